@@ -1,0 +1,90 @@
+//! Sees a job through, with progress, signals and its closing lines.
+
+use std::{path::Path, time::Instant};
+
+use soupstat::wording::{counted, grouped};
+use soupstat::{FinalPopulation, Job, Report};
+
+use crate::console::{Outcome, duration, print, quoted, tell, tell_notes};
+use crate::{options::JobFlags, progress::Meter, signals::Signals};
+
+const MAX_CONDITIONS_SHOWN: usize = 20;
+
+pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
+    let (start, signals, mut meter) =
+        (Instant::now(), Signals::catch()?, (!flags.quiet).then(Meter::new));
+    let job = flags.apply(job).stop_flag(signals.stop.clone());
+    let report = job
+        .on_progress(move |progress| meter.iter_mut().for_each(|meter| meter.show(progress)))
+        .write_to(folder)?;
+    tell_notes(&report.notes);
+    if !report.finished {
+        tell(format!(
+            "Stopped, with {} in the tables of {}. To go on, run the same command again, or:\n  soupstat run {}",
+            counted(report.runs, "run"),
+            folder.display(),
+            quoted(&folder.join("experiment.toml"))
+        ));
+    } else if !flags.quiet {
+        print_results(&report)?;
+        let reused = match report.runs_reused {
+            0 => String::new(),
+            1 => "; 1 was already there".into(),
+            runs => format!("; {} were already there", grouped(runs)),
+        };
+        print(format!(
+            "{} in {}, with seed {}{reused}.",
+            counted(report.runs, "run"),
+            duration(start.elapsed()),
+            report.experiment.seed()
+        ))?;
+        print(format!(
+            "The tables{} are in {}",
+            if report.charts.is_empty() { "" } else { " and charts" },
+            folder.display()
+        ))?;
+    }
+    signals.check()
+}
+
+fn print_results(report: &Report) -> Outcome {
+    let (generation, interval_name) =
+        (report.experiment.generations() - 1, report.experiment.interval_name());
+    let settled = |last: &FinalPopulation| {
+        format!("{} of {} settled", grouped(last.settled), counted(last.runs, "run"))
+    };
+    let interval = |last: &FinalPopulation, name: &str| {
+        last.interval.map_or(String::new(), |(low, high)| format!(" ({name}{low:.2} to {high:.2})"))
+    };
+    match &report.finals[..] {
+        [] => Ok(()),
+        [only] if report.experiment.conditions().len() == 1 => {
+            let interval = interval(only, &format!("{interval_name} "));
+            print(format!(
+                "Mean population at generation {generation}: {:.2}{interval}; {}.",
+                only.mean,
+                settled(only)
+            ))
+        }
+        all => {
+            print(format!("Mean populations at generation {generation}, with {interval_name}s:"))?;
+            let shown = &all[..all.len().min(MAX_CONDITIONS_SHOWN)];
+            let width =
+                shown.iter().map(|last| last.condition.to_string().len()).max().unwrap_or(0);
+            for last in shown {
+                let condition = last.condition.to_string();
+                print(format!(
+                    "{:4}  {condition:width$}  {:9.2}{}; {}",
+                    last.number,
+                    last.mean,
+                    interval(last, ""),
+                    settled(last)
+                ))?;
+            }
+            match all.len() - shown.len() {
+                0 => Ok(()),
+                more => print(format!("      and {} more in conditions.csv", grouped(more as u64))),
+            }
+        }
+    }
+}

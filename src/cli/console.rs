@@ -1,0 +1,83 @@
+//! Printing that survives a closed pipe, and the ways in which a command can fail.
+
+use std::io::{self, Write};
+use std::{fmt::Display, path::Path, process::ExitCode, time::Duration};
+
+use soupstat::ErrorKind;
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+pub(crate) enum Failure {
+    Input(String),
+    System(String),
+    /// By this signal.
+    Interrupted(u8),
+    /// Whoever read the output has had enough.
+    PipeClosed,
+}
+
+impl Failure {
+    pub(crate) fn report(self) -> ExitCode {
+        if let Self::Input(message) | Self::System(message) = &self {
+            tell(format!("error: {message}"));
+        }
+        ExitCode::from(match self {
+            Self::Input(_) => 2,
+            Self::System(_) => 1,
+            Self::Interrupted(signal) => 128 + signal,
+            Self::PipeClosed => 0,
+        })
+    }
+}
+
+impl From<soupstat::Error> for Failure {
+    fn from(error: soupstat::Error) -> Self {
+        if error.kind() == ErrorKind::Input {
+            Self::Input(error.to_string())
+        } else {
+            Self::System(error.to_string())
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Self::PipeClosed
+        } else {
+            Self::System(error.to_string())
+        }
+    }
+}
+
+/// A line of results, on standard output.
+pub(crate) fn print(line: impl Display) -> Outcome {
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// A message, on standard error.
+pub(crate) fn tell(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(crate) fn tell_notes(notes: &[String]) {
+    notes.iter().for_each(|note| tell(format!("note: {note}")));
+}
+
+pub(crate) fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ ..10.0 => format!("{seconds:.2} s"),
+        seconds @ ..120.0 => format!("{seconds:.0} s"),
+        seconds @ ..7200.0 => format!("{:.0} min", seconds / 60.0),
+        seconds @ ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
+        seconds => format!("{:.0} days", seconds / 86_400.0),
+    }
+}
+
+/// A path as one word of a POSIX shell.
+pub(crate) fn quoted(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain =
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-+".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

@@ -1,0 +1,85 @@
+//! The `soupstat` command: the only part that prints, or knows about signals.
+
+mod closing;
+mod console;
+mod merge;
+mod options;
+mod plot;
+mod progress;
+mod run;
+mod show;
+mod signals;
+mod submit;
+mod viewer;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use soupstat::Pattern;
+
+use self::console::{Failure, Outcome, print};
+
+const EXAMPLES: &str = "\
+Examples:
+  soupstat                                   Figure 2 of Thill's post, into results/figure2
+  soupstat --runs 1e5 --series 0             a narrower ribbon
+  soupstat --density 0.05:0.95:0.05          a sweep
+  soupstat run experiments/rules.toml        an experiment file
+  soupstat plot results/figure2 --to 1000    a part of a chart
+  soupstat show --from results/figure2 --run 11
+
+Exit status: 0 done, 1 something failed, 2 the input is wrong, 130 or 143 interrupted.";
+
+/// Monte Carlo experiments on Conway's Game of Life. Without a command, it does `run`.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Plot(plot::Args),
+    Merge(merge::Args),
+    Submit(submit::Args),
+    Show(show::Args),
+    /// List the named patterns
+    Patterns,
+    /// Print shell completions
+    #[command(after_help = "Example:\n  source <(soupstat completions bash)")]
+    Completions {
+        /// The shell that will read them
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => run::run(None, cli.run),
+        Some(Command::Run(args)) => run::run(args.file, args.options),
+        Some(Command::Plot(args)) => plot::plot(args),
+        Some(Command::Merge(args)) => merge::merge(args),
+        Some(Command::Submit(args)) => submit::submit(args),
+        Some(Command::Show(args)) => show::show(args),
+        Some(Command::Patterns) => patterns(),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn patterns() -> Outcome {
+    Pattern::names().try_for_each(|(name, about)| {
+        print(format!("{name:20} {:6} {about}", Pattern::named(name)?.size()))
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "soupstat", &mut script);
+    print(String::from_utf8_lossy(&script).trim_end())
+}

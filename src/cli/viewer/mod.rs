@@ -1,0 +1,127 @@
+//! The animation in a terminal.
+
+mod lens;
+mod screen;
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use signal_hook::consts::SIGINT;
+use soupstat::Simulation;
+
+use self::{lens::Lens, screen::Screen};
+use crate::console::{Failure, Outcome, print};
+use crate::signals::Signals;
+
+/// How often a waiting viewer looks for signals.
+const POLL: Duration = Duration::from_millis(100);
+const MIN_DELAY: Duration = Duration::from_millis(1);
+const MAX_DELAY: Duration = Duration::from_secs(4);
+
+pub(crate) fn is_available() -> bool {
+    io::stdout().is_terminal() && !std::env::var("TERM").is_ok_and(|term| term == "dumb")
+}
+
+struct Viewer {
+    lens: Lens,
+    delay: Duration,
+    is_paused: bool,
+    /// When the frame on the screen appeared.
+    shown_at: Instant,
+}
+
+enum Action {
+    Step,
+    Redraw,
+    Quit,
+}
+
+/// Shows every so many generations up to `last`. The final frame stays in the terminal.
+pub(crate) fn watch(
+    simulation: &mut Simulation,
+    last: u64,
+    every: u64,
+    delay: Duration,
+) -> Outcome {
+    let (signals, mut screen) = (Signals::catch()?, Screen::enter()?);
+    let mut viewer =
+        Viewer { lens: Lens::default(), delay, is_paused: false, shown_at: Instant::now() };
+    let mut world = simulation.world();
+    let (rows, status) = loop {
+        let (columns, lines) = Screen::size();
+        let rows = viewer.lens.look(&world, columns, lines - 1);
+        let status = format!(
+            "generation {}  population {}",
+            simulation.generation(),
+            simulation.population()
+        );
+        let pause = if viewer.is_paused { "PAUSED: space" } else { "space pause" };
+        let arrows = if viewer.lens.is_partial() { "  arrows" } else { "" };
+        screen.draw(&rows, &format!("{status}  | {pause}  n step  +/- speed{arrows}  q quit"))?;
+        match viewer.wait(&signals)? {
+            Action::Redraw => {}
+            Action::Step if simulation.generation() < last => {
+                viewer.shown_at = Instant::now();
+                simulation.advance_to(simulation.generation() + every)?;
+                world = simulation.world();
+            }
+            Action::Step | Action::Quit => break (rows, status),
+        }
+    };
+    drop(screen);
+    rows.iter().chain([&status]).try_for_each(print)
+}
+
+impl Viewer {
+    /// Waits for the next frame's time, or for a key or a resize.
+    fn wait(&mut self, signals: &Signals) -> Outcome<Action> {
+        loop {
+            signals.check()?;
+            let left = if self.is_paused {
+                POLL
+            } else {
+                self.delay.saturating_sub(self.shown_at.elapsed())
+            };
+            if event::poll(left.min(POLL))? {
+                match event::read()? {
+                    Event::Key(key) if key.kind != KeyEventKind::Release => return self.press(key),
+                    Event::Resize(..) => {
+                        self.lens.refocus();
+                        return Ok(Action::Redraw);
+                    }
+                    _ => {}
+                }
+            } else if !self.is_paused && left <= POLL {
+                return Ok(Action::Step);
+            }
+        }
+    }
+
+    fn press(&mut self, key: KeyEvent) -> Outcome<Action> {
+        match key.code {
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                return Err(Failure::Interrupted(SIGINT as u8));
+            }
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(Action::Quit),
+            KeyCode::Char('n' | '.') | KeyCode::Enter => {
+                self.is_paused = true;
+                return Ok(Action::Step);
+            }
+            KeyCode::Char(' ' | 'p') => self.is_paused = !self.is_paused,
+            KeyCode::Char('+' | '=') => {
+                self.delay = (self.delay / 2).max(MIN_DELAY.min(self.delay))
+            }
+            KeyCode::Char('-' | '_') => {
+                self.delay = (self.delay * 2).clamp(MIN_DELAY, MAX_DELAY.max(self.delay))
+            }
+            KeyCode::Char('f') => self.lens.follow(),
+            KeyCode::Left => self.lens.pan(-1, 0),
+            KeyCode::Right => self.lens.pan(1, 0),
+            KeyCode::Up => self.lens.pan(0, -1),
+            KeyCode::Down => self.lens.pan(0, 1),
+            _ => {}
+        }
+        Ok(Action::Redraw)
+    }
+}

@@ -1,0 +1,125 @@
+//! Feeds the kernel with small worlds, one in each lane.
+
+use super::layout::Layout;
+use crate::engine::kernel::{Circuit, Life, Polynomial, Row, Window};
+use crate::engine::vector::{Line, Lines, MAX_LANES, Task, Vector};
+
+/// Writes the next generation of `from` into `to`, and gives each lane's population.
+pub(super) struct Step<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) rule: Option<&'a Polynomial>,
+    pub(super) from: &'a mut [Line],
+    pub(super) to: &'a mut [Line],
+}
+
+impl Task for Step<'_> {
+    type Output = [u64; MAX_LANES];
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Self::Output {
+        let (layout, from, to) = (self.layout, self.from.vectors_mut::<V>(), self.to.vectors_mut());
+        if layout.wraps {
+            wrap_rows(layout, from);
+        }
+        let population = match self.rule {
+            None => step(layout, &Life, from, to),
+            Some(rule) => step(layout, rule, from, to),
+        };
+        population.to_array()
+    }
+}
+
+/// Fills the spare rows of a torus.
+#[inline(always)]
+fn wrap_rows<V: Vector>(layout: &Layout, cells: &mut [V]) {
+    for column in 0..layout.columns {
+        let (top, bottom) = (layout.place(column, 0), layout.place(column, layout.height - 1));
+        (cells[top - 1], cells[bottom + 1]) = (cells[bottom], cells[top]);
+    }
+}
+
+#[inline(always)]
+fn step<V: Vector>(layout: &Layout, circuit: &impl Circuit, from: &[V], to: &mut [V]) -> V {
+    let (columns, stride) = (layout.columns, layout.stride());
+    let (seam_column, seam_bit) = layout.seam;
+    let mut population = V::splat(0);
+    for j in 0..columns {
+        let (first, last) = (j == 0, j == columns - 1);
+        let column = Column {
+            west: &from[if first { columns - 1 } else { j - 1 } * stride..][..stride],
+            cell: &from[j * stride..][..stride],
+            east: &from[if last { 0 } else { j + 1 } * stride..][..stride],
+            west_edge: &from[..stride],
+            east_edge: &from[seam_column * stride..][..stride],
+            seam_bit,
+            mask: V::splat(layout.masks[j]),
+        };
+        let to = &mut to[layout.place(j, 0)..][..layout.height];
+        // Each kind of column gets a loop of its own, without the shifts that it does not need.
+        population = population
+            + match (first, last, layout.wraps, j == seam_column) {
+                (true, true, false, _) => column.step::<EDGE, EDGE>(circuit, to),
+                (true, false, false, _) => column.step::<EDGE, INNER>(circuit, to),
+                (false, true, false, _) => column.step::<INNER, EDGE>(circuit, to),
+                (true, true, true, _) => column.step::<SEAM, SEAM>(circuit, to),
+                (true, false, true, true) => column.step::<SEAM, INNER_SEAM>(circuit, to),
+                (true, false, true, false) => column.step::<SEAM, INNER>(circuit, to),
+                (false, true, true, true) => column.step::<INNER, SEAM>(circuit, to),
+                (false, true, true, false) => column.step::<INNER, EDGE>(circuit, to),
+                (false, false, true, true) => column.step::<INNER, INNER_SEAM>(circuit, to),
+                (false, false, ..) => column.step::<INNER, INNER>(circuit, to),
+            };
+    }
+    population
+}
+
+/// How a column finds its neighbours on one side: they are in the next column,
+const INNER: u8 = 0;
+/// or in the column at the other end, one bit along,
+const EDGE: u8 = 1;
+/// and on a torus one of them may lie across the seam.
+const INNER_SEAM: u8 = 2;
+const SEAM: u8 = EDGE | INNER_SEAM;
+
+struct Column<'a, V> {
+    west: &'a [V],
+    cell: &'a [V],
+    east: &'a [V],
+    /// The columns that hold the first and the last cell of each row, and the last cell's bit.
+    west_edge: &'a [V],
+    east_edge: &'a [V],
+    seam_bit: u32,
+    mask: V,
+}
+
+impl<V: Vector> Column<'_, V> {
+    #[inline(always)]
+    fn row<const WEST: u8, const EAST: u8>(&self, y: usize) -> Row<V> {
+        let (mut west, mut east) = (self.west[y], self.east[y]);
+        if WEST & EDGE != 0 {
+            west = west.shl(1);
+        }
+        if EAST & EDGE != 0 {
+            east = east.shr(1);
+        }
+        if WEST & INNER_SEAM != 0 {
+            west = west | self.east_edge[y].shr(self.seam_bit);
+        }
+        if EAST & INNER_SEAM != 0 {
+            east = east | self.west_edge[y].shl(self.seam_bit);
+        }
+        Row { west, cell: self.cell[y], east }
+    }
+
+    #[inline(always)]
+    fn step<const WEST: u8, const EAST: u8>(&self, circuit: &impl Circuit, to: &mut [V]) -> V {
+        let mut window = Window::new(self.row::<WEST, EAST>(0), self.row::<WEST, EAST>(1));
+        let mut population = V::splat(0);
+        for y in 2..self.cell.len() {
+            let next = window.slide(circuit, self.row::<WEST, EAST>(y)) & self.mask;
+            to[y - 2] = next;
+            population = population + next.count();
+        }
+        population
+    }
+}

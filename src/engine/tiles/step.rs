@@ -1,0 +1,123 @@
+//! Steps the tiles that are awake, in one stretch of a world's tiles.
+
+use super::atlas::{Atlas, Site};
+use super::tile::{Bands, Neighbourhood, Tile};
+use crate::engine::kernel::{Circuit, Life, Polynomial};
+use crate::engine::vector::{Lines, Task, Vector};
+use crate::life::{Draws, ones};
+
+/// What one step did to one tile.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Report {
+    pub(super) number: u32,
+    pub(super) population: u32,
+    pub(super) changes: u32,
+    /// Whether it differs from two generations ago, and the directions in which that shows.
+    pub(super) stirred: bool,
+    pub(super) directions: u8,
+}
+
+/// What all stretches of one step share.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub(super) atlas: &'a Atlas,
+    pub(super) rule: Option<&'a Polynomial>,
+    pub(super) from: &'a [Tile],
+    pub(super) awake: &'a [u64],
+    pub(super) counts_changes: bool,
+    pub(super) draws: Option<Draws>,
+}
+
+pub(super) struct Stretch<'a> {
+    pub(super) step: Step<'a>,
+    /// The number of the first tile in `to`, a multiple of 64.
+    pub(super) first: usize,
+    pub(super) to: &'a mut [Tile],
+    pub(super) reports: &'a mut Vec<Report>,
+}
+
+impl Task for Stretch<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        match self.step.rule {
+            None => self.step_awake::<V>(&Life),
+            Some(rule) => self.step_awake::<V>(rule),
+        }
+    }
+}
+
+impl Stretch<'_> {
+    #[inline(always)]
+    fn step_awake<V: Vector>(self, circuit: &impl Circuit) {
+        for (first, tiles) in (self.first..).step_by(64).zip(self.to.chunks_mut(64)) {
+            for bit in ones(self.step.awake[first / 64]) {
+                self.reports.push(self.step.tile::<V>(circuit, first + bit, &mut tiles[bit]));
+            }
+        }
+    }
+}
+
+impl Step<'_> {
+    #[inline(always)]
+    fn tile<V: Vector>(&self, circuit: &impl Circuit, number: usize, to: &mut Tile) -> Report {
+        let (site, bands) = (&self.atlas.sites[number], Bands { lanes: V::LANES });
+        let Site { shape, links: [nw, n, ne, w, e, sw, s, se], .. } = *site;
+        let tile = |link: u32| &self.from[link as usize];
+        let north_row = bands.place(shape.north_last_row.into()) % 64;
+        let mut around = Neighbourhood {
+            tiles: [tile(w), &self.from[number], tile(e)],
+            above: [
+                tile(nw).words()[north_row],
+                tile(n).words()[north_row],
+                tile(ne).words()[north_row],
+            ],
+            below: [tile(sw).words()[0], tile(s).words()[0], tile(se).words()[0]],
+            last_bits: [shape.west_last_column.into(), shape.last_column.into()],
+            inside: self.atlas.tiling.inside(shape),
+        };
+        // A short tile needs the row below it right after its last one.
+        let mut padded;
+        if shape.last_row < 63 {
+            padded = around.tiles.map(|tile| *tile);
+            for (tile, row) in padded.iter_mut().zip(around.below) {
+                tile.words_mut()[bands.place(usize::from(shape.last_row) + 1)] = row;
+            }
+            around.tiles = padded.each_ref();
+        }
+
+        let bottom_row = bands.place(shape.last_row.into()) % 64;
+        let (top, bottom) = (to.words()[0], to.words()[bottom_row]);
+        let (population, columns) = around.step::<V>(circuit, to);
+        let (top, bottom) = (top ^ to.words()[0], bottom ^ to.words()[bottom_row]);
+        let mut report = Report {
+            number: number as u32,
+            population,
+            changes: 0,
+            stirred: columns != 0,
+            directions: shape.seen_from(columns, top, bottom),
+        };
+        if self.counts_changes {
+            let rows = self.from[number].words().iter().zip(to.words());
+            report.changes = rows.map(|(old, new)| (old ^ new).count_ones()).sum();
+        }
+        if let Some(draws) = self.draws.filter(Draws::is_asynchronous) {
+            report.population = self.hold_back(draws, number, to);
+        }
+        report
+    }
+
+    /// Undoes the step for the cells that keep their state, and gives the population.
+    #[inline(always)]
+    fn hold_back(&self, draws: Draws, number: usize, to: &mut Tile) -> u32 {
+        let (tiling, (column, row)) = (&self.atlas.tiling, self.atlas.sites[number].position);
+        for y in 0..64 {
+            let at = tiling.bands.place(y);
+            let first = (64 * row + y as i64) * i64::from(tiling.grid.size.width) + 64 * column;
+            let changing = self.from[number].words()[at] ^ to.words()[at];
+            to.words_mut()[at] ^= draws.held(changing, first as u64, 1);
+        }
+        to.words().iter().map(|word| word.count_ones()).sum()
+    }
+}

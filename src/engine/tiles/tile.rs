@@ -1,0 +1,98 @@
+//! Feeds the kernel with one 64x64 tile of a large world.
+//!
+//! The tile is cut into as many horizontal bands as there are lanes, and the bands are stepped
+//! side by side. Vector i holds row i of every band.
+
+use crate::engine::kernel::{Circuit, Row, Window};
+use crate::engine::vector::{Line, Lines, MAX_LANES, Vector};
+use crate::life::Block;
+
+pub(super) type Tile = [Line; 64 / MAX_LANES];
+
+/// Where a tile keeps each of its rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bands {
+    pub(super) lanes: usize,
+}
+
+impl Bands {
+    #[inline(always)]
+    pub(super) fn place(self, y: usize) -> usize {
+        let shift = self.lanes.trailing_zeros();
+        (y << shift) % 64 + (y << shift) / 64
+    }
+
+    pub(super) fn pack(self, block: &Block) -> Tile {
+        let mut tile = Tile::default();
+        (0..64).for_each(|y| tile.words_mut()[self.place(y)] = block[y]);
+        tile
+    }
+
+    pub(super) fn unpack(self, tile: &Tile) -> Block {
+        std::array::from_fn(|y| tile.words()[self.place(y)])
+    }
+}
+
+/// A tile with all that its next generation depends on. Arrays run from west to east.
+pub(super) struct Neighbourhood<'a> {
+    pub(super) tiles: [&'a Tile; 3],
+    /// The rows just above and just below the three tiles.
+    pub(super) above: [u64; 3],
+    pub(super) below: [u64; 3],
+    /// The bits of the last cell in a row of the western tile, and of this one.
+    pub(super) last_bits: [u32; 2],
+    /// The cells of this tile that are inside the world.
+    pub(super) inside: &'a Tile,
+}
+
+impl Neighbourhood<'_> {
+    #[inline(always)]
+    fn row<V: Vector>(&self, [west, cell, east]: [V; 3]) -> Row<V> {
+        let west = cell.shl(1) | west.shr(self.last_bits[0]);
+        let east = cell.shr(1) | east.shl(self.last_bits[1]);
+        Row { west, cell, east }
+    }
+
+    #[inline(always)]
+    fn vectors<V: Vector>(&self, i: usize) -> [V; 3] {
+        [self.tiles[0].vectors()[i], self.tiles[1].vectors()[i], self.tiles[2].vectors()[i]]
+    }
+
+    /// Overwrites `to` with the next generation. Gives its population, and the columns in which
+    /// it differs from what `to` held.
+    #[inline(always)]
+    pub(super) fn step<V: Vector>(&self, circuit: &impl Circuit, to: &mut Tile) -> (u32, u64) {
+        let (rows, above, below) = (64 / V::LANES, self.above, self.below);
+        // A band's first row lies below the last row of the band in the lane before.
+        let [west, cell, east] = self.vectors::<V>(rows - 1);
+        let top = [west.push_front(above[0]), cell.push_front(above[1]), east.push_front(above[2])];
+        let mut window = Window::new(self.row(top), self.row(self.vectors(0)));
+        let mut output = Output { to, population: V::splat(0), differences: V::splat(0) };
+        for i in 1..rows {
+            let next = window.slide(circuit, self.row(self.vectors(i)));
+            output.write(i - 1, next & self.inside.vectors()[i - 1]);
+        }
+        let [west, cell, east] = self.vectors::<V>(0);
+        let bottom = [west.push_back(below[0]), cell.push_back(below[1]), east.push_back(below[2])];
+        let next = window.slide(circuit, self.row(bottom));
+        output.write(rows - 1, next & self.inside.vectors()[rows - 1]);
+
+        let population = output.population.lanes().iter().sum::<u64>() as u32;
+        (population, output.differences.lanes().iter().fold(0, |all, lane| all | lane))
+    }
+}
+
+struct Output<'a, V> {
+    to: &'a mut Tile,
+    population: V,
+    differences: V,
+}
+
+impl<V: Vector> Output<'_, V> {
+    #[inline(always)]
+    fn write(&mut self, i: usize, cells: V) {
+        let old = std::mem::replace(&mut self.to.vectors_mut()[i], cells);
+        self.differences = self.differences | old ^ cells;
+        self.population = self.population + cells.count();
+    }
+}

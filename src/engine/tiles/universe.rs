@@ -1,0 +1,279 @@
+//! One world of any size, or the plane, as tiles that sleep while nothing stirs them.
+//!
+//! Even and odd generations have a buffer each, so a step overwrites the generation two back. A
+//! tile whose surroundings are what they were two generations ago already holds its next state,
+//! and is skipped. Still lifes and blinkers therefore cost nothing, and neither does empty space,
+//! which has no tiles.
+
+use rayon::prelude::*;
+
+use super::atlas::{Atlas, VOID};
+use super::step::{Report, Step, Stretch};
+use super::tile::{Bands, Tile};
+use super::tiling::Tiling;
+use crate::engine::fingerprint::fingerprint;
+use crate::engine::kernel::Polynomial;
+use crate::engine::vector::{Backend, Lines, Task, Vector};
+use crate::error::{Error, Result};
+use crate::life::{Cells, Chance, Draws, Grid, Point, Rule, mix, ones};
+use crate::{limits, text::grouped};
+
+/// The tiles that one thread steps in a go.
+const STRETCH: usize = 256;
+/// With fewer tiles awake, waking other threads costs more than it saves.
+const PARALLEL_TILES: usize = 1024;
+
+/// What is known of each tile, by the parity of the generation where that matters.
+#[derive(Clone, Copy, Debug, Default)]
+struct Counts {
+    populations: [u32; 2],
+    changes: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Universe {
+    backend: Backend,
+    rule: Option<Polynomial>,
+    fills_the_void: bool,
+    chance: Option<Box<Chance>>,
+    counts_changes: bool,
+    atlas: Atlas,
+    tiles: [Vec<Tile>; 2],
+    counts: Vec<Counts>,
+    total: Counts,
+    /// A bit for each tile that the next step must compute.
+    awake: Vec<u64>,
+    reports: Vec<Vec<Report>>,
+    /// Steps since the cells were loaded.
+    age: u64,
+    /// Empty tiles are dropped when there are more tiles than this.
+    tidy_above: usize,
+}
+
+impl Universe {
+    /// An empty world.
+    pub(crate) fn new(backend: Backend, grid: Grid, rule: Rule) -> Self {
+        let mut universe = Self {
+            backend,
+            rule: Polynomial::unless_life(rule),
+            fills_the_void: rule.fills_the_void(),
+            chance: None,
+            counts_changes: false,
+            atlas: Atlas::new(Tiling::new(grid, Bands { lanes: backend.lanes() })),
+            tiles: Default::default(),
+            counts: Vec::new(),
+            total: Counts::default(),
+            awake: Vec::new(),
+            reports: Vec::new(),
+            age: 0,
+            tidy_above: 0,
+        };
+        universe.make_room();
+        universe
+    }
+
+    pub(super) fn counting_changes(self, counts_changes: bool) -> Self {
+        Self { counts_changes, ..self }
+    }
+
+    /// Replaces the cells, which must lie inside the grid.
+    pub(crate) fn load(&mut self, cells: &Cells, chance: Option<Box<Chance>>) {
+        self.atlas.clear();
+        self.tiles.iter_mut().for_each(Vec::clear);
+        self.counts.clear();
+        self.awake.clear();
+        (self.total, self.age, self.chance) = (Counts::default(), 0, chance);
+
+        // Where life can arise from nothing, every tile must exist.
+        if let Some(all) = self.atlas.tiling.coarse.extent()
+            && (self.fills_the_void || self.chance.is_some())
+        {
+            for position in
+                all.rows().flat_map(|row| all.columns().map(move |column| (column, row)))
+            {
+                self.atlas.find_or_add(position);
+            }
+        }
+        let numbers: Vec<u32> = cells.blocks().map(|(at, _)| self.atlas.find_or_add(at)).collect();
+        self.make_room();
+        self.wake_all();
+        for (number, (_, block)) in numbers.into_iter().zip(cells.blocks()) {
+            self.tiles[0][number as usize] = self.atlas.tiling.bands.pack(block);
+            let shape = self.atlas.sites[number as usize].shape;
+            let columns = block.iter().fold(0, |all, row| all | row);
+            let directions = shape.seen_from(columns, block[0], block[usize::from(shape.last_row)]);
+            let population = block.iter().map(|row| row.count_ones()).sum();
+            self.take_note(Report { number, population, changes: 0, stirred: true, directions });
+        }
+        self.tidy_above = 2 * self.atlas.len() + 32;
+    }
+
+    /// Fails if a world on the plane outgrows its memory limit.
+    pub(crate) fn step(&mut self) -> Result<()> {
+        let draws = self.chance.as_mut().map(|chance| chance.next_step());
+        self.compute(draws);
+        self.age += 1;
+        self.awake.fill(0);
+        // Loaded cells are not the result of a step, so they prove nothing about the second one.
+        if self.age == 1 || draws.is_some() {
+            self.wake_all();
+        }
+        let mut reports = std::mem::take(&mut self.reports);
+        for stretch in &mut reports {
+            stretch.drain(..).for_each(|report| self.take_note(report));
+        }
+        self.reports = reports;
+        draws.into_iter().flat_map(Draws::flips).for_each(|cell| self.flip(cell));
+        if self.atlas.len() > self.tidy_above { self.tidy() } else { Ok(()) }
+    }
+
+    fn compute(&mut self, draws: Option<Draws>) {
+        let is_busy = self.awake_tiles() >= PARALLEL_TILES && rayon::current_num_threads() > 1;
+        let [even, odd] = &mut self.tiles;
+        let (from, to) = if self.age.is_multiple_of(2) { (even, odd) } else { (odd, even) };
+        let (atlas, rule, awake) = (&self.atlas, self.rule.as_ref(), &self.awake);
+        let step = Step { atlas, rule, from, awake, counts_changes: self.counts_changes, draws };
+        let backend = self.backend;
+        if is_busy {
+            let stretches = to.par_chunks_mut(STRETCH).zip(&mut self.reports).enumerate();
+            stretches.for_each(|(i, (to, reports))| {
+                backend.run(Stretch { step, first: i * STRETCH, to, reports });
+            });
+        } else {
+            backend.run(Stretch { step, first: 0, to, reports: &mut self.reports[0] });
+        }
+    }
+
+    /// Books a tile's new counts, and wakes it and the tiles that it stirs.
+    #[inline]
+    fn take_note(&mut self, report: Report) {
+        let (number, now) = (report.number as usize, self.parity());
+        let counts = &mut self.counts[number];
+        self.total.populations[now] += report.population;
+        self.total.populations[now] -=
+            std::mem::replace(&mut counts.populations[now], report.population);
+        self.total.changes += report.changes;
+        self.total.changes -= std::mem::replace(&mut counts.changes, report.changes);
+
+        self.awake[number / 64] |= u64::from(report.stirred) << (number % 64);
+        for direction in ones(report.directions.into()) {
+            let mut neighbour = self.atlas.sites[number].links[direction];
+            if neighbour == VOID {
+                let position = self.atlas.sites[number].position;
+                let Some(position) = self.atlas.tiling.neighbour(position, direction) else {
+                    continue;
+                };
+                neighbour = self.add_tile(position);
+            }
+            self.awake[neighbour as usize / 64] |= 1 << (neighbour % 64);
+        }
+    }
+
+    #[cold]
+    fn add_tile(&mut self, position: Point) -> u32 {
+        let number = self.atlas.find_or_add(position);
+        self.make_room();
+        number
+    }
+
+    fn make_room(&mut self) {
+        let length = self.atlas.sites.len();
+        self.tiles.iter_mut().for_each(|tiles| tiles.resize(length, Tile::default()));
+        self.counts.resize(length, Counts::default());
+        self.awake.resize(length.div_ceil(64), 0);
+        self.reports.resize(length.div_ceil(STRETCH), Vec::new());
+    }
+
+    /// Only for a world that has dropped no tiles, which have numbers but no place.
+    fn wake_all(&mut self) {
+        (1..self.atlas.sites.len())
+            .for_each(|number| self.awake[number / 64] |= 1 << (number % 64));
+    }
+
+    fn flip(&mut self, cell: u64) {
+        let (tiling, now) = (&self.atlas.tiling, self.parity());
+        let width = u64::from(tiling.grid.size.width);
+        let (x, y) = ((cell % width) as usize, (cell / width) as usize);
+        // With chance, all tiles were numbered in reading order.
+        let number = 1 + y / 64 * tiling.coarse.size.width as usize + x / 64;
+        let row = &mut self.tiles[now][number].words_mut()[tiling.bands.place(y % 64)];
+        *row ^= 1 << (x % 64);
+        for counts in [&mut self.counts[number], &mut self.total] {
+            counts.populations[now] =
+                counts.populations[now] + 2 * (*row >> (x % 64) & 1) as u32 - 1;
+        }
+    }
+
+    /// Drops the empty tiles that gliders leave behind.
+    fn tidy(&mut self) -> Result<()> {
+        let (counts, awake) = (&self.counts, &self.awake);
+        self.atlas.remove_where(|n| {
+            counts[n].populations == [0, 0] && awake[n / 64] >> (n % 64) & 1 == 0
+        });
+        if self.atlas.len() > limits::PLANE_TILES {
+            return Err(Error::system(format!(
+                "the world has outgrown the plane's limit of {} tiles of 64x64 cells (about 600 MB); \
+                 use fewer generations, or dead edges or a torus",
+                grouped(limits::PLANE_TILES as u64)
+            )));
+        }
+        self.tidy_above = (2 * self.atlas.len() + 32).min(limits::PLANE_TILES);
+        Ok(())
+    }
+
+    fn parity(&self) -> usize {
+        (self.age % 2) as usize
+    }
+
+    pub(crate) fn population(&self) -> u32 {
+        self.total.populations[self.parity()]
+    }
+
+    pub(super) fn changes(&self) -> u32 {
+        self.total.changes
+    }
+
+    fn awake_tiles(&self) -> usize {
+        self.awake.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// Whether the world is large and mostly in motion.
+    pub(super) fn is_turbulent(&self) -> bool {
+        self.awake_tiles() > (self.atlas.len() / 2).max(64)
+    }
+
+    /// The tiles that hold live cells, with their positions.
+    fn live_tiles(&self) -> impl Iterator<Item = (Point, &Tile)> {
+        let now = self.parity();
+        let live = (0..self.counts.len()).filter(move |&n| self.counts[n].populations[now] > 0);
+        live.map(move |number| (self.atlas.sites[number].position, &self.tiles[now][number]))
+    }
+
+    pub(crate) fn cells(&self) -> Cells {
+        let (mut cells, bands) = (Cells::default(), self.atlas.tiling.bands);
+        self.live_tiles().for_each(|(at, tile)| cells.insert_block(at, &bands.unpack(tile)));
+        cells
+    }
+
+    pub(super) fn fingerprint(&self, salt: u64) -> u64 {
+        self.backend.run(Fingerprint(self, salt))
+    }
+}
+
+struct Fingerprint<'a>(&'a Universe, u64);
+
+impl Task for Fingerprint<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> u64 {
+        let mut hash = 0u64;
+        for ((column, row), tile) in self.0.live_tiles() {
+            let bands = fingerprint(tile.vectors::<V>(), self.1);
+            let position = (row << 32 ^ column) as u64;
+            hash =
+                hash.wrapping_add(bands.lanes().iter().fold(position, |all, &band| mix(band, all)));
+        }
+        hash
+    }
+}

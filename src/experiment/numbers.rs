@@ -1,0 +1,275 @@
+//! Numbers, lists and ranges as people type them. Decimals stay exact until one rounding to f64.
+
+use std::collections::HashSet;
+use std::{fmt::Display, ops::RangeInclusive};
+
+use crate::error::{Error, Result, refuse};
+use crate::life::{Point, Size, check_reach};
+use crate::limits;
+use crate::text::{excerpt, grouped};
+
+/// `digits` × 10^`exponent`.
+#[derive(Clone, Debug)]
+struct Decimal {
+    digits: String,
+    exponent: i32,
+}
+
+impl Decimal {
+    /// Reads `0.375`, `37.5%`, `1e6` and `1_000_000`.
+    fn parse(typed: &str) -> Result<Self> {
+        let text = typed.trim().replace('_', "").to_lowercase();
+        let (text, percent) =
+            text.strip_suffix('%').map_or((&*text, 0), |rest| (rest.trim_end(), 2));
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let digits = format!("{whole}{fraction}");
+        let unsigned = digits.strip_prefix(['+', '-']).unwrap_or(&digits);
+        let is_number = !unsigned.is_empty()
+            && unsigned.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit());
+        match exponent.parse::<i16>() {
+            Ok(exponent) if is_number => {
+                Ok(Self { digits, exponent: i32::from(exponent) - fraction.len() as i32 - percent })
+            }
+            _ if typed.trim().is_empty() => refuse!("a value is missing"),
+            _ if typed.contains(',') => refuse!(
+                "\"{}\" is not one number; write decimals with a point (0.5), and thousands with no comma (1000)",
+                excerpt(typed)
+            ),
+            _ => refuse!(
+                "\"{}\" is not a number; write it like 20, 1e6, 0.375 or 37.5%",
+                excerpt(typed)
+            ),
+        }
+    }
+
+    /// Adding zero turns −0 into 0, which is the same value and must seed the same soups.
+    fn to_f64(&self) -> f64 {
+        format!("{}e{}", self.digits, self.exponent).parse().unwrap_or(f64::NAN) + 0.0
+    }
+
+    /// In units of 10^`exponent`, if that is a whole number of a reasonable size.
+    fn in_units(&self, exponent: i32) -> Option<i128> {
+        let digits: i128 = self.digits.parse().ok()?;
+        let scale = 10i128.checked_pow(self.exponent.abs_diff(exponent))?;
+        if self.exponent >= exponent {
+            digits.checked_mul(scale)
+        } else {
+            (digits % scale == 0).then(|| digits / scale)
+        }
+    }
+}
+
+/// A whole number within a range.
+pub fn whole(text: &str, allowed: RangeInclusive<u64>) -> Result<u64> {
+    let number = Decimal::parse(text)?.in_units(0).and_then(|number| u64::try_from(number).ok());
+    number.filter(|number| allowed.contains(number) && !text.contains('%')).ok_or_else(|| {
+        let (low, high) = (grouped(*allowed.start()), grouped(*allowed.end()));
+        Error::input(format!(
+            "{} is out of range; give a whole number from {low} to {high}",
+            excerpt(text)
+        ))
+    })
+}
+
+fn within(text: &str, allowed: RangeInclusive<f64>) -> Result<f64> {
+    let number = Decimal::parse(text)?.to_f64();
+    if !allowed.contains(&number) {
+        let text = excerpt(text.trim());
+        let is_percentage =
+            number > 1.0 && allowed.contains(&(number / 100.0)) && !text.contains('%');
+        let hint = if is_percentage {
+            format!(", or a percentage such as {text}%")
+        } else {
+            String::new()
+        };
+        refuse!(
+            "{text} is out of range; give a number from {} to {}{hint}",
+            allowed.start(),
+            allowed.end()
+        );
+    }
+    Ok(number)
+}
+
+pub(super) fn chance(text: &str) -> Result<f64> {
+    within(text, 0.0..=1.0)
+}
+
+pub(crate) fn confidence(text: &str) -> Result<f64> {
+    within(text, 0.000001..=0.999999)
+}
+
+pub(super) fn positive(text: &str) -> Result<f64> {
+    let number = Decimal::parse(text)?.to_f64();
+    if !(number > 0.0 && number.is_finite()) || text.contains('%') {
+        refuse!("{} is out of range; give a number of cells above 0, such as 0.5", excerpt(text));
+    }
+    Ok(number)
+}
+
+/// `100x50`, or `100` for a square.
+pub(crate) fn size(text: &str) -> Result<Size> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    match (whole(width, 0..=u64::MAX), whole(height, 0..=u64::MAX)) {
+        (Ok(width), Ok(height)) => Size::new(width, height),
+        _ => refuse!(
+            "\"{}\" is not a size; write it like 100x50, with sides from 1 to {}",
+            excerpt(text),
+            limits::SIDE
+        ),
+    }
+}
+
+pub(super) fn position(text: &str) -> Result<Point> {
+    let coordinate = |text: &str| i64::try_from(Decimal::parse(text).ok()?.in_units(0)?).ok();
+    let Some(point) = text.split_once(',').and_then(|(x, y)| coordinate(x).zip(coordinate(y)))
+    else {
+        refuse!("\"{}\" is not a position; write it as X,Y, like 2,5", excerpt(text));
+    };
+    check_reach(point).map(|()| point)
+}
+
+/// The values of `FIRST:LAST:STEP`, both ends included, as text. Anything else is one value.
+fn expand(item: &str) -> Result<Vec<String>> {
+    let parts: Vec<&str> = item.split(':').collect();
+    let ends = match parts[..] {
+        [value] => return Ok(vec![value.into()]),
+        [first, last] if !item.contains(['.', '%']) && first.trim() != "0" => [first, last, "1"],
+        [first, last, step] => [first, last, step],
+        _ => refuse!(
+            "\"{}\" is not a range; write it as FIRST:LAST:STEP, like 0.1:0.9:0.1",
+            excerpt(item)
+        ),
+    };
+    let (item, [first, last, step]) = (excerpt(item), ends.map(Decimal::parse));
+    let ends = [first?, last?, step?];
+    let exponent = ends.iter().map(|end| end.exponent).min().unwrap_or(0);
+    let [Some(first @ 0..), Some(last @ 0..), Some(step)] = ends.map(|end| end.in_units(exponent))
+    else {
+        refuse!("the range {item} has an end below 0, or too many digits");
+    };
+    if last < first {
+        refuse!("the range {item} runs backwards, so it is empty; put the smaller end first");
+    } else if step <= 0 {
+        refuse!("the range {item} never moves forwards; give a step above 0");
+    } else if step > last - first && last > first {
+        refuse!(
+            "the step of the range {item} is longer than the range; the order is FIRST:LAST:STEP"
+        );
+    } else if (last - first) / step >= limits::CONDITIONS as i128 {
+        refuse!(
+            "the range {item} passes the limit of {} conditions; take a larger step",
+            grouped(limits::CONDITIONS as u64)
+        );
+    }
+    let spell = |units: i128| match usize::try_from(-exponent) {
+        Ok(places @ 1..) => {
+            let digits = format!("{units:0width$}", width = places + 1);
+            format!("{}.{}", &digits[..digits.len() - places], &digits[digits.len() - places..])
+        }
+        _ => format!("{units}{}", "0".repeat(exponent as usize)),
+    };
+    Ok((0..=(last - first) / step).map(|i| spell(first + i * step)).collect())
+}
+
+/// Parses each item of a list. No value may be there twice.
+pub(super) fn distinct<T: Display>(
+    items: impl IntoIterator<Item = impl AsRef<str>>,
+    parse: impl Fn(&str) -> Result<T>,
+) -> Result<Vec<T>> {
+    let (mut values, mut seen) = (Vec::new(), HashSet::new());
+    for item in items {
+        if item.as_ref().trim().is_empty() {
+            refuse!(
+                "the list is empty, or has an empty place; give a value between any two commas"
+            );
+        }
+        let value = parse(item.as_ref())?;
+        if !seen.insert(value.to_string()) {
+            refuse!("{value} is repeated; give each value once");
+        }
+        values.push(value);
+    }
+    Ok(values)
+}
+
+/// A list of numbers and ranges.
+pub(super) fn series<T: Display>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    for item in text.split(',') {
+        items.extend(expand(item)?);
+        if items.len() > limits::CONDITIONS {
+            refuse!(
+                "the list passes the limit of {} conditions",
+                grouped(limits::CONDITIONS as u64)
+            );
+        }
+    }
+    distinct(items, parse)
+}
+
+/// A list of chances, with a hint if it looks like a decimal comma.
+pub(super) fn chances(text: &str) -> Result<Vec<f64>> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let fractions =
+        || text.split(',').skip(1).filter(|item| item.starts_with(is_digit) && !text.contains('.'));
+    let is_padded = |item: &str| item.starts_with('0') && item[1..].starts_with(is_digit);
+    match series(text, chance) {
+        Ok(values) if !fractions().any(is_padded) => Ok(values),
+        Err(error) if fractions().next().is_none() || error.to_string().contains("repeated") => {
+            Err(error)
+        }
+        _ => refuse!(
+            "\"{}\" looks like a decimal comma, but a comma separates values; write {}",
+            excerpt(text),
+            excerpt(&text.replace(',', "."))
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_are_rounded_once() {
+        assert_eq!(chances("0.1:0.9:0.1").unwrap(), [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]);
+        assert_eq!(chances("33.3%, 1e-6, .5,5%:15%:10%").unwrap(), [0.333, 1e-6, 0.5, 0.05, 0.15]);
+        assert_eq!(chance("-0").unwrap().to_bits(), 0);
+    }
+
+    #[test]
+    fn whole_numbers_are_read_as_typed() {
+        for (text, number) in [
+            ("1e6", 1_000_000),
+            ("1_000", 1000),
+            ("2.5E3", 2500),
+            ("18446744073709551615", u64::MAX),
+        ] {
+            assert_eq!(whole(text, 0..=u64::MAX).unwrap(), number);
+        }
+        for text in ["1.5", "-1", "1e30", "1e99999", "NaN", "inf", "", "1,000", "200%", ".-5"] {
+            assert!(whole(text, 0..=u64::MAX).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn wrong_lists_name_their_cause() {
+        for (text, cause) in [
+            ("0,5", "write 0.5"),
+            ("0,001", "write 0.001"),
+            ("37,5%", "write 37.5%"),
+            ("50", "50%"),
+            ("0.5,50%", "repeated"),
+            ("0.9:0.1:0.1", "backwards"),
+            ("0.1:0.9:0", "step above 0"),
+            ("0.1:0.9", "FIRST:LAST:STEP"),
+            ("0:1:1e-9", "limit"),
+            ("0.1,,0.2", "empty"),
+        ] {
+            let message = chances(text).unwrap_err().to_string();
+            assert!(message.contains(cause), "{text}: {message}");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! One machine's share of an experiment.
+
+use std::{fmt, ops::Range, str::FromStr};
+
+use super::numbers::whole;
+use crate::error::{Error, Result, refuse};
+use crate::{limits, text::excerpt};
+
+/// Part I of N, with I from 1. It parses from and prints as `I/N`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shard {
+    pub(crate) index: u32,
+    pub(crate) count: u32,
+}
+
+impl Shard {
+    /// Fails unless 1 ≤ `index` ≤ `count` ≤ 100,000.
+    pub fn new(index: u64, count: u64) -> Result<Self> {
+        if !(1..=count).contains(&index) || count > limits::SHARDS.into() {
+            refuse!(
+                "there is no shard {index}/{count}; I/N needs I from 1 to N, and N up to {}",
+                limits::SHARDS
+            );
+        }
+        Ok(Self { index: index as u32, count: count as u32 })
+    }
+
+    /// The name of the shard's folder inside the experiment's: `shard-I-of-N`.
+    pub fn folder_name(self) -> String {
+        format!("shard-{}-of-{}", self.index, self.count)
+    }
+
+    /// The runs of a condition that fall to a shard, or all of them. The shares rotate from one
+    /// condition to the next, so that no shard always gets the run that is left over.
+    pub(crate) fn share(shard: Option<Self>, condition: usize, runs: u64) -> Range<u64> {
+        let Some(Self { index, count }) = shard else { return 0..runs };
+        let (count, slot) =
+            (u64::from(count), (u64::from(index) - 1 + condition as u64) % u64::from(count));
+        runs * slot / count..runs * (slot + 1) / count
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let Some((index, count)) = text.split_once('/') else {
+            refuse!("\"{}\" is not a shard; write it as I/N, like 1/4", excerpt(text));
+        };
+        Self::new(whole(index, 0..=u64::MAX)?, whole(count, 0..=u64::MAX)?)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

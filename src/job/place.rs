@@ -1,0 +1,42 @@
+//! Where results go when nobody says.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::experiment::{ExperimentBuilder, Shard};
+use crate::results::Holding;
+
+impl ExperimentBuilder {
+    /// The folder that `soupstat run` uses without `--out`, and the shard to run there.
+    ///
+    /// That is a folder under `results/`, named after the experiment file and the settings that
+    /// changed it, with a folder inside for a shard. A folder's own `experiment.toml` goes on in
+    /// that folder, as the shard that it holds.
+    pub fn default_folder(&self, shard: Option<Shard>) -> Result<(PathBuf, Option<Shard>)> {
+        let folder =
+            match self.file().filter(|file| Holding::is_own_file(file)).and_then(Path::parent) {
+                Some(own) => {
+                    let own = if own.as_os_str().is_empty() { Path::new(".") } else { own };
+                    if let Some(held) = Holding::read(own)?.and_then(|held| held.manifest.shard) {
+                        return Ok((own.into(), shard.or(Some(held))));
+                    }
+                    own.into()
+                }
+                None => self.unused_for_a_drawn_seed(self.named_folder()?)?,
+            };
+        Ok((shard.map_or(folder.clone(), |shard| folder.join(shard.folder_name())), shard))
+    }
+
+    /// Each drawn seed is a new experiment, so finished folders are passed by: `NAME-2`, `NAME-3`.
+    fn unused_for_a_drawn_seed(&self, first: PathBuf) -> Result<PathBuf> {
+        let (mut folder, mut number) = (first.clone(), 1);
+        while self.draws_seed()
+            && Holding::read(&folder)?.is_some_and(|held| held.manifest.state.finished)
+        {
+            number += 1;
+            folder.clone_from(&first);
+            folder.as_mut_os_string().push(format!("-{number}"));
+        }
+        Ok(folder)
+    }
+}

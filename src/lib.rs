@@ -1,0 +1,71 @@
+//! Monte Carlo experiments on Conway's Game of Life: many independently seeded random worlds on a
+//! bit-packed vector engine, with exact and reproducible statistics.
+//!
+//! ```
+//! use soupstat::{Experiment, Job};
+//!
+//! let experiment = Experiment::builder().runs(20).size(100, 100).density(0.5).build()?;
+//! let summaries = Job::new(&experiment).summarise()?;
+//!
+//! let last = summaries[0].last();
+//! let (low, high) = last.population.interval.expect("there are several runs");
+//! println!("generation {}: {} cells, {low:.1} to {high:.1}", last.generation, last.population.mean);
+//! assert_eq!(last.population.mean, 312.05);
+//! # Ok::<(), soupstat::Error>(())
+//! ```
+//!
+//! - An [`Experiment`] says what to run, and a [`Job`] runs it: in memory to a [`Summary`] of each
+//!   [`Condition`], or into a results folder, whose charts a [`Plot`] draws again.
+//! - A [`Simulation`] follows one run. A [`World`] is one of its generations, a [`Pattern`] a start
+//!   to put in one, and [`GifWriter`] and [`PngFrames`] take its picture.
+//!
+//! The library returns an [`Error`] for all that goes wrong, and never prints or exits.
+
+// Each module imports only those above it.
+mod limits;
+
+mod error;
+
+mod text;
+
+mod disk;
+
+mod life;
+
+mod pattern;
+
+mod engine;
+
+mod census;
+
+mod stats;
+
+mod experiment;
+
+mod results;
+
+mod render;
+
+mod plot;
+
+mod simulation;
+
+mod job;
+
+pub use engine::Engine;
+pub use error::{Error, ErrorKind, Result};
+pub use experiment::{Experiment, ExperimentBuilder, Shard};
+pub use job::{FinalPopulation, Forecast, Job, Progress, Report};
+pub use life::{Boundary, Condition, Rect, Rule, Size, World};
+pub use pattern::Pattern;
+pub use plot::{Chart, Plot, Plotted};
+pub use render::{GifWriter, PngFrames};
+pub use simulation::Simulation;
+pub use stats::{Estimate, GenerationSummary, ObjectSummary, Summary};
+
+/// Numbers as people type and read them, shared with the command. No promise covers these.
+#[doc(hidden)]
+pub mod wording {
+    pub use crate::experiment::numbers::whole;
+    pub use crate::text::{byte_size, counted, grouped};
+}

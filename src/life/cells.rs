@@ -1,0 +1,159 @@
+//! A set of live cells, anywhere on the plane.
+
+use std::collections::BTreeMap;
+
+use super::Rect;
+
+/// `(x, y)`, with y growing downwards.
+pub(crate) type Point = (i64, i64);
+
+/// 64x64 cells: bit x of word y.
+pub(crate) type Block = [u64; 64];
+
+/// Live cells, bit-packed in blocks so that both dense and scattered worlds are small.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cells {
+    /// By block row, then block column. No block is empty, so equal sets are equal maps.
+    blocks: BTreeMap<(i64, i64), Box<Block>>,
+}
+
+/// The positions of a word's set bits, from the lowest.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}
+
+impl Cells {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        self.blocks.values().flat_map(|block| block.iter()).map(|w| u64::from(w.count_ones())).sum()
+    }
+
+    pub(crate) fn contains(&self, (x, y): Point) -> bool {
+        self.aligned_word(x >> 6, y) >> (x & 63) & 1 == 1
+    }
+
+    pub(crate) fn insert(&mut self, point: Point) {
+        self.insert_word(point, 1);
+    }
+
+    pub(crate) fn remove(&mut self, (x, y): Point) {
+        if let Some(block) = self.blocks.get_mut(&(y >> 6, x >> 6)) {
+            block[(y & 63) as usize] &= !(1 << (x & 63));
+            if **block == [0; 64] {
+                self.blocks.remove(&(y >> 6, x >> 6));
+            }
+        }
+    }
+
+    /// The 64 cells from `(x, y)` rightwards.
+    pub(crate) fn word(&self, (x, y): Point) -> u64 {
+        let [low, high] = [0, 1].map(|i| u128::from(self.aligned_word((x >> 6) + i, y)));
+        ((high << 64 | low) >> (x & 63)) as u64
+    }
+
+    fn aligned_word(&self, column: i64, y: i64) -> u64 {
+        self.blocks.get(&(y >> 6, column)).map_or(0, |block| block[(y & 63) as usize])
+    }
+
+    /// Adds the live ones of 64 cells from `(x, y)` rightwards.
+    pub(crate) fn insert_word(&mut self, (x, y): Point, word: u64) {
+        let shifted = u128::from(word) << (x & 63);
+        for (column, part) in [(x >> 6, shifted as u64), ((x >> 6) + 1, (shifted >> 64) as u64)] {
+            if part != 0 {
+                let block = self.blocks.entry((y >> 6, column));
+                block.or_insert_with(|| Box::new([0; 64]))[(y & 63) as usize] |= part;
+            }
+        }
+    }
+
+    /// Adds `length` live cells from `(x, y)` rightwards.
+    pub(crate) fn insert_run(&mut self, (x, y): Point, length: i64) {
+        for done in (0..length).step_by(64) {
+            self.insert_word((x + done, y), u64::MAX >> (64 - (length - done).min(64)));
+        }
+    }
+
+    /// Sets the block at a position that is counted in blocks.
+    pub(crate) fn insert_block(&mut self, (column, row): Point, block: &Block) {
+        if *block != [0; 64] {
+            self.blocks.insert((row, column), Box::new(*block));
+        }
+    }
+
+    /// The blocks that hold live cells, row by row, with positions counted in blocks.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = (Point, &Block)> {
+        self.blocks.iter().map(|(&(row, column), block)| ((column, row), &**block))
+    }
+
+    /// Each word that holds live cells and the position of its first cell, in reading order.
+    pub(crate) fn words(&self) -> impl Iterator<Item = (Point, u64)> {
+        let mut blocks = self.blocks().peekable();
+        let bands = std::iter::from_fn(move || {
+            let ((_, row), _) = *blocks.peek()?;
+            let band = std::iter::from_fn(|| blocks.next_if(|((_, other), _)| *other == row));
+            Some(band.collect::<Vec<_>>())
+        });
+        bands.flat_map(|band| {
+            (0..64 * band.len()).filter_map(move |i| {
+                let (y, ((column, row), block)) = (i / band.len(), band[i % band.len()]);
+                (block[y] != 0).then_some(((64 * column, 64 * row + y as i64), block[y]))
+            })
+        })
+    }
+
+    /// The live cells in reading order.
+    pub(crate) fn points(&self) -> impl Iterator<Item = Point> {
+        self.words().flat_map(|((x, y), word)| ones(word).map(move |bit| (x + bit as i64, y)))
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        let of_block = |((column, row), block): (Point, &Block)| {
+            let columns = block.iter().fold(0, |all, word| all | word);
+            let rows = block.iter().rev().fold(0u64, |all, &word| all << 1 | u64::from(word != 0));
+            let [(x, width), (y, height)] = [columns, rows].map(|used| {
+                (used.trailing_zeros(), 64 - used.leading_zeros() - used.trailing_zeros())
+            });
+            Rect::new(64 * column + i64::from(x), 64 * row + i64::from(y), width, height)
+        };
+        self.blocks().map(of_block).reduce(Rect::union)
+    }
+
+    pub(crate) fn moved(&self, (dx, dy): Point) -> Self {
+        let mut moved = Self::default();
+        self.words().for_each(|((x, y), word)| moved.insert_word((x + dx, y + dy), word));
+        moved
+    }
+}
+
+impl FromIterator<Point> for Cells {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut cells = Self::default();
+        points.into_iter().for_each(|point| cells.insert(point));
+        cells
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_keep_their_places_across_blocks() {
+        let points = [(70, -65), (-1, 0), (63, 0), (64, 0), (-200, 1)];
+        let mut cells: Cells = points.into_iter().rev().collect();
+        assert_eq!(cells.points().collect::<Vec<_>>(), points);
+        assert_eq!(cells.bounds(), Some(Rect::new(-200, -65, 271, 67)));
+        assert_eq!(cells.word((62, 0)), 0b110);
+        assert_eq!(cells.moved((5, -70)).moved((-5, 70)), cells);
+        points.into_iter().for_each(|point| cells.remove(point));
+        assert_eq!(cells, Cells::default());
+    }
+}

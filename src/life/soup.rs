@@ -1,0 +1,68 @@
+//! Random starting worlds. These bits are a promise to users: see `docs/method.md`.
+
+use rand_chacha::{ChaCha8Rng, rand_core::Rng};
+
+use super::{Cells, Size};
+
+/// A soup that is being drawn, row by row from the top.
+pub(crate) struct Soup {
+    generator: ChaCha8Rng,
+    size: Size,
+    /// The density's binary digits after the point, each as a word of ones or of zeros.
+    digits: Vec<u64>,
+    full: bool,
+}
+
+impl Soup {
+    pub(super) fn new(generator: ChaCha8Rng, size: Size, density: f64) -> Self {
+        let (mut digits, mut rest) = (Vec::new(), density.fract());
+        while rest > 0.0 {
+            digits.push(if rest >= 0.5 { u64::MAX } else { 0 });
+            rest = (2.0 * rest).fract();
+        }
+        Self { generator, size, digits, full: density == 1.0 }
+    }
+
+    /// Draws the next row. Bit i of word j is the cell at x = 64j + i.
+    #[inline]
+    pub(crate) fn next_row(&mut self, row: &mut [u64]) {
+        row.fill_with(|| self.next_word());
+        row[row.len() - 1] &= u64::MAX >> (self.size.width.wrapping_neg() % 64);
+    }
+
+    /// 64 exact Bernoulli draws. A cell is decided, as that digit, by its first random bit
+    /// that equals the density's digit.
+    #[inline]
+    fn next_word(&mut self) -> u64 {
+        if self.full {
+            return u64::MAX;
+        }
+        let (mut alive, mut undecided) = (0, u64::MAX);
+        for digit in &self.digits {
+            let random = self.generator.next_u64();
+            alive |= undecided & random & digit;
+            undecided &= random ^ digit;
+            if undecided == 0 {
+                break;
+            }
+        }
+        alive
+    }
+
+    pub(super) fn into_cells(mut self) -> Cells {
+        let mut cells = Cells::default();
+        let mut row = vec![0; self.size.words_per_row()];
+        let mut band = vec![[0; 64]; row.len()];
+        for top in (0..self.size.height).step_by(64) {
+            for y in 0..(self.size.height - top).min(64) as usize {
+                self.next_row(&mut row);
+                band.iter_mut().zip(&row).for_each(|(block, &word)| block[y] = word);
+            }
+            for (column, block) in (0..).zip(&mut band) {
+                cells.insert_block((column, i64::from(top / 64)), block);
+                block.fill(0);
+            }
+        }
+        cells
+    }
+}

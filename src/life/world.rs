@@ -1,0 +1,119 @@
+//! One world at one moment, and the plain step that every fast path is tested against.
+
+use std::fmt;
+
+use super::{Boundary, Cells, Grid, Point, Rect, Rule, Size, check_reach};
+use crate::error::{Result, refuse};
+
+/// The cells of one generation. Positions are `(x, y)` from the top left cell.
+///
+/// It prints as rows of `*` and `.`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct World {
+    pub(crate) grid: Grid,
+    pub(crate) cells: Cells,
+}
+
+impl World {
+    /// An empty world. The plane ignores the size.
+    pub fn new(size: Size, boundary: Boundary) -> Self {
+        Self::holding(Grid { boundary, size }, Cells::default())
+    }
+
+    pub(crate) fn holding(grid: Grid, cells: Cells) -> Self {
+        Self { grid: if grid.boundary == Boundary::Plane { Grid::PLANE } else { grid }, cells }
+    }
+
+    /// What lies past the edges.
+    pub fn boundary(&self) -> Boundary {
+        self.grid.boundary
+    }
+
+    /// The whole world; on the plane, the smallest rectangle that holds its live cells.
+    pub fn bounds(&self) -> Rect {
+        self.grid.extent().or_else(|| self.cells.bounds()).unwrap_or(self.grid.size.rect())
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        self.cells.population()
+    }
+
+    /// The live cells, in reading order.
+    pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.cells.points()
+    }
+
+    /// Whether a cell is alive. Positions wrap on a torus, and are dead past a dead edge.
+    pub fn is_alive(&self, x: i64, y: i64) -> bool {
+        self.grid.locate((x, y)).is_some_and(|cell| self.cells.contains(cell))
+    }
+
+    /// Makes a cell alive or dead. Fails past a dead edge, or 10⁹ cells from the origin.
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        check_reach((x, y))?;
+        match self.grid.locate((x, y)) {
+            Some(cell) if alive => self.cells.insert(cell),
+            Some(cell) => self.cells.remove(cell),
+            None => refuse!("the cell {x},{y} lies outside the world"),
+        }
+        Ok(())
+    }
+
+    /// How many of a cell's eight neighbours are alive.
+    pub fn live_neighbours(&self, x: i64, y: i64) -> u8 {
+        self.grid.neighbours((x, y)).filter(|&cell| self.cells.contains(cell)).count() as u8
+    }
+
+    /// The next generation, cell by cell. [`Simulation`](crate::Simulation) gives the same worlds
+    /// thousands of times faster.
+    ///
+    /// Fails for a B0 rule on the plane.
+    pub fn step(&self, rule: Rule) -> Result<Self> {
+        self.grid.admit(rule)?;
+        let lives =
+            |&(x, y): &Point| rule.next_state(self.is_alive(x, y), self.live_neighbours(x, y));
+        let cells = match self.grid.extent() {
+            Some(all) => {
+                all.rows().flat_map(|y| all.columns().map(move |x| (x, y))).filter(lives).collect()
+            }
+            None => {
+                let near = self.live_cells().flat_map(|cell| self.grid.neighbours(cell));
+                self.live_cells().chain(near).filter(lives).collect()
+            }
+        };
+        Ok(Self { grid: self.grid, cells })
+    }
+
+    /// One row of a view, as whether each cell is alive.
+    pub(crate) fn row(&self, view: Rect, y: i64) -> impl Iterator<Item = bool> {
+        let words = view.columns().step_by(64).map(move |x| self.cells.word((x, y)));
+        words
+            .flat_map(|word| (0..64).map(move |bit| word >> bit & 1 == 1))
+            .take(view.width as usize)
+    }
+
+    /// A part of the world that prints as rows of `*` and `.`.
+    pub fn view(&self, view: Rect) -> impl fmt::Display {
+        View(self, view)
+    }
+}
+
+struct View<'a>(&'a World, Rect);
+
+impl fmt::Display for View<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(world, view) = *self;
+        view.rows().try_for_each(|y| {
+            let row: String =
+                world.row(view, y).map(|alive| if alive { "* " } else { ". " }).collect();
+            writeln!(f, "{}", row.trim_end())
+        })
+    }
+}
+
+impl fmt::Display for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.view(self.bounds()).fmt(f)
+    }
+}

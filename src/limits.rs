@@ -1,0 +1,14 @@
+//! The largest job that soupstat accepts. Exact sums and coordinates are sized for these.
+
+pub(crate) const SIDE: u32 = 32_768;
+pub(crate) const GENERATIONS: u32 = 100_000_000;
+pub(crate) const RUNS: u64 = 1_000_000_000;
+pub(crate) const CONDITIONS: usize = 262_144;
+pub(crate) const SHARDS: u32 = 100_000;
+pub(crate) const THREADS: usize = 4096;
+/// Of a pattern or experiment file, after unzipping.
+pub(crate) const FILE_BYTES: u64 = 128 << 20;
+/// How far from the origin a pattern may start.
+pub(crate) const COORDINATE: u64 = 1_000_000_000;
+/// 64x64 tiles in one world on the plane, about 1.1 kB each.
+pub(crate) const PLANE_TILES: usize = 500_000;

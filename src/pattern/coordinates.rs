@@ -1,0 +1,68 @@
+//! The formats that give coordinates: Life 1.05 for blocks of rows, Life 1.06 for single cells.
+
+use std::collections::HashSet;
+
+use super::picture::{cells, not_a_cell};
+use super::sheet::Sheet;
+use super::sniff::{content, is_comment};
+use crate::error::{Result, refuse};
+
+/// `#N` alone is Conway's rule, and `#R 23/3` another.
+fn read_rule(sheet: &mut Sheet, line: &str) -> Result<()> {
+    match line.split_once(char::is_whitespace) {
+        Some(("#R" | "#r", rule)) => sheet.set_rule(rule.trim()),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn read_life_105(sheet: &mut Sheet) -> Result<()> {
+    let (mut left, mut y, mut in_block) = (0, 0, false);
+    for line in sheet.text.lines().map(str::trim) {
+        if let Some(corner) =
+            line.strip_prefix("#P").filter(|rest| !rest.starts_with(char::is_alphabetic))
+        {
+            ((left, y), in_block) =
+                (if corner.is_empty() { (0, 0) } else { sheet.point(corner)? }, false);
+        } else if is_comment(line) {
+            read_rule(sheet, line)?;
+        } else if in_block || !line.is_empty() {
+            for (x, (at, alive)) in (left..).zip(cells(line, false)) {
+                if alive.ok_or_else(|| not_a_cell(sheet, at))? {
+                    sheet.add(at, (x, y), 1)?;
+                }
+            }
+            (y, in_block) = (y + 1, true);
+        }
+    }
+    Ok(())
+}
+
+/// Reads a cell from each line after the first `headers`.
+pub(super) fn read_life_106(sheet: &mut Sheet, headers: usize) -> Result<()> {
+    sheet.text.lines().try_for_each(|line| read_rule(sheet, line.trim()))?;
+    content(sheet.text).skip(headers).try_for_each(|line| sheet.add(line, sheet.point(line)?, 1))
+}
+
+/// Whether this is a list of cells that lacks `#Life 1.06`, and if so how many headers it has.
+pub(super) fn recognises(text: &str) -> Result<Option<usize>> {
+    let names = content(text).next().unwrap_or_default().replace([' ', '\t', ',', ';', '"'], "");
+    if names.eq_ignore_ascii_case("xy") {
+        return Ok(Some(1));
+    }
+    let is_pair =
+        |line: &str| line.split_whitespace().map(|n| n.parse::<i64>().is_ok()).eq([true; 2]);
+    if !content(text).all(is_pair) {
+        return Ok(None);
+    }
+    if content(text).flat_map(str::split_whitespace).any(|number| number != "0" && number != "1") {
+        return Ok(Some(0));
+    }
+    let mut rows = HashSet::new();
+    if content(text).all(|line| rows.insert(line)) {
+        refuse!(
+            "this could be a matrix of two columns or a list of x y pairs; \
+             start it with #Life 1.06 for pairs, or draw it with . and O"
+        );
+    }
+    Ok(None)
+}

@@ -1,0 +1,48 @@
+//! Tells a pattern file's format from its content.
+
+use super::sheet::Sheet;
+use super::{Pattern, coordinates, matrix, picture, rle};
+use crate::error::{Result, refuse};
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(['#', '!'])
+}
+
+/// The lines that are neither empty nor comments, trimmed.
+pub(super) fn content(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line))
+}
+
+pub(super) fn read(text: &str) -> Result<Pattern> {
+    let mut sheet = Sheet::new(text);
+    let mut comments = text.lines().map(str::trim).take_while(|l| l.is_empty() || is_comment(l));
+    let has_comment = |start: &str| {
+        let starts =
+            |line: &str| line.get(..start.len()).is_some_and(|s| s.eq_ignore_ascii_case(start));
+        comments.clone().any(starts)
+    };
+    let first = content(text).next().unwrap_or_default();
+    if first.starts_with("[M2]") {
+        refuse!(
+            "this is a Macrocell file, which soupstat does not read; save it from Golly as RLE"
+        );
+    } else if has_comment("#MCell") {
+        refuse!("this is an MCell file, which soupstat does not read; save it from Golly as RLE");
+    } else if has_comment("#Life 1.06") {
+        coordinates::read_life_106(&mut sheet, 0)?;
+    } else if has_comment("#Life 1.05") || (has_comment("#P ") && picture::is_row(first)) {
+        coordinates::read_life_105(&mut sheet)?;
+    } else if rle::recognises(text) {
+        rle::read(&mut sheet)?;
+    } else if first.is_empty() {
+        let cause = if comments.any(is_comment) { "only comments" } else { "nothing" };
+        refuse!("it holds {cause}, and no pattern");
+    } else if first.starts_with(['.', '*']) || picture::is_row(first) {
+        picture::read(&mut sheet)?;
+    } else if let Some(headers) = coordinates::recognises(text)? {
+        coordinates::read_life_106(&mut sheet, headers)?;
+    } else {
+        matrix::read(&mut sheet)?;
+    }
+    sheet.finish()
+}

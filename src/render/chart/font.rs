@@ -1,0 +1,51 @@
+//! The embedded DejaVu Sans, so that charts need no system font.
+
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, GlyphId};
+
+pub(super) static FONT: LazyLock<FontRef> = LazyLock::new(|| {
+    FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid")
+});
+
+/// The font's units to an em.
+pub(super) const UNITS: f64 = 2048.0;
+
+/// Each glyph of a text, and how far it moves the pen, in font units.
+pub(super) fn glyphs(text: &str) -> impl Iterator<Item = (GlyphId, f64)> {
+    text.chars()
+        .map(|c| FONT.glyph_id(c))
+        .map(|glyph| (glyph, FONT.h_advance_unscaled(glyph).into()))
+}
+
+pub(super) fn width(text: &str, size: f64) -> f64 {
+    glyphs(text).map(|(_, advance)| advance).sum::<f64>() * size / UNITS
+}
+
+/// Cuts a text to a width, with an ellipsis.
+pub(super) fn shorten(text: &str, size: f64, room: f64) -> String {
+    if width(text, size) <= room {
+        return text.into();
+    }
+    let mut used = width("…", size);
+    let fits = |c: &char| {
+        used += width(c.encode_utf8(&mut [0; 4]), size);
+        used <= room
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// Breaks a text into at most `most` lines of a width.
+pub(super) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        let is_full = lines.len() == most;
+        match lines.last_mut() {
+            Some(line) if is_full || width(&format!("{line} {word}"), size) <= room => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.into()),
+        }
+    }
+    lines.iter().map(|line| shorten(line, size, room)).collect()
+}

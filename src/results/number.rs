@@ -1,0 +1,91 @@
+//! Statistics as text: ten significant digits, without exponent or trailing zeros.
+
+const DIGITS: i32 = 10;
+
+/// The exact powers of ten.
+const POWERS: [f64; 23] = {
+    let (mut powers, mut i) = ([1.0; 23], 1);
+    while i < 23 {
+        powers[i] = powers[i - 1] * 10.0;
+        i += 1;
+    }
+    powers
+};
+
+/// A positive number as ten digits, and how many of them lie after the point.
+fn round(value: f64) -> (u64, i32) {
+    // One multiplication decides all but near ties, which the standard library settles exactly.
+    if let Some(places) =
+        POWERS.iter().position(|power| value * power >= 1e9).filter(|_| value < 1e10)
+    {
+        let scaled = value * POWERS[places];
+        let rest = scaled - scaled as u64 as f64;
+        if (rest - 0.5).abs() > 1e-4 {
+            return (scaled as u64 + u64::from(rest > 0.5), places as i32);
+        }
+    }
+    round_slowly(value)
+}
+
+fn round_slowly(value: f64) -> (u64, i32) {
+    let text = format!("{value:.9e}").replace('.', "");
+    let (digits, exponent) = text.split_once('e').unwrap_or_default();
+    (digits.parse().unwrap_or(0), DIGITS - 1 - exponent.parse().unwrap_or(0))
+}
+
+pub(super) fn write_statistic(text: &mut Vec<u8>, value: f64) {
+    if value == 0.0 {
+        return text.push(b'0');
+    }
+    let (mut digits, mut places) = round(value.abs());
+    while digits % 10 == 0 && places > 0 {
+        (digits, places) = (digits / 10, places - 1);
+    }
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(digits).as_bytes();
+    let zeros = |count: i32| std::iter::repeat_n(b'0', count.max(0) as usize);
+    let before_point = digits.len() as i32 - places;
+    let (whole, fraction) = digits.split_at(before_point.clamp(0, digits.len() as i32) as usize);
+    text.extend((value < 0.0).then_some(b'-'));
+    text.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
+    text.extend(zeros(-places));
+    if !fraction.is_empty() {
+        text.push(b'.');
+        text.extend(zeros(-before_point));
+        text.extend_from_slice(fraction);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::mix;
+
+    fn written(value: f64) -> String {
+        let mut text = Vec::new();
+        write_statistic(&mut text, value);
+        String::from_utf8(text).unwrap()
+    }
+
+    #[test]
+    fn statistics_are_plain_decimals() {
+        for (value, text) in [
+            (5009.2, "5009.2"),
+            (-2.0 / 3.0, "-0.6666666667"),
+            (1e-7 / 3.0, "0.00000003333333333"),
+            (999.99999999, "1000"),
+            (123456789012.0, "123456789000"),
+            (-0.0, "0"),
+        ] {
+            assert_eq!(written(value), text);
+        }
+    }
+
+    #[test]
+    fn the_quick_rounding_agrees_with_the_exact_one() {
+        for i in 0..100_000 {
+            let value = (1 + mix(1, i) % 100_000_000_000) as f64 / POWERS[(i % 23) as usize];
+            assert_eq!(written(value).parse::<f64>(), format!("{value:.9e}").parse());
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! One world, stepped by the same engine as an experiment's runs.
+
+use std::path::Path;
+
+use crate::engine::{Backend, Universe};
+use crate::error::{Result, refuse};
+use crate::experiment::Experiment;
+use crate::life::{Grid, Rect, Rule, World};
+use crate::results::Holding;
+use crate::{limits, text::grouped};
+
+/// One world on its way through the generations.
+///
+/// ```
+/// use soupstat::{Experiment, Pattern, Simulation};
+///
+/// let experiment = Experiment::builder().pattern(Pattern::named("r_pentomino")?).build()?;
+/// let mut simulation = Simulation::new(&experiment, 0, 0)?;
+/// simulation.advance_to(1103)?;
+/// assert_eq!(simulation.population(), 116);
+/// # Ok::<(), soupstat::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    universe: Universe,
+    grid: Grid,
+    rule: Rule,
+    generation: u64,
+}
+
+impl Simulation {
+    /// The limit of generations, counting generation 0.
+    pub const MAX_GENERATIONS: u64 = limits::GENERATIONS as u64;
+
+    /// Generation 0 of one run of one condition, exactly as the experiment runs it.
+    pub fn new(experiment: &Experiment, condition: usize, run: u64) -> Result<Self> {
+        let setup = experiment.setup(condition)?;
+        let mut simulation = Self::empty(setup.condition.grid(), setup.condition.rule)?;
+        simulation.universe.load(&setup.start(run), setup.chance(run));
+        Ok(simulation)
+    }
+
+    /// Starts from any world. Fails for a B0 rule on the plane.
+    pub fn from_world(world: &World, rule: Rule) -> Result<Self> {
+        let mut simulation = Self::empty(world.grid, rule)?;
+        simulation.universe.load(&world.cells, None);
+        Ok(simulation)
+    }
+
+    fn empty(grid: Grid, rule: Rule) -> Result<Self> {
+        grid.admit(rule)?;
+        Ok(Self { universe: Universe::new(Backend::best(), grid, rule), grid, rule, generation: 0 })
+    }
+
+    /// Goes on by one generation. Fails past the limit of generations, or of memory on the plane.
+    pub fn step(&mut self) -> Result<()> {
+        self.advance_to(self.generation + 1)
+    }
+
+    /// Goes on until a generation, unless that is past.
+    pub fn advance_to(&mut self, generation: u64) -> Result<()> {
+        if generation >= Self::MAX_GENERATIONS {
+            refuse!(
+                "generation {} is past the limit of {} generations",
+                grouped(generation),
+                grouped(Self::MAX_GENERATIONS)
+            );
+        }
+        while self.generation < generation {
+            self.generation += 1;
+            self.universe.step()?;
+        }
+        Ok(())
+    }
+
+    /// The present generation.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        self.universe.population().into()
+    }
+
+    /// A copy of the present cells.
+    pub fn world(&self) -> World {
+        World::holding(self.grid, self.universe.cells())
+    }
+
+    /// The smallest view that shows some rising generations whole. On the plane, a copy runs ahead.
+    pub fn view_of(&self, generations: impl IntoIterator<Item = u64>) -> Result<Rect> {
+        if let Some(world) = self.grid.extent() {
+            return Ok(world);
+        }
+        let (mut ahead, mut view) = (self.clone(), None);
+        for generation in generations {
+            ahead.advance_to(generation)?;
+            view = view.into_iter().chain(ahead.universe.cells().bounds()).reduce(Rect::union);
+        }
+        Ok(view.unwrap_or(Grid::PLANE.size.rect()))
+    }
+}
+
+impl Experiment {
+    /// The experiment that a results folder holds.
+    pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self> {
+        Ok(Holding::require(folder.as_ref())?.manifest.experiment)
+    }
+}

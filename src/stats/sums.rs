@@ -1,0 +1,76 @@
+//! The sum and the sum of squares of whole numbers, and the estimate that they give.
+
+use serde::{Deserialize, Serialize};
+
+/// A mean over runs. With a single run, all but the mean are undefined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The mean.
+    pub mean: f64,
+    /// The standard deviation, dividing by n − 1.
+    pub sd: Option<f64>,
+    /// The standard error of the mean.
+    pub se: Option<f64>,
+    /// The low and the high end of the confidence interval for the mean.
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Estimate {
+    pub(crate) fn divided_by(self, divisor: f64) -> Self {
+        let divide = |value: f64| value / divisor;
+        Self {
+            mean: divide(self.mean),
+            sd: self.sd.map(divide),
+            se: self.se.map(divide),
+            interval: self.interval.map(|(low, high)| (divide(low), divide(high))),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Sums {
+    pub(super) values: u128,
+    /// Modulo 2¹²⁸, which is enough to recover the squared deviations.
+    pub(super) squares: u128,
+}
+
+impl Sums {
+    pub(super) fn add(&mut self, value: u64) {
+        self.merge(Self { values: value.into(), squares: u128::from(value).pow(2) });
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.values += other.values;
+        self.squares = self.squares.wrapping_add(other.squares);
+    }
+
+    pub(super) fn estimate(self, runs: u64, quantile: Option<f64>) -> Estimate {
+        // Squared deviations from the mean's whole part are an exact integer, so nothing cancels.
+        let (whole, rest) = (self.values / u128::from(runs), self.values % u128::from(runs));
+        let around_whole = self.squares.wrapping_sub(whole.wrapping_mul(self.values + rest));
+        let n = runs as f64;
+        let deviations = match around_whole.checked_mul(runs.into()) {
+            Some(scaled) => (scaled - rest * rest) as f64 / n,
+            None => around_whole as f64,
+        };
+        let mean = self.values as f64 / n;
+        let sd = (runs > 1).then(|| (deviations / (n - 1.0)).sqrt());
+        let se = sd.map(|sd| sd / n.sqrt());
+        let interval =
+            se.zip(quantile).map(|(se, quantile)| (mean - quantile * se, mean + quantile * se));
+        Estimate { mean, sd, se, interval }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn huge_values_keep_a_small_spread() {
+        let mut sums = Sums::default();
+        [u64::MAX, u64::MAX - 1, u64::MAX - 5].into_iter().for_each(|value| sums.add(value));
+        assert_eq!(sums.estimate(3, None).sd, Some(7f64.sqrt()));
+    }
+}
