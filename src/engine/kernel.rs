@@ -21,7 +21,7 @@ pub(super) struct Sum<V> {
     twos: V,
 }
 
-/// A full adder. Callers put `a` and `b` so that their half sum can be shared.
+/// A full adder.
 #[inline(always)]
 fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
     if V::TERNARY {
@@ -31,68 +31,118 @@ fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
     }
 }
 
-/// A window of three rows that slides down a column. Each row is summed once and used twice.
+/// A row with the sums of its cells and their two neighbours.
+#[derive(Clone, Copy)]
+pub(super) struct Summed<V> {
+    row: Row<V>,
+    sum: Sum<V>,
+}
+
+impl<V: Vector> Summed<V> {
+    #[inline(always)]
+    fn new(row: Row<V>) -> Self {
+        Self { row, sum: add(row.west, row.east, row.cell) }
+    }
+}
+
+/// A window that slides down a column, two rows at a time. Each row is summed once.
 pub(super) struct Window<V> {
     above: Sum<V>,
-    row: Row<V>,
-    row_sum: Sum<V>,
+    upper: Summed<V>,
 }
 
 impl<V: Vector> Window<V> {
+    /// Starts with the row above the first, and the first.
     #[inline(always)]
-    pub(super) fn new(above: Row<V>, row: Row<V>) -> Self {
-        Self { above: above.sum(), row, row_sum: row.sum() }
+    pub(super) fn new(above: Row<V>, upper: Row<V>) -> Self {
+        Self { above: Summed::new(above).sum, upper: Summed::new(upper) }
     }
 
-    /// The next generation of the middle row. The window then moves down by one.
+    /// Takes two more rows, and gives the next generation of the two that lie above `below`.
     #[inline(always)]
-    pub(super) fn slide(&mut self, circuit: &impl Circuit, below: Row<V>) -> V {
-        let below_sum = below.sum();
-        let next = circuit.next(self.above, self.row, below_sum);
-        *self = Self { above: self.row_sum, row: below, row_sum: below_sum };
+    pub(super) fn slide(&mut self, circuit: &impl Circuit, lower: Row<V>, below: Row<V>) -> [V; 2] {
+        let (lower, below) = (Summed::new(lower), Summed::new(below));
+        let next = circuit.next(self.above, self.upper, lower, below.sum);
+        *self = Self { above: lower.sum, upper: below };
         next
     }
 }
 
-impl<V: Vector> Row<V> {
-    #[inline(always)]
-    fn sum(self) -> Sum<V> {
-        add(self.west, self.east, self.cell)
+/// The live cells in each lane of some vectors.
+#[inline(always)]
+pub(super) fn population<V: Vector>(cells: &[V]) -> V {
+    let zero = V::splat(0);
+    let (mut ones, mut twos, mut fours, mut rest) = (zero, zero, zero, cells);
+    // Where counting takes several instructions, adders first reduce four vectors to one.
+    while let (false, [a, b, c, d, more @ ..]) = (V::COUNTS_AT_ONCE, rest) {
+        let first = add(*a, *b, ones);
+        let second = add(*c, *d, first.ones);
+        let carries = add(first.twos, second.twos, twos);
+        (ones, twos, fours, rest) = (second.ones, carries.ones, fours + carries.twos.count(), more);
     }
-
-    /// The eight neighbours, as `ones.ones + 2 × (ones.twos + twos.ones) + 4 × twos.twos`.
-    #[inline(always)]
-    fn neighbours(self, above: Sum<V>, below: Sum<V>) -> (Sum<V>, Sum<V>) {
-        let ones = add(above.ones, self.west ^ self.east, below.ones);
-        let twos = add(above.twos, self.west & self.east, below.twos);
-        (ones, twos)
+    let mut population = fours.shl(2) + twos.count().shl(1) + ones.count();
+    for vector in rest {
+        population = population + vector.count();
     }
+    population
 }
 
 /// A rule, as logic gates.
 pub(super) trait Circuit {
-    fn next<V: Vector>(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V;
+    /// The next generation of two rows.
+    fn next<V: Vector>(
+        &self,
+        above: Sum<V>,
+        upper: Summed<V>,
+        lower: Summed<V>,
+        below: Sum<V>,
+    ) -> [V; 2];
 }
 
-/// B3/S23, in 19 two-input gates or 8 three-input gates, counting the row's sum.
+/// B3/S23. Both circuits were found by search, and their inner steps have no meaning of their own.
 pub(super) struct Life;
 
 impl Circuit for Life {
     #[inline(always)]
-    fn next<V: Vector>(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
+    fn next<V: Vector>(
+        &self,
+        above: Sum<V>,
+        upper: Summed<V>,
+        lower: Summed<V>,
+        below: Sum<V>,
+    ) -> [V; 2] {
         if V::TERNARY {
-            // These truth tables are the result of binary-banter's SAT search
-            // (binary-banter.github.io/game-of-life). The steps have no meaning of their own.
-            let partial = add(above.ones, row.west, row.east);
-            let first = V::gate::<0x3e>(below.ones, partial.ones, row.cell);
-            let second = V::gate::<0x5b>(first, row.cell, partial.twos);
-            let third = V::gate::<0x91>(second, below.twos, above.twos);
-            V::gate::<0x58>(third, first, second)
+            [Self::ternary(above, upper.row, lower.sum), Self::ternary(upper.sum, lower.row, below)]
         } else {
-            let (ones, twos) = row.neighbours(above, below);
-            let two_or_three = (ones.twos ^ twos.ones).and_not(twos.twos);
-            two_or_three & (ones.ones | row.cell)
+            let (a, b) = (upper.sum, lower.sum);
+            [Self::binary(a, b, above, upper.row.cell), Self::binary(a, b, below, lower.row.cell)]
         }
+    }
+}
+
+impl Life {
+    /// 8 three-input gates a row, counting its sum. The truth tables are the result of
+    /// binary-banter's SAT search (binary-banter.github.io/game-of-life).
+    #[inline(always)]
+    fn ternary<V: Vector>(above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
+        let partial = add(above.ones, row.west, row.east);
+        let first = V::gate::<0x3e>(below.ones, partial.ones, row.cell);
+        let second = V::gate::<0x5b>(first, row.cell, partial.twos);
+        let third = V::gate::<0x91>(second, below.twos, above.twos);
+        V::gate::<0x58>(third, first, second)
+    }
+
+    /// 17 two-input gates a row, counting its sum, where plain adders take 19. It tells whether
+    /// `a + b + c` is 3, or 4 with the cell alive, given that the cell is counted in `a` or `b`.
+    #[inline(always)]
+    fn binary<V: Vector>(a: Sum<V>, b: Sum<V>, c: Sum<V>, cell: V) -> V {
+        // These four gates are the same for both rows.
+        let (ones, twos, fours) = (a.ones ^ b.ones, a.twos ^ b.twos, a.twos & b.twos);
+        let crossed = b.ones ^ twos;
+
+        let ones_differ = ones | a.ones ^ c.ones;
+        let odd_or_alive = ones ^ c.ones | cell;
+        (odd_or_alive & ((crossed | ones_differ) ^ fours)).and_not(ones_differ ^ twos ^ c.twos)
     }
 }
 
@@ -114,6 +164,18 @@ impl Polynomial {
         (rule != Rule::LIFE).then_some(Self { terms })
     }
 
+    #[inline(always)]
+    fn evaluate<V: Vector>(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
+        let ones = add(above.ones, row.west ^ row.east, below.ones);
+        let twos = add(above.twos, row.west & row.east, below.twos);
+        // The four bits of the neighbour count.
+        let (one, two, carry) = (ones.ones, ones.twos ^ twos.ones, ones.twos & twos.ones);
+        let (four, eight) = (carry ^ twos.twos, carry & twos.twos);
+        self.eight(0, row.cell, one, two)
+            ^ four & self.eight(8, row.cell, one, two)
+            ^ eight & self.pair(16, row.cell)
+    }
+
     /// Terms `first` and `first + 1`.
     #[inline(always)]
     fn pair<V: Vector>(&self, first: usize, cell: V) -> V {
@@ -131,12 +193,54 @@ impl Polynomial {
 
 impl Circuit for Polynomial {
     #[inline(always)]
-    fn next<V: Vector>(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
-        let (ones, twos) = row.neighbours(above, below);
-        let (one, two, carry) = (ones.ones, ones.twos ^ twos.ones, ones.twos & twos.ones);
-        let (four, eight) = (carry ^ twos.twos, carry & twos.twos);
-        self.eight(0, row.cell, one, two)
-            ^ four & self.eight(8, row.cell, one, two)
-            ^ eight & self.pair(16, row.cell)
+    fn next<V: Vector>(
+        &self,
+        above: Sum<V>,
+        upper: Summed<V>,
+        lower: Summed<V>,
+        below: Sum<V>,
+    ) -> [V; 2] {
+        [self.evaluate(above, upper.row, lower.sum), self.evaluate(upper.sum, lower.row, below)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::vector::{Backend, Task};
+
+    /// Runs a circuit on all 4096 blocks of three by four cells.
+    struct EveryBlock<C>(C, Rule);
+
+    impl<C: Circuit> Task for EveryBlock<C> {
+        type Output = ();
+
+        fn run<V: Vector>(self) {
+            for block in 0..1u64 << 12 {
+                let cell = |index: usize| V::splat(block >> index & 1);
+                let row = |y: usize| Row {
+                    west: cell(3 * y),
+                    cell: cell(3 * y + 1),
+                    east: cell(3 * y + 2),
+                };
+                let next = Window::new(row(0), row(1)).slide(&self.0, row(2), row(3));
+                for (next, around) in next.iter().zip([block, block >> 3]) {
+                    let lives = self
+                        .1
+                        .next_state(around >> 4 & 1 == 1, (around & 0o757).count_ones() as u8);
+                    assert_eq!(next.lanes()[0] & 1 == 1, lives, "{} on {block:o}", self.1);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn circuits_decide_every_neighbourhood_as_the_rule_does() {
+        for backend in Backend::all() {
+            backend.run(EveryBlock(Life, Rule::LIFE));
+            for rule in Rule::all().step_by(9973) {
+                backend.run(EveryBlock(Polynomial::unless_life(rule).unwrap(), rule));
+            }
+        }
     }
 }

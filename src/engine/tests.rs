@@ -55,7 +55,7 @@ fn reference(plan: &Plan, run: u64) -> Outcome {
     } else {
         (0..=last).find_map(|g| seen.insert(&worlds[g], g).map(|t| (t, g - t)))
     };
-    let averaged = timeline.burn_in.unwrap() as usize..=last;
+    let averaged = timeline.burn_in.map_or(last + 1, |first| first as usize)..=last;
     Outcome {
         series: timeline.recorded().map(|g| population(g as usize)).collect(),
         settling: settling.map(|(t, p)| Settling { at: t as u32, period: p as u32 }),
@@ -126,11 +126,12 @@ fn run_counts_around_every_lane_boundary() {
 #[test]
 fn random_rules_settle_as_defined() {
     let mut periods = Vec::new();
-    for index in 0..150 {
+    for index in 0..250 {
         let draw = |below: u64| mix(below, index) % below;
         let size = (1 + draw(7), 1 + draw(6));
         let mut plan = plan(&random_rule(index), BOUNDED[draw(2) as usize], size, draw(150) as u32);
-        plan.timeline.every = 1 + draw(9) as u32;
+        plan.timeline.every = if index % 3 == 0 { 1 } else { 1 + draw(19) as u32 };
+        plan.timeline.burn_in.take_if(|_| index % 2 == 0);
         plan.setup.condition.density = draw(11) as f64 / 10.0;
         periods.extend(check(&plan, 5).into_iter().flatten().map(|settling| settling.period));
     }

@@ -29,7 +29,7 @@ impl Layout {
     /// The layout of a grid, if it is bounded and small enough to stay in the cache.
     pub(super) fn new(grid: Grid) -> Option<Self> {
         let (columns, height) = (grid.size.words_per_row(), grid.size.height as usize);
-        let fits = columns <= MAX_COLUMNS && columns * (height + 2) <= MAX_VECTORS;
+        let fits = columns <= MAX_COLUMNS && columns * (height + 3) <= MAX_VECTORS;
         (fits && grid.boundary != Boundary::Plane).then(|| {
             let runs = |i: usize| (0..64usize).filter(move |bit| bit % (columns << i) < 1 << i);
             let width = grid.size.width as usize;
@@ -46,9 +46,9 @@ impl Layout {
         })
     }
 
-    /// Words in a column, with the spare rows.
+    /// Words in a column, with the spare rows. The kernel steps an even number of rows.
     pub(super) fn stride(&self) -> usize {
-        self.height + 2
+        self.height.next_multiple_of(2) + 2
     }
 
     /// Words in a world, with the spare rows.

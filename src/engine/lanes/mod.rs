@@ -6,10 +6,14 @@ mod step;
 
 use std::ops::Range;
 
-use self::{batch::Batch, layout::Layout};
-use super::watch::{BASE_INTERVAL, Outcome, Reading, Subject, Watch};
+use self::batch::{Batch, PerLane};
+use self::layout::Layout;
+use super::watch::{self, Outcome, Reading, Subject, Watch};
 use super::{Ending, Plan};
-use crate::life::{Cells, Chance, Grid, Setup};
+use crate::life::{Cells, Chance, Grid, Setup, ones};
+
+/// The most steps in a round. Between rounds, lanes are refilled and a checkpoint is taken.
+const MAX_ROUND: u32 = 24;
 
 /// Whether worlds on this grid get a lane each.
 pub(super) fn suits(grid: Grid) -> bool {
@@ -65,7 +69,7 @@ impl Subject for Lane<'_> {
 
 impl Tenant {
     fn move_in(plan: &Plan, batch: &mut Batch, index: usize, run: u64) -> Self {
-        let watch = Watch::new(plan, BASE_INTERVAL);
+        let watch = Watch::new(plan, watch::interval(plan, MAX_ROUND));
         let mut tenant =
             Self { run, watch, chance: plan.setup.chance(run), checkpoints: [None; 2] };
         let population = batch.start(index, &plan.setup, run) as u32;
@@ -91,7 +95,8 @@ pub(super) fn simulate(
     let layout = Layout::new(plan.setup.condition.grid()).expect("the grid suits lanes");
     let mut batch = Batch::new(plan.backend, layout, &plan.setup);
     let mut tenants: Vec<Option<Tenant>> = (0..batch.lanes).map(|_| None).collect();
-    while go_on(BASE_INTERVAL * tenants.iter().flatten().count() as u32) {
+    let round = watch::interval(plan, MAX_ROUND);
+    while go_on(round * tenants.iter().flatten().count() as u32) {
         // Runs start only here, so that all lanes want their fingerprints after the same step.
         for (index, lane) in tenants.iter_mut().enumerate().filter(|(_, lane)| lane.is_none()) {
             *lane = runs.next().map(|run| Tenant::move_in(plan, &mut batch, index, run));
@@ -103,25 +108,44 @@ pub(super) fn simulate(
         for tenant in tenants.iter_mut().flatten() {
             tenant.checkpoints = [tenant.checkpoints[1], Some(tenant.watch.generation())];
         }
-        for _ in 0..BASE_INTERVAL {
-            let mut populations = batch.step();
-            let changes = if plan.needs_changes() { batch.changes() } else { Default::default() };
-            for (index, lane) in tenants.iter_mut().enumerate() {
-                let Some(tenant) = lane else { continue };
-                if let Some(chance) = &mut tenant.chance {
-                    batch.disturb(index, chance.next_step(), &mut populations[index]);
-                }
-                let reading = Reading {
-                    population: populations[index] as u32,
-                    changes: changes[index] as u32,
-                };
-                if tenant.observe(plan, &mut batch, index, reading)
-                    && let Some(tenant) = lane.take()
-                {
-                    report(tenant.run, tenant.watch.into_outcome());
-                }
+        play_round(plan, &mut batch, &mut tenants, round, report);
+    }
+    Ending::Cancelled
+}
+
+fn play_round(
+    plan: &Plan,
+    batch: &mut Batch,
+    tenants: &mut [Option<Tenant>],
+    steps: u32,
+    report: &mut dyn FnMut(u64, Outcome),
+) {
+    // Most lanes need a look only after the round's last step. A bit is set for the others.
+    let needs_every_step = |lane: &Option<Tenant>| {
+        lane.as_ref().is_some_and(|tenant| !tenant.watch.can_skim(steps - 1))
+    };
+    let watched =
+        tenants.iter().rev().fold(0, |lanes, lane| lanes << 1 | u64::from(needs_every_step(lane)));
+    let (last, all) = (steps as usize - 1, (1 << tenants.len()) - 1);
+    let mut populations = [PerLane::default(); MAX_ROUND as usize];
+    for step in 0..=last {
+        populations[step] = batch.step();
+        let changes = if plan.needs_changes() { batch.changes() } else { PerLane::default() };
+        for index in ones(if step == last { all } else { watched }) {
+            let Some(tenant) = &mut tenants[index] else { continue };
+            if watched >> index & 1 == 0 {
+                tenant.watch.skim(populations[..last].iter().map(|lanes| lanes[index] as u32));
+            }
+            let mut population = populations[step][index];
+            if let Some(chance) = &mut tenant.chance {
+                batch.disturb(index, chance.next_step(), &mut population);
+            }
+            let reading = Reading { population: population as u32, changes: changes[index] as u32 };
+            if tenant.observe(plan, batch, index, reading)
+                && let Some(tenant) = tenants[index].take()
+            {
+                report(tenant.run, tenant.watch.into_outcome());
             }
         }
     }
-    Ending::Cancelled
 }

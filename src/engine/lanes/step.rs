@@ -1,7 +1,7 @@
 //! Feeds the kernel with small worlds, one in each lane.
 
 use super::layout::Layout;
-use crate::engine::kernel::{Circuit, Life, Polynomial, Row, Window};
+use crate::engine::kernel::{Circuit, Life, Polynomial, Row, Window, population};
 use crate::engine::vector::{Line, Lines, MAX_LANES, Task, Vector};
 
 /// Writes the next generation of `from` into `to`, and gives each lane's population.
@@ -42,7 +42,7 @@ fn wrap_rows<V: Vector>(layout: &Layout, cells: &mut [V]) {
 fn step<V: Vector>(layout: &Layout, circuit: &impl Circuit, from: &[V], to: &mut [V]) -> V {
     let (columns, stride) = (layout.columns, layout.stride());
     let (seam_column, seam_bit) = layout.seam;
-    let mut population = V::splat(0);
+    let mut total = V::splat(0);
     for j in 0..columns {
         let (first, last) = (j == 0, j == columns - 1);
         let column = Column {
@@ -54,23 +54,26 @@ fn step<V: Vector>(layout: &Layout, circuit: &impl Circuit, from: &[V], to: &mut
             seam_bit,
             mask: V::splat(layout.masks[j]),
         };
-        let to = &mut to[layout.place(j, 0)..][..layout.height];
+        let to = &mut to[layout.place(j, 0)..][..stride - 1];
         // Each kind of column gets a loop of its own, without the shifts that it does not need.
-        population = population
-            + match (first, last, layout.wraps, j == seam_column) {
-                (true, true, false, _) => column.step::<EDGE, EDGE>(circuit, to),
-                (true, false, false, _) => column.step::<EDGE, INNER>(circuit, to),
-                (false, true, false, _) => column.step::<INNER, EDGE>(circuit, to),
-                (true, true, true, _) => column.step::<SEAM, SEAM>(circuit, to),
-                (true, false, true, true) => column.step::<SEAM, INNER_SEAM>(circuit, to),
-                (true, false, true, false) => column.step::<SEAM, INNER>(circuit, to),
-                (false, true, true, true) => column.step::<INNER, SEAM>(circuit, to),
-                (false, true, true, false) => column.step::<INNER, EDGE>(circuit, to),
-                (false, false, true, true) => column.step::<INNER, INNER_SEAM>(circuit, to),
-                (false, false, ..) => column.step::<INNER, INNER>(circuit, to),
-            };
+        match (first, last, layout.wraps, j == seam_column) {
+            (true, true, false, _) => column.step::<EDGE, EDGE>(circuit, to),
+            (true, false, false, _) => column.step::<EDGE, INNER>(circuit, to),
+            (false, true, false, _) => column.step::<INNER, EDGE>(circuit, to),
+            (true, true, true, _) => column.step::<SEAM, SEAM>(circuit, to),
+            (true, false, true, true) => column.step::<SEAM, INNER_SEAM>(circuit, to),
+            (true, false, true, false) => column.step::<SEAM, INNER>(circuit, to),
+            (false, true, true, true) => column.step::<INNER, SEAM>(circuit, to),
+            (false, true, true, false) => column.step::<INNER, EDGE>(circuit, to),
+            (false, false, true, true) => column.step::<INNER, INNER_SEAM>(circuit, to),
+            (false, false, ..) => column.step::<INNER, INNER>(circuit, to),
+        }
+        // An odd height has left a row too many.
+        to[layout.height] = V::splat(0);
+        // A loop of its own is faster than lengthening the kernel's chain of dependent gates.
+        total = total + population(&to[..layout.height]);
     }
-    population
+    total
 }
 
 /// How a column finds its neighbours on one side: they are in the next column,
@@ -112,14 +115,14 @@ impl<V: Vector> Column<'_, V> {
     }
 
     #[inline(always)]
-    fn step<const WEST: u8, const EAST: u8>(&self, circuit: &impl Circuit, to: &mut [V]) -> V {
+    fn step<const WEST: u8, const EAST: u8>(&self, circuit: &impl Circuit, to: &mut [V]) {
         let mut window = Window::new(self.row::<WEST, EAST>(0), self.row::<WEST, EAST>(1));
-        let mut population = V::splat(0);
-        for y in 2..self.cell.len() {
-            let next = window.slide(circuit, self.row::<WEST, EAST>(y)) & self.mask;
-            to[y - 2] = next;
-            population = population + next.count();
+        let mut y = 0;
+        while y + 3 < self.cell.len() {
+            let [upper, lower] =
+                window.slide(circuit, self.row::<WEST, EAST>(y + 2), self.row::<WEST, EAST>(y + 3));
+            (to[y], to[y + 1]) = (upper & self.mask, lower & self.mask);
+            y += 2;
         }
-        population
     }
 }

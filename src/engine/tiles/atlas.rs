@@ -41,6 +41,12 @@ impl Atlas {
         self.numbers.len()
     }
 
+    /// Whether the world is bounded, and all of its tiles exist.
+    pub(super) fn is_full(&self) -> bool {
+        self.tiling.coarse.extent().is_some()
+            && self.len() as u64 == self.tiling.coarse.size.cells()
+    }
+
     /// The number of the tile at a position, which is added if it is new.
     pub(super) fn find_or_add(&mut self, position: Point) -> u32 {
         if let Some(&number) = self.numbers.get(&position) {

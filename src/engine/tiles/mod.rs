@@ -9,7 +9,7 @@ mod universe;
 use std::ops::Range;
 
 pub(crate) use self::universe::Universe;
-use super::watch::{BASE_INTERVAL, Outcome, Reading, Subject, Watch};
+use super::watch::{self, Outcome, Reading, Subject, Watch};
 use super::{Ending, Plan};
 use crate::error::Result;
 use crate::life::{Cells, Setup};
@@ -60,11 +60,11 @@ pub(super) fn simulate(
     go_on: &dyn Fn(u32) -> bool,
     report: &mut dyn FnMut(u64, Outcome),
 ) -> Result<Ending> {
-    let Plan { setup, backend, timeline, .. } = plan;
+    let Plan { setup, backend, .. } = plan;
     let universe = Universe::new(*backend, setup.condition.grid(), setup.condition.rule);
     let mut universe = universe.counting_changes(plan.needs_changes());
-    // A fingerprint reads the sleeping tiles too, so long runs take them less often.
-    let interval = BASE_INTERVAL * (timeline.last / 600).clamp(1, 20);
+    // A fingerprint reads the sleeping tiles too, so they are taken rarely.
+    let interval = watch::interval(plan, 240);
     for run in runs {
         let mut watch = Watch::new(plan, interval);
         let mut world = Tiled { universe: &mut universe, setup, run, checkpoints: [None, None] };

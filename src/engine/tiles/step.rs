@@ -1,7 +1,8 @@
 //! Steps the tiles that are awake, in one stretch of a world's tiles.
 
-use super::atlas::{Atlas, Site};
+use super::atlas::Atlas;
 use super::tile::{Bands, Neighbourhood, Tile};
+use super::tiling::Shape;
 use crate::engine::kernel::{Circuit, Life, Polynomial};
 use crate::engine::vector::{Lines, Task, Vector};
 use crate::life::{Draws, ones};
@@ -53,7 +54,12 @@ impl Stretch<'_> {
     fn step_awake<V: Vector>(self, circuit: &impl Circuit) {
         for (first, tiles) in (self.first..).step_by(64).zip(self.to.chunks_mut(64)) {
             for bit in ones(self.step.awake[first / 64]) {
-                self.reports.push(self.step.tile::<V>(circuit, first + bit, &mut tiles[bit]));
+                let (step, number, to) = (&self.step, first + bit, &mut tiles[bit]);
+                // As a constant, the usual shape gets code of its own, without masks.
+                self.reports.push(match step.atlas.sites[number].shape {
+                    Shape::WHOLE => step.tile::<V>(circuit, number, Shape::WHOLE, to),
+                    shape => step.tile::<V>(circuit, number, shape, to),
+                });
             }
         }
     }
@@ -61,9 +67,15 @@ impl Stretch<'_> {
 
 impl Step<'_> {
     #[inline(always)]
-    fn tile<V: Vector>(&self, circuit: &impl Circuit, number: usize, to: &mut Tile) -> Report {
-        let (site, bands) = (&self.atlas.sites[number], Bands { lanes: V::LANES });
-        let Site { shape, links: [nw, n, ne, w, e, sw, s, se], .. } = *site;
+    fn tile<V: Vector>(
+        &self,
+        circuit: &impl Circuit,
+        number: usize,
+        shape: Shape,
+        to: &mut Tile,
+    ) -> Report {
+        let [nw, n, ne, w, e, sw, s, se] = self.atlas.sites[number].links;
+        let bands = Bands { lanes: V::LANES };
         let tile = |link: u32| &self.from[link as usize];
         let north_row = bands.place(shape.north_last_row.into()) % 64;
         let mut around = Neighbourhood {

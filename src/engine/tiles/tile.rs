@@ -3,7 +3,7 @@
 //! The tile is cut into as many horizontal bands as there are lanes, and the bands are stepped
 //! side by side. Vector i holds row i of every band.
 
-use crate::engine::kernel::{Circuit, Row, Window};
+use crate::engine::kernel::{Circuit, Row, Window, population};
 use crate::engine::vector::{Line, Lines, MAX_LANES, Vector};
 use crate::life::Block;
 
@@ -41,8 +41,8 @@ pub(super) struct Neighbourhood<'a> {
     pub(super) below: [u64; 3],
     /// The bits of the last cell in a row of the western tile, and of this one.
     pub(super) last_bits: [u32; 2],
-    /// The cells of this tile that are inside the world.
-    pub(super) inside: &'a Tile,
+    /// The cells of this tile that are inside the world, unless all are.
+    pub(super) inside: Option<&'a Tile>,
 }
 
 impl Neighbourhood<'_> {
@@ -67,32 +67,31 @@ impl Neighbourhood<'_> {
         let [west, cell, east] = self.vectors::<V>(rows - 1);
         let top = [west.push_front(above[0]), cell.push_front(above[1]), east.push_front(above[2])];
         let mut window = Window::new(self.row(top), self.row(self.vectors(0)));
-        let mut output = Output { to, population: V::splat(0), differences: V::splat(0) };
-        for i in 1..rows {
-            let next = window.slide(circuit, self.row(self.vectors(i)));
-            output.write(i - 1, next & self.inside.vectors()[i - 1]);
+        let mut differences = V::splat(0);
+        for i in (0..rows / 2 - 1).map(|pair| 2 * pair) {
+            let next =
+                window.slide(circuit, self.row(self.vectors(i + 1)), self.row(self.vectors(i + 2)));
+            differences = differences | self.write(to, i, next);
         }
         let [west, cell, east] = self.vectors::<V>(0);
         let bottom = [west.push_back(below[0]), cell.push_back(below[1]), east.push_back(below[2])];
-        let next = window.slide(circuit, self.row(bottom));
-        output.write(rows - 1, next & self.inside.vectors()[rows - 1]);
+        let next = window.slide(circuit, self.row(self.vectors(rows - 1)), self.row(bottom));
+        differences = differences | self.write(to, rows - 2, next);
 
-        let population = output.population.lanes().iter().sum::<u64>() as u32;
-        (population, output.differences.lanes().iter().fold(0, |all, lane| all | lane))
+        let population = population(to.vectors::<V>()).lanes().iter().sum::<u64>() as u32;
+        (population, differences.lanes().iter().fold(0, |all, lane| all | lane))
     }
-}
 
-struct Output<'a, V> {
-    to: &'a mut Tile,
-    population: V,
-    differences: V,
-}
-
-impl<V: Vector> Output<'_, V> {
+    /// Overwrites vectors i and i + 1, and gives the bits that changed in either.
     #[inline(always)]
-    fn write(&mut self, i: usize, cells: V) {
-        let old = std::mem::replace(&mut self.to.vectors_mut()[i], cells);
-        self.differences = self.differences | old ^ cells;
-        self.population = self.population + cells.count();
+    fn write<V: Vector>(&self, to: &mut Tile, i: usize, [upper, lower]: [V; 2]) -> V {
+        let (upper, lower) = match self.inside {
+            Some(inside) => (upper & inside.vectors()[i], lower & inside.vectors()[i + 1]),
+            None => (upper, lower),
+        };
+        let to = to.vectors_mut::<V>();
+        let differences = (upper ^ to[i]) | (lower ^ to[i + 1]);
+        (to[i], to[i + 1]) = (upper, lower);
+        differences
     }
 }

@@ -8,7 +8,7 @@ pub(super) const DIRECTIONS: [Point; 8] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 /// The last column and row of a tile, and of the tiles to its west and north.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Shape {
     pub(super) last_column: u8,
     pub(super) last_row: u8,
@@ -17,6 +17,9 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    pub(super) const WHOLE: Self =
+        Self { last_column: 63, last_row: 63, west_last_column: 63, north_last_row: 63 };
+
     /// The directions, as bits, in which other tiles see some cells of this one. The cells are
     /// given by the columns that they occupy, and by those in the top and the bottom row.
     #[inline(always)]
@@ -70,8 +73,10 @@ impl Tiling {
         }
     }
 
+    /// The cells of a tile that are inside the world, unless all are.
     #[inline(always)]
-    pub(super) fn inside(&self, shape: Shape) -> &Tile {
-        &self.insides[usize::from(shape.last_column < 63) + 2 * usize::from(shape.last_row < 63)]
+    pub(super) fn inside(&self, shape: Shape) -> Option<&Tile> {
+        let kind = usize::from(shape.last_column < 63) + 2 * usize::from(shape.last_row < 63);
+        (kind > 0).then(|| &self.insides[kind])
     }
 }

@@ -103,7 +103,9 @@ impl Universe {
             let columns = block.iter().fold(0, |all, row| all | row);
             let directions = shape.seen_from(columns, block[0], block[usize::from(shape.last_row)]);
             let population = block.iter().map(|row| row.count_ones()).sum();
-            self.take_note(Report { number, population, changes: 0, stirred: true, directions });
+            let report = Report { number, population, changes: 0, stirred: true, directions };
+            self.book(&report);
+            self.wake_around(&report);
         }
         self.tidy_above = 2 * self.atlas.len() + 32;
     }
@@ -114,13 +116,19 @@ impl Universe {
         self.compute(draws);
         self.age += 1;
         self.awake.fill(0);
+        let mut reports = std::mem::take(&mut self.reports);
+        // When nearly all tiles are stirred, it is quicker to wake all than to find out which.
+        let stirred = || reports.iter().flatten().filter(|report| report.stirred).count();
+        let wakes_all =
+            self.atlas.is_full() && (draws.is_some() || 8 * stirred() >= 7 * self.atlas.len());
         // Loaded cells are not the result of a step, so they prove nothing about the second one.
-        if self.age == 1 || draws.is_some() {
+        if wakes_all || self.age == 1 {
             self.wake_all();
         }
-        let mut reports = std::mem::take(&mut self.reports);
         for stretch in &mut reports {
-            stretch.drain(..).for_each(|report| self.take_note(report));
+            stretch.iter().for_each(|report| self.book(report));
+            stretch.iter().filter(|_| !wakes_all).for_each(|report| self.wake_around(report));
+            stretch.clear();
         }
         self.reports = reports;
         draws.into_iter().flat_map(Draws::flips).for_each(|cell| self.flip(cell));
@@ -144,9 +152,8 @@ impl Universe {
         }
     }
 
-    /// Books a tile's new counts, and wakes it and the tiles that it stirs.
     #[inline]
-    fn take_note(&mut self, report: Report) {
+    fn book(&mut self, report: &Report) {
         let (number, now) = (report.number as usize, self.parity());
         let counts = &mut self.counts[number];
         self.total.populations[now] += report.population;
@@ -154,7 +161,12 @@ impl Universe {
             std::mem::replace(&mut counts.populations[now], report.population);
         self.total.changes += report.changes;
         self.total.changes -= std::mem::replace(&mut counts.changes, report.changes);
+    }
 
+    /// Wakes a tile that was stirred, and the tiles that can see it.
+    #[inline]
+    fn wake_around(&mut self, report: &Report) {
+        let number = report.number as usize;
         self.awake[number / 64] |= u64::from(report.stirred) << (number % 64);
         for direction in ones(report.directions.into()) {
             let mut neighbour = self.atlas.sites[number].links[direction];
@@ -186,8 +198,10 @@ impl Universe {
 
     /// Only for a world that has dropped no tiles, which have numbers but no place.
     fn wake_all(&mut self) {
-        (1..self.atlas.sites.len())
-            .for_each(|number| self.awake[number / 64] |= 1 << (number % 64));
+        let length = self.atlas.sites.len();
+        self.awake.fill(u64::MAX);
+        self.awake[(length - 1) / 64] >>= length.wrapping_neg() % 64;
+        self.awake[0] &= !(1 << VOID);
     }
 
     fn flip(&mut self, cell: u64) {

@@ -30,6 +30,7 @@ operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512,
 unsafe impl Vector for Avx512 {
     const LANES: usize = 8;
     const TERNARY: bool = true;
+    const COUNTS_AT_ONCE: bool = true;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

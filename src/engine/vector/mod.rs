@@ -50,6 +50,8 @@ pub(crate) unsafe trait Vector:
     const LANES: usize;
     /// Whether [`Vector::gate`] is a single instruction, which changes the best circuit.
     const TERNARY: bool = false;
+    /// Whether [`Vector::count`] is a single instruction.
+    const COUNTS_AT_ONCE: bool = false;
 
     fn splat(word: u64) -> Self;
     /// `self & !other`.

@@ -37,6 +37,7 @@ lane_by_lane!(BitAnd bitand bitand, BitOr bitor bitor, BitXor bitxor bitxor, Add
 unsafe impl<const N: usize, const TERNARY: bool> Vector for Portable<N, TERNARY> {
     const LANES: usize = N;
     const TERNARY: bool = TERNARY;
+    const COUNTS_AT_ONCE: bool = TERNARY;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

@@ -9,9 +9,13 @@ use self::{record::Record, rhythm::Rhythm};
 use super::Plan;
 use crate::life::{Boundary, Cells, Condition};
 
-/// Worlds are fingerprinted every so many generations, or a multiple. The common periods of ash
-/// divide it, so they show in two fingerprints in a row.
-pub(super) const BASE_INTERVAL: u32 = 12;
+/// The common periods of ash divide this, so they show in two fingerprints in a row.
+const BASE_INTERVAL: u32 = 12;
+
+/// The generations between fingerprints. A long run can afford to notice its cycle later.
+pub(super) fn interval(plan: &Plan, most: u32) -> u32 {
+    (BASE_INTERVAL * (plan.timeline.last / 600)).clamp(BASE_INTERVAL, most)
+}
 
 /// What a scheduler measures of each generation.
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +104,19 @@ impl<S: PartialEq> Watch<S> {
     /// Whether a checkpoint taken now could be of use.
     pub(super) fn wants_checkpoints(&self) -> bool {
         matches!(&self.criterion, Criterion::Cycle(search) if search.is_searching())
+    }
+
+    /// Whether the next so many generations need no look at the world, nor at what it changed.
+    pub(super) fn can_skim(&self, generations: u32) -> bool {
+        let is_idle = matches!(&self.criterion, Criterion::Cycle(search) if search.can_skip(self.next + generations - 1));
+        is_idle && self.record.takes_runs_of_populations(self.next)
+    }
+
+    /// Takes note of such generations all at once.
+    #[inline]
+    pub(super) fn skim(&mut self, populations: impl ExactSizeIterator<Item = u32>) {
+        self.next += populations.len() as u32;
+        self.record.add_all(populations);
     }
 
     /// Takes note of the subject's next generation, and may put it back to an earlier one.

@@ -34,6 +34,24 @@ impl Record {
         }
     }
 
+    /// Whether `add_all` can go on from this generation.
+    pub(super) fn takes_runs_of_populations(&self, generation: u32) -> bool {
+        generation == self.unseen && self.timeline.burn_in.is_none()
+    }
+
+    /// Adds the next generations, which lie before the last.
+    #[inline]
+    pub(super) fn add_all(&mut self, populations: impl ExactSizeIterator<Item = u32>) {
+        let (skipped, every) = (self.due - self.unseen, self.timeline.every as usize);
+        self.unseen += populations.len() as u32;
+        if every == 1 {
+            self.outcome.series.extend(populations);
+        } else {
+            self.outcome.series.extend(populations.skip(skipped as usize).step_by(every));
+        }
+        self.due = self.timeline.generation(self.outcome.series.len());
+    }
+
     /// Adds a reading as often as `times` finds it between two generations.
     fn add_to_sums(&mut self, reading: Reading, times: impl Fn(u32, u32) -> u64) {
         let Timeline { last, burn_in: Some(first), .. } = self.timeline else { return };

@@ -5,32 +5,47 @@ use super::Settling;
 const MAX_PERIOD: usize = 60;
 /// The generations, at the end of a run, that must repeat.
 const MIN_LENGTH: u32 = 240;
+/// Populations are compared in batches, which is far quicker than one by one.
+const BATCH: usize = 2048;
 
 pub(super) struct Rhythm {
     generations: u32,
-    /// Entry p − 1 is the population p generations ago.
-    recent: [u32; MAX_PERIOD],
+    /// The latest populations. The first `MAX_PERIOD` were compared, or stand for none.
+    recent: Vec<u32>,
     /// Entry p − 1 is the last generation that differed from the one p before it, or had none.
     broken_at: [u32; MAX_PERIOD],
 }
 
 impl Default for Rhythm {
     fn default() -> Self {
-        Self { generations: 0, recent: [u32::MAX; MAX_PERIOD], broken_at: [0; MAX_PERIOD] }
+        Self { generations: 0, recent: vec![u32::MAX; MAX_PERIOD], broken_at: [0; MAX_PERIOD] }
     }
 }
 
 impl Rhythm {
     pub(super) fn add(&mut self, population: u32) {
-        for (broken_at, &earlier) in self.broken_at.iter_mut().zip(&self.recent) {
-            *broken_at = if earlier == population { *broken_at } else { self.generations };
-        }
-        self.recent.copy_within(..MAX_PERIOD - 1, 1);
-        self.recent[0] = population;
+        self.recent.push(population);
         self.generations += 1;
+        if self.recent.len() == BATCH {
+            self.compare();
+        }
     }
 
-    pub(super) fn settling(&self) -> Option<Settling> {
+    fn compare(&mut self) {
+        let (recent, length) = (&self.recent, self.recent.len());
+        for (period, broken_at) in (1..).zip(&mut self.broken_at) {
+            let (later, earlier) =
+                (&recent[MAX_PERIOD..], &recent[MAX_PERIOD - period..length - period]);
+            if later != earlier {
+                let unbroken = later.iter().zip(earlier).rev().take_while(|(a, b)| a == b).count();
+                *broken_at = self.generations - 1 - unbroken as u32;
+            }
+        }
+        self.recent.drain(..length - MAX_PERIOD);
+    }
+
+    pub(super) fn settling(&mut self) -> Option<Settling> {
+        self.compare();
         let starts =
             (1..).zip(self.broken_at).map(|(p, broken)| ((broken + 1).saturating_sub(p), p));
         let (at, period) = starts.min()?;
