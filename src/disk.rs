@@ -18,10 +18,15 @@ pub(crate) fn head(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// Whether a file exists that lacks the signature.
+pub(crate) fn is_signed(path: &Path) -> Result<bool> {
+    Ok(path.is_file()
+        && head(path)?.is_some_and(|head| String::from_utf8_lossy(&head).contains(SIGNATURE)))
+}
+
+/// Whether a file exists that lacks the signature. An empty one holds nothing to lose.
 pub(crate) fn is_foreign(path: &Path) -> Result<bool> {
-    let is_signed = |head: Vec<u8>| String::from_utf8_lossy(&head).contains(SIGNATURE);
-    Ok(path.exists() && !(path.is_file() && head(path)?.is_some_and(is_signed)))
+    let holds_something = path.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0);
+    Ok(holds_something && !is_signed(path)?)
 }
 
 pub(crate) fn refuse_if_foreign(path: &Path) -> Result<()> {

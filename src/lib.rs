@@ -69,3 +69,7 @@ pub mod wording {
     pub use crate::experiment::numbers::whole;
     pub use crate::text::{byte_size, counted, grouped};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

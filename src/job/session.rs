@@ -14,7 +14,7 @@ use super::work::Work;
 use super::{Job, Report, merge, pool};
 use crate::disk;
 use crate::error::{Result, refuse};
-use crate::plot::{self, Plot};
+use crate::plot::{self, Chart, Plot};
 use crate::results::{Folder, Holding, Inheritance, Manifest, Source, Table, Writer};
 use crate::text::grouped;
 
@@ -36,6 +36,8 @@ pub(super) fn write(job: Job, path: &Path) -> Result<Report> {
     Folder::check_vacancy(path, &job.experiment, held.as_ref())?;
     if held.is_none() {
         work.check_disk(path, 0)?;
+        let charts = plot::standard_files(path, Chart::Population);
+        charts.iter().filter(|_| job.charts).try_for_each(|file| disk::refuse_if_foreign(file))?;
     }
     let (folder, pool) = (Folder::lock(path)?, pool(&work)?);
     Session { job, folder, pool: &pool, notes: Vec::new(), intact: Vec::new(), new_runs: 0 }
@@ -206,7 +208,7 @@ impl Session<'_, '_> {
 
     /// Charts of older tables would mislead.
     fn remove_charts(&self) -> Result<()> {
-        for file in plot::standard_files(&self.folder.path) {
+        for file in plot::all_standard_files(&self.folder.path) {
             if !disk::is_foreign(&file)? {
                 disk::remove(&file)?;
             }

@@ -186,7 +186,9 @@ fn read_table(sheet: &mut Sheet) -> Result<()> {
     let (mut rows, mut header, mut gaps, mut gap) = (Vec::new(), None, Gaps::default(), 0);
     let mut blank_rows = Vec::new();
     for line in sheet.text.lines().filter(|line| !is_comment(line)) {
-        if line.trim().is_empty() {
+        if line.trim().is_empty()
+            && !matches!(separator, Separator::Mark(mark) if line.contains(mark))
+        {
             gap += 1;
             continue;
         }

@@ -75,9 +75,13 @@ fn both(stem: &Path) -> Vec<PathBuf> {
         .into()
 }
 
+pub(crate) fn standard_files(folder: &Path, chart: Chart) -> Vec<PathBuf> {
+    both(&folder.join(chart.to_string()))
+}
+
 /// Every file that a folder's standard charts can have.
-pub(crate) fn standard_files(folder: &Path) -> Vec<PathBuf> {
-    CHARTS.iter().flat_map(|(_, name)| both(&folder.join(name))).collect()
+pub(crate) fn all_standard_files(folder: &Path) -> Vec<PathBuf> {
+    CHARTS.iter().flat_map(|&(chart, _)| standard_files(folder, chart)).collect()
 }
 
 /// A request for a folder's charts.
@@ -243,8 +247,10 @@ impl Plot {
             let parent =
                 Path::new(".").join(file).parent().and_then(|parent| parent.canonicalize().ok());
             parent.is_some_and(|parent| {
-                let standard =
-                    folder.canonicalize().map(|folder| standard_files(&folder)).unwrap_or_default();
+                let standard = folder
+                    .canonicalize()
+                    .map(|folder| all_standard_files(&folder))
+                    .unwrap_or_default();
                 standard.contains(&parent.join(file.file_name().unwrap_or_default()))
             })
         };

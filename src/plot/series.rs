@@ -88,7 +88,7 @@ pub(super) fn population(view: &View) -> Result<Drawing> {
     };
     let runs =
         members.iter().flat_map(|(_, rows)| rows.first()).map(|row| row.runs).max().unwrap_or(0);
-    let ribbon = translucent(RED, 0.4);
+    let ribbon = translucent(RED, 0.5);
     let curve = |(colour, rows): &(Colour, Vec<SummaryRow>)| {
         let quantile =
             rows.first().and_then(|row| view.confidence.quantile(row.runs)).unwrap_or(0.0);

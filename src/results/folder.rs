@@ -25,7 +25,7 @@ impl Holding {
     pub(crate) fn is_own_file(path: &Path) -> bool {
         let folder = path.parent().unwrap_or(Path::new(""));
         path.file_name().is_some_and(|name| name == EXPERIMENT_FILE)
-            && (Manifest::path(folder).exists() || disk::is_foreign(path).is_ok_and(|is| !is))
+            && (Manifest::path(folder).exists() || disk::is_signed(path).unwrap_or(false))
     }
 
     /// None if the folder holds no experiment.

@@ -40,11 +40,11 @@ impl Axis {
         (axis.low, axis.high) = match (&axis.scale, ends.unwrap_or((0.0, 1.0))) {
             (Scale::Names(names), _) => (-0.5, names.len().max(1) as f64 - 0.5),
             (_, (low, high)) if high - low > 1e-9 * high.abs() => (low, high),
-            (Scale::Log, (only, _)) => (only - 0.5, only + 0.5),
             (Scale::Linear, (only, _)) if only != 0.0 => {
                 (only - 0.1 * only.abs(), only + 0.1 * only.abs())
             }
-            (_, (only, _)) => (if only == 0.0 { 0.0 } else { only - 1.0 }, only + 1.0),
+            (Scale::Linear, _) => (0.0, 1.0),
+            (_, (only, _)) => (only - 0.5, only + 0.5),
         };
         axis
     }

@@ -47,7 +47,7 @@ impl Curves {
                 canvas,
                 thread.iter().map(|&(x, y)| spot(x, y)),
                 0.5,
-                translucent(colour, 0.7),
+                translucent(colour, 0.6),
             );
         }
         // All intervals go first, so that none hides a mean.

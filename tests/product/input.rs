@@ -1,0 +1,104 @@
+//! Wrong input is refused before any work, with its cause; odd but right input is read.
+
+use crate::common::Scratch;
+
+#[test]
+fn wrong_flags_are_refused_with_their_cause() {
+    let scratch = Scratch::new();
+    for (words, cause) in [
+        ("--runs 0", "from 1 to 1,000,000,000"),
+        ("--runs -3", "-3 is out of range"),
+        ("--runs 1,000", "no comma"),
+        ("--runs 1000000001 --dry-run", "1,000,000,000"),
+        ("--generations 100000001 --every 1e6 --dry-run", "100,000,000"),
+        ("--density 50", "50%"),
+        ("--density NaN", "not a number"),
+        ("--density 0,5", "decimal comma"),
+        ("--size 32769x1", "32768"),
+        ("--size 0", "from 1 to"),
+        ("--size 10,10x10", "repeated"),
+        ("--size 20:10:1", "backwards"),
+        ("--rule life,B3/S23", "repeated"),
+        ("--rule all --size 3,4", "262,144"),
+        ("--rule B2/S/C3", "Generations"),
+        ("--rule B3/S23:T10 --size 20", "suffix"),
+        ("--rule B0/S8 --boundary plane", "B0"),
+        ("--noise 0.1 --boundary plane", "plane"),
+        ("--confidence 1", "out of range"),
+        ("--interval w", "t (Student) or z"),
+        ("--burn-in 2001", "past the last generation"),
+        ("--precision 0", "above 0"),
+        ("--threads 0", "--threads 0"),
+        ("--at 1,1", "there is none"),
+        ("--pattern acron", "acorn"),
+        ("--pattern acorn --size 5", "7x3 pattern does not fit the 5x5 world"),
+        ("--shard 3/2", "no shard 3/2"),
+        ("--shard 1/2 --seed random", "cannot be sharded"),
+        ("--shard 1/2 --precision 1", "cannot be sharded"),
+        ("--runs 1e9 --series all --generations 1e6", "--series"),
+        ("run missing.toml", "missing.toml"),
+        ("plot nowhere", "no such folder"),
+    ] {
+        scratch.refuses(words, cause);
+    }
+    scratch.refuses(
+        if cfg!(target_arch = "aarch64") { "--engine avx2" } else { "--engine neon" },
+        "lacks",
+    );
+}
+
+#[test]
+fn a_dry_run_accepts_jobs_at_the_limits_and_writes_nothing() {
+    let scratch = Scratch::new();
+    for (words, line) in [
+        ("--generations 1e8 --every 1e6", "100,000,000 generations"),
+        ("--size 32768 --runs 1 --generations 3", "32768x32768"),
+        ("--runs 1e9 --shard 1/1000 --series 0", "1,000,000 runs"),
+        ("--rule all --size 3 --runs 1 --generations 2", "262,144 conditions"),
+    ] {
+        assert!(scratch.run(&format!("{words} --dry-run")).contains(line), "{words}");
+    }
+    assert!(scratch.files("").is_empty());
+}
+
+#[test]
+fn experiment_files_read_alike_however_they_were_saved() {
+    let scratch = Scratch::new();
+    scratch.run("--runs 1e1 --size 12X8 --density 37.5%,0.5 --rule B36/S23 --boundary torus --generations 1_00 --census --out flags");
+    let file = "# é\r\nRuns = 10\r\ndensity = [0.375, \"50%\"]\r\nrule = \"highlife:t12,8\"\r\ngenerations = 1e2\r\ncensus = TRUE\r\n";
+    scratch.write("bom.toml", format!("\u{feff}{file}"));
+    scratch.write(
+        "wide.toml",
+        format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    for stem in ["bom", "wide"] {
+        scratch.run(&format!("run {stem}.toml --no-plot"));
+        scratch.assert_same_tables("flags", &format!("results/{stem}"));
+    }
+}
+
+#[test]
+fn a_wrong_experiment_file_gets_its_line() {
+    let scratch = Scratch::new();
+    for (line, cause) in [
+        ("densty = 0.3", "line 2: unknown key \"densty\"; did you mean \"density\"?"),
+        ("density = 0,5", "decimal comma"),
+        ("density = []", "line 2, density: the list is empty"),
+        ("size = 10x10", "quotes"),
+        ("RUNS = 4", "set twice"),
+        ("threads = 2", "--threads"),
+        ("format = 2", "format 2, and this soupstat reads up to format 1"),
+    ] {
+        scratch.write("e.toml", format!("runs = 3\n{line}\n"));
+        scratch.refuses("run e.toml", cause);
+    }
+}
+
+#[test]
+fn help_version_and_completions_are_there() {
+    let scratch = Scratch::new();
+    assert!(scratch.run("--help").contains("Examples:"));
+    assert!(scratch.run("--version").contains(env!("CARGO_PKG_VERSION")));
+    assert!(scratch.run("completions bash").contains("--burn-in"));
+    assert!(scratch.run("patterns").contains("block_switch_engine"));
+}

@@ -1,0 +1,191 @@
+//! Real processes, stopped and killed at many moments.
+
+use std::os::unix::{fs::PermissionsExt, process::CommandExt};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::common::{Scratch, number, text};
+
+const JOB: &str =
+    "--size 12,25,40 --generations 150 --every 10 --series 700 --no-plot --checkpoint 0 --quiet";
+/// Never finishes within a test.
+const ENDLESS: &str =
+    "--size 30 --runs 1e7 --generations 300 --every 50 --series 3 --checkpoint 0 --quiet";
+
+fn start(scratch: &Scratch, words: &str) -> Child {
+    scratch.command(words).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Returns false if the process ends first.
+fn wait_until(child: &mut Child, is_time: impl Fn() -> bool) -> bool {
+    while !is_time() {
+        if child.try_wait().unwrap().is_some() {
+            return false;
+        }
+        thread::sleep(Duration::from_micros(50));
+    }
+    true
+}
+
+fn start_until_saved(scratch: &Scratch, words: &str, folder: &str) -> Child {
+    let mut child = start(scratch, &format!("{words} --out {folder}"));
+    assert!(wait_until(&mut child, || scratch
+        .path(folder)
+        .join(".soupstat/work/checkpoint.bin")
+        .exists()));
+    child
+}
+
+fn signal(child: Child, name: &str) -> (Option<i32>, String) {
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    (output.status.code(), text(&output.stderr))
+}
+
+#[test]
+fn kills_at_any_moment_change_no_byte() {
+    let (scratch, mut random) = (Scratch::new(), ChaCha8Rng::seed_from_u64(1));
+    let started = Instant::now();
+    scratch.run(&format!("{JOB} --runs 1500 --out whole"));
+    let (whole_time, mut kills) = (started.elapsed(), 0);
+    for round in 0..8 {
+        let folder = format!("o{round}");
+        let state = scratch.path(&folder).join(".soupstat");
+        let is_moving = || {
+            fs::read_to_string(state.join("manifest.toml"))
+                .is_ok_and(|text| text.contains("moving = true"))
+        };
+        // Odd rounds ask for more runs each time, so that extensions are cut too.
+        for attempt in 0..6 {
+            let runs = if round % 2 == 0 { 1500 } else { 250 * (attempt + 1) };
+            let mut child = start(&scratch, &format!("{JOB} --runs {runs} --out {folder}"));
+            let deadline =
+                Instant::now() + whole_time.mul_f64(f64::from(random.next_u32() % 500) / 1000.0);
+            kills += u32::from(match attempt {
+                1 => wait_until(&mut child, || {
+                    state.join("work/.checkpoint.bin.soupstat-draft").exists()
+                }),
+                4 => wait_until(&mut child, is_moving),
+                _ => wait_until(&mut child, || Instant::now() > deadline),
+            });
+            child.kill().unwrap();
+            let output = child.wait_with_output().unwrap();
+            assert!(output.stderr.is_empty(), "{}", text(&output.stderr));
+        }
+        scratch.run(&format!("{JOB} --runs 1500 --out {folder}"));
+        assert!(scratch.files("whole") == scratch.files(&folder), "round {round}");
+    }
+    assert!(kills >= 8, "only {kills} processes were killed");
+}
+
+#[test]
+fn a_signal_leaves_valid_tables_and_charts() {
+    for (name, status) in [("INT", 130), ("TERM", 143)] {
+        let scratch = Scratch::new();
+        let (code, message) =
+            signal(start_until_saved(&scratch, &format!("{ENDLESS} --seed random"), "o"), name);
+        assert!(
+            code == Some(status) && message.contains("soupstat run o/experiment.toml"),
+            "{message}"
+        );
+        assert!(
+            scratch.read("o/population.svg").contains("UNFINISHED")
+                && scratch.path("o/UNFINISHED.txt").exists()
+        );
+        assert!(scratch.notes("plot o").contains("unfinished"));
+
+        let runs = number(&scratch.rows("o/conditions.csv")[0], "runs");
+        scratch.run(&format!("run o/experiment.toml --runs {runs} --out same"));
+        scratch.assert_same_tables("o", "same");
+        // A random seed is that of the folder that it resumes.
+        scratch.run(&format!("run o/experiment.toml --runs {} --seed random", runs + 9.0));
+        scratch.run(&format!("run same/experiment.toml --runs {}", runs + 9.0));
+        assert!(scratch.files("o") == scratch.files("same"));
+    }
+}
+
+#[test]
+fn a_folder_in_use_is_refused_and_an_unfinished_shard_is_not_merged() {
+    let (scratch, job) = (Scratch::new(), format!("{ENDLESS} --shard 1/1"));
+    let child = start_until_saved(&scratch, &job, "o");
+    scratch.fails(&format!("{job} --force --out o"), 1, "in use");
+    signal(child, "KILL");
+    scratch.refuses("merge o --out m", "o is unfinished");
+    scratch.refuses("plot o", "unfinished");
+}
+
+#[test]
+fn a_damaged_checkpoint_is_named_and_not_used() {
+    for file in ["checkpoint.bin", "runs.csv"] {
+        let scratch = Scratch::new();
+        signal(start_until_saved(&scratch, ENDLESS, "o"), "KILL");
+        scratch.write(&format!("o/.soupstat/work/{file}"), "junk");
+        assert!(
+            scratch
+                .notes("run o/experiment.toml --runs 50")
+                .contains(&format!("{file} is damaged"))
+        );
+        scratch.run("run o/experiment.toml --out fresh");
+        scratch.assert_same_tables("o", "fresh");
+    }
+}
+
+#[test]
+fn a_write_that_fails_midway_is_resumed() {
+    let (scratch, job) = (Scratch::new(), format!("{JOB} --runs 1500"));
+    let script = format!("ulimit -f 500; exec \"$0\" {job} --out o");
+    let mut limited = Command::new("sh");
+    let output = limited
+        .args(["-c", &script, env!("CARGO_BIN_EXE_soupstat")])
+        .current_dir(scratch.path(""))
+        .output()
+        .unwrap();
+    assert!(
+        output.status.code() == Some(1) && text(&output.stderr).contains("make room"),
+        "{output:?}"
+    );
+    assert!(
+        scratch
+            .run(&format!("{} --out o", job.replace("--quiet", "")))
+            .contains("were already there")
+    );
+    scratch.run(&format!("{job} --out whole"));
+    scratch.assert_same_tables("o", "whole");
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_fails_before_any_work() {
+    let scratch = Scratch::new();
+    // `cp` rather than this process, whose open file a fork in another test could keep busy.
+    assert!(
+        Command::new("cp")
+            .arg(env!("CARGO_BIN_EXE_soupstat"))
+            .arg(scratch.path("soupstat"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    fs::set_permissions(scratch.path(""), fs::Permissions::from_mode(0o555)).unwrap();
+    let mut command = Command::new(scratch.path("soupstat"));
+    if fs::create_dir(scratch.path("probe")).is_ok() {
+        // Root may write anywhere, so the test becomes nobody.
+        command.uid(65534).gid(65534);
+    }
+    let output =
+        command.args(ENDLESS.split_whitespace()).current_dir(scratch.path("")).output().unwrap();
+    fs::set_permissions(scratch.path(""), fs::Permissions::from_mode(0o755)).unwrap();
+    assert!(
+        output.status.code() == Some(1) && text(&output.stderr).contains("permissions"),
+        "{output:?}"
+    );
+}

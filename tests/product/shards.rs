@@ -1,0 +1,57 @@
+//! However a job is cut up, its tables are those of one run.
+
+use crate::common::Scratch;
+
+const JOB: &str = "--size 10,15,20 --generations 40 --census --burn-in 10 --series 6";
+
+fn run_shards(scratch: &Scratch, job: &str, count: usize) -> String {
+    let run = |index| {
+        scratch.run(&format!("{job} --shard {index}/{count} --out s{index}"));
+        format!("s{index}")
+    };
+    (1..=count).rev().map(run).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn merged_shards_are_the_whole_and_can_be_extended() {
+    for (runs, count) in [(17, 4), (2, 5), (9, 1)] {
+        let (scratch, job) = (Scratch::new(), format!("{JOB} --runs {runs}"));
+        scratch.run(&format!("{job} --out whole"));
+        scratch.run(&format!("merge {} --out merged", run_shards(&scratch, &job, count)));
+        assert!(scratch.files("whole") == scratch.files("merged"));
+        for row in scratch.rows("s1/conditions.csv") {
+            assert!(row["runs"].parse::<usize>().unwrap().abs_diff(runs / count) <= 1);
+        }
+        assert!(
+            scratch
+                .run("run merged/experiment.toml --runs 30")
+                .contains(&format!("{} were already", 3 * runs))
+        );
+        scratch.run(&format!("{JOB} --runs 30 --out more"));
+        scratch.assert_same_tables("merged", "more");
+    }
+}
+
+#[test]
+fn a_merge_names_each_wrong_shard() {
+    let scratch = Scratch::new();
+    run_shards(&scratch, JOB, 3);
+    scratch.run(&format!("{JOB} --shard 3/3 --seed 2 --out other"));
+    scratch.run(&format!("{JOB} --out whole"));
+    scratch.refuses("merge s1 s3 --out m", "shard 2/3 (shard-2-of-3) is missing");
+    scratch.refuses("merge s1 s2 s2 s3 --out m", "shard 2/3 is given twice");
+    scratch.refuses(
+        "merge s1 s2 other --out m",
+        "other is from another experiment than s1, with a different seed",
+    );
+    scratch.refuses("merge s1 s2 s3 whole --out m", "whole is not a shard");
+    scratch.refuses("merge s1 s2 s3 --out ./s2 --force", "one of the shards");
+    scratch.refuses("merge s1 s2 s3 --out other", "another experiment");
+    scratch.refuses(&format!("{JOB} --shard 2/3 --out s1"), "different shard");
+
+    scratch.remove("s2/runs.csv");
+    scratch.refuses("merge s1 s2 s3 --out m", "runs.csv is missing");
+    scratch.run("run s2/experiment.toml");
+    scratch.edit("s3/runs.csv", "\n0,", "\n1,");
+    scratch.refuses("merge s1 s2 s3 --out m", "runs.csv is damaged");
+}

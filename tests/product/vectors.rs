@@ -1,0 +1,90 @@
+//! The same seed gives the same runs: those of an independent implementation, and the committed ones.
+
+use soupstat::Job;
+
+use crate::common::{Scratch, experiment, number, project, rows};
+
+fn engines() -> Vec<&'static str> {
+    let one_cell = experiment("size 1 runs 1");
+    let works = |name: &&str| Job::new(&one_cell).engine(name.parse().unwrap()).summarise().is_ok();
+    ["avx512", "avx2", "neon", "portable"].into_iter().filter(works).collect()
+}
+
+#[test]
+fn every_engine_gives_the_reference_runs() {
+    for engine in engines() {
+        let scratch = Scratch::new();
+        for case in rows(&project("tests/fixtures/vectors/runs.csv")) {
+            let flags = ["seed", "density", "rule", "boundary", "generations"]
+                .map(|key| format!("--{key} {}", case[key]));
+            // The shard that holds just this run.
+            let (shard, size) =
+                (number(&case, "run") + 1.0, format!("{}x{}", case["width"], case["height"]));
+            scratch.run(&format!(
+                "{} --size {size} --runs 40 --shard {shard}/40 --engine {engine} --out o --force",
+                flags.join(" ")
+            ));
+
+            let run = &scratch.rows("o/runs.csv")[0];
+            for column in ["run", "final_population", "settled_at", "period"] {
+                assert_eq!(run[column], case[column], "{column} of {case:?} on {engine}");
+            }
+            let series: Vec<f64> = scratch
+                .rows("o/populations.csv")
+                .iter()
+                .map(|row| number(row, "population"))
+                .collect();
+            let expected = ["population_0", "population_1", "sum_of_populations"]
+                .map(|key| number(&case, key));
+            assert_eq!([series[0], series[1], series.iter().sum()], expected);
+        }
+    }
+}
+
+#[test]
+fn figure_2_has_the_reference_statistics_and_is_committed_fresh() {
+    let scratch = Scratch::new();
+    scratch.run("--runs 20 --generations 2001");
+    let summary = scratch.rows("results/figure2/summary.csv");
+    for expected in rows(&project("tests/fixtures/vectors/figure2-summary.csv")) {
+        let row = &summary[number(&expected, "generation") as usize];
+        for column in expected.keys() {
+            assert!(
+                (number(row, column) - number(&expected, column)).abs() <= 1e-6,
+                "{column}: {row:?}"
+            );
+        }
+    }
+    scratch.copy("results/figure2", "committed");
+    scratch.assert_same_tables("results/figure2", "committed");
+    assert_eq!(
+        soupstat::Experiment::from_file(project("experiments/figure2.toml")).unwrap(),
+        experiment("")
+    );
+
+    let before = scratch.files("committed");
+    assert!(scratch.run("--out committed --no-plot").contains("20 were already there"));
+    assert!(before == scratch.files("committed"));
+}
+
+#[test]
+fn no_byte_depends_on_threads_or_engine() {
+    let scratch = Scratch::new();
+    let job = "--runs 23 --size 9,70x20,300x9 --boundary dead,torus --synchrony 1,0.8 --noise 0,0.01 \
+               --generations 60 --burn-in 20 --census --no-plot";
+    scratch.run(&format!("{job} --threads 1 --out one"));
+    for (index, engine) in engines().into_iter().enumerate() {
+        scratch.run(&format!("{job} --threads {} --engine {engine} --out {engine}", 3 + 4 * index));
+        scratch.assert_same_tables("one", engine);
+    }
+}
+
+/// These come from `.ci/random_steps.py`, which follows `docs/method.md` and shares no code.
+#[test]
+fn random_steps_keep_their_stream() {
+    let scratch = Scratch::new();
+    scratch.run("--runs 3 --size 70x9 --boundary torus --synchrony 0.9 --noise 0.01 --generations 51 --seed 7 --no-plot --out o");
+    let finals: Vec<f64> =
+        scratch.rows("o/runs.csv").iter().map(|row| number(row, "final_population")).collect();
+    assert_eq!(finals, [136.0, 149.0, 153.0]);
+}
