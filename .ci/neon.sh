@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Runs the library's unit tests, the engine's among them, on 64-bit Arm under qemu.
+set -euo pipefail
+target=aarch64-unknown-linux-gnu
+
+if [ ! -d "$(rustc --print target-libdir --target $target)" ]; then
+    toolchain=$PWD/target/arm-toolchain
+    [ -x "$toolchain/bin/cargo" ] ||
+        micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.94.0 rust-std-$target=1.94.0
+    export PATH="$toolchain/bin:$PATH" CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=gcc
+fi
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64-static -L /usr/aarch64-linux-gnu"
+cargo test --locked --lib --no-default-features --target $target --target-dir target/arm \
+    --config 'profile.dev.package."*".opt-level=0'

@@ -1,0 +1,67 @@
+"""Prints how time and memory grow with the runs, and what checkpoints cost.
+
+python3 benches/scaling.py
+"""
+
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from harness import PROJECT, SOUPSTAT, Cost, build, fastest, measure
+
+SMALL = "--size 8 --generations 101 --series 0 --no-plot"
+
+
+def cell(cost: Cost, runs: int) -> str:
+    return f"{cost.seconds / runs * 1e6:.2f} µs, {cost.megabytes:.0f} MB"
+
+
+def scale(runs: int, folder: Path) -> str:
+    job = f"{SMALL} --runs {runs}"
+    whole = measure(f"{job} --out whole", folder)
+
+    with subprocess.Popen(
+        [SOUPSTAT, *job.split(), "--out", "cut"], cwd=folder, stderr=subprocess.DEVNULL
+    ) as cut:
+        time.sleep(whole.seconds / 2)
+        cut.send_signal(signal.SIGINT)
+    if not (folder / "cut/UNFINISHED.txt").exists():
+        raise SystemExit("the job was not stopped halfway")
+    resumed = measure(f"{job} --out cut", folder)
+
+    for shard in range(1, 5):
+        measure(f"{job} --shard {shard}/4 --out s{shard}", folder)
+    merged = measure("merge s1 s2 s3 s4 --no-plot --out merged", folder)
+    for other in ("cut", "merged"):
+        subprocess.run(["cmp", "whole/runs.csv", f"{other}/runs.csv"], cwd=folder, check=True)
+    return f"| {runs:,} | {cell(whole, runs)} | {cell(resumed, runs)} | {cell(merged, runs)} |"
+
+
+def main() -> None:
+    build()
+    print(
+        "| runs | running | resuming from halfway | merging 4 shards |\n| --- | --- | --- | --- |"
+    )
+    for runs in (10**5, 10**6, 10**7):
+        with tempfile.TemporaryDirectory(dir=PROJECT / "target") as name:
+            print(scale(runs, Path(name)), flush=True)
+
+    with tempfile.TemporaryDirectory(dir=PROJECT / "target") as name:
+        folder = Path(name)
+        million = measure("--runs 1e6 --series 0 --no-plot --out million", folder)
+        print(f"\nA million default runs: {million.seconds:.0f} s, {million.megabytes:.0f} MB")
+        sweep = measure(
+            "--size 5:24:1 --density 0.002:1:0.002 --every 10 --series 0 --out sweep", folder
+        )
+        print(f"10,000 small conditions: {sweep.seconds:.1f} s, {sweep.megabytes:.0f} MB")
+        never, often = (
+            fastest(f"{SMALL} --runs 5e6 --checkpoint {seconds}", folder, 5, one_core=False).seconds
+            for seconds in (86400, 0.5)
+        )
+        print(f"Ten times the usual checkpoints: {often / never:.3f} × the time with none")
+
+
+if __name__ == "__main__":
+    main()
