@@ -54,7 +54,7 @@ impl Meter {
         );
         if self.is_terminal {
             let bar = self.bar.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{wide_bar} {msg:55}")
+                let style = ProgressStyle::with_template("{bar:20} {msg}")
                     .unwrap_or_else(|_| ProgressStyle::default_bar());
                 ProgressBar::new(1000).with_style(style)
             });

@@ -126,7 +126,8 @@ fn sbatch(
     users: &[OsString],
     binding: &[String],
 ) -> Outcome<String> {
-    // Slurm expands % in a log's whole path, unless the path has a backslash, which it then drops.
+    // Slurm expands % in a log's whole path, unless the path has a backslash, which it then
+    // drops. In such a path all tasks append to one log.
     let place = logs.display().to_string();
     let place =
         if place.contains('\\') { place.replace('\\', r"\\") } else { place.replace('%', "%%") };

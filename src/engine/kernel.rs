@@ -25,7 +25,9 @@ pub(super) struct Sum<V> {
 #[inline(always)]
 fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
     if V::TERNARY {
-        Sum { ones: V::gate::<0x96>(a, b, c), twos: V::gate::<0xe8>(a, b, c) }
+        // A gate overwrites an input. Taking the carry from the sum lets `c` go without a copy.
+        let ones = V::gate::<0x96>(a, b, c);
+        Sum { ones, twos: V::gate::<0xd4>(a, b, ones) }
     } else {
         Sum { ones: a ^ b ^ c, twos: a & b | (a ^ b) & c }
     }
@@ -125,7 +127,7 @@ impl Life {
     /// binary-banter's SAT search (binary-banter.github.io/game-of-life).
     #[inline(always)]
     fn ternary<V: Vector>(above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
-        let partial = add(above.ones, row.west, row.east);
+        let partial = add(row.west, row.east, above.ones);
         let first = V::gate::<0x3e>(below.ones, partial.ones, row.cell);
         let second = V::gate::<0x5b>(first, row.cell, partial.twos);
         let third = V::gate::<0x91>(second, below.twos, above.twos);

@@ -45,12 +45,13 @@ fn step<V: Vector>(layout: &Layout, circuit: &impl Circuit, from: &[V], to: &mut
     let mut total = V::splat(0);
     for j in 0..columns {
         let (first, last) = (j == 0, j == columns - 1);
+        let pairs = |column: usize| &from[column * stride..].as_chunks().0[..stride / 2];
         let column = Column {
-            west: &from[if first { columns - 1 } else { j - 1 } * stride..][..stride],
-            cell: &from[j * stride..][..stride],
-            east: &from[if last { 0 } else { j + 1 } * stride..][..stride],
-            west_edge: &from[..stride],
-            east_edge: &from[seam_column * stride..][..stride],
+            west: pairs(if first { columns - 1 } else { j - 1 }),
+            cell: pairs(j),
+            east: pairs(if last { 0 } else { j + 1 }),
+            west_edge: pairs(0),
+            east_edge: pairs(seam_column),
             seam_bit,
             mask: V::splat(layout.masks[j]),
         };
@@ -84,21 +85,22 @@ const EDGE: u8 = 1;
 const INNER_SEAM: u8 = 2;
 const SEAM: u8 = EDGE | INNER_SEAM;
 
+/// Columns are seen as pairs of rows, starting with the spare row above the world.
 struct Column<'a, V> {
-    west: &'a [V],
-    cell: &'a [V],
-    east: &'a [V],
+    west: &'a [[V; 2]],
+    cell: &'a [[V; 2]],
+    east: &'a [[V; 2]],
     /// The columns that hold the first and the last cell of each row, and the last cell's bit.
-    west_edge: &'a [V],
-    east_edge: &'a [V],
+    west_edge: &'a [[V; 2]],
+    east_edge: &'a [[V; 2]],
     seam_bit: u32,
     mask: V,
 }
 
 impl<V: Vector> Column<'_, V> {
     #[inline(always)]
-    fn row<const WEST: u8, const EAST: u8>(&self, y: usize) -> Row<V> {
-        let (mut west, mut east) = (self.west[y], self.east[y]);
+    fn row<const WEST: u8, const EAST: u8>(&self, pair: usize, y: usize) -> Row<V> {
+        let (mut west, mut east) = (self.west[pair][y], self.east[pair][y]);
         if WEST & EDGE != 0 {
             west = west.shl(1);
         }
@@ -106,23 +108,32 @@ impl<V: Vector> Column<'_, V> {
             east = east.shr(1);
         }
         if WEST & INNER_SEAM != 0 {
-            west = west | self.east_edge[y].shr(self.seam_bit);
+            west = west | self.east_edge[pair][y].shr(self.seam_bit);
         }
         if EAST & INNER_SEAM != 0 {
-            east = east | self.west_edge[y].shl(self.seam_bit);
+            east = east | self.west_edge[pair][y].shl(self.seam_bit);
         }
-        Row { west, cell: self.cell[y], east }
+        Row { west, cell: self.cell[pair][y], east }
     }
 
     #[inline(always)]
     fn step<const WEST: u8, const EAST: u8>(&self, circuit: &impl Circuit, to: &mut [V]) {
-        let mut window = Window::new(self.row::<WEST, EAST>(0), self.row::<WEST, EAST>(1));
-        let mut y = 0;
-        while y + 3 < self.cell.len() {
-            let [upper, lower] =
-                window.slide(circuit, self.row::<WEST, EAST>(y + 2), self.row::<WEST, EAST>(y + 3));
-            (to[y], to[y + 1]) = (upper & self.mask, lower & self.mask);
-            y += 2;
+        let mut window = Window::new(self.row::<WEST, EAST>(0, 0), self.row::<WEST, EAST>(0, 1));
+        let (pairs, to) = (self.cell.len(), to.as_chunks_mut().0);
+        let (to, mut pair) = (&mut to[..pairs - 1], 1);
+        loop {
+            // Three-input gates overwrite a register. Unrolled, the window's registers take turns
+            // instead of being copied.
+            for _ in 0..if V::TERNARY { 3 } else { 1 } {
+                if pair >= pairs {
+                    return;
+                }
+                let (lower, below) =
+                    (self.row::<WEST, EAST>(pair, 0), self.row::<WEST, EAST>(pair, 1));
+                let [upper, lower] = window.slide(circuit, lower, below);
+                to[pair - 1] = [upper & self.mask, lower & self.mask];
+                pair += 1;
+            }
         }
     }
 }
