@@ -227,11 +227,11 @@ impl Census {
 
     /// Whether a phase, put at `offset`, is alive in a world with nothing else touching it.
     fn stands_in(&self, phase: &[Point], (dx, dy): Point, world: &Cells) -> bool {
-        phase.iter().flat_map(|&cell| Grid::PLANE.neighbours(cell).chain([cell])).all(|(x, y)| {
-            let is_alive =
-                self.grid.locate((x + dx, y + dy)).is_some_and(|cell| world.contains(cell));
-            is_alive == phase.binary_search_by_key(&(y, x), |&(x, y)| (y, x)).is_ok()
-        })
+        let own: Cells =
+            phase.iter().filter_map(|(x, y)| self.grid.locate((x + dx, y + dy))).collect();
+        let mut around = own.points().flat_map(|cell| self.grid.neighbours(cell).chain([cell]));
+        own.population() == phase.len() as u64
+            && around.all(|cell| world.contains(cell) == own.contains(cell))
     }
 }
 

@@ -2,11 +2,14 @@ use super::*;
 use crate::life::{Size, World};
 use crate::pattern::Pattern;
 
-fn census(boundary: Boundary, cells: impl IntoIterator<Item = Point>, steps: usize) -> Vec<String> {
+fn condition(boundary: Boundary) -> Condition {
     let size = Size::new(40, 40).unwrap();
-    let condition =
-        Condition { rule: Rule::LIFE, boundary, size, density: 0.5, synchrony: 1.0, noise: 0.0 };
-    let mut world = World::new(size, boundary);
+    Condition { rule: Rule::LIFE, boundary, size, density: 0.5, synchrony: 1.0, noise: 0.0 }
+}
+
+fn census(boundary: Boundary, cells: impl IntoIterator<Item = Point>, steps: usize) -> Vec<String> {
+    let condition = condition(boundary);
+    let mut world = World::new(condition.size, boundary);
     cells.into_iter().for_each(|(x, y)| world.set(x, y, true).unwrap());
     (0..steps).for_each(|_| world = world.step(Rule::LIFE).unwrap());
     let objects = Census::new(&condition, Backend::best()).take(&world.cells, None);
@@ -60,4 +63,16 @@ fn what_needs_the_boundary_or_still_changes_gets_no_name() {
     assert_eq!(census(Boundary::Dead, drawn("bo$2bo$3o!", (5, 5)), 0), [ACTIVE]);
     // Two blinkers that collide as they turn.
     assert_eq!(census(Boundary::Plane, drawn("3o3$3o!", (0, 0)), 0), [ACTIVE; 2]);
+}
+
+#[test]
+fn on_a_tight_torus_the_place_of_an_object_does_not_matter() {
+    let condition = Condition { size: Size::new(28, 10).unwrap(), ..condition(Boundary::Torus) };
+    for shift in 0..10 {
+        let traffic_light = drawn("2b3o2$o5bo$o5bo$o5bo2$2b3o!", (-shift, shift));
+        let world =
+            traffic_light.into_iter().filter_map(|cell| condition.grid().locate(cell)).collect();
+        let objects = Census::new(&condition, Backend::best()).take(&world, None);
+        assert_eq!(objects, vec![("xp2_7".into(), 3); 4]);
+    }
 }

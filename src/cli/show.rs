@@ -98,6 +98,10 @@ pub(crate) fn show(args: Args) -> Outcome {
     } else {
         match print_frames(&mut simulation, shown) {
             Err(Failure::PipeClosed) if args.save.is_some() => simulation.advance_to(last)?,
+            Err(Failure::Input(too_wide)) if args.save.is_some() => {
+                tell(format!("note: nothing is printed, since {too_wide}"));
+                simulation.advance_to(last)?;
+            }
             other => other?,
         }
     }

@@ -22,7 +22,7 @@ fn reference(plan: &Plan, run: u64) -> Outcome {
     let (Plan { setup, timeline, .. }, last) = (plan, plan.timeline.last as usize);
     let Condition { rule, size, synchrony, noise, .. } = setup.condition;
     let (mut world, mut chance) =
-        (World::holding(setup.condition.grid(), setup.start(run)), setup.chance(run));
+        (World::holding(setup.condition.grid(), setup.start(run).into_owned()), setup.chance(run));
     let (mut worlds, mut activity) = (Vec::<Vec<Point>>::new(), Vec::new());
     for _ in 0..=last {
         let mut next = world.step(rule).unwrap();
@@ -157,11 +157,14 @@ fn a_glider_circles_a_torus_and_counts_on_the_last_generation() {
 fn a_period_longer_than_all_marks_is_found() {
     let period = 4 * 67 * 71;
     for (last, settling) in [(period - 1, None), (period, Some(Settling { at: 0, period }))] {
-        let (plan, mut seen) = (glider(Boundary::Torus, (67, 71), last), Vec::new());
-        let mut report = |_, outcome: Outcome| seen.push(outcome.settling);
-        let _ = plan.simulate(0..1, &|_| true, &mut report).unwrap();
-        let _ = tiles::simulate(&plan, 0..1, &|_| true, &mut report).unwrap();
-        assert_eq!(seen, [settling; 2]);
+        for backend in Backend::all() {
+            let (plan, mut seen) =
+                (Plan { backend, ..glider(Boundary::Torus, (67, 71), last) }, Vec::new());
+            let mut report = |_, outcome: Outcome| seen.push(outcome.settling);
+            let _ = plan.simulate(0..1, &|_| true, &mut report).unwrap();
+            let _ = tiles::simulate(&plan, 0..1, &|_| true, &mut report).unwrap();
+            assert_eq!(seen, [settling; 2]);
+        }
     }
 }
 
@@ -251,7 +254,7 @@ impl Subject for Muddled {
 fn colliding_fingerprints_change_nothing() {
     for run in 0..200 {
         let plan = plan("B3/S23", Boundary::Torus, (6, 6), run as u32 % 70);
-        let start = World::holding(plan.setup.condition.grid(), plan.setup.start(run));
+        let start = World::holding(plan.setup.condition.grid(), plan.setup.start(run).into_owned());
         let (mut world, mut watch) = (Muddled { now: start.clone(), start }, Watch::new(&plan, 12));
         let mut reading = Reading { population: world.restart(), changes: 0 };
         while !watch.observe(reading, &mut world) {

@@ -79,7 +79,9 @@ impl Session<'_, '_> {
             && report.runs > 0
             && !matches!(end, End::Abandoned)
         {
-            let plotted = self.pool.install(|| Plot::new().draw_held(&path, &held, Vec::new()))?;
+            // After a stop, the job's own threads may still be deep in a huge world.
+            let plotted =
+                pool(&work)?.install(|| Plot::new().draw_held(&path, &held, Vec::new()))?;
             report.charts = plotted.files;
             report.notes.extend(plotted.notes);
         }

@@ -1,6 +1,6 @@
 //! Everything that decides how a run starts and goes on.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use rand_chacha::{ChaCha8Rng, rand_core::SeedableRng};
 
@@ -82,8 +82,8 @@ impl Setup {
     }
 
     /// Generation 0.
-    pub(crate) fn start(&self, run: u64) -> Cells {
-        self.pattern.clone().unwrap_or_else(|| self.soup(run).into_cells())
+    pub(crate) fn start(&self, run: u64) -> Cow<'_, Cells> {
+        self.pattern.as_ref().map_or_else(|| Cow::Owned(self.soup(run).into_cells()), Cow::Borrowed)
     }
 
     /// The run's random draws, unless its steps need none.

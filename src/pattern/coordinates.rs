@@ -49,20 +49,39 @@ pub(super) fn recognises(text: &str) -> Result<Option<usize>> {
     if names.eq_ignore_ascii_case("xy") {
         return Ok(Some(1));
     }
-    let is_pair =
-        |line: &str| line.split_whitespace().map(|n| n.parse::<i64>().is_ok()).eq([true; 2]);
-    if !content(text).all(is_pair) {
+    let pair = |line: &str| {
+        let mut numbers =
+            line.split([' ', '\t', ',']).filter(|part| !part.is_empty()).map(str::parse::<i64>);
+        let has_empty_field = line.starts_with(',') || line.ends_with(',') || line.contains(",,");
+        let pair = (numbers.next()?.ok()?, numbers.next()?.ok()?);
+        (numbers.next().is_none() && !has_empty_field).then_some(pair)
+    };
+    // Empty fields between tabs belong to a table too.
+    if !content(text).all(|line| pair(line).is_some())
+        || text.lines().any(|line| line.matches('\t').count() > 1)
+    {
         return Ok(None);
     }
-    if content(text).flat_map(str::split_whitespace).any(|number| number != "0" && number != "1") {
-        return Ok(Some(0));
-    }
-    let mut rows = HashSet::new();
-    if content(text).all(|line| rows.insert(line)) {
+    let (pairs, is_cell) =
+        (content(text).filter_map(pair), |number: i64| number == 0 || number == 1);
+    let (has_commas, mut seen) = (content(text).any(|line| line.contains(',')), HashSet::new());
+    let is_ambiguous = if pairs.clone().all(|(x, y)| is_cell(x) && is_cell(y)) {
+        if has_commas || !pairs.clone().all(|pair| seen.insert(pair)) {
+            return Ok(None);
+        }
+        true
+    } else {
+        // Row numbers, beside one column of cells.
+        has_commas
+            && (0..2).any(|first| {
+                (first..).zip(pairs.clone()).all(|(row, (x, y))| x == row && is_cell(y))
+            })
+    };
+    if is_ambiguous {
         refuse!(
             "this could be a matrix of two columns or a list of x y pairs; \
              start it with #Life 1.06 for pairs, or draw it with . and O"
         );
     }
-    Ok(None)
+    Ok(Some(0))
 }

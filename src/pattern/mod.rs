@@ -7,6 +7,7 @@ mod picture;
 mod rle;
 mod sheet;
 mod sniff;
+mod table;
 
 use std::{io::Read, path::Path};
 

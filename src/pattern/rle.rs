@@ -18,10 +18,13 @@ fn is_header(line: &str) -> bool {
 /// Without a header, RLE is told by what no picture or matrix has: `$`, or runs of `b` and `o`.
 pub(super) fn recognises(text: &str) -> bool {
     let (mut has_tags, mut has_runs) = (false, false);
-    for line in content(text) {
+    if content(text).take(5).any(is_header) {
+        return true;
+    }
+    for (index, line) in content(text).enumerate() {
         let (runs, after) =
             line.split_once('!').map_or((line, None), |(runs, after)| (runs, Some(after)));
-        if is_header(line) || runs.contains('$') {
+        if runs.contains('$') {
             return true;
         }
         if runs
@@ -30,7 +33,8 @@ pub(super) fn recognises(text: &str) -> bool {
             return false;
         }
         has_tags |= runs.contains(['b', 'o', 'O', 'A']);
-        has_runs |= after.is_some() || runs.contains(|c| matches!(c, 'b' | '1'..='9'));
+        has_runs |=
+            (index == 0 && after.is_some()) || runs.contains(|c| matches!(c, 'b' | '1'..='9'));
         if after.is_some() {
             break;
         }

@@ -79,7 +79,8 @@ impl<'a> Sheet<'a> {
         let mut next = || {
             let number =
                 numbers.next().ok_or_else(|| self.fault(part, "expected two numbers, x and y"))?;
-            number
+            let whole = number.strip_suffix(".0").unwrap_or(number);
+            whole
                 .parse()
                 .map_err(|_| self.fault(number, "expected a whole number of at most 10 digits"))
         };
@@ -90,14 +91,18 @@ impl<'a> Sheet<'a> {
 
     pub(super) fn finish(self) -> Result<Pattern> {
         let Rect { x, y, width, height } = self.bounds.unwrap_or(Rect::new(0, 0, 1, 1));
-        let frame = Rect::new(-x, -y, self.frame.0, self.frame.1);
+        // Golly places a pattern by the sizes in its header, even if they are wrong.
+        let frame = match self.frame {
+            (0, _) | (_, 0) => Rect::new(0, 0, width, height),
+            (across, down) => Rect::new(-x, -y, across, down),
+        };
         Ok(Pattern {
             cells: if (x, y) == (0, 0) { self.cells } else { self.cells.moved((-x, -y)) },
             size: Size::new(width.into(), height.into())?,
             name: "pattern".into(),
             rule: self.rule,
             position: self.origin.map(|origin| (origin.0 + x, origin.1 + y)),
-            frame: frame.union(Rect::new(0, 0, width, height)),
+            frame,
         })
     }
 }

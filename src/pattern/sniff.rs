@@ -1,15 +1,20 @@
 //! Tells a pattern file's format from its content.
 
 use super::sheet::Sheet;
-use super::{Pattern, coordinates, matrix, picture, rle};
+use super::{Pattern, coordinates, matrix, picture, rle, table};
 use crate::error::{Result, refuse};
 
+/// A spreadsheet's error values start like comments, but stand in rows of data.
+const SHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+
 pub(super) fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with(['#', '!'])
+    let line = line.trim_start();
+    line.starts_with(['#', '!']) && !SHEET_ERRORS.iter().any(|error| line.starts_with(error))
 }
 
 /// The lines that are neither empty nor comments, trimmed.
-pub(super) fn content(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(super) fn content(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line))
 }
 
@@ -42,7 +47,14 @@ pub(super) fn read(text: &str) -> Result<Pattern> {
     } else if let Some(headers) = coordinates::recognises(text)? {
         coordinates::read_life_106(&mut sheet, headers)?;
     } else {
-        matrix::read(&mut sheet)?;
+        if !matrix::read(&mut sheet)? {
+            table::read(&mut sheet)?;
+        }
+        if sheet.frame.0 == 0 {
+            refuse!(
+                "line 1, column 1: no pattern found; expected RLE, plaintext, Life 1.05 or 1.06, or a matrix of 0 and 1"
+            );
+        }
     }
     sheet.finish()
 }

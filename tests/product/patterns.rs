@@ -67,6 +67,34 @@ fn every_format_reads_alike_however_it_was_saved() {
 }
 
 #[test]
+fn small_tables_are_not_misread() {
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+    for (file, expected) in [
+        ("\t1\t\n\t\t1\n1\t\t\n", &[(1, 0), (2, 1), (0, 2)][..]),
+        ("\t1\t1\n1\t\t1\n", &[(1, 0), (2, 0), (0, 1), (2, 1)]),
+        ("\t0 1 0\n\t0 0 1\n\t1 1 1\n", &glider),
+        ("[0 1 0\n 0 0 1\n 1 1 1]", &glider),
+        ("[0 1 0; 0 0 1;\n 1 1 1]", &glider),
+        ("row,a,b\n0,1,1\n1,0,1\n", &[(0, 0), (1, 0), (1, 1)]),
+        (",0,1,2\n0,,,\n1,1.0,,\n", &[(0, 0)]),
+        ("   0  1\n0  1  1\n1  0  1\n", &[(0, 0), (1, 0), (1, 1)]),
+        (",0,1\n0,1,1\n1,0,1\n2,0,0\n", &[(0, 0), (1, 0), (1, 1)]),
+        ("5,0\n6,0\n6,2\n", &[(0, 0), (1, 0), (1, 2)]),
+        ("x,y\n0.0,1.0\n-2.0,1.0\n", &[(0, 0), (2, 0)]),
+    ] {
+        assert_eq!(cells(file.as_bytes()).expect(file), expected, "{file}");
+    }
+}
+
+#[test]
+fn a_bounded_grid_centres_the_header_as_golly_does() {
+    let pattern = Pattern::read(&b"x = 10, y = 3, rule = B3/S23:P13,6\n$3bo2$o!"[..]).unwrap();
+    let experiment = Experiment::builder().pattern(pattern).build().unwrap();
+    let world = Simulation::new(&experiment, 0, 0).unwrap().world();
+    assert_eq!(world.live_cells().collect::<Vec<_>>(), [(4, 3), (1, 5)]);
+}
+
+#[test]
 fn broken_and_ambiguous_files_name_their_cause() {
     for (file, cause) in [
         ("", "nothing"),
@@ -88,6 +116,12 @@ fn broken_and_ambiguous_files_name_their_cause() {
         ("0,1,0\n0,2,0\n", "line 2, column 3"),
         ("0,1,x\n0,1,0\n", "line 1, column 5"),
         ("0 1\n1 0\n", "could be"),
+        ("0,0\n1,0\n2,0\n", "could be"),
+        ("1,1,1\n#N/A,0,1\n", "line 2, column 1"),
+        ("[[0, 1],\n [1, 0],\n", "never closed"),
+        (".o.\n..o\nooo!\n", "line 3, column 4"),
+        ("Glider\nx = 3, y = 3\nbo$2bo$3o!", "line 1, column 1"),
+        ("  0 1 ... 9\n0 1 1 ... 0\n", "save it whole"),
         ("[[0 1 ... 0]\n [1 1 ... 0]]", "..."),
         ("[[[0, 1]], [[1, 0]]]", "one whole matrix"),
         ("[[0, 1], [1, 0", "never closed"),

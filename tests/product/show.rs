@@ -136,6 +136,13 @@ fn a_saved_world_goes_on_as_the_original() {
         scratch.run("show w.cells --size 10 --generations 1"),
         scratch.run(&format!("{LESSON} --start 31 --generations 1"))
     );
+    scratch.write("far.rle", "3o$o$bo32000$32765b3o$32767bo$32766bo!");
+    assert!(
+        scratch
+            .notes("show far.rle --start 40 --generations 1 --save wide.rle")
+            .contains("nothing is printed")
+    );
+    assert!(scratch.read("wide.rle").contains("rule = B3/S23"));
     scratch.write("mine.rle", "3o!");
     scratch.refuses("show mine.rle --save mine.rle", "not written by soupstat");
     scratch.refuses("show --save w.txt", ".rle or .cells");
