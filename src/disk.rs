@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{IoContext, Result, refuse};
+use crate::error::{Error, IoContext, Result, refuse};
 
 /// Stands near the start of every picture, pattern and experiment file that soupstat writes.
 pub(crate) const SIGNATURE: &str = "Written by soupstat";
@@ -29,14 +29,15 @@ pub(crate) fn is_foreign(path: &Path) -> Result<bool> {
     Ok(holds_something && !is_signed(path)?)
 }
 
+pub(crate) fn not_ours(path: &Path) -> Error {
+    Error::input(format!(
+        "{} was not written by soupstat, so it is not replaced; move it, or choose another place",
+        path.display()
+    ))
+}
+
 pub(crate) fn refuse_if_foreign(path: &Path) -> Result<()> {
-    if is_foreign(path)? {
-        refuse!(
-            "{} was not written by soupstat, so it is not replaced; move it, or choose another place",
-            path.display()
-        );
-    }
-    Ok(())
+    if is_foreign(path)? { Err(not_ours(path)) } else { Ok(()) }
 }
 
 pub(crate) fn create_dir(path: &Path) -> Result<()> {

@@ -133,6 +133,7 @@ impl ExperimentFlags {
             census,
             world,
         } = self;
+        let file = file.map(|path| if path.is_dir() { path.join("experiment.toml") } else { path });
         let builder = file.map_or(Ok(Experiment::builder()), ExperimentBuilder::from_file)?;
         let flags = [
             ("runs", runs),

@@ -24,7 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// An experiment file, which the flags override
+    /// An experiment file or a results folder, whose values the flags override
     #[arg(value_name = "EXPERIMENT.toml")]
     pub(crate) file: Option<PathBuf>,
     #[command(flatten)]
@@ -58,7 +58,10 @@ pub(crate) fn run(file: Option<PathBuf>, options: Options) -> Outcome {
     let builder = options.experiment.over(file)?;
     let experiment = builder.build()?;
     let (folder, shard) = match options.out {
-        Some(folder) => (folder, options.shard),
+        Some(folder) => {
+            let shard = options.shard.or(builder.own_shard(&folder));
+            (folder, shard)
+        }
         None => builder.default_folder(options.shard)?,
     };
     let mut job = Job::new(&experiment).engine(options.engine);

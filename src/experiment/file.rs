@@ -146,6 +146,22 @@ impl ExperimentBuilder {
 }
 
 impl Experiment {
+    /// A file of the same experiment with this one's `runs` and `series`, if changing just those
+    /// two lines does it.
+    pub(crate) fn amend(&self, text: &str, path: &Path) -> Option<String> {
+        let values = self.values();
+        let amend_line = |line: &str| {
+            let key = line.split_once('=')?.0.trim();
+            let (_, value) =
+                values.iter().find(|(own, _)| *own == key && ["runs", "series"].contains(own))?;
+            let comment = line.find('#').map_or(String::new(), |at| format!(" {}", &line[at..]));
+            Some(format!("{key} = {}{comment}", as_toml(key, &value[0])))
+        };
+        let text: String =
+            text.lines().map(|line| amend_line(line).unwrap_or(line.into()) + "\n").collect();
+        (ExperimentBuilder::from_text(&text, path).ok()?.build().ok()? == *self).then_some(text)
+    }
+
     /// Each key with its values, as they would be typed. A key that is not in use has none.
     pub(crate) fn values(&self) -> Vec<(&'static str, Vec<String>)> {
         fn all<T: ToString>(values: impl IntoIterator<Item = T>) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::experiment::{ExperimentBuilder, Shard};
+use crate::experiment::{EXPERIMENT_FILE, ExperimentBuilder, Shard};
 use crate::results::Holding;
 
 impl ExperimentBuilder {
@@ -17,7 +17,7 @@ impl ExperimentBuilder {
             match self.file().filter(|file| Holding::is_own_file(file)).and_then(Path::parent) {
                 Some(own) => {
                     let own = if own.as_os_str().is_empty() { Path::new(".") } else { own };
-                    if let Some(held) = Holding::read(own)?.and_then(|held| held.manifest.shard) {
+                    if let Some(held) = self.own_shard(own) {
                         return Ok((own.into(), shard.or(Some(held))));
                     }
                     own.into()
@@ -25,6 +25,13 @@ impl ExperimentBuilder {
                 None => self.unused_for_a_drawn_seed(self.named_folder()?)?,
             };
         Ok((shard.map_or(folder.clone(), |shard| folder.join(shard.folder_name())), shard))
+    }
+
+    /// The shard that `folder` holds, if these settings were read from its `experiment.toml`.
+    pub fn own_shard(&self, folder: impl AsRef<Path>) -> Option<Shard> {
+        let folder = folder.as_ref().canonicalize().ok()?;
+        let is_own = self.file()?.canonicalize().ok()? == folder.join(EXPERIMENT_FILE);
+        Holding::read(&folder).ok()?.filter(|_| is_own)?.manifest.shard
     }
 
     /// Each drawn seed is a new experiment, so finished folders are passed by: `NAME-2`, `NAME-3`.

@@ -61,7 +61,8 @@ impl Session<'_, '_> {
             }
             held => {
                 let writer = match &held {
-                    Some(held) if held.has_state => {
+                    // A merge has all runs at hand, and must not go on from a simulation's checkpoint.
+                    Some(held) if held.has_state && self.job.shards.is_empty() => {
                         Writer::resume(&path, &work.experiment, &mut self.notes)?
                     }
                     _ => None,
@@ -123,13 +124,8 @@ impl Session<'_, '_> {
         self.intact = held.intact_tables(&path, &mut self.notes)?;
         if differences.is_empty() {
             held.check_experiment_file(&path)?;
-            // A checkpoint only fits the runs and series that it was made for.
-            if old != work.experiment
-                && held.has_state
-                && let Some(writer) = Writer::resume(&path, &old, &mut self.notes)?
-            {
-                let earlier = Work::new(&old, shard, work.backend, work.threads, true)?;
-                self.compute(&earlier, &mut held.manifest, Some(writer), true)?;
+            if old != work.experiment && held.has_state && state.most_runs <= work.experiment.runs {
+                self.salvage(work, &mut held.manifest)?;
             }
             let most_runs = held.manifest.state.most_runs;
             if most_runs <= work.experiment.runs {
@@ -144,10 +140,22 @@ impl Session<'_, '_> {
             }
         }
         work.check_disk(&path, 0)?;
+        self.folder.clear(&held, &work.experiment)?;
         self.remove_charts()?;
-        self.folder.clear(&held)?;
         self.intact.clear();
         Ok(None)
+    }
+
+    /// Turns a checkpoint into tables, since it only fits the runs and series that it was made for.
+    fn salvage(&mut self, work: &Work, manifest: &mut Manifest) -> Result<()> {
+        if let Some(writer) =
+            Writer::resume(&self.folder.path, &manifest.experiment, &mut self.notes)?
+        {
+            let earlier =
+                Work::new(&manifest.experiment, manifest.shard, work.backend, work.threads, true)?;
+            self.compute(&earlier, manifest, Some(writer), true)?;
+        }
+        Writer::discard_checkpoint(&self.folder.path)
     }
 
     /// The folders whose runs are taken over.
@@ -196,7 +204,7 @@ impl Session<'_, '_> {
         let is_worse = matches!(end, End::Stopped(_))
             && keeper.writer.runs() < manifest.state.runs
             && self.intact.contains(&Table::Summary);
-        if matches!(end, End::Abandoned) || (is_worse && !only_salvage) {
+        if matches!(end, End::Abandoned) || is_worse {
             self.new_runs = 0;
             return Ok(End::Abandoned);
         }

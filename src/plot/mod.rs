@@ -158,7 +158,7 @@ impl Plot {
         Self { log_x, log_y, ..self }
     }
 
-    /// Writes to a `.png` or an `.svg`; without an ending, to both.
+    /// Writes to a `.png` or an `.svg`; without an ending, or into a folder, to both.
     pub fn file(self, file: impl Into<PathBuf>) -> Self {
         Self { file: Some(file.into()), ..self }
     }
@@ -232,10 +232,11 @@ impl Plot {
     }
 
     fn files(&self, folder: &Path, chart: Chart) -> Result<Vec<PathBuf>> {
-        let Some(file) = &self.file else {
-            return Ok(both(&folder.join(format!("{chart}{}", self.suffix()))));
-        };
+        let name = format!("{chart}{}", self.suffix());
+        let Some(file) = &self.file else { return Ok(both(&folder.join(name))) };
+        let is_folder = file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator);
         let files = match file.extension().map(|ending| ending.to_ascii_lowercase()) {
+            _ if is_folder => both(&file.join(name)),
             None => both(file),
             Some(ending) if ending == "png" || ending == "svg" => vec![file.clone()],
             Some(_) => refuse!(
@@ -243,6 +244,8 @@ impl Plot {
                 file.display()
             ),
         };
+        // Only a folder that exists can be told from another.
+        files[0].parent().map(disk::create_dir).transpose()?;
         let is_standard = |file: &&PathBuf| {
             let parent =
                 Path::new(".").join(file).parent().and_then(|parent| parent.canonicalize().ok());
@@ -274,10 +277,12 @@ impl Plot {
             self.interval.map(|interval| interval.to_string()),
             self.confidence.map(|confidence| confidence.to_string()),
             self.pixels.map(|(width, height)| format!("{width}x{height}")),
-            self.title.as_ref().map(|_| "titled".into()),
+            self.title
+                .as_ref()
+                .map(|title| format!("title-{:08x}", crc32fast::hash(title.as_bytes()))),
         ];
         let suffix: String = parts.into_iter().flatten().map(|part| format!("_{part}")).collect();
-        if suffix.is_empty() && self.chart.is_some() { "_copy".into() } else { suffix }
+        if suffix.is_empty() && *self != Self::default() { "_copy".into() } else { suffix }
     }
 }
 

@@ -1,121 +1,16 @@
-//! A results folder as a whole: what it holds, who may write to it, and how new tables get in.
+//! Owning a results folder: its lock, and how new tables get in.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use super::holding::{Holding, UNFINISHED_FILE};
 use super::manifest::{Manifest, State};
-use super::table::{Integrity, STATE_DIR, Table};
-use super::writer::{Writer, checkpoint_path, work_dir};
+use super::table::{STATE_DIR, Table};
+use super::writer::{Writer, work_dir};
 use crate::disk::{self, SIGNATURE};
-use crate::error::{Error, IoContext, Result, refuse};
-use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard};
-
-const UNFINISHED_FILE: &str = "UNFINISHED.txt";
-
-/// What a folder holds, as anyone may read it.
-#[derive(Clone, Debug)]
-pub(crate) struct Holding {
-    pub(crate) manifest: Manifest,
-    /// Whether the folder has its state. Without it, `experiment.toml` is all that is known.
-    pub(crate) has_state: bool,
-}
-
-impl Holding {
-    /// Whether a file is a folder's own `experiment.toml`.
-    pub(crate) fn is_own_file(path: &Path) -> bool {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        path.file_name().is_some_and(|name| name == EXPERIMENT_FILE)
-            && (Manifest::path(folder).exists() || disk::is_signed(path).unwrap_or(false))
-    }
-
-    /// None if the folder holds no experiment.
-    pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
-        let path = folder.join(EXPERIMENT_FILE);
-        let manifest = Manifest::read(folder)?;
-        let stated = (path.is_file() && Self::is_own_file(&path))
-            .then(|| ExperimentBuilder::from_file(&path)?.build());
-        Ok(match (manifest, stated.transpose()?) {
-            (Some(manifest), _) => Some(Self { manifest, has_state: true }),
-            (None, Some(experiment)) => {
-                let finished = !folder.join(UNFINISHED_FILE).exists();
-                let state = State { finished, most_runs: experiment.runs, ..State::default() };
-                Some(Self {
-                    manifest: Manifest { experiment, shard: None, state },
-                    has_state: false,
-                })
-            }
-            (None, None) => None,
-        })
-    }
-
-    /// As [`Holding::read`], for a folder that must hold an experiment, unedited.
-    pub(crate) fn require(folder: &Path) -> Result<Self> {
-        let Some(holding) = Self::read(folder)? else {
-            let cause = if folder.is_dir() {
-                "it has no experiment.toml that soupstat wrote"
-            } else {
-                "there is no such folder"
-            };
-            refuse!("{} is not a results folder: {cause}", folder.display());
-        };
-        holding.check_experiment_file(folder)?;
-        Ok(holding)
-    }
-
-    /// Fails if `experiment.toml` was edited into another experiment.
-    pub(crate) fn check_experiment_file(&self, folder: &Path) -> Result<()> {
-        let path = folder.join(EXPERIMENT_FILE);
-        let stated = path.exists().then(|| Experiment::from_file(&path)).transpose()?;
-        match stated.map(|stated| stated.differences(&self.manifest.experiment)).as_deref() {
-            None | Some([]) => Ok(()),
-            Some(keys) => refuse!(
-                "{} was edited: the tables beside it have another {}; undo the edit, or move the file elsewhere",
-                path.display(),
-                keys.join(" and ")
-            ),
-        }
-    }
-
-    /// The tables that are as they were written. Fails for one that somebody changed or made.
-    pub(crate) fn intact_tables(
-        &self,
-        folder: &Path,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<Table>> {
-        let mut intact = Vec::new();
-        for table in Table::of(&self.manifest.experiment) {
-            let path = table.path(folder);
-            match self.manifest.check(folder, table)? {
-                Integrity::Intact => intact.push(table),
-                Integrity::Missing => {}
-                _ if table == Table::Sums => notes
-                    .push(format!("{} is damaged, so its runs are computed again", path.display())),
-                Integrity::Unknown if !self.has_state && self.has_own_header(&path, table)? => {
-                    notes.push(format!(
-                        "{} cannot be checked without {STATE_DIR}, so it is computed again",
-                        path.display()
-                    ));
-                }
-                Integrity::Unknown => return Err(not_ours(&path)),
-                Integrity::Changed => return Err(table.changed(folder)),
-            }
-        }
-        Ok(intact)
-    }
-
-    fn has_own_header(&self, path: &Path, table: Table) -> Result<bool> {
-        Ok(disk::head(path)?.is_some_and(|head| {
-            head.starts_with(table.header(&self.manifest.experiment).as_bytes())
-        }))
-    }
-}
-
-fn not_ours(path: &Path) -> Error {
-    Error::input(format!(
-        "{} was not written by soupstat, so it is not replaced; move it, or choose another --out",
-        path.display()
-    ))
-}
+use crate::error::{Error, IoContext, Result};
+use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
+use crate::text;
 
 /// A folder that this process alone may write to.
 pub(crate) struct Folder {
@@ -164,20 +59,28 @@ impl Folder {
             .chain(held.is_none().then(|| path.join(EXPERIMENT_FILE)));
         files
             .find(|file| file.symlink_metadata().is_ok())
-            .map_or(Ok(()), |file| Err(not_ours(&file)))
+            .map_or(Ok(()), |file| Err(disk::not_ours(&file)))
     }
 
-    /// Removes what is held. Its tables must have been checked.
-    pub(crate) fn clear(&self, held: &Holding) -> Result<()> {
+    /// Removes what is held, to make room for `experiment`. The tables must have been checked.
+    pub(crate) fn clear(&self, held: &Holding, experiment: &Experiment) -> Result<()> {
+        let file = self.path.join(EXPERIMENT_FILE);
+        let keeps_file = Experiment::from_file(&file)
+            .is_ok_and(|stated| stated.differences(experiment).is_empty());
+        if !keeps_file {
+            disk::refuse_if_foreign(&file)?;
+        }
         let mut emptied = held.manifest.clone();
         emptied.state.finished = false;
         if held.has_state {
             emptied.write(&self.path)?;
         }
-        disk::remove(&checkpoint_path(&self.path))?;
+        Writer::discard_checkpoint(&self.path)?;
         Table::of(&emptied.experiment)
             .try_for_each(|table| disk::remove(&table.path(&self.path)))?;
-        disk::remove(&self.path.join(EXPERIMENT_FILE))?;
+        if !keeps_file {
+            disk::remove(&file)?;
+        }
         disk::remove(&Manifest::path(&self.path))
     }
 
@@ -201,13 +104,14 @@ impl Folder {
         Ok(manifest)
     }
 
-    /// Leaves a file that already says the same as it is, with any comments of the user's.
+    /// Changes as little as it can of a file that is there, to keep any comments of the user's.
     pub(crate) fn write_experiment_file(&self, experiment: &Experiment) -> Result<()> {
         let path = self.path.join(EXPERIMENT_FILE);
         if Experiment::from_file(&path).is_ok_and(|stated| stated == *experiment) {
             return Ok(());
         }
-        disk::replace(&path, experiment.to_string().as_bytes())
+        let amended = text::read_file(&path).ok().and_then(|old| experiment.amend(&old, &path));
+        disk::replace(&path, amended.unwrap_or_else(|| experiment.to_string()).as_bytes())
     }
 
     /// Replaces the tables by the writer's. Once the manifest names the new ones there is no way
@@ -224,7 +128,7 @@ impl Folder {
     }
 
     fn move_tables(&self, manifest: &mut Manifest) -> Result<()> {
-        disk::remove(&checkpoint_path(&self.path))?;
+        Writer::discard_checkpoint(&self.path)?;
         for table in Table::of(&manifest.experiment) {
             let (from, to) = (work_dir(&self.path).join(table.name()), table.path(&self.path));
             if from.exists() {

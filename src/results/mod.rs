@@ -9,6 +9,7 @@
 //! ```
 
 mod folder;
+mod holding;
 mod manifest;
 mod number;
 mod pieces;
@@ -17,7 +18,8 @@ mod rows;
 mod table;
 mod writer;
 
-pub(crate) use folder::{Folder, Holding};
+pub(crate) use folder::Folder;
+pub(crate) use holding::Holding;
 pub(crate) use manifest::Manifest;
 pub(crate) use pieces::{Inheritance, Source};
 pub(crate) use read::{

@@ -22,7 +22,7 @@ pub(super) fn work_dir(folder: &Path) -> PathBuf {
     folder.join(STATE_DIR).join("work")
 }
 
-pub(super) fn checkpoint_path(folder: &Path) -> PathBuf {
+fn checkpoint_path(folder: &Path) -> PathBuf {
     work_dir(folder).join("checkpoint.bin")
 }
 
@@ -47,12 +47,16 @@ pub(crate) struct Writer {
 
 impl Writer {
     pub(crate) fn create(folder: &Path, experiment: &Experiment) -> Result<Self> {
-        disk::remove(&checkpoint_path(folder))?;
+        Self::discard_checkpoint(folder)?;
         disk::create_dir(&work_dir(folder))?;
         let mut writer = Self::open(folder, experiment, Position::default())?;
         Table::of(experiment)
             .try_for_each(|table| writer.write(table, table.header(experiment).as_bytes()))?;
         Ok(writer)
+    }
+
+    pub(crate) fn discard_checkpoint(folder: &Path) -> Result<()> {
+        disk::remove(&checkpoint_path(folder))
     }
 
     /// Goes back to the last checkpoint, if there is one, and gives the open condition's runs.

@@ -48,6 +48,9 @@ fn options_write_a_new_file() {
     assert!(scratch.read("o/population_to-50_z.svg").contains("95% z interval"));
     assert!(before.iter().all(|(name, bytes)| scratch.files("o")[name] == *bytes));
     scratch.refuses("plot o --to 50 --out o/population.png", "standard charts");
+    scratch.refuses("plot o --to 50 --out o/new/../population.png", "standard charts");
+    assert!(scratch.run("plot o --out pictures/").contains("population_copy.png"));
+    assert_ne!(scratch.run("plot o --title A"), scratch.run("plot o --title B"));
     scratch.refuses("plot o --from 60 --to 50", "--from 60");
     scratch.refuses("plot o --out chart.jpg", ".png or .svg");
     scratch.refuses("plot o --chart sweep", "only one condition");

@@ -163,3 +163,16 @@ fn format_1_folders_open_resume_and_plot() {
         assert!(scratch.run("plot o").contains("population.png"));
     }
 }
+
+#[test]
+fn what_a_user_wrote_into_experiment_toml_is_kept() {
+    let scratch = Scratch::new();
+    scratch.run("--size 5 --out o");
+    scratch.edit("o/experiment.toml", "runs = 20", "# for Tuesday\nruns = 20 # enough?");
+    scratch.run("run o --runs 30");
+    assert!(scratch.read("o/experiment.toml").contains("# for Tuesday\nruns = 30 # enough?"));
+    scratch.write("o/experiment.toml", "# mine\nsize = 6\n");
+    scratch.refuses("--size 7 --force --out o", "not written by soupstat");
+    scratch.run("run o --force");
+    assert_eq!(scratch.read("o/experiment.toml"), "# mine\nsize = 6\n");
+}

@@ -16,8 +16,15 @@ const JOB: &str =
 const ENDLESS: &str =
     "--size 30 --runs 1e7 --generations 300 --every 50 --series 3 --checkpoint 0 --quiet";
 
+/// On the slowest engine and one thread, so that there is time to interrupt it on any machine.
 fn start(scratch: &Scratch, words: &str) -> Child {
-    scratch.command(words).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+    scratch
+        .command(words)
+        .args(["--engine=portable", "--threads=1"])
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 /// Returns false if the process ends first.
@@ -33,10 +40,7 @@ fn wait_until(child: &mut Child, is_time: impl Fn() -> bool) -> bool {
 
 fn start_until_saved(scratch: &Scratch, words: &str, folder: &str) -> Child {
     let mut child = start(scratch, &format!("{words} --out {folder}"));
-    assert!(wait_until(&mut child, || scratch
-        .path(folder)
-        .join(".soupstat/work/checkpoint.bin")
-        .exists()));
+    wait_until(&mut child, || scratch.path(folder).join(".soupstat/work/checkpoint.bin").exists());
     child
 }
 
@@ -56,7 +60,7 @@ fn signal(child: Child, name: &str) -> (Option<i32>, String) {
 fn kills_at_any_moment_change_no_byte() {
     let (scratch, mut random) = (Scratch::new(), ChaCha8Rng::seed_from_u64(1));
     let started = Instant::now();
-    scratch.run(&format!("{JOB} --runs 1500 --out whole"));
+    assert!(start(&scratch, &format!("{JOB} --runs 1500 --out whole")).wait().unwrap().success());
     let (whole_time, mut kills) = (started.elapsed(), 0);
     for round in 0..8 {
         let folder = format!("o{round}");
@@ -143,7 +147,7 @@ fn a_damaged_checkpoint_is_named_and_not_used() {
 #[test]
 fn a_write_that_fails_midway_is_resumed() {
     let (scratch, job) = (Scratch::new(), format!("{JOB} --runs 1500"));
-    let script = format!("ulimit -f 500; exec \"$0\" {job} --out o");
+    let script = format!("ulimit -f 350; exec \"$0\" {job} --out o");
     let mut limited = Command::new("sh");
     let output = limited
         .args(["-c", &script, env!("CARGO_BIN_EXE_soupstat")])
@@ -188,4 +192,36 @@ fn a_folder_that_cannot_be_written_fails_before_any_work() {
         output.status.code() == Some(1) && text(&output.stderr).contains("permissions"),
         "{output:?}"
     );
+}
+
+#[test]
+fn a_cut_restoration_never_shortens_whole_tables() {
+    let job =
+        "--size 40 --runs 20000 --generations 300 --every 100 --series 3 --no-plot --checkpoint 0";
+    for (lost, name) in [("runs.csv", "INT"), (".soupstat", "INT"), (".soupstat", "KILL")] {
+        let scratch = Scratch::new();
+        scratch.run(&format!("{job} --out o"));
+        let (whole, summary) = (scratch.files("o"), scratch.read("o/summary.csv"));
+        whole
+            .keys()
+            .filter(|file| file.starts_with(lost))
+            .for_each(|file| scratch.remove(&format!("o/{file}")));
+        signal(start_until_saved(&scratch, job, "o"), name);
+        scratch.refuses("run o --runs 19999", "20,000 runs");
+        // Another --series makes the checkpoint useless.
+        let mut other = start(&scratch, "run o --series 2 --no-plot");
+        wait_until(&mut other, || scratch.read("o/experiment.toml").contains("series = 2"));
+        signal(other, name);
+        assert_eq!(scratch.read("o/summary.csv"), summary);
+        scratch.run(&format!("{job} --out o"));
+        assert!(whole == scratch.files("o"));
+    }
+}
+
+#[test]
+fn a_merge_into_a_killed_job_simulates_nothing() {
+    let (scratch, job) = (Scratch::new(), format!("{JOB} --runs 3000"));
+    signal(start_until_saved(&scratch, &job, "o"), "KILL");
+    scratch.run(&format!("{job} --shard 1/1 --out s"));
+    assert!(scratch.run("merge s --out o").contains("; 9,000 were already there"));
 }

@@ -52,6 +52,7 @@ fn a_merge_names_each_wrong_shard() {
     scratch.remove("s2/runs.csv");
     scratch.refuses("merge s1 s2 s3 --out m", "runs.csv is missing");
     scratch.run("run s2/experiment.toml");
+    scratch.run("run s1/experiment.toml --out s1");
     scratch.edit("s3/runs.csv", "\n0,", "\n1,");
     scratch.refuses("merge s1 s2 s3 --out m", "runs.csv is damaged");
 }
