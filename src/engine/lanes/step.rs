@@ -119,21 +119,31 @@ impl<V: Vector> Column<'_, V> {
     #[inline(always)]
     fn step<const WEST: u8, const EAST: u8>(&self, circuit: &impl Circuit, to: &mut [V]) {
         let mut window = Window::new(self.row::<WEST, EAST>(0, 0), self.row::<WEST, EAST>(0, 1));
-        let (pairs, to) = (self.cell.len(), to.as_chunks_mut().0);
-        let (to, mut pair) = (&mut to[..pairs - 1], 1);
-        loop {
-            // Three-input gates overwrite a register. Unrolled, the window's registers take turns
-            // instead of being copied.
-            for _ in 0..if V::TERNARY { 3 } else { 1 } {
-                if pair >= pairs {
-                    return;
-                }
-                let (lower, below) =
-                    (self.row::<WEST, EAST>(pair, 0), self.row::<WEST, EAST>(pair, 1));
-                let [upper, lower] = window.slide(circuit, lower, below);
-                to[pair - 1] = [upper & self.mask, lower & self.mask];
+        let (pairs, to) = (self.cell.len() - 1, to.as_chunks_mut().0);
+        let (to, mut pair) = (&mut to[..pairs], 0);
+        // Three-input gates overwrite a register. Unrolled, the window's registers take turns
+        // instead of being copied.
+        while V::TERNARY && pair + 3 <= pairs {
+            for _ in 0..3 {
+                to[pair] = self.slide::<WEST, EAST>(&mut window, circuit, pair + 1);
                 pair += 1;
             }
         }
+        while pair < pairs {
+            to[pair] = self.slide::<WEST, EAST>(&mut window, circuit, pair + 1);
+            pair += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn slide<const WEST: u8, const EAST: u8>(
+        &self,
+        window: &mut Window<V>,
+        circuit: &impl Circuit,
+        pair: usize,
+    ) -> [V; 2] {
+        let (lower, below) = (self.row::<WEST, EAST>(pair, 0), self.row::<WEST, EAST>(pair, 1));
+        let [upper, lower] = window.slide(circuit, lower, below);
+        [upper & self.mask, lower & self.mask]
     }
 }
