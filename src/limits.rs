@@ -10,5 +10,5 @@ pub(crate) const THREADS: usize = 4096;
 pub(crate) const FILE_BYTES: u64 = 128 << 20;
 /// How far from the origin a pattern may start.
 pub(crate) const COORDINATE: u64 = 1_000_000_000;
-/// 64x64 tiles in one world on the plane, about 1.1 kB each.
-pub(crate) const PLANE_TILES: usize = 500_000;
+/// 64x64 tiles in one world on the plane, about 1.1 kB each. Unit tests reach a lower limit.
+pub(crate) const PLANE_TILES: usize = if cfg!(test) { 500 } else { 500_000 };

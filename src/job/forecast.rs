@@ -76,7 +76,10 @@ fn try_out(work: &Work, mut plan: Plan, number: usize) -> (f64, f64, Tally) {
     }
     let shrinkage = size.cells() as f64 / plan.setup.condition.size.cells() as f64;
     let lanes = worlds_per_thread(plan.setup.condition.grid(), plan.backend) as u64;
-    let mut trial = |last: u32, runs: u64| {
+    // Worlds that settle stop costing, and only on the plane can a generation grow dearer.
+    let steepest = if plan.setup.condition.boundary == Boundary::Plane { 2.0 } else { 1.0 };
+    let mut trial = |last: u32, runs: u64, with_census: bool| {
+        plan.keeps_last_world = with_census;
         plan.timeline = Timeline { last, burn_in: whole.burn_in.map(|_| 0), ..whole };
         let unit = Unit {
             plan: Arc::new(plan.clone()),
@@ -92,7 +95,7 @@ fn try_out(work: &Work, mut plan: Plan, number: usize) -> (f64, f64, Tally) {
 
     // Longer and then more runs, until they take long enough to time.
     let (mut last, mut runs, mut growth) = (whole.last.min(64), lanes, 1.0);
-    let (mut seconds, mut tally) = trial(last, runs);
+    let (mut seconds, mut tally) = trial(last, runs, false);
     while seconds < TRIAL_SECONDS && (last < whole.last || runs < work.runs(number)) {
         let (shorter, quicker) = (last, seconds);
         if last < whole.last {
@@ -100,17 +103,19 @@ fn try_out(work: &Work, mut plan: Plan, number: usize) -> (f64, f64, Tally) {
         } else {
             runs *= 4
         }
-        (seconds, tally) = trial(last, runs);
+        (seconds, tally) = trial(last, runs, false);
         growth = (seconds / quicker).ln() / (f64::from(last) / f64::from(shorter)).ln();
     }
-    // Worlds that settle stop costing, and only on the plane can a generation grow dearer.
-    let steepest = if plan.setup.condition.boundary == Boundary::Plane { 2.0 } else { 1.0 };
     let stretch = if last < whole.last {
         (f64::from(whole.last) / f64::from(last)).powf(growth.clamp(0.0, steepest))
     } else {
         1.0
     };
-    let per_run = seconds / runs.min(work.runs(number).max(1)) as f64 * shrinkage * stretch;
+    // A census costs the same however long the run was.
+    let census =
+        if work.experiment.census { (trial(last, runs, true).0 - seconds).max(0.0) } else { 0.0 };
+    let per_run =
+        (seconds * stretch + census) / runs.min(work.runs(number).max(1)) as f64 * shrinkage;
 
     let (start, experiment) = (Instant::now(), &work.experiment);
     if tally.runs > 0 {

@@ -226,3 +226,28 @@ impl Session<'_, '_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Boundary, Experiment, Job};
+
+    #[test]
+    fn outgrowing_the_plane_keeps_the_runs_before_it() {
+        // Under this rule an empty soup stays empty, and a live cell floods the plane.
+        let soups = Experiment::builder().size(1, 1).density(0.05).boundary(Boundary::Plane);
+        let soups = soups.rule("B1/S012345678".parse().unwrap()).runs(500).generations(1000);
+        let experiment = soups.build().unwrap();
+        let is_alive = |&run: &u64| !experiment.setup(0).unwrap().start(run).is_empty();
+        let first_alive = (0..).find(is_alive).unwrap();
+
+        let folder = tempfile::tempdir().unwrap();
+        let failure = Job::new(&experiment).threads(1).charts(false).write_to(&folder).unwrap_err();
+        assert!(
+            failure.to_string().contains(&format!("run {first_alive}, generation")),
+            "{failure}"
+        );
+        let runs = std::fs::read_to_string(folder.path().join("runs.csv")).unwrap();
+        assert!(first_alive > 0 && runs.lines().count() as u64 == 1 + first_alive);
+        assert!(folder.path().join("UNFINISHED.txt").exists());
+    }
+}
