@@ -7,8 +7,15 @@ use soupstat::{Experiment, Pattern};
 
 /// The first byte picks a start that leads to one of the readers.
 const STARTS: [&[u8]; 9] = [
-    b"", b"x = 3, y = 3", b"!\n.O\n", b". * .\n", b"#Life 1.05\n", b"#Life 1.06\n", b"[[0, 1], ",
-    b"[,1] [,2]\n", b"0,1,0\n",
+    b"",
+    b"x = 3, y = 3",
+    b"!\n.O\n",
+    b". * .\n",
+    b"#Life 1.05\n",
+    b"#Life 1.06\n",
+    b"[[0, 1], ",
+    b"[,1] [,2]\n",
+    b"0,1,0\n",
 ];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -7,7 +7,7 @@ use super::*;
 use crate::life::{Boundary, Cells, Condition, Point, Rule, Size, World, mix};
 
 fn plan(rule: &str, boundary: Boundary, (width, height): (u64, u64), last: u32) -> Plan {
-    let (rule, size) = (rule.parse().unwrap(), Size::new(width, height).unwrap());
+    let (rule, size) = (rule.parse().unwrap(), Size::checked(width, height).unwrap());
     let condition = Condition { rule, boundary, size, density: 0.4, synchrony: 1.0, noise: 0.0 };
     Plan {
         setup: Setup { condition, seed: 1, pattern: None },

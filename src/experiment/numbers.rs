@@ -112,7 +112,7 @@ pub(super) fn positive(text: &str) -> Result<f64> {
 pub(crate) fn size(text: &str) -> Result<Size> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     match (whole(width, 0..=u64::MAX), whole(height, 0..=u64::MAX)) {
-        (Ok(width), Ok(height)) => Size::new(width, height),
+        (Ok(width), Ok(height)) => Size::checked(width, height),
         _ => refuse!(
             "\"{}\" is not a size; write it like 100x50, with sides from 1 to {}",
             excerpt(text),

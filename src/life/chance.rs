@@ -93,7 +93,7 @@ mod tests {
 
     /// Asserts that `count`, summed over many steps, is within five sd of its expectation.
     fn assert_rate(synchrony: f64, noise: f64, cells: u64, rate: f64, count: fn(Draws) -> u64) {
-        let size = Size::new(cells, 1).unwrap();
+        let size = Size::checked(cells, 1).unwrap();
         let (rule, boundary) = (Rule::LIFE, Boundary::Dead);
         let condition = Condition { rule, boundary, size, density: 0.5, synchrony, noise };
         let mut chance = Setup { condition, seed: 1, pattern: None }.chance(0).unwrap();

@@ -51,7 +51,11 @@ pub struct Size {
 
 impl Size {
     /// Fails if a side is zero or past the limit.
-    pub fn new(width: u64, height: u64) -> Result<Self> {
+    pub fn new(width: u32, height: u32) -> Result<Self> {
+        Self::checked(width.into(), height.into())
+    }
+
+    pub(crate) fn checked(width: u64, height: u64) -> Result<Self> {
         if ![width, height].iter().all(|side| (1..=limits::SIDE.into()).contains(side)) {
             refuse!("{width}x{height} is out of range; a side is from 1 to {} cells", limits::SIDE);
         }

@@ -164,7 +164,7 @@ fn golly_grid(typed: &str) -> Result<Grid> {
     let (width, height) = suffix[1..].split_once(',').unwrap_or((&suffix[1..], &suffix[1..]));
     match (width.parse(), height.parse()) {
         (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => Err(unsupported("a grid with an endless side (0)")),
-        (Ok(width), Ok(height)) => Ok(Grid { boundary, size: Size::new(width, height)? }),
+        (Ok(width), Ok(height)) => Ok(Grid { boundary, size: Size::checked(width, height)? }),
         _ => Err(unsupported("not a grid")),
     }
 }

@@ -98,7 +98,7 @@ impl<'a> Sheet<'a> {
         };
         Ok(Pattern {
             cells: if (x, y) == (0, 0) { self.cells } else { self.cells.moved((-x, -y)) },
-            size: Size::new(width.into(), height.into())?,
+            size: Size::new(width, height)?,
             name: "pattern".into(),
             rule: self.rule,
             position: self.origin.map(|origin| (origin.0 + x, origin.1 + y)),
