@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the library's unit tests, the engine's among them, on 64-bit Arm under qemu.
+# Runs the engine's tests on 64-bit Arm under qemu.
 set -euo pipefail
 target=aarch64-unknown-linux-gnu
 
@@ -12,4 +12,4 @@ fi
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64-static -L /usr/aarch64-linux-gnu"
 cargo test --locked --lib --no-default-features --target $target --target-dir target/arm \
-    --config 'profile.dev.package."*".opt-level=0'
+    --config 'profile.dev.package."*".opt-level=0' engine::

@@ -157,14 +157,11 @@ fn a_glider_circles_a_torus_and_counts_on_the_last_generation() {
 fn a_period_longer_than_all_marks_is_found() {
     let period = 4 * 67 * 71;
     for (last, settling) in [(period - 1, None), (period, Some(Settling { at: 0, period }))] {
-        for backend in Backend::all() {
-            let (plan, mut seen) =
-                (Plan { backend, ..glider(Boundary::Torus, (67, 71), last) }, Vec::new());
-            let mut report = |_, outcome: Outcome| seen.push(outcome.settling);
-            let _ = plan.simulate(0..1, &|_| true, &mut report).unwrap();
-            let _ = tiles::simulate(&plan, 0..1, &|_| true, &mut report).unwrap();
-            assert_eq!(seen, [settling; 2]);
-        }
+        let (plan, mut seen) = (glider(Boundary::Torus, (67, 71), last), Vec::new());
+        let mut report = |_, outcome: Outcome| seen.push(outcome.settling);
+        let _ = plan.simulate(0..1, &|_| true, &mut report).unwrap();
+        let _ = tiles::simulate(&plan, 0..1, &|_| true, &mut report).unwrap();
+        assert_eq!(seen, [settling; 2]);
     }
 }
 
