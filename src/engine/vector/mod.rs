@@ -198,7 +198,7 @@ enum Kind {
     #[cfg(target_arch = "aarch64")]
     Neon,
     Portable,
-    /// AVX-512's lanes and circuit in plain Rust, so that any CPU can test them.
+    /// AVX-512's lanes and circuit in plain Rust, so that any x86-64 CPU can test them.
     #[cfg(test)]
     PortableTernary,
 }
@@ -235,7 +235,8 @@ impl Backend {
 
     #[cfg(test)]
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        Self::supported().map(|(_, backend)| backend).chain([Self(Kind::PortableTernary)])
+        let twin = cfg!(target_arch = "x86_64").then_some(Self(Kind::PortableTernary));
+        Self::supported().map(|(_, backend)| backend).chain(twin)
     }
 
     #[inline]
