@@ -126,7 +126,10 @@ pub(super) fn read(sheet: &mut Sheet) -> Result<()> {
         && separator != Separator::Nothing
         && matches!(first[..], ["0", "1"] | ["", "0", "1"])
     {
+        // Without room for a corner, or a row number above 1, it is only a ragged row of cells.
+        let has_room = first.len() == 3 || rows[0].starts_with(' ');
         if width == 3
+            && (has_room || column.len() > 3)
             && column.len() > 2
             && column[1] == "0"
             && counts_up(column[1..].iter().copied())
