@@ -2,7 +2,8 @@
 //!
 //!     cargo run --example lesson
 
-use std::{thread, time::Duration};
+use std::thread;
+use std::time::Duration;
 
 use soupstat::{Boundary, Pattern, Rule, Simulation, Size, World};
 

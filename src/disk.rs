@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
-
-/// Stands near the start of every picture, pattern and experiment file that soupstat writes.
-pub(crate) const SIGNATURE: &str = "Written by soupstat";
+use crate::words::SIGNATURE;
 
 /// The first bytes of a file; none if it does not exist.
 pub(crate) fn head(path: &Path) -> Result<Option<Vec<u8>>> {

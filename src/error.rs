@@ -1,6 +1,7 @@
 //! The library's one error type.
 
-use std::{fmt, io, path::Path};
+use std::path::Path;
+use std::{fmt, io};
 
 /// The result of anything in soupstat that can fail.
 pub type Result<T> = std::result::Result<T, Error>;

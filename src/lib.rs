@@ -31,6 +31,8 @@ mod limits;
 
 mod error;
 
+mod words;
+
 mod text;
 
 mod disk;
@@ -41,11 +43,15 @@ mod threads;
 
 mod life;
 
-mod pattern;
-
 mod engine;
 
 mod census;
+
+mod world;
+
+mod stack;
+
+mod pattern;
 
 mod stats;
 
@@ -73,11 +79,15 @@ mod cli;
 #[cfg(feature = "python")]
 mod python;
 
+/// The command itself, for `main.rs`. No promise covers it.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_command;
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Result};
 pub use experiment::{Experiment, ExperimentBuilder, Shard, Worlds};
 pub use job::{FinalPopulation, Forecast, Job, Progress, Report};
-pub use life::{Boundary, Condition, Rect, Rule, Size, Symmetry, World};
+pub use life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
 pub use measure::{GenerationSummary, Measure, ObjectSummary, Summary};
 pub use pattern::Pattern;
 pub use plot::{Chart, Plot, Plotted};
@@ -87,17 +97,13 @@ pub use results::Results;
 pub use simulation::Simulation;
 pub use stats::{Estimate, Interval};
 pub use table::{Column, Table, Values};
-
-/// The command itself, for `main.rs`. No promise covers it.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run as run_command;
+pub use world::World;
 
 /// No promise covers these.
 #[doc(hidden)]
 pub mod wording {
     pub use crate::experiment::numbers::whole;
-    pub use crate::text::{byte_size, counted, grouped};
+    pub use crate::words::{byte_size, counted, grouped};
 }
 
 #[cfg(doctest)]

@@ -1,6 +1,7 @@
 //! What this machine has free.
 
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 /// glibc sets this much address space aside for each thread's heap, if it can.
 const THREAD_HEAP_BYTES: f64 = (64 << 20) as f64;

@@ -5,9 +5,10 @@ use std::path::Path;
 use crate::engine::{Backend, Universe};
 use crate::error::{GoOn, Result, check_stop, refuse, refuse_for_memory};
 use crate::experiment::Experiment;
-use crate::life::{Grid, Rect, Rule, Size, Start, World};
+use crate::life::{Grid, Rect, Rule, Size, Start};
 use crate::results::Contents;
-use crate::text::{byte_size, grouped};
+use crate::words::{byte_size, grouped};
+use crate::world::World;
 use crate::{limits, machine};
 
 /// One world on its way through the generations.

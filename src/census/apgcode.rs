@@ -1,8 +1,6 @@
 //! Catagolue's codes for objects: a prefix for the type, and the cells in extended Wechsler format.
 
 use super::shape::Patch;
-use crate::life::Point;
-use crate::pattern;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The limits of lifelib: for a phase's bounding box with a border of one cell, and for its
@@ -95,9 +93,4 @@ fn spell_gap(text: &mut String, mut gap: usize) {
         gap -= length;
     }
     text.push_str(["", "0", "w", "x"][gap]);
-}
-
-/// The cells that a code spells; none for a code that spells no cells.
-pub(crate) fn decode(code: &str) -> Option<Vec<Point>> {
-    pattern::apgcode::decode(code).ok()
 }

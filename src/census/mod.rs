@@ -11,6 +11,7 @@ mod apgcode;
 mod board;
 mod catalogue;
 mod cluster;
+mod decode;
 mod future;
 mod layout;
 mod names;
@@ -27,8 +28,8 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::apgcode::decode;
 use self::catalogue::Catalogue;
+pub(crate) use self::decode::{decode, is_apgcode};
 pub(crate) use self::names::name;
 pub(crate) use self::object::{ACTIVE, EDGE, Object};
 use self::poll::Poll;

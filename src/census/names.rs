@@ -1,7 +1,7 @@
 //! The customary names of common objects.
 
-use super::apgcode::decode;
-use crate::life::{Grid, Rule, World};
+use super::decode::decode;
+use crate::life::{Cells, Grid, Rule};
 
 /// Life's commonest still lifes, oscillators and spaceships, each from the commonest, as LifeWiki
 /// lists and names them.
@@ -138,10 +138,11 @@ pub(crate) fn name(code: &str, rule: Rule) -> Option<&'static str> {
     if rule == Rule::LIFE {
         return Some(name);
     }
-    let mut phase = World::holding(Grid::PLANE, decode(code)?.into_iter().collect());
+    Grid::PLANE.admit(rule).ok()?;
+    let mut phase: Cells = decode(code).ok()?.into_iter().collect();
     for _ in 0..period(code)? {
-        let next = phase.step(Rule::LIFE).ok()?;
-        if phase.step(rule).ok()? != next {
+        let next = Grid::PLANE.step(&phase, Rule::LIFE);
+        if Grid::PLANE.step(&phase, rule) != next {
             return None;
         }
         phase = next;

@@ -1,14 +1,16 @@
 //! Sees a job through, with progress, signals and its closing lines.
 
-use std::{path::Path, time::Instant};
-
-use crate::experiment::EXPERIMENT_FILE;
-use crate::results::MAX_CONDITIONS_SHOWN;
-use crate::text::{counted, grouped, rounded};
-use crate::{Experiment, FinalPopulation, Job};
+use std::path::Path;
+use std::time::Instant;
 
 use super::console::{Failure, Outcome, duration, print, quoted, tell, tell_notes};
-use super::{options::JobFlags, progress::Meter, signals::Signals};
+use super::options::JobFlags;
+use super::progress::Meter;
+use super::signals::Signals;
+use crate::experiment::EXPERIMENT_FILE;
+use crate::results::MAX_CONDITIONS_SHOWN;
+use crate::words::{counted, grouped, rounded};
+use crate::{Experiment, FinalPopulation, Job};
 
 pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
     let (start, signals, mut meter) =

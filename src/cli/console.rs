@@ -1,7 +1,8 @@
 //! Printing that survives a closed pipe, and the ways in which a command can fail.
 
+use std::fmt::Display;
 use std::io::{self, Write};
-use std::{fmt::Display, time::Duration};
+use std::time::Duration;
 
 use crate::ErrorKind;
 pub(crate) use crate::text::quoted;

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::closing::carry_out;
+use super::console::Outcome;
+use super::options::JobFlags;
 use crate::Job;
-
-use super::{closing::carry_out, console::Outcome, options::JobFlags};
 
 /// Join shards into the folder that one run of the whole experiment would have written
 #[derive(clap::Args)]

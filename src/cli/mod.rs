@@ -21,7 +21,6 @@ mod which_world;
 
 use std::ffi::OsString;
 
-use crate::Pattern;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{Failure, Outcome, print};
@@ -32,6 +31,7 @@ pub(crate) use self::{
     options::{positive, seconds, threads_or_granted},
     progress::describe as describe_progress,
 };
+use crate::Pattern;
 
 const EXAMPLES: &str = "\
 Examples:

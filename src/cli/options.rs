@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use clap::Args;
+
 use crate::experiment::numbers;
 use crate::limits;
-use clap::Args;
 
 pub(crate) fn whole(text: &str) -> crate::Result<u64> {
     numbers::whole(text, 0..=u64::MAX)

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Plot;
-
 use super::console::{Outcome, print, tell_notes};
 use super::signals::Signals;
+use crate::Plot;
 
 const EXAMPLES: &str = "\
 Without options it draws the folder's standard charts again. With any, it writes a new file.

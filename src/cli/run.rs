@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::text::{byte_size, counted};
-use crate::{Engine, Experiment, Job, Shard};
-
 use super::closing::carry_out;
 use super::console::{Outcome, duration, print, tell_notes};
 use super::options::{JobFlags, seconds};
 use super::settings::ExperimentFlags;
+use crate::words::{byte_size, counted};
+use crate::{Engine, Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\
 Rule, boundary, size, soup, symmetry, density, synchrony and noise take lists (0.1,0.5), and the

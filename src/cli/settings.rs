@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::experiment::{Group, SETTINGS, Setting};
-use crate::{Experiment, ExperimentBuilder, Pattern};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::console::{Failure, Outcome};
+use crate::experiment::{Group, SETTINGS, Setting};
+use crate::{Experiment, ExperimentBuilder, Pattern};
 
 /// The flags that were given, with their text: of all settings, or only of those of one world.
 pub(crate) struct SettingFlags<const ONLY_WORLD: bool>(Vec<(&'static str, String)>);

@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::text::counted;
-use crate::{GifWriter, PngFrames, Rect, Simulation, World};
-
 use super::console::{Failure, Outcome, tell};
 use super::options::{positive, seconds, whole};
+use super::signals::Signals;
+use super::viewer;
 use super::which_world::WhichWorld;
-use super::{signals::Signals, viewer};
+use crate::words::counted;
+use crate::{GifWriter, PngFrames, Rect, Simulation, World};
 
 const EXAMPLES: &str = "\
 Keys in a terminal: space pauses, n steps, + and - change the speed, arrows move, q quits.

@@ -1,7 +1,8 @@
 //! Ctrl-C, SIGTERM and SIGHUP ask a command to stop. A second Ctrl-C ends it at once.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;

@@ -3,15 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::job::Held;
-use crate::text::grouped;
-use crate::{Experiment, Job, Shard};
-
 use super::console::{Failure, Outcome, print, quoted, tell_notes};
 use super::options::whole;
 use super::program::Program;
 use super::settings::ExperimentFlags;
 use super::slurm::{self, SlurmJob, sbatch};
+use crate::job::Held;
+use crate::words::grouped;
+use crate::{Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\
 Example:

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::experiment::advice_on_key;
-use crate::text::{excerpt, suggestion};
+use crate::words::{excerpt, suggestion};
 
 pub(crate) fn message(
     error: &clap::Error,

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::{Experiment, Replay};
-
 use super::console::{Failure, Outcome, tell, tell_notes};
 use super::options::whole;
 use super::settings::{WorldFlags, set};
+use crate::{Experiment, Replay};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]

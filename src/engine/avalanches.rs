@@ -8,7 +8,7 @@ use super::supervisor::{Order, Supervisor, WriteState};
 use super::tiles::avalanche::Chain;
 use crate::error::{Result, refuse};
 use crate::life::Cells;
-use crate::text::counted;
+use crate::words::counted;
 
 pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
     while let Some(number) = supervisor.next_run() {

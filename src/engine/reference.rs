@@ -6,7 +6,7 @@ use rand_chacha::rand_core::Rng;
 
 use super::plan::{Avalanche, AvalancheEnd, FinishedRun, Plan, Settling};
 use super::reading::Quantity;
-use crate::life::{Boundary, Cells, Point, World};
+use crate::life::{Boundary, Cells, Point};
 
 type Generation = BTreeSet<Point>;
 
@@ -20,20 +20,20 @@ fn history(plan: &Plan, run: u64, start: Cells) -> History {
     let condition = plan.setup.condition;
     let width = i64::from(condition.size.width);
     let mut chance = plan.setup.chance(run, 0);
-    let mut world = World::holding(condition.grid(), start);
+    let mut world = start;
     let mut history = History { worlds: Vec::new(), by_the_rule: Vec::new() };
     for _ in 0..=plan.timeline.last + 2 {
-        let mut next = world.step(condition.rule).unwrap();
-        let now: Generation = world.live_cells().collect();
-        let by_the_rule: Generation = next.live_cells().collect();
+        let mut next = condition.grid().step(&world, condition.rule);
+        let now: Generation = world.points().collect();
+        let by_the_rule: Generation = next.points().collect();
         if let Some(draws) = chance.as_mut().map(|chance| chance.next_step()) {
             for &(x, y) in now.symmetric_difference(&by_the_rule) {
                 if draws.held(1, (y * width + x) as u64, 1) == 1 {
-                    next.cells.flip((x, y));
+                    next.flip((x, y));
                 }
             }
             for cell in draws.flips() {
-                next.cells.flip((cell as i64 % width, cell as i64 / width));
+                next.flip((cell as i64 % width, cell as i64 / width));
             }
         }
         history.worlds.push(now);

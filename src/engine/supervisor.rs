@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::plan::{Avalanche, FinishedRun, Settling};
 use crate::error::Result;

@@ -13,8 +13,7 @@ use super::tracker::{Rewindable, Snapshot, Subject, Tracker};
 use super::*;
 use crate::error::Error;
 use crate::life::{
-    Boundary, Cells, Condition, Every, Rect, Rule, Setup, Size, Start, Symmetry, Timeline, World,
-    mix,
+    Boundary, Cells, Condition, Every, Rect, Rule, Setup, Size, Start, Symmetry, Timeline, mix,
 };
 
 type Scheduler = fn(&Plan, &mut dyn Supervisor) -> Result<()>;
@@ -323,15 +322,15 @@ fn threads_share_a_large_world() {
 
 /// A world whose first fingerprints are mostly wrong.
 struct Muddled {
-    start: World,
-    now: World,
+    start: Cells,
+    now: Cells,
 }
 
 impl Rewindable for Muddled {
     type Cells = Cells;
 
     fn restore(&mut self, _: u32, snapshot: Snapshot<Cells>) {
-        self.now.cells = snapshot.own;
+        self.now = snapshot.own;
     }
 
     fn snapshot(&self) -> Snapshot<Cells> {
@@ -343,7 +342,7 @@ impl Rewindable for Muddled {
     }
 
     fn fingerprint(&mut self, salt: u64, _: bool) -> u64 {
-        let hash = self.now.live_cells().fold(0, |hash, (x, y)| mix(hash, (x << 8 | y) as u64));
+        let hash = self.now.points().fold(0, |hash, (x, y)| mix(hash, (x << 8 | y) as u64));
         if salt < 3 { hash % (1 + 2 * salt) } else { hash }
     }
 }
@@ -361,7 +360,7 @@ impl Subject for Muddled {
     }
 
     fn cells(&self) -> Cells {
-        self.now.cells.clone()
+        self.now.clone()
     }
 }
 
@@ -371,12 +370,13 @@ fn colliding_fingerprints_change_nothing() {
         let plan = plan("B3/S23", Boundary::Torus, (6, 6), run as u32 % 90);
         let plan = without(plan, if run % 3 == 0 { 12 + 16 } else { 12 });
         let start = plan.setup.cells(run).unwrap().into_owned();
-        let start = World::holding(plan.setup.condition.grid(), start);
+
         let mut world = Muddled { now: start.clone(), start };
         let mut tracker = Tracker::begin(&plan, 12, None, &mut world).unwrap();
         while !tracker.is_over() {
-            let next = world.now.step(Rule::LIFE).unwrap();
-            let differs = |i: &i64| next.is_alive(i % 6, i / 6) != world.now.is_alive(i % 6, i / 6);
+            let next = plan.setup.condition.grid().step(&world.now, Rule::LIFE);
+            let differs =
+                |i: &i64| next.contains((i % 6, i / 6)) != world.now.contains((i % 6, i / 6));
             let activity = (0..36).filter(differs).count() as u32;
             let reading = Reading { activity, ..Reading::first(next.population() as u32) };
             world.now = next;

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use super::swept::SWEPT;
 use crate::engine::Backend;
 use crate::error::{Result, refuse};
-use crate::life::{
-    Boundary, Condition, Point, Rect, Rule, Setup, Size, Stack, Start, Symmetry, Timeline,
-};
+use crate::life::{Boundary, Condition, Point, Rect, Rule, Setup, Size, Start, Symmetry, Timeline};
 use crate::measure::{Context, Selection, Tally};
 use crate::pattern::Pattern;
+use crate::stack::Stack;
 use crate::stats::Confidence;
 use crate::table::Column;
 

@@ -1,8 +1,9 @@
 //! Experiment files: TOML with the flags for keys.
 
+use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
@@ -12,11 +13,12 @@ use super::given::{Assignment, assign};
 use super::settings::{Form, Group, SETTINGS, Setting};
 use super::worlds::{Content, Worlds};
 use super::{keys, numbers};
-use crate::disk::{self, SIGNATURE};
+use crate::disk::{self};
 use crate::error::{Error, Result, refuse};
-use crate::life::Stack;
 use crate::pattern::Pattern;
-use crate::text::{self, excerpt};
+use crate::stack::Stack;
+use crate::text::{self};
+use crate::words::{SIGNATURE, excerpt};
 
 /// The newest version of experiment files and results folders.
 pub(crate) const FORMAT: u64 = 2;

@@ -2,7 +2,7 @@
 
 use super::settings::{SETTINGS, Setting};
 use crate::error::{Result, refuse};
-use crate::text::{excerpt, suggestion};
+use crate::words::{excerpt, suggestion};
 
 /// Flags that say how an experiment is carried out.
 const JOB_FLAGS: [&str; 7] = ["out", "threads", "engine", "no-plot", "quiet", "force", "shard"];

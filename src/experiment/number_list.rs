@@ -2,7 +2,7 @@
 
 use super::numbers::whole;
 use crate::error::{Result, refuse};
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// Each item's first and last number, and its step.
 #[derive(Clone, Default)]

@@ -1,12 +1,13 @@
 //! Numbers, lists and ranges as people type them. Decimals stay exact until one rounding to f64.
 
 use std::collections::HashSet;
-use std::{fmt::Display, ops::RangeInclusive};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use crate::error::{Error, Result, refuse};
 use crate::life::{Point, Rect, Size, check_reach};
 use crate::limits;
-use crate::text::{excerpt, grouped};
+use crate::words::{excerpt, grouped};
 
 pub(super) const GENERATIONS: RangeInclusive<u64> = 1..=limits::GENERATIONS as u64;
 pub(super) const AVALANCHES: RangeInclusive<u64> = 0..=limits::AVALANCHES as u64;

@@ -1,6 +1,7 @@
 //! Turns settings into an experiment: defaults, and what does not go together.
 
-use rand::{TryRng, rngs::SysRng};
+use rand::TryRng;
+use rand::rngs::SysRng;
 
 use super::builder::ExperimentBuilder;
 use super::definition::{Experiment, Series};
@@ -12,7 +13,7 @@ use crate::life::{Boundary, Condition, Every, Grid, Timeline};
 use crate::limits;
 use crate::measure::Selection;
 use crate::stats::{Confidence, Interval};
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 
 impl Experiment {
     /// Starts from the defaults.

@@ -12,7 +12,7 @@ use crate::life::{Every, GollyRule, Grid, Rule};
 use crate::limits;
 use crate::pattern::Pattern;
 use crate::stats::Share;
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// A flag, and the key of the same name in an experiment file.
 pub(crate) struct Setting {

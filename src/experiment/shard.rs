@@ -1,10 +1,13 @@
 //! One machine's share of an experiment.
 
-use std::{fmt, ops::Range, str::FromStr};
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
 
 use super::numbers::whole;
 use crate::error::{Error, Result, refuse};
-use crate::{limits, text::excerpt};
+use crate::limits;
+use crate::words::excerpt;
 
 /// Part I of N, with I from 1. It parses from and prints as `I/N`, or `I/N+R` if it shares only the
 /// runs from R on, as when `soupstat submit` extends a folder.

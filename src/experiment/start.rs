@@ -9,8 +9,9 @@ use super::definition::{Experiment, NamedStack};
 use super::given::Given;
 use super::worlds::{Content, Worlds, common_rule, common_shape, stack_of, stack_of_matrices};
 use crate::error::{Result, refuse};
-use crate::life::{Boundary, Condition, Grid, Point, Rect, Rule, Size, Stack};
+use crate::life::{Boundary, Condition, Grid, Point, Rect, Rule, Size};
 use crate::pattern::Pattern;
+use crate::stack::Stack;
 
 /// What takes the place of the soups, if anything does.
 enum Source {

@@ -4,8 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Result, refuse};
-use crate::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size, Stack, StackWriter, World};
+use crate::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size};
 use crate::pattern::{Pattern, files_in_natural_order, read_stack};
+use crate::stack::{Stack, StackWriter};
+use crate::world::World;
 
 /// Starting worlds of one's own: run k starts from world k.
 ///

@@ -10,7 +10,7 @@ use crate::error::{Result, refuse};
 use crate::experiment::Experiment;
 use crate::plot::{self, Chart};
 use crate::results::{Checkpoint, Contents, Folder, Goal, Manifest, Stored, Unchecked};
-use crate::text::grouped;
+use crate::words::grouped;
 
 pub(super) enum Admission {
     /// The folder holds no runs.

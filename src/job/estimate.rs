@@ -9,7 +9,7 @@ use crate::life::{Boundary, Symmetry};
 use crate::measure::Tally;
 use crate::results::rows;
 use crate::table::{Column, Table, TableName, Values};
-use crate::text::byte_size;
+use crate::words::byte_size;
 use crate::{limits, machine};
 
 /// What the program takes by itself, and what its work takes before any world.

@@ -10,7 +10,7 @@ use crate::life::Condition;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::results::{Contents, Details, table_path};
 use crate::table::{CsvReader, Table, TableName};
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 
 /// What a results folder holds after a job.
 #[derive(Clone, Debug)]

@@ -12,7 +12,8 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -26,8 +27,8 @@ use crate::error::{Error, GoOn, Result};
 use crate::results::PausedRuns;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::table::Rows;
-use crate::text::byte_size;
 use crate::threads::{self, SetOnDrop};
+use crate::words::byte_size;
 
 /// How often the runner looks for a stop and reports progress.
 const POLL: Duration = Duration::from_millis(50);

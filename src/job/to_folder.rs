@@ -20,7 +20,7 @@ use crate::results::{
     Writer,
 };
 use crate::table::TableName;
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 use crate::{disk, machine, threads};
 
 /// After a stop, the charts of a larger summary are drawn only for this long.

@@ -4,7 +4,8 @@
 //! Each step seeds SplitMix64 from ChaCha8. Any output of SplitMix64 can be computed alone, so
 //! only the cells that the rule would change cost a draw, in whatever order an engine holds them.
 
-use rand_chacha::{ChaCha8Rng, rand_core::Rng};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::Rng;
 
 use super::cells::ones;
 use super::condition::Condition;

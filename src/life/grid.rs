@@ -1,11 +1,12 @@
 //! The shape of a world: its size and what lies past its edges.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use super::{Point, Rule};
 use crate::error::{Error, Result, refuse};
 use crate::limits;
-use crate::text::{excerpt, grouped};
+use crate::words::{excerpt, grouped};
 
 /// What lies past a world's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

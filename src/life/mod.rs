@@ -4,13 +4,13 @@ mod cells;
 mod chance;
 mod condition;
 mod grid;
+mod plain;
 mod rule;
 mod setup;
 mod soup;
-mod stack;
+
 mod symmetry;
 mod timeline;
-mod world;
 
 pub(crate) use cells::{Block, Cells, Point, RowCollector, block_bounds, ones, shifted};
 pub(crate) use chance::{Chance, Draws, mix};
@@ -19,8 +19,6 @@ pub use grid::{Boundary, Rect, Size};
 pub(crate) use grid::{Grid, check_reach};
 pub use rule::Rule;
 pub(crate) use rule::{GollyRule, golly_origin};
-pub(crate) use setup::{Setup, Start};
-pub(crate) use stack::{Stack, StackWriter};
+pub(crate) use setup::{Setup, Start, StartingWorlds};
 pub use symmetry::Symmetry;
 pub(crate) use timeline::{Every, Timeline};
-pub use world::World;

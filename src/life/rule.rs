@@ -1,10 +1,11 @@
 //! Life-like rules and their spellings.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use super::{Boundary, Grid, Point, Size};
 use crate::error::{Error, Result, refuse};
-use crate::text::{excerpt, suggestion};
+use crate::words::{excerpt, suggestion};
 
 /// One of the 262,144 Life-like rules: the neighbour counts that give birth, and that keep alive.
 ///

@@ -1,16 +1,17 @@
 //! How each run of a condition starts, and which random draws it gets.
 
 use std::borrow::Cow;
+use std::fmt::Debug;
 use std::sync::Arc;
 
-use rand_chacha::{ChaCha8Rng, rand_core::SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
 
 use super::cells::{Cells, Point, RowCollector};
 use super::chance::Chance;
 use super::condition::Condition;
 use super::grid::{Rect, Size};
 use super::soup::Soup;
-use super::stack::Stack;
 use super::symmetry::Symmetry;
 use crate::error::Result;
 
@@ -22,7 +23,15 @@ pub(crate) enum Start {
     /// All runs have these cells, which are in their place.
     Pattern(Cells),
     /// Run k has world k.
-    Stack(Arc<Stack>),
+    Stack(Arc<dyn StartingWorlds>),
+}
+
+/// Many starting worlds of one size, wherever they are kept.
+pub(crate) trait StartingWorlds: Debug + Send + Sync {
+    fn size(&self) -> Size;
+
+    /// The rows of one world, one after the other. Bit i of word j is the cell at x = 64j + i.
+    fn world(&self, index: u64) -> Result<Vec<u64>>;
 }
 
 /// A condition with its seed and its start: given a run's number, that is the whole run.
@@ -71,7 +80,7 @@ impl Setup {
                 cells.words().for_each(|(at, word)| put(at, &[word]));
                 return Ok(());
             }
-            Start::Stack(stack) => (stack.size, stack.world(run)?),
+            Start::Stack(stack) => (stack.size(), stack.world(run)?),
             Start::Soup => {
                 let Condition { symmetry, density, .. } = self.condition;
                 let size = self.condition.soup_size();

@@ -1,6 +1,7 @@
 //! Random starting worlds. These bits are a promise to users: see `docs/method.md`.
 
-use rand_chacha::{ChaCha8Rng, rand_core::Rng};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::Rng;
 
 use super::grid::Size;
 

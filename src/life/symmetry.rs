@@ -1,12 +1,13 @@
 //! Symmetric soups.
 
+use std::fmt;
 use std::ops::Range;
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use super::cells::ones;
 use super::grid::Size;
 use crate::error::{Error, Result, refuse};
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// The turns and reflections that leave a soup as it is. It parses from and prints as the names
 /// below, which are Catagolue's without their suffix for the centre.

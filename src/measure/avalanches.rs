@@ -8,7 +8,7 @@ use crate::error::{Result, refuse};
 use crate::life::{Boundary, Condition};
 use crate::stats::{Estimate, RatioSums};
 use crate::table::Column;
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 
 #[derive(Clone, Debug)]
 pub(super) struct Avalanches {

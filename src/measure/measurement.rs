@@ -4,7 +4,8 @@ use std::fmt::Debug;
 use std::ops::Range;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::engine::{Backend, FinishedRun, Needs, Quantity};
 use crate::error::{GoOn, Result};
@@ -64,7 +65,7 @@ impl Finding {
     }
 
     pub(super) fn value_of(estimate: Estimate) -> String {
-        match crate::text::rounded(estimate.mean, estimate.interval) {
+        match crate::words::rounded(estimate.mean, estimate.interval) {
             (mean, Some([low, high])) => format!("{mean} ({low} to {high})"),
             (mean, None) => mean,
         }

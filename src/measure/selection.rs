@@ -1,7 +1,8 @@
 //! Which measures an experiment has. This is the one list of them.
 
+use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
-use std::{fmt, str::FromStr};
 
 use super::avalanches::Avalanches;
 use super::burn_in::BurnIn;
@@ -18,7 +19,7 @@ use crate::engine::Quantity;
 use crate::error::{Error, Result, refuse};
 use crate::life::Boundary;
 use crate::stats::Share;
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// Something to record besides the population. It parses from and prints as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -10,7 +10,7 @@ use super::placement::Origin;
 use super::reading::Reading;
 use crate::error::Result;
 use crate::life::Point;
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// Decides about the columns that are no position: one that counts time must not change, one that
 /// holds only cells is the state, and the rest are ignored.

@@ -5,7 +5,7 @@ use super::reading::Reading;
 use crate::error::Result;
 use crate::life::{Point, check_reach};
 use crate::limits;
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// The characters that part fields, from the least likely to mean anything else.
 pub(super) const DELIMITERS: [char; 4] = [';', '\t', ',', '|'];

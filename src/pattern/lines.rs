@@ -5,7 +5,7 @@ use super::marks::{is_drawn, is_value, mark, number};
 use super::reading::Reading;
 use crate::error::Result;
 use crate::life::GollyRule;
-use crate::text::grouped;
+use crate::words::grouped;
 
 /// More lines than a file within the limits has distinct cells.
 pub(super) const MAX_LINES: usize = 1 << 24;

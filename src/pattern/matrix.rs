@@ -5,7 +5,7 @@ use super::lines::is_blank;
 use super::marks::{Marks, state};
 use super::reading::Reading;
 use crate::error::{Error, Result};
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// The rows of a table or of nested brackets, without a header.
 #[derive(Clone, Copy)]

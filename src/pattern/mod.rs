@@ -6,8 +6,6 @@
 // Each module imports only those above it.
 mod named;
 
-pub(crate) mod apgcode;
-
 mod stack;
 
 mod placement;
@@ -48,15 +46,18 @@ mod detect;
 
 mod save;
 
-use std::{io::Read, path::Path};
+use std::io::Read;
+use std::path::Path;
 
-use crate::error::{Result, refuse};
-use crate::life::{Cells, GollyRule, Grid, Point, Size, World, check_reach};
-use crate::{limits, text};
 use placement::{Origin, Placement};
 use reading::Reading;
 pub(crate) use save::rle_text;
 pub(crate) use stack::{files_in_natural_order, is_own_npy, npy_header, read_stack};
+
+use crate::error::{Result, refuse};
+use crate::life::{Cells, GollyRule, Grid, Point, Size, check_reach};
+use crate::world::World;
+use crate::{census, limits, text};
 
 /// A starting arrangement of live cells, with whatever its file said about rule and position.
 #[derive(Clone, Debug)]
@@ -74,8 +75,8 @@ pub struct Pattern {
 impl Pattern {
     /// A built-in pattern, or an apgcode such as `xq4_153`. Names ignore case, and `-` is `_`.
     pub fn named(name: &str) -> Result<Self> {
-        if apgcode::is_meant(name) {
-            let cells = apgcode::decode(name)?.into_iter().collect();
+        if census::is_apgcode(name) {
+            let cells = census::decode(name)?.into_iter().collect();
             let pattern = Self::from_reading(Reading::of_cells(cells))?;
             return Ok(Self { name: name.trim().to_lowercase(), ..pattern });
         }
@@ -108,7 +109,7 @@ impl Pattern {
         let path = base.join(name);
         let is_file = name.contains(['.', '/', '\\']) || path.is_file();
         match Self::named(name) {
-            Ok(_) if apgcode::is_meant(name) && is_file => Self::from_file(path),
+            Ok(_) if census::is_apgcode(name) && is_file => Self::from_file(path),
             Err(_) if is_file => Self::from_file(path),
             named => named,
         }

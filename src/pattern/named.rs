@@ -2,7 +2,7 @@
 //! Gilbart's lesson.
 
 use crate::error::{Result, refuse};
-use crate::text::{excerpt, suggestion};
+use crate::words::{excerpt, suggestion};
 
 /// Name, cells as RLE, and description.
 pub(super) const PATTERNS: [(&str, &str, &str); 13] = [

@@ -7,7 +7,7 @@ use super::placement::{Origin, Placement};
 use crate::error::{Error, Result};
 use crate::life::{Cells, GollyRule, Grid, Point, Rect, Size, check_reach};
 use crate::limits;
-use crate::text::grouped;
+use crate::words::grouped;
 
 /// Blocks of 64x64 cells that hold live ones: as many as a world on the plane may have.
 const MAX_BLOCKS: usize = 500_000;

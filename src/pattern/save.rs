@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use crate::disk::{self, Draft, SIGNATURE};
+use crate::disk::{self, Draft};
 use crate::error::{Result, refuse};
-use crate::life::{Cells, GollyRule, Rect, Rule, World, golly_origin};
+use crate::life::{Cells, GollyRule, Rect, Rule, golly_origin};
 use crate::limits;
+use crate::words::SIGNATURE;
+use crate::world::World;
 
 const LINE_LENGTH: usize = 70;
 

@@ -9,7 +9,7 @@ use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 use crate::error::Result;
 use crate::render::chart::{Axis, Figure, Mark, Sample, Scale};
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 
 const MAX_CURVES: usize = 40;
 

@@ -8,7 +8,7 @@ use super::{axes, estimate, styles};
 use crate::census::{ACTIVE, EDGE, decode};
 use crate::error::{Result, refuse};
 use crate::render::chart::{Axis, Bar, Body, Figure, Key, Panel, Scale};
-use crate::text::grouped;
+use crate::words::grouped;
 
 const MAX_KINDS: usize = 14;
 const MAX_PANELS: usize = 2;
@@ -83,7 +83,7 @@ fn commonest(view: &View, condition: usize, kinds: usize) -> Result<(Vec<String>
         let value = row[0];
         let half_width = if row[1].is_nan() { 0.0 } else { widening * (row[1] - value) };
         bars.push(Bar {
-            cells: decode(code),
+            cells: decode(code).ok(),
             value,
             low: value - half_width,
             high: value + half_width,

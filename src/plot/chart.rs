@@ -1,9 +1,10 @@
 //! The kinds of chart, and their names.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use crate::error::{Error, Result, refuse};
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// A kind of chart. It parses from and prints as the stem of its files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use super::tables::RUNS;
 use super::view::{Drawing, View};
 use crate::error::Result;
 use crate::render::chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
-use crate::text::counted;
+use crate::words::counted;
 
 const MAX_CURVES: usize = 24;
 

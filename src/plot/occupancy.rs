@@ -12,7 +12,7 @@ use crate::render::chart::{
     Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
     Swatch,
 };
-use crate::text::grouped;
+use crate::words::grouped;
 
 /// A picture has at most so many squares a side. In a larger world each is the mean of a block.
 const MAX_SQUARES: usize = 128;

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::chart::Chart;
 use crate::error::{Result, refuse};
-use crate::experiment::numbers;
-use crate::experiment::{NumberList, switch};
+use crate::experiment::{NumberList, numbers, switch};
 use crate::limits;
 use crate::render::chart::PageSize;
 use crate::stats::Interval;
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 const CM_PER_INCH: f64 = 2.54;
 

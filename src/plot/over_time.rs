@@ -14,7 +14,7 @@ use crate::render::chart::{
     BLACK, Body, Colour, Curve, DISTINCT, Dash, Entry, Figure, Mark, Panel, RED, Sample, Swatch,
     translucent,
 };
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 
 const MAX_CURVES: usize = 200;
 const MAX_SINGLE_RUNS: usize = 30;

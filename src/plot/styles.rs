@@ -9,7 +9,7 @@ use crate::render::chart::{
     Axis, Body, Colour, Curve, DISTINCT, Dash, Entry, Key, MUTED, Mark, Panel, Sample, Scale,
     Swatch, gradient, translucent,
 };
-use crate::text::grouped;
+use crate::words::grouped;
 
 const DASHES: [Dash; 3] = [Dash::Solid, Dash::Dashed, Dash::Dotted];
 /// More curves than this in one panel are hard to follow by their dashes.

@@ -13,7 +13,7 @@ use crate::render::chart::{
     Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
     Swatch,
 };
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 
 const MAX_CURVES: usize = 40;
 /// More dots than about this would only make the files large.

@@ -10,7 +10,7 @@ use super::tables::{CONDITIONS, Tables};
 use crate::error::{Result, refuse};
 use crate::render::chart::{Figure, Page};
 use crate::stats::Confidence;
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 
 /// A figure, or why there is none.
 pub(super) type Drawing = std::result::Result<Figure, String>;

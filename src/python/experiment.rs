@@ -12,6 +12,7 @@ use super::packed::{StackWriter, rows_of, to_bytes};
 use super::waiting::wait_for;
 use crate::error::{Error, Result};
 use crate::experiment::{ExperimentBuilder, SETTINGS, Worlds};
+use crate::life::StartingWorlds;
 use crate::pattern::Pattern;
 
 #[pyclass(frozen, module = "soupstat._lib")]

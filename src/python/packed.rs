@@ -8,9 +8,10 @@ use pyo3::types::PyBytes;
 use super::errors::all_with_keywords;
 use super::waiting::wait_for;
 use crate::error::{Error, Result, refuse};
-use crate::life::{self, Cells, Rect, Size, Stack};
-use crate::limits;
+use crate::life::{Cells, Rect, Size, StartingWorlds};
 use crate::pattern::Pattern;
+use crate::stack::Stack;
+use crate::{limits, stack};
 
 /// Each row is padded to whole words, whose spare bits numpy drops.
 pub(super) fn pack(cells: &Cells, part: Rect) -> Vec<u8> {
@@ -45,7 +46,7 @@ pub(super) fn to_bytes<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py
 #[pyclass(module = "soupstat._lib")]
 pub(super) struct StackWriter {
     size: Size,
-    stack: life::StackWriter,
+    stack: stack::StackWriter,
     /// The rows of a world that is not complete yet.
     rows: Vec<u64>,
 }
@@ -55,7 +56,7 @@ impl StackWriter {
     #[new]
     pub(super) fn new(width: u64, height: u64) -> Result<Self> {
         let size = Size::checked(width, height)?;
-        Ok(Self { size, stack: life::StackWriter::default(), rows: Vec::new() })
+        Ok(Self { size, stack: stack::StackWriter::default(), rows: Vec::new() })
     }
 
     pub(super) fn add(&mut self, rows: &[u8]) -> Result<()> {

@@ -12,7 +12,7 @@ use super::waiting::Task;
 use crate::error::{Error, Result, refuse, refuse_for_memory};
 use crate::experiment::{NumberList, numbers};
 use crate::life::Rect;
-use crate::text::byte_size;
+use crate::words::byte_size;
 use crate::{Simulation, limits, machine};
 
 /// A batch is full with so many cells, or so many worlds. Unpacked, it stays in the cache.

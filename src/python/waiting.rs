@@ -1,7 +1,8 @@
 //! Long work runs on a thread of its own, while Python's thread waits without the GIL and looks
 //! for signals. So Ctrl-C is answered in time even by work that never asks whether to go on.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;

@@ -4,10 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::png_file;
-use crate::disk::{self, Draft, SIGNATURE};
+use super::chart::png_file;
+use crate::disk::{self, Draft};
 use crate::error::{IoContext, Result, refuse};
-use crate::life::{Rect, World};
+use crate::life::Rect;
+use crate::words::SIGNATURE;
+use crate::world::World;
 
 /// What a GIF can state, and what viewers of PNGs can be expected to open.
 const MAX_SIDE: u64 = u16::MAX as u64;

@@ -2,6 +2,5 @@
 
 pub(crate) mod chart;
 mod frames;
-mod png_file;
 
 pub use self::frames::{GifWriter, PngFrames};

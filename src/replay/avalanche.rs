@@ -3,9 +3,9 @@
 use crate::engine::{self, Backend, FinishedRun, Needs, Order, Plan, Supervisor};
 use crate::error::{GoOn, Result, check_stop, refuse};
 use crate::experiment::Experiment;
-use crate::life::World;
 use crate::simulation::Simulation;
-use crate::text::counted;
+use crate::words::counted;
+use crate::world::World;
 
 /// Its generation 0, and the generations up to its first repeat.
 pub(super) fn replay(

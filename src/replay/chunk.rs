@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::engine::{self, FinishedRun, Order, Plan, Supervisor};
 use crate::error::{GoOn, Result, check_stop};
-use crate::life::World;
+use crate::world::World;
 
 /// One generation of one run.
 #[derive(Clone, Debug)]

@@ -7,9 +7,10 @@ use super::chunk::Frame;
 use super::request::Replay;
 use crate::disk::{self, Draft};
 use crate::error::{IoContext, Result, refuse};
-use crate::life::{Cells, Rect, World, check_reach};
+use crate::life::{Cells, Rect, check_reach};
 use crate::pattern::{is_own_npy, npy_header, rle_text};
-use crate::text::byte_size;
+use crate::words::byte_size;
+use crate::world::World;
 use crate::{limits, machine};
 
 impl Replay {

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 
 use super::avalanche;
@@ -14,8 +15,8 @@ use crate::experiment::Experiment;
 use crate::life::{Every, Timeline};
 use crate::results::Contents;
 use crate::simulation::Simulation;
-use crate::text::{byte_size, grouped};
 use crate::threads::{self, SetOnDrop};
+use crate::words::{byte_size, grouped};
 use crate::{limits, machine};
 
 /// The worlds of one chunk take about this much at most, unless one run has more.

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::life::Boundary;
 use crate::measure::Tally;
-use crate::text::{counted, grouped};
+use crate::words::{counted, grouped};
 
 /// Of a sweep, so many conditions get their details.
 pub(crate) const MAX_CONDITIONS_SHOWN: usize = 20;
@@ -85,7 +85,7 @@ impl Details {
 
 /// A sweep's conditions are listed with their populations, so only their start is left to name.
 fn world_line(experiment: &Experiment) -> Option<String> {
-    let start = experiment.start_name().map(crate::text::excerpt);
+    let start = experiment.start_name().map(crate::words::excerpt);
     let first = experiment.condition(0);
     match start {
         None if experiment.conditions().len() > 1 => None,

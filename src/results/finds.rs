@@ -9,7 +9,8 @@ use crate::experiment::Experiment;
 use crate::life::Boundary;
 use crate::measure::{Lifespan, Tally};
 use crate::table::{CsvReader, TableName};
-use crate::text::{counted, excerpt, grouped, quoted};
+use crate::text::quoted;
+use crate::words::{counted, excerpt, grouped};
 
 /// The rarest kinds that are named for a single condition, and for each of a sweep.
 const RAREST_ALONE: usize = 3;

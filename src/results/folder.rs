@@ -9,10 +9,11 @@ use super::layout::{self, Stored, UNFINISHED_FILE, state_dir, work_dir};
 use super::manifest::{Manifest, State};
 use super::sums::SumsReader;
 use super::writer::Writer;
-use crate::disk::{self, SIGNATURE};
+use crate::disk::{self};
 use crate::error::{Error, IoContext, Result, refuse};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
 use crate::text;
+use crate::words::SIGNATURE;
 
 /// A folder that this process alone may write to.
 pub(crate) struct Folder {

@@ -9,7 +9,7 @@ use super::rows;
 use crate::error::{Result, refuse_for_memory};
 use crate::experiment::Experiment;
 use crate::table::{CsvReader, Rows, Table, TableName, TypedRows};
-use crate::text::byte_size;
+use crate::words::byte_size;
 use crate::{disk, machine};
 
 /// A table in memory takes about so many times its CSV, while it grows.

@@ -1,13 +1,14 @@
 //! Quantiles for confidence intervals. Only `libm` is used, so every platform gives the same bits.
 
 use std::f64::consts::{LN_2, PI};
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use distrs::{Normal, StudentsT};
 
 use super::sums::Sums;
 use crate::error::{Error, Result, refuse};
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// The distribution from which a confidence interval takes its quantile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,8 @@
 //! Real processes, stopped and killed at many moments.
 
 use std::fs;
-use std::os::unix::{fs::PermissionsExt, process::CommandExt};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Instant;
 

@@ -1,6 +1,7 @@
 //! The library's typed side: setters, tables in memory, and stopping.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 
 use soupstat::{
     Boundary, Experiment, Interval, Job, Measure, Replay, Results, Rule, Shard, Symmetry, Table,

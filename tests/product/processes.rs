@@ -1,7 +1,8 @@
 //! Real processes, to stop and to kill.
 
 use std::process::{Child, Command, Stdio};
-use std::{thread, time::Duration};
+use std::thread;
+use std::time::Duration;
 
 use crate::common::{Scratch, text};
 

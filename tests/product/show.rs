@@ -1,6 +1,8 @@
 //! `show`, where its output is not a terminal.
 
-use std::{fs::File, io::Read, process::Stdio};
+use std::fs::File;
+use std::io::Read;
+use std::process::Stdio;
 
 use crate::common::{Scratch, number};
 

@@ -10,7 +10,7 @@ use crate::census::replay::Replay;
 use crate::census::shape::{Patch, Span, to_cells};
 use crate::engine::Backend;
 use crate::life::Boundary::{Dead, Plane, Torus};
-use crate::life::{Cells, Grid, Point, Rect, Rule, Size, World};
+use crate::life::{Cells, Grid, Point, Rect, Rule, Size};
 
 fn patch(points: impl IntoIterator<Item = Point>) -> Patch {
     Patch::new(&points.into_iter().map(|point| (point, 1)).collect::<Vec<Span>>())
@@ -66,15 +66,15 @@ fn a_replay_goes_as_the_plain_step_on_the_board_and_past_it() {
         let size = Size::new(4 + dice.below(60), 4 + dice.below(10)).unwrap();
         let first = patch(dice.soup(size, 2)).moved((dice.below(7).into(), dice.below(7).into()));
         for backend in Backend::all() {
-            let mut world = World::holding(grid, first.points().collect());
+            let mut world = Cells::from_iter(first.points());
             let mut replay = Replay::new(backend, grid, rule);
             replay.load([&first]);
             for _ in 0..16 {
-                world = world.step(rule).unwrap();
+                world = grid.step(&world, rule);
                 assert!(replay.step(&poll).unwrap());
-                assert_eq!(replay.cells(), world.cells, "{rule}");
+                assert_eq!(replay.cells(), world, "{rule}");
                 assert_eq!(replay.population(), world.population());
-                assert_eq!(replay.patch(), patch(world.live_cells()));
+                assert_eq!(replay.patch(), patch(world.points()));
             }
         }
     }

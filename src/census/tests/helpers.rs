@@ -4,14 +4,23 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use crate::census::{Census, Object, name};
 use crate::engine::{Backend, Universe};
 use crate::life::{Boundary, Cells, Condition, Grid, Point, Rule, Size};
-use crate::pattern::Pattern;
 
 pub(super) fn grid(boundary: Boundary, width: u32, height: u32) -> Grid {
     Grid { boundary, size: Size::new(width, height).unwrap() }
 }
 
-pub(super) fn drawn(rle: &str, (dx, dy): Point) -> Vec<Point> {
-    Pattern::parse(rle).unwrap().cells.points().map(|(x, y)| (x + dx, y + dy)).collect()
+/// The live cells of a body of RLE, with its corner at `(left, top)`.
+pub(super) fn drawn(rle: &str, (left, top): Point) -> Vec<Point> {
+    let (mut cells, mut x, mut y) = (Vec::new(), left, top);
+    for run in rle.split_inclusive(['b', 'o', '$']) {
+        let (count, tag) = run.split_at(run.len() - 1);
+        let count = count.parse().unwrap_or(1);
+        if tag == "o" {
+            cells.extend((x..x + count).map(|x| (x, y)));
+        }
+        (x, y) = if tag == "$" { (left, y + count) } else { (x + count, y) };
+    }
+    cells
 }
 
 pub(super) struct Dice(ChaCha8Rng);

@@ -6,11 +6,12 @@ mod viewport;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use crate::Simulation;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use signal_hook::consts::SIGINT;
 
-use self::{screen::Screen, viewport::Viewport};
+use self::screen::Screen;
+use self::viewport::Viewport;
+use crate::Simulation;
 use crate::cli::console::{Failure, Outcome, print};
 use crate::cli::signals::Signals;
 

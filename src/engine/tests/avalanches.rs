@@ -1,7 +1,7 @@
 //! Chains of avalanches, against the reference.
 
 use super::*;
-use crate::pattern::Pattern;
+use crate::census::decode;
 
 const PULSAR: &str = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
 
@@ -58,8 +58,8 @@ fn avalanches_cross_tiles_and_the_seams_of_a_torus() {
 /// With a blinker in a tile that sleeps, the world's period is twice the oscillator's.
 #[test]
 fn far_oscillators_count_towards_the_period_and_the_size() {
-    for (others, period) in [("block", 3), ("blinker", 6)] {
-        let cells = |name, at| Pattern::find(name, "".as_ref()).unwrap().cells.moved(at);
+    for (others, period) in [("xs4_33", 3), ("xp2_111", 6)] {
+        let cells = |code, at| Cells::from_iter(decode(code).unwrap()).moved(at);
         let mut start = cells(PULSAR, (58, 1));
         (0..12).for_each(|place| start.add(&cells(others, (132 + 5 * place, 6))));
         let mut plan = plan("B3/S23", Boundary::Dead, (200, 15), 170);

@@ -11,7 +11,8 @@ mod subject;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 pub(super) use self::cycle::{CycleSearch, Sought, Verdict};
 use self::frames::Frames;

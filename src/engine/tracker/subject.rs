@@ -1,6 +1,7 @@
 //! The world of a run, wherever its scheduler keeps it.
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::reading::Reading;
 use crate::error::Result;

@@ -6,10 +6,11 @@
 #![allow(unsafe_code)]
 
 use std::ops::{Add, BitAnd, BitOr, BitXor};
-use std::{fmt, slice, str::FromStr};
+use std::str::FromStr;
+use std::{fmt, slice};
 
 use crate::error::{Error, Result, refuse};
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// Implements `&`, `|`, `^` and `+` for a back end by its intrinsics.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

@@ -3,10 +3,9 @@
 
 use std::io::{self, Read};
 
-use crate::disk::SIGNATURE;
 use crate::error::{Error, Result, refuse};
 use crate::life::Size;
-use crate::text::excerpt;
+use crate::words::{SIGNATURE, excerpt};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// Far more than the dict of any plain array takes.

@@ -11,7 +11,7 @@ use super::bits::{Bits, Stray};
 use super::header::{Header, MAGIC, unreadable};
 use crate::error::{Error, IoContext, Result, refuse};
 use crate::life::{Cells, Size};
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const BUFFER_BYTES: usize = 1 << 16;

@@ -9,7 +9,6 @@ use super::figure::Bar;
 use super::font;
 use super::page::TEXT;
 use super::pen::{Align, Area, Drawn, Label, Root, Spot, stroke};
-use crate::life::Point;
 
 /// The room for the pictures, between the names and the bars.
 pub(super) const PICTURES: f64 = 46.0;
@@ -73,7 +72,7 @@ pub(super) fn draw<B: DrawingBackend>(
 
 fn draw_cells<B: DrawingBackend>(
     root: &Root<B>,
-    cells: &[Point],
+    cells: &[(i64, i64)],
     centre: Spot,
     room: f64,
 ) -> Drawn<B> {

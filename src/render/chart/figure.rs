@@ -2,7 +2,6 @@
 
 use super::axis::Axis;
 use super::colour::Colour;
-use crate::life::Point;
 
 pub(crate) struct Figure {
     /// This, the caption and any label may be empty, and then take no room.
@@ -111,7 +110,7 @@ pub(crate) struct Image {
 
 pub(crate) struct Bar {
     /// A picture, from 0,0; none for what has no one shape.
-    pub(crate) cells: Option<Vec<Point>>,
+    pub(crate) cells: Option<Vec<(i64, i64)>>,
     pub(crate) value: f64,
     pub(crate) low: f64,
     pub(crate) high: f64,

@@ -1,12 +1,11 @@
 //! The frame around one panel's data: as many ticks as their labels leave room for.
 
 use super::axis::Axis;
-use super::bars;
 use super::figure::{Body, Panel};
-use super::font;
 use super::page::{LEADING, TEXT};
 use super::pen::Area;
 use super::ticks::{Tick, ticks};
+use super::{bars, font};
 
 /// The length of a tick. Plotters puts its label twice as far from the axis.
 pub(super) const TICK: f64 = 4.0;

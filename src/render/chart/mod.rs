@@ -20,6 +20,7 @@ mod output;
 mod page;
 mod panels;
 mod pen;
+pub(crate) mod png_file;
 mod raster;
 mod ticks;
 

@@ -9,12 +9,11 @@ use plotters::prelude::SVGBackend;
 use super::axis::Axis;
 use super::draw::draw;
 use super::figure::{Body, Image};
-use super::image;
 use super::layout::Layout;
 use super::pen::{Area, fine};
 use super::raster::Raster;
-use crate::disk::SIGNATURE;
-use crate::render::png_file;
+use super::{image, png_file};
+use crate::words::SIGNATURE;
 
 const RGB: (png::ColorType, png::BitDepth) = (png::ColorType::Rgb, png::BitDepth::Eight);
 /// Some viewers blur an image as they enlarge it, so one in an SVG has at least so many pixels a side.

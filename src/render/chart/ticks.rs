@@ -7,7 +7,7 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordi64;
 
 use super::axis::{Axis, Scale};
-use crate::text::grouped;
+use crate::words::grouped;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tick {

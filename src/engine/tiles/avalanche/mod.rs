@@ -8,7 +8,8 @@ mod candidates;
 mod flipped_world;
 mod tile_set;
 
-use rand_chacha::{ChaCha8Rng, rand_core::Rng};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::Rng;
 use serde::{Deserialize, Serialize};
 
 use self::flipped_world::{FlippedWorld, SavedWorld, TouchedTiles};

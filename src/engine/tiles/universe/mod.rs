@@ -18,7 +18,8 @@ use crate::engine::kernel::Polynomial;
 use crate::engine::vector::{Backend, Lines, Task, Vector};
 use crate::error::{Error, Result};
 use crate::life::{Cells, Chance, Draws, Grid, Point, Rule, mix, ones};
-use crate::{limits, text::grouped};
+use crate::limits;
+use crate::words::grouped;
 
 /// The tiles that one thread steps in a go.
 const STRETCH: usize = 256;

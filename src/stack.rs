@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fmt};
 
-use super::grid::Size;
-use crate::disk::{self, Draft, SIGNATURE};
+use crate::disk::{self, Draft};
 use crate::error::{GoOn, IoContext, Result, check_stop, refuse};
+use crate::life::{Size, StartingWorlds};
 use crate::limits;
-use crate::text::{excerpt, grouped};
+use crate::words::{SIGNATURE, excerpt, grouped};
 
 /// A larger stack goes to a temporary file. Unit tests reach a lower limit.
 const MEMORY_BYTES: usize = if cfg!(test) { 1 << 10 } else { 16 << 20 };
@@ -68,16 +68,6 @@ impl Stack {
 
     pub(crate) fn bytes(&self) -> u64 {
         self.count * self.world_bytes() as u64
-    }
-
-    /// The rows of one world, one after the other.
-    pub(crate) fn world(&self, index: u64) -> Result<Vec<u64>> {
-        if index >= self.count {
-            refuse!("there is no world {index}; they are numbered from 0 to {}", self.count - 1);
-        }
-        let mut bytes = vec![0; self.world_bytes()];
-        self.read(index * bytes.len() as u64, &mut bytes)?;
-        Ok(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
     }
 
     fn read(&self, offset: u64, bytes: &mut [u8]) -> Result<()> {
@@ -145,6 +135,21 @@ impl Stack {
             draft.write_all(part).trying_to("write", &path)?;
         }
         draft.finish()
+    }
+}
+
+impl StartingWorlds for Stack {
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    fn world(&self, index: u64) -> Result<Vec<u64>> {
+        if index >= self.count {
+            refuse!("there is no world {index}; they are numbered from 0 to {}", self.count - 1);
+        }
+        let mut bytes = vec![0; self.world_bytes()];
+        self.read(index * bytes.len() as u64, &mut bytes)?;
+        Ok(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
     }
 }
 

@@ -6,10 +6,10 @@
 
 use crate::error::{Error, Result, refuse};
 use crate::life::{Point, ones};
-use crate::text::excerpt;
+use crate::words::excerpt;
 
 /// Whether a name starts as an apgcode does, even one that is malformed or spells no cells.
-pub(super) fn is_meant(name: &str) -> bool {
+pub(crate) fn is_apgcode(name: &str) -> bool {
     let name = name.trim().to_lowercase();
     let starts_with_type = |start: &&str| {
         let rest = name.strip_prefix(start).unwrap_or_default();
@@ -98,7 +98,7 @@ mod tests {
             ("yl144_1_16_afb5f3db", "spell no cells"),
             ("ov_s99", "spell no cells"),
         ] {
-            assert!(is_meant(code), "{code}");
+            assert!(is_apgcode(code), "{code}");
             let message = decode(code).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");
         }

@@ -1,9 +1,9 @@
-//! One world at one moment, and the plain step that every fast path is tested against.
+//! One world at one generation, as the library's users see it.
 
 use std::fmt;
 
-use super::{Boundary, Cells, Grid, Point, Rect, Rule, Size, check_reach};
 use crate::error::{Result, refuse};
+use crate::life::{Boundary, Cells, Grid, Rect, Rule, Size, check_reach};
 
 /// The cells of one generation. Positions are `(x, y)` from the top left cell.
 ///
@@ -62,7 +62,7 @@ impl World {
 
     /// How many of a cell's eight neighbours are alive.
     pub fn live_neighbours(&self, x: i64, y: i64) -> u8 {
-        self.grid.neighbours((x, y)).filter(|&cell| self.cells.contains(cell)).count() as u8
+        self.grid.live_neighbours(&self.cells, (x, y))
     }
 
     /// The next generation, cell by cell. [`Simulation`](crate::Simulation) gives the same worlds
@@ -71,18 +71,7 @@ impl World {
     /// Fails for a B0 rule on the plane.
     pub fn step(&self, rule: Rule) -> Result<Self> {
         self.grid.admit(rule)?;
-        let lives =
-            |&(x, y): &Point| rule.next_state(self.is_alive(x, y), self.live_neighbours(x, y));
-        let cells = match self.grid.extent() {
-            Some(all) => {
-                all.rows().flat_map(|y| all.columns().map(move |x| (x, y))).filter(lives).collect()
-            }
-            None => {
-                let near = self.live_cells().flat_map(|cell| self.grid.neighbours(cell));
-                self.live_cells().chain(near).filter(lives).collect()
-            }
-        };
-        Ok(Self { grid: self.grid, cells })
+        Ok(Self { grid: self.grid, cells: self.grid.step(&self.cells, rule) })
     }
 
     /// One row of a view, as whether each cell is alive.

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use crate::disk::SIGNATURE;
+use crate::words::SIGNATURE;
 
 /// A PNG of some rows of pixels. With `dpi`, it states how large it is on paper.
-pub(super) fn encode(
+pub(crate) fn encode(
     (width, height): (u32, u32),
     (colours, depth): (png::ColorType, png::BitDepth),
     dpi: Option<f64>,
