@@ -5,9 +5,8 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
-use crate::words::SIGNATURE;
+use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
+use soupstat_base::words::SIGNATURE;
 
 /// The first bytes of a file; none if it does not exist.
 pub(crate) fn head(path: &Path) -> Result<Option<Vec<u8>>> {

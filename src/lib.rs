@@ -23,15 +23,12 @@
 //!
 //! The library returns an [`Error`] for all that goes wrong, and never prints or exits.
 
+#![warn(missing_docs)]
 // A few private items serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module imports only those above it.
 mod limits;
-
-mod error;
-
-mod words;
 
 mod text;
 
@@ -40,12 +37,6 @@ mod disk;
 mod machine;
 
 mod threads;
-
-mod life;
-
-mod engine;
-
-mod census;
 
 mod world;
 
@@ -63,7 +54,7 @@ mod experiment;
 
 mod results;
 
-mod render;
+mod frames;
 
 mod plot;
 
@@ -83,18 +74,18 @@ mod python;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command;
-pub use engine::Engine;
-pub use error::{Error, ErrorKind, Result};
 pub use experiment::{Experiment, ExperimentBuilder, Shard, Worlds};
+pub use frames::{GifWriter, PngFrames};
 pub use job::{FinalPopulation, Forecast, Job, Progress, Report};
-pub use life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
 pub use measure::{GenerationSummary, Measure, ObjectSummary, Summary};
 pub use pattern::Pattern;
 pub use plot::{Chart, Plot, Plotted};
-pub use render::{GifWriter, PngFrames};
 pub use replay::{Frame, Replay};
 pub use results::Results;
 pub use simulation::Simulation;
+pub use soupstat_base::error::{Error, ErrorKind, Result};
+pub use soupstat_engine::Engine;
+pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
 pub use stats::{Estimate, Interval};
 pub use table::{Column, Table, Values};
 pub use world::World;
@@ -102,8 +93,9 @@ pub use world::World;
 /// No promise covers these.
 #[doc(hidden)]
 pub mod wording {
+    pub use soupstat_base::words::{byte_size, counted, grouped};
+
     pub use crate::experiment::numbers::whole;
-    pub use crate::words::{byte_size, counted, grouped};
 }
 
 #[cfg(doctest)]

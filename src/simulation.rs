@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use crate::engine::{Backend, Universe};
-use crate::error::{GoOn, Result, check_stop, refuse, refuse_for_memory};
+use soupstat_base::error::{GoOn, Result, check_stop, refuse, refuse_for_memory};
+use soupstat_base::words::{byte_size, grouped};
+use soupstat_engine::life::{Grid, Rect, Rule, Size, Start};
+use soupstat_engine::{Backend, Universe};
+
 use crate::experiment::Experiment;
-use crate::life::{Grid, Rect, Rule, Size, Start};
 use crate::results::Contents;
-use crate::words::{byte_size, grouped};
 use crate::world::World;
 use crate::{limits, machine};
 

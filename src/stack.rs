@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fmt};
 
+use soupstat_base::error::{GoOn, IoContext, Result, check_stop, refuse};
+use soupstat_base::words::{SIGNATURE, excerpt, grouped};
+use soupstat_engine::life::{Size, StartingWorlds};
+
 use crate::disk::{self, Draft};
-use crate::error::{GoOn, IoContext, Result, check_stop, refuse};
-use crate::life::{Size, StartingWorlds};
 use crate::limits;
-use crate::words::{SIGNATURE, excerpt, grouped};
 
 /// A larger stack goes to a temporary file. Unit tests reach a lower limit.
 const MEMORY_BYTES: usize = if cfg!(test) { 1 << 10 } else { 16 << 20 };
@@ -63,7 +64,7 @@ impl Stack {
     }
 
     fn world_bytes(&self) -> usize {
-        8 * self.size.words_per_row() * self.size.height as usize
+        8 * self.size.words_per_row() * self.size.height() as usize
     }
 
     pub(crate) fn bytes(&self) -> u64 {
@@ -188,7 +189,7 @@ pub(crate) struct StackWriter {
 impl StackWriter {
     /// Adds a world, as its rows one after the other. All must have the same size.
     pub(crate) fn add(&mut self, size: Size, rows: &[u64]) -> Result<()> {
-        debug_assert_eq!(rows.len(), size.words_per_row() * size.height as usize);
+        debug_assert_eq!(rows.len(), size.words_per_row() * size.height() as usize);
         let first = *self.size.get_or_insert(size);
         if size != first {
             refuse!("world {} is {size}, and those before it are {first}", self.count);

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::error::{Error, IoContext, Result, refuse};
+use soupstat_base::error::{Error, IoContext, Result, refuse};
+
 use crate::limits;
 
 /// Reads a text file in any common encoding, gzipped or not.

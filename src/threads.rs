@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+use soupstat_base::error::{Error, Result, refuse};
 
-use crate::error::{Error, Result, refuse};
 use crate::limits;
 
 /// The number that was asked for, or else one for each CPU that the process may use.

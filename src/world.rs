@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::error::{Result, refuse};
-use crate::life::{Boundary, Cells, Grid, Rect, Rule, Size, check_reach};
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::life::{Boundary, Cells, Grid, Rect, Rule, Size, check_reach};
 
 /// The cells of one generation. Positions are `(x, y)` from the top left cell.
 ///

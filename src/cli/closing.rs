@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Instant;
 
+use soupstat_base::words::{counted, grouped, rounded};
+
 use super::console::{Failure, Outcome, duration, print, quoted, tell, tell_notes};
 use super::options::JobFlags;
 use super::progress::Meter;
 use super::signals::Signals;
 use crate::experiment::EXPERIMENT_FILE;
 use crate::results::MAX_CONDITIONS_SHOWN;
-use crate::words::{counted, grouped, rounded};
 use crate::{Experiment, FinalPopulation, Job};
 
 pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {

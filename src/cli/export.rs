@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use soupstat_base::words::counted;
+
 use super::console::{Outcome, duration, print, tell_notes};
 use super::options::{threads_or_granted, whole};
 use super::signals::Signals;
 use super::which_world::WhichWorld;
 use crate::experiment::NumberList;
 use crate::experiment::numbers::window;
-use crate::words::counted;
 use crate::{Engine, Rect, Simulation, disk};
 
 const EXAMPLES: &str = "\

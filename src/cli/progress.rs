@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use soupstat_base::words::grouped;
 
 use super::console::{duration, tell};
 use crate::Progress;
-use crate::words::grouped;
 
 const BAR_DELAY: Duration = Duration::from_millis(500);
 const FIRST_LINE: Duration = Duration::from_secs(2);

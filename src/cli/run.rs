@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use soupstat_base::words::{byte_size, counted};
+
 use super::closing::carry_out;
 use super::console::{Outcome, duration, print, tell_notes};
 use super::options::{JobFlags, seconds};
 use super::settings::ExperimentFlags;
-use crate::words::{byte_size, counted};
 use crate::{Engine, Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\

@@ -4,12 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use soupstat_base::words::counted;
+
 use super::console::{Failure, Outcome, tell};
 use super::options::{positive, seconds, whole};
 use super::signals::Signals;
 use super::viewer;
 use super::which_world::WhichWorld;
-use crate::words::counted;
 use crate::{GifWriter, PngFrames, Rect, Simulation, World};
 
 const EXAMPLES: &str = "\

@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use soupstat_base::words::grouped;
+
 use super::console::{Failure, Outcome, print, quoted, tell_notes};
 use super::options::whole;
 use super::program::Program;
 use super::settings::ExperimentFlags;
 use super::slurm::{self, SlurmJob, sbatch};
 use crate::job::Held;
-use crate::words::grouped;
 use crate::{Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\

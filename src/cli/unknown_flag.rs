@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
+use soupstat_base::words::{excerpt, suggestion};
 
 use crate::experiment::advice_on_key;
-use crate::words::{excerpt, suggestion};
 
 pub(crate) fn message(
     error: &clap::Error,

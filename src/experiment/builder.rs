@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use soupstat_base::error::{Error, Result};
+
 use super::given::{Assignment, Given};
 use super::settings::{Form, SETTINGS, Setting};
 use super::{keys, numbers};
-use crate::error::{Error, Result};
 
 /// Where a value came from. A later one overrides an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

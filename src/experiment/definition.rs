@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::Backend;
+use soupstat_engine::life::{
+    Boundary, Condition, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
+};
+
 use super::swept::SWEPT;
-use crate::engine::Backend;
-use crate::error::{Result, refuse};
-use crate::life::{Boundary, Condition, Point, Rect, Rule, Setup, Size, Start, Symmetry, Timeline};
 use crate::measure::{Context, Selection, Tally};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
@@ -122,16 +125,16 @@ impl Experiment {
         let [rule, boundary, size, soup, symmetry, density, synchrony, noise] =
             self.indices(number);
         let (boundary, soup) = (self.boundaries[boundary], self.soups.get(soup).copied());
-        Condition {
-            rule: self.rules[rule],
-            boundary,
-            size: soup.filter(|_| boundary == Boundary::Plane).unwrap_or(self.sizes[size]),
-            soup,
-            symmetry: self.symmetries.get(symmetry).copied().unwrap_or_default(),
-            density: self.densities[density],
-            synchrony: self.synchronies[synchrony],
-            noise: self.noises[noise],
-        }
+        let mut condition = Condition::DEFAULT;
+        condition.rule = self.rules[rule];
+        condition.boundary = boundary;
+        condition.size = soup.filter(|_| boundary == Boundary::Plane).unwrap_or(self.sizes[size]);
+        condition.soup = soup;
+        condition.symmetry = self.symmetries.get(symmetry).copied().unwrap_or_default();
+        condition.density = self.densities[density];
+        condition.synchrony = self.synchronies[synchrony];
+        condition.noise = self.noises[noise];
+        condition
     }
 
     /// The name of the pattern or the stack, unless the runs start from soups.
@@ -167,7 +170,7 @@ impl Experiment {
             }
             (size, self.at.unwrap_or(size.centred_in(condition.size)))
         };
-        setup.place = Rect { x, y, ..size.rect() };
+        setup.place = size.rect().at((x, y));
         Ok(setup)
     }
 
@@ -187,12 +190,12 @@ impl Experiment {
         let mut columns = vec![
             Column::text("rule", [condition.rule]),
             Column::text("boundary", [condition.boundary]),
-            Column::whole("width", [condition.size.width]),
-            Column::whole("height", [condition.size.height]),
+            Column::whole("width", [condition.size.width()]),
+            Column::whole("height", [condition.size.height()]),
         ];
         if let Some(soup) = condition.soup {
-            columns.push(Column::whole("soup_width", [soup.width]));
-            columns.push(Column::whole("soup_height", [soup.height]));
+            columns.push(Column::whole("soup_width", [soup.width()]));
+            columns.push(Column::whole("soup_height", [soup.height()]));
         }
         if !self.symmetries.is_empty() {
             columns.push(Column::text("symmetry", [condition.symmetry]));

@@ -5,6 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::{SIGNATURE, excerpt};
 use toml::de::{DeTable, DeValue};
 
 use super::builder::{Entry, ExperimentBuilder};
@@ -14,11 +16,9 @@ use super::settings::{Form, Group, SETTINGS, Setting};
 use super::worlds::{Content, Worlds};
 use super::{keys, numbers};
 use crate::disk::{self};
-use crate::error::{Error, Result, refuse};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
 use crate::text::{self};
-use crate::words::{SIGNATURE, excerpt};
 
 /// The newest version of experiment files and results folders.
 pub(crate) const FORMAT: u64 = 2;
@@ -288,7 +288,7 @@ impl fmt::Display for Experiment {
             writeln!(f, "stack = \"{stack}\"")?;
         }
         if let Some(pattern) = &self.pattern {
-            let (width, height) = (pattern.size.width, pattern.size.height);
+            let (width, height) = (pattern.size.width(), pattern.size.height());
             writeln!(f, "cells = '''\nx = {width}, y = {height}\n{}'''", pattern.to_rle())?;
         }
         Ok(())

@@ -3,9 +3,10 @@
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
+use soupstat_engine::life::{Boundary, Every, Grid, Point, Rule, Size, Symmetry};
+
 use super::definition::Series;
 use super::worlds::Worlds;
-use crate::life::{Boundary, Every, Grid, Point, Rule, Size, Symmetry};
 use crate::measure::Measure;
 use crate::pattern::Pattern;
 use crate::stats::{Interval, Share};

@@ -1,8 +1,9 @@
 //! Finds the setting that someone means.
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::{excerpt, suggestion};
+
 use super::settings::{SETTINGS, Setting};
-use crate::error::{Result, refuse};
-use crate::words::{excerpt, suggestion};
 
 /// Flags that say how an experiment is carried out.
 const JOB_FLAGS: [&str; 7] = ["out", "threads", "engine", "no-plot", "quiet", "force", "shard"];

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use soupstat_base::error::Result;
+use soupstat_engine::life::Boundary;
+
 use super::builder::{ExperimentBuilder, Origin};
 use super::definition::Experiment;
 use super::settings::SETTINGS;
-use crate::error::Result;
-use crate::life::Boundary;
 use crate::pattern::Pattern;
 
 const MAX_NAME: usize = 100;

@@ -1,8 +1,9 @@
 //! Lists of runs, generations or conditions, such as `0:99,200:900:100`.
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::excerpt;
+
 use super::numbers::whole;
-use crate::error::{Result, refuse};
-use crate::words::excerpt;
 
 /// Each item's first and last number, and its step.
 #[derive(Clone, Default)]

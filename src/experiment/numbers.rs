@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use crate::error::{Error, Result, refuse};
-use crate::life::{Point, Rect, Size, check_reach};
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::{excerpt, grouped};
+use soupstat_engine::life::{Point, Rect, Size, check_reach};
+
 use crate::limits;
-use crate::words::{excerpt, grouped};
 
 pub(super) const GENERATIONS: RangeInclusive<u64> = 1..=limits::GENERATIONS as u64;
 pub(super) const AVALANCHES: RangeInclusive<u64> = 0..=limits::AVALANCHES as u64;
@@ -172,7 +173,7 @@ pub(super) fn position(text: &str) -> Result<Point> {
 pub(crate) fn window(text: &str) -> Result<Rect> {
     let parts = text.rsplit_once(',').map(|(corner, sides)| (position(corner), size(sides)));
     match parts {
-        Some((Ok((x, y)), sides)) => Ok(Rect { x, y, ..sides?.rect() }),
+        Some((Ok((x, y)), sides)) => Ok(sides?.rect().at((x, y))),
         _ => {
             refuse!("\"{}\" is not a window; write it as X,Y,WxH, like 10,10,32x32", excerpt(text))
         }

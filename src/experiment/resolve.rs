@@ -2,18 +2,18 @@
 
 use rand::TryRng;
 use rand::rngs::SysRng;
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::{counted, grouped};
+use soupstat_engine::Backend;
+use soupstat_engine::life::{Boundary, Condition, Every, Grid, Timeline};
 
 use super::builder::ExperimentBuilder;
 use super::definition::{Experiment, Series};
 use super::given::Given;
 use super::start;
-use crate::engine::Backend;
-use crate::error::{Error, Result, refuse};
-use crate::life::{Boundary, Condition, Every, Grid, Timeline};
 use crate::limits;
 use crate::measure::Selection;
 use crate::stats::{Confidence, Interval};
-use crate::words::{counted, grouped};
 
 impl Experiment {
     /// Starts from the defaults.

@@ -3,14 +3,15 @@
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
+use soupstat_base::error::Result;
+use soupstat_engine::life::{Boundary, Every, Rule, Size, Symmetry, check_reach};
+
 use super::builder::ExperimentBuilder;
 use super::definition::Series;
 use super::given::{Given, assign};
 use super::numbers::{self, in_range, nonempty, unrepeated};
 use super::settings::shares;
 use super::worlds::Worlds;
-use crate::error::Result;
-use crate::life::{Boundary, Every, Rule, Size, Symmetry, check_reach};
 use crate::limits;
 use crate::measure::Measure;
 use crate::pattern::Pattern;

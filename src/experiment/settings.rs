@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::excerpt;
+use soupstat_engine::life::{Every, GollyRule, Grid, Rule};
+
 use super::definition::{Experiment, Series};
 use super::given::{Assignment, assign};
 use super::numbers::{self, chances, distinct, whole};
 use super::worlds::Worlds;
-use crate::error::{Result, refuse};
-use crate::life::{Every, GollyRule, Grid, Rule};
 use crate::limits;
 use crate::pattern::Pattern;
 use crate::stats::Share;
-use crate::words::excerpt;
 
 /// A flag, and the key of the same name in an experiment file.
 pub(crate) struct Setting {

@@ -4,10 +4,11 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::excerpt;
+
 use super::numbers::whole;
-use crate::error::{Error, Result, refuse};
 use crate::limits;
-use crate::words::excerpt;
 
 /// Part I of N, with I from 1. It parses from and prints as `I/N`, or `I/N+R` if it shares only the
 /// runs from R on, as when `soupstat submit` extends a folder.

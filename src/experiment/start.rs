@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::life::{Boundary, Condition, Grid, Point, Rule, Size};
+
 use super::builder::ExperimentBuilder;
 use super::definition::{Experiment, NamedStack};
 use super::given::Given;
 use super::worlds::{Content, Worlds, common_rule, common_shape, stack_of, stack_of_matrices};
-use crate::error::{Result, refuse};
-use crate::life::{Boundary, Condition, Grid, Point, Rect, Rule, Size};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
 
@@ -56,10 +57,13 @@ impl Source {
             },
         };
         let (rule, grid) = common_rule(patterns);
-        let widest =
-            |a: Size, b: Size| Size { width: a.width.max(b.width), height: a.height.max(b.height) };
         let world = common_shape(patterns).filter(|_| matches!(self, Self::Worlds(_)));
-        Suggestion { rule, grid, world, pattern: patterns.iter().map(|p| p.size).reduce(widest) }
+        Suggestion {
+            rule,
+            grid,
+            world,
+            pattern: patterns.iter().map(|p| p.size).reduce(Size::covering),
+        }
     }
 }
 
@@ -181,7 +185,7 @@ fn refuse_soup_settings(
 fn check_fit(what: &str, size: Size, experiment: &Experiment) -> Result<()> {
     for grid in grids(experiment) {
         let (x, y) = experiment.at.unwrap_or(size.centred_in(grid.size));
-        if grid.extent().is_some_and(|world| !world.encloses(Rect { x, y, ..size.rect() })) {
+        if grid.extent().is_some_and(|world| !world.encloses(size.rect().at((x, y)))) {
             let (place, remedy) = match experiment.at {
                 Some(_) => (format!(" at {x},{y}"), " or another --at"),
                 None => Default::default(),
@@ -230,7 +234,7 @@ fn place_soups(
     }
     let soups = if experiment.soups.is_empty() { &experiment.sizes } else { &experiment.soups };
     if let Some(symmetry) = experiment.symmetries.iter().find(|symmetry| symmetry.needs_a_square())
-        && let Some(soup) = soups.iter().find(|soup| soup.width != soup.height)
+        && let Some(soup) = soups.iter().find(|soup| soup.width() != soup.height())
     {
         refuse!("the symmetry {symmetry} swaps x and y, so it needs a square soup, not {soup}");
     }

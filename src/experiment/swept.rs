@@ -1,6 +1,6 @@
 //! The settings that take lists, in the order in which conditions nest.
 
-use crate::life::{Boundary, Condition, Size};
+use soupstat_engine::life::{Boundary, Condition, Size};
 
 /// A setting that can be swept, as charts speak of it.
 pub(crate) struct Swept {
@@ -23,7 +23,7 @@ impl Swept {
 }
 
 fn side(size: Size) -> Option<f64> {
-    (size.width == size.height).then_some(size.width.into())
+    (size.width() == size.height()).then_some(size.width().into())
 }
 
 fn short(number: f64) -> String {

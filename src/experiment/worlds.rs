@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Result, refuse};
-use crate::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size};
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size};
+
 use crate::pattern::{Pattern, files_in_natural_order, read_stack};
 use crate::stack::{Stack, StackWriter};
 use crate::world::World;
@@ -102,7 +103,7 @@ pub(super) fn stack_of_matrices(patterns: &[Pattern], shape: Size) -> Result<Sta
     let mut stack = StackWriter::default();
     for pattern in patterns {
         let (x, y) = pattern.place_in_matrix();
-        add_to_stack(&mut stack, &pattern.cells, Rect { x: -x, y: -y, ..shape.rect() })?;
+        add_to_stack(&mut stack, &pattern.cells, shape.rect().at((-x, -y)))?;
     }
     stack.finish()
 }
@@ -115,7 +116,7 @@ pub(super) fn stack_of(
     let mut places = Vec::new();
     for pattern in patterns {
         let (x, y) = corner(pattern).map_err(|error| error.within(&pattern.name))?;
-        places.push(Rect { x, y, ..pattern.size.rect() });
+        places.push(pattern.size.rect().at((x, y)));
     }
     let all = places.iter().copied().reduce(Rect::union).unwrap_or(Rect::new(0, 0, 1, 1));
     let mut stack = StackWriter::default();
@@ -126,11 +127,7 @@ pub(super) fn stack_of(
                 pattern.name
             );
         }
-        add_to_stack(
-            &mut stack,
-            &pattern.cells,
-            Rect { x: all.x - place.x, y: all.y - place.y, ..all },
-        )?;
+        add_to_stack(&mut stack, &pattern.cells, all.at((all.x - place.x, all.y - place.y)))?;
     }
     Ok((stack.finish()?, (all.x, all.y)))
 }

@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::grouped;
+
 use super::estimate::TableSizes;
 use super::options::Job;
 use super::work::Work;
 use crate::disk;
-use crate::error::{Result, refuse};
 use crate::experiment::Experiment;
 use crate::plot::{self, Chart};
 use crate::results::{Checkpoint, Contents, Folder, Goal, Manifest, Stored, Unchecked};
-use crate::words::grouped;
 
 pub(super) enum Admission {
     /// The folder holds no runs.

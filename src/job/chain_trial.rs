@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use soupstat_base::error::{Error, Result};
+use soupstat_engine::life::Setup;
+use soupstat_engine::{FinishedRun, Needs, Order, Plan, Supervisor};
+
 use super::work::Work;
-use crate::engine::{self, FinishedRun, Needs, Order, Plan, Supervisor};
-use crate::error::{Error, Result};
-use crate::life::Setup;
 
 /// Durations spread so widely that fewer tell too little of their mean.
 const TRIAL_AVALANCHES: u32 = 1000;
@@ -48,7 +49,7 @@ pub(super) fn seconds(work: &Work, setup: &Setup) -> Result<f64> {
         finished: 0,
         short: 0,
     };
-    match engine::simulate(&plan, &mut trial) {
+    match soupstat_engine::simulate(&plan, &mut trial) {
         Err(error) if !error.is_stop() => return Err(error),
         _ => {}
     }

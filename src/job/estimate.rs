@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use crate::engine::{Backend, Quantity, Slicing, worlds_per_thread};
-use crate::error::{Result, refuse, refuse_for_memory};
+use soupstat_base::error::{Result, refuse, refuse_for_memory};
+use soupstat_base::words::byte_size;
+use soupstat_engine::life::{Boundary, Symmetry};
+use soupstat_engine::{Backend, Quantity, Slicing, worlds_per_thread};
+
 use crate::experiment::{Experiment, PRECISION_STEP};
-use crate::life::{Boundary, Symmetry};
 use crate::measure::Tally;
 use crate::results::rows;
 use crate::table::{Column, Table, TableName, Values};
-use crate::words::byte_size;
 use crate::{limits, machine};
 
 /// What the program takes by itself, and what its work takes before any world.

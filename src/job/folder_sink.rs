@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use soupstat_base::error::{Error, Result};
+
 use super::sink::{Known, Moment, Sink};
 use super::stop::Stop;
 use super::worker::WORK_PER_SAVE;
-use crate::error::{Error, Result};
 use crate::measure::Tally;
 use crate::results::{Ahead, EarlierRuns, PausedRuns, Source, Span, Writer};
 use crate::table::CsvRows;

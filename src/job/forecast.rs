@@ -4,14 +4,15 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use soupstat_base::error::{Error, Result};
+use soupstat_engine::life::{Boundary, Setup, Size, Start, Timeline};
+use soupstat_engine::{FinishedRun, Needs, Order, Plan, Supervisor, worlds_per_thread};
+
 use super::chain_trial;
 use super::estimate::{CHART_MEMORY, Destination, TableSizes};
 use super::options::Job;
 use super::work::Work;
-use crate::engine::{self, FinishedRun, Needs, Order, Plan, Supervisor, worlds_per_thread};
-use crate::error::{Error, Result};
 use crate::experiment::PRECISION_STEP;
-use crate::life::{Boundary, Setup, Size, Start, Timeline};
 use crate::measure::{Context, Scratch, Selection, Tally};
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::table::{Table, write_rows};
@@ -107,7 +108,7 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     let size = setup.condition.size;
     if matches!(setup.start, Start::Soup) && setup.condition.soup.is_none() {
         setup.condition.size =
-            Size { width: size.width.min(TRIAL_SIDE), height: size.height.min(TRIAL_SIDE) };
+            Size::new(size.width().min(TRIAL_SIDE), size.height().min(TRIAL_SIDE))?;
         setup = Setup::of_soups(setup.condition, setup.seed);
     }
     let shrinkage = size.cells() as f64 / setup.condition.size.cells() as f64;
@@ -229,7 +230,7 @@ impl Trial {
             tiles: 0.0,
         };
         let start = Instant::now();
-        engine::simulate(&plan, &mut trial)?;
+        soupstat_engine::simulate(&plan, &mut trial)?;
         trial.stepping = start.elapsed().as_secs_f64() - trial.adding;
         Ok(trial)
     }

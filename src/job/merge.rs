@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result, refuse};
+use soupstat_base::error::{Error, Result, refuse};
+
 use crate::experiment::{Experiment, Shard};
 use crate::results::{Contents, Source, Stored};
 

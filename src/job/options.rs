@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::{Backend, Engine};
+
 use super::estimate::Destination;
 use super::merge::Shards;
 use super::progress::Progress;
 use super::stop::Stop;
 use super::work::Work;
-use crate::engine::{Backend, Engine};
-use crate::error::{Result, refuse};
 use crate::experiment::{Experiment, Shard};
 use crate::threads;
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use soupstat_base::error::Result;
+
 use crate::experiment::{EXPERIMENT_FILE, ExperimentBuilder, Shard};
 use crate::results::Contents;
 

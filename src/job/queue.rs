@@ -14,12 +14,13 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use soupstat_base::error::{Error, Result};
+use soupstat_engine::{Plan, Slicing, worlds_per_thread};
+
 use super::estimate::UNIT_ROW_MEMORY;
 use super::sink::Known;
 use super::unit::{SLICED_UNIT_SECONDS, Signals, UNIT_SECONDS, Unit, UnitEnd};
 use super::work::Work;
-use crate::engine::{Plan, Slicing, worlds_per_thread};
-use crate::error::{Error, Result};
 use crate::experiment::PRECISION_STEP;
 use crate::measure::Tally;
 use crate::results::Part;

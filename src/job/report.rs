@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use soupstat_base::error::Result;
+use soupstat_base::words::{counted, grouped};
+use soupstat_engine::life::Condition;
+
 use super::runner::{End, Ending};
 use super::work::Work;
-use crate::error::Result;
 use crate::experiment::{Experiment, Series};
-use crate::life::Condition;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::results::{Contents, Details, table_path};
 use crate::table::{CsvReader, Table, TableName};
-use crate::words::{counted, grouped};
 
 /// What a results folder holds after a job.
 #[derive(Clone, Debug)]

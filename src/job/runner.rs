@@ -17,18 +17,19 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::Duration;
 
+use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_base::words::byte_size;
+
 use super::progress::Progress;
 use super::queue::ConditionQueue;
 use super::sink::{Moment, Sink};
 use super::unit::{Message, Unit};
 use super::work::Work;
 use super::worker::{self, Shared};
-use crate::error::{Error, GoOn, Result};
 use crate::results::PausedRuns;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::table::Rows;
 use crate::threads::{self, SetOnDrop};
-use crate::words::byte_size;
 
 /// How often the runner looks for a stop and reports progress.
 const POLL: Duration = Duration::from_millis(50);

@@ -1,6 +1,7 @@
 //! Where the runner's results go, condition by condition.
 
-use crate::error::Result;
+use soupstat_base::error::Result;
+
 use crate::measure::Tally;
 use crate::results::Part;
 use crate::table::Rows;

@@ -6,6 +6,9 @@
 use std::path::Path;
 use std::time::Duration;
 
+use soupstat_base::error::Result;
+use soupstat_base::words::{counted, grouped};
+
 use super::admission::{self, Admission};
 use super::estimate::{CHART_MEMORY, Destination};
 use super::folder_sink::{FolderSink, SavedRuns};
@@ -13,14 +16,12 @@ use super::options::Job;
 use super::report::Report;
 use super::runner::{self, Control, End, Ending};
 use super::work::Work;
-use crate::error::Result;
 use crate::plot::{self, Plot};
 use crate::results::{
     Ahead, Checkpoint, Contents, Folder, Manifest, PausedRuns, Source, State, Stored, Unchecked,
     Writer,
 };
 use crate::table::TableName;
-use crate::words::{counted, grouped};
 use crate::{disk, machine, threads};
 
 /// After a stop, the charts of a larger summary are drawn only for this long.

@@ -1,12 +1,13 @@
 //! Jobs whose results stay in memory.
 
+use soupstat_base::error::{Result, refuse};
+
 use super::estimate::Destination;
 use super::options::Job;
 use super::report::notes_on;
 use super::runner::{self, Control, Ending};
 use super::sink::{Known, Sink};
 use super::work::Work;
-use crate::error::{Result, refuse};
 use crate::experiment::Experiment;
 use crate::measure::{Summary, Tally};
 use crate::results::{Details, EarlierRuns, Results, Source};

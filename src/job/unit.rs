@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use crate::engine::Plan;
-use crate::error::Error;
+use soupstat_base::error::Error;
+use soupstat_engine::Plan;
+
 use crate::results::Part;
 
 /// A unit is short enough to balance the threads, and long enough to fill the lanes.

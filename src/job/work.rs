@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use soupstat_base::error::Result;
+use soupstat_engine::{Backend, Needs, Plan};
+
 use super::estimate::{Amount, Budget, Destination};
-use crate::engine::{Backend, Needs, Plan};
-use crate::error::Result;
 use crate::experiment::{Experiment, Shard};
 use crate::measure::Tally;
 use crate::results::{Goal, Unchecked};

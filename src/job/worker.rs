@@ -7,12 +7,13 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::unit::{Message, Unit, UnitEnd};
-use super::work::Work;
-use crate::engine::{
+use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_engine::{
     self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, Supervisor, WriteState,
 };
-use crate::error::{Error, GoOn, Result};
+
+use super::unit::{Message, Unit, UnitEnd};
+use super::work::Work;
 use crate::measure::Scratch;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::results::{Part, PausedRuns};
@@ -117,7 +118,7 @@ pub(super) fn carry_out<R: Rows>(shared: &Shared, unit: &Unit, send: &dyn Fn(Mes
         save_at: saving_interval,
         saving: Saving::Not,
     };
-    let simulated = engine::simulate(&unit.plan, &mut worker);
+    let simulated = soupstat_engine::simulate(&unit.plan, &mut worker);
     if worker.is_large() && simulated.as_ref().is_err_and(Error::is_stop) {
         worker.waiting.clear();
     }

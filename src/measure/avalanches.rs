@@ -1,14 +1,14 @@
 //! The avalanches that follow the settling of each run.
 
 use serde::{Deserialize, Serialize};
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::{counted, grouped};
+use soupstat_engine::life::{Boundary, Condition};
+use soupstat_engine::{Avalanche, FinishedRun, Needs};
 
 use super::measurement::{Context, Cost, Finding, Measurement, Sample, estimate_columns};
-use crate::engine::{Avalanche, FinishedRun, Needs};
-use crate::error::{Result, refuse};
-use crate::life::{Boundary, Condition};
 use crate::stats::{Estimate, RatioSums};
 use crate::table::Column;
-use crate::words::{counted, grouped};
 
 #[derive(Clone, Debug)]
 pub(super) struct Avalanches {

@@ -1,9 +1,9 @@
 //! Density and activity, averaged over time from the end of a burn-in.
 
 use serde::{Deserialize, Serialize};
+use soupstat_engine::{FinishedRun, Needs, Quantity};
 
 use super::measurement::{Context, Finding, Measurement, Sample, estimate_columns};
-use crate::engine::{FinishedRun, Needs, Quantity};
 use crate::stats::{Estimate, Sums};
 use crate::table::Column;
 

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
+use soupstat_engine::{FinishedRun, Needs};
 
 use super::measurement::{Context, Cost, Finding, Measurement, Sample, estimate_columns};
-use crate::census::{self, ACTIVE, EDGE, Object};
-use crate::engine::{FinishedRun, Needs};
-use crate::error::{Error, GoOn, Result};
 use crate::stats::{Estimate, Sums};
 use crate::table::{Column, TableName};
 

@@ -3,10 +3,11 @@
 use std::any::Any;
 use std::ops::Range;
 
+use soupstat_base::error::{GoOn, Result};
+use soupstat_engine::life::Condition;
+use soupstat_engine::{FinishedRun, Needs, Quantity};
+
 use super::measurement::{Context, Cost, Finding, Measurement, Plain, Sample};
-use crate::engine::{FinishedRun, Needs, Quantity};
-use crate::error::{GoOn, Result};
-use crate::life::Condition;
 use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
+use soupstat_engine::{FinishedRun, Needs};
 
 use super::census::FirstRun;
 use super::measurement::{Context, Measurement};
-use crate::engine::{FinishedRun, Needs};
 
 #[derive(Clone, Debug)]
 pub(super) struct LongestLived;

@@ -6,10 +6,10 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use soupstat_base::error::{GoOn, Result};
+use soupstat_engine::life::{Condition, Timeline};
+use soupstat_engine::{Backend, FinishedRun, Needs, Quantity};
 
-use crate::engine::{Backend, FinishedRun, Needs, Quantity};
-use crate::error::{GoOn, Result};
-use crate::life::{Condition, Timeline};
 use crate::stats::{Confidence, Estimate, Sums};
 use crate::table::{Column, TableName};
 
@@ -65,7 +65,7 @@ impl Finding {
     }
 
     pub(super) fn value_of(estimate: Estimate) -> String {
-        match crate::words::rounded(estimate.mean, estimate.interval) {
+        match soupstat_base::words::rounded(estimate.mean, estimate.interval) {
             (mean, Some([low, high])) => format!("{mean} ({low} to {high})"),
             (mean, None) => mean,
         }

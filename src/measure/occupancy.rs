@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::life::Condition;
+use soupstat_engine::{FinishedRun, Needs};
+
 use super::measurement::{Context, Cost, Finding, Measurement, Sample};
-use crate::engine::{FinishedRun, Needs};
-use crate::error::{Result, refuse};
-use crate::life::{Condition, Size};
 use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]
@@ -37,7 +38,7 @@ impl Measurement for Occupancy {
         let size = context.condition.size;
         counts.resize(size.cells() as usize, 0);
         for (x, y) in run.last_world().points() {
-            counts[y as usize * size.width as usize + x as usize] += 1;
+            counts[y as usize * size.width() as usize + x as usize] += 1;
         }
     }
 
@@ -59,7 +60,7 @@ impl Measurement for Occupancy {
     }
 
     fn own_columns(&self, counts: &Vec<u32>, cells: Range<usize>, sample: &Sample) -> Vec<Column> {
-        let width = u64::from(sample.context.condition.size.width);
+        let width = u64::from(sample.context.condition.size.width());
         let counts = || counts[cells.clone()].iter().copied();
         vec![
             Column::whole("x", cells.clone().map(|cell| cell as u64 % width)),
@@ -70,7 +71,8 @@ impl Measurement for Occupancy {
     }
 
     fn findings(&self, counts: &Vec<u32>, sample: &Sample) -> Vec<Finding> {
-        let Size { width, height } = sample.context.condition.size;
+        let size = sample.context.condition.size;
+        let (width, height) = (size.width(), size.height());
         let (mut border, mut inside) = (Vec::new(), Vec::new());
         for (y, row) in (0..).zip(counts.chunks(width as usize)) {
             let sum = |cells: &[u32]| (cells.iter().copied().map(f64::from).sum(), cells.len());

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use soupstat_engine::{FinishedRun, Needs, Quantity};
+
 use super::measurement::{Context, Cost, Finding, Measurement, Sample};
-use crate::engine::{FinishedRun, Needs, Quantity};
 use crate::stats::{Estimate, SeriesSums};
 use crate::table::Column;
 

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use soupstat_engine::{FinishedRun, Needs, Quantity};
 
 use super::measurement::{Context, Cost, Measurement, Sample, estimate_columns};
 use super::over_time::OverTime;
-use crate::engine::{FinishedRun, Needs, Quantity};
 use crate::stats::{Estimate, SeriesSums};
 use crate::table::Column;
 

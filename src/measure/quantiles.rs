@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use soupstat_engine::{FinishedRun, Needs};
+
 use super::measurement::{Context, Cost, Finding, Measurement, Sample};
 use super::over_time::OverTime;
-use crate::engine::{FinishedRun, Needs};
 use crate::stats::{Histogram, Share};
 use crate::table::Column;
 

@@ -4,6 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::excerpt;
+use soupstat_engine::Quantity;
+use soupstat_engine::life::Boundary;
+
 use super::avalanches::Avalanches;
 use super::burn_in::BurnIn;
 use super::census::Census;
@@ -15,11 +20,7 @@ use super::population::{self, Population};
 use super::quantiles::Quantiles;
 use super::settling::Settling;
 use super::tally::Tally;
-use crate::engine::Quantity;
-use crate::error::{Error, Result, refuse};
-use crate::life::Boundary;
 use crate::stats::Share;
-use crate::words::excerpt;
 
 /// Something to record besides the population. It parses from and prints as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

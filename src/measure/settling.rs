@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use soupstat_engine::life::Timeline;
+use soupstat_engine::{FinishedRun, Needs};
 
 use super::measurement::{Context, Cost, Measurement, Sample};
-use crate::engine::{FinishedRun, Needs};
-use crate::life::Timeline;
 use crate::table::Column;
 
 const BYTES_PER_ENTRY: usize = 24;

@@ -1,5 +1,7 @@
 //! A condition's main statistics, as the library's users see them.
 
+use soupstat_engine::life::Condition;
+
 use super::burn_in::BurnIn;
 use super::census::{Census, ObjectSummary};
 use super::longest_lived::{Lifespan, LongestLived};
@@ -7,7 +9,6 @@ use super::measurement::Sample;
 use super::population::{Population, PopulationSums};
 use super::settling::{Settling, SettlingSums};
 use super::tally::Tally;
-use crate::life::Condition;
 use crate::stats::{Estimate, Sums};
 
 const ALWAYS_THERE: &str = "every tally has population and settling";

@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::ops::Range;
 
+use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_engine::life::Condition;
+use soupstat_engine::{FinishedRun, Needs, Quantity};
+
 use super::entry::{AnyEntry, Entry};
 use super::measurement::{Context, Cost, Finding, Measurement, Sample};
-use crate::engine::{FinishedRun, Needs, Quantity};
-use crate::error::{Error, GoOn, Result};
-use crate::life::Condition;
 use crate::table::{Column, TableName};
 
 /// Tallies add up exactly, so no result depends on how the runs were divided.

@@ -1,5 +1,7 @@
 //! Rows in brackets, as Python, numpy, JSON, C, MATLAB and R print them.
 
+use soupstat_base::error::{Result, refuse};
+
 use super::cell_list::{self, are_distinct, are_numbers, are_triples};
 use super::columns::Columns;
 use super::drawing;
@@ -8,7 +10,6 @@ use super::lines::{MAX_LINES, content, is_blank, is_prose};
 use super::marks::{Marks, is_drawn, is_value, state};
 use super::matrix::{self, Rows};
 use super::reading::Reading;
-use crate::error::{Result, refuse};
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];

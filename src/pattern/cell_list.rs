@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
+use soupstat_base::error::Result;
+use soupstat_base::words::excerpt;
+use soupstat_engine::life::Point;
+
 use super::columns::{Columns, is_time_name};
 use super::fields::{Separator, point};
 use super::marks::{Marks, number, state};
 use super::matrix::{Rows, read_cell};
 use super::placement::Origin;
 use super::reading::Reading;
-use crate::error::Result;
-use crate::life::Point;
-use crate::words::excerpt;
 
 /// Decides about the columns that are no position: one that counts time must not change, one that
 /// holds only cells is the state, and the rest are ignored.

@@ -1,12 +1,13 @@
 //! Tells a pattern file's format from its content.
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::life::GollyRule;
+
 use super::lines::{self, content, is_blank, is_comment, rule_after};
 use super::placement::Origin;
 use super::preamble::Preamble;
 use super::reading::Reading;
 use super::{brackets, drawing, life_1, pbm, rle, table};
-use crate::error::{Result, refuse};
-use crate::life::GollyRule;
 
 pub(super) fn read(text: &str) -> Result<Reading<'_>> {
     let has_comment = |start: &str| {

@@ -1,11 +1,12 @@
 //! Patterns drawn with a character a cell: plaintext (`.cells`), frames such as `. * .`, and the
 //! same with any other marks. Where no mark is dead, a space is.
 
+use soupstat_base::error::Result;
+
 use super::fields::{Separator, are_ones_on_spaces};
 use super::lines::{EmptyLines, is_blank};
 use super::marks::{Marks, is_drawn, mark, state};
 use super::reading::Reading;
-use crate::error::Result;
 
 pub(super) fn recognises(lines: &[&str]) -> bool {
     let mut rows = lines.iter().map(|line| line.trim()).filter(|row| !row.is_empty());

@@ -1,11 +1,12 @@
 //! Cuts a row into fields.
 
+use soupstat_base::error::Result;
+use soupstat_base::words::excerpt;
+use soupstat_engine::life::{Point, check_reach};
+
 use super::marks::{is_value, number};
 use super::reading::Reading;
-use crate::error::Result;
-use crate::life::{Point, check_reach};
 use crate::limits;
-use crate::words::excerpt;
 
 /// The characters that part fields, from the least likely to mean anything else.
 pub(super) const DELIMITERS: [char; 4] = [';', '\t', ',', '|'];

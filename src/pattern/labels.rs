@@ -1,5 +1,7 @@
 //! Tells a table's header row and index column from its cells.
 
+use soupstat_base::error::Result;
+
 use super::cell_list::are_triples;
 use super::columns::{Columns, is_index_name};
 use super::fields::{Separator, counts_up};
@@ -7,7 +9,6 @@ use super::lines::{is_blank, is_empty_labelled_row};
 use super::marks::{number, state};
 use super::matrix::Rows;
 use super::reading::Reading;
-use crate::error::Result;
 
 pub(super) struct Table<'a, 'b> {
     /// The last line of names or column numbers, or else the title.

@@ -1,10 +1,11 @@
 //! Life 1.05 and 1.06, as Golly reads them: blocks of rows at `#P x y`, and lines of `x y`.
 
+use soupstat_base::error::Result;
+
 use super::fields::pair;
 use super::lines::{is_comment, rule_after};
 use super::placement::Origin;
 use super::reading::Reading;
-use crate::error::Result;
 
 const ROW_MARKS: [char; 4] = ['.', '*', 'O', 'o'];
 

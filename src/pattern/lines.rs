@@ -1,11 +1,12 @@
 //! Tells comments from rows. `#` starts most comments, but it is also a common live cell.
 
+use soupstat_base::error::Result;
+use soupstat_base::words::grouped;
+use soupstat_engine::life::GollyRule;
+
 use super::fields::{DELIMITERS, QUOTES, tokens};
 use super::marks::{is_drawn, is_value, mark, number};
 use super::reading::Reading;
-use crate::error::Result;
-use crate::life::GollyRule;
-use crate::words::grouped;
 
 /// More lines than a file within the limits has distinct cells.
 pub(super) const MAX_LINES: usize = 1 << 24;

@@ -1,7 +1,8 @@
 //! The marks, words and numbers by which people write a cell.
 
+use soupstat_base::error::Result;
+
 use super::reading::Reading;
-use crate::error::Result;
 
 /// Whether a mark is a live cell or a dead one.
 pub(super) fn mark(c: char) -> Option<bool> {

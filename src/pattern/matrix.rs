@@ -1,11 +1,12 @@
 //! Rows with a field for each cell.
 
+use soupstat_base::error::{Error, Result};
+use soupstat_base::words::excerpt;
+
 use super::fields::Separator;
 use super::lines::is_blank;
 use super::marks::{Marks, state};
 use super::reading::Reading;
-use crate::error::{Error, Result};
-use crate::words::excerpt;
 
 /// The rows of a table or of nested brackets, without a header.
 #[derive(Clone, Copy)]

@@ -52,12 +52,13 @@ use std::path::Path;
 use placement::{Origin, Placement};
 use reading::Reading;
 pub(crate) use save::rle_text;
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::census;
+use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Size, check_reach};
 pub(crate) use stack::{files_in_natural_order, is_own_npy, npy_header, read_stack};
 
-use crate::error::{Result, refuse};
-use crate::life::{Cells, GollyRule, Grid, Point, Size, check_reach};
 use crate::world::World;
-use crate::{census, limits, text};
+use crate::{limits, text};
 
 /// A starting arrangement of live cells, with whatever its file said about rule and position.
 #[derive(Clone, Debug)]
@@ -230,12 +231,13 @@ impl World {
 
 #[cfg(test)]
 mod tests {
+    use soupstat_engine::life::Boundary;
+
     use super::*;
-    use crate::life::Boundary;
 
     #[test]
     fn a_surprising_place_gets_a_note() {
-        let grid = |boundary| Grid { boundary, size: Size { width: 10, height: 10 } };
+        let grid = |boundary| Grid { boundary, size: Size::new(10, 10).unwrap() };
         let notes = |text: &str, size_was_given, at_was_given| {
             let pattern = Pattern::parse(text).unwrap();
             assert!(pattern.placement_notes(grid(Boundary::Plane), false, false).is_empty());

@@ -1,8 +1,8 @@
 //! The built-in patterns. The first nine have the names, phases and orientations of Valentine
 //! Gilbart's lesson.
 
-use crate::error::{Result, refuse};
-use crate::words::{excerpt, suggestion};
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::{excerpt, suggestion};
 
 /// Name, cells as RLE, and description.
 pub(super) const PATTERNS: [(&str, &str, &str); 13] = [

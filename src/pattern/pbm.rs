@@ -1,7 +1,8 @@
 //! Netpbm's plain bitmaps: `P1`, a width, a height, and digits whose line ends mean nothing.
 
+use soupstat_base::error::{Result, refuse};
+
 use super::reading::Reading;
-use crate::error::{Result, refuse};
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('#').next().unwrap_or(line).split_whitespace())

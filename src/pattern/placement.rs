@@ -1,7 +1,7 @@
 //! Where a pattern lies in a world.
 
-use crate::error::{Result, refuse};
-use crate::life::{Grid, Point, Rect, golly_origin};
+use soupstat_base::error::{Result, refuse};
+use soupstat_engine::life::{Grid, Point, Rect, golly_origin};
 
 /// What a file says about where its own 0,0 lies.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +54,7 @@ impl Placement {
     }
 
     fn fits(self, grid: Grid, (x, y): Point) -> bool {
-        grid.extent().is_none_or(|world| world.encloses(Rect { x, y, ..self.bounds }))
+        grid.extent().is_none_or(|world| world.encloses(self.bounds.at((x, y))))
     }
 
     pub(super) fn fit(self, grid: Grid, at: Option<Point>) -> Result<Point> {

@@ -3,11 +3,12 @@
 
 use std::fmt::Display;
 
+use soupstat_base::error::{Error, Result};
+use soupstat_base::words::grouped;
+use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Size, check_reach};
+
 use super::placement::{Origin, Placement};
-use crate::error::{Error, Result};
-use crate::life::{Cells, GollyRule, Grid, Point, Rect, Size, check_reach};
 use crate::limits;
-use crate::words::grouped;
 
 /// Blocks of 64x64 cells that hold live ones: as many as a world on the plane may have.
 const MAX_BLOCKS: usize = 500_000;
@@ -32,7 +33,7 @@ impl<'a> Reading<'a> {
     }
 
     pub(super) fn of_world(size: Size, cells: Cells) -> Self {
-        Self { origin: Origin::Rows(size.width, size.height), ..Self::of_cells(cells) }
+        Self { origin: Origin::Rows(size.width(), size.height()), ..Self::of_cells(cells) }
     }
 
     /// The byte at which a part starts.

@@ -1,10 +1,11 @@
 //! Run-length encoding, as Golly reads it.
 
+use soupstat_base::error::Result;
+
 use super::fields::pair;
 use super::lines::{content, rule_after};
 use super::placement::Origin;
 use super::reading::Reading;
-use crate::error::Result;
 use crate::limits;
 
 fn is_header(line: &str) -> bool {
@@ -207,9 +208,9 @@ impl<'a> Decoder<'a> {
         match reading.rule.and_then(|rule| rule.grid).map(|grid| grid.size) {
             Some(grid)
                 if has_header
-                    && (is_empty || self.width > grid.width || self.height > grid.height) =>
+                    && (is_empty || self.width > grid.width() || self.height > grid.height()) =>
             {
-                Origin::Header(grid.width, grid.height)
+                Origin::Header(grid.width(), grid.height())
             }
             _ if is_empty => Origin::Unsaid,
             _ => Origin::Header(self.width, self.height),

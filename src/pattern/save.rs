@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::SIGNATURE;
+use soupstat_engine::life::{Cells, GollyRule, Rect, Rule, golly_origin};
+
 use crate::disk::{self, Draft};
-use crate::error::{Result, refuse};
-use crate::life::{Cells, GollyRule, Rect, Rule, golly_origin};
 use crate::limits;
-use crate::words::SIGNATURE;
 use crate::world::World;
 
 const LINE_LENGTH: usize = 70;
@@ -53,7 +54,8 @@ fn is_rle(path: &Path) -> Result<bool> {
 /// A whole, signed RLE file.
 pub(crate) fn rle_text(world: &World, rule: Rule, generation: Option<u64>) -> String {
     let (left, top) = golly_origin(world.grid.size);
-    let Rect { x, y, width, height } = world.cells.bounds().unwrap_or(Rect::new(left, top, 0, 0));
+    let Rect { x, y, width, height, .. } =
+        world.cells.bounds().unwrap_or(Rect::new(left, top, 0, 0));
     let generation = generation.map_or(String::new(), |number| format!(" Gen={number}"));
     let rule = GollyRule { rule, grid: Some(world.grid) };
     format!(

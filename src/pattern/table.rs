@@ -5,6 +5,8 @@
 //! 3. without its header and index, a list if it is pairs or triples that cannot be cells;
 //! 4. a matrix.
 
+use soupstat_base::error::Result;
+
 use super::cell_list::{self, are_distinct, are_numbers, are_triples};
 use super::columns::Columns;
 use super::fields::{QUOTES, Separator, counts_up};
@@ -14,7 +16,6 @@ use super::marks::{number, state};
 use super::matrix::{self, Rows, not_a_cell};
 use super::preamble::Preamble;
 use super::reading::Reading;
-use crate::error::Result;
 use crate::limits;
 
 pub(super) fn read<'a>(

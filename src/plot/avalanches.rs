@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use soupstat_base::error::Result;
+use soupstat_base::words::{counted, grouped};
+use soupstat_chart::{Axis, Figure, Mark, Sample, Scale};
+
 use super::styles::{Dashes, Styles};
 use super::tables::AVALANCHES;
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
-use crate::error::Result;
-use crate::render::chart::{Axis, Figure, Mark, Sample, Scale};
-use crate::words::{counted, grouped};
 
 const MAX_CURVES: usize = 40;
 

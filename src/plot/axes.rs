@@ -1,7 +1,8 @@
 //! Axes that fit the data.
 
+use soupstat_chart::{Axis, Curve, Sample, Scale};
+
 use super::view::View;
-use crate::render::chart::{Axis, Curve, Sample, Scale};
 
 /// A linear axis starts at 0 if that costs at most this share of its height.
 const ROOM_FOR_ZERO: f64 = 0.2;

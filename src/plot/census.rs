@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::grouped;
+use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Scale};
+use soupstat_engine::census::{ACTIVE, EDGE, decode};
+
 use super::tables::CENSUS;
 use super::view::{Drawing, View};
 use super::{axes, estimate, styles};
-use crate::census::{ACTIVE, EDGE, decode};
-use crate::error::{Result, refuse};
-use crate::render::chart::{Axis, Bar, Body, Figure, Key, Panel, Scale};
-use crate::words::grouped;
 
 const MAX_KINDS: usize = 14;
 const MAX_PANELS: usize = 2;

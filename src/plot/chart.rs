@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, refuse};
-use crate::words::excerpt;
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::excerpt;
 
 /// A kind of chart. It parses from and prints as the stem of its files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

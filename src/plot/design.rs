@@ -1,9 +1,10 @@
 //! What charts need to know of an experiment: its settings in words and numbers, and its
 //! recorded generations.
 
-use crate::error::Result;
+use soupstat_base::error::Result;
+use soupstat_engine::life::{Boundary, Size, Symmetry};
+
 use crate::experiment::{Experiment, SWEPT, Shard, Swept};
-use crate::life::{Boundary, Size, Symmetry};
 use crate::measure::Measure;
 use crate::stats::Confidence;
 

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_chart::Sample;
+
 use super::tables::CONDITIONS;
 use super::view::View;
-use crate::error::{Result, refuse};
-use crate::render::chart::Sample;
 use crate::stats::{Confidence, Interval};
 
 /// Means with one value from each run, whose intervals can be had again at another level.

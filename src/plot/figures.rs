@@ -1,5 +1,8 @@
 //! Which charts a request means, which options each takes, and its figure.
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_chart::{Axis, Body, Figure, Panel};
+
 use super::chart::Chart;
 use super::options::Band;
 use super::tables::{AVALANCHES, CENSUS, CONDITIONS, OCCUPANCY, RUNS, SUMMARY};
@@ -8,8 +11,6 @@ use super::words::listed;
 use super::{
     avalanches, census, estimate, histogram, occupancy, over_time, quantity, settling, sweep,
 };
-use crate::error::{Result, refuse};
-use crate::render::chart::{Axis, Body, Figure, Panel};
 
 /// The options that every chart takes.
 const COMMON: [&str; 8] =

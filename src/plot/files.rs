@@ -2,9 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use soupstat_base::error::{Result, refuse};
+
 use super::chart::Chart;
 use super::options::{Options, tag};
-use crate::error::{Result, refuse};
 
 /// A longer stem is cut, so that the file and its draft have names that every system takes.
 const MAX_STEM: usize = 180;

@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
+use soupstat_base::error::Result;
+use soupstat_base::words::counted;
+use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
+
 use super::axes;
 use super::styles::{Dashes, Styles};
 use super::tables::RUNS;
 use super::view::{Drawing, View};
-use crate::error::Result;
-use crate::render::chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
-use crate::words::counted;
 
 const MAX_CURVES: usize = 24;
 

@@ -3,16 +3,17 @@
 
 use std::ops::ControlFlow;
 
+use soupstat_base::error::Result;
+use soupstat_base::words::grouped;
+use soupstat_chart::{
+    Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
+    Swatch,
+};
+
 use super::styles;
 use super::tables::OCCUPANCY;
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
-use crate::error::Result;
-use crate::render::chart::{
-    Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
-    Swatch,
-};
-use crate::words::grouped;
 
 /// A picture has at most so many squares a side. In a larger world each is the mean of a block.
 const MAX_SQUARES: usize = 128;
@@ -53,7 +54,7 @@ impl Mean {
 impl Map {
     fn read(view: &View, condition: usize) -> Result<Self> {
         let size = view.design.size(condition);
-        let (width, height) = (size.width as usize, size.height as usize);
+        let (width, height) = (size.width() as usize, size.height() as usize);
         let block = width.max(height).div_ceil(MAX_SQUARES);
         let (columns, rows) = (width.div_ceil(block), height.div_ceil(block));
         let mut blocks = vec![Mean::default(); columns * rows];

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::excerpt;
+use soupstat_chart::PageSize;
+
 use super::chart::Chart;
-use crate::error::{Result, refuse};
 use crate::experiment::{NumberList, numbers, switch};
 use crate::limits;
-use crate::render::chart::PageSize;
 use crate::stats::Interval;
-use crate::words::excerpt;
 
 const CM_PER_INCH: f64 = 2.54;
 
@@ -199,7 +200,7 @@ fn size(text: &str) -> Result<PageSize> {
             ),
         };
     }
-    match numbers::size(text).map(|size| (size.width, size.height)) {
+    match numbers::size(text).map(|size| (size.width(), size.height())) {
         Ok((width @ 200..=10_000, height @ 200..=10_000)) => Ok(PageSize::Pixels(width, height)),
         _ => refuse!(
             "\"{}\" is not a picture size; write it like 1600x1000, with sides from 200 to 10000 pixels, or like 3.4x2.5in or 8.6x6cm",

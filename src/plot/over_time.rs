@@ -2,6 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use soupstat_base::error::Result;
+use soupstat_base::words::{counted, grouped};
+use soupstat_chart::{
+    BLACK, Body, Colour, Curve, DISTINCT, Dash, Entry, Figure, Mark, Panel, RED, Sample, Swatch,
+    translucent,
+};
+
 use super::axes;
 use super::chart::Chart;
 use super::quantity::{self, Quantity};
@@ -9,12 +16,6 @@ use super::styles::{Dashes, Styles};
 use super::tables::{POPULATIONS, SUMMARY};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
-use crate::error::Result;
-use crate::render::chart::{
-    BLACK, Body, Colour, Curve, DISTINCT, Dash, Entry, Figure, Mark, Panel, RED, Sample, Swatch,
-    translucent,
-};
-use crate::words::{counted, grouped};
 
 const MAX_CURVES: usize = 200;
 const MAX_SINGLE_RUNS: usize = 30;

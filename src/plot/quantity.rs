@@ -1,12 +1,13 @@
 //! What a chart over time shows: the population or a measure, in cells or as a share of them.
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_chart::{Axis, Curve, Scale};
+
 use super::axes;
 use super::options::Band;
 use super::tables::SUMMARY;
 use super::view::View;
 use super::words::capitalised;
-use crate::error::{Result, refuse};
-use crate::render::chart::{Axis, Curve, Scale};
 
 pub(super) struct Quantity {
     /// `population` or a measure, as in `populations.csv`.

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use soupstat_base::error::{IoContext, Result, refuse};
+use soupstat_chart::{Figure, Layout, to_png, to_svg};
 
 use super::chart::Chart;
 use super::design::Design;
@@ -11,8 +13,6 @@ use super::tables::{CsvFiles, RUNS};
 use super::view::{Drawing, View};
 use super::{figures, files};
 use crate::disk::{self, Draft};
-use crate::error::{IoContext, Result, refuse};
-use crate::render::chart::{Figure, Layout, to_png, to_svg};
 use crate::results::Contents;
 use crate::table::TableName;
 

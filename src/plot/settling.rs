@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use soupstat_base::error::Result;
+use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
+
 use super::axes;
 use super::estimate::{MEDIAN, Wilson};
 use super::styles::{Dashes, Styles};
 use super::tables::{CONDITIONS, RUNS, SUMMARY};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
-use crate::error::Result;
-use crate::render::chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
 
 /// Steps cross each other, so more of them than this cannot be followed.
 const MAX_CURVES: usize = 40;

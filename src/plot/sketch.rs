@@ -3,15 +3,16 @@
 use std::ops::Range;
 use std::path::Path;
 
+use soupstat_base::error::{Error, IoContext, Result, refuse};
+use soupstat_chart::{Figure, Layout, Page, to_png};
+
 use super::chart::Chart;
 use super::design::Design;
 use super::figures;
 use super::request::Plot;
 use super::tables::{Tables, Visitor};
 use super::view::View;
-use crate::error::{Error, IoContext, Result, refuse};
 use crate::experiment::Shard;
-use crate::render::chart::{Figure, Layout, Page, to_png};
 use crate::results::Results;
 use crate::table::{Column, Table, Values};
 

@@ -3,13 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use super::design::Setting;
-use super::view::View;
-use crate::render::chart::{
+use soupstat_base::words::grouped;
+use soupstat_chart::{
     Axis, Body, Colour, Curve, DISTINCT, Dash, Entry, Key, MUTED, Mark, Panel, Sample, Scale,
     Swatch, gradient, translucent,
 };
-use crate::words::grouped;
+
+use super::design::Setting;
+use super::view::View;
 
 const DASHES: [Dash; 3] = [Dash::Solid, Dash::Dashed, Dash::Dotted];
 /// More curves than this in one panel are hard to follow by their dashes.

@@ -1,5 +1,12 @@
 //! An estimate against the swept settings: dots with error bars, or a heat map.
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::{counted, grouped};
+use soupstat_chart::{
+    Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
+    Swatch,
+};
+
 use super::axes;
 use super::chart::Chart;
 use super::design::Setting;
@@ -8,12 +15,6 @@ use super::styles::{self, Dashes, Styles};
 use super::thin::Thinner;
 use super::view::{Drawing, View};
 use super::words::{capitalised, listed};
-use crate::error::{Result, refuse};
-use crate::render::chart::{
-    Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
-    Swatch,
-};
-use crate::words::{counted, grouped};
 
 const MAX_CURVES: usize = 40;
 /// More dots than about this would only make the files large.

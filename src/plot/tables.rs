@@ -5,7 +5,8 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, IoContext, Result};
+use soupstat_base::error::{Error, IoContext, Result};
+
 use crate::table::unreadable;
 
 pub(super) const POPULATIONS: &str = "populations.csv";

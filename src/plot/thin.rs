@@ -4,7 +4,7 @@
 //! with its lowest and highest values and the two at the far ends of its band. So no peak is lost,
 //! and an oscillation shows as the solid band that it is, whatever its period.
 
-use crate::render::chart::{Axis, Sample};
+use soupstat_chart::{Axis, Sample};
 
 /// How many stretches each of so many curves gets, so that the files stay small.
 pub(super) fn stretches(curves: usize) -> usize {
@@ -80,8 +80,9 @@ impl<'a> Thinner<'a> {
 
 #[cfg(test)]
 mod tests {
+    use soupstat_chart::Scale;
+
     use super::*;
-    use crate::render::chart::Scale;
 
     #[test]
     fn each_stretch_keeps_its_extremes() {

@@ -4,13 +4,14 @@
 use std::cell::RefCell;
 use std::ops::{ControlFlow, RangeInclusive};
 
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::{counted, grouped};
+use soupstat_chart::{Figure, Page};
+
 use super::design::{Design, Setting};
 use super::options::Options;
 use super::tables::{CONDITIONS, Tables};
-use crate::error::{Result, refuse};
-use crate::render::chart::{Figure, Page};
 use crate::stats::Confidence;
-use crate::words::{counted, grouped};
 
 /// A figure, or why there is none.
 pub(super) type Drawing = std::result::Result<Figure, String>;

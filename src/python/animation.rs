@@ -4,9 +4,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{env, fs};
 
+use soupstat_base::error::{IoContext, Result};
+
 use super::keywords::Keywords;
 use super::waiting::StopFlag;
-use crate::error::{IoContext, Result};
 use crate::{GifWriter, Simulation};
 
 const USUAL_DELAY: Duration = Duration::from_millis(50);

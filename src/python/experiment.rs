@@ -6,13 +6,13 @@ use std::sync::Arc;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
+use soupstat_base::error::{Error, Result};
+use soupstat_base::python::{all_with_keywords, keyword};
+use soupstat_engine::life::StartingWorlds;
 
-use super::errors::{all_with_keywords, keyword};
 use super::packed::{StackWriter, rows_of, to_bytes};
 use super::waiting::wait_for;
-use crate::error::{Error, Result};
 use crate::experiment::{ExperimentBuilder, SETTINGS, Worlds};
-use crate::life::StartingWorlds;
 use crate::pattern::Pattern;
 
 #[pyclass(frozen, module = "soupstat._lib")]
@@ -55,7 +55,7 @@ impl Experiment {
         let mut experiment = builder.build()?;
         if let (Some(worlds), Some(rows)) = (&mut experiment.worlds, rows) {
             let size = worlds.stack.size;
-            let mut stack = StackWriter::new(size.width.into(), size.height.into())?;
+            let mut stack = StackWriter::new(size.width().into(), size.height().into())?;
             stack.add(rows)?;
             worlds.stack = Arc::new(stack.finish()?);
         }

@@ -2,10 +2,10 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use soupstat_base::python::all_with_keywords;
+use soupstat_chart::{Axis, Bar, Body, Colour, Curve, Entry, Panel, Scale, Swatch};
 
-use super::errors::all_with_keywords;
 use crate::plot::Sketch;
-use crate::render::chart::{Axis, Bar, Body, Colour, Curve, Entry, Panel, Scale, Swatch};
 
 type Dict<'py> = PyResult<Bound<'py, PyDict>>;
 

@@ -6,13 +6,13 @@ use std::time::Instant;
 
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
+use soupstat_base::error::Result;
+use soupstat_base::python::all_with_keywords;
 
-use super::errors::all_with_keywords;
 use super::experiment::Experiment;
 use super::keywords::Keywords;
 use super::results::Results;
 use super::waiting::Task;
-use crate::error::Result;
 use crate::experiment::ExperimentBuilder;
 use crate::{Job, Progress, Shard, cli};
 

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use pyo3::prelude::*;
+use soupstat_base::error::{Error, Result};
 
 use crate::cli;
-use crate::error::{Error, Result};
 use crate::experiment::{numbers, switch};
 
 /// The text of each keyword that was given.

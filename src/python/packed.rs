@@ -4,11 +4,11 @@ use std::path::Path;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::python::all_with_keywords;
+use soupstat_engine::life::{Cells, Rect, Size, StartingWorlds};
 
-use super::errors::all_with_keywords;
 use super::waiting::wait_for;
-use crate::error::{Error, Result, refuse};
-use crate::life::{Cells, Rect, Size, StartingWorlds};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
 use crate::{limits, stack};
@@ -60,8 +60,8 @@ impl StackWriter {
     }
 
     pub(super) fn add(&mut self, rows: &[u8]) -> Result<()> {
-        let world_words = self.size.words_per_row() * self.size.height as usize;
-        for row in rows.chunks_exact(self.size.width.div_ceil(8) as usize) {
+        let world_words = self.size.words_per_row() * self.size.height() as usize;
+        for row in rows.chunks_exact(self.size.width().div_ceil(8) as usize) {
             let (words, rest) = row.as_chunks();
             self.rows.extend(words.iter().copied().map(u64::from_le_bytes));
             if !rest.is_empty() {
@@ -84,9 +84,9 @@ impl StackWriter {
 
 /// All rows of a stack, as [`StackWriter`] takes them.
 pub(super) fn rows_of(stack: &Stack) -> Result<Vec<u8>> {
-    let row_bytes = stack.size.width.div_ceil(8) as usize;
+    let row_bytes = stack.size.width().div_ceil(8) as usize;
     let mut rows = Vec::new();
-    let bytes = stack.count as usize * stack.size.height as usize * row_bytes;
+    let bytes = stack.count as usize * stack.size.height() as usize * row_bytes;
     if rows.try_reserve_exact(bytes).is_err() {
         return Err(Error::system("the starting worlds do not fit in memory").for_lack_of_memory());
     }

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use soupstat_base::error::{Error, Result, refuse, refuse_for_memory};
+use soupstat_base::words::byte_size;
+use soupstat_engine::life::Rect;
 
 use super::experiment::Experiment;
 use super::keywords::Keywords;
 use super::packed::{pack, to_bytes};
 use super::waiting::Task;
-use crate::error::{Error, Result, refuse, refuse_for_memory};
 use crate::experiment::{NumberList, numbers};
-use crate::life::Rect;
-use crate::words::byte_size;
 use crate::{Simulation, limits, machine};
 
 /// A batch is full with so many cells, or so many worlds. Unpacked, it stays in the cache.

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict};
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::python::all_with_keywords;
 
-use super::errors::all_with_keywords;
 use super::experiment::Experiment;
 use super::keywords::Keywords;
 use super::packed::to_bytes;
 use super::replay::{Replay, check_run};
 use super::waiting::{wait_for, wait_for_pool};
 use super::{animation, figure};
-use crate::error::{Error, Result, refuse};
 use crate::experiment::Shard;
 use crate::plot::{Plot, Sketch};
 use crate::results::{Contents, rows};

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use soupstat_base::error::{Error, Result};
 
-use crate::error::{Error, Result};
 use crate::threads;
 
 const POLL: Duration = Duration::from_millis(50);

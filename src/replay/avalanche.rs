@@ -1,10 +1,11 @@
 //! Replays a run's chain of avalanches up to one of them.
 
-use crate::engine::{self, Backend, FinishedRun, Needs, Order, Plan, Supervisor};
-use crate::error::{GoOn, Result, check_stop, refuse};
+use soupstat_base::error::{GoOn, Result, check_stop, refuse};
+use soupstat_base::words::counted;
+use soupstat_engine::{Backend, FinishedRun, Needs, Order, Plan, Supervisor};
+
 use crate::experiment::Experiment;
 use crate::simulation::Simulation;
-use crate::words::counted;
 use crate::world::World;
 
 /// Its generation 0, and the generations up to its first repeat.
@@ -25,7 +26,8 @@ pub(super) fn replay(
     let needs = Needs { settling: true, avalanches, ..Needs::default() };
     let setup = experiment.setup(condition)?;
     let plan = Plan::new(setup, experiment.timeline.clone(), needs, Backend::best());
-    let (avalanche, cells) = engine::replay_avalanche(&plan, run, number, &mut Stoppable(go_on))?;
+    let (avalanche, cells) =
+        soupstat_engine::replay_avalanche(&plan, run, number, &mut Stoppable(go_on))?;
     let condition = plan.setup.condition;
     let simulation =
         Simulation::from_world(&World::holding(condition.grid(), cells), condition.rule)?;

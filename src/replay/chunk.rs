@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::engine::{self, FinishedRun, Order, Plan, Supervisor};
-use crate::error::{GoOn, Result, check_stop};
+use soupstat_base::error::{GoOn, Result, check_stop};
+use soupstat_engine::{FinishedRun, Order, Plan, Supervisor};
+
 use crate::world::World;
 
 /// One generation of one run.
@@ -39,7 +40,7 @@ pub(super) fn replay<T>(
 ) -> Result<Vec<T>> {
     let mut chunk =
         Chunk { plan, generations, measure, go_on, todo: runs.iter(), done: HashMap::new() };
-    engine::simulate(plan, &mut chunk)?;
+    soupstat_engine::simulate(plan, &mut chunk)?;
     check_stop(go_on)?;
     Ok(runs.iter().filter_map(|run| chunk.done.get_mut(run)?.pop()).flatten().collect())
 }

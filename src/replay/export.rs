@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
+use soupstat_base::error::{IoContext, Result, refuse};
+use soupstat_base::words::byte_size;
+use soupstat_engine::life::{Cells, Rect, check_reach};
+
 use super::chunk::Frame;
 use super::request::Replay;
 use crate::disk::{self, Draft};
-use crate::error::{IoContext, Result, refuse};
-use crate::life::{Cells, Rect, check_reach};
 use crate::pattern::{is_own_npy, npy_header, rle_text};
-use crate::words::byte_size;
 use crate::world::World;
 use crate::{limits, machine};
 
@@ -108,7 +109,7 @@ impl Replay {
 }
 
 fn check_window(window: Rect, world: Option<Rect>) -> Result<()> {
-    let Rect { x, y, width, height } = window;
+    let Rect { x, y, width, height, .. } = window;
     check_reach((x, y))?;
     if ![width, height].iter().all(|side| (1..=limits::SIDE).contains(side)) {
         refuse!("a window's side is from 1 to {} cells, not {width}x{height}", limits::SIDE);

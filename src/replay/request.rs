@@ -7,16 +7,17 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 
+use soupstat_base::error::{Error, Result, check_stop, refuse};
+use soupstat_base::words::{byte_size, grouped};
+use soupstat_engine::life::{Every, Timeline};
+use soupstat_engine::{Backend, Engine, Needs, Plan, worlds_per_thread};
+
 use super::avalanche;
 use super::chunk::{self, Frame};
-use crate::engine::{Backend, Engine, Needs, Plan, worlds_per_thread};
-use crate::error::{Error, Result, check_stop, refuse};
 use crate::experiment::Experiment;
-use crate::life::{Every, Timeline};
 use crate::results::Contents;
 use crate::simulation::Simulation;
 use crate::threads::{self, SetOnDrop};
-use crate::words::{byte_size, grouped};
 use crate::{limits, machine};
 
 /// The worlds of one chunk take about this much at most, unless one run has more.

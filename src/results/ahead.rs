@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use soupstat_base::error::Result;
 
 use super::{layout, state_file};
-use crate::error::Result;
 use crate::measure::Tally;
 use crate::table::{CsvLines, CsvRows, Rows, TableName};
 

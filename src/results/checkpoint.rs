@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use soupstat_base::error::{Error, GoOn, Result};
 
 use super::extent::Extent;
 use super::sums::Entry;
 use super::{format1, layout, state_file};
 use crate::disk::Checksum;
-use crate::error::{Error, GoOn, Result};
 use crate::measure::Tally;
 
 const FILE: &str = "checkpoint.bin";

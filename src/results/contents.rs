@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::path::Path;
 
+use soupstat_base::error::{Error, GoOn, Result, refuse};
+
 use super::layout::{Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
 use super::{rows, unchecked};
 use crate::disk;
-use crate::error::{Error, GoOn, Result, refuse};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard};
 use crate::table::{CsvReader, TableName};
 

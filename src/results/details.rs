@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
+use soupstat_base::error::Result;
+use soupstat_base::words::{counted, grouped};
+use soupstat_engine::Backend;
+use soupstat_engine::life::Boundary;
+
 use super::finds::Finds;
 use super::layout::Stored;
 use super::sums::SumsReader;
-use crate::engine::Backend;
-use crate::error::Result;
 use crate::experiment::Experiment;
-use crate::life::Boundary;
 use crate::measure::Tally;
-use crate::words::{counted, grouped};
 
 /// Of a sweep, so many conditions get their details.
 pub(crate) const MAX_CONDITIONS_SHOWN: usize = 20;
@@ -85,7 +86,7 @@ impl Details {
 
 /// A sweep's conditions are listed with their populations, so only their start is left to name.
 fn world_line(experiment: &Experiment) -> Option<String> {
-    let start = experiment.start_name().map(crate::words::excerpt);
+    let start = experiment.start_name().map(soupstat_base::words::excerpt);
     let first = experiment.condition(0);
     match start {
         None if experiment.conditions().len() > 1 => None,

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use soupstat_base::words::{counted, excerpt, grouped};
+use soupstat_engine::MIN_PLANE_SETTLING;
+use soupstat_engine::life::Boundary;
+
 use super::layout::table_path;
 use super::rows::{self, ROWS_AT_ONCE};
-use crate::engine::MIN_PLANE_SETTLING;
 use crate::experiment::Experiment;
-use crate::life::Boundary;
 use crate::measure::{Lifespan, Tally};
 use crate::table::{CsvReader, TableName};
 use crate::text::quoted;
-use crate::words::{counted, excerpt, grouped};
 
 /// The rarest kinds that are named for a single condition, and for each of a sweep.
 const RAREST_ALONE: usize = 3;

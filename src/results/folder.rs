@@ -3,6 +3,9 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use soupstat_base::error::{Error, IoContext, Result, refuse};
+use soupstat_base::words::SIGNATURE;
+
 use super::checkpoint::Checkpoint;
 use super::contents::Contents;
 use super::layout::{self, Stored, UNFINISHED_FILE, state_dir, work_dir};
@@ -10,10 +13,8 @@ use super::manifest::{Manifest, State};
 use super::sums::SumsReader;
 use super::writer::Writer;
 use crate::disk::{self};
-use crate::error::{Error, IoContext, Result, refuse};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
 use crate::text;
-use crate::words::SIGNATURE;
 
 /// A folder that this process alone may write to.
 pub(crate) struct Folder {

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use soupstat_base::error::{Result, refuse_for_memory};
+use soupstat_base::words::byte_size;
+
 use super::contents::Contents;
 use super::details::Details;
 use super::layout::table_path;
 use super::rows;
-use crate::error::{Result, refuse_for_memory};
 use crate::experiment::Experiment;
 use crate::table::{CsvReader, Rows, Table, TableName, TypedRows};
-use crate::words::byte_size;
 use crate::{disk, machine};
 
 /// A table in memory takes about so many times its CSV, while it grows.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use soupstat_base::error::{Error, ErrorKind, GoOn, Result};
 
 use super::layout::{Stored, state_dir};
 use crate::disk::{self, Checksum};
-use crate::error::{Error, ErrorKind, GoOn, Result};
 use crate::experiment::{Experiment, ExperimentBuilder, FORMAT, Shard, check_format};
 
 #[derive(Clone, Debug)]

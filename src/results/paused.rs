@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use soupstat_base::error::{GoOn, IoContext, Result};
+use soupstat_engine::WriteState;
+
 use super::{layout, state_file};
 use crate::disk::{self, Checksum};
-use crate::engine::WriteState;
-use crate::error::{GoOn, IoContext, Result};
 use crate::table::{RowFile, Table, write_rows};
 
 /// Any thread may save the runs that it is stepping.

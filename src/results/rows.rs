@@ -3,8 +3,9 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use crate::engine::{Avalanche, Backend, FinishedRun};
-use crate::error::Result;
+use soupstat_base::error::Result;
+use soupstat_engine::{Avalanche, Backend, FinishedRun};
+
 use crate::experiment::Experiment;
 use crate::measure::{Tally, avalanche_columns};
 use crate::table::{Column, Rows, Table, TableName};

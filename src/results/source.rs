@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use soupstat_base::error::{IoContext, Result};
+
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
 use super::rows;
 use super::sums::{Entry, SumsReader};
-use crate::error::{IoContext, Result};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
 use crate::table::{TableName, header_line};

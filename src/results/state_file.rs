@@ -4,8 +4,9 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use soupstat_base::error::{IoContext, Result};
+
 use crate::disk::{Checksum, Draft};
-use crate::error::{IoContext, Result};
 
 /// Keeps a checksum of what goes through it.
 struct Checked(Draft, Checksum);

@@ -5,9 +5,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use soupstat_base::error::{Error, IoContext, Result};
+
 use super::extent::Extent;
 use super::format1;
-use crate::error::{Error, IoContext, Result};
 use crate::measure::Tally;
 
 pub(super) const HEADING: &str = "soupstat sums 2\n";

@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
+
 use super::layout::{STATE_DIR, Stored, table_path};
 use super::rows::{self, ROWS_AT_ONCE};
 use super::writer::Writer;
 use crate::disk;
-use crate::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
 use crate::table::{Column, CsvReader, Table, TableName, header_line};
 

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use soupstat_base::error::{IoContext, Result};
+
 use super::checkpoint::{Checkpoint, Goal, Position};
 use super::extent::Extent;
 use super::layout::{Stored, paused_dir, work_dir};
@@ -13,7 +15,6 @@ use super::rows;
 use super::source::{EarlierRuns, Span};
 use super::sums::{self, SumsReader};
 use crate::disk::{self, Checksum};
-use crate::error::{IoContext, Result};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
 use crate::table::{CsvLines, CsvRows, RowFile, TableName, header_line};

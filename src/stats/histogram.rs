@@ -147,8 +147,9 @@ impl<'de> Deserialize<'de> for Histogram {
 
 #[cfg(test)]
 mod tests {
+    use soupstat_engine::life::mix;
+
     use super::*;
-    use crate::life::mix;
 
     #[test]
     fn quantiles_are_those_of_the_sorted_values_however_they_were_gathered() {

@@ -5,10 +5,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use distrs::{Normal, StudentsT};
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::excerpt;
 
 use super::sums::Sums;
-use crate::error::{Error, Result, refuse};
-use crate::words::excerpt;
 
 /// The distribution from which a confidence interval takes its quantile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

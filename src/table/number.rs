@@ -58,8 +58,9 @@ pub(super) fn write_statistic(text: &mut Vec<u8>, value: f64) {
 
 #[cfg(test)]
 mod tests {
+    use soupstat_engine::life::mix;
+
     use super::*;
-    use crate::life::mix;
 
     fn written(value: f64) -> String {
         let mut text = Vec::new();

@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use soupstat_base::error::{Error, IoContext, Result};
+
 use super::column::{Column, Table, Values};
-use crate::error::{Error, IoContext, Result};
 
 pub(crate) struct CsvReader {
     path: PathBuf,

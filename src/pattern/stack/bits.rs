@@ -2,8 +2,9 @@
 
 use std::io::Read;
 
+use soupstat_base::error::Result;
+
 use super::header::{ValueType, unreadable};
-use crate::error::Result;
 
 /// Values are read in pieces that stay in the cache. A multiple of 64.
 const PIECE: usize = 1 << 14;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::{IoContext, Result, refuse};
+use soupstat_base::error::{IoContext, Result, refuse};
 
 /// A folder's files, with `w2` before `w10`. What file managers leave in it is skipped.
 pub(crate) fn files_in_natural_order(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -3,9 +3,9 @@
 
 use std::io::{self, Read};
 
-use crate::error::{Error, Result, refuse};
-use crate::life::Size;
-use crate::words::{SIGNATURE, excerpt};
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::{SIGNATURE, excerpt};
+use soupstat_engine::life::Size;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// Far more than the dict of any plain array takes.

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive};
+use soupstat_base::error::{Error, IoContext, Result, refuse};
+use soupstat_base::words::excerpt;
+use soupstat_engine::life::{Cells, Size};
 
 use super::bits::{Bits, Stray};
 use super::header::{Header, MAGIC, unreadable};
-use crate::error::{Error, IoContext, Result, refuse};
-use crate::life::{Cells, Size};
-use crate::words::excerpt;
 
 const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const BUFFER_BYTES: usize = 1 << 16;
@@ -154,10 +154,10 @@ fn read_pass(input: &mut dyn Input, length: u64, first: u64, visit: Visit) -> Re
 /// Each world lies in one piece, row by row.
 fn read_c_order(input: &mut dyn Input, header: &Header, visit: Visit) -> Result<()> {
     let size = header.size;
-    let width = size.width as usize;
+    let width = size.width() as usize;
     let last_word = u64::MAX >> (width.next_multiple_of(64) - width);
     let mut bits = Bits::new(header.value_type);
-    let mut rows = vec![0; size.words_per_row() * size.height as usize];
+    let mut rows = vec![0; size.words_per_row() * size.height() as usize];
     for world in 0..header.worlds {
         bits.clear();
         if let Some(Stray(at)) = bits.append(input, size.cells() as usize)? {
@@ -184,7 +184,7 @@ fn read_fortran_order(
     visit: Visit,
 ) -> Result<()> {
     let size = header.size;
-    let height = u64::from(size.height);
+    let height = u64::from(size.height());
     let value_bytes = header.value_type.bytes as u64;
     let pieces = if count == header.worlds { 1 } else { size.cells() };
     let mut bits = Bits::new(header.value_type);
@@ -196,11 +196,11 @@ fn read_fortran_order(
             return Err(not_a_cell(first + at as u64 % count, cell % height, cell / height));
         }
     }
-    let mut rows = vec![0; size.words_per_row() * size.height as usize];
+    let mut rows = vec![0; size.words_per_row() * size.height() as usize];
     for world in 0..count as usize {
         rows.fill(0);
         let mut index = world;
-        for x in 0..size.width as usize {
+        for x in 0..size.width() as usize {
             for row in rows.chunks_exact_mut(size.words_per_row()) {
                 row[x / 64] |= bits.bit(index) << (x % 64);
                 index += count as usize;

@@ -3,9 +3,9 @@ use std::io::Write;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rawzip::CompressionMethod;
+use soupstat_base::error::Result;
 
 use super::*;
-use crate::error::Result;
 
 fn npy(descr: &str, is_fortran: bool, shape: &str, values: &[u8]) -> Vec<u8> {
     let order = if is_fortran { "True" } else { "False" };

@@ -1,0 +1,104 @@
+//! Numbers and users' words, as messages show them.
+
+use std::cmp::Reverse;
+
+/// These words stand near the start of every picture, pattern and experiment file that soupstat
+/// writes. A file without them is the user's own, and is never replaced.
+pub const SIGNATURE: &str = "Written by soupstat";
+
+/// The known word that a mistyped or shortened one stands for, if one is close.
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = excerpt(word).to_lowercase();
+    let known: Vec<&str> = known.into_iter().collect();
+    let edits = |name: &str| strsim::damerau_levenshtein(&word, &name.to_lowercase());
+    let is_mistyped = |name: &&str| edits(name) <= (word.len().max(name.len()) / 3).min(2);
+    let rank = |name: &&str| (edits(name), Reverse(name.len()));
+    if let Some(name) = known.iter().copied().filter(is_mistyped).min_by_key(rank) {
+        return Some(name);
+    }
+    let is_shortened = |name: &&str| {
+        let name = name.to_lowercase();
+        word.len() > 2
+            && (name.starts_with(&word) || name.split(['_', '-']).any(|part| part == word))
+    };
+    let mut longer = known.into_iter().filter(is_shortened);
+    longer.next().filter(|_| longer.next().is_none())
+}
+
+/// The start of a user's text, short and harmless enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    let printable = |c: char| if c.is_control() { '\u{fffd}' } else { c };
+    let mut start: String = text.chars().take(60).map(printable).collect();
+    if text.chars().nth(60).is_some() {
+        start.push('…');
+    }
+    start
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 run`, `1,000 runs`.
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// A mean and the two ends of its interval, for people to read. They have two decimals, or
+/// as many as show the interval's width or a small mean to two digits.
+pub fn rounded(mean: f64, interval: Option<(f64, f64)>) -> (String, Option<[String; 2]>) {
+    let width = interval.map(|(low, high)| high - low).filter(|&width| width > 0.0);
+    let places = match width.unwrap_or(mean) {
+        small if small > 0.0 && small < 0.1 => (1.0 - libm::log10(small).floor()) as usize,
+        _ => 2,
+    };
+    let round = |value: f64| format!("{value:.places$}");
+    (round(mean), interval.map(|(low, high)| [low, high].map(round)))
+}
+
+/// `1500000` as `1.5 MB`.
+pub fn byte_size(bytes: f64) -> String {
+    let units = ["kB", "MB", "GB", "TB", "PB", "EB"];
+    let power = (1..units.len()).take_while(|&i| bytes >= 1e3f64.powi(i as i32 + 1)).count();
+    format!("{:.1} {}", bytes / 1e3f64.powi(power as i32 + 1), units[power])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_close_word_is_suggested() {
+        let known = ["series", "density", "generations", "gosper_gun", "glider", "block", "boat"];
+        for (word, expected) in [
+            ("Densty", Some("density")),
+            ("gilder", Some("glider")),
+            ("gen", Some("generations")),
+            ("gun", Some("gosper_gun")),
+            ("steps", None),
+            ("iterations", None),
+            ("loaf", None),
+            ("", None),
+        ] {
+            assert_eq!(suggestion(word, known), expected, "{word}");
+        }
+    }
+
+    #[test]
+    fn the_ends_of_an_interval_can_be_told_apart() {
+        let ends = |low: f64, high| rounded(low, Some((low, high))).1.unwrap();
+        assert_eq!(ends(290.123, 333.987), ["290.12", "333.99"]);
+        assert_eq!(ends(0.01631, 0.02049), ["0.0163", "0.0205"]);
+        assert_eq!(ends(5.0, 5.0), ["5.00", "5.00"]);
+    }
+
+    #[test]
+    fn numbers_are_written_for_people() {
+        assert_eq!(counted(1_002_003, "run"), "1,002,003 runs");
+        assert_eq!(byte_size(1.5e6), "1.5 MB");
+    }
+}

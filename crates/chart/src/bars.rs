@@ -1,0 +1,94 @@
+//! Kinds of objects, each with its name, its picture and a bar.
+
+use plotters::prelude::*;
+
+use crate::axis::Axis;
+use crate::colour::{DISTINCT, GRID, INK, MUTED};
+use crate::coordinate::Context;
+use crate::figure::Bar;
+use crate::font;
+use crate::page::TEXT;
+use crate::pen::{Align, Area, Drawn, Label, Root, Spot, stroke};
+
+/// The room for the pictures, between the names and the bars.
+pub(crate) const PICTURES: f64 = 46.0;
+/// Between a bar and its number.
+const GAP: f64 = 6.0;
+
+/// A bar's value, to three digits.
+fn number(bar: &Bar) -> String {
+    let places = (2.0 - libm::log10(bar.value).floor()).clamp(0.0, 12.0) as usize;
+    format!("{:.places$}", bar.value)
+}
+
+/// How far along the axis a bar's value or an end of its interval is drawn.
+fn reach(x: &Axis, value: f64) -> f64 {
+    x.fraction(value).unwrap_or(0.0).clamp(0.0, 1.0)
+}
+
+/// How far the numbers stand out to the right of a panel of some width.
+pub(crate) fn overhang(bars: &[Bar], x: &Axis, width: f64) -> f64 {
+    let of = |bar: &Bar| GAP + font::width(&number(bar), TEXT) - (1.0 - reach(x, bar.high)) * width;
+    bars.iter().map(of).fold(0.0, f64::max)
+}
+
+pub(crate) fn draw<B: DrawingBackend>(
+    root: &Root<B>,
+    context: &mut Context<B>,
+    (x, y): (&Axis, &Axis),
+    area: Area,
+    bars: &[Bar],
+) -> Drawn<B> {
+    let names = y.names().unwrap_or_default();
+    let pitch = area.height() / names.len() as f64;
+    let shown = |value: f64| x.value_at(reach(x, value));
+    for (row, (bar, name)) in bars.iter().zip(names).enumerate() {
+        let row = row as f64;
+        let colour = if bar.cells.is_some() { DISTINCT[5] } else { DISTINCT[7] };
+        let corners = [(x.value_at(0.0), row - 0.3), (shown(bar.value), row + 0.3)];
+        context.draw_series([Rectangle::new(corners, colour.filled())])?;
+        let interval = [(shown(bar.low), row), (shown(bar.high), row)];
+        context.draw_series(LineSeries::new(interval, stroke(INK, 1.2)))?;
+
+        let middle = area.top + (row + 0.5) * pitch;
+        let end = area.at(reach(x, bar.high), 0.0).0;
+        for (text, across, align, colour) in [
+            (number(bar), end + GAP, Align::Left, MUTED),
+            (name.clone(), area.left - PICTURES, Align::Right, INK),
+        ] {
+            Label { text, spot: (across, middle + 1.0), size: TEXT, align, colour }.draw(root)?;
+        }
+        if let Some(cells) = &bar.cells {
+            draw_cells(
+                root,
+                cells,
+                (area.left - PICTURES / 2.0, middle),
+                (0.88 * pitch).min(32.0),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn draw_cells<B: DrawingBackend>(
+    root: &Root<B>,
+    cells: &[(i64, i64)],
+    centre: Spot,
+    room: f64,
+) -> Drawn<B> {
+    let width = cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1);
+    let height = cells.iter().map(|cell| cell.1 + 1).max().unwrap_or(1);
+    let side = room / width.max(height).max(5) as f64;
+    for y in 0..height {
+        for x in 0..width {
+            let left = centre.0 + side * (x as f64 - width as f64 / 2.0);
+            let top = centre.1 + side * (y as f64 - height as f64 / 2.0);
+            let square = Area { left, top, right: left + 0.9 * side, bottom: top + 0.9 * side };
+            // A rectangle would be moved to whole pixels, which makes small cells uneven.
+            let [from, to] = square.corners();
+            let colour = if cells.contains(&(x, y)) { INK } else { GRID };
+            root.draw(&Polygon::new([from, (to.0, from.1), to, (from.0, to.1)], colour.filled()))?;
+        }
+    }
+    Ok(())
+}

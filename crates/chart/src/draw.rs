@@ -1,0 +1,101 @@
+//! Has plotters draw a layout, on any back end.
+
+use plotters::prelude::*;
+
+use crate::colour::{Colour, GRID, MUTED, gradient};
+use crate::coordinate::Coordinate;
+use crate::figure::{Body, Entry, Panel, Swatch};
+use crate::frame::{Frame, TICK};
+use crate::layout::{Layout, SWATCH};
+use crate::page::TEXT;
+use crate::pen::{Area, Drawn, Root, Spot, dash_pattern, fine, stroke, text_style};
+use crate::ticks::Tick;
+use crate::{bars, curves};
+
+/// All but the white page and the images, which lie below it.
+pub(crate) fn draw<B: DrawingBackend>(layout: &Layout, backend: B) -> Drawn<B> {
+    let root = backend.into_drawing_area();
+    for (panel, frame) in layout.figure.panels.iter().zip(&layout.frames) {
+        draw_panel(&root, panel, frame)?;
+    }
+    for (entry, &spot) in layout.figure.key.legend.iter().zip(&layout.swatches) {
+        draw_swatch(&root, entry, spot)?;
+    }
+    if let Some(bar) = layout.colour_bar {
+        draw_colour_bar(&root, bar)?;
+    }
+    for label in &layout.labels {
+        label.draw(&root)?;
+    }
+    root.present()
+}
+
+fn draw_panel<B: DrawingBackend>(root: &Root<B>, panel: &Panel, frame: &Frame) -> Drawn<B> {
+    let [(left, top), (right, bottom)] = frame.area.corners();
+    let (width, height) = root.dim_in_pixel();
+    // The layout has kept the labels' room free, so plotters may have all to the left and below.
+    let mut context = ChartBuilder::on(root)
+        .margin_top(top)
+        .margin_right(width as i32 - right)
+        .y_label_area_size(left)
+        .x_label_area_size(height as i32 - bottom)
+        .build_cartesian_2d(
+            Coordinate::new(&panel.x, &frame.x_ticks),
+            Coordinate::new(&panel.y, &frame.y_ticks),
+        )?;
+
+    let x_label = |value: &f64| label(&frame.x_ticks, *value);
+    let y_label = |value: &f64| label(&frame.y_ticks, *value);
+    let mut mesh = context.configure_mesh();
+    mesh.bold_line_style(stroke(GRID, 0.7))
+        .axis_style(stroke(MUTED, 0.8))
+        .set_all_tick_mark_size(fine(TICK))
+        .label_style(text_style(TEXT, MUTED))
+        .x_label_formatter(&x_label)
+        .y_label_formatter(&y_label);
+    match panel.body {
+        Body::Curves(_) => &mut mesh,
+        Body::Image(_) => mesh.disable_mesh(),
+        Body::Bars(_) => mesh.disable_y_axis(),
+    }
+    .draw()?;
+
+    let axes = (&panel.x, &panel.y);
+    match &panel.body {
+        Body::Curves(all) => curves::draw(&mut context, axes, frame.area.width(), all),
+        Body::Bars(all) => bars::draw(root, &mut context, axes, frame.area, all),
+        Body::Image(_) => Ok(()),
+    }
+}
+
+fn label(ticks: &[Tick], value: f64) -> String {
+    ticks.iter().find(|tick| tick.value == value).map_or(String::new(), |tick| tick.label.clone())
+}
+
+fn draw_swatch<B: DrawingBackend>(root: &Root<B>, entry: &Entry, (x, y): Spot) -> Drawn<B> {
+    let ends = [(fine(x), fine(y)), (fine(x + SWATCH), fine(y))];
+    let (thickness, pattern) = match entry.swatch {
+        Swatch::ThinLine => (0.8, None),
+        Swatch::Line(dash) => (2.2, dash_pattern(dash)),
+        Swatch::Ribbon => (10.0, None),
+    };
+    let style = stroke(entry.colour, thickness);
+    match pattern {
+        Some((dash, gap)) => {
+            root.draw(&plotters::element::DashedPathElement::new(ends, dash, gap, style))
+        }
+        None => root.draw(&PathElement::new(ends, style)),
+    }
+}
+
+fn draw_colour_bar<B: DrawingBackend>(root: &Root<B>, bar: Area) -> Drawn<B> {
+    const STEPS: u8 = 64;
+    for step in 0..STEPS {
+        let from = f64::from(step) / f64::from(STEPS);
+        let colour: Colour = gradient(from + 0.5 / f64::from(STEPS));
+        // Each step is painted up to the top, so that no seam shows.
+        let area = Area { bottom: bar.at(0.0, from).1, ..bar };
+        root.draw(&Rectangle::new(area.corners(), colour.filled()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The embedded DejaVu Sans, so that charts need no system font.
+
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, GlyphId};
+
+pub(crate) static FONT: LazyLock<FontRef> = LazyLock::new(|| {
+    FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid")
+});
+
+/// The font's units to an em.
+pub(crate) const UNITS: f64 = 2048.0;
+
+/// Each glyph of a text, and how far it moves the pen, in font units.
+pub(crate) fn glyphs(text: &str) -> impl Iterator<Item = (GlyphId, f64)> {
+    text.chars()
+        .map(|c| FONT.glyph_id(c))
+        .map(|glyph| (glyph, FONT.h_advance_unscaled(glyph).into()))
+}
+
+pub(crate) fn width(text: &str, size: f64) -> f64 {
+    glyphs(text).map(|(_, advance)| advance).sum::<f64>() * size / UNITS
+}
+
+pub(crate) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64) -> f64 {
+    texts.into_iter().map(|text| width(text, size)).fold(0.0, f64::max)
+}
+
+/// Cuts a text to a width, with an ellipsis.
+fn shorten(text: &str, size: f64, room: f64) -> String {
+    if width(text, size) <= room {
+        return text.into();
+    }
+    let mut used = width("…", size);
+    let fits = |c: &char| {
+        used += width(c.encode_utf8(&mut [0; 4]), size);
+        used <= room
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// Whether [`wrap`] would cut nothing off.
+pub(crate) fn fits(text: &str, size: f64, room: f64, most: usize) -> bool {
+    wrap(text, size, room, most).join(" ") == wrap(text, size, f64::INFINITY, 1).concat()
+}
+
+/// Breaks a text into at most `most` lines of a width. Users' text is safe to draw after this.
+pub(crate) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+    // XML has no way to write these.
+    let is_gap = |c: char| c == ' ' || c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(is_gap).filter(|word| !word.is_empty()) {
+        let is_full = lines.len() == most;
+        match lines.last_mut() {
+            Some(line) if is_full || width(&format!("{line} {word}"), size) <= room => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.into()),
+        }
+    }
+    lines.iter().map(|line| shorten(line, size, room)).collect()
+}

@@ -1,0 +1,34 @@
+//! Charts. A [`Figure`] says what to show, as plain data. A [`Layout`] finds the place of each of
+//! its parts on a [`Page`], and plotters draws them, as a PNG or an SVG.
+//!
+//! Plotters maps the coordinates, chooses the ticks, and draws the mesh, the series and the colour
+//! map. The rest is ours, and each file says why.
+
+mod axis;
+mod bars;
+mod clip;
+mod colour;
+mod coordinate;
+mod curves;
+mod draw;
+mod figure;
+mod font;
+mod frame;
+mod image;
+mod layout;
+mod output;
+mod page;
+mod panels;
+mod pen;
+pub mod png_file;
+mod raster;
+mod ticks;
+
+pub use self::axis::{Axis, Scale};
+pub use self::colour::{BLACK, Colour, DISTINCT, MUTED, RED, gradient, translucent};
+pub use self::figure::{
+    Bar, Body, Curve, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Swatch,
+};
+pub use self::layout::Layout;
+pub use self::output::{to_png, to_svg};
+pub use self::page::{Page, PageSize};

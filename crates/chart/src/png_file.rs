@@ -1,0 +1,34 @@
+//! Signed PNG files.
+
+use std::io;
+
+use soupstat_base::words::SIGNATURE;
+
+/// A PNG of some rows of pixels. With `dpi`, it states how large it is on paper.
+pub fn encode(
+    (width, height): (u32, u32),
+    (colours, depth): (png::ColorType, png::BitDepth),
+    dpi: Option<f64>,
+    pixels: &[u8],
+) -> io::Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(colours);
+    encoder.set_depth(depth);
+    encoder.set_filter(png::Filter::Up);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    if let Some(dpi) = dpi {
+        let per_metre = (dpi / 0.0254).round() as u32;
+        let unit = png::Unit::Meter;
+        encoder.set_pixel_dims(Some(png::PixelDimensions {
+            xppu: per_metre,
+            yppu: per_metre,
+            unit,
+        }));
+    }
+    encoder.add_text_chunk("Comment".into(), SIGNATURE.into())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels)?;
+    writer.finish()?;
+    Ok(file)
+}

@@ -1,0 +1,83 @@
+//! Splits a final world into named objects.
+//!
+//! Cells close enough to share a neighbour form a cluster (`cluster`). A cluster that repeats when
+//! left alone (`orbit`) is cut into the parts that do not affect each other (`parts`), and each part
+//! is an object. That is remembered by shape (`catalogue`), and is all that most worlds need.
+//!
+//! Where clusters do not repeat, or disturb each other, the world is run on (`future`) to find
+//! those that belong together (`survey`).
+
+mod apgcode;
+mod board;
+mod catalogue;
+mod cluster;
+mod decode;
+mod future;
+mod layout;
+mod names;
+mod nearby;
+mod object;
+mod orbit;
+mod parts;
+mod pieces;
+mod poll;
+mod replay;
+mod sets;
+mod shape;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use self::catalogue::Catalogue;
+pub use self::decode::{decode, is_apgcode};
+pub use self::names::name;
+pub use self::object::{ACTIVE, EDGE, Object};
+use self::poll::Poll;
+use self::replay::Replay;
+use self::survey::Survey;
+use crate::Backend;
+use crate::life::{Cells, Condition, Size};
+
+/// As measured on dense worlds that are one cluster, such as the Maze's. Life's ash takes a sixth.
+const BYTES_PER_CELL: f64 = 10.0;
+/// The shapes that are remembered.
+const CATALOGUE_BYTES: f64 = 3e6;
+
+/// About the most bytes that the census of a world of this size takes, whatever its period.
+pub fn memory(size: Size) -> f64 {
+    CATALOGUE_BYTES + BYTES_PER_CELL * size.cells() as f64
+}
+
+/// Takes the census of one condition's worlds, and gets faster as it meets the same shapes again.
+pub struct Census {
+    catalogue: Catalogue,
+    replay: Replay,
+}
+
+impl Census {
+    pub fn new(condition: &Condition, backend: Backend) -> Self {
+        let (grid, rule) = (condition.grid(), condition.rule);
+        Self {
+            catalogue: Catalogue::new(backend, grid, rule),
+            replay: Replay::new(backend, grid, rule),
+        }
+    }
+
+    /// The objects of a world, which hold each of its live cells once. `period` is the run's, if it
+    /// settled. None if `go_on` says to stop.
+    pub fn take(
+        &mut self,
+        world: &Cells,
+        period: Option<u32>,
+        go_on: &dyn Fn() -> bool,
+    ) -> Option<Vec<Object>> {
+        if self.replay.rule.fills_the_void() {
+            // Without empty space there are no objects to tell apart.
+            let code = if period.is_some() { EDGE } else { ACTIVE };
+            let all = (!world.is_empty()).then(|| (code.into(), world.population()));
+            return Some(Vec::from_iter(all));
+        }
+        let poll = Poll::new(go_on);
+        Survey::new(world, period, &mut self.catalogue, &mut self.replay, &poll).objects().ok()
+    }
+}

@@ -1,0 +1,134 @@
+//! Runs some cells on by themselves: on a board while they fit one, and else on the engine's tiles.
+
+use std::cell::OnceCell;
+
+use super::board::Board;
+use super::poll::{Poll, Stoppable};
+use super::shape::{Patch, Span, across_seam, push_word, to_cells, widen};
+use crate::life::{Boundary, Cells, Grid, Point, Rect, Rule};
+use crate::{Backend, Universe};
+
+pub(super) struct Replay {
+    backend: Backend,
+    pub(super) grid: Grid,
+    pub(super) rule: Rule,
+    /// Without a board, the cells are in the universe.
+    board: Option<Board>,
+    universe: Universe,
+    /// The universe's cells, once they are asked for.
+    cells: OnceCell<Cells>,
+}
+
+impl Replay {
+    pub(super) fn new(backend: Backend, grid: Grid, rule: Rule) -> Self {
+        let universe = Universe::new(backend, grid, rule);
+        Self { backend, grid, rule, board: None, universe, cells: OnceCell::new() }
+    }
+
+    /// An empty replay on the same grid.
+    pub(super) fn another(&self) -> Self {
+        Self::new(self.backend, self.grid, self.rule)
+    }
+
+    /// Starts again from some patches.
+    pub(super) fn load<'a>(&mut self, patches: impl IntoIterator<Item = &'a Patch> + Clone) {
+        let spans = || patches.clone().into_iter().flat_map(Patch::spans);
+        let bounds = patches.clone().into_iter().map(Patch::bounds).reduce(Rect::union);
+        let bounds = bounds.filter(|_| self.grid.boundary != Boundary::Torus);
+        self.board = bounds.and_then(|bounds| Board::new(spans(), bounds, self.grid));
+        if self.board.is_none() {
+            self.load_cells(&to_cells(spans(), self.grid));
+        }
+    }
+
+    pub(super) fn load_cells(&mut self, cells: &Cells) {
+        self.board = None;
+        self.cells.take();
+        self.universe.load(cells, None);
+    }
+
+    /// False if the cells have outgrown the plane's limit.
+    pub(super) fn step(&mut self, poll: &Poll) -> Stoppable<bool> {
+        poll.after(10 + self.population())?;
+        if let Some(board) = &mut self.board {
+            if board.has_room() {
+                let rule = self.rule;
+                self.backend.accelerate(
+                    #[inline(always)]
+                    || board.step(rule),
+                );
+                return Ok(true);
+            }
+            let cells = to_cells(board.spans(), self.grid);
+            self.load_cells(&cells);
+        }
+        self.cells.take();
+        Ok(self.universe.step().is_ok())
+    }
+
+    pub(super) fn population(&self) -> u64 {
+        self.board.as_ref().map_or_else(|| self.universe.population(), Board::population).into()
+    }
+
+    /// Whether it is known that only the last two generations can come again.
+    pub(super) fn is_stuck(&self) -> bool {
+        self.board.as_ref().is_some_and(Board::is_stuck)
+    }
+
+    /// The bounding box of all generations so far, where it is known.
+    pub(super) fn reach(&self) -> Option<Rect> {
+        self.board.as_ref().map(Board::reach)
+    }
+
+    pub(super) fn cells(&self) -> Cells {
+        match &self.board {
+            Some(board) => to_cells(board.spans(), self.grid),
+            None => self.universe.cells(),
+        }
+    }
+
+    /// The live cells. On a torus they lie inside it.
+    pub(super) fn patch(&self) -> Patch {
+        if let Some(board) = &self.board {
+            return Patch::new(&board.spans());
+        }
+        let mut spans: Vec<Span> = Vec::new();
+        for (start, word) in self.universe.cells().words() {
+            push_word(&mut spans, start, word);
+        }
+        Patch::new(&spans)
+    }
+
+    /// Whether the cells of a patch are alive, and no others within `margin` of them.
+    pub(super) fn shows(&self, patch: &Patch, margin: i64) -> bool {
+        self.shows_as_on(self.grid, patch, margin)
+    }
+
+    /// Likewise, where the patch's own cells from across the seam count as others.
+    pub(super) fn shows_unwrapped(&self, patch: &Patch) -> bool {
+        self.shows_as_on(Grid::PLANE, patch, 1)
+    }
+
+    fn shows_as_on(&self, grid: Grid, patch: &Patch, margin: i64) -> bool {
+        // This alone settles most cases.
+        if patch.spans().any(|(start, bits)| self.read(start, bits.into()) != u64::from(bits)) {
+            return false;
+        }
+        patch.spans().all(|((x, y), bits)| {
+            let mask = widen(u64::from(bits) << margin, margin);
+            (y - margin..y + margin + 1).all(|y| {
+                let alive = self.read((x - margin, y), mask);
+                alive == 0 || alive == patch.read(grid, (x - margin, y), mask)
+            })
+        })
+    }
+
+    /// The live ones of the cells that `mask` selects from `start` rightwards.
+    fn read(&self, start: Point, mask: u64) -> u64 {
+        if let Some(board) = &self.board {
+            return board.word(start) & mask;
+        }
+        let cells = self.cells.get_or_init(|| self.universe.cells());
+        across_seam(self.grid, start, mask, |start, mask| cells.word(start) & mask)
+    }
+}

@@ -1,0 +1,38 @@
+//! A quick hash of cells. It only proposes that two worlds are equal; the cells decide.
+//!
+//! It is a sum over words, in the manner of UMAC's NH. Each word's key depends on its place in the
+//! world and not on the back end, so that a saved run can go on on another CPU.
+
+use crate::life::mix;
+use crate::vector::Vector;
+
+/// The most words that can have a key of their own.
+pub(crate) const MAX_WORDS: usize = 1100;
+
+pub(crate) static KEYS: [u64; MAX_WORDS] = {
+    let (mut keys, mut index) = ([0; MAX_WORDS], 0);
+    while index < MAX_WORDS {
+        keys[index] = mix(0, index as u64);
+        index += 1;
+    }
+    keys
+};
+
+/// One hash for each lane.
+pub(crate) struct Hasher<V> {
+    salt: V,
+    pub(crate) hash: V,
+}
+
+impl<V: Vector> Hasher<V> {
+    /// Another salt gives another function.
+    #[inline(always)]
+    pub(crate) fn new(salt: u64) -> Self {
+        Self { salt: V::splat(mix(1, salt)), hash: V::splat(0) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, words: V, keys: V) {
+        self.hash = self.hash + ((words ^ self.salt) + keys).multiply_halves();
+    }
+}

@@ -1,0 +1,243 @@
+//! As many small worlds as a vector has lanes, stepped together.
+
+use soupstat_base::error::Result;
+
+use super::layout::{Layout, MAX_COLUMNS};
+use super::step::BatchStep;
+use crate::fingerprint::{Hasher, KEYS};
+use crate::kernel::{Polynomial, differences};
+use crate::life::{Cells, Draws, Point, RowCollector, Rule, Setup, shifted};
+use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
+
+/// One number for each lane.
+pub(super) type PerLane = [u64; MAX_LANES];
+
+/// One of the copies that a batch keeps of its worlds.
+#[derive(Clone, Copy)]
+pub(super) enum Kept {
+    Now,
+    StepBefore,
+    /// The older of the last two that [`Batch::keep_rewind_point`] kept.
+    RewindPoint,
+}
+
+/// In each buffer, word w of lane l is at `w * lanes + l`.
+pub(super) struct Batch {
+    backend: Backend,
+    lanes: usize,
+    layout: Layout,
+    rule: Option<Polynomial>,
+    now: Vec<Line>,
+    before: Vec<Line>,
+    /// The generation before `before`, if unrest is counted.
+    earlier: Option<Vec<Line>>,
+    /// The older first.
+    rewind_points: [Vec<Line>; 2],
+    /// The salt and the fingerprints of `now`, once a lane has asked for its own.
+    fingerprints: Option<(u64, PerLane)>,
+}
+
+impl Batch {
+    pub(super) fn new(backend: Backend, layout: Layout, rule: Rule, counts_unrest: bool) -> Self {
+        let lanes = backend.lanes();
+        let empty = vec![Line::default(); (layout.len() * lanes).div_ceil(MAX_LANES)];
+        Self {
+            backend,
+            lanes,
+            layout,
+            rule: Polynomial::unless_life(rule),
+            before: empty.clone(),
+            earlier: counts_unrest.then(|| empty.clone()),
+            rewind_points: [empty.clone(), empty.clone()],
+            now: empty,
+            fingerprints: None,
+        }
+    }
+
+    /// Steps every lane by the rule, and if asked gives the populations.
+    #[inline]
+    pub(super) fn step(&mut self, counts: bool) -> PerLane {
+        if let Some(earlier) = &mut self.earlier {
+            std::mem::swap(earlier, &mut self.before);
+        }
+        std::mem::swap(&mut self.now, &mut self.before);
+        self.fingerprints = None;
+        let (layout, rule) = (&self.layout, self.rule.as_ref());
+        let (from, to) = (&mut self.before, &mut self.now);
+        self.backend.run(BatchStep { layout, rule, from, to, counts })
+    }
+
+    /// How many cells the last step changed.
+    pub(super) fn activity(&self) -> PerLane {
+        self.backend.run(Differences(&self.layout, [&self.now, &self.before]))
+    }
+
+    #[inline]
+    pub(super) fn counts_unrest(&self) -> bool {
+        self.earlier.is_some()
+    }
+
+    /// How many cells the last two steps changed together; none if that is not counted.
+    pub(super) fn unrest(&self) -> PerLane {
+        let earlier = self.earlier.as_ref().unwrap_or(&self.now);
+        self.backend.run(Differences(&self.layout, [&self.now, earlier]))
+    }
+
+    /// How many cells differ from those in another batch of the same layout.
+    pub(super) fn damage(&self, twins: &Self) -> PerLane {
+        self.backend.run(Differences(&self.layout, [&self.now, &twins.now]))
+    }
+
+    /// Applies chance to one lane's last step, and gives the change of its population.
+    pub(super) fn disturb(&mut self, lane: usize, draws: Draws) -> i64 {
+        let (layout, lanes) = (&self.layout, self.lanes);
+        let (now, before) = (self.now.words_mut(), self.before.words());
+        self.backend.accelerate(
+            #[inline(always)]
+            || {
+                let mut change = 0;
+                let mut flip = |word: &mut u64, cells: u64| {
+                    *word ^= cells;
+                    change += i64::from((*word & cells).count_ones());
+                    change -= i64::from((!*word & cells).count_ones());
+                };
+                for column in 0..if draws.is_asynchronous() { layout.columns } else { 0 } {
+                    for y in 0..layout.height {
+                        let at = layout.place(column, y) * lanes + lane;
+                        let first = (y * layout.width + column) as u64;
+                        let held = draws.held(now[at] ^ before[at], first, layout.columns as u64);
+                        flip(&mut now[at], held);
+                    }
+                }
+                for cell in draws.flips().map(|cell| cell as usize) {
+                    let (word, bit) = layout.locate(cell % layout.width, cell / layout.width);
+                    flip(&mut now[word * lanes + lane], 1 << bit);
+                }
+                change
+            },
+        )
+    }
+
+    /// Puts generation 0 of a run in a lane, and gives its population.
+    pub(super) fn start(&mut self, lane: usize, setup: &Setup, run: u64) -> Result<u32> {
+        self.fingerprints = None;
+        let (layout, lanes, words) = (&self.layout, self.lanes, self.now.words_mut());
+        for line in words.chunks_exact_mut(lanes) {
+            line[lane] = 0;
+        }
+        setup.draw(run, |(x, y), cells| {
+            let mut row = [0; MAX_COLUMNS];
+            match (x, cells) {
+                (0, &[first]) => row[0] = first,
+                (0, &[first, second]) => (row[0], row[1]) = (first, second),
+                _ => {
+                    let words = row[x as usize / 64..].iter_mut();
+                    words
+                        .zip(shifted(cells, x as u32 % 64))
+                        .for_each(|(word, cells)| *word = cells);
+                }
+            }
+            for (column, &word) in layout.deal(&row)[..layout.columns].iter().enumerate() {
+                words[layout.place(column, y as usize) * lanes + lane] |= word;
+            }
+        })?;
+        let words = self.now.words();
+        Ok(self.backend.accelerate(
+            #[inline(always)]
+            || words.chunks_exact(lanes).map(|line| line[lane].count_ones()).sum(),
+        ))
+    }
+
+    pub(super) fn flip(&mut self, lane: usize, (x, y): Point) {
+        self.fingerprints = None;
+        let (word, bit) = self.layout.locate(x as usize, y as usize);
+        self.now.words_mut()[word * self.lanes + lane] ^= 1 << bit;
+    }
+
+    pub(super) fn fingerprint(&mut self, lane: usize, salt: u64) -> u64 {
+        let all = match self.fingerprints {
+            Some((used, all)) if used == salt => all,
+            _ => self.backend.run(Fingerprints(self, salt)),
+        };
+        self.fingerprints = Some((salt, all));
+        all[lane]
+    }
+
+    pub(super) fn keep_rewind_point(&mut self) {
+        self.rewind_points.swap(0, 1);
+        self.rewind_points[1].copy_from_slice(&self.now);
+    }
+
+    /// A lane's columns, without the spare rows. They are the same on every back end.
+    pub(super) fn copy(&self, lane: usize, kept: Kept) -> Vec<u64> {
+        let words = match kept {
+            Kept::Now => self.now.words(),
+            Kept::StepBefore => self.before.words(),
+            Kept::RewindPoint => self.rewind_points[0].words(),
+        };
+        let mut copy = Vec::with_capacity(self.layout.len());
+        for column in 0..self.layout.columns {
+            copy.extend(self.layout.rows(column).map(|at| words[at * self.lanes + lane]));
+        }
+        copy
+    }
+
+    pub(super) fn restore(&mut self, lane: usize, copy: &[u64]) {
+        self.fingerprints = None;
+        let words = self.now.words_mut();
+        for (column, rows) in copy.chunks(self.layout.height).enumerate() {
+            for (at, &word) in self.layout.rows(column).zip(rows) {
+                words[at * self.lanes + lane] = word;
+            }
+        }
+    }
+
+    pub(super) fn cells(&self, lane: usize) -> Cells {
+        let (layout, words) = (&self.layout, self.now.words());
+        let mut rows = RowCollector::default();
+        for y in 0..layout.height {
+            let mut dealt = [0; MAX_COLUMNS];
+            for (column, word) in dealt[..layout.columns].iter_mut().enumerate() {
+                *word = words[layout.place(column, y) * self.lanes + lane];
+            }
+            rows.add((0, y as i64), &layout.collect(&dealt)[..layout.columns]);
+        }
+        rows.finish()
+    }
+}
+
+struct Differences<'a>(&'a Layout, [&'a [Line]; 2]);
+
+impl Task for Differences<'_> {
+    type Output = PerLane;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> PerLane {
+        let Self(layout, [these, those]) = self;
+        let mut cells = V::splat(0);
+        for column in 0..layout.columns {
+            let rows = layout.rows(column);
+            cells = cells + differences(&these.vectors()[rows.clone()], &those.vectors()[rows]);
+        }
+        cells.to_array()
+    }
+}
+
+struct Fingerprints<'a>(&'a Batch, u64);
+
+impl Task for Fingerprints<'_> {
+    type Output = PerLane;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> PerLane {
+        let Self(Batch { layout, now, .. }, salt) = self;
+        let mut hasher = Hasher::<V>::new(salt);
+        for column in 0..layout.columns {
+            let rows = layout.rows(column);
+            for (&words, &key) in now.vectors()[rows.clone()].iter().zip(&KEYS[rows]) {
+                hasher.add(words, V::splat(key));
+            }
+        }
+        hasher.hash.to_array()
+    }
+}

@@ -1,0 +1,126 @@
+//! Where the cells of a small world lie in its lane.
+//!
+//! A row of n words is dealt round-robin: cell x is bit x / n of word x % n. The neighbours of a
+//! word are then simply the words beside it, and only the first and the last need a shift.
+//! Word j of all rows is stored together as column j, with a spare row at each end for what lies
+//! past the top and the bottom.
+
+use std::ops::Range;
+
+use crate::fingerprint::MAX_WORDS;
+use crate::life::{Boundary, Grid};
+
+/// The widest row, in words, that is worth a lane.
+pub(super) const MAX_COLUMNS: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    pub(super) columns: usize,
+    pub(super) wraps: bool,
+    /// The bits of each column's words that are cells.
+    pub(super) masks: [u64; MAX_COLUMNS],
+    /// The column and the bit of a row's last cell.
+    pub(super) seam: (usize, u32),
+    /// `gather[i]` has runs of 2^i ones, spaced so that the bits of one column meet in them.
+    gather: [u64; 6],
+}
+
+impl Layout {
+    /// The layout of a grid, if it is bounded and small enough to stay in the cache.
+    pub(super) fn new(grid: Grid) -> Option<Self> {
+        let (columns, height) = (grid.size.words_per_row(), grid.size.height as usize);
+        let fits = columns <= MAX_COLUMNS && columns * (height + 3) <= MAX_WORDS;
+        (fits && grid.boundary != Boundary::Plane).then(|| {
+            let runs = |i: usize| (0..64usize).filter(move |bit| bit % (columns << i) < 1 << i);
+            let width = grid.size.width as usize;
+            let bits = |column| (column..width).step_by(columns).fold(0, |mask, _| mask << 1 | 1);
+            Self {
+                width,
+                height,
+                columns,
+                wraps: grid.boundary == Boundary::Torus,
+                masks: std::array::from_fn(bits),
+                seam: ((width - 1) % columns, ((width - 1) / columns) as u32),
+                gather: std::array::from_fn(|i| runs(i).fold(0, |mask, bit| mask | 1 << bit)),
+            }
+        })
+    }
+
+    /// Words in a column, with the spare rows. The kernel steps an even number of rows.
+    pub(super) fn stride(&self) -> usize {
+        self.height.next_multiple_of(2) + 2
+    }
+
+    /// Words in a world, with the spare rows.
+    pub(super) fn len(&self) -> usize {
+        self.columns * self.stride()
+    }
+
+    pub(super) fn place(&self, column: usize, y: usize) -> usize {
+        column * self.stride() + y + 1
+    }
+
+    /// The word and the bit of a cell.
+    pub(super) fn locate(&self, x: usize, y: usize) -> (usize, usize) {
+        (self.place(x % self.columns, y), x / self.columns)
+    }
+
+    /// The places of a column's rows.
+    pub(super) fn rows(&self, column: usize) -> Range<usize> {
+        self.place(column, 0)..self.place(column, self.height)
+    }
+
+    /// Deals a row of consecutive cells to the columns.
+    #[inline(always)]
+    pub(super) fn deal(&self, row: &[u64; MAX_COLUMNS]) -> [u64; MAX_COLUMNS] {
+        match self.columns {
+            1 => *row,
+            2 => self.deal_to::<2>(row),
+            3 => self.deal_to::<3>(row),
+            _ => self.deal_to::<4>(row),
+        }
+    }
+
+    #[inline(always)]
+    fn deal_to<const N: usize>(&self, row: &[u64; MAX_COLUMNS]) -> [u64; MAX_COLUMNS] {
+        let mut dealt = [0; MAX_COLUMNS];
+        for (j, word) in row[..N].iter().enumerate() {
+            for x in 64 * j..64 * j + N {
+                let mut bits = word >> (x % 64) & self.gather[0];
+                for (i, mask) in self.gather[1..].iter().enumerate() {
+                    bits = (bits | bits >> ((N - 1) << i)) & mask;
+                }
+                dealt[x % N] |= bits << (x / N);
+            }
+        }
+        dealt
+    }
+
+    /// The inverse of [`Layout::deal`].
+    #[inline]
+    pub(super) fn collect(&self, dealt: &[u64; MAX_COLUMNS]) -> [u64; MAX_COLUMNS] {
+        match self.columns {
+            1 => *dealt,
+            2 => self.collect_from::<2>(dealt),
+            3 => self.collect_from::<3>(dealt),
+            _ => self.collect_from::<4>(dealt),
+        }
+    }
+
+    #[inline]
+    fn collect_from<const N: usize>(&self, dealt: &[u64; MAX_COLUMNS]) -> [u64; MAX_COLUMNS] {
+        let mut row = [0; MAX_COLUMNS];
+        for (j, word) in row[..N].iter_mut().enumerate() {
+            for x in 64 * j..64 * j + N {
+                let mut bits = dealt[x % N] >> (x / N) & self.gather[5];
+                for (i, mask) in self.gather[..5].iter().enumerate().rev() {
+                    bits = (bits | bits << ((N - 1) << i)) & mask;
+                }
+                *word |= bits << (x % 64);
+            }
+        }
+        row
+    }
+}

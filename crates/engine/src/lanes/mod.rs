@@ -1,0 +1,158 @@
+//! The scheduler for small worlds: one run in each vector lane, replaced when it is over.
+//!
+//! Time passes in rounds of up to 24 steps:
+//!
+//! ```text
+//!           round 1        round 2        round 3
+//! lane 0    run 0 ........|..............|....x     |      x  the run is over
+//! lane 1    run 1 ...x    |run 4 ........|..........|
+//! ```
+//!
+//! Runs start only between rounds, so that all lanes want their fingerprints after the same step.
+//! A step's readings are only stored. A lane's tracker gets them in one go, when it next needs a
+//! look at its world or the round ends.
+
+mod batch;
+mod layout;
+mod step;
+mod worlds;
+
+use std::ops::Range;
+
+use soupstat_base::error::Result;
+
+use self::layout::Layout;
+use self::worlds::{LaneWorlds, MAX_ROUND};
+use super::plan::Plan;
+use super::supervisor::{Order, Supervisor};
+use super::tracker::{Tracker, mark_interval};
+use crate::life::Grid;
+
+/// Whether worlds on this grid get a lane each.
+pub(super) fn suits(grid: Grid) -> bool {
+    Layout::new(grid).is_some()
+}
+
+/// A run that holds a lane.
+struct LaneRun {
+    number: u64,
+    tracker: Tracker<Vec<u64>>,
+    /// The steps of this round that the tracker has got, and the one at which it wants a look.
+    seen: usize,
+    look_at: usize,
+}
+
+struct Scheduler<'a> {
+    plan: &'a Plan,
+    supervisor: &'a mut dyn Supervisor,
+    worlds: LaneWorlds<'a>,
+    runs: Vec<Option<Box<LaneRun>>>,
+    /// The steps in a round.
+    round: usize,
+}
+
+/// Simulates runs on a grid that [`suits`] lanes.
+pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
+    let layout = Layout::new(plan.setup.condition.grid()).expect("the grid suits lanes");
+    let mut scheduler = Scheduler {
+        plan,
+        supervisor,
+        worlds: LaneWorlds::new(plan, layout),
+        runs: (0..plan.backend.lanes()).map(|_| None).collect(),
+        round: mark_interval(plan, MAX_ROUND as u32) as usize,
+    };
+    loop {
+        scheduler.fill_lanes()?;
+        let under_way = scheduler.runs.iter().flatten().count();
+        if under_way == 0 {
+            return Ok(());
+        }
+        scheduler.play_round()?;
+        scheduler.follow_orders((under_way * scheduler.round) as u32)?;
+    }
+}
+
+impl Scheduler<'_> {
+    fn fill_lanes(&mut self) -> Result<()> {
+        for lane in 0..self.runs.len() {
+            while self.runs[lane].is_none() {
+                let Some(number) = self.supervisor.next_run() else { return Ok(()) };
+                let saved = self.supervisor.saved(number)?;
+                let world = &mut self.worlds.lane(lane, number);
+                let tracker = Tracker::begin(self.plan, self.round as u32, saved, world)?;
+                let is_over = tracker.is_over();
+                self.runs[lane] = Some(Box::new(LaneRun { number, tracker, seen: 0, look_at: 0 }));
+                if is_over {
+                    self.finish(lane)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, lane: usize) -> Result<()> {
+        let Some(run) = self.runs[lane].take() else { return Ok(()) };
+        self.worlds.vacate(lane);
+        self.supervisor.finish(run.tracker.finish(run.number))
+    }
+
+    fn play_round(&mut self) -> Result<()> {
+        let last_step = self.round - 1;
+        if self.runs.iter().flatten().any(|run| run.tracker.may_rewind()) {
+            let generation = |lane: usize| Some(self.runs[lane].as_ref()?.tracker.generation());
+            self.worlds.keep_rewind_point(generation);
+        }
+        let mut next_look = last_step;
+        for run in self.runs.iter_mut().flatten() {
+            run.seen = 0;
+            run.look_at = last_step.min(run.tracker.quiet_steps());
+            next_look = next_look.min(run.look_at);
+        }
+        for step in 0..=last_step {
+            self.worlds.step(step);
+            if step == next_look {
+                next_look = self.look(step)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings the trackers that are due up to date, and gives the step at which the next one is.
+    fn look(&mut self, step: usize) -> Result<usize> {
+        let mut next_look = usize::MAX;
+        for lane in 0..self.runs.len() {
+            let Some(run) = &mut self.runs[lane] else { continue };
+            debug_assert!(run.seen <= step && step <= run.look_at);
+            if run.look_at == step {
+                let (worlds, first) = (&mut self.worlds, run.seen);
+                let values = |quantity, steps: Range<usize>| {
+                    worlds.values(quantity, first + steps.start..first + steps.end, lane)
+                };
+                run.tracker.skip(self.plan, step - first, values);
+                let reading = worlds.reading(step, lane);
+                run.tracker.observe(self.plan, reading, &mut worlds.lane(lane, run.number))?;
+                if run.tracker.is_over() {
+                    self.finish(lane)?;
+                    continue;
+                }
+                run.seen = step + 1;
+                run.look_at = (self.round - 1).min(run.seen + run.tracker.quiet_steps());
+            }
+            next_look = next_look.min(run.look_at);
+        }
+        Ok(next_look)
+    }
+
+    fn follow_orders(&mut self, mut steps: u32) -> Result<()> {
+        while let Order::Save = self.supervisor.poll(std::mem::take(&mut steps))? {
+            for (lane, run) in self.runs.iter_mut().enumerate() {
+                let Some(LaneRun { number, tracker, .. }) = run.as_deref_mut() else { continue };
+                if tracker.can_be_saved() {
+                    let world = &mut self.worlds.lane(lane, *number);
+                    self.supervisor.save(*number, &mut |to| tracker.save(world, to))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,182 @@
+//! Feeds the kernel with small worlds, one in each lane.
+
+use super::layout::Layout;
+use crate::kernel::{Circuit, Life, Polynomial, Row, Window, population};
+use crate::vector::{Line, Lines, MAX_LANES, Task, Vector};
+
+/// Writes the next generation of `from` into `to`, and gives each lane's population.
+pub(super) struct BatchStep<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) rule: Option<&'a Polynomial>,
+    pub(super) from: &'a mut [Line],
+    pub(super) to: &'a mut [Line],
+    /// If not, the populations are given as 0.
+    pub(super) counts: bool,
+}
+
+impl Task for BatchStep<'_> {
+    type Output = [u64; MAX_LANES];
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Self::Output {
+        let (layout, from, to) = (self.layout, self.from.vectors_mut::<V>(), self.to.vectors_mut());
+        if layout.wraps {
+            wrap_rows(layout, from);
+        }
+        let population = match self.rule {
+            None => step(layout, &Life, from, to, self.counts),
+            // A copy of its own tells the compiler that no store changes the rule.
+            Some(rule) => step(layout, &rule.clone(), from, to, self.counts),
+        };
+        population.to_array()
+    }
+}
+
+/// Fills the spare rows of a torus.
+#[inline(always)]
+fn wrap_rows<V: Vector>(layout: &Layout, cells: &mut [V]) {
+    for column in 0..layout.columns {
+        let (top, bottom) = (layout.place(column, 0), layout.place(column, layout.height - 1));
+        (cells[top - 1], cells[bottom + 1]) = (cells[bottom], cells[top]);
+    }
+}
+
+#[inline(always)]
+fn step<V: Vector>(
+    layout: &Layout,
+    circuit: &impl Circuit,
+    from: &[V],
+    to: &mut [V],
+    counts: bool,
+) -> V {
+    let (columns, stride) = (layout.columns, layout.stride());
+    let (seam_column, seam_bit) = layout.seam;
+    let mut total = V::splat(0);
+    for j in 0..columns {
+        let (first, last) = (j == 0, j == columns - 1);
+        let pairs = |column: usize| &from[column * stride..].as_chunks().0[..stride / 2];
+        let column = Column {
+            west: pairs(if first { columns - 1 } else { j - 1 }),
+            cell: pairs(j),
+            east: pairs(if last { 0 } else { j + 1 }),
+            west_edge: pairs(0),
+            east_edge: pairs(seam_column),
+            seam_bit,
+            mask: V::splat(layout.masks[j]),
+            can_spill: layout.wraps || j == layout.width % columns,
+        };
+        let to = &mut to[layout.place(j, 0)..][..stride - 1];
+        // Each kind of column gets a loop of its own, without the shifts that it does not need.
+        match (first, last, layout.wraps, j == seam_column) {
+            (true, true, false, _) => column.step::<EDGE, EDGE>(circuit, to),
+            (true, false, false, _) => column.step::<EDGE, INNER>(circuit, to),
+            (false, true, false, _) => column.step::<INNER, EDGE>(circuit, to),
+            (true, true, true, _) => column.step::<SEAM, SEAM>(circuit, to),
+            (true, false, true, true) => column.step::<SEAM, INNER_SEAM>(circuit, to),
+            (true, false, true, false) => column.step::<SEAM, INNER>(circuit, to),
+            (false, true, true, true) => column.step::<INNER, SEAM>(circuit, to),
+            (false, true, true, false) => column.step::<INNER, EDGE>(circuit, to),
+            (false, false, true, true) => column.step::<INNER, INNER_SEAM>(circuit, to),
+            (false, false, ..) => column.step::<INNER, INNER>(circuit, to),
+        }
+        // An odd height has left a row too many.
+        to[layout.height] = V::splat(0);
+        // A loop of its own is faster than lengthening the kernel's chain of dependent gates.
+        if counts {
+            total = total + population(&to[..layout.height]);
+        }
+    }
+    total
+}
+
+/// How a column finds its neighbours on one side: they are in the next column,
+const INNER: u8 = 0;
+/// or in the column at the other end, one bit along,
+const EDGE: u8 = 1;
+/// and on a torus one of them may lie across the seam.
+const INNER_SEAM: u8 = 2;
+const SEAM: u8 = EDGE | INNER_SEAM;
+
+/// Columns are seen as pairs of rows, starting with the spare row above the world.
+struct Column<'a, V> {
+    west: &'a [[V; 2]],
+    cell: &'a [[V; 2]],
+    east: &'a [[V; 2]],
+    /// The columns that hold the first and the last cell of each row, and the last cell's bit.
+    west_edge: &'a [[V; 2]],
+    east_edge: &'a [[V; 2]],
+    seam_bit: u32,
+    mask: V,
+    /// Whether a bit that is no cell has a cell for a neighbour. Past a dead edge only the first has.
+    can_spill: bool,
+}
+
+impl<V: Vector> Column<'_, V> {
+    #[inline(always)]
+    fn row<const WEST: u8, const EAST: u8>(&self, pair: usize, y: usize) -> Row<V> {
+        let (mut west, mut east) = (self.west[pair][y], self.east[pair][y]);
+        if WEST & EDGE != 0 {
+            west = west.shl(1);
+        }
+        if EAST & EDGE != 0 {
+            east = east.shr(1);
+        }
+        if WEST & INNER_SEAM != 0 {
+            west = west | self.east_edge[pair][y].shr(self.seam_bit);
+        }
+        if EAST & INNER_SEAM != 0 {
+            east = east | self.west_edge[pair][y].shl(self.seam_bit);
+        }
+        Row { west, cell: self.cell[pair][y], east }
+    }
+
+    #[inline(always)]
+    fn step<const WEST: u8, const EAST: u8>(&self, circuit: &impl Circuit, to: &mut [V]) {
+        fn keeps_the_void<C: Circuit>(_: &C) -> bool {
+            C::KEEPS_THE_VOID
+        }
+        if (WEST | EAST) & INNER_SEAM == 0 && keeps_the_void(circuit) && !self.can_spill {
+            self.step_masked::<WEST, EAST>(circuit, to, V::splat(u64::MAX));
+        } else {
+            self.step_masked::<WEST, EAST>(circuit, to, self.mask);
+        }
+    }
+
+    /// A constant mask of all bits costs nothing.
+    #[inline(always)]
+    fn step_masked<const WEST: u8, const EAST: u8>(
+        &self,
+        circuit: &impl Circuit,
+        to: &mut [V],
+        mask: V,
+    ) {
+        let mut window = Window::new(self.row::<WEST, EAST>(0, 0), self.row::<WEST, EAST>(0, 1));
+        let (pairs, to) = (self.cell.len() - 1, to.as_chunks_mut().0);
+        let (to, mut pair) = (&mut to[..pairs], 0);
+        // Three-input gates overwrite a register. Unrolled, the window's registers take turns
+        // instead of being copied.
+        while V::TERNARY && pair + 3 <= pairs {
+            for _ in 0..3 {
+                to[pair] = self.slide::<WEST, EAST>(&mut window, circuit, pair + 1, mask);
+                pair += 1;
+            }
+        }
+        while pair < pairs {
+            to[pair] = self.slide::<WEST, EAST>(&mut window, circuit, pair + 1, mask);
+            pair += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn slide<const WEST: u8, const EAST: u8>(
+        &self,
+        window: &mut Window<V>,
+        circuit: &impl Circuit,
+        pair: usize,
+        mask: V,
+    ) -> [V; 2] {
+        let (lower, below) = (self.row::<WEST, EAST>(pair, 0), self.row::<WEST, EAST>(pair, 1));
+        let [upper, lower] = window.slide(circuit, lower, below);
+        [upper & mask, lower & mask]
+    }
+}

@@ -1,0 +1,199 @@
+//! The worlds in all lanes, with their twins and their random draws, and what each step read.
+
+use std::ops::Range;
+
+use soupstat_base::error::Result;
+
+use super::batch::{Batch, Kept, PerLane};
+use super::layout::Layout;
+use crate::life::{Cells, Chance, mix};
+use crate::plan::Plan;
+use crate::reading::{Quantity, Reading};
+use crate::tracker::{Rewindable, Snapshot, Subject};
+use crate::vector::MAX_LANES;
+
+/// The most steps in a round.
+pub(super) const MAX_ROUND: usize = 24;
+
+/// What is kept for each lane, besides its cells.
+#[derive(Default)]
+struct LaneState {
+    chance: Option<Box<Chance>>,
+    /// The run's generation in each of the batch's rewind points.
+    rewind_points: [Option<u32>; 2],
+}
+
+pub(super) struct LaneWorlds<'a> {
+    plan: &'a Plan,
+    own: Batch,
+    twins: Option<Batch>,
+    lanes: Vec<LaneState>,
+    reads_activity: bool,
+    has_chance: bool,
+    /// By quantity, and by step of the round.
+    readings: Box<[[PerLane; MAX_ROUND]; Quantity::ALL.len()]>,
+    twin_activity: PerLane,
+}
+
+impl<'a> LaneWorlds<'a> {
+    pub(super) fn new(plan: &'a Plan, layout: Layout) -> Self {
+        let rule = plan.setup.condition.rule;
+        let batch = |counts_unrest| Batch::new(plan.backend, layout.clone(), rule, counts_unrest);
+        Self {
+            plan,
+            own: batch(plan.needs.includes(Quantity::Unrest)),
+            twins: plan.has_twin().then(|| batch(false)),
+            lanes: (0..plan.backend.lanes()).map(|_| LaneState::default()).collect(),
+            reads_activity: plan.reads_activity(),
+            has_chance: plan.setup.condition.has_random_steps(),
+            readings: Box::default(),
+            twin_activity: PerLane::default(),
+        }
+    }
+
+    /// Steps all lanes, and keeps the readings as those of this step of the round.
+    #[inline]
+    pub(super) fn step(&mut self, step: usize) {
+        let [population, activity, unrest, damage] = &mut *self.readings;
+        population[step] = self.own.step(true);
+        if self.reads_activity {
+            activity[step] = self.own.activity();
+        }
+        if let Some(twins) = &mut self.twins {
+            twins.step(false);
+            if self.plan.ends_in_stillness() {
+                self.twin_activity = twins.activity();
+            }
+        }
+        // Activity is what the rule would change, and all else is read after chance has acted.
+        if self.has_chance {
+            for (lane, state) in self.lanes.iter_mut().enumerate() {
+                let Some(chance) = &mut state.chance else { continue };
+                let draws = chance.next_step();
+                let change = self.own.disturb(lane, draws);
+                population[step][lane] = population[step][lane].wrapping_add_signed(change);
+                if let Some(twins) = &mut self.twins {
+                    twins.disturb(lane, draws);
+                }
+            }
+        }
+        if self.own.counts_unrest() {
+            unrest[step] = self.own.unrest();
+        }
+        if let Some(twins) = &self.twins {
+            damage[step] = self.own.damage(twins);
+        }
+    }
+
+    #[inline]
+    pub(super) fn values(
+        &self,
+        quantity: Quantity,
+        steps: Range<usize>,
+        lane: usize,
+    ) -> impl Iterator<Item = u32> {
+        self.readings[quantity as usize][steps]
+            .iter()
+            .map(move |lanes| lanes[lane % MAX_LANES] as u32)
+    }
+
+    /// The whole reading of the latest step.
+    #[inline]
+    pub(super) fn reading(&self, step: usize, lane: usize) -> Reading {
+        let [population, activity, unrest, damage] = &*self.readings;
+        Reading {
+            population: population[step][lane] as u32,
+            activity: activity[step][lane] as u32,
+            unrest: unrest[step][lane] as u32,
+            damage: damage[step][lane] as u32,
+            twin_activity: self.twin_activity[lane] as u32,
+        }
+    }
+
+    /// Copies all lanes. `generation` says which one each holds, if it has a run.
+    pub(super) fn keep_rewind_point(&mut self, generation: impl Fn(usize) -> Option<u32>) {
+        self.own.keep_rewind_point();
+        self.twins.iter_mut().for_each(Batch::keep_rewind_point);
+        for (lane, state) in self.lanes.iter_mut().enumerate() {
+            state.rewind_points = [state.rewind_points[1], generation(lane)];
+        }
+    }
+
+    /// Spares an empty lane the cost of chance.
+    pub(super) fn vacate(&mut self, lane: usize) {
+        self.lanes[lane] = LaneState::default();
+    }
+
+    pub(super) fn lane(&mut self, index: usize, run: u64) -> Lane<'_, 'a> {
+        Lane { worlds: self, index, run }
+    }
+}
+
+/// One lane, as its tracker sees it.
+pub(super) struct Lane<'w, 'a> {
+    worlds: &'w mut LaneWorlds<'a>,
+    index: usize,
+    run: u64,
+}
+
+impl Lane<'_, '_> {
+    fn copy(&self, kept: Kept) -> Snapshot<Vec<u64>> {
+        let copy = |batch: &Batch| batch.copy(self.index, kept);
+        Snapshot { own: copy(&self.worlds.own), twin: self.worlds.twins.as_ref().map(copy) }
+    }
+
+    fn reset_state(&mut self, generation: u32) {
+        let chance = self.worlds.plan.setup.chance(self.run, generation);
+        self.worlds.lanes[self.index] = LaneState { chance, rewind_points: [None; 2] };
+    }
+}
+
+impl Rewindable for Lane<'_, '_> {
+    type Cells = Vec<u64>;
+
+    fn restore(&mut self, generation: u32, snapshot: Snapshot<Vec<u64>>) {
+        self.reset_state(generation);
+        self.worlds.own.restore(self.index, &snapshot.own);
+        if let Some((twins, twin)) = self.worlds.twins.as_mut().zip(snapshot.twin) {
+            twins.restore(self.index, &twin);
+        }
+    }
+
+    fn snapshot(&self) -> Snapshot<Vec<u64>> {
+        self.copy(Kept::Now)
+    }
+
+    fn take_rewind_point(&mut self) -> Option<(u32, Snapshot<Vec<u64>>)> {
+        let generation = self.worlds.lanes[self.index].rewind_points[0]?;
+        Some((generation, self.copy(Kept::RewindPoint)))
+    }
+
+    fn fingerprint(&mut self, salt: u64, with_twin: bool) -> u64 {
+        let twins = self.worlds.twins.as_mut().filter(|_| with_twin);
+        let of_twin = twins.map_or(0, |twins| twins.fingerprint(self.index, salt));
+        mix(self.worlds.own.fingerprint(self.index, salt), of_twin)
+    }
+}
+
+impl Subject for Lane<'_, '_> {
+    const SAVED_AS: &'static str = "lanes 1";
+
+    fn restart(&mut self) -> Result<Reading> {
+        self.reset_state(0);
+        let LaneWorlds { plan, own, twins, .. } = &mut self.worlds;
+        let population = own.start(self.index, &plan.setup, self.run)?;
+        if let Some(twins) = twins {
+            twins.restore(self.index, &own.copy(self.index, Kept::Now));
+            twins.flip(self.index, plan.setup.twin_cell());
+        }
+        Ok(Reading::first(population))
+    }
+
+    fn previous_snapshot(&self) -> Snapshot<Vec<u64>> {
+        self.copy(Kept::StepBefore)
+    }
+
+    fn cells(&self) -> Cells {
+        self.worlds.own.cells(self.index)
+    }
+}

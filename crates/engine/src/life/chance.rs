@@ -1,0 +1,141 @@
+//! The random draws of synchrony and noise. These bits are a promise to users: see
+//! `docs/method.md`.
+//!
+//! Each step seeds SplitMix64 from ChaCha8. Any output of SplitMix64 can be computed alone, so
+//! only the cells that the rule would change cost a draw, in whatever order an engine holds them.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::Rng;
+
+use super::cells::ones;
+use super::condition::Condition;
+
+const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Output `index`, from 0, of Steele, Lea and Flood's SplitMix64 started at `seed`.
+#[inline(always)]
+pub const fn mix(seed: u64, index: u64) -> u64 {
+    let z = seed.wrapping_add(GAMMA.wrapping_mul(index.wrapping_add(1)));
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+/// The source of one run's draws.
+#[derive(Clone, Debug)]
+pub struct Chance {
+    generators: [ChaCha8Rng; 2],
+    draws: Draws,
+}
+
+/// The draws of one step. Cells are numbered in reading order.
+#[derive(Clone, Copy, Debug)]
+pub struct Draws {
+    synchrony_seed: u64,
+    noise_seed: u64,
+    /// A cell follows the rule if its draw is below this; with none, always.
+    follow_below: Option<u64>,
+    /// ln(1 − noise).
+    log_calm: f64,
+    cells: u64,
+}
+
+impl Chance {
+    /// The draws from the step that leaves `generation`, given the generators at their start.
+    pub(super) fn new(
+        condition: &Condition,
+        mut generators: [ChaCha8Rng; 2],
+        generation: u32,
+    ) -> Self {
+        if generation > 0 {
+            // A step takes two of ChaCha's 32-bit words from each.
+            for generator in &mut generators {
+                generator.set_word_pos(2 * u128::from(generation));
+            }
+        }
+        let Condition { synchrony, noise, size, .. } = *condition;
+        let draws = Draws {
+            synchrony_seed: 0,
+            noise_seed: 0,
+            follow_below: (synchrony < 1.0).then_some((synchrony * (1u128 << 64) as f64) as u64),
+            log_calm: libm::log1p(-noise),
+            cells: size.cells(),
+        };
+        Self { generators, draws }
+    }
+
+    pub fn next_step(&mut self) -> Draws {
+        let [synchrony_seed, noise_seed] = self.generators.each_mut().map(Rng::next_u64);
+        Draws { synchrony_seed, noise_seed, ..self.draws }
+    }
+}
+
+impl Draws {
+    /// Whether some cells may keep their state against the rule.
+    pub fn is_asynchronous(&self) -> bool {
+        self.follow_below.is_some()
+    }
+
+    /// Of the cells in a word, those that keep their state. Bit i is cell `first + i * stride`.
+    #[inline(always)]
+    pub fn held(&self, cells: u64, first: u64, stride: u64) -> u64 {
+        let Some(bound) = self.follow_below else { return 0 };
+        let holds = |bit: usize| mix(self.synchrony_seed, first + bit as u64 * stride) >= bound;
+        ones(cells).fold(0, |held, bit| held | u64::from(holds(bit)) << bit)
+    }
+
+    /// The cells that noise flips, found by skipping geometrically from one to the next.
+    pub fn flips(self) -> impl Iterator<Item = u64> {
+        let mut next = 0u64;
+        (0..).map_while(move |draw| {
+            if self.log_calm == 0.0 {
+                return None;
+            }
+            let uniform = ((mix(self.noise_seed, draw) >> 11) + 1) as f64 / (1u64 << 53) as f64;
+            let cell = next.saturating_add((libm::log(uniform) / self.log_calm) as u64);
+            next = cell.saturating_add(1);
+            (cell < self.cells).then_some(cell)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::{Setup, Size};
+
+    /// Asserts that `count`, summed over many steps, is within five sd of its expectation.
+    fn assert_rate(synchrony: f64, noise: f64, cells: u64, rate: f64, count: fn(Draws) -> u64) {
+        let size = Size::checked(cells, 1).unwrap();
+        let condition = Condition { size, synchrony, noise, ..Condition::DEFAULT };
+        let mut chance = Setup::of_soups(condition, 1).chance(0, 0).unwrap();
+        let steps = (200.0 / (rate * cells as f64)).max(2e6 / cells as f64) as u64;
+        let seen: u64 = (0..steps).map(|_| count(chance.next_step())).sum();
+        let expected = (steps * cells) as f64 * rate;
+        let sd = (expected * (1.0 - rate)).sqrt();
+        assert!((seen as f64 - expected).abs() <= 5.0 * sd, "{seen} against {expected}");
+    }
+
+    #[test]
+    fn splitmix_matches_its_published_outputs() {
+        assert_eq!([mix(1234567, 0), mix(1234567, 1)], [6457827717110365317, 3203168211198807973]);
+    }
+
+    #[test]
+    fn cells_flip_at_the_rate_of_the_noise() {
+        for (noise, cells) in [(1e-6, 10_000), (0.001, 7), (0.5, 1), (0.9, 100), (1.0, 100)] {
+            assert_rate(1.0, noise, cells, noise, |draws| draws.flips().count() as u64);
+        }
+    }
+
+    #[test]
+    fn cells_follow_the_rule_at_the_rate_of_the_synchrony() {
+        fn held(draws: Draws) -> u64 {
+            (0..100).map(|word| u64::from(draws.held(u64::MAX, 64 * word, 1).count_ones())).sum()
+        }
+        for synchrony in [0.0, 0.3, 0.9, 1.0 - 1e-6] {
+            assert_rate(synchrony, 0.0, 6400, 1.0 - synchrony, held);
+        }
+        assert_rate(1e-6, 0.0, 6400, 1e-6, |draws| 6400 - held(draws));
+    }
+}

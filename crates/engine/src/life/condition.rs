@@ -1,0 +1,97 @@
+//! The values that decide how the runs of one condition start and go on.
+
+use std::fmt;
+
+use super::grid::{Boundary, Grid, Size};
+use super::rule::Rule;
+use super::symmetry::Symmetry;
+
+/// One combination of the values that an experiment can sweep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Condition {
+    /// The rule.
+    pub rule: Rule,
+    /// What lies past the edges.
+    pub boundary: Boundary,
+    /// The size of the world, or on the plane of the soup.
+    pub size: Size,
+    /// The size of the soup, if it is not simply that of the world.
+    pub soup: Option<Size>,
+    /// The symmetry of the soup.
+    pub symmetry: Symmetry,
+    /// The chance that a cell of a soup starts alive.
+    pub density: f64,
+    /// The chance that a cell follows the rule in a step.
+    pub synchrony: f64,
+    /// The chance that a cell flips after each step.
+    pub noise: f64,
+}
+
+impl Condition {
+    /// That of Thill's Figure 2.
+    #[doc(hidden)]
+    pub const DEFAULT: Self = Self {
+        rule: Rule::LIFE,
+        boundary: Boundary::Dead,
+        size: Size { width: 100, height: 100 },
+        soup: None,
+        symmetry: Symmetry::C1,
+        density: 0.5,
+        synchrony: 1.0,
+        noise: 0.0,
+    };
+
+    #[doc(hidden)]
+    pub fn soup_size(&self) -> Size {
+        self.soup.unwrap_or(self.size)
+    }
+
+    #[doc(hidden)]
+    pub fn grid(&self) -> Grid {
+        Grid { boundary: self.boundary, size: self.size }
+    }
+
+    /// Whether the steps, not just the start, involve chance.
+    #[doc(hidden)]
+    pub fn has_random_steps(&self) -> bool {
+        self.synchrony < 1.0 || self.noise > 0.0
+    }
+
+    /// The number of cells, unless there is no end to them.
+    #[doc(hidden)]
+    pub fn area(&self) -> Option<f64> {
+        self.grid().extent().map(|_| self.size.cells() as f64)
+    }
+
+    /// In words, for runs that start from something else.
+    #[doc(hidden)]
+    pub fn without_soup(&self) -> String {
+        match self.boundary {
+            Boundary::Plane => format!("{} plane", self.rule),
+            boundary => format!("{} {boundary} {}{}", self.rule, self.size, self.random_steps()),
+        }
+    }
+
+    fn random_steps(&self) -> String {
+        let Self { synchrony, noise, .. } = self;
+        if self.has_random_steps() {
+            format!(", synchrony {synchrony}, noise {noise}")
+        } else {
+            String::new()
+        }
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.rule, self.boundary, self.size)?;
+        if let Some(soup) = self.soup {
+            write!(f, ", soup {soup}")?;
+        }
+        if self.symmetry != Symmetry::C1 {
+            write!(f, ", symmetry {}", self.symmetry)?;
+        }
+        write!(f, ", density {}{}", self.density, self.random_steps())
+    }
+}

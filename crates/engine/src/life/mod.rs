@@ -1,0 +1,22 @@
+//! The game itself: cells, rules, grids, starts and chance, with the plain step that defines them.
+
+mod cells;
+mod chance;
+mod condition;
+mod grid;
+mod plain;
+mod rule;
+mod setup;
+mod soup;
+
+mod symmetry;
+mod timeline;
+
+pub use cells::{Block, Cells, Point, RowCollector, block_bounds, ones, shifted};
+pub use chance::{Chance, Draws, mix};
+pub use condition::Condition;
+pub use grid::{Boundary, Grid, Rect, Size, check_reach};
+pub use rule::{GollyRule, Rule, golly_origin};
+pub use setup::{Setup, Start, StartingWorlds};
+pub use symmetry::Symmetry;
+pub use timeline::{Every, Timeline};

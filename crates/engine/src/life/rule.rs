@@ -1,0 +1,321 @@
+//! Life-like rules and their spellings.
+
+use std::fmt;
+use std::str::FromStr;
+
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::{excerpt, suggestion};
+
+use super::{Boundary, Grid, Point, Size};
+
+/// One of the 262,144 Life-like rules: the neighbour counts that give birth, and that keep alive.
+///
+/// It parses from `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `B2` and names such as `HighLife`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    /// Bit n stands for n live neighbours.
+    birth: u16,
+    survival: u16,
+}
+
+/// A rule's usual name comes before its other ones.
+const NAMES: [(&str, &str); 17] = [
+    ("life", "B3/S23"),
+    ("conway", "B3/S23"),
+    ("conwayslife", "B3/S23"),
+    ("highlife", "B36/S23"),
+    ("seeds", "B2/S"),
+    ("dayandnight", "B3678/S34678"),
+    ("daynight", "B3678/S34678"),
+    ("lifewithoutdeath", "B3/S012345678"),
+    ("replicator", "B1357/S1357"),
+    ("maze", "B3/S12345"),
+    ("coral", "B3/S45678"),
+    ("diamoeba", "B35678/S5678"),
+    ("morley", "B368/S245"),
+    ("move", "B368/S245"),
+    ("anneal", "B4678/S35678"),
+    ("2x2", "B36/S125"),
+    ("34life", "B34/S34"),
+];
+
+/// Well-known rules that are not Life-like.
+const OTHER_NAMES: [(&str, &str); 4] = [
+    ("briansbrain", "a Generations rule"),
+    ("starwars", "a Generations rule"),
+    ("wireworld", "a rule of four states"),
+    ("lifesuper", "a rule of 26 states"),
+];
+
+impl Rule {
+    /// Conway's rule, B3/S23.
+    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+
+    /// Whether a cell with so many live neighbours is alive in the next generation.
+    pub fn next_state(self, alive: bool, neighbours: u8) -> bool {
+        let counts = if alive { self.survival } else { self.birth };
+        neighbours <= 8 && counts >> neighbours & 1 == 1
+    }
+
+    /// Every rule, by birth and then survival, each read as a binary number.
+    #[doc(hidden)]
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..512).flat_map(|birth| (0..512).map(move |survival| Self { birth, survival }))
+    }
+
+    /// Whether empty space comes alive (B0).
+    #[doc(hidden)]
+    pub fn fills_the_void(self) -> bool {
+        self.next_state(false, 0)
+    }
+
+    /// A warning for a rule that Golly runs otherwise.
+    #[doc(hidden)]
+    pub fn golly_note(self) -> Option<String> {
+        self.fills_the_void().then(|| {
+            format!(
+                "{self} has B0, by which Golly means something else: it inverts the grid, \
+                 where soupstat applies the rule literally"
+            )
+        })
+    }
+
+    /// Reads the `B3/S23` family of spellings, in lower case and without spaces.
+    fn from_counts(text: &str) -> Option<Self> {
+        let second_letter = text.rfind(['b', 's']).filter(|&at| at > 0);
+        let (first, second) = match (text.split_once(['/', '_']), second_letter) {
+            (Some(halves), _) => halves,
+            (None, Some(at)) if text.starts_with(['b', 's']) => {
+                (text[..at].strip_suffix('-').unwrap_or(&text[..at]), &text[at..])
+            }
+            (None, None) if text.starts_with('b') && text.len() > 1 => (text, ""),
+            _ => return None,
+        };
+        // One letter settles which half is which. With none, survival comes first.
+        let birth_is_first = first.starts_with('b') || second.starts_with('s');
+        let (birth, survival) = if birth_is_first { (first, second) } else { (second, first) };
+        let counts = |half: &str, letter: char| {
+            let digits = half.strip_prefix(letter).unwrap_or(half);
+            digits.chars().try_fold(0, |all, c| Some(all | 1 << c.to_digit(9)?))
+        };
+        if text.contains('_') && !(birth.starts_with('b') && survival.starts_with('s')) {
+            return None;
+        }
+        Some(Self { birth: counts(birth, 'b')?, survival: counts(survival, 's')? })
+    }
+}
+
+/// The rule of a Catagolue census, such as `b3s23/C1` or `b36s23/D8_4`.
+fn census_rule(text: &str) -> Option<Rule> {
+    let (rule, soups) = text.rsplit_once('/')?;
+    let is_symmetry = ["c2_", "c4_", "d2_", "d4_", "d8_"].iter().any(|s| soups.starts_with(s));
+    let is_shape = soups.split_once('x').is_some_and(|(side, _)| side.parse::<u32>().is_ok());
+    Rule::from_counts(rule).filter(|_| soups == "c1" || is_symmetry || is_shape)
+}
+
+/// Names the family of a rule that is not Life-like, so that it is never half read.
+fn other_family(text: &str) -> Option<&'static str> {
+    let is_rule = |text: &str| Rule::from_counts(text).is_some();
+    let without = |drop: &str| text.replace(|c| drop.contains(c), "");
+    let has_count = text.contains(|c: char| c.is_ascii_digit());
+    let states = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    let before_states = states.trim_end_matches(['c', 'g']).trim_end_matches('/');
+    let after_states = text.strip_prefix('g').map(|rest| rest.trim_start_matches(char::is_numeric));
+    if text.strip_suffix('h').is_some_and(|rest| is_rule(&rest.replace(['o', 'm', 'p', '-'], ""))) {
+        Some("a hexagonal rule")
+    } else if text.strip_suffix('v').is_some_and(is_rule) {
+        Some("a von Neumann rule")
+    } else if (states.ends_with(['/', 'c', 'g']) && states != text && is_rule(before_states))
+        || after_states.is_some_and(|rest| is_rule(rest.trim_start_matches('/')))
+    {
+        Some("a Generations rule")
+    } else if (text.starts_with("map") && text.len() > 20)
+        || is_rule(&without("-aceijknqrtwyz")) && has_count
+    {
+        Some("a non-totalistic rule")
+    } else if text.strip_prefix('r').is_some_and(|rest| rest.starts_with(char::is_numeric)) {
+        Some("a Larger than Life rule")
+    } else {
+        None
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let text: String = typed.to_lowercase().split_whitespace().collect();
+        // Golly's History rules only add colours to the cells of the plain rule.
+        let text = text.strip_suffix("history").unwrap_or(&text);
+        let name = text.replace('&', "and").replace(['-', '_', '\'', '’'], "");
+        let counts = NAMES.iter().find(|(known, _)| *known == name).map_or(text, |(_, rule)| rule);
+        if let Some(rule) = Self::from_counts(&counts.to_lowercase()) {
+            return Ok(rule);
+        }
+        let typed = excerpt(typed.trim());
+        if let Some(rule) = census_rule(text) {
+            refuse!(
+                "\"{typed}\" is a Catagolue census, a rule with a kind of soup; \
+                 write the rule alone, {rule}, and choose the soups with --soup and --symmetry"
+            );
+        }
+        let named_family = OTHER_NAMES.iter().find(|(known, _)| *known == name);
+        if let Some(family) = named_family.map(|(_, family)| *family).or(other_family(text)) {
+            refuse!("\"{typed}\" is {family}; soupstat runs Life-like rules, such as B3/S23");
+        }
+        if let Some(rule) =
+            Self::from_counts(&format!("b/{text}")).filter(|_| text.starts_with('s'))
+        {
+            refuse!("\"{typed}\" is half a rule; write it like B3/S23, or {rule} for no births");
+        }
+        if name.chars().all(char::is_alphabetic) {
+            if let Some(close) = suggestion(&name, NAMES.map(|(name, _)| name)) {
+                refuse!("\"{typed}\" is not a known rule; did you mean {close}?");
+            }
+            let mut choices = NAMES.to_vec();
+            choices.dedup_by_key(|(_, rule)| *rule);
+            let choices: Vec<&str> = choices.into_iter().map(|(name, _)| name).collect();
+            refuse!(
+                "\"{typed}\" is not a known rule; write it like B3/S23, or name one of {}",
+                choices.join(", ")
+            );
+        }
+        refuse!(
+            "\"{typed}\" is not a rule; write it like B3/S23, with neighbour counts from 0 to 8"
+        )
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = |alive| {
+            let counts = (0..=8).filter(|&count| self.next_state(alive, count));
+            counts.map(|count| char::from(b'0' + count)).collect::<String>()
+        };
+        f.pad(&format!("B{}/S{}", digits(false), digits(true)))
+    }
+}
+
+/// A rule with Golly's optional suffix for a bounded grid: `B3/S23:T100,100`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GollyRule {
+    pub rule: Rule,
+    pub grid: Option<Grid>,
+}
+
+/// The cell that Golly calls (0, 0) in a box of this size.
+pub fn golly_origin(size: Size) -> Point {
+    (i64::from(size.width / 2), i64::from(size.height / 2))
+}
+
+fn golly_grid(typed: &str) -> Result<Grid> {
+    let suffix: String = typed.to_lowercase().split_whitespace().collect();
+    let unsupported = |what: &str| {
+        let remedy = "use :Pwidth,height for dead edges or :Twidth,height for a torus";
+        Error::input(format!("\":{}\" is {what}; {remedy}", excerpt(typed)))
+    };
+    let boundary = match suffix.chars().next() {
+        Some('p') => Boundary::Dead,
+        Some('t') if suffix.contains(['+', '-']) => return Err(unsupported("a shifted torus")),
+        Some('t') => Boundary::Torus,
+        Some('k') => return Err(unsupported("a Klein bottle")),
+        Some('c') => return Err(unsupported("a cross-surface")),
+        Some('s') => return Err(unsupported("a sphere")),
+        _ => return Err(unsupported("not a grid")),
+    };
+    let (width, height) = suffix[1..].split_once(',').unwrap_or((&suffix[1..], &suffix[1..]));
+    match (width.parse(), height.parse()) {
+        (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => Err(unsupported("a grid with an endless side (0)")),
+        (Ok(width), Ok(height)) => Ok(Grid { boundary, size: Size::checked(width, height)? }),
+        _ => Err(unsupported("not a grid")),
+    }
+}
+
+impl FromStr for GollyRule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(match text.split_once(':') {
+            Some((rule, grid)) => Self { rule: rule.parse()?, grid: Some(golly_grid(grid)?) },
+            None => Self { rule: text.parse()?, grid: None },
+        })
+    }
+}
+
+impl fmt::Display for GollyRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (letter, size) = match self.grid {
+            Some(Grid { boundary: Boundary::Dead, size }) => ('P', size),
+            Some(Grid { boundary: Boundary::Torus, size }) => ('T', size),
+            _ => return write!(f, "{}", self.rule),
+        };
+        write!(f, "{}:{letter}{},{}", self.rule, size.width, size.height)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_are_read() {
+        for (typed, rule) in [
+            ("b3s23", "B3/S23"),
+            ("S23/B3", "B3/S23"),
+            ("s32b3", "B3/S23"),
+            ("23/3", "B3/S23"),
+            ("/2", "B2/S"),
+            ("B/S", "B/S"),
+            ("B234", "B234/S"),
+            ("B3/23", "B3/S23"),
+            ("23/B3", "B3/S23"),
+            ("3/S23", "B3/S23"),
+            ("S23/3", "B3/S23"),
+            ("B3-S23", "B3/S23"),
+            ("B3_S23", "B3/S23"),
+            ("LifeHistory:T31,20", "B3/S23:T31,20"),
+            ("B36/S23History", "B36/S23"),
+            ("Day & Night", "B3678/S34678"),
+            ("high-life:t30", "B36/S23:T30,30"),
+            ("B3/S23:P10, 20", "B3/S23:P10,20"),
+        ] {
+            assert_eq!(typed.parse::<GollyRule>().unwrap().to_string(), rule);
+        }
+    }
+
+    #[test]
+    fn every_rule_reads_back() {
+        for rule in Rule::all() {
+            assert_eq!(Rule::from_counts(&rule.to_string().to_lowercase()), Some(rule));
+        }
+    }
+
+    #[test]
+    fn other_families_are_refused_by_name() {
+        for (typed, cause) in [
+            ("345/2/4", "Generations"),
+            ("B2/S/C3", "Generations"),
+            ("g3b2s", "Generations"),
+            ("B2-a/S12", "non-totalistic"),
+            ("B3/S23-c", "non-totalistic"),
+            ("B2/S34H", "hexagonal"),
+            ("B2/S013V", "von Neumann"),
+            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("B39/S23", "0 to 8"),
+            ("S23", "half a rule"),
+            ("B3/B23", "0 to 8"),
+            ("23_3", "0 to 8"),
+            ("b3s23/C1", "Catagolue"),
+            ("b36s23/D8_4", "write the rule alone, B36/S23"),
+            ("Brian's Brain", "Generations"),
+            ("bacteria", "one of life, highlife, seeds, dayandnight, lifewithoutdeath"),
+            ("hilife", "did you mean highlife?"),
+            ("B3/S23:K10*,10", "Klein"),
+            ("B3/S23:T10+1,10", "shifted"),
+            ("B3/S23:T0,10", "endless"),
+        ] {
+            let message = typed.parse::<GollyRule>().unwrap_err().to_string();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! How each run of a condition starts, and which random draws it gets.
+
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
+use soupstat_base::error::Result;
+
+use super::cells::{Cells, Point, RowCollector};
+use super::chance::Chance;
+use super::condition::Condition;
+use super::grid::{Rect, Size};
+use super::soup::Soup;
+use super::symmetry::Symmetry;
+
+/// Where generation 0 comes from.
+#[derive(Clone, Debug)]
+pub enum Start {
+    /// Each run draws its own.
+    Soup,
+    /// All runs have these cells, which are in their place.
+    Pattern(Cells),
+    /// Run k has world k.
+    Stack(Arc<dyn StartingWorlds>),
+}
+
+/// Many starting worlds of one size, wherever they are kept.
+pub trait StartingWorlds: Debug + Send + Sync {
+    fn size(&self) -> Size;
+
+    /// The rows of one world, one after the other. Bit i of word j is the cell at x = 64j + i.
+    fn world(&self, index: u64) -> Result<Vec<u64>>;
+}
+
+/// A condition with its seed and its start: given a run's number, that is the whole run.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub condition: Condition,
+    pub seed: u64,
+    pub start: Start,
+    /// The box that the start fills, which lies inside the world.
+    pub place: Rect,
+}
+
+/// The last field of a generator's key, which keeps its uses independent.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Soup = 0,
+    Synchrony = 1,
+    Noise = 2,
+    Flips = 3,
+}
+
+impl Setup {
+    /// Soups in the middle of the world.
+    pub fn of_soups(condition: Condition, seed: u64) -> Self {
+        let size = condition.soup_size();
+        let (x, y) = size.centred_in(condition.size);
+        Self { condition, seed, start: Start::Soup, place: Rect { x, y, ..size.rect() } }
+    }
+
+    fn generator(&self, run: u64, size: Size, purpose: Purpose) -> ChaCha8Rng {
+        let sides = u64::from(size.width) | u64::from(size.height) << 32;
+        let density = self.condition.density.to_bits();
+        let fields = [self.seed, sides, density, purpose as u64].map(u64::to_le_bytes);
+        let mut generator = ChaCha8Rng::from_seed(std::array::from_fn(|i| fields[i / 8][i % 8]));
+        generator.set_stream(run);
+        generator
+    }
+
+    /// Hands generation 0 to `put` from the top down, as words and the place of their first cell.
+    /// Fails only if a stack cannot be read.
+    #[inline]
+    pub fn draw(&self, run: u64, mut put: impl FnMut(Point, &[u64])) -> Result<()> {
+        let Rect { x, y: top, .. } = self.place;
+        let (size, rows) = match &self.start {
+            Start::Pattern(cells) => {
+                cells.words().for_each(|(at, word)| put(at, &[word]));
+                return Ok(());
+            }
+            Start::Stack(stack) => (stack.size(), stack.world(run)?),
+            Start::Soup => {
+                let Condition { symmetry, density, .. } = self.condition;
+                let size = self.condition.soup_size();
+                let mut soup = Soup::new(self.generator(run, size, Purpose::Soup), size, density);
+                if symmetry == Symmetry::C1 {
+                    let mut row = vec![0; size.words_per_row()];
+                    for y in self.place.rows() {
+                        soup.next_row(&mut row);
+                        put((x, y), &row);
+                    }
+                    return Ok(());
+                }
+                (size, symmetry.apply(size, |row| soup.next_row(row)))
+            }
+        };
+        for (y, row) in (top..).zip(rows.chunks(size.words_per_row())) {
+            put((x, y), row);
+        }
+        Ok(())
+    }
+
+    /// Generation 0.
+    pub fn cells(&self, run: u64) -> Result<Cow<'_, Cells>> {
+        if let Start::Pattern(cells) = &self.start {
+            return Ok(Cow::Borrowed(cells));
+        }
+        let mut rows = RowCollector::default();
+        self.draw(run, |at, words| rows.add(at, words))?;
+        Ok(Cow::Owned(rows.finish()))
+    }
+
+    /// The cell in which a run's twin differs from it at first.
+    pub fn twin_cell(&self) -> Point {
+        let Rect { x, y, width, height } = self.condition.grid().extent().unwrap_or(self.place);
+        (x + i64::from(width / 2), y + i64::from(height / 2))
+    }
+
+    /// The draws that choose where a run's avalanches start, from avalanche `first` on.
+    pub fn flips(&self, run: u64, first: u32) -> ChaCha8Rng {
+        let mut generator = self.generator(run, self.condition.size, Purpose::Flips);
+        // A draw takes two of ChaCha's 32-bit words.
+        generator.set_word_pos(2 * u128::from(first));
+        generator
+    }
+
+    /// The run's random draws from a generation on, unless its steps need none.
+    pub fn chance(&self, run: u64, generation: u32) -> Option<Box<Chance>> {
+        self.condition.has_random_steps().then(|| {
+            let generators = [Purpose::Synchrony, Purpose::Noise]
+                .map(|purpose| self.generator(run, self.condition.size, purpose));
+            Box::new(Chance::new(&self.condition, generators, generation))
+        })
+    }
+}

@@ -1,0 +1,168 @@
+//! Symmetric soups.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::excerpt;
+
+use super::cells::ones;
+use super::grid::Size;
+
+/// The turns and reflections that leave a soup as it is. It parses from and prints as the names
+/// below, which are Catagolue's without their suffix for the centre.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// `C1`: none.
+    #[default]
+    C1,
+    /// `C2`: a half turn.
+    C2,
+    /// `C4`: quarter turns.
+    C4,
+    /// `D2_+`: left to right.
+    D2Plus,
+    /// `D2_x`: x and y swapped.
+    D2Cross,
+    /// `D4_+`: left to right, and top to bottom.
+    D4Plus,
+    /// `D4_x`: both diagonals.
+    D4Cross,
+    /// `D8`: all of these.
+    D8,
+}
+
+const NAMES: [(Symmetry, &str); 8] = [
+    (Symmetry::C1, "C1"),
+    (Symmetry::C2, "C2"),
+    (Symmetry::C4, "C4"),
+    (Symmetry::D2Plus, "D2_+"),
+    (Symmetry::D2Cross, "D2_x"),
+    (Symmetry::D4Plus, "D4_+"),
+    (Symmetry::D4Cross, "D4_x"),
+    (Symmetry::D8, "D8"),
+];
+
+/// A turn or reflection is some of these, with the swap first.
+const MIRROR_X: u8 = 1;
+const MIRROR_Y: u8 = 2;
+const SWAP: u8 = 4;
+const HALF_TURN: u8 = MIRROR_X | MIRROR_Y;
+
+impl Symmetry {
+    fn moves(self) -> &'static [u8] {
+        match self {
+            Self::C1 => &[0],
+            Self::C2 => &[0, HALF_TURN],
+            Self::C4 => &[0, HALF_TURN, SWAP | MIRROR_X, SWAP | MIRROR_Y],
+            Self::D2Plus => &[0, MIRROR_X],
+            Self::D2Cross => &[0, SWAP],
+            Self::D4Plus => &[0, MIRROR_X, MIRROR_Y, HALF_TURN],
+            Self::D4Cross => &[0, HALF_TURN, SWAP, SWAP | HALF_TURN],
+            Self::D8 => &[0, 1, 2, 3, 4, 5, 6, 7],
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn needs_a_square(self) -> bool {
+        self.moves().iter().any(|&moved| moved & SWAP != 0)
+    }
+
+    /// A cell's images, itself among them.
+    fn images(self, size: Size, (x, y): (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
+        self.moves().iter().map(move |&moved| {
+            let (x, y) = if moved & SWAP == 0 { (x, y) } else { (y, x) };
+            let x = if moved & MIRROR_X == 0 { x } else { size.width - 1 - x };
+            let y = if moved & MIRROR_Y == 0 { y } else { size.height - 1 - y };
+            (x, y)
+        })
+    }
+
+    /// The cells of a row that come first among their images, in reading order.
+    fn originals(self, Size { width, height }: Size, y: u32) -> Range<u32> {
+        let left_half = width.div_ceil(2);
+        let is_middle = 2 * y + 1 == height;
+        match self {
+            Self::C1 => 0..width,
+            Self::D2Plus => 0..left_half,
+            Self::D2Cross => y..width,
+            _ if 2 * y >= height => 0..0,
+            Self::C2 if is_middle => 0..left_half,
+            Self::C2 => 0..width,
+            Self::C4 if is_middle => y..y + 1,
+            Self::C4 => y..width - 1 - y,
+            Self::D4Plus => 0..left_half,
+            Self::D4Cross => y..width - y,
+            Self::D8 => y..left_half,
+        }
+    }
+
+    /// Gives each cell the state of the first of its images. `next_row` draws the rows of the
+    /// soup in turn, and the result has them one after the other.
+    pub(super) fn apply(self, size: Size, mut next_row: impl FnMut(&mut [u64])) -> Vec<u64> {
+        debug_assert!(size.width == size.height || !self.needs_a_square());
+        let words = size.words_per_row();
+        let mut rows = vec![0; words * size.height as usize];
+        let mut drawn = vec![0; words];
+        for y in 0..size.height {
+            next_row(&mut drawn);
+            let originals = self.originals(size, y);
+            for (first, &word) in (0..).step_by(64).zip(&drawn) {
+                let alive = ones(word).map(|bit| first + bit as u32);
+                for x in alive.filter(|x| originals.contains(x)) {
+                    for (x, y) in self.images(size, (x, y)) {
+                        rows[y as usize * words + x as usize / 64] |= 1 << (x % 64);
+                    }
+                }
+            }
+        }
+        rows
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let plain = |name: &str| name.trim().replace('_', "").to_lowercase();
+        match NAMES.iter().find(|(_, name)| plain(name) == plain(text)) {
+            Some(&(symmetry, _)) => Ok(symmetry),
+            None if plain(text) == "none" => Ok(Self::C1),
+            None => refuse!(
+                "\"{}\" is not a symmetry; use one of {}. Whether the centre is a cell follows from the soup's size",
+                excerpt(text),
+                NAMES.map(|(_, name)| name).join(", ")
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES.iter().find(|(symmetry, _)| symmetry == self).map_or("", |(_, name)| name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_originals_are_the_first_of_their_images() {
+        for (symmetry, _) in NAMES {
+            for (width, height) in [(1, 1), (2, 2), (5, 5), (6, 6), (4, 7), (7, 4), (5, 3)] {
+                if symmetry.needs_a_square() && width != height {
+                    continue;
+                }
+                let size = Size { width, height };
+                for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+                    let first = symmetry.images(size, (x, y)).min_by_key(|&(x, y)| (y, x));
+                    let is_original = symmetry.originals(size, y).contains(&x);
+                    assert_eq!(is_original, first == Some((x, y)), "{symmetry} {size} {x},{y}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! What the engine is asked to find out about each run, and its answer.
+
+use serde::{Deserialize, Serialize};
+
+use crate::life::{Cells, Setup, Timeline};
+use crate::limits;
+use crate::reading::Quantity;
+use crate::vector::Backend;
+
+/// What is wanted of each run. The engine spends no time on anything else.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    /// These, at each recorded generation.
+    pub series: Vec<Quantity>,
+    /// These, each summed from a generation to the last.
+    pub sums: Vec<(Quantity, u32)>,
+    /// The cells of these generations, which rise and are at most the last.
+    pub worlds: Vec<u32>,
+    pub settling: bool,
+    /// The most avalanches that follow its settling.
+    pub avalanches: u32,
+}
+
+impl Needs {
+    pub fn add_series(&mut self, quantity: Quantity) {
+        if !self.series.contains(&quantity) {
+            self.series.push(quantity);
+        }
+    }
+
+    pub fn add_world(&mut self, generation: u32) {
+        if let Err(place) = self.worlds.binary_search(&generation) {
+            self.worlds.insert(place, generation);
+        }
+    }
+
+    pub fn includes(&self, quantity: Quantity) -> bool {
+        self.series.contains(&quantity) || self.sums.iter().any(|sum| sum.0 == quantity)
+    }
+}
+
+/// How to simulate the runs of one condition, and what to keep of them.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub setup: Setup,
+    pub timeline: Timeline,
+    pub needs: Needs,
+    pub backend: Backend,
+    /// A world on the plane fails when it outgrows so many tiles.
+    pub max_tiles: usize,
+}
+
+impl Plan {
+    pub fn new(setup: Setup, timeline: Timeline, needs: Needs, backend: Backend) -> Self {
+        Self { setup, timeline, needs, backend, max_tiles: limits::PLANE_TILES }
+    }
+
+    pub(crate) fn has_twin(&self) -> bool {
+        self.needs.includes(Quantity::Damage)
+    }
+
+    /// Whether a run has settled once the rule would change no cell.
+    pub(crate) fn ends_in_stillness(&self) -> bool {
+        self.setup.condition.synchrony < 1.0 && self.setup.condition.noise == 0.0
+    }
+
+    pub(crate) fn reads_activity(&self) -> bool {
+        self.needs.includes(Quantity::Activity) || self.ends_in_stillness()
+    }
+}
+
+/// On the plane, a run has settled if its population repeats over so many generations at its end.
+pub const MIN_PLANE_SETTLING: u32 = 240;
+
+/// When a run began to repeat, and after how many generations it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settling {
+    pub at: u32,
+    pub period: u32,
+}
+
+/// What follows the flip of one cell in a settled world.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Avalanche {
+    /// The cell's x and y.
+    pub flip: (u32, u32),
+    /// None if it does not settle by the last generation.
+    pub end: Option<AvalancheEnd>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AvalancheEnd {
+    pub duration: u32,
+    /// The unrest of the generations before that.
+    pub size: u64,
+    pub period: u32,
+    pub population: u32,
+}
+
+/// All of a run's avalanches in a few numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AvalancheTotals {
+    pub count: u32,
+    /// Those that settled, and the sum of their durations.
+    pub settled: u32,
+    pub duration: u64,
+}
+
+impl AvalancheTotals {
+    pub(crate) fn add(&mut self, avalanche: &Avalanche) {
+        self.count += 1;
+        if let Some(end) = avalanche.end {
+            self.settled += 1;
+            self.duration += u64::from(end.duration);
+        }
+    }
+}
+
+/// All that was asked about a run. The rest is empty.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FinishedRun {
+    pub number: u64,
+    /// By quantity.
+    pub(crate) series: [Vec<u32>; Quantity::ALL.len()],
+    pub(crate) sums: [u64; Quantity::ALL.len()],
+    /// In the order of [`Needs::worlds`].
+    pub worlds: Vec<Cells>,
+    pub settling: Option<Settling>,
+    /// The world in which it settled, from then until its avalanches begin.
+    pub(crate) settled_world: Option<Cells>,
+    pub avalanches: AvalancheTotals,
+}
+
+impl FinishedRun {
+    /// The value at each recorded generation.
+    pub fn series(&self, quantity: Quantity) -> &[u32] {
+        &self.series[quantity as usize]
+    }
+
+    pub fn sum(&self, quantity: Quantity) -> u64 {
+        self.sums[quantity as usize]
+    }
+
+    /// The last of the worlds that were asked for.
+    pub fn last_world(&self) -> &Cells {
+        self.worlds.last().expect("the plan asks for a world")
+    }
+}

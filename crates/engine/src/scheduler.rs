@@ -1,0 +1,82 @@
+//! Chooses how worlds are laid out and stepped.
+//!
+//! Large worlds and the plane get tiles, and small worlds get lanes. Many small worlds get slices,
+//! if the first few in lanes show that those would be faster. All give the same results.
+
+use soupstat_base::error::Result;
+
+use crate::life::Boundary;
+use crate::plan::{Plan, Settling};
+use crate::supervisor::{SomeRuns, Supervisor};
+use crate::{lanes, slices, tiles};
+
+/// The runs that show how long the worlds live, and with which periods they end.
+const SAMPLE_RUNS: usize = 32;
+/// Costs are in steps of one bit of a lane. A lane pays this much a step besides its words,
+const LANE_STEP: f64 = 2500.0;
+/// and takes about so many steps to make sure of a repeat.
+const LANE_PROOF: u32 = 45;
+/// What a cell costs in a slice. Like the others, it was fitted to times with AVX2 and AVX-512.
+const SLICED_CELL: f64 = 1.2;
+
+pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
+    let Plan { setup, timeline, needs, backend, .. } = plan;
+    if setup.condition.boundary == Boundary::Plane {
+        return tiles::plane::simulate(plan, supervisor);
+    } else if !lanes::suits(setup.condition.grid()) {
+        return tiles::simulate(plan, supervisor);
+    }
+    let can_be_sliced = slices::bytes(&setup.condition, timeline, needs, *backend).is_some();
+    #[cfg(feature = "benchmark")]
+    match std::env::var("SOUPSTAT_SCHEDULER").as_deref() {
+        Ok("slices") if can_be_sliced => {
+            return slices::simulate(plan, 3 * slices::ROUND_UNIT, supervisor);
+        }
+        Ok("lanes") => return lanes::simulate(plan, supervisor),
+        Ok("tiles") => return tiles::simulate(plan, supervisor),
+        _ => {}
+    }
+    if can_be_sliced && supervisor.runs_left() > slices::count(*backend) as u64 {
+        let numbers = std::iter::from_fn(|| supervisor.next_run()).take(SAMPLE_RUNS).collect();
+        let mut sample = SomeRuns::new(numbers, supervisor);
+        lanes::simulate(plan, &mut sample)?;
+        let settlings = sample.settlings;
+        if let Some(round) = round_of_slices(plan, &settlings, supervisor.runs_left()) {
+            return slices::simulate(plan, round, supervisor);
+        }
+    }
+    lanes::simulate(plan, supervisor)
+}
+
+/// The best steps in a round of slices, unless lanes are faster for so many runs like the sample's.
+pub(crate) fn round_of_slices(plan: &Plan, sample: &[Option<Settling>], runs: u64) -> Option<u32> {
+    let (condition, last) = (&plan.setup.condition, plan.timeline.last);
+    let (horizon, longest_period) = (slices::horizon(last), slices::longest_period(condition));
+    let (mut in_lanes, mut in_slices, mut again_in_lanes, mut longest) = (0.0, 0.0, 0.0, 0);
+    for &settling in sample {
+        let end = settling.map_or(last, |settling| settling.at + settling.period);
+        let is_seen = settling.is_none_or(|found| longest_period.is_multiple_of(found.period));
+        let stay = if is_seen { horizon.min(end + longest_period) } else { horizon };
+        in_lanes += f64::from(end + LANE_PROOF);
+        in_slices += f64::from(stay);
+        // Those runs are few, and leave some lanes empty.
+        again_in_lanes +=
+            if is_seen && end < horizon { 0.0 } else { 1.2 * f64::from(end + LANE_PROOF) };
+        longest = longest.max(stay);
+    }
+    let [in_lanes, in_slices, again_in_lanes] =
+        [in_lanes, in_slices, again_in_lanes].map(|steps| steps / sample.len() as f64);
+
+    // A round costs two steps besides its own, and a run leaves half of its last round unused.
+    let units = ((4.0 * in_slices).sqrt() / f64::from(slices::ROUND_UNIT)).round() as u32;
+    let round = slices::ROUND_UNIT * units.clamp(1, 5);
+    // In the end, all slices are stepped until the last run has left.
+    let idle = slices::count(plan.backend) as f64 * (f64::from(longest) - in_slices / 2.0);
+    let in_slices = (in_slices + f64::from(round / 2) + idle / runs as f64) * f64::from(round + 2)
+        / f64::from(round);
+
+    let size = condition.size;
+    let lane_step = (64 * size.words_per_row() * size.height as usize) as f64 + LANE_STEP;
+    let slice_step = SLICED_CELL * f64::from((size.width + 3) * size.height);
+    (in_slices * slice_step + again_in_lanes * lane_step < in_lanes * lane_step).then_some(round)
+}

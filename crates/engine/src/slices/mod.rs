@@ -1,0 +1,333 @@
+//! The scheduler for many small worlds: one run in each bit of a vector, its slice.
+//!
+//! That wastes no bits and needs no shifts, and nothing is done for a single run while it lasts.
+//! Each step writes over the generation of a few steps before, and notes which worlds that changed.
+//! The first step that changes nothing gives the exact time of settling, for the common periods.
+//!
+//! ```text
+//!            round 1     round 2     round 3
+//! slice 0    run 0 ......|...........|....x      |    x  it repeats, or is past its end
+//! slice 1    run 1 ..x   |run 256 ...|...........|
+//! queue      0 1 2 … 256 …                            in order, from the oldest run under way
+//! ```
+//!
+//! A run that slices cannot decide, as when its period is long, starts again in a lane. So does one
+//! that holds up the queue for too long. The whole queue is a fraction of a second's work, so
+//! nothing of it is saved, and a stop drops it.
+
+mod counter;
+mod history;
+mod layout;
+mod run;
+mod step;
+mod transpose;
+mod worlds;
+
+use std::collections::VecDeque;
+
+use soupstat_base::error::Result;
+
+use self::history::{History, STEPS_AT_ONCE};
+use self::layout::{Layout, Slice, Slices};
+use self::run::{Fate, SlicedRun};
+use self::worlds::SlicedWorlds;
+use super::lanes;
+use super::plan::{Needs, Plan, Settling};
+use super::reading::Quantity;
+use super::supervisor::{Order, SomeRuns, Supervisor};
+use super::vector::Backend;
+use crate::life::{Boundary, Condition, Timeline};
+
+/// The generations that are kept must stay in the cache.
+const MAX_WORLD_BYTES: usize = 4 << 20;
+/// With longer series, most of the time goes into filling them in and adding them up.
+const MAX_RECORDED: usize = 10_001;
+/// A run leaves for a lane at this generation, or when so many runs for each slice wait behind it.
+/// Unit tests reach lower limits.
+const MAX_GENERATION: u32 = if cfg!(test) { 300 } else { 8000 };
+const MAX_QUEUE: usize = if cfg!(test) { 4 } else { 16 };
+/// Runs wait for lanes until there are enough to keep them full, but not for more than so many
+/// later runs for each slice: those cannot go into the tables before them.
+const RUNS_PER_LANE: usize = 4;
+const MAX_OVERTAKING: usize = 2;
+/// A step in a lane costs at most about as much as one in so many slices.
+const LANE_COST: u64 = 8;
+/// The supervisor is polled after so many runs in a row were handed over.
+const RUNS_BETWEEN_POLLS: usize = 256;
+/// Of those that slices see. A run goes on so far past its last generation, to see if it repeated.
+const LONGEST_PERIOD: u32 = 6;
+/// The steps of a round are a multiple of this, and so of the periods that are seen.
+pub(super) const ROUND_UNIT: u32 = 2 * LONGEST_PERIOD;
+
+/// How many runs are stepped at once.
+pub(super) fn count(backend: Backend) -> usize {
+    64 * backend.lanes()
+}
+
+/// Slices see the periods that divide this. In Life, a dead edge often leaves a period of 3.
+pub(super) fn longest_period(condition: &Condition) -> u32 {
+    if condition.boundary == Boundary::Dead { LONGEST_PERIOD } else { 2 }
+}
+
+/// The generation by which every run has left its slice.
+pub(super) fn horizon(last: u32) -> u32 {
+    (last + LONGEST_PERIOD).min(MAX_GENERATION)
+}
+
+/// The memory that slices would take, if they can find out all that is needed.
+pub(super) fn bytes(
+    condition: &Condition,
+    timeline: &Timeline,
+    needs: &Needs,
+    backend: Backend,
+) -> Option<usize> {
+    let others = [Quantity::Activity, Quantity::Unrest, Quantity::Damage];
+    let is_possible = lanes::suits(condition.grid())
+        && !condition.has_random_steps()
+        && counter::can_count(condition.size.width, condition.size.height)
+        && timeline.len() <= MAX_RECORDED
+        && needs.settling
+        && needs.avalanches == 0
+        && !others.into_iter().any(|quantity| needs.includes(quantity))
+        && matches!(needs.worlds[..], [] | [1..=u32::MAX]);
+    let vectors = is_possible.then(|| Layout::new(condition.grid()).len())?;
+    let worlds = longest_period(condition) as usize * vectors * count(backend) / 8;
+    let history = size_of::<u16>() * horizon(timeline.last) as usize * count(backend);
+    // The queue is seldom more than half full.
+    let kept = needs.worlds.len() * condition.size.padded_cells() as usize / 8;
+    let queue = (size_of::<SlicedRun>() + kept) * MAX_QUEUE / 2 * count(backend);
+    let overtaking = size_of::<u32>() * timeline.len() * count(backend);
+    (worlds <= MAX_WORLD_BYTES).then_some(worlds + history + queue + overtaking)
+}
+
+struct Scheduler<'a> {
+    plan: &'a Plan,
+    supervisor: &'a mut dyn Supervisor,
+    layout: Layout,
+    worlds: SlicedWorlds,
+    history: History,
+    longest_period: u32,
+    /// For each step of the round, the slices that differ from a longest period before.
+    changes: Vec<Slices>,
+    busy: Slices,
+    /// The runs that are not handed over yet, and how many were.
+    queue: VecDeque<SlicedRun>,
+    handed_over: usize,
+    /// By slice, the place of its run among all.
+    places: Vec<usize>,
+    /// The runs that wait for lanes, and the place of the first.
+    for_lanes: Vec<u64>,
+    first_for_lanes: usize,
+}
+
+/// Simulates the runs of a plan for which there are [`bytes`], in rounds of so many steps.
+pub(super) fn simulate(plan: &Plan, round: u32, supervisor: &mut dyn Supervisor) -> Result<()> {
+    let condition = &plan.setup.condition;
+    let (layout, longest_period) = (Layout::new(condition.grid()), longest_period(condition));
+    debug_assert!(
+        round.is_multiple_of(longest_period) && round.is_multiple_of(STEPS_AT_ONCE as u32)
+    );
+    let mut scheduler = Scheduler {
+        plan,
+        supervisor,
+        layout,
+        worlds: SlicedWorlds::new(plan, layout, longest_period as usize),
+        history: History::new(plan.backend, (horizon(plan.timeline.last) + round) as usize),
+        longest_period,
+        changes: vec![Slices::default(); round as usize],
+        busy: Slices::default(),
+        queue: VecDeque::new(),
+        handed_over: 0,
+        places: vec![0; count(plan.backend)],
+        for_lanes: Vec::new(),
+        first_for_lanes: 0,
+    };
+    scheduler.play()
+}
+
+impl Scheduler<'_> {
+    fn play(&mut self) -> Result<()> {
+        loop {
+            self.fill_slices()?;
+            if self.queue.is_empty() {
+                return self.run_in_lanes();
+            }
+            let steps = self.busy.len() * self.changes.len() as u32;
+            let is_running_out = self.busy != Slices::all(self.plan.backend.lanes());
+            self.play_round();
+            self.release_repeating();
+            self.release_old();
+            if is_running_out {
+                self.release_last_few();
+            }
+            self.hand_over()?;
+            self.poll(steps)?;
+        }
+    }
+
+    fn poll(&mut self, mut steps: u32) -> Result<()> {
+        while let Order::Save = self.supervisor.poll(std::mem::take(&mut steps))? {}
+        Ok(())
+    }
+
+    /// Of the run that holds a slice.
+    fn index_in_queue(&self, slice: Slice) -> usize {
+        self.places[slice.index(self.plan.backend.lanes())] - self.handed_over
+    }
+
+    fn fill_slices(&mut self) -> Result<()> {
+        let (lanes, words) = (self.plan.backend.lanes(), self.layout.packed_words());
+        let (free, mut filled) = (Slices::all(lanes).without(self.busy), Slices::default());
+        let mut packed = vec![0; free.len() as usize * words];
+        for (slice, world) in free.iter().zip(packed.chunks_exact_mut(words)) {
+            let Some(number) = self.supervisor.next_run() else { break };
+            self.layout.pack(&self.plan.setup, number, world)?;
+            let first_population = self.plan.backend.accelerate(
+                #[inline(always)]
+                || world.iter().map(|word| word.count_ones()).sum(),
+            );
+            let (first_step, fate) = (self.history.steps, Fate::UnderWay(None));
+            self.places[slice.index(lanes)] = self.handed_over + self.queue.len();
+            self.queue.push_back(SlicedRun {
+                number,
+                slice,
+                first_step,
+                first_population,
+                fate,
+                world: None,
+            });
+            filled.insert(slice);
+        }
+        if !filled.is_empty() {
+            self.worlds.put(filled, &packed);
+            self.busy = self.busy.with(filled);
+        }
+        Ok(())
+    }
+
+    fn play_round(&mut self) {
+        let round = self.changes.len();
+        for step in 0..round {
+            self.changes[step] = self.history.record(|digits| self.worlds.step(digits));
+            // All runs start with a round, so they are in the wanted phase after the same step.
+            if let [wanted] = self.plan.needs.worlds[..]
+                && (wanted as usize - 1) % round == step
+            {
+                self.keep_worlds(wanted, self.changes[step]);
+            }
+        }
+    }
+
+    /// Keeps the worlds that are in the wanted generation, or will be the same then.
+    fn keep_worlds(&mut self, wanted: u32, changed: Slices) {
+        let mut due = Slices::default();
+        for slice in self.busy.iter() {
+            let run = &self.queue[self.index_in_queue(slice)];
+            let generation = run.generation(&self.history);
+            let repeats = !changed.contains(slice) && generation >= self.longest_period;
+            if run.world.is_none() && (generation == wanted || repeats) {
+                due.insert(slice);
+            }
+        }
+        if !due.is_empty() {
+            for (slice, cells) in due.iter().zip(self.worlds.cells(due)) {
+                let index = self.index_in_queue(slice);
+                self.queue[index].world = Some(cells);
+            }
+        }
+    }
+
+    /// Finds when the worlds began to repeat, and frees their slices.
+    fn release_repeating(&mut self) {
+        let round = self.changes.len();
+        let repeating = self.busy.without(self.changes[round - 1]);
+        let with_thirds = self.worlds.changed_in(2, repeating);
+        let with_halves = self.worlds.changed_in(1, repeating.without(with_thirds));
+        let with_halves = with_halves.with(self.worlds.changed_in(3, with_thirds));
+        for slice in repeating.iter() {
+            let index = self.index_in_queue(slice);
+            let run = &mut self.queue[index];
+            let Fate::UnderWay(known) = run.fate else { unreachable!("it holds a slice") };
+            let repeat = known.unwrap_or_else(|| {
+                // A world that repeats goes on doing so. Its first steps were compared with the
+                // slice's run before and mean nothing, so the time has a floor of 0.
+                let quiet =
+                    self.changes.iter().rev().take_while(|changed| !changed.contains(slice));
+                let first_quiet = run.generation(&self.history) + 1 - quiet.count() as u32;
+                let factor = |slices: Slices, prime| if slices.contains(slice) { prime } else { 1 };
+                Settling {
+                    at: first_quiet.saturating_sub(self.longest_period),
+                    period: factor(with_halves, 2) * factor(with_thirds, 3),
+                }
+            });
+            if run.world.is_none() && !self.plan.needs.worlds.is_empty() {
+                run.fate = Fate::UnderWay(Some(repeat));
+            } else {
+                run.fate = Fate::Repeats(repeat);
+                self.busy.remove(slice);
+            }
+        }
+    }
+
+    /// Frees the slices of the oldest runs, if they are past their end or hold up the others.
+    fn release_old(&mut self) {
+        let last = self.plan.timeline.last;
+        let too_many = self.queue.len().saturating_sub(MAX_QUEUE * self.places.len());
+        for (index, run) in self.queue.iter_mut().enumerate() {
+            let generation = run.generation(&self.history);
+            if generation < horizon(last) && index >= too_many {
+                break;
+            }
+            if let Fate::UnderWay(_) = run.fate {
+                let is_restless = generation >= last + LONGEST_PERIOD
+                    && !run.may_have_repeated(&self.history, last as usize);
+                run.fate = if is_restless { Fate::Restless } else { Fate::NeedsLane };
+                self.busy.remove(run.slice);
+            }
+        }
+    }
+
+    /// The last few of many runs may be quicker from their start in lanes than with all slices.
+    fn release_last_few(&mut self) {
+        let is_under_way = |run: &&mut SlicedRun| matches!(run.fate, Fate::UnderWay(_));
+        let has_had_many = self.handed_over + self.queue.len() > self.places.len() / 2;
+        let Some(youngest) = self.queue.iter_mut().rfind(is_under_way) else { return };
+        let horizon = u64::from(horizon(self.plan.timeline.last));
+        let steps_left = horizon.saturating_sub(youngest.generation(&self.history).into());
+        let in_lanes = u64::from(self.busy.len()) * horizon * LANE_COST;
+        if has_had_many && in_lanes < steps_left * self.places.len() as u64 {
+            self.queue.iter_mut().filter(is_under_way).for_each(|run| run.fate = Fate::NeedsLane);
+            self.busy = Slices::default();
+        }
+    }
+
+    /// Hands over the runs before the oldest that is under way.
+    fn hand_over(&mut self) -> Result<()> {
+        while self.queue.front().is_some_and(|run| !matches!(run.fate, Fate::UnderWay(_))) {
+            let run = self.queue.pop_front().expect("it was just seen");
+            self.handed_over += 1;
+            let number = run.number;
+            match run.finish(self.plan, &self.history) {
+                Some(finished) => self.supervisor.finish(finished)?,
+                None => self.for_lanes.push(number),
+            }
+            if self.for_lanes.is_empty() {
+                self.first_for_lanes = self.handed_over;
+            } else if self.for_lanes.len() >= RUNS_PER_LANE * self.plan.backend.lanes()
+                || self.handed_over - self.first_for_lanes > MAX_OVERTAKING * self.places.len()
+            {
+                self.run_in_lanes()?;
+            }
+            if self.handed_over.is_multiple_of(RUNS_BETWEEN_POLLS) {
+                self.poll(0)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run_in_lanes(&mut self) -> Result<()> {
+        self.first_for_lanes = self.handed_over;
+        let numbers = std::mem::take(&mut self.for_lanes);
+        lanes::simulate(self.plan, &mut SomeRuns::new(numbers, self.supervisor))
+    }
+}

@@ -1,0 +1,73 @@
+//! A run that was given a slice, and what is made of it.
+
+use std::ops::Range;
+
+use super::history::History;
+use super::layout::Slice;
+use crate::life::Cells;
+use crate::plan::{FinishedRun, Plan, Settling};
+use crate::tracker::run_from_populations;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    /// It holds its slice, and may have repeated while the wanted world is still to come.
+    UnderWay(Option<Settling>),
+    /// Its first repeat, which may come too late to count.
+    Repeats(Settling),
+    /// It has not repeated by its last generation.
+    Restless,
+    /// It may have a period that slices cannot see, or it takes too long.
+    NeedsLane,
+}
+
+pub(super) struct SlicedRun {
+    pub(super) number: u64,
+    pub(super) slice: Slice,
+    /// The step that takes it to generation 1.
+    pub(super) first_step: usize,
+    pub(super) first_population: u32,
+    pub(super) fate: Fate,
+    /// The world that the plan asks for, once it was seen.
+    pub(super) world: Option<Cells>,
+}
+
+impl SlicedRun {
+    /// The generation that its slice holds, unless it has left.
+    pub(super) fn generation(&self, history: &History) -> u32 {
+        (history.steps - self.first_step) as u32
+    }
+
+    #[inline]
+    fn populations(
+        &self,
+        history: &History,
+        generations: Range<usize>,
+    ) -> impl Iterator<Item = u32> {
+        let first = generations.contains(&0).then_some(self.first_population);
+        let step = |generation: usize| self.first_step + generation.max(1) - 1;
+        let steps = step(generations.start)..step(generations.end);
+        first.into_iter().chain(history.populations(self.slice, steps))
+    }
+
+    /// Whether a run that is past its last generation may have repeated by then. If it has, its
+    /// populations from that generation on are those of one period earlier.
+    pub(super) fn may_have_repeated(&self, history: &History, last: usize) -> bool {
+        let all =
+            Vec::from_iter(self.populations(history, 0..self.generation(history) as usize + 1));
+        let end = &all[last..];
+        all.windows(end.len()).take(last).any(|earlier| earlier[0] == end[0] && earlier == end)
+    }
+
+    /// None unless its slice has found out all about it.
+    pub(super) fn finish(self, plan: &Plan, history: &History) -> Option<FinishedRun> {
+        let repeat = match self.fate {
+            Fate::Repeats(repeat) => Some(repeat),
+            Fate::Restless => None,
+            Fate::UnderWay(_) | Fate::NeedsLane => return None,
+        };
+        let populations = |generations| self.populations(history, generations);
+        let mut run = run_from_populations(plan, self.number, repeat, populations);
+        run.worlds.extend(self.world);
+        Some(run)
+    }
+}

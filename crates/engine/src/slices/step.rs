@@ -1,0 +1,107 @@
+//! Feeds the kernel with worlds that have one bit of each vector.
+//!
+//! Neighbours need no shift, since they have vectors of their own. The kernel's window slides along
+//! a row, with the rows above and below as its west and east: no Life-like rule minds that mirror.
+
+use super::counter::{Counter, DIGITS};
+use super::layout::{Layout, Slices};
+use crate::kernel::{Circuit, Life, Polynomial, Row, Window};
+use crate::vector::{Line, Lines, Task, Vector};
+
+/// Writes the next generation of `from` over `to`, and gives the slices in which that changed `to`.
+pub(super) struct SliceStep<'a> {
+    pub(super) layout: Layout,
+    pub(super) rule: Option<&'a Polynomial>,
+    pub(super) from: &'a mut [Line],
+    pub(super) to: &'a mut [Line],
+    /// Gets the binary digits of the new populations.
+    pub(super) populations: &'a mut [Line],
+}
+
+impl Task for SliceStep<'_> {
+    type Output = Slices;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Slices {
+        let (layout, from, to) = (self.layout, self.from.vectors_mut::<V>(), self.to.vectors_mut());
+        if layout.wraps {
+            for cells in (0..layout.height).map(|y| layout.cells(y)) {
+                (from[cells.start - 1], from[cells.end]) = (from[cells.end - 1], from[cells.start]);
+            }
+        }
+        let digits = &mut self.populations.vectors_mut().as_chunks_mut().0[0];
+        let changed = match self.rule {
+            None => step(layout, &Life, from, to, digits),
+            // A copy of its own tells the compiler that no store changes the rule.
+            Some(rule) => step(layout, &rule.clone(), from, to, digits),
+        };
+        Slices(changed.to_array())
+    }
+}
+
+#[inline(always)]
+fn step<V: Vector>(
+    layout: Layout,
+    circuit: &impl Circuit,
+    from: &[V],
+    to: &mut [V],
+    populations: &mut [V; DIGITS],
+) -> V {
+    let (mut counter, mut changed) = (Counter::new(), V::splat(0));
+    for y in 0..layout.height {
+        let (above, below) = layout.around(y);
+        let pairs = |y: usize| from[layout.row(y)].as_chunks().0;
+        let to = &mut to[layout.cells(y)];
+        changed = step_row(circuit, Rows([pairs(above), pairs(y), pairs(below)]), to, changed);
+        counter.add_all(to);
+    }
+    counter.write(populations);
+    changed
+}
+
+/// A row and those on both sides of it, as pairs of places.
+#[derive(Clone, Copy)]
+struct Rows<'a, V>([&'a [[V; 2]]; 3]);
+
+impl<V: Vector> Rows<'_, V> {
+    #[inline(always)]
+    fn at(self, pair: usize, x: usize) -> Row<V> {
+        let [above, row, below] = self.0;
+        Row { west: above[pair][x], cell: row[pair][x], east: below[pair][x] }
+    }
+}
+
+#[inline(always)]
+fn step_row<V: Vector>(circuit: &impl Circuit, rows: Rows<V>, to: &mut [V], mut changed: V) -> V {
+    let mut window = Window::new(rows.at(0, 0), rows.at(0, 1));
+    let (to, odd) = to.as_chunks_mut::<2>();
+    let pairs = to.len();
+    // Rows of one length spare the loop its bounds checks.
+    let [above, row, below] = rows.0;
+    let ahead = Rows([&above[1..][..pairs], &row[1..][..pairs], &below[1..][..pairs]]);
+    let mut pair = 0;
+    // Unrolled, three-input gates copy fewer registers, as in the lanes' step.
+    while V::TERNARY && pair + 3 <= pairs {
+        for _ in 0..3 {
+            let next = window.slide(circuit, ahead.at(pair, 0), ahead.at(pair, 1));
+            overwrite(&mut to[pair], next, &mut changed);
+            pair += 1;
+        }
+    }
+    for (pair, to) in (pair..pairs).zip(&mut to[pair..]) {
+        let next = window.slide(circuit, ahead.at(pair, 0), ahead.at(pair, 1));
+        overwrite(to, next, &mut changed);
+    }
+    if let [last] = odd {
+        let [next, _] = window.slide(circuit, rows.at(pairs + 1, 0), rows.at(pairs + 1, 1));
+        changed = changed | *last ^ next;
+        *last = next;
+    }
+    changed
+}
+
+#[inline(always)]
+fn overwrite<V: Vector>(old: &mut [V; 2], new: [V; 2], changed: &mut V) {
+    *changed = *changed | old[0] ^ new[0] | old[1] ^ new[1];
+    *old = new;
+}

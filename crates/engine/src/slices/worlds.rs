@@ -1,0 +1,151 @@
+//! The last few generations of the worlds in all slices.
+
+use super::counter::DIGITS;
+use super::layout::{Layout, Slices};
+use super::step::SliceStep;
+use super::transpose::transpose;
+use crate::kernel::Polynomial;
+use crate::life::Cells;
+use crate::plan::Plan;
+use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
+
+pub(super) struct SlicedWorlds {
+    backend: Backend,
+    layout: Layout,
+    rule: Option<Polynomial>,
+    /// The present generation first. A step writes over the oldest.
+    generations: Vec<Vec<Line>>,
+}
+
+impl SlicedWorlds {
+    pub(super) fn new(plan: &Plan, layout: Layout, generations: usize) -> Self {
+        let lines = layout.len() * plan.backend.lanes() / MAX_LANES;
+        Self {
+            backend: plan.backend,
+            layout,
+            rule: Polynomial::unless_life(plan.setup.condition.rule),
+            generations: vec![vec![Line::default(); lines]; generations],
+        }
+    }
+
+    /// Gives the slices whose new generation differs from the oldest that was kept. `populations`
+    /// gets [`DIGITS`] vectors.
+    pub(super) fn step(&mut self, populations: &mut [Line]) -> Slices {
+        debug_assert_eq!(populations.len() * MAX_LANES, DIGITS * self.backend.lanes());
+        self.generations.rotate_right(1);
+        let [to, from, ..] = &mut self.generations[..] else { unreachable!("two are kept") };
+        let (layout, rule) = (self.layout, self.rule.as_ref());
+        self.backend.run(SliceStep { layout, rule, from, to, populations })
+    }
+
+    /// Puts a packed world in each of some slices.
+    pub(super) fn put(&mut self, slices: Slices, packed: &[u64]) {
+        let words = self.layout.packed_words();
+        self.backend.run(Put { slices, packed, words, cells: &mut self.generations[0] });
+    }
+
+    /// The worlds in some slices.
+    pub(super) fn cells(&self, slices: Slices) -> Vec<Cells> {
+        let words = self.layout.packed_words();
+        let packed = self.backend.run(Pack { slices, words, cells: &self.generations[0] });
+        packed.chunks(words).map(|world| self.layout.unpack(world)).collect()
+    }
+
+    /// Those of some slices that differ from what they were so many steps ago.
+    pub(super) fn changed_in(&self, steps: usize, among: Slices) -> Slices {
+        if steps == self.generations.len() || among.is_empty() {
+            return Slices::default();
+        }
+        let both = [&self.generations[0][..], &self.generations[steps]];
+        self.backend.run(Differing { layout: self.layout, both, among })
+    }
+}
+
+/// 64 vectors, as lines.
+pub(super) type Square = [Line; 64];
+pub(super) const EMPTY_SQUARE: Square = [Line::ZERO; 64];
+
+#[inline(always)]
+pub(super) fn transposed<V: Vector>(square: &mut Square) -> &[V; 64] {
+    let vectors = &mut square.vectors_mut().as_chunks_mut().0[0];
+    transpose(vectors);
+    vectors
+}
+
+struct Put<'a> {
+    slices: Slices,
+    /// So many words for each slice.
+    packed: &'a [u64],
+    words: usize,
+    cells: &'a mut [Line],
+}
+
+impl Task for Put<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let (mut square, mask) = (EMPTY_SQUARE, V::load(&self.slices.0));
+        let indices = Vec::from_iter(self.slices.iter().map(|slice| slice.index(V::LANES)));
+        let blocks = self.cells.vectors_mut::<V>().as_chunks_mut::<64>().0;
+        for (word, block) in blocks[..self.words].iter_mut().enumerate() {
+            for (&index, world) in indices.iter().zip(self.packed.chunks_exact(self.words)) {
+                square.words_mut()[index] = world[word];
+            }
+            for (cell, &new) in block.iter_mut().zip(transposed::<V>(&mut square)) {
+                *cell = cell.and_not(mask) | new & mask;
+            }
+        }
+    }
+}
+
+/// The inverse of [`Put`].
+struct Pack<'a> {
+    slices: Slices,
+    words: usize,
+    cells: &'a [Line],
+}
+
+impl Task for Pack<'_> {
+    type Output = Vec<u64>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Vec<u64> {
+        let indices = Vec::from_iter(self.slices.iter().map(|slice| slice.index(V::LANES)));
+        let (mut square, mut packed) = (EMPTY_SQUARE, vec![0; indices.len() * self.words]);
+        let blocks = self.cells.vectors::<V>().as_chunks::<64>().0;
+        for (word, block) in blocks[..self.words].iter().enumerate() {
+            square.vectors_mut()[..64].copy_from_slice(block);
+            transposed::<V>(&mut square);
+            for (&index, world) in indices.iter().zip(packed.chunks_exact_mut(self.words)) {
+                world[word] = square.words()[index];
+            }
+        }
+        packed
+    }
+}
+
+struct Differing<'a> {
+    layout: Layout,
+    both: [&'a [Line]; 2],
+    among: Slices,
+}
+
+impl Task for Differing<'_> {
+    type Output = Slices;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Slices {
+        let (these, those) = (self.both[0].vectors::<V>(), self.both[1].vectors::<V>());
+        let mut alike = V::load(&self.among.0);
+        for cells in (0..self.layout.height).map(|y| self.layout.cells(y)) {
+            for (&this, &that) in these[cells.clone()].iter().zip(&those[cells]) {
+                alike = alike.and_not(this ^ that);
+            }
+            if Slices(alike.to_array()).is_empty() {
+                break;
+            }
+        }
+        self.among.without(Slices(alike.to_array()))
+    }
+}

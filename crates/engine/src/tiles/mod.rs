@@ -1,0 +1,48 @@
+//! The scheduler for large worlds: one run at a time, tile by tile. `plane` adds ships to it.
+
+pub(super) mod avalanche;
+mod damage;
+mod map;
+pub(super) mod plane;
+mod step;
+mod tile;
+mod tiled_run;
+mod tiling;
+mod universe;
+
+use soupstat_base::error::Result;
+
+use self::tiled_run::TiledRun;
+pub use self::universe::Universe;
+use super::plan::Plan;
+use super::supervisor::{Order, Supervisor};
+use super::tracker::{Tracker, mark_interval};
+
+/// A fingerprint reads the sleeping tiles too, so they are taken rarely.
+const MAX_MARK_INTERVAL: u32 = 240;
+
+/// Simulates runs on any grid. On the plane it steps to the end, and [`plane`] is tested against that.
+pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
+    let interval = mark_interval(plan, MAX_MARK_INTERVAL);
+    let mut world = TiledRun::new(plan);
+    while let Some(run) = supervisor.next_run() {
+        world.run = run;
+        let mut tracker = Tracker::begin(plan, interval, supervisor.saved(run)?, &mut world)?;
+        while !tracker.is_over() {
+            while let Order::Save = supervisor.poll(1)? {
+                if tracker.can_be_saved() {
+                    supervisor.save(run, &mut |to| tracker.save(&mut world, to))?;
+                }
+            }
+            let generation = tracker.generation();
+            if generation.is_multiple_of(interval) && tracker.may_rewind() {
+                world.keep_rewind_point(generation);
+            }
+            let place = || format!("run {run}, generation {generation}");
+            let reading = world.step().map_err(|error| error.within(place()))?;
+            tracker.observe(plan, reading, &mut world)?;
+        }
+        supervisor.finish(tracker.finish(run))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! The part of a run that is stepped: on a board for as long as that will do, and else on tiles.
+
+use soupstat_base::error::Result;
+
+use super::board::Board;
+use super::layer::Layer;
+use crate::life::{Block, Cells, Point, Rect};
+use crate::plan::Plan;
+use crate::reading::{Quantity, Reading};
+use crate::tiles::tiled_run::TiledRun;
+use crate::tracker::{Rewindable, Snapshot};
+
+pub(super) struct Core<'a> {
+    pub(super) tiles: TiledRun<'a>,
+    board: Board,
+    /// A board counts nothing but the population.
+    may_use_board: bool,
+    is_on_board: bool,
+}
+
+impl<'a> Core<'a> {
+    pub(super) fn new(plan: &'a Plan) -> Self {
+        let is_served =
+            |quantity| quantity == Quantity::Population || !plan.needs.includes(quantity);
+        Self {
+            tiles: TiledRun::new(plan),
+            board: Board::new(plan.backend, plan.setup.condition.rule),
+            may_use_board: Quantity::ALL.into_iter().all(is_served),
+            is_on_board: false,
+        }
+    }
+
+    pub(super) fn load(&mut self, generation: u32, cells: Snapshot<Cells>) {
+        let fits = || cells.own.bounds().is_none_or(|bounds| self.board.room().encloses(bounds));
+        self.is_on_board = self.may_use_board && fits();
+        if !self.is_on_board {
+            return self.tiles.restore(generation, cells);
+        }
+        self.board.clear();
+        for (place, block) in cells.own.blocks() {
+            for (y, &word) in block.iter().enumerate() {
+                self.board.flip_row(0, place, y, word);
+            }
+        }
+    }
+
+    /// Steps on from a generation, and adds to a reading for each step. Fails if the core outgrows
+    /// its limit.
+    pub(super) fn advance(&mut self, generation: u32, readings: &mut [Reading]) -> Result<()> {
+        let mut steps = 0;
+        if self.is_on_board {
+            steps = self.board.advance(readings);
+            if steps < readings.len() {
+                self.leave_board();
+            }
+        }
+        let run = self.tiles.run;
+        for (generation, reading) in (generation..).zip(readings).skip(steps) {
+            let place = || format!("run {run}, generation {generation}");
+            *reading = self.tiles.step().map_err(|error| error.within(place()))?.plus(reading);
+        }
+        Ok(())
+    }
+
+    /// Copies the last two generations to the tiles.
+    #[cold]
+    fn leave_board(&mut self) {
+        self.is_on_board = false;
+        let (board, tiles) = (&self.board, &mut self.tiles);
+        tiles.restore(0, Snapshot { own: Cells::default(), twin: None });
+        board.used_places(&mut |(column, row)| {
+            for steps_back in [0, 1] {
+                for (y, word) in (64 * row..).zip(board.block(steps_back, (column, row))) {
+                    tiles.flip_row(steps_back, (64 * column, y), [word, 0]);
+                }
+            }
+        });
+    }
+
+    /// Allows [`Core::flip_row`] in a box.
+    pub(super) fn make_room(&mut self, rect: Rect) {
+        if self.is_on_board && !self.board.room().encloses(rect) {
+            self.leave_board();
+        }
+    }
+
+    /// Flips the cells from `(x, y)` rightwards in both worlds, now or one step back. By the next
+    /// step, the present generation must again be what the rule makes of the one before.
+    pub(super) fn flip_row(&mut self, steps_back: usize, (x, y): Point, words: [u64; 2]) {
+        if !self.is_on_board {
+            return self.tiles.flip_row(steps_back, (x, y), words);
+        }
+        let cells = u128::from(words[0]) << (x & 63);
+        for half in [0, 1] {
+            let place = ((x >> 6) + half, y >> 6);
+            self.board.flip_row(
+                steps_back,
+                place,
+                (y & 63) as usize,
+                (cells >> (64 * half)) as u64,
+            );
+        }
+    }
+
+    fn own(&self) -> &dyn Layer {
+        if self.is_on_board { &self.board } else { self.tiles.own() }
+    }
+
+    /// The run's own world, and then its twin.
+    pub(super) fn layers(&self) -> impl Iterator<Item = &dyn Layer> {
+        std::iter::once(self.own()).chain(self.tiles.twin().map(|twin| twin as &dyn Layer))
+    }
+
+    pub(super) fn population(&self) -> u32 {
+        if self.is_on_board { self.board.population() } else { self.tiles.own().population() }
+    }
+
+    pub(super) fn is_turbulent(&self) -> bool {
+        !self.is_on_board && self.tiles.own().is_turbulent()
+    }
+
+    /// The run's own world, moved by an offset.
+    pub(super) fn cells(&self, offset: Point) -> Cells {
+        copy(self.own(), 0, offset)
+    }
+
+    /// Both worlds, now or one step back, moved by an offset.
+    pub(super) fn snapshot(&self, steps_back: usize, offset: Point) -> Snapshot<Cells> {
+        let twin = self.tiles.twin().map(|twin| copy(twin, steps_back, offset));
+        Snapshot { own: copy(self.own(), steps_back, offset), twin }
+    }
+
+    pub(super) fn step_alone(&self, block: &Block) -> Block {
+        self.tiles.own().step_alone(block)
+    }
+}
+
+fn copy(layer: &dyn Layer, steps_back: usize, offset: Point) -> Cells {
+    let mut cells = Cells::default();
+    layer.draw(steps_back, offset, &mut cells);
+    cells
+}

@@ -1,0 +1,56 @@
+//! Tiles on the plane, where a run ends once its whole future is proved.
+//!
+//! Ships that fly in empty space are found (`lookout`), lifted out of the world, and put back before
+//! anything can reach them (`fleet`). What stays is the `core`, and only that is stepped. When it
+//! repeats (`ash`), and no ship can ever meet it or another ship (`track`), all readings repeat too, and the
+//! tracker fills in the rest of the run. Nothing here depends on the rule.
+
+mod ash;
+mod board;
+mod core;
+mod fleet;
+mod layer;
+mod lookout;
+mod plane_run;
+mod ship;
+mod track;
+
+use std::ops::Range;
+
+use soupstat_base::error::Result;
+
+use self::fleet::CHECK_INTERVAL;
+use self::plane_run::PlaneRun;
+use crate::plan::Plan;
+use crate::reading::Reading;
+use crate::supervisor::{Order, Supervisor};
+use crate::tracker::Tracker;
+
+pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
+    let mut world = PlaneRun::new(plan);
+    let mut readings = [Reading::default(); CHECK_INTERVAL as usize];
+    while let Some(run) = supervisor.next_run() {
+        world.core.tiles.run = run;
+        // The interval is that of fingerprints, which are not taken on the plane.
+        let mut tracker = Tracker::begin(plan, 1, supervisor.saved(run)?, &mut world)?;
+        while !tracker.is_over() {
+            let quiet = tracker.quiet_steps().min(world.steps_at_once() - 1);
+            while let Order::Save = supervisor.poll(quiet as u32 + 1)? {
+                if tracker.can_be_saved() {
+                    supervisor.save(run, &mut |to| tracker.save(&mut world, to))?;
+                }
+            }
+            world.advance(&mut readings[..=quiet])?;
+            let values = |quantity, steps: Range<usize>| {
+                readings[steps].iter().map(move |reading| reading.get(quantity))
+            };
+            tracker.skip(plan, quiet, values);
+            tracker.observe(plan, readings[quiet], &mut world)?;
+            if let Some(period) = world.period() {
+                tracker.expect_period(plan, period, &world);
+            }
+        }
+        supervisor.finish(tracker.finish(run))?;
+    }
+    Ok(())
+}

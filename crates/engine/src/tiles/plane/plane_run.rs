@@ -1,0 +1,188 @@
+//! A run on the plane: a core that is stepped, and a fleet of ships that need no stepping.
+
+use soupstat_base::error::Result;
+
+use super::ash::AshSearch;
+use super::core::Core;
+use super::fleet::{CHECK_INTERVAL, Fleet};
+use super::lookout::{self, Lookout};
+use crate::life::{Cells, Point, Rect};
+use crate::limits;
+use crate::plan::Plan;
+use crate::reading::Reading;
+use crate::tiles::tiled_run::TiledRun;
+use crate::tracker::{Rewindable, Snapshot, Subject};
+
+/// Slow searches, for rare ships and periods, begin when most soups are over. Unit tests begin sooner.
+const FIRST_SEARCH: u32 = if cfg!(test) { 60 } else { 3000 };
+
+pub(super) struct PlaneRun<'a> {
+    pub(super) core: Core<'a>,
+    /// From a cell's true place to its place in the core and the fleet.
+    offset: Point,
+    generation: u32,
+    steps_since_check: u32,
+    next_search: u32,
+    lookout: Lookout,
+    fleet: Fleet,
+    ash: AshSearch,
+    /// Once it is proved, the period with which the core and all readings repeat for good.
+    period: Option<u32>,
+}
+
+impl<'a> PlaneRun<'a> {
+    pub(super) fn new(plan: &'a Plan) -> Self {
+        // The start goes in the middle of the board, and of a tile, where it wakes no others.
+        let Rect { x, y, width, height } = plan.setup.place;
+        let centring = |start: i64, side: u32| 32 - start - i64::from(side / 2);
+        Self {
+            core: Core::new(plan),
+            offset: (centring(x, width), centring(y, height)),
+            generation: 0,
+            steps_since_check: 0,
+            next_search: 0,
+            lookout: Lookout::default(),
+            fleet: Fleet::default(),
+            ash: AshSearch::default(),
+            period: None,
+        }
+    }
+
+    pub(super) fn period(&self) -> Option<u32> {
+        self.period
+    }
+
+    /// The most steps that [`PlaneRun::advance`] may take.
+    pub(super) fn steps_at_once(&self) -> usize {
+        // One step of a large world in turmoil takes long enough.
+        if self.core.is_turbulent() {
+            1
+        } else {
+            (CHECK_INTERVAL - self.steps_since_check) as usize
+        }
+    }
+
+    /// Takes a step for each reading. Fails if the core outgrows its limit.
+    pub(super) fn advance(&mut self, readings: &mut [Reading]) -> Result<()> {
+        let of_ships = &self.fleet.readings[self.steps_since_check as usize..];
+        readings.copy_from_slice(&of_ships[..readings.len()]);
+        self.core.advance(self.generation, readings)?;
+        self.generation += readings.len() as u32;
+        self.steps_since_check += readings.len() as u32;
+        if self.steps_since_check == CHECK_INTERVAL {
+            self.steps_since_check = 0;
+            self.check();
+        }
+        Ok(())
+    }
+
+    fn check(&mut self) {
+        let generation = self.generation;
+        if self.period.is_some() {
+            return self.fleet.look_ahead(generation);
+        }
+        let is_searching = generation >= self.next_search;
+        if !self.fleet.is_full() {
+            let ships = if is_searching {
+                lookout::search(&self.core, generation)
+            } else {
+                self.lookout.glance(&self.core, generation)
+            };
+            for ship in ships {
+                self.fleet.lift(ship, &mut self.core, generation);
+            }
+        }
+        if self.fleet.check(&mut self.core, generation) {
+            self.ash = AshSearch::default();
+        }
+        self.period = self.prove_period();
+        if is_searching {
+            // The gaps grow, so that any period fits in one at last.
+            self.next_search = generation + generation / 4;
+            self.ash.mark(&self.core, generation);
+        }
+    }
+
+    fn prove_period(&mut self) -> Option<u32> {
+        let ash = self.ash.look(&self.core, self.generation)?;
+        if !self.fleet.escapes(ash.bounds, self.generation) {
+            return None;
+        }
+        self.fleet.periods().try_fold(ash.period, common_period)
+    }
+
+    /// The whole world, from a copy of the core in its true place.
+    fn with_ships(&self, mut cells: Snapshot<Cells>, generation: u32) -> Snapshot<Cells> {
+        self.fleet.draw(generation, self.way_back(), &mut cells);
+        cells
+    }
+
+    fn way_back(&self) -> Point {
+        (-self.offset.0, -self.offset.1)
+    }
+}
+
+/// The least common multiple, unless it is longer than any run.
+fn common_period(a: u32, b: u32) -> Option<u32> {
+    let mut multiples = (1..=b).map_while(|factor| a.checked_mul(factor));
+    let common = multiples.find(|multiple| multiple.is_multiple_of(b))?;
+    (common <= limits::GENERATIONS).then_some(common)
+}
+
+fn moved(cells: Snapshot<Cells>, by: Point) -> Snapshot<Cells> {
+    if by == (0, 0) {
+        return cells;
+    }
+    Snapshot { own: cells.own.moved(by), twin: cells.twin.map(|twin| twin.moved(by)) }
+}
+
+impl Rewindable for PlaneRun<'_> {
+    type Cells = Cells;
+
+    fn restore(&mut self, generation: u32, snapshot: Snapshot<Cells>) {
+        self.core.load(generation, moved(snapshot, self.offset));
+        self.generation = generation;
+        self.steps_since_check = 0;
+        self.next_search = FIRST_SEARCH;
+        self.fleet = Fleet::default();
+        self.ash = AshSearch::default();
+        self.period = None;
+    }
+
+    fn snapshot(&self) -> Snapshot<Cells> {
+        self.with_ships(self.core.snapshot(0, self.way_back()), self.generation)
+    }
+
+    fn take_rewind_point(&mut self) -> Option<(u32, Snapshot<Cells>)> {
+        None
+    }
+
+    /// No cycle is sought by fingerprints here. They only ever propose that worlds are equal.
+    fn fingerprint(&mut self, _: u64, _: bool) -> u64 {
+        self.core.population().into()
+    }
+}
+
+impl Subject for PlaneRun<'_> {
+    /// A copy holds the ships too, so it is that of any run on tiles.
+    const SAVED_AS: &'static str = TiledRun::SAVED_AS;
+
+    fn restart(&mut self) -> Result<Reading> {
+        self.restore(0, self.core.tiles.start()?);
+        Ok(Reading::first(self.core.population()))
+    }
+
+    fn previous_snapshot(&self) -> Snapshot<Cells> {
+        self.with_ships(self.core.snapshot(1, self.way_back()), self.generation - 1)
+    }
+
+    fn cells(&self) -> Cells {
+        self.cells_at(self.generation)
+    }
+
+    fn cells_at(&self, generation: u32) -> Cells {
+        debug_assert!((generation - self.generation).is_multiple_of(self.period.unwrap_or(0)));
+        self.with_ships(Snapshot { own: self.core.cells(self.way_back()), twin: None }, generation)
+            .own
+    }
+}

@@ -1,0 +1,126 @@
+//! A spaceship, or several that fly in formation, whose every generation is known without stepping.
+
+use super::track::Track;
+use crate::life::{Block, Point, Rect, block_bounds};
+use crate::reading::Reading;
+
+/// The same 64x64 cells of a run's own world and of its twin, which is empty if there is none.
+pub(super) type Window = [Block; 2];
+
+/// The live cells of a row, in both worlds, from a place rightwards.
+pub(super) type Row = (Point, [u64; 2]);
+
+pub(super) struct Ship {
+    /// The generation of the first phase.
+    first: u32,
+    phases: Vec<Vec<Row>>,
+    /// How far it moves in a period.
+    shift: Point,
+    /// What it adds to the reading on arriving at each phase.
+    readings: Vec<Reading>,
+    pub(super) track: Track,
+}
+
+/// One generation of a window's cells, when they are alone.
+struct Phase {
+    window: Window,
+    bounds: Rect,
+}
+
+impl Phase {
+    /// None if it is empty, or if its next generation might not fit in the window.
+    fn new(window: Window) -> Option<Self> {
+        let bounds = window.iter().filter_map(block_bounds).reduce(Rect::union)?;
+        Rect::new(1, 1, 62, 62).encloses(bounds).then_some(Self { window, bounds })
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (i64, [u64; 2])> {
+        let [own, twin] = &self.window;
+        self.bounds.rows().map(|y| (y, [own[y as usize], twin[y as usize]]))
+    }
+
+    fn shape(&self) -> impl Iterator<Item = [u64; 2]> {
+        self.rows().map(|(_, words)| words.map(|word| word >> self.bounds.x))
+    }
+
+    /// The reading on arriving here, by way of two other phases.
+    fn reading(&self, two_before: &Self, before: &Self) -> Reading {
+        let mut reading = Reading::default();
+        for y in self.bounds.union(before.bounds).union(two_before.bounds).rows() {
+            let y = y as usize;
+            let own = self.window[0][y];
+            reading.population += own.count_ones();
+            reading.activity += (own ^ before.window[0][y]).count_ones();
+            reading.unrest += (own ^ two_before.window[0][y]).count_ones();
+            reading.damage += (own ^ self.window[1][y]).count_ones();
+        }
+        reading
+    }
+}
+
+impl Ship {
+    /// The ship in a window of generation `first`, if all its cells, left alone, come back in
+    /// another place within `max_period` steps.
+    pub(super) fn trace(
+        window: Window,
+        corner: Point,
+        first: u32,
+        max_period: usize,
+        step: impl Fn(&Block) -> Block,
+    ) -> Option<Self> {
+        let next = |phase: &Phase| Phase::new([step(&phase.window[0]), step(&phase.window[1])]);
+        let start = Phase::new(window)?;
+        let mut phases = Vec::with_capacity(6);
+        phases.push(start);
+        for period in 1..=max_period {
+            phases.push(next(&phases[period - 1])?);
+            let (start, end) = (&phases[0], &phases[period]);
+            if start.shape().eq(end.shape()) {
+                let shift = (end.bounds.x - start.bounds.x, end.bounds.y - start.bounds.y);
+                if shift == (0, 0) {
+                    return None;
+                }
+                phases.push(next(end)?);
+                return Some(Self::new(&phases, shift, corner, first));
+            }
+        }
+        None
+    }
+
+    /// `traced` holds a period and two more phases.
+    fn new(traced: &[Phase], shift: Point, (left, top): Point, first: u32) -> Self {
+        let period = traced.len() - 2;
+        let mut readings = vec![Reading::default(); period];
+        for index in 2..traced.len() {
+            readings[index % period] =
+                traced[index].reading(&traced[index - 2], &traced[index - 1]);
+        }
+        let mut phases = Vec::with_capacity(period);
+        let mut boxes = Vec::with_capacity(period);
+        for phase in &traced[..period] {
+            let Rect { x, y, width, height } = phase.bounds;
+            boxes.push(Rect::new(left + x, top + y, width, height));
+            let rows = phase.rows().zip(phase.shape());
+            phases.push(rows.map(|((y, _), words)| ((left + x, top + y), words)).collect());
+        }
+        Self { first, phases, shift, readings, track: Track::around(&boxes, shift, first) }
+    }
+
+    pub(super) fn period(&self) -> u32 {
+        self.phases.len() as u32
+    }
+
+    pub(super) fn rows(&self, generation: u32) -> impl Iterator<Item = Row> {
+        let age = generation - self.first;
+        let laps = i64::from(age / self.period());
+        let (dx, dy) = (laps * self.shift.0, laps * self.shift.1);
+        let phase = &self.phases[(age % self.period()) as usize];
+        phase.iter().map(move |&((x, y), words)| ((x + dx, y + dy), words))
+    }
+
+    /// What it adds to the readings from a generation on.
+    pub(super) fn readings(&self, generation: u32) -> impl Iterator<Item = &Reading> {
+        let phase = (generation - self.first) % self.period();
+        self.readings.iter().cycle().skip(phase as usize)
+    }
+}

@@ -1,0 +1,170 @@
+//! Steps the tiles that are awake, in one stretch of a world's tiles.
+
+use super::map::TileMap;
+use super::tile::{Bands, Neighbourhood, Tile, differing_cells};
+use super::tiling::Shape;
+use crate::kernel::{Circuit, Life, Polynomial};
+use crate::life::{Block, Draws, ones};
+use crate::vector::{Lines, Task, Vector};
+
+/// What one step did to one tile.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SteppedTile {
+    pub(super) number: u32,
+    pub(super) population: u32,
+    /// The cells that differ from the generation before, and from the one before that.
+    pub(super) activity: u32,
+    pub(super) unrest: u32,
+    /// Whether it differs from two generations ago, and the directions in which that shows.
+    pub(super) stirred: bool,
+    pub(super) directions: u8,
+}
+
+/// What all stretches of one step share.
+#[derive(Clone, Copy)]
+pub(super) struct TileStep<'a> {
+    pub(super) map: &'a TileMap,
+    pub(super) rule: Option<&'a Polynomial>,
+    pub(super) from: &'a [Tile],
+    pub(super) awake: &'a [u64],
+    pub(super) counts_activity: bool,
+    pub(super) counts_unrest: bool,
+    pub(super) draws: Option<Draws>,
+}
+
+pub(super) struct TileRange<'a> {
+    pub(super) step: TileStep<'a>,
+    /// The number of the first tile in `to`, a multiple of 64.
+    pub(super) first: usize,
+    pub(super) to: &'a mut [Tile],
+    pub(super) stepped: &'a mut Vec<SteppedTile>,
+}
+
+impl Task for TileRange<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        match self.step.rule {
+            None => self.step_awake::<V>(&Life),
+            Some(rule) => self.step_awake::<V>(rule),
+        }
+    }
+}
+
+impl TileRange<'_> {
+    #[inline(always)]
+    fn step_awake<V: Vector>(self, circuit: &impl Circuit) {
+        for (first, tiles) in (self.first..).step_by(64).zip(self.to.chunks_mut(64)) {
+            for bit in ones(self.step.awake[first / 64]) {
+                let (step, number, to) = (&self.step, first + bit, &mut tiles[bit]);
+                // As a constant, the usual shape gets code of its own, without masks.
+                self.stepped.push(match step.map.sites[number].shape {
+                    Shape::WHOLE => step.tile::<V>(circuit, number, Shape::WHOLE, to),
+                    shape => step.tile::<V>(circuit, number, shape, to),
+                });
+            }
+        }
+    }
+}
+
+/// Steps one block that has nothing around it, under Life or another rule.
+pub(super) struct LoneBlock<'a>(pub(super) &'a Block, pub(super) Option<&'a Polynomial>);
+
+impl Task for LoneBlock<'_> {
+    type Output = Block;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Block {
+        let Self(block, rule) = self;
+        let bands = Bands { lanes: V::LANES };
+        let tile = &bands.pack(block);
+        let void = Tile::default();
+        let around = Neighbourhood {
+            tiles: [&void, tile, &void],
+            above: [0; 3],
+            below: [0; 3],
+            last_bits: [63; 2],
+            inside: None,
+        };
+        let mut next = void;
+        match rule {
+            None => around.step::<V>(&Life, &mut next),
+            Some(rule) => around.step::<V>(rule, &mut next),
+        };
+        bands.unpack(&next)
+    }
+}
+
+impl TileStep<'_> {
+    #[inline(always)]
+    fn tile<V: Vector>(
+        &self,
+        circuit: &impl Circuit,
+        number: usize,
+        shape: Shape,
+        to: &mut Tile,
+    ) -> SteppedTile {
+        let [nw, n, ne, w, e, sw, s, se] = self.map.sites[number].links;
+        let bands = Bands { lanes: V::LANES };
+        let tile = |link: u32| &self.from[link as usize];
+        let north_row = bands.place(shape.north_last_row.into()) % 64;
+        let mut around = Neighbourhood {
+            tiles: [tile(w), &self.from[number], tile(e)],
+            above: [
+                tile(nw).words()[north_row],
+                tile(n).words()[north_row],
+                tile(ne).words()[north_row],
+            ],
+            below: [tile(sw).words()[0], tile(s).words()[0], tile(se).words()[0]],
+            last_bits: [shape.west_last_column.into(), shape.last_column.into()],
+            inside: self.map.tiling.inside(shape),
+        };
+        // A short tile needs the row below it right after its last one.
+        let mut padded;
+        if shape.last_row < 63 {
+            padded = around.tiles.map(|tile| *tile);
+            for (tile, row) in padded.iter_mut().zip(around.below) {
+                tile.words_mut()[bands.place(usize::from(shape.last_row) + 1)] = row;
+            }
+            around.tiles = padded.each_ref();
+        }
+
+        let bottom_row = bands.place(shape.last_row.into()) % 64;
+        let (top, bottom) = (to.words()[0], to.words()[bottom_row]);
+        let overwritten = if self.counts_unrest { Some(*to) } else { None };
+        let (population, columns) = around.step::<V>(circuit, to);
+        let (top, bottom) = (top ^ to.words()[0], bottom ^ to.words()[bottom_row]);
+        let mut stepped_tile = SteppedTile {
+            number: number as u32,
+            population,
+            activity: 0,
+            unrest: 0,
+            stirred: columns != 0,
+            directions: shape.seen_from(columns, top, bottom),
+        };
+        if self.counts_activity {
+            stepped_tile.activity = differing_cells::<V>(&self.from[number], to);
+        }
+        if let Some(draws) = self.draws.filter(Draws::is_asynchronous) {
+            stepped_tile.population = self.hold_back(draws, number, to);
+        }
+        if let Some(overwritten) = &overwritten {
+            stepped_tile.unrest = differing_cells::<V>(overwritten, to);
+        }
+        stepped_tile
+    }
+
+    /// Undoes the step for the cells that keep their state, and gives the population.
+    #[inline(always)]
+    fn hold_back(&self, draws: Draws, number: usize, to: &mut Tile) -> u32 {
+        let (tiling, (column, row)) = (&self.map.tiling, self.map.sites[number].position);
+        for y in 0..64 {
+            let at = tiling.bands.place(y);
+            let first = (64 * row + y as i64) * i64::from(tiling.grid.size.width) + 64 * column;
+            let changing = self.from[number].words()[at] ^ to.words()[at];
+            to.words_mut()[at] ^= draws.held(changing, first as u64, 1);
+        }
+        to.words().iter().map(|word| word.count_ones()).sum()
+    }
+}

@@ -1,0 +1,104 @@
+//! Feeds the kernel with one 64x64 tile of a large world.
+//!
+//! The tile is cut into as many horizontal bands as there are lanes, and the bands are stepped
+//! side by side. Vector i holds row i of every band.
+
+use crate::kernel::{Circuit, Row, Window, differences, population};
+use crate::life::Block;
+use crate::vector::{Line, Lines, MAX_LANES, Vector};
+
+pub(super) type Tile = [Line; 64 / MAX_LANES];
+
+#[inline(always)]
+pub(super) fn differing_cells<V: Vector>(a: &Tile, b: &Tile) -> u32 {
+    differences(a.vectors::<V>(), b.vectors()).lanes().iter().sum::<u64>() as u32
+}
+
+/// Where a tile keeps each of its rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bands {
+    pub(super) lanes: usize,
+}
+
+impl Bands {
+    #[inline(always)]
+    pub(super) fn place(self, y: usize) -> usize {
+        let shift = self.lanes.trailing_zeros();
+        (y << shift) % 64 + (y << shift) / 64
+    }
+
+    #[inline(always)]
+    pub(super) fn pack(self, block: &Block) -> Tile {
+        let mut tile = Tile::default();
+        (0..64).for_each(|y| tile.words_mut()[self.place(y)] = block[y]);
+        tile
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack(self, tile: &Tile) -> Block {
+        std::array::from_fn(|y| tile.words()[self.place(y)])
+    }
+}
+
+/// A tile with all that its next generation depends on. Arrays run from west to east.
+pub(super) struct Neighbourhood<'a> {
+    pub(super) tiles: [&'a Tile; 3],
+    /// The rows just above and just below the three tiles.
+    pub(super) above: [u64; 3],
+    pub(super) below: [u64; 3],
+    /// The bits of the last cell in a row of the western tile, and of this one.
+    pub(super) last_bits: [u32; 2],
+    /// The cells of this tile that are inside the world, unless all are.
+    pub(super) inside: Option<&'a Tile>,
+}
+
+impl Neighbourhood<'_> {
+    #[inline(always)]
+    fn row<V: Vector>(&self, [west, cell, east]: [V; 3]) -> Row<V> {
+        let west = cell.shl(1) | west.shr(self.last_bits[0]);
+        let east = cell.shr(1) | east.shl(self.last_bits[1]);
+        Row { west, cell, east }
+    }
+
+    #[inline(always)]
+    fn vectors<V: Vector>(&self, i: usize) -> [V; 3] {
+        [self.tiles[0].vectors()[i], self.tiles[1].vectors()[i], self.tiles[2].vectors()[i]]
+    }
+
+    /// Overwrites `to` with the next generation. Gives its population, and the columns in which
+    /// it differs from what `to` held.
+    #[inline(always)]
+    pub(super) fn step<V: Vector>(&self, circuit: &impl Circuit, to: &mut Tile) -> (u32, u64) {
+        let (rows, above, below) = (64 / V::LANES, self.above, self.below);
+        // A band's first row lies below the last row of the band in the lane before.
+        let [west, cell, east] = self.vectors::<V>(rows - 1);
+        let top = [west.push_front(above[0]), cell.push_front(above[1]), east.push_front(above[2])];
+        let mut window = Window::new(self.row(top), self.row(self.vectors(0)));
+        let mut changed = V::splat(0);
+        for i in (0..rows / 2 - 1).map(|pair| 2 * pair) {
+            let next =
+                window.slide(circuit, self.row(self.vectors(i + 1)), self.row(self.vectors(i + 2)));
+            changed = changed | self.write(to, i, next);
+        }
+        let [west, cell, east] = self.vectors::<V>(0);
+        let bottom = [west.push_back(below[0]), cell.push_back(below[1]), east.push_back(below[2])];
+        let next = window.slide(circuit, self.row(self.vectors(rows - 1)), self.row(bottom));
+        changed = changed | self.write(to, rows - 2, next);
+
+        let population = population(to.vectors::<V>()).lanes().iter().sum::<u64>() as u32;
+        (population, changed.lanes().iter().fold(0, |all, lane| all | lane))
+    }
+
+    /// Overwrites vectors i and i + 1, and gives the bits that changed in either.
+    #[inline(always)]
+    fn write<V: Vector>(&self, to: &mut Tile, i: usize, [upper, lower]: [V; 2]) -> V {
+        let (upper, lower) = match self.inside {
+            Some(inside) => (upper & inside.vectors()[i], lower & inside.vectors()[i + 1]),
+            None => (upper, lower),
+        };
+        let to = to.vectors_mut::<V>();
+        let changed = (upper ^ to[i]) | (lower ^ to[i + 1]);
+        (to[i], to[i + 1]) = (upper, lower);
+        changed
+    }
+}

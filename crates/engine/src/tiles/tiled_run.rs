@@ -1,0 +1,151 @@
+//! A run in a universe, with its twin in another.
+
+use soupstat_base::error::Result;
+
+use super::damage::{CountDamage, Damage};
+use super::universe::Universe;
+use crate::life::{Cells, Point, mix};
+use crate::plan::Plan;
+use crate::reading::{Quantity, Reading};
+use crate::tracker::{Rewindable, Snapshot, Subject};
+
+pub(super) struct TiledRun<'a> {
+    plan: &'a Plan,
+    pub(super) run: u64,
+    own: Universe,
+    twin: Option<Universe>,
+    damage: Damage,
+    /// Two earlier generations, the older first.
+    rewind_points: [Option<(u32, Snapshot<Cells>)>; 2],
+}
+
+impl<'a> TiledRun<'a> {
+    pub(super) fn new(plan: &'a Plan) -> Self {
+        let condition = plan.setup.condition;
+        let empty = || {
+            Universe::new(plan.backend, condition.grid(), condition.rule).limited_to(plan.max_tiles)
+        };
+        Self {
+            plan,
+            run: 0,
+            own: empty().counting(plan.reads_activity(), plan.needs.includes(Quantity::Unrest)),
+            twin: plan.has_twin().then(|| empty().counting(plan.ends_in_stillness(), false)),
+            damage: Damage::default(),
+            rewind_points: [None, None],
+        }
+    }
+
+    /// Fails if a world on the plane outgrows its limit.
+    #[inline]
+    pub(super) fn step(&mut self) -> Result<Reading> {
+        self.own.step()?;
+        let mut reading = Reading {
+            population: self.own.population(),
+            activity: self.own.activity(),
+            unrest: self.own.unrest(),
+            ..Reading::default()
+        };
+        if let Some(twin) = &mut self.twin {
+            twin.step()?;
+            reading.twin_activity = twin.activity();
+            reading.damage =
+                self.plan.backend.run(CountDamage(&mut self.damage, [&self.own, twin]));
+        }
+        Ok(reading)
+    }
+
+    /// A large world in turmoil is far from settling, and dear to copy.
+    pub(super) fn keep_rewind_point(&mut self, generation: u32) {
+        if !self.own.is_turbulent() {
+            self.rewind_points[0] = self.rewind_points[1].take();
+            self.rewind_points[1] = Some((generation, self.snapshot()));
+        }
+    }
+
+    pub(super) fn own(&self) -> &Universe {
+        &self.own
+    }
+
+    pub(super) fn twin(&self) -> Option<&Universe> {
+        self.twin.as_ref()
+    }
+
+    /// Does [`Universe::flip_row`] in both worlds, to the cells from `(x, y)` rightwards.
+    pub(super) fn flip_row(&mut self, steps_back: usize, (x, y): Point, words: [u64; 2]) {
+        let [own_cells, twin_cells] = words.map(|word| u128::from(word) << (x & 63));
+        for half in [0, 1] {
+            let place = ((x >> 6) + half, y >> 6);
+            let row = (y & 63) as usize;
+            self.own.flip_row(steps_back, place, row, (own_cells >> (64 * half)) as u64);
+            if let Some(twin) = &mut self.twin {
+                twin.flip_row(steps_back, place, row, (twin_cells >> (64 * half)) as u64);
+                self.damage.recount([&self.own, twin], steps_back, place);
+            }
+        }
+    }
+
+    /// Generation 0. Fails if it cannot be read.
+    pub(super) fn start(&self) -> Result<Snapshot<Cells>> {
+        let own = self.plan.setup.cells(self.run)?.into_owned();
+        Ok(Snapshot { twin: self.twin_of(&own), own })
+    }
+
+    fn twin_of(&self, start: &Cells) -> Option<Cells> {
+        self.twin.is_some().then(|| {
+            let mut twin = start.clone();
+            twin.flip(self.plan.setup.twin_cell());
+            twin
+        })
+    }
+
+    fn load(&mut self, generation: u32, own: &Cells, twin: Option<&Cells>) {
+        let chance = self.plan.setup.chance(self.run, generation);
+        if let Some((universe, cells)) = self.twin.as_mut().zip(twin) {
+            universe.load(cells, chance.clone());
+        }
+        self.own.load(own, chance);
+        self.damage = Damage::default();
+    }
+}
+
+impl Rewindable for TiledRun<'_> {
+    type Cells = Cells;
+
+    fn restore(&mut self, generation: u32, snapshot: Snapshot<Cells>) {
+        self.rewind_points = [None, None];
+        self.load(generation, &snapshot.own, snapshot.twin.as_ref());
+    }
+
+    fn snapshot(&self) -> Snapshot<Cells> {
+        Snapshot { own: self.own.cells(), twin: self.twin.as_ref().map(Universe::cells) }
+    }
+
+    fn take_rewind_point(&mut self) -> Option<(u32, Snapshot<Cells>)> {
+        self.rewind_points[0].take()
+    }
+
+    fn fingerprint(&mut self, salt: u64, with_twin: bool) -> u64 {
+        let twin = self.twin.as_ref().filter(|_| with_twin);
+        mix(self.own.fingerprint(salt), twin.map_or(0, |twin| twin.fingerprint(salt)))
+    }
+}
+
+impl Subject for TiledRun<'_> {
+    const SAVED_AS: &'static str = "tiles 1";
+
+    fn restart(&mut self) -> Result<Reading> {
+        self.rewind_points = [None, None];
+        let own = self.plan.setup.cells(self.run)?;
+        self.load(0, &own, self.twin_of(&own).as_ref());
+        Ok(Reading::first(self.own.population()))
+    }
+
+    fn previous_snapshot(&self) -> Snapshot<Cells> {
+        let twin = self.twin.as_ref().map(Universe::previous_cells);
+        Snapshot { own: self.own.previous_cells(), twin }
+    }
+
+    fn cells(&self) -> Cells {
+        self.own.cells()
+    }
+}

@@ -1,0 +1,311 @@
+//! The few vector operations that the kernel needs, and the choice of who provides them.
+//!
+//! This module and its back ends hold all of the crate's `unsafe`. A back end's type is private,
+//! and only [`Backend::run`] hands it to generic code, after the CPU was found to support it. So
+//! code that is generic over [`Vector`] may use every operation safely.
+#![allow(unsafe_code)]
+
+use std::ops::{Add, BitAnd, BitOr, BitXor};
+use std::str::FromStr;
+use std::{fmt, slice};
+
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::excerpt;
+
+/// Implements `&`, `|`, `^` and `+` for a back end by its intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! operators {
+    ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {$(
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: the type is only handed out on a CPU that supports it.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+
+/// The most lanes that any back end has.
+pub(crate) const MAX_LANES: usize = 8;
+
+/// Some 64-bit lanes. `+` wraps in each lane.
+///
+/// # Safety
+///
+/// The type must have the layout of `[u64; LANES]`, with an alignment of at most 64 bytes, and
+/// `LANES` must divide [`MAX_LANES`].
+pub unsafe trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Add<Output = Self>
+{
+    const LANES: usize;
+    /// Whether [`Vector::gate`] is a single instruction, which changes the best circuit.
+    const TERNARY: bool = false;
+    /// Whether [`Vector::count`] is a single instruction.
+    const COUNTS_AT_ONCE: bool = false;
+
+    fn splat(word: u64) -> Self;
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+    /// Shifts each lane by fewer than 64 bits.
+    fn shl(self, bits: u32) -> Self;
+    fn shr(self, bits: u32) -> Self;
+    /// The number of ones in each lane.
+    fn count(self) -> Self;
+    /// The product of each lane's two 32-bit halves.
+    fn multiply_halves(self) -> Self;
+    /// Moves each word to the next lane, and puts `word` in the first.
+    fn push_front(self, word: u64) -> Self;
+    /// Moves each word to the lane before, and puts `word` in the last.
+    fn push_back(self, word: u64) -> Self;
+
+    /// Any function of three bits: bit 4a + 2b + c of `TABLE`.
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let is = |input: Self, bit: i32| input ^ Self::splat(if bit == 0 { u64::MAX } else { 0 });
+        let cases = (0..8).filter(|case| TABLE >> case & 1 == 1);
+        cases.fold(Self::splat(0), |any, case| {
+            any | is(a, case & 4) & is(b, case & 2) & is(c, case & 1)
+        })
+    }
+
+    #[inline(always)]
+    fn lanes(&self) -> &[u64] {
+        // SAFETY: the trait promises this layout.
+        unsafe { slice::from_raw_parts(std::ptr::from_ref(self).cast(), Self::LANES) }
+    }
+
+    /// The first words of a list, wherever they lie in memory.
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        // SAFETY: the slice has the size of `Self`, for which any bits are valid.
+        unsafe { words[..Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[..Self::LANES].copy_from_slice(self.lanes());
+    }
+
+    /// All ones in the lanes that are zero, and zero in the others.
+    #[inline(always)]
+    fn zero_lanes(self) -> Self {
+        let mut words = self.to_array();
+        for word in &mut words {
+            *word = if *word == 0 { u64::MAX } else { 0 };
+        }
+        Self::load(&words)
+    }
+
+    /// The lanes, padded with zeros.
+    #[inline(always)]
+    fn to_array(self) -> [u64; MAX_LANES] {
+        let mut words = [0; MAX_LANES];
+        words[..Self::LANES].copy_from_slice(self.lanes());
+        words
+    }
+}
+
+/// Eight words, aligned for any vector.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub(crate) struct Line([u64; MAX_LANES]);
+
+impl Line {
+    pub(crate) const ZERO: Self = Self([0; MAX_LANES]);
+}
+
+/// Views of aligned memory as words or as vectors.
+pub(crate) trait Lines {
+    fn vectors<V: Vector>(&self) -> &[V];
+    fn vectors_mut<V: Vector>(&mut self) -> &mut [V];
+    fn words(&self) -> &[u64];
+    fn words_mut(&mut self) -> &mut [u64];
+}
+
+impl Lines for [Line] {
+    #[inline(always)]
+    fn vectors<V: Vector>(&self) -> &[V] {
+        // SAFETY: by `Vector`'s promise a line is a whole number of aligned, plain vectors.
+        unsafe { slice::from_raw_parts(self.as_ptr().cast(), self.len() * (MAX_LANES / V::LANES)) }
+    }
+
+    #[inline(always)]
+    fn vectors_mut<V: Vector>(&mut self) -> &mut [V] {
+        let length = self.len() * (MAX_LANES / V::LANES);
+        // SAFETY: as in `vectors`, and the borrow is exclusive.
+        unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().cast(), length) }
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        // SAFETY: a line is `MAX_LANES` words without padding.
+        unsafe { slice::from_raw_parts(self.as_ptr().cast(), self.len() * MAX_LANES) }
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u64] {
+        // SAFETY: as in `words`, and the borrow is exclusive.
+        unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().cast(), self.len() * MAX_LANES) }
+    }
+}
+
+/// Work that is written once for all back ends. `run`, and all that it calls with a vector, must
+/// be `#[inline(always)]`, so that it is compiled with the back end's instructions.
+pub trait Task {
+    type Output;
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// The instructions that step the worlds. Every engine gives the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest that this CPU has.
+    #[default]
+    Auto,
+    /// x86-64 with AVX-512F and VPOPCNTDQ.
+    Avx512,
+    /// x86-64 with AVX2.
+    Avx2,
+    /// 64-bit Arm.
+    Neon,
+    /// Plain Rust, for any CPU.
+    Portable,
+}
+
+const NAMES: [(Engine, &str); 5] = [
+    (Engine::Auto, "auto"),
+    (Engine::Avx512, "avx512"),
+    (Engine::Avx2, "avx2"),
+    (Engine::Neon, "neon"),
+    (Engine::Portable, "portable"),
+];
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(text)) {
+            Some(&(engine, _)) => Ok(engine),
+            None => {
+                let names = NAMES.map(|(_, name)| name).join(", ");
+                refuse!("\"{}\" is not an engine; use one of {names}", excerpt(text))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(NAMES.iter().find(|(engine, _)| engine == self).map_or("", |(_, name)| name))
+    }
+}
+
+/// An engine that this CPU is known to support.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Backend(Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+    Portable,
+    /// AVX-512's lanes and circuit in plain Rust, so that any x86-64 CPU can test them.
+    #[cfg(test)]
+    PortableTernary,
+}
+
+impl Backend {
+    /// What this CPU supports, fastest first.
+    fn supported() -> impl Iterator<Item = (Engine, Self)> {
+        let all = [
+            #[cfg(target_arch = "x86_64")]
+            (Engine::Avx512, Kind::Avx512, avx512::is_supported()),
+            #[cfg(target_arch = "x86_64")]
+            (Engine::Avx2, Kind::Avx2, avx2::is_supported()),
+            #[cfg(target_arch = "aarch64")]
+            (Engine::Neon, Kind::Neon, neon::is_supported()),
+            (Engine::Portable, Kind::Portable, true),
+        ];
+        all.into_iter().filter_map(|(engine, kind, works)| works.then_some((engine, Self(kind))))
+    }
+
+    pub fn new(wanted: Engine) -> Result<Self> {
+        match Self::supported().find(|&(engine, _)| wanted == Engine::Auto || wanted == engine) {
+            Some((_, backend)) => Ok(backend),
+            None => {
+                let names: Vec<_> =
+                    Self::supported().map(|(engine, _)| engine.to_string()).collect();
+                refuse!("this CPU lacks the {wanted} engine; use auto, {}", names.join(" or "))
+            }
+        }
+    }
+
+    pub fn best() -> Self {
+        Self::new(Engine::Auto).unwrap_or(Self(Kind::Portable))
+    }
+
+    #[cfg(test)]
+    pub fn all() -> impl Iterator<Item = Self> {
+        let twin = cfg!(target_arch = "x86_64").then_some(Self(Kind::PortableTernary));
+        Self::supported().map(|(_, backend)| backend).chain(twin)
+    }
+
+    #[inline]
+    pub fn run<T: Task>(self, task: T) -> T::Output {
+        match self.0 {
+            // SAFETY: only `supported` makes this kind, and only if the CPU has the features.
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => unsafe { avx512::run(task) },
+            // SAFETY: likewise.
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => unsafe { avx2::run(task) },
+            // SAFETY: likewise.
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => unsafe { neon::run(task) },
+            Kind::Portable => portable::run::<2, false, T>(task),
+            #[cfg(test)]
+            Kind::PortableTernary => portable::run::<8, true, T>(task),
+        }
+    }
+
+    pub fn lanes(self) -> usize {
+        struct Lanes;
+        impl Task for Lanes {
+            type Output = usize;
+            fn run<V: Vector>(self) -> usize {
+                V::LANES
+            }
+        }
+        self.run(Lanes)
+    }
+
+    /// Runs an `#[inline(always)]` closure of plain loops, compiled with this back end's
+    /// instructions.
+    pub fn accelerate<R>(self, work: impl FnOnce() -> R) -> R {
+        struct Plain<F>(F);
+        impl<R, F: FnOnce() -> R> Task for Plain<F> {
+            type Output = R;
+            #[inline(always)]
+            fn run<V: Vector>(self) -> R {
+                self.0()
+            }
+        }
+        self.run(Plain(work))
+    }
+}

@@ -1,0 +1,177 @@
+//! Worlds as pictures, black on white. Frames are written as they come, so memory stays flat.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use soupstat_base::error::{IoContext, Result, refuse};
+use soupstat_base::words::SIGNATURE;
+use soupstat_chart::png_file;
+use soupstat_engine::life::Rect;
+
+use crate::disk::{self, Draft};
+use crate::world::World;
+
+/// What a GIF can state, and what viewers of PNGs can be expected to open.
+const MAX_SIDE: u64 = u16::MAX as u64;
+const MAX_PIXELS: u64 = 1 << 30;
+/// Without a scale, pictures come close to this many pixels a side.
+const USUAL_SIDE: u64 = 400;
+
+/// A part of a world, and the pixels to a side of each cell.
+#[derive(Clone, Copy)]
+struct Camera {
+    view: Rect,
+    scale: usize,
+}
+
+impl Camera {
+    fn new(view: Rect, scale: Option<u32>) -> Result<Self> {
+        let (width, height) = (u64::from(view.width), u64::from(view.height));
+        if width * height == 0 || scale == Some(0) {
+            refuse!("a picture needs at least one cell, and a --scale of at least 1");
+        }
+        let largest = (MAX_SIDE / width.max(height)).min((MAX_PIXELS / (width * height)).isqrt());
+        let scale = scale.map_or((USUAL_SIDE / width.max(height)).clamp(1, 32), u64::from);
+        if scale > largest {
+            let remedy = match largest {
+                0 => "no --scale fits, so show fewer generations or a smaller world".into(),
+                _ => format!("use --scale {largest} or less"),
+            };
+            refuse!(
+                "{width}x{height} cells at --scale {scale} are {}x{} pixels, past the limit of {MAX_SIDE} a side and 2^30 in all; {remedy}",
+                width * scale,
+                height * scale
+            );
+        }
+        Ok(Self { view, scale: scale as usize })
+    }
+
+    fn pixels(self) -> (u32, u32) {
+        (self.view.width * self.scale as u32, self.view.height * self.scale as u32)
+    }
+
+    /// The picture's bytes. `encode` turns a row of pixels, 1 for black, into a row of bytes.
+    fn shoot(self, world: &World, encode: impl Fn(&[u8], &mut Vec<u8>)) -> Vec<u8> {
+        let (mut picture, mut row) = (Vec::new(), vec![0; self.pixels().0 as usize]);
+        for y in self.view.rows() {
+            for (pixels, alive) in row.chunks_mut(self.scale).zip(world.row(self.view, y)) {
+                pixels.fill(alive.into());
+            }
+            let start = picture.len();
+            encode(&row, &mut picture);
+            let end = picture.len();
+            (1..self.scale).for_each(|_| picture.extend_from_within(start..end));
+        }
+        picture
+    }
+}
+
+/// A looping GIF that is being written. The file appears when it is [finished](Self::finish).
+pub struct GifWriter {
+    encoder: gif::Encoder<Draft>,
+    path: PathBuf,
+    camera: Camera,
+    hundredths: u16,
+}
+
+fn into_io(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(cause) => cause,
+        other => io::Error::other(other),
+    }
+}
+
+impl GifWriter {
+    /// Starts a GIF of a part of a world. `scale` is in pixels to a cell's side, or else suits the
+    /// view. The delay is rounded to hundredths of a second, and is at least two of them, since
+    /// browsers slow shorter ones down. It replaces only a file of soupstat's own.
+    pub fn create(
+        path: impl AsRef<Path>,
+        view: Rect,
+        scale: Option<u32>,
+        delay: Duration,
+    ) -> Result<Self> {
+        let (path, camera) = (path.as_ref(), Camera::new(view, scale)?);
+        let Ok(hundredths) = u16::try_from(((delay.as_millis() + 5) / 10).max(2)) else {
+            refuse!(
+                "a GIF cannot wait longer than 655 seconds between frames; give a shorter --delay"
+            );
+        };
+        let (draft, (width, height)) = (Draft::beside_users_files(path)?, camera.pixels());
+        let start = || {
+            let mut encoder =
+                gif::Encoder::new(draft, width as u16, height as u16, &[255, 255, 255, 0, 0, 0])?;
+            encoder.set_repeat(gif::Repeat::Infinite)?;
+            encoder.write_raw_extension(gif::Extension::Comment.into(), &[SIGNATURE.as_bytes()])?;
+            Ok(encoder)
+        };
+        Ok(Self {
+            encoder: start().map_err(into_io).trying_to("write", path)?,
+            path: path.into(),
+            camera,
+            hundredths,
+        })
+    }
+
+    /// Adds a frame.
+    pub fn add(&mut self, world: &World) -> Result<()> {
+        let (width, height) = self.camera.pixels();
+        let buffer = self.camera.shoot(world, |row, picture| picture.extend_from_slice(row)).into();
+        let frame = gif::Frame {
+            width: width as u16,
+            height: height as u16,
+            delay: self.hundredths,
+            buffer,
+            ..Default::default()
+        };
+        self.encoder.write_frame(&frame).map_err(into_io).trying_to("write", &self.path)
+    }
+
+    /// Completes the file.
+    pub fn finish(self) -> Result<()> {
+        self.encoder.into_inner().map_err(into_io).trying_to("write", &self.path)?.finish()
+    }
+}
+
+/// A folder of PNGs that are named after their generations, such as `gol0042.png`.
+pub struct PngFrames {
+    folder: PathBuf,
+    camera: Camera,
+    digits: usize,
+}
+
+impl PngFrames {
+    /// Prepares a folder for frames up to `last_generation`. `scale` is as for a [`GifWriter`].
+    /// Only files of soupstat's own are replaced.
+    pub fn create(
+        folder: impl AsRef<Path>,
+        view: Rect,
+        scale: Option<u32>,
+        last_generation: u64,
+    ) -> Result<Self> {
+        let camera = Camera::new(view, scale)?;
+        disk::create_dir(folder.as_ref())?;
+        Ok(Self {
+            folder: folder.as_ref().into(),
+            camera,
+            digits: last_generation.to_string().len().max(4),
+        })
+    }
+
+    /// Writes one frame.
+    pub fn add(&mut self, generation: u64, world: &World) -> Result<()> {
+        let path = self.folder.join(format!("gol{generation:0digits$}.png", digits = self.digits));
+        disk::refuse_if_foreign(&path)?;
+        let pack = |eight: &[u8]| {
+            !eight.iter().zip((0..8).rev()).fold(0, |byte, (black, bit)| byte | black << bit)
+        };
+        let pixels =
+            self.camera.shoot(world, |row, picture| picture.extend(row.chunks(8).map(pack)));
+        let format = (png::ColorType::Grayscale, png::BitDepth::One);
+        // Thousands of frames are cheaper to draw again than to sync one by one.
+        png_file::encode(self.camera.pixels(), format, None, &pixels)
+            .and_then(|png| std::fs::write(&path, png))
+            .trying_to("write", &path)
+    }
+}
