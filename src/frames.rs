@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use soupstat_base::error::{IoContext, Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::SIGNATURE;
 use soupstat_chart::png_file;
 use soupstat_engine::life::Rect;
@@ -29,20 +30,31 @@ impl Camera {
     fn new(view: Rect, scale: Option<u32>) -> Result<Self> {
         let (width, height) = (u64::from(view.width), u64::from(view.height));
         if width * height == 0 || scale == Some(0) {
-            refuse!("a picture needs at least one cell, and a --scale of at least 1");
+            refuse!(message!(
+                "a picture needs at least one cell, and a {} of at least 1",
+                flag("scale")
+            ));
         }
         let largest = (MAX_SIDE / width.max(height)).min((MAX_PIXELS / (width * height)).isqrt());
         let scale = scale.map_or((USUAL_SIDE / width.max(height)).clamp(1, 32), u64::from);
         if scale > largest {
             let remedy = match largest {
-                0 => "no --scale fits, so show fewer generations or a smaller world".into(),
-                _ => format!("use --scale {largest} or less"),
+                0 => message!(
+                    "no {} fits, so show fewer generations or a smaller world",
+                    flag("scale")
+                ),
+                _ => message!("use {} or less", flag("scale").set_to(largest)),
             };
-            refuse!(
-                "{width}x{height} cells at --scale {scale} are {}x{} pixels, past the limit of {MAX_SIDE} a side and 2^30 in all; {remedy}",
+            refuse!(message!(
+                "{}x{} cells at {} are {}x{} pixels, past the limit of {} a side and 2^30 in all; {}",
+                width,
+                height,
+                flag("scale").set_to(scale),
                 width * scale,
-                height * scale
-            );
+                height * scale,
+                MAX_SIDE,
+                remedy
+            ));
         }
         Ok(Self { view, scale: scale as usize })
     }
@@ -94,9 +106,10 @@ impl GifWriter {
     ) -> Result<Self> {
         let (path, camera) = (path.as_ref(), Camera::new(view, scale)?);
         let Ok(hundredths) = u16::try_from(((delay.as_millis() + 5) / 10).max(2)) else {
-            refuse!(
-                "a GIF cannot wait longer than 655 seconds between frames; give a shorter --delay"
-            );
+            refuse!(message!(
+                "a GIF cannot wait longer than 655 seconds between frames; give a shorter {}",
+                flag("delay")
+            ));
         };
         let (draft, (width, height)) = (Draft::beside_users_files(path)?, camera.pixels());
         let start = || {

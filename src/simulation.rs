@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use soupstat_base::error::{GoOn, Result, check_stop, refuse, refuse_for_memory};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::{byte_size, grouped};
 use soupstat_engine::life::{Grid, Rect, Rule, Size, Start};
 use soupstat_engine::{Backend, Universe};
@@ -139,7 +140,12 @@ impl Simulation {
         let end = start.saturating_add(generations);
         if end > Self::MAX_GENERATIONS {
             let limit = grouped(Self::MAX_GENERATIONS);
-            refuse!("--start and --generations pass the limit of {limit} generations");
+            refuse!(message!(
+                "{} and {} pass the limit of {} generations",
+                flag("start"),
+                flag("generations"),
+                limit
+            ));
         }
         Ok(end)
     }

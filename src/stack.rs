@@ -10,6 +10,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fmt};
 
 use soupstat_base::error::{GoOn, IoContext, Result, check_stop, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::{SIGNATURE, excerpt, grouped};
 use soupstat_engine::life::{Size, StartingWorlds};
 
@@ -98,15 +99,15 @@ impl Stack {
 
     /// Opens a file, if it holds just these worlds.
     fn open(&self, path: &Path, go_on: GoOn) -> Result<File> {
-        let remedy = "give the worlds again with --worlds";
+        let remedy = message!("give the worlds again with {}", flag("worlds"));
         if !path.exists() {
-            refuse!("{} is missing; {remedy}", path.display());
+            refuse!(message!("{} is missing; {}", path.display(), remedy));
         }
         let mut file = File::open(path).trying_to("read", path)?;
         file.seek(SeekFrom::Start(first_line().len() as u64)).trying_to("read", path)?;
         let found = disk::Checksum::of(&mut file, path, go_on)?;
         if (found.bytes, found.crc32) != (self.bytes(), self.checksum) {
-            refuse!("{} is damaged; delete it, and {remedy}", path.display());
+            refuse!(message!("{} is damaged; delete it, and {}", path.display(), remedy));
         }
         Ok(file)
     }

@@ -7,6 +7,7 @@ use std::thread;
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::message::{flag, message};
 
 use crate::limits;
 
@@ -15,7 +16,11 @@ pub(crate) fn count(asked: Option<usize>) -> Result<usize> {
     let all = || thread::available_parallelism().map_or(1, usize::from);
     let threads = asked.unwrap_or_else(all);
     if !(1..=limits::THREADS).contains(&threads) {
-        refuse!("--threads {threads} is out of range; give a number from 1 to {}", limits::THREADS);
+        refuse!(message!(
+            "{} is out of range; give a number from 1 to {}",
+            flag("threads").set_to(threads),
+            limits::THREADS
+        ));
     }
     Ok(threads)
 }
@@ -37,7 +42,12 @@ pub(crate) fn with_pool<T>(threads: usize, work: impl FnOnce(&ThreadPool) -> T) 
         worked
     });
     worked.map_err(|cause| {
-        Error::system(format!("cannot start {threads} threads: {cause}; give fewer --threads"))
+        Error::system(message!(
+            "cannot start {} threads: {}; give fewer {}",
+            threads,
+            cause,
+            flag("threads")
+        ))
     })
 }
 

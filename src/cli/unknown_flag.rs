@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::{excerpt, suggestion};
 
-use crate::experiment::advice_on_key;
+use crate::experiment::{Advice, advice_on_key};
 
 pub(crate) fn message(
     error: &clap::Error,
@@ -27,13 +28,9 @@ pub(crate) fn message(
     if flags.contains(&word) {
         return None;
     }
-    let as_flags = |advice: &str| {
-        let parts = advice.split('"').enumerate();
-        let flag = |(index, part): (usize, &str)| match index % 2 {
-            0 => Some(part.to_owned()),
-            _ => flags.contains(&part).then(|| format!("--{part}")),
-        };
-        parts.map(flag).collect::<Option<String>>()
+    let as_flags = |advice: Advice| {
+        let applies = advice.settings.iter().all(|setting| flags.contains(setting));
+        applies.then(|| advice.message(|name| message!("{}", flag(name))).with_flags())
     };
     let close = suggestion(word, flags.iter().copied());
     let is_plural =

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Error, Result};
+use soupstat_base::message::{Message, flag, key, message};
 
 use super::given::{Assignment, Given};
 use super::settings::{Form, SETTINGS, Setting};
@@ -88,18 +89,18 @@ impl ExperimentBuilder {
         Ok(given)
     }
 
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub(super) fn notes(&self) -> Vec<Message> {
         let note = |(key, entry): (&&str, &Entry)| {
-            Some(format!("{}: {}", self.place(key), entry.note.as_ref()?))
+            Some(message!("{}: {}", self.place(key), entry.note.as_ref()?))
         };
         self.entries.iter().filter_map(note).collect()
     }
 
     /// The flag or the line that gave a setting.
-    fn place(&self, key: &str) -> String {
-        match self.entries.get(key).and_then(|entry| entry.place.as_ref()) {
-            Some(place) => format!("{place}, {key}"),
-            None => format!("--{key}"),
+    fn place(&self, name: &str) -> Message {
+        match self.entries.get(name).and_then(|entry| entry.place.as_ref()) {
+            Some(place) => message!("{}, {}", place, key(name)),
+            None => message!("{}", flag(name)),
         }
     }
 

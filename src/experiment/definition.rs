@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::Notes;
 use soupstat_engine::Backend;
 use soupstat_engine::life::{
     Boundary, Condition, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
@@ -50,7 +51,7 @@ pub struct Experiment {
     pub(crate) confidence: Confidence,
     pub(crate) precision: Option<f64>,
     pub(crate) measures: Selection,
-    pub(super) notes: Vec<String>,
+    pub(crate) notes: Notes,
 }
 
 #[derive(Clone, Debug)]
@@ -90,7 +91,7 @@ impl Experiment {
 
     /// How a setting or a file was read, where its author may have meant something else.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.with_flags()
     }
 
     /// How many values each of the [`SWEPT`] settings takes.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::message;
 use soupstat_base::words::{SIGNATURE, excerpt};
 use toml::de::{DeTable, DeValue};
 
@@ -193,7 +194,9 @@ impl ExperimentBuilder {
         } else {
             let text = if setting.form == Form::Name { text.trim() } else { &text };
             let read = self.read(setting, text, base, Some(place.clone()));
-            read.map_err(|error| error.within(format!("{place}, {}", setting.key)))?;
+            read.map_err(|error| {
+                error.within(message!("{}, {}", place, message::key(setting.key)))
+            })?;
             if let Some(entry) = self.entries.get_mut(setting.key) {
                 entry.note = entry.note.take().or(note_on_pair(setting.key, value));
             }

@@ -1,6 +1,7 @@
 //! Finds the setting that someone means.
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{Message, Wording, flag, key, message};
 use soupstat_base::words::{excerpt, suggestion};
 
 use super::settings::{SETTINGS, Setting};
@@ -8,15 +9,38 @@ use super::settings::{SETTINGS, Setting};
 /// Flags that say how an experiment is carried out.
 const JOB_FLAGS: [&str; 7] = ["out", "threads", "engine", "no-plot", "quiet", "force", "shard"];
 
+/// A sentence that points to the settings which the user probably wants.
+#[derive(Clone, Copy)]
+pub(crate) struct Advice {
+    /// It has a `{}` for each of the settings.
+    sentence: &'static str,
+    pub(crate) settings: &'static [&'static str],
+}
+
+impl Advice {
+    /// The sentence, with each setting named by `mention`.
+    pub(crate) fn message(self, mention: fn(&str) -> Message) -> Message {
+        let mentions = Vec::from_iter(self.settings.iter().map(|name| mention(name)));
+        let values = Vec::from_iter(mentions.iter().map(|mention| mention as &dyn Wording));
+        Message::fill(self.sentence, &values)
+    }
+}
+
 /// Words of other tools, and what soupstat has for them.
-const OTHER_WORDS: [(&[&str], &str); 7] = [
+const OTHER_WORDS: [(&[&str], Advice); 7] = [
     (
         &["step", "timestep", "tick", "gen", "generation", "epoch", "time", "duration"],
-        "the length of a run is \"generations\", which counts generation 0 too",
+        Advice {
+            sentence: "the length of a run is {}, which counts generation 0 too",
+            settings: &["generations"],
+        },
     ),
     (
         &["iteration", "iter", "n"],
-        "the number of worlds is \"runs\", and the length of each is \"generations\"",
+        Advice {
+            sentence: "the number of worlds is {}, and the length of each is {}",
+            settings: &["runs", "generations"],
+        },
     ),
     (
         &[
@@ -30,7 +54,7 @@ const OTHER_WORDS: [(&[&str], &str); 7] = [
             "sample",
             "simulation",
         ],
-        "the number of worlds is \"runs\"",
+        Advice { sentence: "the number of worlds is {}", settings: &["runs"] },
     ),
     (
         &[
@@ -45,21 +69,27 @@ const OTHER_WORDS: [(&[&str], &str); 7] = [
             "boardsize",
             "shape",
         ],
-        "width and height go together in \"size\", like 30x20",
+        Advice { sentence: "width and height go together in {}, like 30x20", settings: &["size"] },
     ),
     (
         &["p", "prob", "probability", "fill", "alive"],
-        "the chance that a cell starts alive is \"density\"",
+        Advice { sentence: "the chance that a cell starts alive is {}", settings: &["density"] },
     ),
     (
         &["wrap", "periodic", "toroidal", "torus", "edge", "border"],
-        "what lies past the edges is \"boundary\": dead, torus or plane",
+        Advice {
+            sentence: "what lies past the edges is {}: dead, torus or plane",
+            settings: &["boundary"],
+        },
     ),
-    (&["warmup", "transient"], "time averages start at the generation \"burn-in\""),
+    (
+        &["warmup", "transient"],
+        Advice { sentence: "time averages start at the generation {}", settings: &["burn-in"] },
+    ),
 ];
 
 /// What soupstat has for another tool's word, such as `max_steps` or `num-trials`.
-pub(crate) fn advice_on_key(typed: &str) -> Option<&'static str> {
+pub(crate) fn advice_on_key(typed: &str) -> Option<Advice> {
     let word = typed.to_lowercase().replace(['-', '_', ' '], "");
     let prefixes = ["", "max", "numberof", "num", "n", "total", "grid", "initial"];
     let mut stems = prefixes.iter().filter_map(|prefix| word.strip_prefix(prefix));
@@ -75,13 +105,21 @@ pub(super) fn find(typed: &str) -> Result<&'static Setting> {
     if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == wanted) {
         return Ok(setting);
     } else if JOB_FLAGS.contains(&wanted.as_str()) {
-        refuse!("{wanted} is no part of an experiment; give it as the flag --{wanted}");
+        refuse!(message!(
+            "{} says how an experiment is carried out, and is no part of it; give it separately, as {}",
+            key(&wanted),
+            flag(&wanted)
+        ));
     }
     let keys = || SETTINGS.iter().map(|setting| setting.key);
     let advice = match (advice_on_key(&wanted), suggestion(&wanted, keys())) {
-        (Some(advice), _) => advice.into(),
-        (None, Some(key)) => format!("did you mean \"{key}\"?"),
-        (None, None) => format!("the keys are {}", Vec::from_iter(keys()).join(", ")),
+        (Some(advice), _) => advice.message(quoted),
+        (None, Some(close)) => message!("did you mean {}?", quoted(close)),
+        (None, None) => message!("the keys are {}", Message::joined(keys().map(key), ", ")),
     };
-    refuse!("unknown key \"{}\"; {advice}", excerpt(typed))
+    refuse!(message!("unknown key \"{}\"; {}", excerpt(typed), advice))
+}
+
+fn quoted(name: &str) -> Message {
+    message!("\"{}\"", key(name))
 }

@@ -3,6 +3,7 @@
 use rand::TryRng;
 use rand::rngs::SysRng;
 use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_engine::Backend;
 use soupstat_engine::life::{Boundary, Condition, Every, Grid, Timeline};
@@ -65,7 +66,7 @@ impl ExperimentBuilder {
             },
             precision: given.precision.flatten(),
             measures: selection(&given, last).map_err(|error| self.blame("burn-in", error))?,
-            notes: self.notes(),
+            notes: self.notes().into(),
         };
         start::resolve(self, &given, &mut experiment)?;
         experiment.runs = runs(&given, &experiment).map_err(|error| self.blame("runs", error))?;
@@ -77,7 +78,12 @@ impl ExperimentBuilder {
 fn selection(given: &Given, last: u32) -> Result<Selection> {
     let burn_in = given.burn_in.flatten();
     if let Some(first) = burn_in.filter(|&first| first > last.into()) {
-        refuse!("{first} lies past the last generation, {last}; lower it, or raise --generations");
+        refuse!(message!(
+            "{} lies past the last generation, {}; lower it, or raise {}",
+            first,
+            last,
+            flag("generations")
+        ));
     }
     let mut named = given.measures.clone().unwrap_or_default();
     let mut quantiles = given.quantiles.clone().unwrap_or_default();
@@ -132,9 +138,11 @@ fn check(experiment: &Experiment) -> Result<()> {
     if experiment.boundaries.contains(&Boundary::Plane) {
         experiment.rules.iter().try_for_each(|&rule| Grid::PLANE.admit(rule))?;
         if experiment.has_random_steps() {
-            refuse!(
-                "noise and a synchrony below 1 cannot run on the plane; give a --size, with --boundary dead or torus"
-            );
+            refuse!(message!(
+                "noise and a synchrony below 1 cannot run on the plane; give a {}, with {} or torus",
+                flag("size"),
+                flag("boundary").set_to("dead")
+            ));
         }
     }
     let tally = experiment.tally(0, Backend::best());

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Every, GollyRule, Grid, Rule};
 
@@ -362,9 +363,11 @@ fn rules(text: &str) -> Result<(Vec<Rule>, Option<Grid>)> {
     }
     let typed: Vec<GollyRule> = distinct(items, str::parse)?;
     if typed.iter().any(|rule| rule.grid != typed[0].grid) {
-        refuse!(
-            "the rules have different grid suffixes; sweep the grid with --boundary and --size"
-        );
+        refuse!(message!(
+            "the rules have different grid suffixes; sweep the grid with {} and {}",
+            flag("boundary"),
+            flag("size")
+        ));
     }
     Ok((typed.iter().map(|typed| typed.rule).collect(), typed[0].grid))
 }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{Message, flag, message};
 use soupstat_engine::life::{Boundary, Condition, Grid, Point, Rule, Size};
 
 use super::builder::ExperimentBuilder;
@@ -36,7 +37,11 @@ impl Source {
         let rank = builder.origin("pattern").cmp(&builder.origin("worlds"));
         Ok(match (given.pattern.clone().flatten(), given.worlds.clone().flatten(), rank) {
             (Some(_), Some(_), Ordering::Equal) => {
-                refuse!("--pattern and --worlds both say how the runs start; leave one out")
+                refuse!(message!(
+                    "{} and {} both say how the runs start; leave one out",
+                    flag("pattern"),
+                    flag("worlds")
+                ))
             }
             (Some(pattern), None, _) | (Some(pattern), _, Ordering::Greater) => {
                 Self::Pattern(pattern)
@@ -89,7 +94,7 @@ pub(super) fn resolve(
             for grid in grids(experiment) {
                 pattern.fit(grid, experiment.at)?;
             }
-            experiment.notes.extend_from_slice(pattern.notes());
+            experiment.notes.extend(pattern.notes.messages().iter().cloned());
             if let Some(grid) = only_grid(experiment) {
                 let notes = pattern.placement_notes(grid, size_is_given, given.at.is_some());
                 experiment.notes.extend(notes);
@@ -141,10 +146,12 @@ fn prevailing<T: Clone + PartialEq + Display>(
     match builder.origin(key).cmp(&builder.origin("rule")) {
         Ordering::Less => Ok(Some(from_suffix)),
         Ordering::Equal if values.as_ref() != Some(&from_suffix) => {
-            refuse!(
-                "the rule's suffix makes the {key} {}, but --{key} says otherwise; leave one out",
-                from_suffix[0]
-            )
+            refuse!(message!(
+                "the rule's suffix makes the {} {}, but {} says otherwise; leave one out",
+                key,
+                from_suffix[0],
+                flag(key)
+            ))
         }
         _ => Ok(values.clone()),
     }
@@ -176,7 +183,11 @@ fn refuse_soup_settings(
     ];
     for (key, is_in_use) in in_use {
         if is_in_use && builder.origin(key) >= builder.origin(start) {
-            refuse!("{subject} the place of the soup, so --{key} would do nothing; leave one out");
+            refuse!(message!(
+                "{} the place of the soup, so {} would do nothing; leave one out",
+                subject,
+                flag(key)
+            ));
         }
     }
     Ok(())
@@ -187,13 +198,18 @@ fn check_fit(what: &str, size: Size, experiment: &Experiment) -> Result<()> {
         let (x, y) = experiment.at.unwrap_or(size.centred_in(grid.size));
         if grid.extent().is_some_and(|world| !world.encloses(size.rect().at((x, y)))) {
             let (place, remedy) = match experiment.at {
-                Some(_) => (format!(" at {x},{y}"), " or another --at"),
+                Some(_) => (format!(" at {x},{y}"), message!(" or another {}", flag("at"))),
                 None => Default::default(),
             };
-            refuse!(
-                "{what} of {size} does not fit the {} world{place}; give a larger --size{remedy}",
-                grid.size
-            );
+            refuse!(message!(
+                "{} of {} does not fit the {} world{}; give a larger {}{}",
+                what,
+                size,
+                grid.size,
+                place,
+                flag("size"),
+                remedy
+            ));
         }
     }
     Ok(())
@@ -211,7 +227,11 @@ fn place_soups(
         let rank = builder.origin("soup").cmp(&builder.origin("size"));
         let soups = std::mem::take(&mut experiment.soups);
         if rank == Ordering::Equal && soups != experiment.sizes {
-            refuse!("on the plane, --soup is another name for --size; leave one out");
+            refuse!(message!(
+                "on the plane, {} is another name for {}; leave one out",
+                flag("soup"),
+                flag("size")
+            ));
         } else if rank == Ordering::Greater {
             experiment.sizes = soups;
         }
@@ -222,11 +242,16 @@ fn place_soups(
         && builder.origin("at") >= builder.origin("pattern").max(builder.origin("worlds"))
     {
         if given.soups.is_some() && experiment.boundaries == [Boundary::Plane] {
-            refuse!("on the plane a soup has no place in a larger world; leave --at out");
+            refuse!(message!(
+                "on the plane a soup has no place in a larger world; leave {} out",
+                flag("at")
+            ));
         }
-        refuse!(
-            "--at places a pattern or a smaller soup, but there is none; name one, or leave --at out"
-        );
+        refuse!(message!(
+            "{} places a pattern or a smaller soup, but there is none; name one, or leave {} out",
+            flag("at"),
+            flag("at")
+        ));
     }
     // Were the lists long, the limit of conditions would refuse them.
     if experiment.soups.len() * experiment.sizes.len() <= crate::limits::CONDITIONS {
@@ -280,16 +305,19 @@ fn stack_as_patterns(
 }
 
 /// The first few notes, each with the name of its file.
-fn notes_on_files(patterns: &[Pattern]) -> Vec<String> {
+fn notes_on_files(patterns: &[Pattern]) -> Vec<Message> {
     const MOST: usize = 3;
     let of_file = |pattern: &'_ Pattern| {
-        Vec::from_iter(pattern.notes().iter().map(|note| format!("{}: {note}", pattern.name)))
+        Vec::from_iter(
+            pattern.notes.messages().iter().map(|note| message!("{}: {}", pattern.name, *note)),
+        )
     };
     let mut notes = Vec::from_iter(patterns.iter().flat_map(of_file));
     if notes.len() > MOST + 1 {
         let more = notes.split_off(MOST).len();
-        notes.push(format!(
-            "there are {more} more notes on the files; `soupstat show FILE` gives each"
+        notes.push(message!(
+            "there are {} more notes on the files; `soupstat show FILE` gives each",
+            more
         ));
     }
     notes

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size};
 
 use crate::pattern::{Pattern, files_in_natural_order, read_stack};
@@ -81,13 +82,14 @@ pub(super) fn common_rule(patterns: &[Pattern]) -> (Result<Rule>, Option<Grid>) 
     let of = |pattern: &Pattern| pattern.rule.unwrap_or(GollyRule { rule: Rule::LIFE, grid: None });
     let Some(first) = patterns.first() else { return (Ok(Rule::LIFE), None) };
     let common = || match patterns.iter().find(|other| of(other).rule != of(first).rule) {
-        Some(other) => refuse!(
-            "{} is for {}, and {} for {}; give a --rule for all",
+        Some(other) => refuse!(message!(
+            "{} is for {}, and {} for {}; give a {} for all",
             first.name,
             of(first).rule,
             other.name,
-            of(other).rule
-        ),
+            of(other).rule,
+            flag("rule")
+        )),
         None => Ok(of(first).rule),
     };
     (common(), of(first).grid.filter(|&grid| patterns.iter().all(|p| of(p).grid == Some(grid))))

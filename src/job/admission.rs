@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{Message, flag, key, message};
 use soupstat_base::words::grouped;
 
 use super::estimate::TableSizes;
@@ -64,7 +65,7 @@ pub(super) fn admit(
     job: &Job,
     work: &mut Work,
     path: &Path,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Admission> {
     let admission = match Contents::read(path)? {
         Some(held) => {
@@ -108,7 +109,7 @@ fn judge(
     work: &Work,
     path: &Path,
     held: Contents,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Message>,
 ) -> Result<Admission> {
     let stop = &job.stop;
     let go_on = &|| stop.go_on();
@@ -120,11 +121,13 @@ fn judge(
         differences.push("number of runs to shard");
     }
     if !differences.is_empty() && !job.force {
-        refuse!(
-            "{} holds another experiment, with a different {}; choose another --out, or replace it with --force",
+        refuse!(message!(
+            "{} holds another experiment, with a different {}; choose another {}, or replace it with {}",
             path.display(),
-            differences.join(" and ")
-        );
+            Message::joined(differences.iter().map(|name| key(name)), " and "),
+            flag("out"),
+            flag("force").switched_on()
+        ));
     }
     let intact = held.intact_files(path, Stored::of(old), notes, go_on)?;
     let unchecked = if held.has_state { Vec::new() } else { Unchecked::find_tables(path, old)? };
@@ -158,12 +161,14 @@ fn judge(
     } else if job.force {
         Ok(Admission::Replace(held))
     } else {
-        refuse!(
-            "{} holds {} runs, more than the {} asked for; choose another --out, or discard them with --force",
+        refuse!(message!(
+            "{} holds {} runs, more than the {} asked for; choose another {}, or discard them with {}",
             path.display(),
             grouped(most_runs),
-            grouped(work.experiment.runs)
-        )
+            grouped(work.experiment.runs),
+            flag("out"),
+            flag("force").switched_on()
+        ))
     }
 }
 

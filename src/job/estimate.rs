@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use soupstat_base::error::{Result, refuse, refuse_for_memory};
+use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::byte_size;
 use soupstat_engine::life::{Boundary, Symmetry};
 use soupstat_engine::{Backend, Quantity, Slicing, worlds_per_thread};
@@ -151,12 +152,16 @@ impl TableSizes {
         self.series + self.runs + self.avalanches + self.others
     }
 
-    fn remedy(self) -> &'static str {
+    fn remedy(self) -> Message {
         match self.series.max(self.runs).max(self.avalanches).max(self.others) {
-            most if most == self.series => "fewer --series, or a larger --every",
-            most if most == self.runs => "fewer --runs, or --shard",
-            most if most == self.avalanches => "fewer --avalanches or --runs",
-            _ => "a larger --every, or less to --measure",
+            most if most == self.series => {
+                message!("fewer {}, or a larger {}", flag("series"), flag("every"))
+            }
+            most if most == self.runs => message!("fewer {}, or {}", flag("runs"), flag("shard")),
+            most if most == self.avalanches => {
+                message!("fewer {} or {}", flag("avalanches"), flag("runs"))
+            }
+            _ => message!("a larger {}, or less to {}", flag("every"), flag("measure")),
         }
     }
 
@@ -164,13 +169,13 @@ impl TableSizes {
     pub(super) fn check_disk(self, folder: &Path, own_bytes: u64) -> Result<()> {
         let free = machine::free_disk(folder) + own_bytes as f64;
         if self.total() > free {
-            refuse!(
+            refuse!(message!(
                 "the tables need about {} of disk, and {} are free at {}; use {}",
                 byte_size(self.total()),
                 byte_size(free),
                 folder.display(),
                 self.remedy()
-            );
+            ));
         }
         Ok(())
     }
@@ -297,19 +302,29 @@ impl Budget {
         let least = Needed::new(experiment, backend, amount.least(experiment), destination);
         if least.least() > available {
             let remedy = match least.world.max(least.kept).max(least.unit + least.sums) {
-                most if most < BASE_MEMORY => "fewer --threads, or a higher limit",
-                most if most == least.world => "a smaller --size",
-                most if most == least.kept => {
-                    "fewer --series or --runs, a larger --every, or a results folder"
+                most if most < BASE_MEMORY => {
+                    message!("fewer {}, or a higher limit", flag("threads"))
                 }
-                _ if experiment.timeline.len() < 100 => "a smaller --size, or less to --measure",
-                _ => "a larger --every, which records fewer generations",
+                most if most == least.world => message!("a smaller {}", flag("size")),
+                most if most == least.kept => {
+                    message!(
+                        "fewer {} or {}, a larger {}, or a results folder",
+                        flag("series"),
+                        flag("runs"),
+                        flag("every")
+                    )
+                }
+                _ if experiment.timeline.len() < 100 => {
+                    message!("a smaller {}, or less to {}", flag("size"), flag("measure"))
+                }
+                _ => message!("a larger {}, which records fewer generations", flag("every")),
             };
-            refuse_for_memory!(
-                "this job needs about {} of memory, and {} are available; use {remedy}",
+            refuse_for_memory!(message!(
+                "this job needs about {} of memory, and {} are available; use {}",
                 byte_size(least.least()),
-                byte_size(available)
-            );
+                byte_size(available),
+                remedy
+            ));
         }
         let needed =
             Needed { kept: least.kept, ..Needed::new(experiment, backend, amount, destination) };

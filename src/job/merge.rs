@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::message::{Message, flag, message};
 
 use crate::experiment::{Experiment, Shard};
 use crate::results::{Contents, Source, Stored};
@@ -31,10 +32,11 @@ impl Shards {
     pub(super) fn check_output(&self, output: &Path) -> Result<()> {
         let Ok(place) = output.canonicalize() else { return Ok(()) };
         if self.folders.iter().any(|shard| shard.canonicalize().is_ok_and(|shard| shard == place)) {
-            refuse!(
-                "{} is one of the shards, so it cannot take the merge; choose another --out",
-                output.display()
-            );
+            refuse!(message!(
+                "{} is one of the shards, so it cannot take the merge; choose another {}",
+                output.display(),
+                flag("out")
+            ));
         }
         Ok(())
     }
@@ -48,7 +50,11 @@ fn common_experiment(folders: &[PathBuf]) -> Result<(Experiment, u64)> {
             let contents = Contents::require(folder)?;
             let manifest = &contents.manifest;
             let Some(shard) = manifest.shard else {
-                refuse!("{} is not a shard; give the folders that --shard wrote", folder.display());
+                refuse!(message!(
+                    "{} is not a shard; give the folders that {} wrote",
+                    folder.display(),
+                    flag("shard")
+                ));
             };
             let (first, experiment, first_shard) = first.get_or_insert_with(|| {
                 seen.resize(shard.count as usize, None);
@@ -79,7 +85,7 @@ fn common_experiment(folders: &[PathBuf]) -> Result<(Experiment, u64)> {
             }
             check_tables(folder, &contents)
         };
-        problems.extend(check().err().map(|error| error.to_string()));
+        problems.extend(check().err().map(|error| error.message().clone()));
     }
     let count = seen.len() as u32;
     let missing = (1..).zip(&seen).filter(|(_, folder)| folder.is_none()).map(|(index, _)| Shard {
@@ -87,18 +93,19 @@ fn common_experiment(folders: &[PathBuf]) -> Result<(Experiment, u64)> {
         count,
         earlier_runs: 0,
     });
-    problems
-        .extend(missing.map(|shard| format!("shard {shard} ({}) is missing", shard.folder_name())));
+    problems.extend(
+        missing.map(|shard| message!("shard {} ({}) is missing", shard, shard.folder_name())),
+    );
     match first {
         Some((_, experiment, shard)) if problems.is_empty() => Ok((experiment, shard.earlier_runs)),
         _ if problems.is_empty() => refuse!("there is nothing to merge; give the shards' folders"),
         _ => {
             let more = problems.len().saturating_sub(MAX_NAMED);
             problems.truncate(MAX_NAMED);
-            problems.extend((more > 0).then(|| format!("and {more} more")));
-            Err(Error::input(format!(
+            problems.extend((more > 0).then(|| message!("and {} more", more)));
+            Err(Error::input(message!(
                 "these shards cannot be merged:\n  {}",
-                problems.join("\n  ")
+                Message::joined(problems, "\n  ")
             )))
         }
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_engine::{Backend, Engine};
 
 use super::estimate::Destination;
@@ -123,14 +124,18 @@ impl<'a> Job<'a> {
     /// Fails for an experiment that cannot be cut into shards.
     pub fn check_shardable(experiment: &Experiment) -> Result<()> {
         if experiment.seed_is_drawn {
-            refuse!(
-                "--seed random cannot be sharded, since each shard would draw its own seed; give a number, such as {}",
+            refuse!(message!(
+                "{} cannot be sharded, since each shard would draw its own seed; give a number, such as {}",
+                flag("seed").set_to("random"),
                 experiment.seed
-            );
+            ));
         } else if experiment.precision.is_some() {
-            refuse!(
-                "--precision cannot be sharded, since where a condition stops depends on all of its runs; give --runs, which --dry-run estimates"
-            );
+            refuse!(message!(
+                "{} cannot be sharded, since where a condition stops depends on all of its runs; give {}, which {} estimates",
+                flag("precision"),
+                flag("runs"),
+                flag("dry-run")
+            ));
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::Result;
+use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::Condition;
 
@@ -36,6 +37,8 @@ pub struct Report {
     pub(crate) has_saved_new_work: bool,
     /// What the user should know.
     pub notes: Vec<String>,
+    /// The same notes, before their settings were spelled as flags.
+    pub(crate) messages: Vec<Message>,
 }
 
 /// A condition's population at the last generation, as `conditions.csv` has it.
@@ -80,7 +83,7 @@ impl Report {
         folder: &Path,
         held: Option<&Contents>,
         end: &End,
-        notes: Vec<String>,
+        notes: Vec<Message>,
     ) -> Result<Self> {
         let experiment = &work.experiment;
         let runs = held.map_or(0, |held| held.manifest.state.runs);
@@ -93,12 +96,14 @@ impl Report {
             charts: Vec::new(),
             details: Vec::new(),
             has_saved_new_work: false,
-            notes,
+            notes: Vec::new(),
+            messages: Vec::new(),
         };
+        report.add_notes(notes);
         if end.ending == Ending::Abandoned {
-            report.notes.push(
-                "the tables stay as they were, and any new runs are saved beside them".into(),
-            );
+            report.add_notes([
+                "the tables stay as they were, and any new runs are saved beside them",
+            ]);
             return Ok(report);
         }
         let header = rows::header(experiment, TableName::CONDITIONS);
@@ -106,42 +111,45 @@ impl Report {
         while let Some(rows) = Some(reader.read(ROWS_AT_ONCE)?).filter(|rows| !rows.is_empty()) {
             report.finals.extend(FinalPopulation::in_table(experiment, &rows));
         }
-        report.notes.extend(series_note(work, &report.finals));
-        report.notes.extend(cap_note(experiment, &report.finals));
+        report.add_notes(series_note(work, &report.finals));
+        report.add_notes(cap_note(experiment, &report.finals));
         if end.runs_waiting > 0 {
             let runs = counted(end.runs_waiting, "finished run");
             report
-                .notes
-                .push(format!("saved besides, until the runs before them are done: {runs}"));
+                .add_notes([format!("saved besides, until the runs before them are done: {runs}")]);
         }
         if report.finished {
             report.details = Details::read(experiment, folder)?.lines(experiment);
         }
         Ok(report)
     }
+
+    pub(super) fn add_notes(&mut self, notes: impl IntoIterator<Item = impl Into<Message>>) {
+        for note in notes.into_iter().map(Into::into) {
+            self.notes.push(note.with_flags());
+            self.messages.push(note);
+        }
+    }
 }
 
 /// The notes on tables in memory.
-pub(super) fn notes_on(work: &Work, conditions: &Table) -> Vec<String> {
+pub(super) fn notes_on(work: &Work, conditions: &Table) -> Vec<Message> {
     let finals = FinalPopulation::in_table(&work.experiment, conditions);
     series_note(work, &finals).into_iter().chain(cap_note(&work.experiment, &finals)).collect()
 }
 
-fn series_note(work: &Work, finals: &[FinalPopulation]) -> Option<String> {
+fn series_note(work: &Work, finals: &[FinalPopulation]) -> Option<Message> {
     let experiment = &work.experiment;
     let most_runs = finals.iter().map(|last| last.runs).max().unwrap_or(0);
     let runs = if work.shard.is_some() { experiment.runs } else { most_runs };
     (experiment.series == Series::Auto && experiment.series_runs() < runs).then(|| {
-        format!(
-            "populations.csv holds only the first {} of each condition, to stay within 10 million rows; \
-             the other tables cover all runs, and --series all keeps every one",
-            counted(experiment.series_runs(), "run")
-        )
+        message!("populations.csv holds only the first {} of each condition, to stay within 10 million rows; \
+             the other tables cover all runs, and {} keeps every one", counted(experiment.series_runs(), "run"), flag("series").set_to("all"))
     })
 }
 
 /// Names the conditions that ran out of runs before they were precise.
-fn cap_note(experiment: &Experiment, finals: &[FinalPopulation]) -> Option<String> {
+fn cap_note(experiment: &Experiment, finals: &[FinalPopulation]) -> Option<Message> {
     const MAX_NAMED: usize = 30;
     let precision = experiment.precision?;
     let is_precise = |last: &FinalPopulation| {
@@ -151,16 +159,18 @@ fn cap_note(experiment: &Experiment, finals: &[FinalPopulation]) -> Option<Strin
     let capped = finals.iter().filter(|last| last.runs == experiment.runs && !is_precise(last));
     let capped: Vec<String> = capped.map(|last| last.number.to_string()).collect();
     let remedy = match experiment.stack() {
-        Some(stack) if stack.count == experiment.runs => "it takes more starting worlds",
-        _ => "raise --runs to go on",
+        Some(stack) if stack.count == experiment.runs => "it takes more starting worlds".into(),
+        _ => message!("raise {} to go on", flag("runs")),
     };
     (!capped.is_empty()).then(|| {
-        format!(
-            "{} hit the cap of {} runs before reaching a precision of {precision}: condition {}{}; {remedy}",
+        message!(
+            "{} hit the cap of {} runs before reaching a precision of {}: condition {}{}; {}",
             counted(capped.len() as u64, "condition"),
             grouped(experiment.runs),
+            precision,
             capped[..capped.len().min(MAX_NAMED)].join(", "),
-            if capped.len() > MAX_NAMED { " and more" } else { "" }
+            if capped.len() > MAX_NAMED { " and more" } else { "" },
+            remedy
         )
     })
 }

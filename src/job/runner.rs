@@ -18,6 +18,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::byte_size;
 
 use super::progress::Progress;
@@ -197,10 +198,7 @@ impl<S: Sink> Runner<'_, S> {
     fn check_memory(&self) -> Result<()> {
         let held = self.backlog_bytes() + (self.queues[0].tally_bytes + self.sink.bytes()) as f64;
         if held - self.work.budget.max_backlog > self.work.budget.max_held {
-            return Err(Error::system(format!(
-                "the results have grown to {}, which is all the memory that is left for them; use a larger --every, fewer --runs, or no --quantiles",
-                byte_size(held)
-            )).for_lack_of_memory());
+            return Err(Error::system(message!("the results have grown to {}, which is all the memory that is left for them; use a larger {}, fewer {}, or no {}", byte_size(held), flag("every"), flag("runs"), flag("quantiles"))).for_lack_of_memory());
         }
         Ok(())
     }

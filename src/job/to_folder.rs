@@ -7,6 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use soupstat_base::error::Result;
+use soupstat_base::message::{Message, message};
 use soupstat_base::words::{counted, grouped};
 
 use super::admission::{self, Admission};
@@ -81,7 +82,7 @@ struct Visit<'a> {
     job: Job<'a>,
     work: Work,
     folder: Folder,
-    notes: Vec<String>,
+    notes: Vec<Message>,
     /// It is `Abandoned` unless new tables were published, or none were needed.
     end: End,
     has_saved: bool,
@@ -128,7 +129,7 @@ impl Visit<'_> {
         tables: &Unchecked,
         checkpoints: Vec<Checkpoint>,
     ) -> Result<()> {
-        self.notes.push(format!(
+        self.notes.push(message!(
             "{} has no .soupstat, so its tables can only be checked by computing them again",
             self.folder.path.display()
         ));
@@ -298,10 +299,9 @@ fn draw_charts(
     let fitting =
         |threads: &usize| machine::available_memory(*threads) >= CHART_MEMORY * *threads as f64;
     let Some(threads) = (1..=work.threads.min(4)).rev().find(fitting) else {
-        report.notes.push(format!(
+        report.add_notes([format!(
             "there is too little memory to draw the charts, which take {} MB; `soupstat plot` draws them later",
-            grouped((CHART_MEMORY / 1e6) as u64)
-        ));
+            grouped((CHART_MEMORY / 1e6) as u64))]);
         return Ok(());
     };
     let summary = held.manifest.checksum(Stored::Table(TableName::SUMMARY));
@@ -312,6 +312,6 @@ fn draw_charts(
         pool.install(|| Plot::new().draw_held(path, held, &go_on))
     })??;
     report.charts = plotted.files;
-    report.notes.extend(plotted.notes);
+    report.add_notes(plotted.messages);
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::{Boundary, Condition};
 use soupstat_engine::{Avalanche, FinishedRun, Needs};
@@ -55,13 +56,16 @@ impl Measurement for Avalanches {
 
     fn admit(&self, condition: &Condition) -> Result<()> {
         if condition.boundary == Boundary::Plane {
-            refuse!(
-                "an avalanche ends when the world repeats, and gliders keep the plane from that; give a --size, with --boundary dead or torus"
-            );
+            refuse!(message!(
+                "an avalanche ends when the world repeats, and gliders keep the plane from that; give a {}, with {} or torus",
+                flag("size"),
+                flag("boundary").set_to("dead")
+            ));
         } else if condition.has_random_steps() {
-            refuse!(
-                "an avalanche is timed by when the world repeats, which means nothing with noise or a synchrony below 1; leave those out, or --avalanches"
-            );
+            refuse!(message!(
+                "an avalanche is timed by when the world repeats, which means nothing with noise or a synchrony below 1; leave those out, or {}",
+                flag("avalanches")
+            ));
         }
         Ok(())
     }

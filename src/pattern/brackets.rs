@@ -1,6 +1,7 @@
 //! Rows in brackets, as Python, numpy, JSON, C, MATLAB and R print them.
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 
 use super::cell_list::{self, are_distinct, are_numbers, are_triples};
 use super::columns::Columns;
@@ -193,7 +194,10 @@ fn check_surroundings(reading: &mut Reading, rows: &[&str]) -> Result<()> {
         reading.note_line(line, "is skipped as a size or a count");
     }
     if let Some(line) = outside().find(|line| line.to_lowercase().contains("rule")) {
-        reading.note_line(line, "seems to give a rule, which is not read; give it with --rule");
+        reading.note_line(
+            line,
+            message!("seems to give a rule, which is not read; give it with {}", flag("rule")),
+        );
     }
     let is_size = |word: &str| word.parse::<u32>().is_ok_and(|number| number > 1);
     let mut words = outside().flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use soupstat_base::error::Result;
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::excerpt;
 use soupstat_engine::life::Point;
 
@@ -160,8 +161,11 @@ fn note_odd_ends(reading: &mut Reading, rows: Rows) {
         others.iter().all(|(x, y)| (0..=width).contains(x) && (0..=height).contains(y))
     };
     if !others.is_empty() && a.min(b) > 1 && (lie_within(a, b) || lie_within(b, a)) {
-        let advice = format!("if it is the world's size, remove it and give --size {a}x{b}");
-        reading.note_line(rows.top(), format!("is read as a cell; {advice}"));
+        let advice = message!(
+            "if it is the world's size, remove it and give {}",
+            flag("size").set_to(format!("{a}x{b}"))
+        );
+        reading.note_line(rows.top(), message!("is read as a cell; {}", advice));
     } else if rows.top() == "0,1" && rows.separator == Separator::Delimiter(',') {
         let advice = "if it is pandas' column numbers, write x,y there";
         reading.note_line(rows.top(), format!("is read as a cell; {advice}"));

@@ -53,6 +53,7 @@ use placement::{Origin, Placement};
 use reading::Reading;
 pub(crate) use save::rle_text;
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{Message, Notes};
 use soupstat_engine::census;
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Size, check_reach};
 pub(crate) use stack::{files_in_natural_order, is_own_npy, npy_header, read_stack};
@@ -70,7 +71,7 @@ pub struct Pattern {
     pub(crate) name: String,
     pub(crate) rule: Option<GollyRule>,
     placement: Placement,
-    notes: Vec<String>,
+    pub(crate) notes: Notes,
 }
 
 impl Pattern {
@@ -137,7 +138,7 @@ impl Pattern {
         if cells.is_empty() {
             notes.push("the pattern is empty: no cell in it was read as alive".into());
         }
-        notes.extend(rule.and_then(|own| own.rule.golly_note()));
+        notes.extend(rule.and_then(|own| own.rule.golly_note()).map(Message::from));
         let bounds = placement.bounds;
         let corner = (bounds.x, bounds.y);
         Ok(Self {
@@ -146,7 +147,7 @@ impl Pattern {
             name: "pattern".into(),
             rule,
             placement,
-            notes,
+            notes: notes.into(),
         })
     }
 
@@ -159,7 +160,7 @@ impl Pattern {
     /// What the user should know about how the file was read: which of two readings was taken,
     /// that it came out empty, or that Golly means something else by its rule.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.with_flags()
     }
 
     /// The size of the matrix or drawing that its file spells out, dead cells too.
@@ -179,7 +180,7 @@ impl Pattern {
         grid: Grid,
         size_was_given: bool,
         at_was_given: bool,
-    ) -> Vec<String> {
+    ) -> Vec<Message> {
         let mut notes = Vec::new();
         if !size_was_given {
             notes.extend(self.placement.default_size_note(grid));
@@ -191,7 +192,7 @@ impl Pattern {
     }
 
     /// For a sweep over bounded sizes without `--at`, which centres the pattern in each.
-    pub(crate) fn size_sweep_note(&self) -> Option<String> {
+    pub(crate) fn size_sweep_note(&self) -> Option<Message> {
         self.placement.size_sweep_note()
     }
 
@@ -241,7 +242,9 @@ mod tests {
         let notes = |text: &str, size_was_given, at_was_given| {
             let pattern = Pattern::parse(text).unwrap();
             assert!(pattern.placement_notes(grid(Boundary::Plane), false, false).is_empty());
-            pattern.placement_notes(grid(Boundary::Torus), size_was_given, at_was_given).join("\n")
+            let notes =
+                pattern.placement_notes(grid(Boundary::Torus), size_was_given, at_was_given);
+            Message::joined(notes, "\n").with_flags()
         };
         let matrix = "0,0,0\n0,1,1\n";
         assert!(notes(matrix, false, false).contains("--size 3x2"));

@@ -1,6 +1,7 @@
 //! Where a pattern lies in a world.
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{Message, flag, message};
 use soupstat_engine::life::{Grid, Point, Rect, golly_origin};
 
 /// What a file says about where its own 0,0 lies.
@@ -70,38 +71,58 @@ impl Placement {
         }
         let misfit = format!("the {width}x{height} pattern does not fit the {} world", grid.size);
         if width.max(height) > crate::limits::SIDE {
-            refuse!("{misfit}, or any other with edges; give --boundary plane");
+            refuse!(message!(
+                "{}, or any other with edges; give {}",
+                misfit,
+                flag("boundary").set_to("plane")
+            ));
         }
         if at.is_some() {
-            refuse!("{misfit} at {x},{y}; give a larger --size or another --at");
+            refuse!(message!(
+                "{} at {},{}; give a larger {} or another {}",
+                misfit,
+                x,
+                y,
+                flag("size"),
+                flag("at")
+            ));
         }
-        refuse!("{misfit}; give a larger --size")
+        refuse!(message!("{}; give a larger {}", misfit, flag("size")))
     }
 
-    pub(super) fn moved_note(self, grid: Grid) -> Option<String> {
+    pub(super) fn moved_note(self, grid: Grid) -> Option<Message> {
         let (x, y) = self.wanted_in(grid).filter(|_| self.position_in(grid).is_none())?;
-        Some(format!(
-            "the file puts the pattern at {x},{y}, where it does not fit the {} world, \
-             so it is centred; --at places it",
-            grid.size
+        Some(message!(
+            "the file puts the pattern at {},{}, where it does not fit the {} world, \
+             so it is centred; {} places it",
+            x,
+            y,
+            grid.size,
+            flag("at")
         ))
     }
 
-    pub(super) fn default_size_note(self, grid: Grid) -> Option<String> {
+    pub(super) fn default_size_note(self, grid: Grid) -> Option<Message> {
         let Origin::Rows(width, height) = self.origin else { return None };
         let world = grid.extent().filter(|_| !self.has_grid)?;
         ((width, height) != (world.width, world.height)).then(|| {
-            format!(
-                "the file's {width}x{height} cells are put into a world of the default size, {}; \
-                 give --size {width}x{height} for a world of their own size",
-                grid.size
+            message!(
+                "the file's {}x{} cells are put into a world of the default size, {}; \
+                 give {} for a world of their own size",
+                width,
+                height,
+                grid.size,
+                flag("size").set_to(format!("{width}x{height}"))
             )
         })
     }
 
-    pub(super) fn size_sweep_note(self) -> Option<String> {
-        let note = "with several sizes the pattern is centred in each, and not where its file \
-                    puts it; --at places it";
+    pub(super) fn size_sweep_note(self) -> Option<Message> {
+        let note = message!(
+            "with several sizes the pattern is centred in each, and not where its file \
+                    puts it; {} places it",
+            flag("at")
+        );
         matches!(self.origin, Origin::Golly(_) | Origin::TopLeft).then(|| note.into())
     }
 }

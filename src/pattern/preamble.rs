@@ -1,5 +1,7 @@
 //! What stands above a drawing or a table: titles, and lines that give its size.
 
+use soupstat_base::message::{flag, message};
+
 use super::fields::{Separator, are_ones_on_spaces, counts_up, tokens};
 use super::lines::{is_blank, is_prose};
 use super::marks::{is_value, mark, state};
@@ -72,8 +74,13 @@ impl<'a> Preamble<'a> {
         }
         let Some((line, sizes)) = &self.sizes else { return };
         let Some((width, height)) = reading.rows_size() else {
-            return reading
-                .note_line(line, "is skipped as a size or a count; --size gives the world's size");
+            return reading.note_line(
+                line,
+                message!(
+                    "is skipped as a size or a count; {} gives the world's size",
+                    flag("size")
+                ),
+            );
         };
         if !(sizes.contains(&width) && sizes.contains(&height)) {
             let remark =

@@ -4,6 +4,7 @@
 use std::fmt::Display;
 
 use soupstat_base::error::{Error, Result};
+use soupstat_base::message::{Message, Wording, message};
 use soupstat_base::words::grouped;
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Size, check_reach};
 
@@ -19,7 +20,7 @@ pub(super) struct Reading<'a> {
     bounds: Option<Rect>,
     pub(super) rule: Option<GollyRule>,
     pub(super) origin: Origin,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Message>,
 }
 
 impl<'a> Reading<'a> {
@@ -53,11 +54,11 @@ impl<'a> Reading<'a> {
     }
 
     /// Adds a note whose subject is the line of a part: "line 3 `remark`".
-    pub(super) fn note_line(&mut self, part: &str, remark: impl Display) {
-        self.notes.push(format!("line {} {remark}", self.line_number(part)));
+    pub(super) fn note_line(&mut self, part: &str, remark: impl Wording) {
+        self.notes.push(message!("line {} {}", self.line_number(part), remark));
     }
 
-    pub(super) fn note(&mut self, note: impl Into<String>) {
+    pub(super) fn note(&mut self, note: impl Into<Message>) {
         self.notes.push(note.into());
     }
 

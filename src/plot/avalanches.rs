@@ -75,7 +75,9 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     if all == 0 {
         return Ok(Err("no avalanches are at hand: no run settled with cells left, or avalanches.csv is missing".into()));
     } else if samples().next().is_none() {
-        return Ok(Err(format!("no avalanche that settled lasted {first} or more generations")));
+        return Ok(Err(
+            format!("no avalanche that settled lasted {first} or more generations").into()
+        ));
     }
 
     let mut caption = view.what_was_run(&view.conditions) + &styles.remark;

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::grouped;
 use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Scale};
 use soupstat_engine::census::{ACTIVE, EDGE, decode};
@@ -21,9 +22,11 @@ const MAX_LETTERS: usize = 20;
 pub(super) fn figure(view: &View) -> Result<Drawing> {
     let most = if view.page.is_wide() { MAX_PANELS } else { 1 };
     if view.options.conditions.is_some() && view.conditions.len() > most {
-        refuse!(
-            "--condition: a census chart of this size has room for {most}; draw the others one by one"
-        );
+        refuse!(message!(
+            "{}: a census chart of this size has room for {}; draw the others one by one",
+            flag("condition"),
+            most
+        ));
     }
     let conditions =
         &view.conditions[..if view.conditions.len() <= most { view.conditions.len() } else { 1 }];

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_chart::Sample;
 
 use super::tables::CONDITIONS;
@@ -93,14 +94,18 @@ impl Estimate {
     pub(super) fn read(view: &View, name: &str) -> Result<Self> {
         let is_count = COUNTS.contains(&name);
         if !MEANS.contains(&name) && view.options.interval.is_some() {
-            refuse!(
-                "--interval does not apply to {name}, whose interval is not that of a mean of the runs"
-            );
+            refuse!(message!(
+                "{} does not apply to {}, whose interval is not that of a mean of the runs",
+                flag("interval"),
+                name
+            ));
         } else if !MEANS.contains(&name) && !is_count && view.confidence != view.design.confidence()
         {
-            refuse!(
-                "--confidence does not apply to {name}, whose interval is known only at the experiment's level"
-            );
+            refuse!(message!(
+                "{} does not apply to {}, whose interval is known only at the experiment's level",
+                flag("confidence"),
+                name
+            ));
         }
         let [low, high] =
             if is_count { [name, name].map(String::from) } else { interval_columns(name) };

@@ -1,6 +1,7 @@
 //! Which charts a request means, which options each takes, and its figure.
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Axis, Body, Figure, Panel};
 
 use super::chart::Chart;
@@ -47,21 +48,27 @@ pub(super) fn charts(view: &View) -> Result<Vec<Chart>> {
     let chart = options.chart.unwrap_or(implied);
     for (option, _) in options.given() {
         if !COMMON.contains(&option) && !own_options(chart).contains(&option) {
-            let own: Vec<String> =
-                own_options(chart).iter().map(|own| format!("--{own}")).collect();
-            refuse!(
-                "--{option} does not apply to the {chart} chart, which takes {}, besides the options for text and size",
-                own.join(", ") + " and --condition"
-            );
+            let own = Message::joined(own_options(chart).iter().map(|own| flag(own)), ", ");
+            refuse!(message!(
+                "{} does not apply to the {} chart, which takes {} and {}, besides the options for text and size",
+                flag(option),
+                chart,
+                own,
+                flag("condition")
+            ));
         } else if options.band == Some(Band::Quantiles)
             && ["interval", "confidence"].contains(&option)
         {
-            refuse!("--{option} does not apply to --band quantiles");
+            refuse!(message!(
+                "{} does not apply to {}",
+                flag(option),
+                flag("band").set_to("quantiles")
+            ));
         }
     }
     let is_log = options.log_y || chart == Chart::Avalanches;
     if is_log && options.y_range.is_some_and(|(low, _)| low <= 0.0) {
-        refuse!("--y-range must start above 0 on a logarithmic axis");
+        refuse!(message!("{} must start above 0 on a logarithmic axis", flag("y-range")));
     }
     if let Some(y) = options.y.as_deref().filter(|_| missing_table(view, chart).is_none()) {
         check_y(view, chart, y)?;
@@ -79,17 +86,21 @@ fn check_y(view: &View, chart: Chart, y: &str) -> Result<()> {
     if !known.iter().any(|name| name == column) {
         let hint = match y.parse() {
             _ if histogram::names(view)?.iter().any(|name| name == y) => {
-                ", or --chart histogram".into()
+                message!(", or {}", flag("chart").set_to("histogram"))
             }
             Ok(Chart::Activity | Chart::Unrest | Chart::Damage) if chart == Chart::Population => {
-                format!(", or run the experiment with --measure {y}")
+                message!(", or run the experiment with {}", flag("measure").set_to(y))
             }
-            _ => String::new(),
+            _ => Message::default(),
         };
-        refuse!(
-            "--y: the {chart} chart of this folder has no {y}; use {}{hint}",
-            listed(&known, "or")
-        );
+        refuse!(message!(
+            "{}: the {} chart of this folder has no {}; use {}{}",
+            flag("y"),
+            chart,
+            y,
+            listed(&known, "or"),
+            hint
+        ));
     }
     Ok(())
 }
@@ -131,11 +142,14 @@ fn missing_table(view: &View, chart: Chart) -> Option<String> {
 
 pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     if chart == Chart::Occupancy && !view.design.has_occupancy() {
-        return Ok(Err("it was not measured; run the experiment with --measure occupancy".into()));
+        return Ok(Err(message!(
+            "it was not measured; run the experiment with {}",
+            flag("measure").set_to("occupancy")
+        )));
     } else if chart == Chart::Avalanches && !view.design.has_avalanches() {
-        return Ok(Err("there are none; run the experiment with --avalanches".into()));
+        return Ok(Err(message!("there are none; run the experiment with {}", flag("avalanches"))));
     } else if let Some(reason) = missing_table(view, chart) {
-        return Ok(Err(reason));
+        return Ok(Err(reason.into()));
     } else if view.conditions.is_empty() {
         return Ok(Err("no run is done yet".into()));
     }

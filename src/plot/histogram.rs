@@ -38,7 +38,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let extent = Extent::read(view, column, &conditions)?;
     if extent.values == 0 {
         let above = if extent.zeros > 0 { " above 0" } else { "" };
-        return Ok(Err(format!("no run has a {column}{above}")));
+        return Ok(Err(format!("no run has a {column}{above}").into()));
     }
     // Rice's rule. Outlines that cross each other need calmer bins than columns do.
     let is_one = conditions.len() == 1;

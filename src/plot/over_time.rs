@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use soupstat_base::error::Result;
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{
     BLACK, Body, Colour, Curve, DISTINCT, Dash, Entry, Figure, Mark, Panel, RED, Sample, Swatch,
@@ -27,8 +28,10 @@ const CLOSE_UP_RUNS: u64 = 100;
 pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let name = view.options.y.as_deref().unwrap_or(chart.name());
     if !quantity::names(view)?.iter().any(|known| known == name) {
-        return Ok(Err(format!(
-            "{name} was not measured; run the experiment with --measure {name}"
+        return Ok(Err(message!(
+            "{} was not measured; run the experiment with {}",
+            name,
+            flag("measure").set_to(name)
         )));
     }
     let quantity = Quantity::new(view, name)?;
@@ -41,7 +44,7 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     }
     if curves.iter().all(|curve| curve.samples.is_empty()) {
         let which = if view.has_log_time() { "above 0 " } else { "" };
-        return Ok(Err(format!("no recorded generation {which}lies in the range")));
+        return Ok(Err(format!("no recorded generation {which}lies in the range").into()));
     }
 
     let x = axes::generations(view, &curves);

@@ -1,6 +1,7 @@
 //! What a chart over time shows: the population or a measure, in cells or as a share of them.
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_chart::{Axis, Curve, Scale};
 
 use super::axes;
@@ -32,9 +33,11 @@ impl Quantity {
         let areas = || view.conditions.iter().map(|&condition| view.design.area(condition));
         let is_bounded = areas().all(|area| area.is_some());
         if name == "density" && !is_bounded {
-            refuse!(
-                "the plane has no density; draw --y population, or choose a bounded --condition"
-            );
+            refuse!(message!(
+                "the plane has no density; draw {}, or choose a bounded {}",
+                flag("y").set_to("population"),
+                flag("condition")
+            ));
         }
         let sizes_differ = areas().any(|area| area != view.design.area(view.conditions[0]));
         let mut quantity = Self {
@@ -62,9 +65,11 @@ impl Quantity {
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         match &found[..] {
             [lowest, .., highest] => Ok((lowest.1.clone(), highest.1.clone())),
-            _ => refuse!(
-                "--band quantiles needs two quantiles in summary.csv; run the experiment with --quantiles 5%,95%"
-            ),
+            _ => refuse!(message!(
+                "{} needs two quantiles in summary.csv; run the experiment with {}",
+                flag("band").set_to("quantiles"),
+                flag("quantiles").set_to("5%,95%")
+            )),
         }
     }
 

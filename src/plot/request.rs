@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use soupstat_base::error::{IoContext, Result, refuse};
+use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
 
 use super::chart::Chart;
@@ -40,13 +41,15 @@ pub struct Plotted {
     pub files: Vec<PathBuf>,
     /// What was skipped or is doubtful, and why.
     pub notes: Vec<String>,
+    /// The same notes, before their settings were spelled as flags.
+    pub(crate) messages: Vec<Message>,
 }
 
 /// Charts that are drawn, but not yet written.
 #[derive(Default)]
 struct Pictures {
     files: Vec<(PathBuf, Vec<u8>)>,
-    notes: Vec<String>,
+    notes: Vec<Message>,
 }
 
 impl Plot {
@@ -62,7 +65,7 @@ impl Plot {
     /// An option that does not apply to the chart is refused when that is drawn.
     pub fn set(mut self, option: &str, value: &str) -> Result<Self> {
         let option = option.replace('_', "-");
-        self.options.set(&option, value).map_err(|error| error.within(format!("--{option}")))?;
+        self.options.set(&option, value).map_err(|error| error.within(flag(&option)))?;
         Ok(self)
     }
 
@@ -108,10 +111,10 @@ impl Plot {
                 "{} is unfinished, so the charts show only the runs in its tables",
                 folder.display()
             );
-            pictures.notes.insert(0, note);
+            pictures.notes.insert(0, note.into());
         }
         if pictures.files.is_empty() {
-            refuse!("nothing can be drawn: {}", pictures.notes.join("; "));
+            refuse!(message!("nothing can be drawn: {}", Message::joined(pictures.notes, "; ")));
         }
         announce();
         pictures.write()
@@ -151,7 +154,7 @@ impl Plot {
             }
             match figures::figure(&view, chart)?.and_then(|figure| fitted(&view, figure)) {
                 Ok(figure) => drawn.push((figure, files)),
-                Err(reason) => view.note(format!("skipped the {chart} chart: {reason}")),
+                Err(reason) => view.note(message!("skipped the {} chart: {}", chart, reason)),
             }
         }
 
@@ -176,7 +179,11 @@ fn fitted(view: &View, mut figure: Figure) -> Drawing {
     }
     let caption = std::mem::take(&mut figure.caption);
     if Layout::new(&figure, view.page).is_none() {
-        return Err("its text leaves no room for the data; choose a larger --size, a smaller --font-size, or fewer conditions".into());
+        return Err(message!(
+            "its text leaves no room for the data; choose a larger {}, a smaller {}, or fewer conditions",
+            flag("size"),
+            flag("font-size")
+        ));
     }
     view.note(format!("there is no room for the caption, which is: {caption}"));
     Ok(figure)
@@ -189,7 +196,8 @@ impl Pictures {
             .try_for_each(|(file, bytes)| Draft::beside_users_files(file)?.finish_with(bytes))?;
         Ok(Plotted {
             files: self.files.into_iter().map(|(file, _)| file).collect(),
-            notes: self.notes,
+            notes: self.notes.iter().map(Message::with_flags).collect(),
+            messages: self.notes,
         })
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
             view.note(format!("the settling chart shows only the recorded generations: {reason}"));
             Source::RecordedGenerations
         }
-        (Some(_), Some(_)) => return Ok(Err(format!("{SUMMARY} and {RUNS} are missing"))),
+        (Some(_), Some(_)) => return Ok(Err(format!("{SUMMARY} and {RUNS} are missing").into())),
     };
     let styles = Styles::new(view, view.swept(), Dashes::IfNeeded, MAX_CURVES);
     let conditions: Vec<usize> = styles.groups.iter().map(|group| group.conditions[0]).collect();

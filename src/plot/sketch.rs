@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use soupstat_base::error::{Error, IoContext, Result, refuse};
+use soupstat_base::message::{Message, message};
 use soupstat_chart::{Figure, Layout, Page, to_png};
 
 use super::chart::Chart;
@@ -19,7 +20,7 @@ use crate::table::{Column, Table, Values};
 pub(crate) struct Sketch {
     pub(crate) figure: Figure,
     pub(crate) page: Page,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Message>,
 }
 
 impl Plot {
@@ -35,7 +36,7 @@ impl Plot {
         let chart = figures::charts(&view)?[0];
         match figures::figure(&view, chart)? {
             Ok(figure) => Ok(Sketch { figure, page: view.page, notes: view.into_notes() }),
-            Err(reason) => refuse!("there is no {chart} chart: {reason}"),
+            Err(reason) => refuse!(message!("there is no {} chart: {}", chart, reason)),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! An estimate against the swept settings: dots with error bars, or a heat map.
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{
     Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
@@ -38,8 +39,8 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let Some(first) = estimates.first() else {
         return Ok(Err(match view.options.y.as_deref().map(column) {
             Some(MEDIAN) => "in no condition did half of the runs settle".into(),
-            Some(name) => format!("no condition has a {name}"),
-            None => "it needs --burn-in and a bounded world".into(),
+            Some(name) => message!("no condition has a {}", name),
+            None => message!("it needs {} and a bounded world", flag("burn-in")),
         }));
     };
     let has_many_values =
@@ -139,7 +140,11 @@ fn heat_map(view: &View, estimate: &Estimate, across: Setting, down: Setting) ->
     if let Some((option, _)) =
         view.options.given().iter().find(|(option, _)| for_curves.contains(option))
     {
-        refuse!("--{option} does not apply to a heat map; add --x {} to draw curves", across.key());
+        refuse!(message!(
+            "{} does not apply to a heat map; add {} to draw curves",
+            flag(option),
+            flag("x").set_to(across.key())
+        ));
     }
     let (across, down) = (Places::new(view, across), Places::new(view, down));
     let columns = across.examples.len();
@@ -175,7 +180,12 @@ fn take_horizontal<'a>(view: &View, swept: &mut Vec<Setting<'a>>) -> Result<Sett
     let Some(place) = place else {
         let keys: Vec<&str> = swept.iter().map(|setting| setting.key()).collect();
         let key = view.options.x.as_deref().unwrap_or_default();
-        refuse!("--x: {key} is not swept in these conditions; use {}", listed(&keys, "or"));
+        refuse!(message!(
+            "{}: {} is not swept in these conditions; use {}",
+            flag("x"),
+            key,
+            listed(&keys, "or")
+        ));
     };
     Ok(swept.remove(place))
 }
@@ -183,10 +193,11 @@ fn take_horizontal<'a>(view: &View, swept: &mut Vec<Setting<'a>>) -> Result<Sett
 fn horizontal_axis(view: &View, places: &Places) -> Result<Axis> {
     let setting = places.setting;
     if !setting.is_numeric && view.options.log_x {
-        refuse!(
-            "--log-x does not apply to an axis of names, such as that of the {}",
+        refuse!(message!(
+            "{} does not apply to an axis of names, such as that of the {}",
+            flag("log-x"),
             setting.label()
-        );
+        ));
     } else if !setting.is_numeric {
         return Ok(places.axis_of_names());
     }

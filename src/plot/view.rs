@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Figure, Page};
 
@@ -14,7 +15,7 @@ use super::tables::{CONDITIONS, Tables};
 use crate::stats::Confidence;
 
 /// A figure, or why there is none.
-pub(super) type Drawing = std::result::Result<Figure, String>;
+pub(super) type Drawing = std::result::Result<Figure, Message>;
 
 pub(super) struct View<'a> {
     pub(super) options: &'a Options,
@@ -27,7 +28,7 @@ pub(super) struct View<'a> {
     counts: Vec<Counts>,
     pub(super) generations: RangeInclusive<f64>,
     pub(super) confidence: Confidence,
-    notes: RefCell<Vec<String>>,
+    notes: RefCell<Vec<Message>>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +46,11 @@ impl<'a> View<'a> {
         let first = options.from.unwrap_or(0);
         let last = options.to.unwrap_or(u64::MAX).min(design.last_generation());
         if first > last {
-            refuse!("--from {first} lies past the last generation to draw, {last}");
+            refuse!(message!(
+                "{} lies past the last generation to draw, {}",
+                flag("from").set_to(first),
+                last
+            ));
         }
         let asked = options.conditions.as_ref();
         if let Some(&highest) = asked.and_then(|asked| asked.last()) {
@@ -74,7 +79,9 @@ impl<'a> View<'a> {
             options,
             tables,
             design,
-            page: Page::new(options.size, options.font_size, options.dpi)?,
+            page: Page::new(options.size, options.font_size, options.dpi).map_err(|error| {
+                error.followed_by(message!("Choose another {} or {}", flag("size"), flag("dpi")))
+            })?,
             conditions,
             counts,
             generations: first as f64..=last as f64,
@@ -87,14 +94,15 @@ impl<'a> View<'a> {
     }
 
     /// Tells the user something, once.
-    pub(super) fn note(&self, note: String) {
+    pub(super) fn note(&self, note: impl Into<Message>) {
+        let note = note.into();
         let mut notes = self.notes.borrow_mut();
         if !notes.contains(&note) {
             notes.push(note);
         }
     }
 
-    pub(super) fn into_notes(self) -> Vec<String> {
+    pub(super) fn into_notes(self) -> Vec<Message> {
         self.notes.into_inner()
     }
 

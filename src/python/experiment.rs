@@ -7,7 +7,8 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use soupstat_base::error::{Error, Result};
-use soupstat_base::python::{all_with_keywords, keyword};
+use soupstat_base::message::keyword;
+use soupstat_base::python::all_with_keywords;
 use soupstat_engine::life::StartingWorlds;
 
 use super::packed::{StackWriter, rows_of, to_bytes};
@@ -93,7 +94,7 @@ impl Experiment {
     }
 
     fn notes(&self) -> Vec<String> {
-        all_with_keywords(self.0.notes())
+        all_with_keywords(self.0.notes.messages())
     }
 }
 

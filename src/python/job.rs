@@ -97,9 +97,9 @@ fn job(
 fn carry_out(job: Job, out: Option<PathBuf>, shard: Option<Shard>) -> Result<Outcome> {
     if let Some(folder) = out {
         let report = job.write_to(folder)?;
-        return Ok((None, report.finished, all_with_keywords(&report.notes)));
+        return Ok((None, report.finished, all_with_keywords(&report.messages)));
     }
     let results = job.run()?;
-    let (finished, notes) = (results.is_finished(), all_with_keywords(results.notes()));
+    let (finished, notes) = (results.is_finished(), all_with_keywords(results.notes.messages()));
     Ok((Some(Results::of(results, shard)), finished, notes))
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use soupstat_base::error::{Error, Result};
+use soupstat_base::message;
 
 use crate::cli;
 use crate::experiment::{numbers, switch};
@@ -20,7 +21,10 @@ impl Keywords {
         key: &str,
         read: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>> {
-        self.0.get(key).map(|text| read(text).map_err(|error| error.within(key))).transpose()
+        self.0
+            .get(key)
+            .map(|text| read(text).map_err(|error| error.within(message::key(key))))
+            .transpose()
     }
 
     pub(super) fn whole(&self, key: &str) -> Result<Option<u64>> {

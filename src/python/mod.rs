@@ -49,7 +49,7 @@ fn command(py: Python, program: Vec<OsString>, args: Vec<OsString>) -> u8 {
 /// The keyword of each setting.
 #[pyfunction]
 fn settings() -> Vec<String> {
-    SETTINGS.iter().map(|setting| soupstat_base::python::keyword(setting.key)).collect()
+    SETTINGS.iter().map(|setting| soupstat_base::message::keyword(setting.key)).collect()
 }
 
 /// The share of some runs that is done, and the same in words, with the time left.

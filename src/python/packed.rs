@@ -110,7 +110,7 @@ pub(super) fn pattern(
         if pattern.cells.bounds().is_some_and(|cells| !all.encloses(cells)) {
             refuse!("{name} is too large for an array, which has sides up to {}", limits::SIDE);
         }
-        Ok((all.width, pack(&pattern.cells, all), all_with_keywords(pattern.notes())))
+        Ok((all.width, pack(&pattern.cells, all), all_with_keywords(pattern.notes.messages())))
     })?;
     Ok((width, to_bytes(py, &rows)?, notes))
 }

@@ -94,6 +94,7 @@ impl Results {
                 named.0.insert(name, tables.swap_remove(place).1);
             }
         }
+        let notes = notes.into_iter().map(Into::into).collect();
         let results = crate::Results::new(experiment.0.clone(), finished, named, notes, details);
         Ok(Self::of(results, shard.map(|shard| shard.parse()).transpose()?))
     }
@@ -105,7 +106,7 @@ impl Results {
             let pickled: Pickled<&Table> = (
                 results.is_finished(),
                 shard.map(|shard| shard.to_string()),
-                results.notes().into(),
+                all_with_keywords(results.notes.messages()),
                 results.details().into(),
                 names.filter_map(|name| Some((name.into(), results.table(name)?))).collect(),
             );
@@ -124,7 +125,7 @@ impl Results {
     }
 
     fn notes(&self) -> Vec<String> {
-        all_with_keywords(self.results.notes())
+        all_with_keywords(self.results.notes.messages())
     }
 
     /// The lines that the command prints in the end.

@@ -1,6 +1,7 @@
 //! Replays a run's chain of avalanches up to one of them.
 
 use soupstat_base::error::{GoOn, Result, check_stop, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::counted;
 use soupstat_engine::{Backend, FinishedRun, Needs, Order, Plan, Supervisor};
 
@@ -17,7 +18,10 @@ pub(super) fn replay(
     go_on: GoOn,
 ) -> Result<(Simulation, u64)> {
     let Some(avalanches) = experiment.measures.avalanches else {
-        refuse!("this experiment has no avalanches; replay one that was run with --avalanches");
+        refuse!(message!(
+            "this experiment has no avalanches; replay one that was run with {}",
+            flag("avalanches")
+        ));
     };
     if number >= avalanches.into() {
         let most = counted(avalanches.into(), "avalanche");

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use soupstat_base::error::{IoContext, Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::byte_size;
 use soupstat_engine::life::{Cells, Rect, check_reach};
 
@@ -50,7 +51,10 @@ impl Replay {
     pub(crate) fn part_for_array(&self, window: Option<Rect>) -> Result<Rect> {
         let world = self.experiment.condition(self.condition).grid().extent();
         let Some(part) = window.or(world) else {
-            refuse!("the plane has no size for an array; give a --window, like -50,-50,128x128");
+            refuse!(message!(
+                "the plane has no size for an array; give a {}, like -50,-50,128x128",
+                flag("window")
+            ));
         };
         check_window(part, world).map(|()| part)
     }
@@ -62,11 +66,12 @@ impl Replay {
         let (bytes, free) =
             (shape.iter().map(|&side| side as f64).product(), machine::free_disk(path));
         if bytes > free {
-            refuse!(
-                "the array needs {} of disk, and {} are free; export fewer runs or generations, or a --window",
+            refuse!(message!(
+                "the array needs {} of disk, and {} are free; export fewer runs or generations, or a {}",
                 byte_size(bytes),
-                byte_size(free)
-            );
+                byte_size(free),
+                flag("window")
+            ));
         }
         if disk::head(path)?.is_some_and(|head| !head.is_empty() && !is_own_npy(&head)) {
             return Err(disk::not_ours(path));

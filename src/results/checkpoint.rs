@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_base::message::{Message, message};
 
 use super::extent::Extent;
 use super::sums::Entry;
@@ -67,7 +68,7 @@ impl Checkpoint {
     pub(crate) fn find_all(
         folder: &Path,
         is_usable: impl Fn(Option<Goal>) -> bool,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
         go_on: GoOn,
     ) -> Result<Vec<Self>> {
         let mut dirs = layout::earlier_work_dirs(folder);
@@ -84,7 +85,7 @@ impl Checkpoint {
                 None => Some(Self::path(&dir)),
             };
             notes.extend(damaged.map(|path| {
-                format!("{} is damaged or missing, so the runs since the tables were last written are computed again", path.display())
+                message!("{} is damaged or missing, so the runs since the tables were last written are computed again", path.display())
             }));
         }
         Ok(found)

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use soupstat_base::error::{Error, GoOn, Result, refuse};
+use soupstat_base::message::{Message, message};
 
 use super::layout::{Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
@@ -85,7 +86,7 @@ impl Contents {
         &self,
         folder: &Path,
         files: impl IntoIterator<Item = Stored>,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Message>,
         go_on: GoOn,
     ) -> Result<Vec<Stored>> {
         let mut intact = Vec::new();
@@ -94,8 +95,10 @@ impl Contents {
             match (self.manifest.check(folder, stored, go_on)?, stored) {
                 (Integrity::Intact, _) => intact.push(stored),
                 (Integrity::Missing, _) => {}
-                (_, Stored::Sums) => notes
-                    .push(format!("{} is damaged, so its runs are computed again", path.display())),
+                (_, Stored::Sums) => notes.push(message!(
+                    "{} is damaged, so its runs are computed again",
+                    path.display()
+                )),
                 (Integrity::Unknown, _) if !self.has_state => {}
                 (Integrity::Unknown, _) => return Err(disk::not_ours(&path)),
                 (Integrity::Changed, _) => return Err(changed(&path)),

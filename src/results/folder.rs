@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Error, IoContext, Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::SIGNATURE;
 
 use super::checkpoint::Checkpoint;
@@ -30,9 +31,10 @@ fn lock_path(folder: &Path) -> PathBuf {
 /// Some cluster file systems have no locks. Working unguarded there beats not working.
 fn refuse_if_in_use(attempt: std::result::Result<(), TryLockError>, folder: &Path) -> Result<()> {
     if let Err(TryLockError::WouldBlock) = attempt {
-        return Err(Error::system(format!(
-            "{} is in use by another soupstat; wait for it, or choose another --out",
-            folder.display()
+        return Err(Error::system(message!(
+            "{} is in use by another soupstat; wait for it, or choose another {}",
+            folder.display(),
+            flag("out")
         )));
     }
     Ok(())

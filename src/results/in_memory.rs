@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use soupstat_base::error::{Result, refuse_for_memory};
+use soupstat_base::message::{Message, Notes, message};
 use soupstat_base::words::byte_size;
 
 use super::contents::Contents;
@@ -36,7 +37,7 @@ pub struct Results {
     experiment: Experiment,
     finished: bool,
     tables: TypedRows,
-    notes: Vec<String>,
+    pub(crate) notes: Notes,
     details: Vec<String>,
 }
 
@@ -45,13 +46,13 @@ impl Results {
         experiment: Experiment,
         finished: bool,
         mut tables: TypedRows,
-        notes: Vec<String>,
+        notes: Vec<Message>,
         details: Vec<String>,
     ) -> Self {
         for (name, header) in rows::headers(&experiment) {
             tables.0.entry(name).or_insert(header);
         }
-        Self { experiment, finished, tables, notes, details }
+        Self { experiment, finished, tables, notes: notes.into(), details }
     }
 
     /// Reads a results folder. A table that is missing there has no rows, and gets a note.
@@ -79,7 +80,7 @@ impl Results {
             if path.exists() {
                 tables.push(name, CsvReader::open(&path, &header)?.read(usize::MAX)?);
             } else {
-                notes.push(format!(
+                notes.push(message!(
                     "{} is missing; run the experiment again to restore it",
                     path.display()
                 ));
@@ -107,7 +108,7 @@ impl Results {
 
     /// What the user should know.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        self.notes.with_flags()
     }
 
     /// Finished results in words, as [`Report::details`](crate::Report::details) has them.

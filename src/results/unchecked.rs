@@ -6,6 +6,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
+use soupstat_base::message::{flag, message};
 
 use super::layout::{STATE_DIR, Stored, table_path};
 use super::rows::{self, ROWS_AT_ONCE};
@@ -29,10 +30,13 @@ pub(crate) struct Unchecked {
 }
 
 fn differs(path: &Path) -> Error {
-    Error::input(format!(
-        "{} is not what the {EXPERIMENT_FILE} beside it gives, and without {STATE_DIR} nothing tells \
-         which was edited; undo the edit, move the tables away, or run with --force to replace them",
-        path.display()
+    Error::input(message!(
+        "{} is not what the {} beside it gives, and without {} nothing tells \
+         which was edited; undo the edit, move the tables away, or run with {} to replace them",
+        path.display(),
+        EXPERIMENT_FILE,
+        STATE_DIR,
+        flag("force").switched_on()
     ))
 }
 

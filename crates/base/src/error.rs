@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use crate::message::{Message, Wording, message};
+
 /// The result of anything in soupstat that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -14,7 +16,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    message: Message,
     reason: Reason,
 }
 
@@ -42,18 +44,29 @@ impl Error {
         self.kind
     }
 
+    /// The settings that the message names, as their flags without the dashes, such as `burn-in`.
+    /// When one value is wrong, its setting comes first.
+    pub fn settings(&self) -> impl Iterator<Item = &str> {
+        self.message.settings()
+    }
+
+    #[doc(hidden)]
+    pub fn message(&self) -> &Message {
+        &self.message
+    }
+
     /// Whether the work was refused, or given up, because it does not fit in memory.
     pub fn is_out_of_memory(&self) -> bool {
         self.reason == Reason::Memory
     }
 
     #[doc(hidden)]
-    pub fn input(message: impl Into<String>) -> Self {
+    pub fn input(message: impl Into<Message>) -> Self {
         Self { kind: ErrorKind::Input, message: message.into(), reason: Reason::Other }
     }
 
     #[doc(hidden)]
-    pub fn system(message: impl Into<String>) -> Self {
+    pub fn system(message: impl Into<Message>) -> Self {
         Self { kind: ErrorKind::System, message: message.into(), reason: Reason::Other }
     }
 
@@ -76,30 +89,33 @@ impl Error {
 
     /// Says where the error happened, such as a file or a key.
     #[doc(hidden)]
-    pub fn within(self, place: impl fmt::Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
+    pub fn within(self, place: impl Wording) -> Self {
+        Self { message: message!("{}: {}", place, self.message), ..self }
     }
 
     /// Adds a sentence.
     #[doc(hidden)]
-    pub fn followed_by(self, sentence: impl fmt::Display) -> Self {
-        Self { message: format!("{}. {sentence}", self.message), ..self }
+    pub fn followed_by(self, sentence: impl Wording) -> Self {
+        Self { message: message!("{}. {}", self.message, sentence), ..self }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.message.with_flags())
     }
 }
 
 impl std::error::Error for Error {}
 
-/// Returns an input error with a formatted message.
+/// Returns an input error, from what `format!` takes or from a [`Message`].
 #[macro_export]
 macro_rules! refuse {
-    ($($message:tt)*) => {
-        return Err($crate::error::Error::input(format!($($message)*)))
+    ($template:literal $($values:tt)*) => {
+        return Err($crate::error::Error::input(format!($template $($values)*)))
+    };
+    ($message:expr) => {
+        return Err($crate::error::Error::input($message))
     };
 }
 pub use crate::refuse;
@@ -107,8 +123,11 @@ pub use crate::refuse;
 /// As [`refuse`], for work that cannot fit in memory.
 #[macro_export]
 macro_rules! refuse_for_memory {
-    ($($message:tt)*) => {
-        return Err($crate::error::Error::input(format!($($message)*)).for_lack_of_memory())
+    ($template:literal $($values:tt)*) => {
+        $crate::refuse_for_memory!(format!($template $($values)*))
+    };
+    ($message:expr) => {
+        return Err($crate::error::Error::input($message).for_lack_of_memory())
     };
 }
 pub use crate::refuse_for_memory;
@@ -140,7 +159,7 @@ impl<T> IoContext<T> for io::Result<T> {
                 }
                 _ => (ErrorKind::System, ""),
             };
-            let message = format!("cannot {verb} {}: {cause}{remedy}", path.display());
+            let message = format!("cannot {verb} {}: {cause}{remedy}", path.display()).into();
             Error { kind, message, reason: Reason::Other }
         })
     }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 pub mod error;
+pub mod message;
 #[cfg(feature = "python")]
 pub mod python;
 pub mod words;

@@ -51,7 +51,7 @@ impl Page {
         let pixels = ((inches.0 * resolution).round(), (inches.1 * resolution).round());
         if pixels.0.min(pixels.1) < 50.0 || pixels.0.max(pixels.1) > 10_000.0 {
             refuse!(
-                "at {resolution} dpi the picture has {}x{} pixels; choose a --size and --dpi that give sides from 50 to 10000",
+                "at {resolution} dpi the picture has {}x{} pixels, and a side must have from 50 to 10000",
                 pixels.0,
                 pixels.1
             );

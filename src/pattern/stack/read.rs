@@ -7,6 +7,7 @@ use std::path::Path;
 use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive};
 use soupstat_base::error::{Error, IoContext, Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Cells, Size};
 
@@ -45,7 +46,10 @@ pub(in crate::pattern) fn read_one_world(bytes: &[u8]) -> Result<(Size, Cells)> 
     let mut world = None;
     read(Cursor::new(bytes), &mut |size, rows| {
         if world.is_some() {
-            refuse!("this is a stack of several worlds; give it to --worlds, or save one of them");
+            refuse!(message!(
+                "this is a stack of several worlds; give it to {}, or save one of them",
+                flag("worlds")
+            ));
         }
         let mut cells = Cells::default();
         for (y, row) in (0..).zip(rows.chunks(size.words_per_row())) {

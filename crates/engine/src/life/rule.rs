@@ -156,7 +156,7 @@ impl FromStr for Rule {
         if let Some(rule) = census_rule(text) {
             refuse!(
                 "\"{typed}\" is a Catagolue census, a rule with a kind of soup; \
-                 write the rule alone, {rule}, and choose the soups with --soup and --symmetry"
+                 write the rule alone, {rule}, and give the soup's size and symmetry apart from it"
             );
         }
         let named_family = OTHER_NAMES.iter().find(|(known, _)| *known == name);

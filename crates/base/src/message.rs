@@ -1,0 +1,236 @@
+//! Sentences for the user that name settings.
+//!
+//! The command calls a setting `--burn-in`, and Python calls it `burn_in`. A [`Message`] therefore
+//! keeps the settings apart from the words around them, and each front end spells them its own way.
+//! Text that comes from the user, such as a path, is never searched for flags.
+
+use std::fmt::Display;
+
+/// Builds a [`Message`] as `format!` builds a string, but with nothing inside the braces.
+///
+/// ```
+/// use soupstat_base::message::{flag, message};
+///
+/// let advice = message!("keep {} runs with {}", 20, flag("series").set_to("all"));
+/// assert_eq!(advice.with_flags(), "keep 20 runs with --series all");
+/// assert_eq!(advice.with_keywords(), "keep 20 runs with series=\"all\"");
+/// ```
+#[macro_export]
+macro_rules! message {
+    ($template:literal $(, $value:expr)* $(,)?) => {{
+        // The compiler checks here that the template has a pair of braces for each value.
+        let _ = format_args!(concat!($template) $(, stringify!($value))*);
+        $crate::message::Message::fill($template, &[$(&$value),*])
+    }};
+}
+pub use crate::message;
+
+/// Words and settings, in the order in which they are read.
+///
+/// A message has no `Display`, so that `format!` cannot lose its settings by accident.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Message(Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Piece {
+    Words(String),
+    Setting(Mention),
+}
+
+/// A setting as a message names it. [`flag`] and [`key`] make one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    name: String,
+    form: Form,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Form {
+    Key,
+    Flag,
+    WithValue(String),
+    SwitchedOn,
+}
+
+/// A setting as the user would give it: `--burn-in`, or in Python `burn_in`.
+pub fn flag(name: &str) -> Mention {
+    Mention { name: name.into(), form: Form::Flag }
+}
+
+/// The bare name of a setting: `burn-in`, or in Python `burn_in`.
+pub fn key(name: &str) -> Mention {
+    Mention { name: name.into(), form: Form::Key }
+}
+
+/// Python's keyword for a flag.
+pub fn keyword(flag: &str) -> String {
+    if flag == "from" { "from_".into() } else { flag.replace('-', "_") }
+}
+
+impl Mention {
+    /// The setting with a value: `--series all`, or in Python `series="all"`.
+    pub fn set_to(self, value: impl Display) -> Self {
+        Self { form: Form::WithValue(value.to_string()), ..self }
+    }
+
+    /// A switch that is on: `--force`, or in Python `force=True`.
+    pub fn switched_on(self) -> Self {
+        Self { form: Form::SwitchedOn, ..self }
+    }
+
+    fn as_flag(&self) -> String {
+        match &self.form {
+            Form::Key => self.name.clone(),
+            Form::Flag | Form::SwitchedOn => format!("--{}", self.name),
+            Form::WithValue(value) => format!("--{} {value}", self.name),
+        }
+    }
+
+    fn as_keyword(&self) -> String {
+        let keyword = keyword(&self.name);
+        match &self.form {
+            Form::Key | Form::Flag => keyword,
+            Form::SwitchedOn => format!("{keyword}=True"),
+            Form::WithValue(value) if value.parse::<f64>().is_ok() => format!("{keyword}={value}"),
+            Form::WithValue(value) => format!("{keyword}=\"{value}\""),
+        }
+    }
+}
+
+/// Anything that can stand in a message: text, a number, a setting or another message.
+pub trait Wording {
+    fn add_to(&self, message: &mut Message);
+}
+
+impl<T: Display + ?Sized> Wording for T {
+    fn add_to(&self, message: &mut Message) {
+        message.0.push(Piece::Words(self.to_string()));
+    }
+}
+
+impl Wording for Mention {
+    fn add_to(&self, message: &mut Message) {
+        message.0.push(Piece::Setting(self.clone()));
+    }
+}
+
+impl Wording for Message {
+    fn add_to(&self, message: &mut Message) {
+        message.0.extend_from_slice(&self.0);
+    }
+}
+
+impl Message {
+    /// Puts a value in the place of each `{}`. [`message!`] is the way to call this.
+    pub fn fill(template: &'static str, values: &[&dyn Wording]) -> Self {
+        let (mut message, mut values) = (Self::default(), values.iter());
+        for words in template.split("{}") {
+            words.add_to(&mut message);
+            values.next().inspect(|value| value.add_to(&mut message));
+        }
+        message
+    }
+
+    /// The items one after the other, with `separator` between them.
+    pub fn joined(items: impl IntoIterator<Item = impl Wording>, separator: &str) -> Self {
+        let mut message = Self::default();
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                separator.add_to(&mut message);
+            }
+            item.add_to(&mut message);
+        }
+        message
+    }
+
+    /// The names of the settings that the message mentions, in its order.
+    pub fn settings(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|piece| match piece {
+            Piece::Words(_) => None,
+            Piece::Setting(setting) => Some(setting.name.as_str()),
+        })
+    }
+
+    /// The text for users of the command and of the Rust library.
+    pub fn with_flags(&self) -> String {
+        self.spelled(Mention::as_flag)
+    }
+
+    /// The text for users of Python.
+    pub fn with_keywords(&self) -> String {
+        self.spelled(Mention::as_keyword)
+    }
+
+    fn spelled(&self, spell: fn(&Mention) -> String) -> String {
+        let text = |piece: &Piece| match piece {
+            Piece::Words(words) => words.clone(),
+            Piece::Setting(setting) => spell(setting),
+        };
+        self.0.iter().map(text).collect()
+    }
+}
+
+impl From<String> for Message {
+    fn from(words: String) -> Self {
+        Self(vec![Piece::Words(words)])
+    }
+}
+
+impl From<&str> for Message {
+    fn from(words: &str) -> Self {
+        words.to_owned().into()
+    }
+}
+
+/// Messages that are no errors. Each is also kept as text, since the public API lends out strings.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    messages: Vec<Message>,
+    texts: Vec<String>,
+}
+
+impl Notes {
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    pub fn with_flags(&self) -> &[String] {
+        &self.texts
+    }
+}
+
+impl Extend<Message> for Notes {
+    fn extend<I: IntoIterator<Item = Message>>(&mut self, messages: I) {
+        for message in messages {
+            self.texts.push(message.with_flags());
+            self.messages.push(message);
+        }
+    }
+}
+
+impl From<Vec<Message>> for Notes {
+    fn from(messages: Vec<Message>) -> Self {
+        Self { texts: messages.iter().map(Message::with_flags).collect(), messages }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_settings_are_spelled_anew() {
+        let path = "results/--burn-in {} burn-in";
+        let remedy = message!("{} or {}", flag("force").switched_on(), flag("from").set_to(5));
+        let whole = message!("{} has another {}; use {}", path, key("burn-in"), remedy);
+        assert_eq!(
+            whole.with_flags(),
+            format!("{path} has another burn-in; use --force or --from 5")
+        );
+        assert_eq!(
+            whole.with_keywords(),
+            format!("{path} has another burn_in; use force=True or from_=5")
+        );
+        assert_eq!(Vec::from_iter(whole.settings()), ["burn-in", "force", "from"]);
+    }
+}
