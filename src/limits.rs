@@ -1,6 +1,6 @@
 //! The largest job that soupstat accepts. Exact sums and coordinates are sized for these.
 
-pub(crate) use soupstat_engine::limits::{COORDINATE, GENERATIONS, PLANE_TILES, SIDE, TILE_BYTES};
+pub(crate) use soupstat_engine::limits::{COORDINATE, GENERATIONS, SIDE};
 
 pub(crate) const RUNS: u64 = 1_000_000_000;
 /// Of one run.

@@ -6,7 +6,7 @@ use soupstat_base::error::{GoOn, Result, check_stop, refuse, refuse_for_memory};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::{byte_size, grouped};
 use soupstat_engine::life::{Grid, Rect, Rule, Size, Start};
-use soupstat_engine::{Backend, Universe};
+use soupstat_engine::{Engine, Universe};
 
 use crate::experiment::Experiment;
 use crate::results::Contents;
@@ -38,11 +38,11 @@ impl Simulation {
 
     /// Generation 0 of one run of one condition, exactly as the experiment runs it.
     pub fn new(experiment: &Experiment, condition: usize, run: u64) -> Result<Self> {
-        Self::on(Backend::best(), experiment, condition, run)
+        Self::on(Engine::Auto, experiment, condition, run)
     }
 
     pub(crate) fn on(
-        backend: Backend,
+        engine: Engine,
         experiment: &Experiment,
         condition: usize,
         run: u64,
@@ -51,21 +51,20 @@ impl Simulation {
         if matches!(setup.start, Start::Soup) {
             check_memory(setup.condition.soup_size())?;
         }
-        let mut simulation = Self::empty(backend, setup.condition.grid(), setup.condition.rule)?;
+        let mut simulation = Self::empty(engine, setup.condition.grid(), setup.condition.rule)?;
         simulation.universe.load(setup.cells(run)?.as_ref(), setup.chance(run, 0));
         Ok(simulation)
     }
 
     /// Starts from any world. Fails for a B0 rule on the plane.
     pub fn from_world(world: &World, rule: Rule) -> Result<Self> {
-        let mut simulation = Self::empty(Backend::best(), world.grid, rule)?;
+        let mut simulation = Self::empty(Engine::Auto, world.grid, rule)?;
         simulation.universe.load(&world.cells, None);
         Ok(simulation)
     }
 
-    fn empty(backend: Backend, grid: Grid, rule: Rule) -> Result<Self> {
-        grid.admit(rule)?;
-        Ok(Self { universe: Universe::new(backend, grid, rule), grid, rule, generation: 0 })
+    fn empty(engine: Engine, grid: Grid, rule: Rule) -> Result<Self> {
+        Ok(Self { universe: Universe::new(engine, grid, rule)?, grid, rule, generation: 0 })
     }
 
     /// Goes on by one generation. Fails past the limit of generations, or of memory on the plane.

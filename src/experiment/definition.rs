@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::Notes;
-use soupstat_engine::Backend;
+use soupstat_engine::Engine;
 use soupstat_engine::life::{
     Boundary, Condition, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
 };
@@ -176,12 +176,17 @@ impl Experiment {
     }
 
     /// A condition's tally, without runs.
-    pub(crate) fn tally(&self, number: usize, backend: Backend) -> Tally {
+    pub(crate) fn tally(&self, number: usize) -> Tally {
+        self.tally_on(Engine::Auto, number)
+    }
+
+    /// A condition's tally, without runs, which adds runs with the instructions of `engine`.
+    pub(crate) fn tally_on(&self, engine: Engine, number: usize) -> Tally {
         self.measures.tally(Context {
             condition: self.condition(number),
             timeline: self.timeline.clone(),
             confidence: self.confidence,
-            backend,
+            engine,
         })
     }
 

@@ -5,7 +5,6 @@ use rand::rngs::SysRng;
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
-use soupstat_engine::Backend;
 use soupstat_engine::life::{Boundary, Condition, Every, Grid, Timeline};
 
 use super::builder::ExperimentBuilder;
@@ -145,6 +144,6 @@ fn check(experiment: &Experiment) -> Result<()> {
             ));
         }
     }
-    let tally = experiment.tally(0, Backend::best());
+    let tally = experiment.tally(0);
     experiment.conditions().try_for_each(|condition| tally.admit(&condition))
 }

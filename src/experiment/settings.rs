@@ -13,6 +13,7 @@ use super::given::{Assignment, assign};
 use super::numbers::{self, chances, distinct, whole};
 use super::worlds::Worlds;
 use crate::limits;
+use crate::measure::Measure;
 use crate::pattern::Pattern;
 use crate::stats::Share;
 
@@ -298,7 +299,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "measure",
         placeholder: Some("NAME,…"),
-        help: "Also record any of activity, unrest, damage and occupancy",
+        help: Measure::HELP,
         group: Group::Record,
         form: Form::Plain,
         read: |text, _| {

@@ -13,7 +13,7 @@ const TRIAL_AVALANCHES: u32 = 1000;
 const ENOUGH_TIME: Duration = Duration::from_millis(60);
 const PATIENCE: Duration = Duration::from_millis(500);
 
-struct Trial {
+struct ChainTrial {
     start: Instant,
     next_run: u64,
     runs: u64,
@@ -36,8 +36,8 @@ pub(super) fn seconds(work: &Work, setup: &Setup) -> Result<f64> {
     let Some(wanted) = work.experiment.measures.avalanches else { return Ok(0.0) };
     let most = wanted.min(TRIAL_AVALANCHES);
     let needs = Needs { settling: true, avalanches: most, ..Needs::default() };
-    let plan = Plan::new(setup.clone(), work.experiment.timeline.clone(), needs, work.backend);
-    let mut trial = Trial {
+    let plan = Plan::new(setup.clone(), work.experiment.timeline.clone(), needs, work.engine)?;
+    let mut trial = ChainTrial {
         start: Instant::now(),
         next_run: 0,
         runs: work.experiment.runs,
@@ -60,7 +60,7 @@ pub(super) fn seconds(work: &Work, setup: &Setup) -> Result<f64> {
     Ok(each * (1.0 + lasting * f64::from(wanted - most) / f64::from(most)))
 }
 
-impl Supervisor for Trial {
+impl Supervisor for ChainTrial {
     fn next_run(&mut self) -> Option<u64> {
         let wants_more = self.next_run == 0 || self.start.elapsed() < ENOUGH_TIME;
         self.next_run += 1;

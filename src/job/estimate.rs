@@ -5,14 +5,14 @@ use std::path::Path;
 use soupstat_base::error::{Result, refuse, refuse_for_memory};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::byte_size;
-use soupstat_engine::life::{Boundary, Symmetry};
-use soupstat_engine::{Backend, Quantity, Slicing, worlds_per_thread};
+use soupstat_engine::life::{Boundary, Condition, Symmetry};
+use soupstat_engine::{Engine, Memory, Workload};
 
 use crate::experiment::{Experiment, PRECISION_STEP};
-use crate::measure::Tally;
+use crate::machine;
+use crate::measure::{Context, Tally};
 use crate::results::rows;
 use crate::table::{Column, Table, TableName, Values};
-use crate::{limits, machine};
 
 /// What the program takes by itself, and what its work takes before any world.
 const PROGRAM_MEMORY: f64 = 5e6;
@@ -41,12 +41,12 @@ struct Representative {
     weight: f64,
 }
 
-fn samples(experiment: &Experiment, backend: Backend) -> impl Iterator<Item = Representative> {
+fn samples(experiment: &Experiment) -> impl Iterator<Item = Representative> {
     let [_, boundaries, sizes, soups, later @ ..] = experiment.shape();
     let (count, stride) = (boundaries * sizes * soups, later.iter().product::<usize>());
     let weight = (experiment.conditions().len() / count) as f64;
     let numbers = (0..count).map(move |index| index * stride);
-    numbers.map(move |number| Representative { tally: experiment.tally(number, backend), weight })
+    numbers.map(move |number| Representative { tally: experiment.tally(number), weight })
 }
 
 /// How much of each condition a job does, on average.
@@ -85,7 +85,7 @@ impl TableSizes {
     ) -> Self {
         let (headers, recorded) = (rows::headers(experiment), experiment.timeline.len() as f64);
         let mut sizes = Self::default();
-        for Representative { tally, weight } in samples(experiment, Backend::best()) {
+        for Representative { tally, weight } in samples(experiment) {
             for (name, header) in &headers {
                 let bytes = weight * row_bytes(header, tally.context.condition.size.cells());
                 let own_rows = || {
@@ -139,8 +139,7 @@ impl TableSizes {
         let sums = |sample: Representative| {
             sample.weight * sums_bytes(&sample.tally, amount.runs as u64) / 3.0
         };
-        sizes.others +=
-            amount.runs.min(1.0) * samples(experiment, Backend::best()).map(sums).sum::<f64>();
+        sizes.others += amount.runs.min(1.0) * samples(experiment).map(sums).sum::<f64>();
         // A chain's rows lie in a file of their own until they are copied into the table.
         let chains = amount.runs * experiment.conditions().len() as f64;
         sizes.avalanches += sizes.avalanches / chains.max(1.0);
@@ -188,10 +187,10 @@ fn sums_bytes(tally: &Tally, runs: u64) -> f64 {
 /// The memory of each part of a job, in the condition where it is largest.
 #[derive(Clone, Copy, Debug, Default)]
 struct Needed {
-    /// Of one thread: its world, its runs' records, rows and sums, and hundreds of worlds at once.
+    /// One thread's world, the rows and sums of its unit, and all else that the engine needs there.
     world: f64,
     unit: f64,
-    slices: f64,
+    engine: f64,
     /// Of one condition.
     sums: f64,
     /// Of a job in memory, in the end.
@@ -201,10 +200,10 @@ struct Needed {
 impl Needed {
     fn new(
         experiment: &Experiment,
-        backend: Backend,
+        engine: Engine,
         amount: Amount,
         destination: Destination,
-    ) -> Self {
+    ) -> Result<Self> {
         let (runs, mut needed) = (amount.runs.ceil() as u64, Self::default());
         let header = rows::header(experiment, TableName::POPULATIONS);
         let row_bytes = if destination == Destination::Folder {
@@ -213,25 +212,20 @@ impl Needed {
             header.row_bytes()
         };
         let recorded = experiment.timeline.len() as f64;
-        for Representative { tally, weight } in samples(experiment, backend) {
-            let grid = tally.context.condition.grid();
-            let worlds = (worlds_per_thread(grid, &tally.needs(), backend) as u64).min(runs) as f64;
-            let series = 4.0 * tally.needs().series.len() as f64 * recorded * worlds;
+        for Representative { tally, weight } in samples(experiment) {
+            let (Context { condition, timeline, .. }, needs) = (&tally.context, tally.needs());
+            let workload = Workload::new(condition, timeline, &needs, engine)?;
+            let memory = workload.memory(runs);
+            let worlds = workload.unit_size().least_runs.min(runs) as f64;
             let run_rows = row_bytes as f64 * recorded;
             let rows =
                 (run_rows * amount.series_runs.ceil()).min(UNIT_ROW_MEMORY.max(run_rows * worlds));
             let scratch: f64 = tally.costs(runs).map(|(cost, _)| cost.scratch).sum();
             let sums = sums_bytes(&tally, runs);
-            needed.world = needed.world.max(world_bytes(experiment, &tally) + scratch);
+            needed.world = needed.world.max(world_bytes(experiment, condition, memory) + scratch);
             // A vector that grows may be half empty.
-            needed.unit =
-                needed.unit.max(series + 2.0 * rows + sums_bytes(&tally, runs.min(UNIT_RUNS)));
-            let (condition, timeline) = (&tally.context.condition, &experiment.timeline);
-            if let Some(slicing) = Slicing::of(condition, timeline, &tally.needs(), backend)
-                && runs > slicing.least_runs
-            {
-                needed.slices = needed.slices.max(slicing.bytes as f64);
-            }
+            needed.unit = needed.unit.max(2.0 * rows + sums_bytes(&tally, runs.min(UNIT_RUNS)));
+            needed.engine = needed.engine.max(memory.other_bytes);
             needed.sums = needed.sums.max(sums);
             if destination == Destination::Summaries {
                 needed.kept += weight * sums;
@@ -241,26 +235,21 @@ impl Needed {
             let row_bytes = |header: &Table, _| 1.5 * header.row_bytes() as f64;
             needed.kept = TableSizes::new(experiment, amount, row_bytes).total();
         }
-        needed
+        Ok(needed)
     }
 
     /// With one world at a time. Saving the sums takes a part of their room again.
     fn least(self) -> f64 {
-        BASE_MEMORY + self.kept + self.world + self.unit + self.slices + 1.5 * self.sums
+        BASE_MEMORY + self.kept + self.world + self.unit + self.engine + 1.5 * self.sums
     }
 }
 
-fn world_bytes(experiment: &Experiment, tally: &Tally) -> f64 {
-    let (condition, needs) = (tally.context.condition, tally.needs());
-    // Two generations and one copy. A longer run keeps rewind points, and is saved midway.
-    let mut copies = if experiment.timeline.last < 240 { 4.4 } else { 6.5 };
-    if needs.includes(Quantity::Damage) {
-        copies *= 2.0;
-    }
-    copies += 1.2 * needs.worlds.len() as f64;
+fn world_bytes(experiment: &Experiment, condition: &Condition, memory: Memory) -> f64 {
+    let mut bits_per_cell = memory.bits_per_cell;
+    // A start that is not a plain soup is held whole while it is put in place.
     if experiment.start_name().is_some() || experiment.symmetries.iter().any(|&s| s != Symmetry::C1)
     {
-        copies += 2.2;
+        bits_per_cell += 2.2;
     }
     let cells = match &experiment.pattern {
         Some(pattern) if condition.boundary == Boundary::Plane => {
@@ -270,7 +259,7 @@ fn world_bytes(experiment: &Experiment, tally: &Tally) -> f64 {
         }
         _ => condition.size.padded_cells(),
     };
-    cells * copies / 8.0
+    cells * bits_per_cell / 8.0
 }
 
 /// How a job keeps within its memory.
@@ -283,8 +272,8 @@ pub(super) struct Budget {
     pub(super) max_backlog: f64,
     /// When all sums and rows take this many, the job ends.
     pub(super) max_held: f64,
-    /// Of one world on the plane.
-    pub(super) max_tiles: usize,
+    /// The most memory for one run on the plane, whose world can grow without end.
+    pub(super) max_plane_bytes: f64,
     /// The bytes that the work is expected to take at its peak.
     pub(super) expected: f64,
 }
@@ -293,32 +282,33 @@ impl Budget {
     /// Fails if the work cannot fit in memory, even one world at a time.
     pub(super) fn new(
         experiment: &Experiment,
-        backend: Backend,
+        engine: Engine,
         threads: usize,
         amount: Amount,
         destination: Destination,
     ) -> Result<Self> {
         let available = machine::available_memory(threads);
-        let least = Needed::new(experiment, backend, amount.least(experiment), destination);
+        let least = Needed::new(experiment, engine, amount.least(experiment), destination)?;
         if least.least() > available {
-            let remedy = match least.world.max(least.kept).max(least.unit + least.sums) {
-                most if most < BASE_MEMORY => {
-                    message!("fewer {}, or a higher limit", flag("threads"))
-                }
-                most if most == least.world => message!("a smaller {}", flag("size")),
-                most if most == least.kept => {
-                    message!(
-                        "fewer {} or {}, a larger {}, or a results folder",
-                        flag("series"),
-                        flag("runs"),
-                        flag("every")
-                    )
-                }
-                _ if experiment.timeline.len() < 100 => {
-                    message!("a smaller {}, or less to {}", flag("size"), flag("measure"))
-                }
-                _ => message!("a larger {}, which records fewer generations", flag("every")),
-            };
+            let remedy =
+                match least.world.max(least.kept).max(least.unit + least.engine + least.sums) {
+                    most if most < BASE_MEMORY => {
+                        message!("fewer {}, or a higher limit", flag("threads"))
+                    }
+                    most if most == least.world => message!("a smaller {}", flag("size")),
+                    most if most == least.kept => {
+                        message!(
+                            "fewer {} or {}, a larger {}, or a results folder",
+                            flag("series"),
+                            flag("runs"),
+                            flag("every")
+                        )
+                    }
+                    _ if experiment.timeline.len() < 100 => {
+                        message!("a smaller {}, or less to {}", flag("size"), flag("measure"))
+                    }
+                    _ => message!("a larger {}, which records fewer generations", flag("every")),
+                };
             refuse_for_memory!(message!(
                 "this job needs about {} of memory, and {} are available; use {}",
                 byte_size(least.least()),
@@ -327,9 +317,9 @@ impl Budget {
             ));
         }
         let needed =
-            Needed { kept: least.kept, ..Needed::new(experiment, backend, amount, destination) };
+            Needed { kept: least.kept, ..Needed::new(experiment, engine, amount, destination)? };
         let spare = (available - needed.least()).max(0.0);
-        let each = needed.world + needed.unit + needed.slices;
+        let each = needed.world + needed.unit + needed.engine;
         let conditions = experiment.conditions().len();
         let runs = (amount.runs * conditions as f64).ceil().max(1.0);
 
@@ -341,16 +331,13 @@ impl Budget {
         let busy = max_in_flight.min(threads) as f64;
         let max_backlog = (BACKLOG_MEMORY + (busy - 1.0) * needed.unit).min(spare / 8.0);
         let max_open = (max_backlog / needed.sums.max(1.0)) as usize;
-        let twins =
-            if experiment.tally(0, backend).needs().includes(Quantity::Damage) { 2.0 } else { 1.0 };
-        let tiles = (spare * 0.8 + needed.world) / (busy * twins * limits::TILE_BYTES);
         Ok(Self {
             max_in_flight,
             max_open: max_open.clamp(max_in_flight, 16 * max_in_flight),
             max_backlog,
             max_held: ((available - BASE_MEMORY - busy * each) / 1.5)
                 .max(needed.sums + needed.unit),
-            max_tiles: (tiles as usize).min(limits::PLANE_TILES),
+            max_plane_bytes: (spare * 0.8 + needed.world) / busy,
             expected: PROGRAM_MEMORY + needed.least() + (busy - 1.0) * each,
         })
     }

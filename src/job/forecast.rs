@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use soupstat_base::error::{Error, Result};
-use soupstat_engine::life::{Boundary, Setup, Size, Start, Timeline};
-use soupstat_engine::{FinishedRun, Needs, Order, Plan, Supervisor, worlds_per_thread};
+use soupstat_engine::life::{Boundary, Condition, Setup, Size, Start, Timeline};
+use soupstat_engine::{FinishedRun, MOST_PLANE_BYTES, Needs, Order, Plan, Supervisor, Workload};
 
 use super::chain_trial;
 use super::estimate::{CHART_MEMORY, Destination, TableSizes};
@@ -16,7 +16,7 @@ use crate::experiment::PRECISION_STEP;
 use crate::measure::{Context, Scratch, Selection, Tally};
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::table::{Table, write_rows};
-use crate::{limits, threads};
+use crate::threads;
 
 const MAX_TRIALS: usize = 12;
 const TRIAL_SECONDS: f64 = 0.04;
@@ -65,7 +65,7 @@ impl Job<'_> {
 fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
     let conditions = work.experiment.conditions().len();
     let trials = conditions.min(MAX_TRIALS);
-    let (mut runs, mut seconds, mut tiles, mut lanes) = (0.0, 0.0, 0.0, 1);
+    let (mut runs, mut seconds, mut plane_bytes, mut least_runs) = (0.0, 0.0, 0.0, 1);
     for trial in 0..trials {
         // One from each stretch of the conditions, at a changing place so that no list is favoured.
         let stretch = trial * conditions / trials..(trial + 1) * conditions / trials;
@@ -73,11 +73,11 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
         let estimate = estimate_condition(work, number)?;
         runs += stretch.len() as f64 * estimate.runs;
         seconds += stretch.len() as f64 * estimate.seconds;
-        tiles = estimate.tiles.max(tiles);
-        let (grid, needs) = (work.experiment.condition(number).grid(), work.tally(number).needs());
-        lanes = lanes.max(worlds_per_thread(grid, &needs, work.backend));
+        plane_bytes = estimate.plane_bytes.max(plane_bytes);
+        let (condition, needs) = (work.experiment.condition(number), work.tally(number).needs());
+        least_runs = least_runs.max(runs_at_once(work, &condition, &needs)?);
     }
-    let busy = (runs / lanes as f64).ceil().clamp(1.0, work.threads as f64);
+    let busy = (runs / least_runs as f64).ceil().clamp(1.0, work.threads as f64);
     let is_shared = work.experiment.sizes.iter().all(|size| size.cells() >= SHARED_CELLS);
     let threads = if is_shared { work.threads as f64 } else { busy };
     let amount = work.amount.capped(runs / conditions as f64);
@@ -86,7 +86,7 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
         + bytes / BYTES_PER_SECOND
         + if draws_charts { CHART_SECONDS } else { 0.01 };
     let memory = work.budget.expected
-        + busy * tiles.min(work.budget.max_tiles as f64) * limits::TILE_BYTES / 2.0;
+        + busy * plane_bytes.min(work.budget.max_plane_bytes.min(MOST_PLANE_BYTES) / 2.0);
     Ok(Forecast {
         runs: runs.round() as u64,
         time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
@@ -95,11 +95,17 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
     })
 }
 
+/// How many runs it takes to keep one thread busy.
+fn runs_at_once(work: &Work, condition: &Condition, needs: &Needs) -> Result<u64> {
+    let workload = Workload::new(condition, &work.experiment.timeline, needs, work.engine)?;
+    Ok(workload.unit_size().least_runs)
+}
+
 struct ConditionEstimate {
     runs: f64,
     seconds: f64,
     /// Of one world on the plane, in the end.
-    tiles: f64,
+    plane_bytes: f64,
 }
 
 fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
@@ -117,8 +123,7 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     let runs = if is_plane && size.cells() <= SMALL_SOUP_CELLS {
         SMALL_SOUP_RUNS.min(most_runs)
     } else {
-        (worlds_per_thread(setup.condition.grid(), &Needs::default(), work.backend) as u64)
-            .min(most_runs)
+        runs_at_once(work, &setup.condition, &Needs::default())?.min(most_runs)
     };
 
     // Longer and then more runs, until they take long enough to time.
@@ -132,7 +137,7 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
         let longer = Trial::run(work, &setup, whole.last.min(4 * trial.last), runs, None)?;
         let lengthening = (f64::from(longer.last) / f64::from(trial.last)).ln();
         cost_growth = (longer.stepping / trial.stepping).ln() / lengthening;
-        size_growth = (longer.tiles.max(1.0) / trial.tiles.max(1.0)).ln() / lengthening;
+        size_growth = (longer.plane_bytes.max(1.0) / trial.plane_bytes.max(1.0)).ln() / lengthening;
         trial = longer;
     }
     let wants_more = |trial: &Trial| match work.seeks_precision() {
@@ -172,7 +177,7 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     Ok(ConditionEstimate {
         runs,
         seconds: per_run * runs + trial.seconds_per_row() * rows * runs.min(1.0),
-        tiles: trial.tiles * shrinkage * lengthening.powf(size_growth.clamp(0.0, 2.0)),
+        plane_bytes: trial.plane_bytes * shrinkage * lengthening.powf(size_growth.clamp(0.0, 2.0)),
     })
 }
 
@@ -189,7 +194,7 @@ struct Trial {
     stepping: f64,
     adding: f64,
     /// The most that a world on the plane had in the end.
-    tiles: f64,
+    plane_bytes: f64,
 }
 
 impl Trial {
@@ -207,12 +212,11 @@ impl Trial {
             avalanches: None,
             ..experiment.measures.clone()
         };
-        let (condition, confidence, backend) =
-            (setup.condition, experiment.confidence, work.backend);
+        let (condition, confidence, engine) = (setup.condition, experiment.confidence, work.engine);
         let tally =
-            measures.tally(Context { condition, timeline: timeline.clone(), confidence, backend });
-        let mut plan = Plan::new(setup.clone(), timeline, tally.needs(), backend);
-        plan.max_tiles = work.budget.max_tiles;
+            measures.tally(Context { condition, timeline: timeline.clone(), confidence, engine });
+        let mut plan = Plan::new(setup.clone(), timeline, tally.needs(), engine)?
+            .limited_to(work.budget.max_plane_bytes);
         if condition.boundary == Boundary::Plane {
             plan.needs.add_world(last);
         }
@@ -227,7 +231,7 @@ impl Trial {
             scratch,
             stepping: 0.0,
             adding: 0.0,
-            tiles: 0.0,
+            plane_bytes: 0.0,
         };
         let start = Instant::now();
         soupstat_engine::simulate(&plan, &mut trial)?;
@@ -270,7 +274,7 @@ impl Supervisor for Trial {
     fn finish(&mut self, run: FinishedRun) -> Result<()> {
         let start = Instant::now();
         if self.tally.context.condition.boundary == Boundary::Plane {
-            self.tiles = self.tiles.max(run.last_world().block_count() as f64);
+            self.plane_bytes = self.plane_bytes.max(soupstat_engine::plane_bytes(run.last_world()));
         }
         self.tally.add(&run, &mut self.scratch, &|| true)?;
         self.adding += start.elapsed().as_secs_f64();

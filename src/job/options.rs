@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
-use soupstat_engine::{Backend, Engine};
+use soupstat_engine::Engine;
 
 use super::estimate::Destination;
 use super::merge::Shards;
@@ -151,8 +151,9 @@ impl<'a> Job<'a> {
                 refuse!("a merge joins all shards, so it cannot be one of them");
             }
         }
-        let (backend, threads) = (Backend::new(self.engine)?, threads::count(self.threads)?);
-        Work::new(&self.experiment, self.shard, backend, threads, destination)
+        self.engine.check()?;
+        let threads = threads::count(self.threads)?;
+        Work::new(&self.experiment, self.shard, self.engine, threads, destination)
     }
 
     /// Tells the callbacks, which may stop the job.

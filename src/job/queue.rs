@@ -15,22 +15,17 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use soupstat_base::error::{Error, Result};
-use soupstat_engine::{Plan, Slicing, worlds_per_thread};
+use soupstat_engine::Plan;
 
 use super::estimate::UNIT_ROW_MEMORY;
 use super::sink::Known;
-use super::unit::{SLICED_UNIT_SECONDS, Signals, UNIT_SECONDS, Unit, UnitEnd};
+use super::unit::{Signals, Unit, UnitEnd};
 use super::work::Work;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::Tally;
 use crate::results::Part;
 use crate::stats::Sums;
 use crate::table::Rows;
-
-const MAX_UNIT_RUNS: u64 = 1 << 15;
-/// Cautious guesses at the speed, until a unit has been timed.
-const CELLS_PER_SECOND: f64 = 2e10;
-const AVALANCHE_SECONDS: f64 = 2e-4;
 
 pub(super) struct ConditionQueue<R> {
     pub(super) condition: usize,
@@ -209,18 +204,13 @@ impl<R: Rows> ConditionQueue<R> {
 
     /// The runs of the next unit, and the seconds that they are meant to take.
     fn unit_size(&self, work: &Work, plan: &Plan, first: u64) -> (u64, f64) {
-        let (experiment, condition) = (&work.experiment, plan.setup.condition);
-        let slowdown = if condition.has_random_steps() { 20.0 } else { 1.0 };
-        let cells = (condition.size.cells().max(1024) * experiment.generations()) as f64 * slowdown;
-        let avalanches = f64::from(plan.needs.avalanches) * AVALANCHE_SECONDS;
-        let slicing = Slicing::of(&condition, &plan.timeline, &plan.needs, work.backend);
-        let seconds = if slicing.is_some() { SLICED_UNIT_SECONDS } else { UNIT_SECONDS };
-        let guess = (seconds / (cells / CELLS_PER_SECOND + avalanches)) as u64;
+        let (experiment, size) = (&work.experiment, plan.workload().unit_size());
         let mut runs = match self.pace {
-            Some((runs_per_second, most)) => most.min((runs_per_second * seconds) as u64),
-            None => guess.max(slicing.map_or(0, |slicing| slicing.runs)),
+            Some((runs_per_second, most)) => most.min((runs_per_second * size.seconds) as u64),
+            None => size.first_runs,
         };
-        runs = runs.min(MAX_UNIT_RUNS);
+        runs = runs.min(size.most_runs);
+
         let run_bytes = experiment.timeline.len() * 6 * (3 + plan.needs.series.len());
         let most_series = UNIT_ROW_MEMORY as u64 / run_bytes as u64;
         if first + most_series < work.series_end(self.condition) {
@@ -231,11 +221,11 @@ impl<R: Rows> ConditionQueue<R> {
         let runs_left =
             self.share.end - first + conditions_left * (self.share.end - self.share.start);
         runs = runs.min(runs_left.div_ceil(work.threads as u64));
-        runs = runs.max(worlds_per_thread(condition.grid(), &plan.needs, work.backend) as u64);
+        runs = runs.max(size.least_runs);
         if work.seeks_precision() {
             runs = runs.min(PRECISION_STEP - first % PRECISION_STEP);
         }
-        (runs, seconds)
+        (runs, size.seconds)
     }
 
     /// Takes back what a unit did not start.

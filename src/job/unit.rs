@@ -9,11 +9,6 @@ use soupstat_engine::Plan;
 
 use crate::results::Part;
 
-/// A unit is short enough to balance the threads, and long enough to fill the lanes.
-pub(super) const UNIT_SECONDS: f64 = 0.2;
-/// Hundreds of worlds at once leave more idle at a unit's end.
-pub(super) const SLICED_UNIT_SECONDS: f64 = 1.5;
-
 pub(super) struct Unit {
     pub(super) plan: Arc<Plan>,
     pub(super) condition: usize,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use soupstat_base::error::Result;
-use soupstat_engine::{Backend, Needs, Plan};
+use soupstat_engine::{Engine, Needs, Plan};
 
 use super::estimate::{Amount, Budget, Destination};
 use crate::experiment::{Experiment, Shard};
@@ -14,7 +14,7 @@ use crate::results::{Goal, Unchecked};
 pub(super) struct Work {
     pub(super) experiment: Experiment,
     pub(super) shard: Option<Shard>,
-    pub(super) backend: Backend,
+    pub(super) engine: Engine,
     pub(super) threads: usize,
     /// The runs below this number give their series.
     pub(super) series_runs: u64,
@@ -30,7 +30,7 @@ impl Work {
     pub(super) fn new(
         experiment: &Experiment,
         shard: Option<Shard>,
-        backend: Backend,
+        engine: Engine,
         threads: usize,
         destination: Destination,
     ) -> Result<Self> {
@@ -47,13 +47,13 @@ impl Work {
         Ok(Self {
             experiment: experiment.clone(),
             shard,
-            backend,
+            engine,
             threads,
             series_runs,
             fixed_runs: None,
             fixed_series: None,
             amount,
-            budget: Budget::new(experiment, backend, threads, amount, destination)?,
+            budget: Budget::new(experiment, engine, threads, amount, destination)?,
         })
     }
 
@@ -85,7 +85,7 @@ impl Work {
     }
 
     pub(super) fn tally(&self, condition: usize) -> Tally {
-        self.experiment.tally(condition, self.backend)
+        self.experiment.tally_on(self.engine, condition)
     }
 
     /// Runs that are not counted are only wanted for their series.
@@ -96,10 +96,7 @@ impl Work {
         }
         let (setup, timeline) =
             (self.experiment.setup(condition)?, self.experiment.timeline.clone());
-        Ok(Plan {
-            max_tiles: self.budget.max_tiles,
-            ..Plan::new(setup, timeline, needs, self.backend)
-        })
+        Ok(Plan::new(setup, timeline, needs, self.engine)?.limited_to(self.budget.max_plane_bytes))
     }
 
     pub(super) fn goal(&self) -> Goal {

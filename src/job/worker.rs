@@ -15,7 +15,7 @@ use soupstat_engine::{
 use super::unit::{Message, Unit, UnitEnd};
 use super::work::Work;
 use crate::measure::Scratch;
-use crate::results::rows::{self, ROWS_AT_ONCE};
+use crate::results::rows::{self, ROWS_AT_ONCE, RunRows};
 use crate::results::{Part, PausedRuns};
 use crate::table::{RowFile, Rows, TableName};
 
@@ -27,6 +27,8 @@ const YOUNG_RUN: Duration = Duration::from_secs(1);
 /// Runs that wait behind a slow one are sent when their series have so many values. Each gap
 /// among them then costs a part, so the runs that overtake one in slices should fit.
 const WAITING_VALUES: usize = 1 << 21;
+/// The values of this many runs still fit in the fastest cache when they become rows.
+const RUN_ROWS_AT_ONCE: usize = 256;
 const LARGE_CELLS: u64 = 1 << 28;
 const LARGE_SERIES: usize = 1 << 22;
 const MIN_SAVING_INTERVAL: Duration = Duration::from_millis(50);
@@ -78,9 +80,12 @@ struct Worker<'a, R> {
     next_run: u64,
     /// In rising order.
     under_way: VecDeque<u64>,
-    /// The runs that finished in order, and those of them whose rows are not made yet.
+    /// The runs that finished in order.
     part: Part<R>,
-    unwritten: Vec<FinishedRun>,
+    /// How many of the part's runs are not yet in its rows, and what their rows will be made of.
+    unwritten_runs: usize,
+    run_rows: RunRows,
+    unwritten_series: Vec<FinishedRun>,
     /// Finished runs that do not follow the part.
     waiting: BTreeMap<u64, Box<FinishedRun>>,
     /// Of the run under way: its first avalanches, if they lie in the folder, and the others.
@@ -107,8 +112,10 @@ pub(super) fn carry_out<R: Rows>(shared: &Shared, unit: &Unit, send: &dyn Fn(Mes
         next_run: unit.runs.start,
         under_way: VecDeque::new(),
         scratch: empty.new_scratch(),
+        unwritten_runs: 0,
+        run_rows: RunRows::new(unit.condition, &empty),
         part: Part::starting_at(unit.condition, unit.runs.start, empty),
-        unwritten: Vec::new(),
+        unwritten_series: Vec::new(),
         waiting: BTreeMap::new(),
         avalanche_file: None,
         avalanches: R::default(),
@@ -161,9 +168,16 @@ impl<R: Rows> Worker<'_, R> {
             self.part.rows.append(std::mem::take(&mut self.avalanches));
         }
         if R::ARE_KEPT {
-            run.worlds = Vec::new();
-            self.unwritten.push(run);
-            if self.unwritten.len() * self.unit.plan.timeline.len().max(64) >= ROWS_AT_ONCE {
+            if self.unit.is_counted {
+                self.run_rows.add(&run);
+            }
+            if run.number < self.shared.work.series_end(self.unit.condition) {
+                run.worlds = Vec::new();
+                self.unwritten_series.push(run);
+            }
+            self.unwritten_runs += 1;
+            let series_rows = self.unwritten_series.len() * self.unit.plan.timeline.len();
+            if series_rows >= ROWS_AT_ONCE || self.unwritten_runs == RUN_ROWS_AT_ONCE {
                 self.write_rows();
             }
         }
@@ -172,14 +186,12 @@ impl<R: Rows> Worker<'_, R> {
 
     fn write_rows(&mut self) {
         let Part { condition, tally, rows, series_runs, .. } = &mut self.part;
-        if self.unit.is_counted && !self.unwritten.is_empty() {
-            rows::add_runs(rows, *condition, tally, &self.unwritten);
+        if std::mem::take(&mut self.unwritten_runs) > 0 && self.unit.is_counted {
+            rows.push(TableName::RUNS, self.run_rows.take());
         }
-        let series_end = self.shared.work.series_end(*condition);
-        let with_series = self.unwritten.partition_point(|run| run.number < series_end);
-        rows::add_series(rows, *condition, tally, &self.unwritten[..with_series]);
-        *series_runs += with_series as u64;
-        self.unwritten.clear();
+        rows::add_series(rows, *condition, tally, &self.unwritten_series);
+        *series_runs += self.unwritten_series.len() as u64;
+        self.unwritten_series.clear();
     }
 
     /// Sends the part, and starts another at a run.

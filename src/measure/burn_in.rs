@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 
 use super::measurement::{Context, Finding, Measurement, Sample, estimate_columns};
+use super::run_column::RunColumn;
 use crate::stats::{Estimate, Sums};
 use crate::table::Column;
 
@@ -55,11 +56,12 @@ impl Measurement for BurnIn {
         sums.0.iter_mut().zip(other.0).for_each(|(sums, other)| sums.merge(other));
     }
 
-    fn run_columns(&self, runs: &[FinishedRun], context: &Context) -> Vec<Column> {
+    fn run_columns(&self, context: &Context) -> Vec<RunColumn> {
         let all = self.cell_generations(context);
         let column = |(name, quantity)| {
-            let shares = runs.iter().map(|run| Some(run.sum(quantity) as f64 / all?));
-            Column::real(format!("mean_{name}"), shares)
+            RunColumn::real(&format!("mean_{name}"), move |run| {
+                Some(run.sum(quantity) as f64 / all?)
+            })
         };
         AVERAGES.map(column).into()
     }

@@ -130,7 +130,7 @@ impl Measurement for Census {
         context: &Context,
         go_on: GoOn,
     ) -> Result<()> {
-        let new = || census::Census::new(&context.condition, context.backend);
+        let new = || census::Census::new(&context.condition, context.engine);
         let period = run.settling.map(|settling| settling.period);
         let objects = scratch.census.get_or_insert_with(new).take(run.last_world(), period, go_on);
         scratch.objects = objects.ok_or_else(Error::stop)?;

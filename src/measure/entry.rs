@@ -8,6 +8,7 @@ use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 
 use super::measurement::{Context, Cost, Finding, Measurement, Plain, Sample};
+use super::run_column::RunColumn;
 use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]
@@ -33,8 +34,8 @@ pub(super) trait AnyEntry: Any + Plain {
     fn merge(&mut self, other: Box<dyn AnyEntry>);
     fn cost(&self, context: &Context, runs: u64) -> Cost;
     fn bytes(&self) -> usize;
-    fn series_column(&self) -> Option<(&'static str, Quantity)>;
-    fn run_columns(&self, runs: &[FinishedRun], context: &Context) -> Vec<Column>;
+    fn series_column(&self) -> Option<Quantity>;
+    fn run_columns(&self, context: &Context) -> Vec<RunColumn>;
     fn own_table(&self) -> Option<(TableName, usize)>;
     /// Its columns of any table that has rows for a condition.
     fn columns(&self, table: TableName, rows: Range<usize>, sample: &Sample) -> Vec<Column>;
@@ -106,12 +107,12 @@ impl<M: Measurement> AnyEntry for Entry<M> {
         M::bytes(&self.sums)
     }
 
-    fn series_column(&self) -> Option<(&'static str, Quantity)> {
+    fn series_column(&self) -> Option<Quantity> {
         self.measure.series_column()
     }
 
-    fn run_columns(&self, runs: &[FinishedRun], context: &Context) -> Vec<Column> {
-        self.measure.run_columns(runs, context)
+    fn run_columns(&self, context: &Context) -> Vec<RunColumn> {
+        self.measure.run_columns(context)
     }
 
     fn own_table(&self) -> Option<(TableName, usize)> {

@@ -8,8 +8,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::{Condition, Timeline};
-use soupstat_engine::{Backend, FinishedRun, Needs, Quantity};
+use soupstat_engine::{Engine, FinishedRun, Needs, Quantity};
 
+use super::run_column::RunColumn;
 use crate::stats::{Confidence, Estimate, Sums};
 use crate::table::{Column, TableName};
 
@@ -24,7 +25,7 @@ pub(crate) struct Context {
     pub(crate) condition: Condition,
     pub(crate) timeline: Timeline,
     pub(crate) confidence: Confidence,
-    pub(crate) backend: Backend,
+    pub(crate) engine: Engine,
 }
 
 /// What turns sums into statistics. With no runs, it serves to learn the names of the columns.
@@ -113,12 +114,12 @@ pub(super) trait Measurement: Clone + Plain {
     }
 
     /// Its column of `populations.csv`.
-    fn series_column(&self) -> Option<(&'static str, Quantity)> {
+    fn series_column(&self) -> Option<Quantity> {
         None
     }
 
     /// Its columns of `runs.csv`.
-    fn run_columns(&self, _runs: &[FinishedRun], _context: &Context) -> Vec<Column> {
+    fn run_columns(&self, _context: &Context) -> Vec<RunColumn> {
         Vec::new()
     }
 

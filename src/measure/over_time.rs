@@ -9,22 +9,19 @@ use crate::stats::{Estimate, SeriesSums};
 use crate::table::Column;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct OverTime {
-    pub(super) name: &'static str,
-    pub(super) quantity: Quantity,
-}
+pub(super) struct OverTime(pub(super) Quantity);
 
 impl OverTime {
     /// What its columns of `summary.csv` start with.
     pub(super) fn prefix(self) -> String {
-        match self.quantity {
+        match self.0 {
             Quantity::Population => String::new(),
-            _ => format!("{}_", self.name),
+            _ => format!("{}_", self.0.name()),
         }
     }
 
     pub(super) fn at_the_end(self, statistic: &str, context: &Context) -> String {
-        format!("{statistic} {} at generation {}", self.name, context.timeline.last)
+        format!("{statistic} {} at generation {}", self.0.name(), context.timeline.last)
     }
 }
 
@@ -33,17 +30,17 @@ impl Measurement for OverTime {
     type Scratch = ();
 
     fn name(&self) -> String {
-        self.name.into()
+        self.0.name().into()
     }
 
     fn ask(&self, needs: &mut Needs, _: &Context) {
-        needs.add_series(self.quantity);
+        needs.add_series(self.0);
     }
 
     fn add(&self, sums: &mut SeriesSums, run: &FinishedRun, _: &mut (), context: &Context) {
-        context.backend.accelerate(
+        context.engine.accelerate(
             #[inline(always)]
-            || sums.add(run.series(self.quantity)),
+            || sums.add(run.series(self.0)),
         );
     }
 
@@ -60,8 +57,8 @@ impl Measurement for OverTime {
         sums.bytes()
     }
 
-    fn series_column(&self) -> Option<(&'static str, Quantity)> {
-        Some((self.name, self.quantity))
+    fn series_column(&self) -> Option<Quantity> {
+        Some(self.0)
     }
 
     fn summary_columns(

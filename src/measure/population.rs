@@ -7,11 +7,11 @@ use soupstat_engine::{FinishedRun, Needs, Quantity};
 
 use super::measurement::{Context, Cost, Measurement, Sample, estimate_columns};
 use super::over_time::OverTime;
+use super::run_column::RunColumn;
 use crate::stats::{Estimate, SeriesSums};
 use crate::table::Column;
 
-pub(super) const OVER_TIME: OverTime =
-    OverTime { name: "population", quantity: Quantity::Population };
+const OVER_TIME: OverTime = OverTime(Quantity::Population);
 
 #[derive(Clone, Debug)]
 pub(super) struct Population;
@@ -64,14 +64,14 @@ impl Measurement for Population {
         sums.series.bytes()
     }
 
-    fn series_column(&self) -> Option<(&'static str, Quantity)> {
+    fn series_column(&self) -> Option<Quantity> {
         OVER_TIME.series_column()
     }
 
-    fn run_columns(&self, runs: &[FinishedRun], _: &Context) -> Vec<Column> {
+    fn run_columns(&self, _: &Context) -> Vec<RunColumn> {
         vec![
-            Column::whole("initial_population", runs.iter().map(|run| ends(run).0)),
-            Column::whole("final_population", runs.iter().map(|run| ends(run).1)),
+            RunColumn::whole("initial_population", |run| ends(run).0.into()),
+            RunColumn::whole("final_population", |run| ends(run).1.into()),
         ]
     }
 

@@ -25,7 +25,7 @@ impl Measurement for Quantiles {
     type Scratch = ();
 
     fn name(&self) -> String {
-        format!("quantiles of {}", self.of.name)
+        format!("quantiles of {}", self.of.name())
     }
 
     fn ask(&self, needs: &mut Needs, context: &Context) {
@@ -33,7 +33,7 @@ impl Measurement for Quantiles {
     }
 
     fn add(&self, histograms: &mut Vec<Histogram>, run: &FinishedRun, _: &mut (), _: &Context) {
-        let series = run.series(self.of.quantity);
+        let series = run.series(self.of.0);
         histograms.resize_with(series.len(), Histogram::default);
         for (histogram, &value) in histograms.iter_mut().zip(series) {
             histogram.add(value);

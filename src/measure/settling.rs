@@ -8,6 +8,7 @@ use soupstat_engine::life::Timeline;
 use soupstat_engine::{FinishedRun, Needs};
 
 use super::measurement::{Context, Cost, Measurement, Sample};
+use super::run_column::RunColumn;
 use crate::table::Column;
 
 const BYTES_PER_ENTRY: usize = 24;
@@ -99,11 +100,11 @@ impl Measurement for Settling {
         sums.0.len() * BYTES_PER_ENTRY
     }
 
-    fn run_columns(&self, runs: &[FinishedRun], _: &Context) -> Vec<Column> {
+    fn run_columns(&self, _: &Context) -> Vec<RunColumn> {
         vec![
-            Column::whole("settled", runs.iter().map(|run| run.settling.is_some())),
-            Column::optional_whole("settled_at", runs.iter().map(|run| Some(run.settling?.at))),
-            Column::optional_whole("period", runs.iter().map(|run| Some(run.settling?.period))),
+            RunColumn::whole("settled", |run| run.settling.is_some().into()),
+            RunColumn::optional_whole("settled_at", |run| Some(run.settling?.at.into())),
+            RunColumn::optional_whole("period", |run| Some(run.settling?.period.into())),
         ]
     }
 

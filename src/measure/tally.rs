@@ -9,6 +9,7 @@ use soupstat_engine::{FinishedRun, Needs, Quantity};
 
 use super::entry::{AnyEntry, Entry};
 use super::measurement::{Context, Cost, Finding, Measurement, Sample};
+use super::run_column::RunColumn;
 use crate::table::{Column, TableName};
 
 /// Tallies add up exactly, so no result depends on how the runs were divided.
@@ -93,13 +94,13 @@ impl Tally {
     }
 
     /// The measures' columns of `populations.csv`.
-    pub(crate) fn series_columns(&self) -> impl Iterator<Item = (&'static str, Quantity)> {
+    pub(crate) fn series_columns(&self) -> impl Iterator<Item = Quantity> {
         self.entries.iter().filter_map(|entry| entry.series_column())
     }
 
     /// The measures' columns of `runs.csv`.
-    pub(crate) fn run_columns(&self, runs: &[FinishedRun]) -> impl Iterator<Item = Column> {
-        self.entries.iter().flat_map(|entry| entry.run_columns(runs, &self.context))
+    pub(crate) fn run_columns(&self) -> impl Iterator<Item = RunColumn> {
+        self.entries.iter().flat_map(|entry| entry.run_columns(&self.context))
     }
 
     /// The tables that are made from the sums, and how many rows the condition has in each.

@@ -3,7 +3,7 @@
 use soupstat_base::error::{GoOn, Result, check_stop, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::counted;
-use soupstat_engine::{Backend, FinishedRun, Needs, Order, Plan, Supervisor};
+use soupstat_engine::{Engine, FinishedRun, Needs, Order, Plan, Supervisor};
 
 use crate::experiment::Experiment;
 use crate::simulation::Simulation;
@@ -29,7 +29,7 @@ pub(super) fn replay(
     }
     let needs = Needs { settling: true, avalanches, ..Needs::default() };
     let setup = experiment.setup(condition)?;
-    let plan = Plan::new(setup, experiment.timeline.clone(), needs, Backend::best());
+    let plan = Plan::new(setup, experiment.timeline.clone(), needs, Engine::Auto)?;
     let (avalanche, cells) =
         soupstat_engine::replay_avalanche(&plan, run, number, &mut Stoppable(go_on))?;
     let condition = plan.setup.condition;

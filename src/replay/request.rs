@@ -10,7 +10,7 @@ use std::sync::{Arc, mpsc};
 use soupstat_base::error::{Error, Result, check_stop, refuse};
 use soupstat_base::words::{byte_size, grouped};
 use soupstat_engine::life::{Every, Timeline};
-use soupstat_engine::{Backend, Engine, Needs, Plan, worlds_per_thread};
+use soupstat_engine::{Engine, Needs, Plan};
 
 use super::avalanche;
 use super::chunk::{self, Frame};
@@ -204,8 +204,8 @@ impl Replay {
         worlds.sort_unstable();
         worlds.dedup();
         let timeline = Timeline::new(last as u32, Every::Step(limits::GENERATIONS));
-        let (setup, backend) = (self.experiment.setup(self.condition)?, Backend::new(self.engine)?);
-        Ok(Plan::new(setup, timeline, Needs { worlds, ..Needs::default() }, backend))
+        let setup = self.experiment.setup(self.condition)?;
+        Plan::new(setup, timeline, Needs { worlds, ..Needs::default() }, self.engine)
     }
 
     /// `measure` runs on the threads, and `take` gets its values in order on the calling one.
@@ -214,7 +214,7 @@ impl Replay {
         measure: &(dyn Fn(Frame) -> T + Sync),
         take: &mut dyn FnMut(T) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let (runs, mut plan) = (self.checked_runs()?, self.plan()?);
+        let (runs, plan) = (self.checked_runs()?, self.plan()?);
         let condition = plan.setup.condition;
         let least = if condition.area().is_some() { 0.0 } else { PLANE_BYTES };
         let world_bytes = 200.0 + (condition.size.padded_cells() / 7.0).max(least);
@@ -234,8 +234,7 @@ impl Replay {
             .into());
         }
         let threads = threads.min((available / each) as usize);
-        plan.max_tiles =
-            plan.max_tiles.min((available / (threads as f64 * limits::TILE_BYTES)) as usize);
+        let plan = plan.limited_to(available / threads as f64);
         if self.generations.len() > 1 && run_bytes > MAX_RUN_BYTES {
             return self.step_through(runs, measure, take);
         }
@@ -244,8 +243,9 @@ impl Replay {
         let chunk_runs = ((CHUNK_BYTES / run_bytes) as u64)
             .min(MAX_CHUNK_RUNS)
             .min(count.div_ceil(4 * threads as u64));
-        let lanes = worlds_per_thread(condition.grid(), &plan.needs, plan.backend) as u64;
-        let chunk_runs = chunk_runs.max(if run_bytes < CHUNK_BYTES { lanes } else { 1 }) as usize;
+        let least_runs = plan.workload().unit_size().least_runs;
+        let chunk_runs =
+            chunk_runs.max(if run_bytes < CHUNK_BYTES { least_runs } else { 1 }) as usize;
         let max_in_flight = if run_bytes < CHUNK_BYTES { 2 * threads } else { threads };
 
         let (mut runs, halted) = (runs.into_iter().flatten(), AtomicBool::new(false));
@@ -293,14 +293,7 @@ impl Replay {
         let go_on = || !self.stop.load(Relaxed);
         threads::with_pool(threads::count(self.threads)?, |pool| {
             for run in runs.into_iter().flatten() {
-                let start = || {
-                    Simulation::on(
-                        Backend::new(self.engine)?,
-                        &self.experiment,
-                        self.condition,
-                        run,
-                    )
-                };
+                let start = || Simulation::on(self.engine, &self.experiment, self.condition, run);
                 let mut simulation = start()?;
                 for &generation in &self.generations {
                     if generation < simulation.generation() {

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use soupstat_base::error::Result;
 use soupstat_base::words::{counted, grouped};
-use soupstat_engine::Backend;
 use soupstat_engine::life::Boundary;
 
 use super::finds::Finds;
@@ -33,7 +32,7 @@ impl Details {
         let mut details = Self { finds: Finds::in_folder(folder), ..Self::default() };
         for _ in 0..Self::conditions_wanted(experiment) {
             let Some(entry) = sums.next()? else { break };
-            let empty = experiment.tally(entry.condition(), Backend::best());
+            let empty = experiment.tally(entry.condition());
             details.add(experiment, entry.condition(), &entry.decode(empty, &path)?);
         }
         Ok(details)

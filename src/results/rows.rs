@@ -4,10 +4,10 @@ use std::iter::repeat_n;
 use std::ops::Range;
 
 use soupstat_base::error::Result;
-use soupstat_engine::{Avalanche, Backend, FinishedRun};
+use soupstat_engine::{Avalanche, FinishedRun};
 
 use crate::experiment::Experiment;
-use crate::measure::{Tally, avalanche_columns};
+use crate::measure::{RunColumn, Tally, avalanche_columns};
 use crate::table::{Column, Rows, Table, TableName};
 
 /// Tables are made so many rows at a time, which bounds the memory and lets a stop through.
@@ -15,10 +15,10 @@ pub(crate) const ROWS_AT_ONCE: usize = 1 << 14;
 
 /// Each table that an experiment has, without rows.
 pub(crate) fn headers(experiment: &Experiment) -> Vec<(TableName, Table)> {
-    let tally = experiment.tally(0, Backend::best());
+    let tally = experiment.tally(0);
     let mut tables = vec![
         (TableName::POPULATIONS, series(0, &tally, &[], 0..0)),
-        (TableName::RUNS, runs(0, &tally, &[])),
+        (TableName::RUNS, RunRows::new(0, &tally).take()),
     ];
     if experiment.measures.avalanches.is_some() {
         tables.push((TableName::AVALANCHES, avalanches(0, 0, 0, &[])));
@@ -46,13 +46,28 @@ fn condition_column(condition: usize, rows: usize) -> Column {
     Column::whole("condition", repeat_n(condition as u64, rows))
 }
 
-fn runs(condition: usize, tally: &Tally, runs: &[FinishedRun]) -> Table {
-    let mut columns = vec![
-        condition_column(condition, runs.len()),
-        Column::whole("run", runs.iter().map(|run| run.number)),
-    ];
-    columns.extend(tally.run_columns(runs));
-    Table::new(columns)
+/// Makes the rows of `runs.csv`, from one run at a time.
+pub(crate) struct RunRows(Vec<RunColumn>);
+
+impl RunRows {
+    /// The tally only says which measures there are.
+    pub(crate) fn new(condition: usize, tally: &Tally) -> Self {
+        let mut columns = vec![
+            RunColumn::whole("condition", move |_| condition as u64),
+            RunColumn::whole("run", |run| run.number),
+        ];
+        columns.extend(tally.run_columns());
+        Self(columns)
+    }
+
+    pub(crate) fn add(&mut self, run: &FinishedRun) {
+        self.0.iter_mut().for_each(|column| column.add(run));
+    }
+
+    /// Gives the rows so far, and starts again without any.
+    pub(crate) fn take(&mut self) -> Table {
+        Table::new(self.0.iter_mut().map(RunColumn::take).collect())
+    }
 }
 
 /// A run's avalanches from number `first` on.
@@ -79,27 +94,17 @@ fn series(condition: usize, tally: &Tally, runs: &[FinishedRun], recorded: Range
         Column::whole("run", numbers),
         Column::whole("generation", generations),
     ];
-    for (name, quantity) in tally.series_columns() {
+    for quantity in tally.series_columns() {
         let mut values = Vec::with_capacity(rows);
         for run in runs {
             values.extend(run.series(quantity)[recorded.clone()].iter().copied().map(u64::from));
         }
-        columns.push(Column::whole(name, values));
+        columns.push(Column::whole(quantity.name(), values));
     }
     Table::new(columns)
 }
 
-/// Adds some consecutive runs' rows of `runs.csv`. The tally only says which measures there are.
-pub(crate) fn add_runs(
-    rows: &mut impl Rows,
-    condition: usize,
-    tally: &Tally,
-    finished: &[FinishedRun],
-) {
-    rows.push(TableName::RUNS, runs(condition, tally, finished));
-}
-
-/// Adds their rows of `populations.csv`.
+/// Adds some consecutive runs' rows of `populations.csv`.
 pub(crate) fn add_series(
     rows: &mut impl Rows,
     condition: usize,

@@ -91,7 +91,7 @@ impl Column {
     }
 
     pub(crate) fn optional_whole(
-        name: &'static str,
+        name: impl Into<Cow<'static, str>>,
         values: impl IntoIterator<Item = Option<impl Into<u64>>>,
     ) -> Self {
         let values = values.into_iter().map(|value| value.map(Into::into));

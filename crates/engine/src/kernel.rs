@@ -155,6 +155,55 @@ pub(crate) trait Circuit {
     ) -> [V; 2];
 }
 
+/// A rule in the form that the kernel runs. The schedulers and the census all step with this.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum CompiledRule {
+    Life,
+    Polynomial(Polynomial),
+}
+
+impl CompiledRule {
+    pub(crate) fn new(rule: Rule) -> Self {
+        if rule == Rule::LIFE { Self::Life } else { Self::Polynomial(Polynomial::new(rule)) }
+    }
+
+    /// Whether empty space comes alive (B0).
+    pub(crate) fn fills_the_void(self) -> bool {
+        match self {
+            Self::Life => false,
+            Self::Polynomial(polynomial) => {
+                matches!(polynomial.coefficients[0], Coefficient::IfDead | Coefficient::Always)
+            }
+        }
+    }
+}
+
+/// Evaluates an expression with the [`Circuit`] of a [`CompiledRule`]. The expression is compiled
+/// once for each kind of circuit, so that the choice costs nothing inside its loops.
+macro_rules! with_circuit {
+    ($rule:expr, |$circuit:ident| $body:expr) => {
+        // A copy of the rule tells the compiler that no store to the cells can change it.
+        match { $rule } {
+            $crate::kernel::CompiledRule::Life => {
+                let $circuit = &$crate::kernel::Life;
+                $body
+            }
+            $crate::kernel::CompiledRule::Polynomial(polynomial) => {
+                let $circuit = &polynomial;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_circuit;
+
+/// The next generation of one row, for a caller that has no column to slide down.
+#[inline(always)]
+pub(crate) fn step_row<V: Vector>(circuit: &impl Circuit, [above, row, below]: [Row<V>; 3]) -> V {
+    // The compiler drops the gates of the second row, whose result is not used.
+    Window::new(above, row).slide(circuit, below, below)[0]
+}
+
 /// B3/S23. Both circuits were found by search, and their inner steps have no meaning of their own.
 pub(crate) struct Life;
 
@@ -206,7 +255,7 @@ impl Life {
 
 /// Any Life-like rule, as a polynomial over GF(2) in the bits of the neighbour count. That costs an
 /// AND and an XOR a term, where a multiplexer would cost three gates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Polynomial {
     /// Term i is its coefficient times the bits of the count that are set in i.
     coefficients: [Coefficient; 9],
@@ -223,8 +272,7 @@ enum Coefficient {
 }
 
 impl Polynomial {
-    /// The circuit for a rule, unless it is [`Life`], which has a shorter one.
-    pub(crate) fn unless_life(rule: Rule) -> Option<Self> {
+    fn new(rule: Rule) -> Self {
         let has_term = |is_alive: bool, i: u8| {
             (0..=i).filter(|&n| n & i == n && rule.next_state(is_alive, n)).count() % 2 == 1
         };
@@ -235,7 +283,7 @@ impl Polynomial {
                 (false, true) => Coefficient::IfAlive,
                 (true, true) => Coefficient::Always,
             });
-        (rule != Rule::LIFE).then_some(Self { coefficients })
+        Self { coefficients }
     }
 
     #[inline(always)]
@@ -303,7 +351,7 @@ mod tests {
         for backend in Backend::all() {
             backend.run(EveryBlock(Life, Rule::LIFE));
             for rule in Rule::all().step_by(9973) {
-                backend.run(EveryBlock(Polynomial::unless_life(rule).unwrap(), rule));
+                backend.run(EveryBlock(Polynomial::new(rule), rule));
             }
         }
     }

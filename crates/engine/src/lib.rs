@@ -2,13 +2,15 @@
 
 mod avalanches;
 pub mod census;
+mod cost;
+mod feature;
 mod fingerprint;
 mod kernel;
 mod lanes;
 pub mod life;
 pub mod limits;
 mod plan;
-mod reading;
+mod quantity;
 #[cfg(test)]
 mod reference;
 mod scheduler;
@@ -23,39 +25,12 @@ mod vector;
 use soupstat_base::error::Result;
 
 pub use self::avalanches::replay_avalanche;
+pub use self::cost::{MOST_PLANE_BYTES, Memory, UnitSize, Workload, plane_bytes};
 pub use self::plan::{Avalanche, FinishedRun, MIN_PLANE_SETTLING, Needs, Plan};
-pub use self::reading::Quantity;
+pub use self::quantity::Quantity;
 pub use self::supervisor::{AVALANCHES_AT_ONCE, Order, Supervisor, WriteState};
 pub use self::tiles::Universe;
-pub use self::vector::{Backend, Engine};
-use crate::life::{Condition, Grid, Timeline};
-
-/// How many worlds on this grid keep one thread busy.
-pub fn worlds_per_thread(grid: Grid, needs: &Needs, backend: Backend) -> usize {
-    if lanes::suits(grid) && needs.avalanches == 0 { backend.lanes() } else { 1 }
-}
-
-/// What one thread needs to step hundreds of worlds at once, one in each bit.
-pub struct Slicing {
-    /// It takes more runs at hand than this, and gains most from so many.
-    pub least_runs: u64,
-    pub runs: u64,
-    pub bytes: usize,
-}
-
-impl Slicing {
-    /// None if these runs cannot be stepped like that.
-    pub fn of(
-        condition: &Condition,
-        timeline: &Timeline,
-        needs: &Needs,
-        backend: Backend,
-    ) -> Option<Self> {
-        let bytes = slices::bytes(condition, timeline, needs, backend)?;
-        let least_runs = slices::count(backend) as u64;
-        Some(Self { least_runs, runs: 32 * least_runs, bytes })
-    }
-}
+pub use self::vector::Engine;
 
 /// Simulates the runs that the supervisor hands out, until there are no more or it says to stop.
 pub fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {

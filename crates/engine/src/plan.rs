@@ -1,11 +1,14 @@
 //! What the engine is asked to find out about each run, and its answer.
 
 use serde::{Deserialize, Serialize};
+use soupstat_base::error::Result;
 
+use crate::cost::Workload;
+use crate::kernel::CompiledRule;
 use crate::life::{Cells, Setup, Timeline};
 use crate::limits;
-use crate::reading::Quantity;
-use crate::vector::Backend;
+use crate::quantity::Quantity;
+use crate::vector::{Backend, Engine};
 
 /// What is wanted of each run. The engine spends no time on anything else.
 #[derive(Clone, Debug, Default)]
@@ -45,14 +48,29 @@ pub struct Plan {
     pub setup: Setup,
     pub timeline: Timeline,
     pub needs: Needs,
-    pub backend: Backend,
+    pub(crate) rule: CompiledRule,
+    pub(crate) backend: Backend,
     /// A world on the plane fails when it outgrows so many tiles.
-    pub max_tiles: usize,
+    pub(crate) max_tiles: usize,
 }
 
 impl Plan {
-    pub fn new(setup: Setup, timeline: Timeline, needs: Needs, backend: Backend) -> Self {
-        Self { setup, timeline, needs, backend, max_tiles: limits::PLANE_TILES }
+    /// Fails if the CPU lacks the engine, or if no scheduler can find out all that is needed.
+    pub fn new(setup: Setup, timeline: Timeline, needs: Needs, engine: Engine) -> Result<Self> {
+        let backend = Workload::new(&setup.condition, &timeline, &needs, engine)?.backend;
+        let rule = CompiledRule::new(setup.condition.rule);
+        Ok(Self { setup, timeline, needs, rule, backend, max_tiles: limits::PLANE_TILES })
+    }
+
+    /// Makes a run on the plane fail when it would take more than `bytes` of memory.
+    pub fn limited_to(self, bytes: f64) -> Self {
+        let tiles = bytes / (self.workload().worlds_per_run() * limits::TILE_BYTES);
+        Self { max_tiles: (tiles as usize).min(limits::PLANE_TILES), ..self }
+    }
+
+    pub fn workload(&self) -> Workload<'_> {
+        let Self { setup, timeline, needs, backend, .. } = self;
+        Workload { condition: &setup.condition, timeline, needs, backend: *backend }
     }
 
     pub(crate) fn has_twin(&self) -> bool {
@@ -121,8 +139,8 @@ impl AvalancheTotals {
 pub struct FinishedRun {
     pub number: u64,
     /// By quantity.
-    pub(crate) series: [Vec<u32>; Quantity::ALL.len()],
-    pub(crate) sums: [u64; Quantity::ALL.len()],
+    pub(crate) series: [Vec<u32>; Quantity::COUNT],
+    pub(crate) sums: [u64; Quantity::COUNT],
     /// In the order of [`Needs::worlds`].
     pub worlds: Vec<Cells>,
     pub settling: Option<Settling>,

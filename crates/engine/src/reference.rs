@@ -6,7 +6,7 @@ use rand_chacha::rand_core::Rng;
 
 use crate::life::{Boundary, Cells, Point};
 use crate::plan::{Avalanche, AvalancheEnd, FinishedRun, Plan, Settling};
-use crate::reading::Quantity;
+use crate::quantity::Quantity;
 
 type Generation = BTreeSet<Point>;
 
@@ -122,6 +122,10 @@ pub(crate) fn run(plan: &Plan, number: u64) -> FinishedRun {
     if plan.needs.settling {
         let found = settling(plan, &own);
         run.settling = found.map(|(t, p)| Settling { at: t as u32, period: p as u32 });
+    }
+    if plan.needs.avalanches > 0 {
+        run.settled_world =
+            run.settling.map(|found| own.worlds[found.at as usize].iter().copied().collect());
     }
     run
 }

@@ -3,9 +3,11 @@
 //! Large worlds and the plane get tiles, and small worlds get lanes. Many small worlds get slices,
 //! if the first few in lanes show that those would be faster. All give the same results.
 
-use soupstat_base::error::Result;
+use soupstat_base::error::{Result, refuse};
 
-use crate::life::Boundary;
+use crate::cost::Workload;
+use crate::feature::Feature;
+use crate::life::Condition;
 use crate::plan::{Plan, Settling};
 use crate::supervisor::{SomeRuns, Supervisor};
 use crate::{lanes, slices, tiles};
@@ -19,24 +21,85 @@ const LANE_PROOF: u32 = 45;
 /// What a cell costs in a slice. Like the others, it was fitted to times with AVX2 and AVX-512.
 const SLICED_CELL: f64 = 1.2;
 
-pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
-    let Plan { setup, timeline, needs, backend, .. } = plan;
-    if setup.condition.boundary == Boundary::Plane {
-        return tiles::plane::simulate(plan, supervisor);
-    } else if !lanes::suits(setup.condition.grid()) {
-        return tiles::simulate(plan, supervisor);
-    }
-    let can_be_sliced = slices::bytes(&setup.condition, timeline, needs, *backend).is_some();
-    #[cfg(feature = "benchmark")]
-    match std::env::var("SOUPSTAT_SCHEDULER").as_deref() {
-        Ok("slices") if can_be_sliced => {
-            return slices::simulate(plan, 3 * slices::ROUND_UNIT, supervisor);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scheduler {
+    Slices,
+    Lanes,
+    Plane,
+    Tiles,
+}
+
+impl Scheduler {
+    pub(crate) fn offers(self, feature: Feature) -> bool {
+        match self {
+            Self::Slices => slices::offers(feature),
+            Self::Lanes => lanes::offers(feature),
+            Self::Plane => tiles::plane::offers(feature),
+            Self::Tiles => tiles::offers(feature),
         }
-        Ok("lanes") => return lanes::simulate(plan, supervisor),
-        Ok("tiles") => return tiles::simulate(plan, supervisor),
-        _ => {}
     }
-    if can_be_sliced && supervisor.runs_left() > slices::count(*backend) as u64 {
+
+    fn fits(self, workload: &Workload) -> bool {
+        match self {
+            Self::Slices => slices::fits(workload),
+            Self::Lanes => lanes::fits(workload.condition.grid()),
+            Self::Plane | Self::Tiles => true,
+        }
+    }
+
+    /// The first thing that a workload asks for and this scheduler does not offer.
+    fn lacks(self, workload: &Workload) -> Option<Feature> {
+        Feature::needed(workload.condition, workload.needs).find(|&feature| !self.offers(feature))
+    }
+
+    pub(crate) fn supports(self, workload: &Workload) -> bool {
+        self.lacks(workload).is_none() && self.fits(workload)
+    }
+
+    /// The fastest scheduler that supports a workload, unless its runs are many enough for slices.
+    /// Fails if there is none.
+    pub(crate) fn for_few_runs(workload: &Workload) -> Result<Self> {
+        let candidates = [Self::Lanes, Self::Plane, Self::Tiles];
+        if let Some(scheduler) = candidates.into_iter().find(|one| one.supports(workload)) {
+            return Ok(scheduler);
+        }
+        let feature = Self::Tiles.lacks(workload).expect("tiles fit any size");
+        let Condition { boundary, size, .. } = workload.condition;
+        refuse!("the engine cannot {feature} in a world of {size} with the boundary \"{boundary}\"")
+    }
+
+    /// Simulates all runs of a plan that this scheduler [supports](Self::supports).
+    pub(crate) fn simulate(self, plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
+        debug_assert!(self.supports(&plan.workload()));
+        match self {
+            Self::Slices => slices::simulate(plan, 3 * slices::ROUND_UNIT, supervisor),
+            Self::Lanes => lanes::simulate(plan, supervisor),
+            Self::Plane => tiles::plane::simulate(plan, supervisor),
+            Self::Tiles => tiles::simulate(plan, supervisor),
+        }
+    }
+
+    /// The scheduler that `benches/schedulers.py` asks for.
+    #[cfg(feature = "benchmark")]
+    fn forced() -> Option<Self> {
+        let name = std::env::var("SOUPSTAT_SCHEDULER").ok()?;
+        let is_named = |scheduler: &Self| format!("{scheduler:?}").eq_ignore_ascii_case(&name);
+        [Self::Slices, Self::Lanes, Self::Tiles].into_iter().find(is_named)
+    }
+}
+
+/// Simulates the supervisor's runs on the scheduler that is fastest for them.
+pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
+    let workload = plan.workload();
+    #[cfg(feature = "benchmark")]
+    if let Some(forced) = Scheduler::forced().filter(|forced| forced.supports(&workload)) {
+        return forced.simulate(plan, supervisor);
+    }
+    // The sample tells nothing unless its settling is sought.
+    if supervisor.runs_left() > slices::count(plan.backend) as u64
+        && plan.needs.settling
+        && Scheduler::Slices.supports(&workload)
+    {
         let numbers = std::iter::from_fn(|| supervisor.next_run()).take(SAMPLE_RUNS).collect();
         let mut sample = SomeRuns::new(numbers, supervisor);
         lanes::simulate(plan, &mut sample)?;
@@ -45,7 +108,7 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
             return slices::simulate(plan, round, supervisor);
         }
     }
-    lanes::simulate(plan, supervisor)
+    Scheduler::for_few_runs(&workload)?.simulate(plan, supervisor)
 }
 
 /// The best steps in a round of slices, unless lanes are faster for so many runs like the sample's.

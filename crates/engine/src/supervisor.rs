@@ -7,23 +7,34 @@ use serde::de::DeserializeOwned;
 use soupstat_base::error::Result;
 
 use crate::plan::{Avalanche, FinishedRun, Settling};
+use crate::quantity::Quantity;
 
 /// Writes the state of a run that is under way.
 pub type WriteState<'a> = &'a mut dyn FnMut(&mut dyn Write) -> io::Result<()>;
 
-/// `form` names the state's type and meaning.
+/// Folders of format 2 hold saved runs whose readings have this many quantities.
+const RELEASED_QUANTITIES: usize = 4;
+
+/// The label under which a state of some `form` is saved. A state holds a count for each quantity,
+/// so each later quantity changes the label by itself, and runs that were saved before it start again.
+fn label(form: &str) -> String {
+    let later = Quantity::ALL[RELEASED_QUANTITIES..].iter().map(|quantity| quantity.name());
+    Vec::from_iter([form].into_iter().chain(later)).join(" ")
+}
+
+/// Saves a run's state. `form` names the state's type and meaning.
 pub(crate) fn write_state(
     form: &str,
     state: &impl Serialize,
     to: &mut dyn Write,
 ) -> io::Result<()> {
-    postcard::to_io(&(form, state), to).map(drop).map_err(io::Error::other)
+    postcard::to_io(&(label(form), state), to).map(drop).map_err(io::Error::other)
 }
 
 /// None if the state was saved in another form.
 pub(crate) fn read_state<T: DeserializeOwned>(form: &str, bytes: &[u8]) -> Option<T> {
     let (saved_as, state) = postcard::take_from_bytes::<&str>(bytes).ok()?;
-    (saved_as == form).then(|| postcard::from_bytes(state).ok())?
+    (saved_as == label(form)).then(|| postcard::from_bytes(state).ok())?
 }
 
 /// Avalanches are handed over so many at a time. Unit tests reach a lower limit.

@@ -3,6 +3,7 @@
 mod avalanches;
 mod plane;
 mod slices;
+mod support;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -13,28 +14,33 @@ use crate::life::{
     Boundary, Cells, Condition, Every, Rect, Rule, Setup, Size, Start, Symmetry, Timeline, mix,
 };
 use crate::plan::Settling;
-use crate::reading::Reading;
+use crate::quantity::Reading;
 use crate::tracker::{Rewindable, Snapshot, Subject, Tracker};
+use crate::vector::Backend;
 use crate::*;
 
-type Scheduler = fn(&Plan, &mut dyn Supervisor) -> Result<()>;
-const SCHEDULERS: [Scheduler; 2] = [simulate, tiles::simulate];
+type Simulate = fn(&Plan, &mut dyn Supervisor) -> Result<()>;
+const SCHEDULERS: [Simulate; 2] = [simulate, tiles::simulate];
 const BOUNDED: [Boundary; 2] = [Boundary::Dead, Boundary::Torus];
 
-/// Asks for everything that there is.
+/// The quantities that lanes, tiles and the plane all count.
+const COMMON: [Quantity; 4] =
+    [Quantity::Population, Quantity::Activity, Quantity::Unrest, Quantity::Damage];
+
+/// A plan that asks for the common quantities, the settling and several worlds.
 fn plan(rule: &str, boundary: Boundary, (width, height): (u64, u64), last: u32) -> Plan {
     let (rule, size) = (rule.parse().unwrap(), Size::checked(width, height).unwrap());
     let condition = Condition { rule, boundary, size, density: 0.4, ..Condition::DEFAULT };
     let mut needs = Needs {
-        series: Quantity::ALL.into(),
-        sums: Quantity::ALL.map(|quantity| (quantity, last / 3)).into(),
+        series: COMMON.into(),
+        sums: COMMON.map(|quantity| (quantity, last / 3)).into(),
         worlds: Vec::new(),
         settling: true,
         avalanches: 0,
     };
     [0, last / 2, last - last / 7, last].into_iter().for_each(|at| needs.add_world(at));
     let timeline = Timeline::new(last, Every::Step(1));
-    Plan::new(Setup::of_soups(condition, 1), timeline, needs, Backend::best())
+    Plan::new(Setup::of_soups(condition, 1), timeline, needs, Engine::Auto).unwrap()
 }
 
 /// Leaves out the quantities whose bits are set, and with bit 4 the settling.
@@ -100,14 +106,14 @@ impl Supervisor for Collector {
     }
 }
 
-fn collect(scheduler: Scheduler, plan: &Plan, runs: Range<u64>) -> Collector {
+fn collect(scheduler: Simulate, plan: &Plan, runs: Range<u64>) -> Collector {
     let mut collector = Collector { todo: runs.rev().collect(), ..Collector::default() };
     scheduler(plan, &mut collector).unwrap();
     collector
 }
 
 /// Stops again and again, and goes on from what was saved with the next back end.
-fn collect_in_pieces(scheduler: Scheduler, plan: &Plan, runs: u64) -> Collector {
+fn collect_in_pieces(scheduler: Simulate, plan: &Plan, runs: u64) -> Collector {
     let mut collector = Collector::default();
     for (piece, backend) in (0..).zip(Vec::from_iter(Backend::all()).into_iter().cycle()) {
         assert!(piece < 10_000, "the runs make no progress");
@@ -379,7 +385,8 @@ fn colliding_fingerprints_change_nothing() {
             let differs =
                 |i: &i64| next.contains((i % 6, i / 6)) != world.now.contains((i % 6, i / 6));
             let activity = (0..36).filter(differs).count() as u32;
-            let reading = Reading { activity, ..Reading::first(next.population() as u32) };
+            let mut reading = Reading::first(next.population() as u32);
+            reading[Quantity::Activity] = activity;
             world.now = next;
             tracker.observe(&plan, reading, &mut world).unwrap();
         }

@@ -1,7 +1,9 @@
 //! A small pattern in 64 words, where a step costs only the rows that it has reached.
 
 use super::shape::{Span, push_word};
-use crate::life::{Grid, Point, Rect, Rule};
+use crate::kernel::{Circuit, CompiledRule, Row, step_row, with_circuit};
+use crate::life::{Grid, Point, Rect};
+use crate::vector::{OneLane, Vector};
 
 /// The cells of a board that may be alive before a step. Their neighbours' neighbours fit too.
 const ROOM: Rect = Rect { x: 2, y: 2, width: 60, height: 60 };
@@ -66,17 +68,12 @@ impl Board {
 
     /// This is inlined so that the caller's vector instructions apply to it.
     #[inline(always)]
-    pub(super) fn step(&mut self, rule: Rule) {
-        if rule == Rule::LIFE {
-            // The count is 2 or 3, and the cell is alive or the count odd.
-            self.step_by(|cell, [one, two, four, _]| two & !four & (one | cell));
-        } else {
-            self.step_by(|cell, count| apply(rule, cell, count));
-        }
+    pub(super) fn step(&mut self, rule: CompiledRule) {
+        with_circuit!(rule, |circuit| self.step_by(circuit));
     }
 
     #[inline(always)]
-    fn step_by(&mut self, next_state: impl Fn(u64, [u64; 4]) -> u64) {
+    fn step_by(&mut self, circuit: &impl Circuit) {
         debug_assert!(self.has_room());
         let used = self.used_rows;
         let (first, count) = extent((used << 1 | used | used >> 1) & self.world_rows);
@@ -86,8 +83,12 @@ impl Board {
 
         let (mut changes, mut columns, mut population) = (0, 0, 0);
         for (around, row) in from[first - 1..end + 1].windows(3).zip(&mut to[first..end]) {
-            let count = count_neighbours(around[0], around[1], around[2]);
-            let next = next_state(around[1], count) & self.world_columns;
+            let rows = [
+                with_neighbours(around[0]),
+                with_neighbours(around[1]),
+                with_neighbours(around[2]),
+            ];
+            let next = step_row(circuit, rows).lanes()[0] & self.world_columns;
             changes |= next ^ *row;
             columns |= next;
             population += u64::from(next.count_ones());
@@ -137,29 +138,8 @@ impl Board {
     }
 }
 
-/// The binary digits of the neighbour count of each cell of `row`, from the lowest.
 #[inline(always)]
-fn count_neighbours(above: u64, row: u64, below: u64) -> [u64; 4] {
-    let add = |a: u64, b: u64, c: u64| (a ^ b ^ c, a & b | (a ^ b) & c);
-    let (above_ones, above_twos) = add(above << 1, above, above >> 1);
-    let (below_ones, below_twos) = add(below << 1, below, below >> 1);
-    let (beside_ones, beside_twos) = add(row << 1, 0, row >> 1);
-    let (one, carry) = add(above_ones, below_ones, beside_ones);
-    let (twos, fours) = add(above_twos, below_twos, beside_twos);
-    [one, twos ^ carry, fours ^ twos & carry, fours & twos & carry]
-}
-
-#[inline(always)]
-fn apply(rule: Rule, cell: u64, digits: [u64; 4]) -> u64 {
-    let all_if = |condition: bool| u64::from(condition).wrapping_neg();
-    let mut next = 0;
-    for count in 0..9 {
-        let mut lives = cell & all_if(rule.next_state(true, count));
-        lives |= !cell & all_if(rule.next_state(false, count));
-        for (place, digit) in digits.iter().enumerate() {
-            lives &= digit ^ all_if(count >> place & 1 == 0);
-        }
-        next |= lives;
-    }
-    next
+fn with_neighbours(cells: u64) -> Row<OneLane> {
+    let cell = OneLane::splat(cells);
+    Row { west: cell.shl(1), cell, east: cell.shr(1) }
 }

@@ -13,8 +13,8 @@ use super::pieces::{Kind, Piece};
 use super::poll::{Poll, Stoppable};
 use super::replay::Replay;
 use super::shape::{Patch, Shape, Span, moved};
-use crate::Backend;
 use crate::life::{Boundary, Grid, Rect, Rule};
+use crate::vector::Backend;
 
 /// Larger shapes hardly ever come twice.
 const MAX_SPANS_OF_A_SHAPE: usize = 40;

@@ -35,8 +35,9 @@ pub use self::object::{ACTIVE, EDGE, Object};
 use self::poll::Poll;
 use self::replay::Replay;
 use self::survey::Survey;
-use crate::Backend;
+use crate::Engine;
 use crate::life::{Cells, Condition, Size};
+use crate::vector::Backend;
 
 /// As measured on dense worlds that are one cluster, such as the Maze's. Life's ash takes a sixth.
 const BYTES_PER_CELL: f64 = 10.0;
@@ -55,8 +56,9 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn new(condition: &Condition, backend: Backend) -> Self {
-        let (grid, rule) = (condition.grid(), condition.rule);
+    pub fn new(condition: &Condition, engine: Engine) -> Self {
+        let (backend, grid, rule) =
+            (Backend::or_portable(engine), condition.grid(), condition.rule);
         Self {
             catalogue: Catalogue::new(backend, grid, rule),
             replay: Replay::new(backend, grid, rule),

@@ -5,13 +5,16 @@ use std::cell::OnceCell;
 use super::board::Board;
 use super::poll::{Poll, Stoppable};
 use super::shape::{Patch, Span, across_seam, push_word, to_cells, widen};
+use crate::Universe;
+use crate::kernel::CompiledRule;
 use crate::life::{Boundary, Cells, Grid, Point, Rect, Rule};
-use crate::{Backend, Universe};
+use crate::vector::Backend;
 
 pub(super) struct Replay {
     backend: Backend,
     pub(super) grid: Grid,
     pub(super) rule: Rule,
+    compiled: CompiledRule,
     /// Without a board, the cells are in the universe.
     board: Option<Board>,
     universe: Universe,
@@ -21,13 +24,17 @@ pub(super) struct Replay {
 
 impl Replay {
     pub(super) fn new(backend: Backend, grid: Grid, rule: Rule) -> Self {
-        let universe = Universe::new(backend, grid, rule);
-        Self { backend, grid, rule, board: None, universe, cells: OnceCell::new() }
+        Self::compiled(backend, grid, rule, CompiledRule::new(rule))
+    }
+
+    fn compiled(backend: Backend, grid: Grid, rule: Rule, compiled: CompiledRule) -> Self {
+        let universe = Universe::on(backend, grid, compiled);
+        Self { backend, grid, rule, compiled, board: None, universe, cells: OnceCell::new() }
     }
 
     /// An empty replay on the same grid.
     pub(super) fn another(&self) -> Self {
-        Self::new(self.backend, self.grid, self.rule)
+        Self::compiled(self.backend, self.grid, self.rule, self.compiled)
     }
 
     /// Starts again from some patches.
@@ -52,7 +59,7 @@ impl Replay {
         poll.after(10 + self.population())?;
         if let Some(board) = &mut self.board {
             if board.has_room() {
-                let rule = self.rule;
+                let rule = self.compiled;
                 self.backend.accelerate(
                     #[inline(always)]
                     || board.step(rule),

@@ -5,8 +5,8 @@ use soupstat_base::error::Result;
 use super::layout::{Layout, MAX_COLUMNS};
 use super::step::BatchStep;
 use crate::fingerprint::{Hasher, KEYS};
-use crate::kernel::{Polynomial, differences};
-use crate::life::{Cells, Draws, Point, RowCollector, Rule, Setup, shifted};
+use crate::kernel::{CompiledRule, differences};
+use crate::life::{Cells, Draws, Point, RowCollector, Setup, shifted};
 use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
 
 /// One number for each lane.
@@ -26,7 +26,7 @@ pub(super) struct Batch {
     backend: Backend,
     lanes: usize,
     layout: Layout,
-    rule: Option<Polynomial>,
+    rule: CompiledRule,
     now: Vec<Line>,
     before: Vec<Line>,
     /// The generation before `before`, if unrest is counted.
@@ -38,14 +38,19 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn new(backend: Backend, layout: Layout, rule: Rule, counts_unrest: bool) -> Self {
+    pub(super) fn new(
+        backend: Backend,
+        layout: Layout,
+        rule: CompiledRule,
+        counts_unrest: bool,
+    ) -> Self {
         let lanes = backend.lanes();
         let empty = vec![Line::default(); (layout.len() * lanes).div_ceil(MAX_LANES)];
         Self {
             backend,
             lanes,
             layout,
-            rule: Polynomial::unless_life(rule),
+            rule,
             before: empty.clone(),
             earlier: counts_unrest.then(|| empty.clone()),
             rewind_points: [empty.clone(), empty.clone()],
@@ -62,7 +67,7 @@ impl Batch {
         }
         std::mem::swap(&mut self.now, &mut self.before);
         self.fingerprints = None;
-        let (layout, rule) = (&self.layout, self.rule.as_ref());
+        let (layout, rule) = (&self.layout, &self.rule);
         let (from, to) = (&mut self.before, &mut self.now);
         self.backend.run(BatchStep { layout, rule, from, to, counts })
     }

@@ -26,10 +26,26 @@ use self::worlds::{LaneWorlds, MAX_ROUND};
 use super::plan::Plan;
 use super::supervisor::{Order, Supervisor};
 use super::tracker::{Tracker, mark_interval};
-use crate::life::Grid;
+use crate::feature::Feature;
+use crate::life::{Boundary, Grid};
+use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
 
-/// Whether worlds on this grid get a lane each.
-pub(super) fn suits(grid: Grid) -> bool {
+pub(crate) fn offers(feature: Feature) -> bool {
+    match feature {
+        Feature::Boundary(Boundary::Dead | Boundary::Torus)
+        | Feature::Synchrony
+        | Feature::Noise
+        | Feature::Count(Population | Activity | Unrest | Damage)
+        | Feature::Settling
+        | Feature::OneWorld
+        | Feature::AnyWorlds
+        | Feature::SettledWorld => true,
+        Feature::Boundary(Boundary::Plane) => false,
+    }
+}
+
+/// Whether a world on this grid is small enough for a lane.
+pub(crate) fn fits(grid: Grid) -> bool {
     Layout::new(grid).is_some()
 }
 
@@ -42,7 +58,7 @@ struct LaneRun {
     look_at: usize,
 }
 
-struct Scheduler<'a> {
+struct LaneScheduler<'a> {
     plan: &'a Plan,
     supervisor: &'a mut dyn Supervisor,
     worlds: LaneWorlds<'a>,
@@ -51,10 +67,10 @@ struct Scheduler<'a> {
     round: usize,
 }
 
-/// Simulates runs on a grid that [`suits`] lanes.
+/// Simulates runs on a grid that [`fits`] a lane.
 pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
-    let layout = Layout::new(plan.setup.condition.grid()).expect("the grid suits lanes");
-    let mut scheduler = Scheduler {
+    let layout = Layout::new(plan.setup.condition.grid()).expect("the grid fits a lane");
+    let mut scheduler = LaneScheduler {
         plan,
         supervisor,
         worlds: LaneWorlds::new(plan, layout),
@@ -72,7 +88,7 @@ pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
     }
 }
 
-impl Scheduler<'_> {
+impl LaneScheduler<'_> {
     fn fill_lanes(&mut self) -> Result<()> {
         for lane in 0..self.runs.len() {
             while self.runs[lane].is_none() {

@@ -1,13 +1,13 @@
 //! Feeds the kernel with small worlds, one in each lane.
 
 use super::layout::Layout;
-use crate::kernel::{Circuit, Life, Polynomial, Row, Window, population};
+use crate::kernel::{Circuit, CompiledRule, Row, Window, population, with_circuit};
 use crate::vector::{Line, Lines, MAX_LANES, Task, Vector};
 
 /// Writes the next generation of `from` into `to`, and gives each lane's population.
 pub(super) struct BatchStep<'a> {
     pub(super) layout: &'a Layout,
-    pub(super) rule: Option<&'a Polynomial>,
+    pub(super) rule: &'a CompiledRule,
     pub(super) from: &'a mut [Line],
     pub(super) to: &'a mut [Line],
     /// If not, the populations are given as 0.
@@ -23,11 +23,8 @@ impl Task for BatchStep<'_> {
         if layout.wraps {
             wrap_rows(layout, from);
         }
-        let population = match self.rule {
-            None => step(layout, &Life, from, to, self.counts),
-            // A copy of its own tells the compiler that no store changes the rule.
-            Some(rule) => step(layout, &rule.clone(), from, to, self.counts),
-        };
+        let population =
+            with_circuit!(*self.rule, |circuit| step(layout, circuit, from, to, self.counts));
         population.to_array()
     }
 }

@@ -8,7 +8,7 @@ use super::batch::{Batch, Kept, PerLane};
 use super::layout::Layout;
 use crate::life::{Cells, Chance, mix};
 use crate::plan::Plan;
-use crate::reading::{Quantity, Reading};
+use crate::quantity::{Quantity, Reading};
 use crate::tracker::{Rewindable, Snapshot, Subject};
 use crate::vector::MAX_LANES;
 
@@ -31,14 +31,14 @@ pub(super) struct LaneWorlds<'a> {
     reads_activity: bool,
     has_chance: bool,
     /// By quantity, and by step of the round.
-    readings: Box<[[PerLane; MAX_ROUND]; Quantity::ALL.len()]>,
+    readings: Box<[[PerLane; MAX_ROUND]; Quantity::COUNT]>,
     twin_activity: PerLane,
 }
 
 impl<'a> LaneWorlds<'a> {
     pub(super) fn new(plan: &'a Plan, layout: Layout) -> Self {
-        let rule = plan.setup.condition.rule;
-        let batch = |counts_unrest| Batch::new(plan.backend, layout.clone(), rule, counts_unrest);
+        let batch =
+            |counts_unrest| Batch::new(plan.backend, layout.clone(), plan.rule, counts_unrest);
         Self {
             plan,
             own: batch(plan.needs.includes(Quantity::Unrest)),
@@ -54,10 +54,9 @@ impl<'a> LaneWorlds<'a> {
     /// Steps all lanes, and keeps the readings as those of this step of the round.
     #[inline]
     pub(super) fn step(&mut self, step: usize) {
-        let [population, activity, unrest, damage] = &mut *self.readings;
-        population[step] = self.own.step(true);
+        let mut population = self.own.step(true);
         if self.reads_activity {
-            activity[step] = self.own.activity();
+            self.readings[Quantity::Activity as usize][step] = self.own.activity();
         }
         if let Some(twins) = &mut self.twins {
             twins.step(false);
@@ -71,17 +70,18 @@ impl<'a> LaneWorlds<'a> {
                 let Some(chance) = &mut state.chance else { continue };
                 let draws = chance.next_step();
                 let change = self.own.disturb(lane, draws);
-                population[step][lane] = population[step][lane].wrapping_add_signed(change);
+                population[lane] = population[lane].wrapping_add_signed(change);
                 if let Some(twins) = &mut self.twins {
                     twins.disturb(lane, draws);
                 }
             }
         }
+        self.readings[Quantity::Population as usize][step] = population;
         if self.own.counts_unrest() {
-            unrest[step] = self.own.unrest();
+            self.readings[Quantity::Unrest as usize][step] = self.own.unrest();
         }
         if let Some(twins) = &self.twins {
-            damage[step] = self.own.damage(twins);
+            self.readings[Quantity::Damage as usize][step] = self.own.damage(twins);
         }
     }
 
@@ -100,14 +100,10 @@ impl<'a> LaneWorlds<'a> {
     /// The whole reading of the latest step.
     #[inline]
     pub(super) fn reading(&self, step: usize, lane: usize) -> Reading {
-        let [population, activity, unrest, damage] = &*self.readings;
-        Reading {
-            population: population[step][lane] as u32,
-            activity: activity[step][lane] as u32,
-            unrest: unrest[step][lane] as u32,
-            damage: damage[step][lane] as u32,
-            twin_activity: self.twin_activity[lane] as u32,
-        }
+        let mut reading =
+            Reading::from_fn(|quantity| self.readings[quantity as usize][step][lane] as u32);
+        reading.twin_activity = self.twin_activity[lane] as u32;
+        reading
     }
 
     /// Copies all lanes. `generation` says which one each holds, if it has a run.

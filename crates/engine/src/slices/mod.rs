@@ -32,11 +32,13 @@ use self::layout::{Layout, Slice, Slices};
 use self::run::{Fate, SlicedRun};
 use self::worlds::SlicedWorlds;
 use super::lanes;
-use super::plan::{Needs, Plan, Settling};
-use super::reading::Quantity;
+use super::plan::{Plan, Settling};
 use super::supervisor::{Order, SomeRuns, Supervisor};
 use super::vector::Backend;
-use crate::life::{Boundary, Condition, Timeline};
+use crate::cost::Workload;
+use crate::feature::Feature;
+use crate::life::{Boundary, Condition};
+use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
 
 /// The generations that are kept must stay in the cache.
 const MAX_WORLD_BYTES: usize = 4 << 20;
@@ -74,33 +76,48 @@ pub(super) fn horizon(last: u32) -> u32 {
     (last + LONGEST_PERIOD).min(MAX_GENERATION)
 }
 
-/// The memory that slices would take, if they can find out all that is needed.
-pub(super) fn bytes(
-    condition: &Condition,
-    timeline: &Timeline,
-    needs: &Needs,
-    backend: Backend,
-) -> Option<usize> {
-    let others = [Quantity::Activity, Quantity::Unrest, Quantity::Damage];
-    let is_possible = lanes::suits(condition.grid())
-        && !condition.has_random_steps()
+pub(crate) fn offers(feature: Feature) -> bool {
+    match feature {
+        Feature::Boundary(Boundary::Dead | Boundary::Torus)
+        | Feature::Count(Population)
+        | Feature::Settling
+        | Feature::OneWorld => true,
+        Feature::Boundary(Boundary::Plane)
+        | Feature::Synchrony
+        | Feature::Noise
+        | Feature::Count(Activity | Unrest | Damage)
+        | Feature::AnyWorlds
+        | Feature::SettledWorld => false,
+    }
+}
+
+/// Whether the worlds are small enough for slices, and their series short enough.
+pub(crate) fn fits(workload: &Workload) -> bool {
+    let Workload { condition, timeline, .. } = workload;
+    // The runs that slices cannot decide go to lanes.
+    lanes::fits(condition.grid())
         && counter::can_count(condition.size.width, condition.size.height)
         && timeline.len() <= MAX_RECORDED
-        && needs.settling
-        && needs.avalanches == 0
-        && !others.into_iter().any(|quantity| needs.includes(quantity))
-        && matches!(needs.worlds[..], [] | [1..=u32::MAX]);
-    let vectors = is_possible.then(|| Layout::new(condition.grid()).len())?;
-    let worlds = longest_period(condition) as usize * vectors * count(backend) / 8;
+        && world_bytes(workload) <= MAX_WORLD_BYTES
+}
+
+/// The memory of the generations that are kept, for all slices.
+fn world_bytes(&Workload { condition, backend, .. }: &Workload) -> usize {
+    longest_period(condition) as usize * Layout::new(condition.grid()).len() * count(backend) / 8
+}
+
+/// All the memory that slices take for a workload that [`fits`] them.
+pub(crate) fn bytes(workload: &Workload) -> usize {
+    let &Workload { condition, timeline, needs, backend } = workload;
     let history = size_of::<u16>() * horizon(timeline.last) as usize * count(backend);
     // The queue is seldom more than half full.
     let kept = needs.worlds.len() * condition.size.padded_cells() as usize / 8;
     let queue = (size_of::<SlicedRun>() + kept) * MAX_QUEUE / 2 * count(backend);
     let overtaking = size_of::<u32>() * timeline.len() * count(backend);
-    (worlds <= MAX_WORLD_BYTES).then_some(worlds + history + queue + overtaking)
+    world_bytes(workload) + history + queue + overtaking
 }
 
-struct Scheduler<'a> {
+struct SliceScheduler<'a> {
     plan: &'a Plan,
     supervisor: &'a mut dyn Supervisor,
     layout: Layout,
@@ -120,14 +137,14 @@ struct Scheduler<'a> {
     first_for_lanes: usize,
 }
 
-/// Simulates the runs of a plan for which there are [`bytes`], in rounds of so many steps.
+/// Simulates the runs of a plan that [`fits`] slices, in rounds of `round` steps.
 pub(super) fn simulate(plan: &Plan, round: u32, supervisor: &mut dyn Supervisor) -> Result<()> {
     let condition = &plan.setup.condition;
     let (layout, longest_period) = (Layout::new(condition.grid()), longest_period(condition));
     debug_assert!(
         round.is_multiple_of(longest_period) && round.is_multiple_of(STEPS_AT_ONCE as u32)
     );
-    let mut scheduler = Scheduler {
+    let mut scheduler = SliceScheduler {
         plan,
         supervisor,
         layout,
@@ -145,7 +162,7 @@ pub(super) fn simulate(plan: &Plan, round: u32, supervisor: &mut dyn Supervisor)
     scheduler.play()
 }
 
-impl Scheduler<'_> {
+impl SliceScheduler<'_> {
     fn play(&mut self) -> Result<()> {
         loop {
             self.fill_slices()?;

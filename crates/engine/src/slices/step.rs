@@ -5,13 +5,13 @@
 
 use super::counter::{Counter, DIGITS};
 use super::layout::{Layout, Slices};
-use crate::kernel::{Circuit, Life, Polynomial, Row, Window};
+use crate::kernel::{Circuit, CompiledRule, Row, Window, with_circuit};
 use crate::vector::{Line, Lines, Task, Vector};
 
 /// Writes the next generation of `from` over `to`, and gives the slices in which that changed `to`.
 pub(super) struct SliceStep<'a> {
     pub(super) layout: Layout,
-    pub(super) rule: Option<&'a Polynomial>,
+    pub(super) rule: &'a CompiledRule,
     pub(super) from: &'a mut [Line],
     pub(super) to: &'a mut [Line],
     /// Gets the binary digits of the new populations.
@@ -30,11 +30,7 @@ impl Task for SliceStep<'_> {
             }
         }
         let digits = &mut self.populations.vectors_mut().as_chunks_mut().0[0];
-        let changed = match self.rule {
-            None => step(layout, &Life, from, to, digits),
-            // A copy of its own tells the compiler that no store changes the rule.
-            Some(rule) => step(layout, &rule.clone(), from, to, digits),
-        };
+        let changed = with_circuit!(*self.rule, |circuit| step(layout, circuit, from, to, digits));
         Slices(changed.to_array())
     }
 }

@@ -4,7 +4,7 @@ use super::counter::DIGITS;
 use super::layout::{Layout, Slices};
 use super::step::SliceStep;
 use super::transpose::transpose;
-use crate::kernel::Polynomial;
+use crate::kernel::CompiledRule;
 use crate::life::Cells;
 use crate::plan::Plan;
 use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
@@ -12,7 +12,7 @@ use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
 pub(super) struct SlicedWorlds {
     backend: Backend,
     layout: Layout,
-    rule: Option<Polynomial>,
+    rule: CompiledRule,
     /// The present generation first. A step writes over the oldest.
     generations: Vec<Vec<Line>>,
 }
@@ -23,7 +23,7 @@ impl SlicedWorlds {
         Self {
             backend: plan.backend,
             layout,
-            rule: Polynomial::unless_life(plan.setup.condition.rule),
+            rule: plan.rule,
             generations: vec![vec![Line::default(); lines]; generations],
         }
     }
@@ -34,7 +34,7 @@ impl SlicedWorlds {
         debug_assert_eq!(populations.len() * MAX_LANES, DIGITS * self.backend.lanes());
         self.generations.rotate_right(1);
         let [to, from, ..] = &mut self.generations[..] else { unreachable!("two are kept") };
-        let (layout, rule) = (self.layout, self.rule.as_ref());
+        let (layout, rule) = (self.layout, &self.rule);
         self.backend.run(SliceStep { layout, rule, from, to, populations })
     }
 

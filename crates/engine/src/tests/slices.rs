@@ -3,7 +3,7 @@
 use super::*;
 use crate::{scheduler, slices};
 
-const ROUNDS: [Scheduler; 2] = [
+const ROUNDS: [Simulate; 2] = [
     |plan, supervisor| slices::simulate(plan, 12, supervisor),
     |plan, supervisor| slices::simulate(plan, 36, supervisor),
 ];
@@ -117,7 +117,7 @@ fn narrow_worlds_whose_carries_pass_the_counter_are_left_to_lanes() {
     let fits = |size| {
         let plan = sliced("B3/S23", Boundary::Torus, size, 1);
         let portable = Backend::new(Engine::Portable).unwrap();
-        slices::bytes(&plan.setup.condition, &plan.timeline, &plan.needs, portable).is_some()
+        slices::fits(&Plan { backend: portable, ..plan }.workload())
     };
     assert!(fits((49, 1023)) && !fits((49, 1024)));
     check_slices(&sliced("B3/S23", Boundary::Torus, (49, 1023), 1), 1);

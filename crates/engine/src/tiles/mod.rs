@@ -17,9 +17,25 @@ pub use self::universe::Universe;
 use super::plan::Plan;
 use super::supervisor::{Order, Supervisor};
 use super::tracker::{Tracker, mark_interval};
+use crate::feature::Feature;
+use crate::life::Boundary;
+use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
 
 /// A fingerprint reads the sleeping tiles too, so they are taken rarely.
 const MAX_MARK_INTERVAL: u32 = 240;
+
+pub(crate) fn offers(feature: Feature) -> bool {
+    match feature {
+        Feature::Boundary(Boundary::Dead | Boundary::Torus | Boundary::Plane)
+        | Feature::Synchrony
+        | Feature::Noise
+        | Feature::Count(Population | Activity | Unrest | Damage)
+        | Feature::Settling
+        | Feature::OneWorld
+        | Feature::AnyWorlds
+        | Feature::SettledWorld => true,
+    }
+}
 
 /// Simulates runs on any grid. On the plane it steps to the end, and [`plane`] is tested against that.
 pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {

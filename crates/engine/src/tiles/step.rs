@@ -3,7 +3,7 @@
 use super::map::TileMap;
 use super::tile::{Bands, Neighbourhood, Tile, differing_cells};
 use super::tiling::Shape;
-use crate::kernel::{Circuit, Life, Polynomial};
+use crate::kernel::{Circuit, CompiledRule, with_circuit};
 use crate::life::{Block, Draws, ones};
 use crate::vector::{Lines, Task, Vector};
 
@@ -24,7 +24,7 @@ pub(super) struct SteppedTile {
 #[derive(Clone, Copy)]
 pub(super) struct TileStep<'a> {
     pub(super) map: &'a TileMap,
-    pub(super) rule: Option<&'a Polynomial>,
+    pub(super) rule: &'a CompiledRule,
     pub(super) from: &'a [Tile],
     pub(super) awake: &'a [u64],
     pub(super) counts_activity: bool,
@@ -45,10 +45,7 @@ impl Task for TileRange<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        match self.step.rule {
-            None => self.step_awake::<V>(&Life),
-            Some(rule) => self.step_awake::<V>(rule),
-        }
+        with_circuit!(*self.step.rule, |circuit| self.step_awake::<V>(circuit));
     }
 }
 
@@ -69,7 +66,7 @@ impl TileRange<'_> {
 }
 
 /// Steps one block that has nothing around it, under Life or another rule.
-pub(super) struct LoneBlock<'a>(pub(super) &'a Block, pub(super) Option<&'a Polynomial>);
+pub(super) struct LoneBlock<'a>(pub(super) &'a Block, pub(super) &'a CompiledRule);
 
 impl Task for LoneBlock<'_> {
     type Output = Block;
@@ -88,10 +85,7 @@ impl Task for LoneBlock<'_> {
             inside: None,
         };
         let mut next = void;
-        match rule {
-            None => around.step::<V>(&Life, &mut next),
-            Some(rule) => around.step::<V>(rule, &mut next),
-        };
+        with_circuit!(*rule, |circuit| around.step::<V>(circuit, &mut next));
         bands.unpack(&next)
     }
 }

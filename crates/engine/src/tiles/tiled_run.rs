@@ -6,7 +6,7 @@ use super::damage::{CountDamage, Damage};
 use super::universe::Universe;
 use crate::life::{Cells, Point, mix};
 use crate::plan::Plan;
-use crate::reading::{Quantity, Reading};
+use crate::quantity::{Quantity, Reading};
 use crate::tracker::{Rewindable, Snapshot, Subject};
 
 pub(super) struct TiledRun<'a> {
@@ -22,9 +22,8 @@ pub(super) struct TiledRun<'a> {
 impl<'a> TiledRun<'a> {
     pub(super) fn new(plan: &'a Plan) -> Self {
         let condition = plan.setup.condition;
-        let empty = || {
-            Universe::new(plan.backend, condition.grid(), condition.rule).limited_to(plan.max_tiles)
-        };
+        let empty =
+            || Universe::on(plan.backend, condition.grid(), plan.rule).limited_to(plan.max_tiles);
         Self {
             plan,
             run: 0,
@@ -39,16 +38,14 @@ impl<'a> TiledRun<'a> {
     #[inline]
     pub(super) fn step(&mut self) -> Result<Reading> {
         self.own.step()?;
-        let mut reading = Reading {
-            population: self.own.population(),
-            activity: self.own.activity(),
-            unrest: self.own.unrest(),
-            ..Reading::default()
-        };
+        let mut reading = Reading::default();
+        reading[Quantity::Population] = self.own.population();
+        reading[Quantity::Activity] = self.own.activity();
+        reading[Quantity::Unrest] = self.own.unrest();
         if let Some(twin) = &mut self.twin {
             twin.step()?;
             reading.twin_activity = twin.activity();
-            reading.damage =
+            reading[Quantity::Damage] =
                 self.plan.backend.run(CountDamage(&mut self.damage, [&self.own, twin]));
         }
         Ok(reading)

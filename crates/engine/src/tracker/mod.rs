@@ -21,7 +21,7 @@ use self::population_period::{MAX_PERIOD, PopulationPeriod};
 use self::record::Record;
 pub(super) use self::subject::{Rewindable, Snapshot, Subject};
 use super::plan::{FinishedRun, Plan, Settling};
-use super::reading::{Quantity, Reading};
+use super::quantity::{Quantity, Reading};
 use super::supervisor::{read_state, write_state};
 use crate::life::{Boundary, Cells};
 
@@ -42,7 +42,8 @@ pub(super) fn run_from_populations<I: Iterator<Item = u32>>(
     populations: impl Fn(Range<usize>) -> I,
 ) -> FinishedRun {
     let timeline = &plan.timeline;
-    let settling = repeat.filter(|repeat| repeat.at + repeat.period <= timeline.last);
+    let settling =
+        repeat.filter(|repeat| plan.needs.settling && repeat.at + repeat.period <= timeline.last);
     let mut record = Record::new(plan);
     let known = repeat.map_or(timeline.last, |repeat| repeat.at);
     record.add_all(timeline, 0, known + 1, |_, generations| populations(generations));
@@ -50,7 +51,9 @@ pub(super) fn run_from_populations<I: Iterator<Item = u32>>(
         record.expect_cycle(timeline, at, period);
         let lap = populations(at as usize + 1..(at + period) as usize + 1);
         for (generation, population) in (at + 1..).zip(lap) {
-            record.add(timeline, generation, Reading { population, ..Reading::default() });
+            let mut reading = Reading::default();
+            reading[Quantity::Population] = population;
+            record.add(timeline, generation, reading);
         }
     }
     let mut run = FinishedRun { number, settling, ..FinishedRun::default() };
@@ -264,12 +267,12 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         match &mut self.watching {
             Watching::Cycle(search) if generation >= search.due => {
                 let sought = search.sought;
-                let verdict = search.observe(generation, reading.population, world);
+                let verdict = search.observe(generation, reading[Quantity::Population], world);
                 return self.follow(plan, sought, verdict, world);
             }
             Watching::Population(populations) => {
                 let last = plan.timeline.last;
-                populations.add(reading.population);
+                populations.add(reading[Quantity::Population]);
                 if generation == self.proof.map_or(last, |proof| proof.last_needed) {
                     if let Some(proof) = self.proof {
                         populations.repeat_until(last, proof.period);
@@ -306,10 +309,10 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
     fn check_stillness(&mut self, plan: &Plan, reading: Reading, world: &impl Subject) {
         // The reading tells the activity of the generation before.
         let before = self.generation - 1;
-        if reading.activity == 0 && plan.needs.settling {
+        if reading[Quantity::Activity] == 0 && plan.needs.settling {
             self.settling.get_or_insert(Settling { at: before, period: 1 });
         }
-        if reading.activity == 0 && reading.twin_activity == 0 {
+        if reading[Quantity::Activity] == 0 && reading.twin_activity == 0 {
             self.record.expect_cycle(&plan.timeline, self.generation, 1);
             self.frames.expect_cycle(self.generation, 1);
             self.offer_frames(plan, world);

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::life::{Every, Timeline};
 use crate::plan::{FinishedRun, Plan};
-use crate::reading::{Quantity, Reading};
+use crate::quantity::{Quantity, Reading};
 
 /// The most readings of a cycle that are held at once. Unit tests reach a lower limit.
 const MAX_STRETCH: usize = if cfg!(test) { 10 } else { 1 << 12 };
@@ -136,9 +136,7 @@ impl Record {
                 }
             }
             _ if number < self.unseen => {}
-            _ => {
-                self.add_all(timeline, number, 1, |quantity, _| [reading.get(quantity)].into_iter())
-            }
+            _ => self.add_all(timeline, number, 1, |quantity, _| [reading[quantity]].into_iter()),
         }
     }
 
@@ -164,7 +162,7 @@ impl Record {
             for (number, reading) in (stretch.first..).zip(&stretch.readings) {
                 let times_before = |end: u32| end.saturating_sub(number).div_ceil(stretch.period);
                 let times = times_before(past).saturating_sub(times_before(counted));
-                *cells += u64::from(reading.get(*quantity)) * u64::from(times);
+                *cells += u64::from(reading[*quantity]) * u64::from(times);
             }
         }
         stretch.first += stretch.readings.len() as u32;
@@ -198,7 +196,7 @@ impl Stretch {
             let number = timeline.generation(index) + quantity.lag();
             (i64::from(number) - i64::from(self.first)).rem_euclid(self.period.into()) as usize
         };
-        let value = |phase: usize| self.readings[phase].get(*quantity);
+        let value = |phase: usize| self.readings[phase][*quantity];
         let (start, end) = (timeline.count_before(first_unseen), timeline.len());
         let period = self.period as usize;
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use soupstat_base::error::Result;
 
 use crate::life::Cells;
-use crate::reading::Reading;
+use crate::quantity::Reading;
 
 /// A copy of a world, and of its twin if it has one.
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -36,6 +36,8 @@ mod avx512;
 mod neon;
 mod portable;
 
+pub(crate) use self::portable::OneLane;
+
 /// The most lanes that any back end has.
 pub(crate) const MAX_LANES: usize = 8;
 
@@ -45,7 +47,7 @@ pub(crate) const MAX_LANES: usize = 8;
 ///
 /// The type must have the layout of `[u64; LANES]`, with an alignment of at most 64 bytes, and
 /// `LANES` must divide [`MAX_LANES`].
-pub unsafe trait Vector:
+pub(crate) unsafe trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Add<Output = Self>
 {
     const LANES: usize;
@@ -162,7 +164,7 @@ impl Lines for [Line] {
 
 /// Work that is written once for all back ends. `run`, and all that it calls with a vector, must
 /// be `#[inline(always)]`, so that it is compiled with the back end's instructions.
-pub trait Task {
+pub(crate) trait Task {
     type Output;
     fn run<V: Vector>(self) -> Self::Output;
 }
@@ -192,6 +194,22 @@ const NAMES: [(Engine, &str); 5] = [
     (Engine::Portable, "portable"),
 ];
 
+impl Engine {
+    /// Fails if this CPU lacks the engine.
+    #[doc(hidden)]
+    pub fn check(self) -> Result<()> {
+        Backend::new(self).map(drop)
+    }
+
+    /// Runs an `#[inline(always)]` closure of plain loops, compiled with this engine's instructions
+    /// if the CPU has them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn accelerate<R>(self, work: impl FnOnce() -> R) -> R {
+        Backend::or_portable(self).accelerate(work)
+    }
+}
+
 impl FromStr for Engine {
     type Err = Error;
 
@@ -214,7 +232,7 @@ impl fmt::Display for Engine {
 
 /// An engine that this CPU is known to support.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Backend(Kind);
+pub(crate) struct Backend(Kind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
@@ -245,7 +263,7 @@ impl Backend {
         all.into_iter().filter_map(|(engine, kind, works)| works.then_some((engine, Self(kind))))
     }
 
-    pub fn new(wanted: Engine) -> Result<Self> {
+    pub(crate) fn new(wanted: Engine) -> Result<Self> {
         match Self::supported().find(|&(engine, _)| wanted == Engine::Auto || wanted == engine) {
             Some((_, backend)) => Ok(backend),
             None => {
@@ -256,18 +274,24 @@ impl Backend {
         }
     }
 
-    pub fn best() -> Self {
-        Self::new(Engine::Auto).unwrap_or(Self(Kind::Portable))
+    /// For work that goes on after [`Engine::check`] has had its say.
+    pub(crate) fn or_portable(wanted: Engine) -> Self {
+        Self::new(wanted).unwrap_or(Self(Kind::Portable))
     }
 
     #[cfg(test)]
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn best() -> Self {
+        Self::or_portable(Engine::Auto)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         let twin = cfg!(target_arch = "x86_64").then_some(Self(Kind::PortableTernary));
         Self::supported().map(|(_, backend)| backend).chain(twin)
     }
 
     #[inline]
-    pub fn run<T: Task>(self, task: T) -> T::Output {
+    pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {
             // SAFETY: only `supported` makes this kind, and only if the CPU has the features.
             #[cfg(target_arch = "x86_64")]
@@ -284,7 +308,7 @@ impl Backend {
         }
     }
 
-    pub fn lanes(self) -> usize {
+    pub(crate) fn lanes(self) -> usize {
         struct Lanes;
         impl Task for Lanes {
             type Output = usize;
@@ -297,7 +321,7 @@ impl Backend {
 
     /// Runs an `#[inline(always)]` closure of plain loops, compiled with this back end's
     /// instructions.
-    pub fn accelerate<R>(self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn accelerate<R>(self, work: impl FnOnce() -> R) -> R {
         struct Plain<F>(F);
         impl<R, F: FnOnce() -> R> Task for Plain<F> {
             type Output = R;

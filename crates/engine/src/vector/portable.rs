@@ -13,7 +13,10 @@ pub(super) fn run<const N: usize, const TERNARY: bool, T: Task>(task: T) -> T::O
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct Portable<const N: usize, const TERNARY: bool>([u64; N]);
+pub(crate) struct Portable<const N: usize, const TERNARY: bool>([u64; N]);
+
+/// A single word as a vector, for loops that the compiler vectorises by itself.
+pub(crate) type OneLane = Portable<1, false>;
 
 macro_rules! lane_by_lane {
     ($($operator:ident $method:ident $of_words:ident),*) => {$(
@@ -33,7 +36,7 @@ macro_rules! lane_by_lane {
 
 lane_by_lane!(BitAnd bitand bitand, BitOr bitor bitor, BitXor bitxor bitxor, Add add wrapping_add);
 
-// SAFETY: the type is an array of N words, and `run` checks N.
+// SAFETY: the type is an array of N words, and N is 1 or is checked by `run`.
 unsafe impl<const N: usize, const TERNARY: bool> Vector for Portable<N, TERNARY> {
     const LANES: usize = N;
     const TERNARY: bool = TERNARY;

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::helpers::{Dice, grid};
-use crate::Backend;
 use crate::census::cluster::Remainder;
 use crate::census::nearby;
 use crate::census::poll::Poll;
@@ -11,6 +10,7 @@ use crate::census::replay::Replay;
 use crate::census::shape::{Patch, Span, to_cells};
 use crate::life::Boundary::{Dead, Plane, Torus};
 use crate::life::{Cells, Grid, Point, Rect, Rule, Size};
+use crate::vector::Backend;
 
 fn patch(points: impl IntoIterator<Item = Point>) -> Patch {
     Patch::new(&points.into_iter().map(|point| (point, 1)).collect::<Vec<Span>>())

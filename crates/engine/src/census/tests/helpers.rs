@@ -3,7 +3,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::census::{Census, Object, name};
 use crate::life::{Boundary, Cells, Condition, Grid, Point, Rule, Size};
-use crate::{Backend, Universe};
+use crate::{Engine, Universe};
 
 pub(super) fn grid(boundary: Boundary, width: u32, height: u32) -> Grid {
     Grid { boundary, size: Size::new(width, height).unwrap() }
@@ -52,8 +52,8 @@ impl Run {
     pub(super) fn new(grid: Grid, rule: Rule) -> Self {
         let Grid { boundary, size } = grid;
         let condition = Condition { rule, boundary, size, ..Condition::DEFAULT };
-        let census = Census::new(&condition, Backend::best());
-        Self { condition, census, universe: Universe::new(Backend::best(), grid, rule) }
+        let census = Census::new(&condition, Engine::Auto);
+        Self { condition, census, universe: Universe::new(Engine::Auto, grid, rule).unwrap() }
     }
 
     pub(super) fn of_life(grid: Grid, cells: impl IntoIterator<Item = Point>) -> Self {

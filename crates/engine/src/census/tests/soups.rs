@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::helpers::{Dice, Run, grid};
-use crate::Backend;
+use crate::Engine;
 use crate::census::{ACTIVE, Census, EDGE};
 use crate::life::Boundary::{Dead, Plane, Torus};
 use crate::life::Rule;
@@ -78,7 +78,7 @@ fn a_long_census_stops_when_it_is_told_to_and_can_be_taken_again() {
     let period = run.period(20_000);
     assert!(period > Some(10_000));
 
-    let mut census = Census::new(&run.condition, Backend::best());
+    let mut census = Census::new(&run.condition, Engine::Auto);
     let world = run.cells();
     for allowed in [0, 1, 5, 50] {
         let asked = Cell::new(0);

@@ -86,7 +86,7 @@ impl FlippedWorld {
     /// A world that is yet to be flipped.
     pub(super) fn new(plan: &Plan, cells: &Cells) -> Self {
         let condition = plan.setup.condition;
-        let universe = Universe::new(plan.backend, condition.grid(), condition.rule);
+        let universe = Universe::on(plan.backend, condition.grid(), plan.rule);
         let mut universe = universe.with_all_tiles().counting(false, true);
         universe.load(cells, None);
         let mut candidates = [(); 2].map(|()| Candidates::new(plan.backend, condition.size));

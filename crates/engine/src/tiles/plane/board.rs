@@ -6,9 +6,9 @@
 //! word. A word for each column has a bit for each strip that is awake. The outermost columns and
 //! strips stay empty: once one of them is woken, the board is outgrown.
 
-use crate::kernel::{Circuit, Life, Polynomial, Row, Window};
-use crate::life::{Block, Point, Rect, Rule, ones};
-use crate::reading::Reading;
+use crate::kernel::{Circuit, CompiledRule, Row, Window, with_circuit};
+use crate::life::{Block, Point, Rect, ones};
+use crate::quantity::{Quantity, Reading};
 use crate::vector::{Backend, Task, Vector};
 
 const COLUMNS: usize = 11;
@@ -30,7 +30,7 @@ type Strips = [u64; COLUMNS];
 
 pub(super) struct Board {
     backend: Backend,
-    rule: Option<Polynomial>,
+    rule: CompiledRule,
     /// The pairs of rows in a strip and in the board.
     lanes: usize,
     pairs: usize,
@@ -48,11 +48,11 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn new(backend: Backend, rule: Rule) -> Self {
+    pub(super) fn new(backend: Backend, rule: CompiledRule) -> Self {
         let empty = Column { rows: [[0; MAX_PAIRS]; 2], populations: [0; MAX_PAIRS] };
         Self {
             backend,
-            rule: Polynomial::unless_life(rule),
+            rule,
             lanes: backend.lanes(),
             pairs: MAX_PAIRS.min(64 * backend.lanes()),
             columns: [vec![empty.clone(); COLUMNS], vec![empty; COLUMNS]],
@@ -336,16 +336,13 @@ impl Task for Advance<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) -> usize {
         let Self(board, readings) = self;
-        let rule = board.rule.clone();
+        let rule = board.rule;
         for (steps, reading) in readings.iter_mut().enumerate() {
-            let has_stepped = match &rule {
-                None => board.step::<V>(&Life),
-                Some(rule) => board.step::<V>(rule),
-            };
+            let has_stepped = with_circuit!(rule, |circuit| board.step::<V>(circuit));
             if !has_stepped {
                 return steps;
             }
-            reading.population += board.population();
+            reading[Quantity::Population] += board.population();
         }
         readings.len()
     }

@@ -6,7 +6,7 @@ use super::board::Board;
 use super::layer::Layer;
 use crate::life::{Block, Cells, Point, Rect};
 use crate::plan::Plan;
-use crate::reading::{Quantity, Reading};
+use crate::quantity::{Quantity, Reading};
 use crate::tiles::tiled_run::TiledRun;
 use crate::tracker::{Rewindable, Snapshot};
 
@@ -24,7 +24,7 @@ impl<'a> Core<'a> {
             |quantity| quantity == Quantity::Population || !plan.needs.includes(quantity);
         Self {
             tiles: TiledRun::new(plan),
-            board: Board::new(plan.backend, plan.setup.condition.rule),
+            board: Board::new(plan.backend, plan.rule),
             may_use_board: Quantity::ALL.into_iter().all(is_served),
             is_on_board: false,
         }

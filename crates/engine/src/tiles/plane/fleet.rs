@@ -8,7 +8,7 @@ use super::core::Core;
 use super::ship::Ship;
 use super::track::{REACH, Track, widened};
 use crate::life::{Cells, Point, Rect};
-use crate::reading::Reading;
+use crate::quantity::Reading;
 use crate::tracker::Snapshot;
 
 /// The steps from one check to the next. The periods of the common ships divide it.

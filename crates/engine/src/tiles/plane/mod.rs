@@ -21,10 +21,27 @@ use soupstat_base::error::Result;
 
 use self::fleet::CHECK_INTERVAL;
 use self::plane_run::PlaneRun;
+use crate::feature::Feature;
+use crate::life::Boundary;
 use crate::plan::Plan;
-use crate::reading::Reading;
+use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
+use crate::quantity::Reading;
 use crate::supervisor::{Order, Supervisor};
 use crate::tracker::Tracker;
+
+pub(crate) fn offers(feature: Feature) -> bool {
+    match feature {
+        Feature::Boundary(Boundary::Plane)
+        | Feature::Count(Population | Activity | Unrest | Damage)
+        | Feature::Settling
+        | Feature::OneWorld
+        | Feature::AnyWorlds => true,
+        Feature::Boundary(Boundary::Dead | Boundary::Torus)
+        | Feature::Synchrony
+        | Feature::Noise
+        | Feature::SettledWorld => false,
+    }
+}
 
 pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
     let mut world = PlaneRun::new(plan);
@@ -42,7 +59,7 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
             }
             world.advance(&mut readings[..=quiet])?;
             let values = |quantity, steps: Range<usize>| {
-                readings[steps].iter().map(move |reading| reading.get(quantity))
+                readings[steps].iter().map(move |reading| reading[quantity])
             };
             tracker.skip(plan, quiet, values);
             tracker.observe(plan, readings[quiet], &mut world)?;

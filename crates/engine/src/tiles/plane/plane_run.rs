@@ -9,7 +9,7 @@ use super::lookout::{self, Lookout};
 use crate::life::{Cells, Point, Rect};
 use crate::limits;
 use crate::plan::Plan;
-use crate::reading::Reading;
+use crate::quantity::Reading;
 use crate::tiles::tiled_run::TiledRun;
 use crate::tracker::{Rewindable, Snapshot, Subject};
 

@@ -2,7 +2,7 @@
 
 use super::track::Track;
 use crate::life::{Block, Point, Rect, block_bounds};
-use crate::reading::Reading;
+use crate::quantity::{Quantity, Reading};
 
 /// The same 64x64 cells of a run's own world and of its twin, which is empty if there is none.
 pub(super) type Window = [Block; 2];
@@ -49,10 +49,10 @@ impl Phase {
         for y in self.bounds.union(before.bounds).union(two_before.bounds).rows() {
             let y = y as usize;
             let own = self.window[0][y];
-            reading.population += own.count_ones();
-            reading.activity += (own ^ before.window[0][y]).count_ones();
-            reading.unrest += (own ^ two_before.window[0][y]).count_ones();
-            reading.damage += (own ^ self.window[1][y]).count_ones();
+            reading[Quantity::Population] += own.count_ones();
+            reading[Quantity::Activity] += (own ^ before.window[0][y]).count_ones();
+            reading[Quantity::Unrest] += (own ^ two_before.window[0][y]).count_ones();
+            reading[Quantity::Damage] += (own ^ self.window[1][y]).count_ones();
         }
         reading
     }

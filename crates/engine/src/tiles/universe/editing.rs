@@ -67,7 +67,7 @@ impl Universe {
         if *block == [0; 64] {
             return *block;
         }
-        self.backend.run(LoneBlock(block, self.rule.as_ref()))
+        self.backend.run(LoneBlock(block, &self.rule))
     }
 }
 

@@ -16,10 +16,10 @@ use super::step::{SteppedTile, TileRange, TileStep};
 use super::tile::{Bands, Tile};
 use super::tiling::Tiling;
 use crate::fingerprint::Hasher;
-use crate::kernel::Polynomial;
+use crate::kernel::CompiledRule;
 use crate::life::{Cells, Chance, Draws, Grid, Point, Rule, mix, ones};
 use crate::limits;
-use crate::vector::{Backend, Lines, Task, Vector};
+use crate::vector::{Backend, Engine, Lines, Task, Vector};
 
 /// The tiles that one thread steps in a go.
 const STRETCH: usize = 256;
@@ -36,7 +36,7 @@ struct Counts {
 #[derive(Clone, Debug)]
 pub struct Universe {
     backend: Backend,
-    rule: Option<Polynomial>,
+    rule: CompiledRule,
     keeps_all_tiles: bool,
     chance: Option<Box<Chance>>,
     counts_activity: bool,
@@ -59,11 +59,16 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// An empty world.
-    pub fn new(backend: Backend, grid: Grid, rule: Rule) -> Self {
+    /// An empty world. Fails if the CPU lacks the engine, or for a B0 rule on the plane.
+    pub fn new(engine: Engine, grid: Grid, rule: Rule) -> Result<Self> {
+        grid.admit(rule)?;
+        Ok(Self::on(Backend::new(engine)?, grid, CompiledRule::new(rule)))
+    }
+
+    pub(crate) fn on(backend: Backend, grid: Grid, rule: CompiledRule) -> Self {
         let mut universe = Self {
             backend,
-            rule: Polynomial::unless_life(rule),
+            rule,
             keeps_all_tiles: rule.fills_the_void(),
             chance: None,
             counts_activity: false,
@@ -93,7 +98,7 @@ impl Universe {
     }
 
     /// On the plane, a step fails when the world outgrows so many tiles.
-    pub fn limited_to(self, max_tiles: usize) -> Self {
+    pub(crate) fn limited_to(self, max_tiles: usize) -> Self {
         Self { max_tiles: max_tiles.min(limits::PLANE_TILES), ..self }
     }
 
@@ -180,7 +185,7 @@ impl Universe {
         self.stepped.iter_mut().for_each(Vec::clear);
         let [even, odd] = &mut self.tiles;
         let (from, to) = if self.age.is_multiple_of(2) { (even, odd) } else { (odd, even) };
-        let (map, rule, awake) = (&self.map, self.rule.as_ref(), &self.awake);
+        let (map, rule, awake) = (&self.map, &self.rule, &self.awake);
         let step = TileStep {
             map,
             rule,

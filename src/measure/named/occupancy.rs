@@ -6,7 +6,7 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
 
-use super::measurement::{Context, Cost, Finding, Measurement, Sample};
+use crate::measure::measurement::{Context, Cost, Finding, Measurement, Sample};
 use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]

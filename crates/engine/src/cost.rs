@@ -1,0 +1,119 @@
+//! What some runs will cost a thread, and how many of them it should be given at a time.
+//!
+//! A job plans its memory and its units from these answers alone, so it needs no change for a new
+//! scheduler.
+
+use soupstat_base::error::Result;
+
+use crate::life::{Cells, Condition, Timeline};
+use crate::plan::Needs;
+use crate::quantity::Quantity;
+use crate::scheduler::Scheduler;
+use crate::vector::{Backend, Engine};
+use crate::{limits, slices};
+
+/// These cautious speeds size a condition's first unit. Later units go by the measured pace.
+const CELLS_PER_SECOND: f64 = 2e10;
+const RANDOM_STEP_SLOWDOWN: f64 = 20.0;
+const AVALANCHE_SECONDS: f64 = 2e-4;
+/// A unit is short enough to balance the threads, and long enough to keep all lanes busy.
+const UNIT_SECONDS: f64 = 0.2;
+/// Hundreds of slices leave more time idle at the end of a unit, so their units are longer.
+const SLICED_UNIT_SECONDS: f64 = 1.5;
+/// More runs than this gain a CPU nothing.
+const MOST_UNIT_RUNS: u64 = 1 << 15;
+
+/// A plan without its start, which is all that the choice of a scheduler and the cost depend on.
+#[derive(Clone, Copy)]
+pub struct Workload<'a> {
+    pub(crate) condition: &'a Condition,
+    pub(crate) timeline: &'a Timeline,
+    pub(crate) needs: &'a Needs,
+    pub(crate) backend: Backend,
+}
+
+/// The memory that one thread needs for a workload.
+#[derive(Clone, Copy, Debug)]
+pub struct Memory {
+    /// The bits for each cell of the world, in all the copies that a run keeps of it.
+    pub bits_per_cell: f64,
+    /// The bytes that do not grow with the world, such as those of the runs that are under way.
+    pub other_bytes: f64,
+}
+
+/// How many runs a thread should be given at a time.
+#[derive(Clone, Copy, Debug)]
+pub struct UnitSize {
+    /// With fewer runs, a part of the thread's vectors stays idle.
+    pub least_runs: u64,
+    /// The runs of a unit while their pace has not been measured.
+    pub first_runs: u64,
+    pub most_runs: u64,
+    /// How long a unit should take, once the pace is known.
+    pub seconds: f64,
+}
+
+impl<'a> Workload<'a> {
+    /// Fails if the CPU lacks the engine, or if no scheduler can find out all that is needed.
+    pub fn new(
+        condition: &'a Condition,
+        timeline: &'a Timeline,
+        needs: &'a Needs,
+        engine: Engine,
+    ) -> Result<Self> {
+        let workload = Self { condition, timeline, needs, backend: Backend::new(engine)? };
+        Scheduler::for_few_runs(&workload).map(|_| workload)
+    }
+
+    /// The memory of a thread that has at most `runs` runs at hand.
+    pub fn memory(&self, runs: u64) -> Memory {
+        // A run keeps two generations and a copy. A longer one also keeps rewind points, and is
+        // saved midway.
+        let copies = if self.timeline.last < 240 { 4.4 } else { 6.5 };
+        let series = size_of::<u32>() * self.needs.series.len() * self.timeline.len();
+        let under_way = self.runs_at_once().min(runs);
+        let is_sliced =
+            Scheduler::Slices.supports(self) && runs > slices::count(self.backend) as u64;
+        Memory {
+            bits_per_cell: copies * self.worlds_per_run() + 1.2 * self.needs.worlds.len() as f64,
+            other_bytes: (series as u64 * under_way) as f64
+                + if is_sliced { slices::bytes(self) as f64 } else { 0.0 },
+        }
+    }
+
+    pub fn unit_size(&self) -> UnitSize {
+        let is_sliced = Scheduler::Slices.supports(self);
+        let seconds = if is_sliced { SLICED_UNIT_SECONDS } else { UNIT_SECONDS };
+        let slowdown = if self.condition.has_random_steps() { RANDOM_STEP_SLOWDOWN } else { 1.0 };
+        // Even the smallest world costs about as much as one of 1024 cells.
+        let cells = self.condition.size.cells().max(1024) * (u64::from(self.timeline.last) + 1);
+        let run_seconds = cells as f64 * slowdown / CELLS_PER_SECOND
+            + f64::from(self.needs.avalanches) * AVALANCHE_SECONDS;
+        let to_fill_slices = if is_sliced { 32 * slices::count(self.backend) as u64 } else { 0 };
+        UnitSize {
+            least_runs: self.runs_at_once(),
+            first_runs: ((seconds / run_seconds) as u64).max(to_fill_slices),
+            most_runs: MOST_UNIT_RUNS,
+            seconds,
+        }
+    }
+
+    /// How many runs a thread steps together when it has only a few.
+    fn runs_at_once(&self) -> u64 {
+        let is_in_lanes = Scheduler::Lanes.supports(self) && self.needs.avalanches == 0;
+        if is_in_lanes { self.backend.lanes() as u64 } else { 1 }
+    }
+
+    pub(crate) fn worlds_per_run(&self) -> f64 {
+        if self.needs.includes(Quantity::Damage) { 2.0 } else { 1.0 }
+    }
+}
+
+/// About the memory that a run on the plane takes when it has grown to these cells.
+pub fn plane_bytes(cells: &Cells) -> f64 {
+    // Buffers that grow by doubling are seldom at their emptiest.
+    cells.block_count() as f64 * limits::TILE_BYTES / 2.0
+}
+
+/// The most memory that the engine lets a world on the plane take.
+pub const MOST_PLANE_BYTES: f64 = limits::PLANE_TILES as f64 * limits::TILE_BYTES;

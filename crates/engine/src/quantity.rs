@@ -1,0 +1,94 @@
+//! The one list of what can be counted in every generation, and the counts of one step.
+
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+/// Declares [`Quantity`] and all that is known of each, so that a new one is a single entry.
+macro_rules! quantities {
+    ($($(#[$doc:meta])* $variant:ident: $name:literal, lag $lag:literal;)*) => {
+        /// A number of cells that every generation has.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum Quantity {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Quantity {
+            pub(crate) const COUNT: usize = [$($name),*].len();
+            pub(crate) const ALL: [Self; Self::COUNT] = [$(Self::$variant),*];
+
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            /// How many more steps it takes until a generation's value is known.
+            pub(crate) fn lag(self) -> u32 {
+                match self {
+                    $(Self::$variant => $lag,)*
+                }
+            }
+        }
+    };
+}
+
+quantities! {
+    /// The cells that are alive.
+    Population: "population", lag 0;
+    /// The cells that the rule would change.
+    Activity: "activity", lag 1;
+    /// The cells that differ two generations later.
+    Unrest: "unrest", lag 2;
+    /// The cells that differ from the run's twin.
+    Damage: "damage", lag 0;
+}
+
+/// What a scheduler knows when a step arrives at generation n: each quantity, for generation
+/// n − its lag. A quantity that the plan does not need may be left at 0.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Reading {
+    counts: [u32; Quantity::COUNT],
+    /// Under a synchrony below 1, a run with a twin is over only when this is 0 too.
+    pub(crate) twin_activity: u32,
+}
+
+impl Reading {
+    #[inline]
+    pub(crate) fn from_fn(count: impl Fn(Quantity) -> u32) -> Self {
+        Self { counts: Quantity::ALL.map(count), twin_activity: 0 }
+    }
+
+    /// The reading of generation 0, where a twin differs in one cell.
+    pub(crate) fn first(population: u32) -> Self {
+        let mut reading = Self::default();
+        reading[Quantity::Population] = population;
+        reading[Quantity::Damage] = 1;
+        reading
+    }
+
+    /// The reading of two parts of a world that are too far apart to affect each other.
+    #[inline]
+    pub(crate) fn plus(&self, other: &Self) -> Self {
+        // Two worlds on the plane can differ in more cells than either has.
+        let mut sum = Self::from_fn(|quantity| self[quantity].saturating_add(other[quantity]));
+        sum.twin_activity = self.twin_activity + other.twin_activity;
+        sum
+    }
+}
+
+impl Index<Quantity> for Reading {
+    type Output = u32;
+
+    #[inline]
+    fn index(&self, quantity: Quantity) -> &u32 {
+        &self.counts[quantity as usize]
+    }
+}
+
+impl IndexMut<Quantity> for Reading {
+    #[inline]
+    fn index_mut(&mut self, quantity: Quantity) -> &mut u32 {
+        &mut self.counts[quantity as usize]
+    }
+}

@@ -1,0 +1,76 @@
+//! The measures that a user asks for by name. `docs/architecture.md` says how to add one.
+
+mod occupancy;
+
+use std::fmt;
+use std::str::FromStr;
+
+use soupstat_base::error::{Error, Result, refuse};
+use soupstat_base::words::excerpt;
+use soupstat_engine::Quantity;
+
+use super::over_time::OverTime;
+use super::tally::Tally;
+
+/// Declares [`Measure`] and all that is known of each, so that a new one is a single entry.
+macro_rules! measures {
+    ($($variant:ident: $name:literal, $measurement:expr, $doc:literal;)*) => {
+        /// Something to record besides the population. It parses from its name in lower case, and
+        /// prints as that name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Measure {
+            $(#[doc = $doc] $variant,)*
+        }
+
+        impl Measure {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+            /// The help of the flag that takes these names.
+            pub(crate) const HELP: &str = concat!("Also record any of these:", $(" ", $name),*);
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            pub(super) fn include_in(self, tally: &mut Tally) {
+                match self {
+                    $(Self::$variant => tally.include($measurement),)*
+                }
+            }
+        }
+    };
+}
+
+// The columns of the tables follow the order of this list.
+measures! {
+    Activity: "activity", OverTime(Quantity::Activity), "The cells that the rule would change.";
+    Unrest: "unrest", OverTime(Quantity::Unrest), "The cells that differ two generations later, so that still lifes and blinkers do not count.";
+    Damage: "damage", OverTime(Quantity::Damage), "The cells that differ from a twin world, which starts with its middle cell flipped.";
+    Occupancy: "occupancy", occupancy::Occupancy, "For each cell, the runs in which it is alive at the last generation.";
+}
+
+impl FromStr for Measure {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let wanted = text.trim().to_lowercase();
+        if let Some(&measure) = Self::ALL.iter().find(|measure| measure.name() == wanted) {
+            return Ok(measure);
+        }
+        let hint = match wanted.as_str() {
+            "population" | "density" | "settling" => ". It is always recorded",
+            "census" | "quantiles" | "avalanches" => ". That is a setting of its own",
+            _ => "",
+        };
+        let names = Vec::from_iter(Self::ALL.iter().map(|measure| measure.name())).join(", ");
+        refuse!("\"{}\" is not a measure to ask for; use {names}{hint}", excerpt(text))
+    }
+}
+
+impl fmt::Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
