@@ -44,8 +44,6 @@ mod stack;
 
 mod pattern;
 
-mod stats;
-
 mod table;
 
 mod measure;
@@ -86,7 +84,7 @@ pub use simulation::Simulation;
 pub use soupstat_base::error::{Error, ErrorKind, Result};
 pub use soupstat_engine::Engine;
 pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
-pub use stats::{Estimate, Interval};
+pub use soupstat_stats::{Estimate, Interval};
 pub use table::{Column, Table, Values};
 pub use world::World;
 

@@ -8,12 +8,12 @@ use soupstat_engine::Engine;
 use soupstat_engine::life::{
     Boundary, Condition, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
 };
+use soupstat_stats::Confidence;
 
 use super::swept::SWEPT;
 use crate::measure::{Context, Selection, Tally};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
-use crate::stats::Confidence;
 use crate::table::Column;
 
 /// With a precision, a condition may stop after each so many runs.

@@ -4,12 +4,12 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use soupstat_engine::life::{Boundary, Every, Grid, Point, Rule, Size, Symmetry};
+use soupstat_stats::{Interval, Share};
 
 use super::definition::Series;
 use super::worlds::Worlds;
 use crate::measure::Measure;
 use crate::pattern::Pattern;
-use crate::stats::{Interval, Share};
 
 /// A field is `None` if nothing was said of it. An inner `None`, or an empty list, is an explicit
 /// "none", "centred" or "random".

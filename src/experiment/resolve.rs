@@ -6,6 +6,7 @@ use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::{Boundary, Condition, Every, Grid, Timeline};
+use soupstat_stats::{Confidence, Interval};
 
 use super::builder::ExperimentBuilder;
 use super::definition::{Experiment, Series};
@@ -13,7 +14,6 @@ use super::given::Given;
 use super::start;
 use crate::limits;
 use crate::measure::Selection;
-use crate::stats::{Confidence, Interval};
 
 impl Experiment {
     /// Starts from the defaults.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use soupstat_base::error::Result;
 use soupstat_engine::life::{Boundary, Every, Rule, Size, Symmetry, check_reach};
+use soupstat_stats::Interval;
 
 use super::builder::ExperimentBuilder;
 use super::definition::Series;
@@ -15,7 +16,6 @@ use super::worlds::Worlds;
 use crate::limits;
 use crate::measure::Measure;
 use crate::pattern::Pattern;
-use crate::stats::Interval;
 
 fn chances(values: impl IntoIterator<Item = f64>) -> Result<Vec<f64>> {
     let checked = values.into_iter().map(|value| numbers::real_in_range(value, numbers::CHANCE));

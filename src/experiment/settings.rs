@@ -7,6 +7,7 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Every, GollyRule, Grid, Rule};
+use soupstat_stats::Share;
 
 use super::definition::{Experiment, Series};
 use super::given::{Assignment, assign};
@@ -15,7 +16,6 @@ use super::worlds::Worlds;
 use crate::limits;
 use crate::measure::Measure;
 use crate::pattern::Pattern;
-use crate::stats::Share;
 
 /// A flag, and the key of the same name in an experiment file.
 pub(crate) struct Setting {

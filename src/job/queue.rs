@@ -16,6 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use soupstat_base::error::{Error, Result};
 use soupstat_engine::Plan;
+use soupstat_stats::Sums;
 
 use super::estimate::UNIT_ROW_MEMORY;
 use super::sink::Known;
@@ -24,7 +25,6 @@ use super::work::Work;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::Tally;
 use crate::results::Part;
-use crate::stats::Sums;
 use crate::table::Rows;
 
 pub(super) struct ConditionQueue<R> {

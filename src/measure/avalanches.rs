@@ -6,9 +6,9 @@ use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::{Boundary, Condition};
 use soupstat_engine::{Avalanche, FinishedRun, Needs};
+use soupstat_stats::{Estimate, RatioSums};
 
 use super::measurement::{Context, Cost, Finding, Measurement, Sample, estimate_columns};
-use crate::stats::{Estimate, RatioSums};
 use crate::table::Column;
 
 #[derive(Clone, Debug)]

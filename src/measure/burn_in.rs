@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};
+use soupstat_stats::{Estimate, Sums};
 
 use super::measurement::{Context, Finding, Measurement, Sample, estimate_columns};
 use super::run_column::RunColumn;
-use crate::stats::{Estimate, Sums};
 use crate::table::Column;
 
 const AVERAGES: [(&str, Quantity); 2] =

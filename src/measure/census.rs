@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Error, GoOn, Result};
 use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
 use soupstat_engine::{FinishedRun, Needs};
+use soupstat_stats::{Estimate, Sums};
 
 use super::measurement::{Context, Cost, Finding, Measurement, Sample, estimate_columns};
-use crate::stats::{Estimate, Sums};
 use crate::table::{Column, TableName};
 
 const BYTES_PER_KIND: usize = 200;

@@ -9,9 +9,9 @@ use serde::de::DeserializeOwned;
 use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::{Condition, Timeline};
 use soupstat_engine::{Engine, FinishedRun, Needs, Quantity};
+use soupstat_stats::{Confidence, Estimate, Sums};
 
 use super::run_column::RunColumn;
-use crate::stats::{Confidence, Estimate, Sums};
 use crate::table::{Column, TableName};
 
 /// Data that can go to any thread, and into a public type.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use soupstat_engine::{FinishedRun, Needs, Quantity};
+use soupstat_stats::{Estimate, SeriesSums};
 
 use super::measurement::{Context, Cost, Finding, Measurement, Sample};
-use crate::stats::{Estimate, SeriesSums};
 use crate::table::Column;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +38,7 @@ impl Measurement for OverTime {
     }
 
     fn add(&self, sums: &mut SeriesSums, run: &FinishedRun, _: &mut (), context: &Context) {
-        context.engine.accelerate(
-            #[inline(always)]
-            || sums.add(run.series(self.0)),
-        );
+        sums.add(run.series(self.0), context.engine);
     }
 
     fn merge(sums: &mut SeriesSums, other: SeriesSums) {

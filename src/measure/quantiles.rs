@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use soupstat_engine::{FinishedRun, Needs};
+use soupstat_stats::{Histogram, Share};
 
 use super::measurement::{Context, Cost, Finding, Measurement, Sample};
 use super::over_time::OverTime;
-use crate::stats::{Histogram, Share};
 use crate::table::Column;
 
 const SHARES_IN_A_LINE: usize = 9;
@@ -35,9 +35,7 @@ impl Measurement for Quantiles {
     fn add(&self, histograms: &mut Vec<Histogram>, run: &FinishedRun, _: &mut (), _: &Context) {
         let series = run.series(self.of.0);
         histograms.resize_with(series.len(), Histogram::default);
-        for (histogram, &value) in histograms.iter_mut().zip(series) {
-            histogram.add(value);
-        }
+        Histogram::add_series(histograms, series);
     }
 
     fn merge(histograms: &mut Vec<Histogram>, other: Vec<Histogram>) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use soupstat_engine::Quantity;
 use soupstat_engine::life::Boundary;
+use soupstat_stats::Share;
 
 use super::avalanches::Avalanches;
 use super::burn_in::BurnIn;
@@ -16,7 +17,6 @@ use super::population::Population;
 use super::quantiles::Quantiles;
 use super::settling::Settling;
 use super::tally::Tally;
-use crate::stats::Share;
 
 /// What is asked for, besides population and settling.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,7 @@
 //! A condition's main statistics, as the library's users see them.
 
 use soupstat_engine::life::Condition;
+use soupstat_stats::{Estimate, Sums};
 
 use super::burn_in::BurnIn;
 use super::census::{Census, ObjectSummary};
@@ -9,7 +10,6 @@ use super::measurement::Sample;
 use super::population::{Population, PopulationSums};
 use super::settling::{Settling, SettlingSums};
 use super::tally::Tally;
-use crate::stats::{Estimate, Sums};
 
 const ALWAYS_THERE: &str = "every tally has population and settling";
 

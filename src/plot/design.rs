@@ -3,10 +3,10 @@
 
 use soupstat_base::error::Result;
 use soupstat_engine::life::{Boundary, Size, Symmetry};
+use soupstat_stats::Confidence;
 
 use crate::experiment::{Experiment, SWEPT, Shard, Swept};
 use crate::measure::Measure;
-use crate::stats::Confidence;
 
 #[derive(Clone, Copy)]
 pub(super) struct Design<'a> {

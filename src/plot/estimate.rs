@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_chart::Sample;
+use soupstat_stats::{Confidence, Interval};
 
 use super::tables::CONDITIONS;
 use super::view::View;
-use crate::stats::{Confidence, Interval};
 
 /// Means with one value from each run, whose intervals can be had again at another level.
 const MEANS: [&str; 4] = ["final_mean", "final_density", "mean_density", "mean_activity"];

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::words::excerpt;
 use soupstat_chart::PageSize;
+use soupstat_stats::Interval;
 
 use super::chart::Chart;
 use crate::experiment::{NumberList, numbers, switch};
 use crate::limits;
-use crate::stats::Interval;
 
 const CM_PER_INCH: f64 = 2.54;
 

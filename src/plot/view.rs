@@ -8,11 +8,11 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Figure, Page};
+use soupstat_stats::Confidence;
 
 use super::design::{Design, Setting};
 use super::options::Options;
 use super::tables::{CONDITIONS, Tables};
-use crate::stats::Confidence;
 
 /// A figure, or why there is none.
 pub(super) type Drawing = std::result::Result<Figure, Message>;

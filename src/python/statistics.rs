@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use soupstat_stats::{Confidence, Estimate};
 
 use super::keywords::Keywords;
 use super::packed::to_bytes;
 use super::waiting::wait_for;
 use crate::Experiment;
 use crate::experiment::numbers;
-use crate::stats::{Confidence, Estimate};
 
 /// The mean, the sd, the se and the interval's ends for each group of doubles; NaN where undefined.
 /// The groups lie one after the other in `values`, and have these `sizes`.
@@ -34,7 +34,7 @@ pub(super) fn estimates<'py>(
             let group = rest.split_off(..size).unwrap_or_default();
             let quantile =
                 quantiles.entry(size).or_insert_with(|| confidence.quantile(size as u64));
-            let Estimate { mean, sd, se, interval } = estimate(group, *quantile);
+            let Estimate { mean, sd, se, interval, .. } = estimate(group, *quantile);
             let (low, high) = interval.unzip();
             for value in [Some(mean), sd, se, low, high] {
                 rows.extend(value.unwrap_or(f64::NAN).to_ne_bytes());

@@ -4,13 +4,13 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use soupstat_stats::SeriesSums;
 
 use super::extent::Extent;
 use crate::disk::Checksum;
 use crate::measure::{
     BurnInSums, CensusSums, FirstRun, KindSums, Lifespan, PopulationSums, SettlingSums, Tally,
 };
-use crate::stats::{self, SeriesSums};
 
 /// After this line, `sums.bin` has for each condition six little-endian u64 (the fields of a
 /// [`Piece`], then the tally's length), and the tally in postcard.
@@ -104,7 +104,7 @@ pub(super) fn checkpoint(bytes: &[u8]) -> Option<OldCheckpoint<'_>> {
 pub(super) fn tally(bytes: &[u8], first_run: u64, mut tally: Tally) -> Option<Tally> {
     let old: OldTally = postcard::from_bytes(bytes).ok()?;
     let OldTally { sums: values, squares_low, squares_high, min, max, extinct, .. } = old;
-    let convert = |Sums { values, squares }| stats::Sums { values, squares };
+    let convert = |Sums { values, squares }| soupstat_stats::Sums { values, squares };
     let first_run = FirstRun { at_least: first_run, is_exact: false };
     let kind =
         |(code, (counts, cells))| (code, KindSums { counts: convert(counts), cells, first_run });

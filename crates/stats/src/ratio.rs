@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::interval::Confidence;
-use super::sums::{Estimate, Sums};
+use crate::interval::Confidence;
+use crate::sums::{Estimate, Sums};
 
 /// Of each run's total, and of the number of values that it is the total of.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct RatioSums {
+pub struct RatioSums {
     runs: u64,
     totals: Sums,
     counts: Sums,
@@ -16,7 +16,7 @@ pub(crate) struct RatioSums {
 }
 
 impl RatioSums {
-    pub(crate) fn add(&mut self, total: u64, count: u64) {
+    pub fn add(&mut self, total: u64, count: u64) {
         debug_assert!(count > 0);
         self.runs += 1;
         self.totals.add(total);
@@ -24,7 +24,7 @@ impl RatioSums {
         self.products = self.products.wrapping_add(u128::from(total) * u128::from(count));
     }
 
-    pub(crate) fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         self.runs += other.runs;
         self.totals.merge(other.totals);
         self.counts.merge(other.counts);
@@ -33,7 +33,7 @@ impl RatioSums {
 
     /// The mean of all values. A run deviates from it by (total − mean × count) / the mean count,
     /// so with equal counts this is the usual estimate from the runs' own means.
-    pub(crate) fn estimate(self, confidence: Confidence) -> Option<Estimate> {
+    pub fn estimate(self, confidence: Confidence) -> Option<Estimate> {
         let Self { runs, totals, counts, products } = self;
         // The mean's whole part is taken out in integers, so that little is left to cancel.
         let whole = totals.values.checked_div(counts.values)?;
@@ -56,7 +56,7 @@ impl RatioSums {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::Interval;
+    use crate::Interval;
 
     fn estimate(runs: &[(u64, u64)]) -> Option<Estimate> {
         let mut sums = RatioSums::default();

@@ -6,13 +6,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// An exact share from 0 to 1. It prints as a number of percent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Share(u64);
+pub struct Share(u64);
 
 impl Share {
     const WHOLE: u64 = 1_000_000_000_000;
 
     /// To twelve decimal places.
-    pub(crate) fn new(share: f64) -> Self {
+    pub fn new(share: f64) -> Self {
         debug_assert!((0.0..=1.0).contains(&share));
         Self((share * Self::WHOLE as f64).round() as u64)
     }
@@ -33,7 +33,7 @@ impl fmt::Display for Share {
 /// listed ones when that takes little more room, so memory is of the order of the number of
 /// runs or of the values' spread, whichever is less.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Histogram {
+pub struct Histogram {
     /// The value of the first counter.
     low: u32,
     counts: Vec<u32>,
@@ -43,8 +43,15 @@ pub(crate) struct Histogram {
 impl Histogram {
     const FEWEST_LISTED: usize = 32;
 
+    /// Adds a run's series, whose values each have a histogram.
+    pub fn add_series(histograms: &mut [Self], series: &[u32]) {
+        for (histogram, &value) in histograms.iter_mut().zip(series) {
+            histogram.add(value);
+        }
+    }
+
     #[inline]
-    pub(crate) fn add(&mut self, value: u32) {
+    fn add(&mut self, value: u32) {
         match self.counts.get_mut(value.wrapping_sub(self.low) as usize) {
             Some(count) => *count += 1,
             None => self.list(value),
@@ -90,12 +97,12 @@ impl Histogram {
         (self.low..=u32::MAX).zip(self.counts.iter().copied()).filter(|&(_, count)| count > 0)
     }
 
-    pub(crate) fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         other.counted().for_each(|(value, count)| self.add_times(value, count));
         other.listed.into_iter().for_each(|value| self.add(value));
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         size_of::<Self>() + 4 * (self.counts.capacity() + self.listed.capacity())
     }
 
@@ -111,7 +118,7 @@ impl Histogram {
     }
 
     /// The quantiles at some rising shares of the runs, which are at least one.
-    pub(crate) fn quantiles(&self, shares: &[Share], runs: u64) -> Vec<u32> {
+    pub fn quantiles(&self, shares: &[Share], runs: u64) -> Vec<u32> {
         let mut ranks = shares.iter().map(|share| share.rank(runs)).peekable();
         let (mut quantiles, mut so_far) = (Vec::with_capacity(shares.len()), 0);
         for (value, count) in self.sorted() {

@@ -18,7 +18,8 @@ pub struct Estimate {
 
 impl Estimate {
     /// `deviations` is the sum of the squared deviations from the mean.
-    pub(crate) fn new(mean: f64, deviations: f64, runs: u64, quantile: Option<f64>) -> Self {
+    #[doc(hidden)]
+    pub fn new(mean: f64, deviations: f64, runs: u64, quantile: Option<f64>) -> Self {
         let n = runs as f64;
         let sd = (runs > 1).then(|| (deviations / (n - 1.0)).sqrt());
         let se = sd.map(|sd| sd / n.sqrt());
@@ -27,7 +28,8 @@ impl Estimate {
         Self { mean, sd, se, interval }
     }
 
-    pub(crate) fn divided_by(self, divisor: f64) -> Self {
+    #[doc(hidden)]
+    pub fn divided_by(self, divisor: f64) -> Self {
         let divide = |value: f64| value / divisor;
         Self {
             mean: divide(self.mean),
@@ -39,23 +41,23 @@ impl Estimate {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Sums {
-    pub(crate) values: u128,
+pub struct Sums {
+    pub values: u128,
     /// Modulo 2¹²⁸, which is enough to recover the squared deviations.
-    pub(crate) squares: u128,
+    pub squares: u128,
 }
 
 impl Sums {
-    pub(crate) fn add(&mut self, value: u64) {
+    pub fn add(&mut self, value: u64) {
         self.merge(Self { values: value.into(), squares: u128::from(value).pow(2) });
     }
 
-    pub(crate) fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         self.values += other.values;
         self.squares = self.squares.wrapping_add(other.squares);
     }
 
-    pub(crate) fn estimate(self, runs: u64, quantile: Option<f64>) -> Estimate {
+    pub fn estimate(self, runs: u64, quantile: Option<f64>) -> Estimate {
         // Squared deviations from the mean's whole part are an exact integer, so nothing cancels.
         let (whole, rest) = (self.values / u128::from(runs), self.values % u128::from(runs));
         let around_whole = self.squares.wrapping_sub(whole.wrapping_mul(self.values + rest));

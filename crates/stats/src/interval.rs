@@ -8,7 +8,7 @@ use distrs::{Normal, StudentsT};
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::excerpt;
 
-use super::sums::Sums;
+use crate::sums::Sums;
 
 /// The distribution from which a confidence interval takes its quantile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,14 +39,14 @@ impl fmt::Display for Interval {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Confidence {
-    pub(crate) level: f64,
-    pub(crate) interval: Interval,
+pub struct Confidence {
+    pub level: f64,
+    pub interval: Interval,
 }
 
 impl Confidence {
     /// The standard errors to each side of a mean of so many runs. One run has no interval.
-    pub(crate) fn quantile(self, runs: u64) -> Option<f64> {
+    pub fn quantile(self, runs: u64) -> Option<f64> {
         let z = Normal::ppf(0.5 + self.level / 2.0, 0.0, 1.0);
         match (self.interval, runs.saturating_sub(1)) {
             (_, 0) => None,
@@ -59,13 +59,13 @@ impl Confidence {
     }
 
     /// Half the width of the interval for the mean of so many runs.
-    pub(crate) fn half_width(self, sums: Sums, runs: u64) -> Option<f64> {
+    pub fn half_width(self, sums: Sums, runs: u64) -> Option<f64> {
         let quantile = self.quantile(runs)?;
         Some(sums.estimate(runs, None).se? * quantile)
     }
 
     /// The ranks, from 1, of the two runs that enclose the median. Very few runs have none.
-    pub(crate) fn median_ranks(self, runs: u64) -> Option<(u64, u64)> {
+    pub fn median_ranks(self, runs: u64) -> Option<(u64, u64)> {
         let n = runs as f64;
         let ln_factorial = |k: f64| libm::lgamma(k + 1.0);
         let mass =

@@ -1,26 +1,34 @@
 //! Sums for each recorded generation.
 
 use serde::{Deserialize, Serialize};
+use soupstat_engine::Engine;
 
-use super::sums::Sums;
+use crate::sums::Sums;
 
 /// It is empty until the first run is added.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct SeriesSums {
-    pub(crate) values: Vec<u64>,
+pub struct SeriesSums {
+    pub values: Vec<u64>,
     /// The squares are summed in two halves, so that neither overflows.
-    pub(crate) squares_low: Vec<u64>,
-    pub(crate) squares_high: Vec<u64>,
-    pub(crate) min: Vec<u32>,
-    pub(crate) max: Vec<u32>,
+    pub squares_low: Vec<u64>,
+    pub squares_high: Vec<u64>,
+    pub min: Vec<u32>,
+    pub max: Vec<u32>,
 }
 
 impl SeriesSums {
-    pub(crate) const BYTES_PER_GENERATION: usize = 32;
+    pub const BYTES_PER_GENERATION: usize = 32;
 
-    /// Adds a run. This is inlined so that the caller's vector instructions apply to it.
+    /// Adds a run's series, with the vector instructions of `engine`.
+    pub fn add(&mut self, series: &[u32], engine: Engine) {
+        engine.accelerate(
+            #[inline(always)]
+            || self.add_plainly(series),
+        );
+    }
+
     #[inline(always)]
-    pub(crate) fn add(&mut self, series: &[u32]) {
+    fn add_plainly(&mut self, series: &[u32]) {
         if self.values.is_empty() {
             let zeros = || vec![0; series.len()];
             (self.values, self.squares_low, self.squares_high) = (zeros(), zeros(), zeros());
@@ -46,7 +54,7 @@ impl SeriesSums {
     }
 
     /// Both must have runs.
-    pub(crate) fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         fn combine<T: Copy>(own: &mut [T], other: &[T], with: impl Fn(T, T) -> T) {
             debug_assert_eq!(own.len(), other.len());
             own.iter_mut().zip(other).for_each(|(own, &other)| *own = with(*own, other));
@@ -58,19 +66,19 @@ impl SeriesSums {
         combine(&mut self.max, &other.max, u32::max);
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         Self::BYTES_PER_GENERATION * self.values.len()
     }
 
     /// Of the generation that is recorded in place `index`.
-    pub(crate) fn at(&self, index: usize) -> Sums {
+    pub fn at(&self, index: usize) -> Sums {
         let squares =
             (u128::from(self.squares_high[index]) << 32) + u128::from(self.squares_low[index]);
         Sums { values: self.values[index].into(), squares }
     }
 
     /// Of the last generation.
-    pub(crate) fn last(&self) -> Sums {
+    pub fn last(&self) -> Sums {
         self.values.len().checked_sub(1).map_or(Sums::default(), |index| self.at(index))
     }
 }
@@ -83,7 +91,7 @@ mod tests {
     fn squares_are_exact_on_both_sides_of_a_high_half() {
         let (mut series, mut expected) = (SeriesSums::default(), Sums::default());
         for value in [3, 65_535, 65_536, u32::MAX] {
-            series.add(&[0, value]);
+            series.add(&[0, value], Engine::Auto);
             expected.add(value.into());
             assert_eq!(series.last(), expected);
         }
