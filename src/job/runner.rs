@@ -24,7 +24,7 @@ use soupstat_base::words::byte_size;
 use super::progress::Progress;
 use super::queue::ConditionQueue;
 use super::sink::{Moment, Sink};
-use super::unit::{Message, Unit};
+use super::unit::{FromWorker, Unit};
 use super::work::Work;
 use super::worker::{self, Shared};
 use crate::results::PausedRuns;
@@ -69,7 +69,7 @@ pub(super) struct End {
 struct Runner<'a, S: Sink> {
     work: &'a Work,
     sink: &'a mut S,
-    receiver: mpsc::Receiver<Message<S::Rows>>,
+    receiver: mpsc::Receiver<FromWorker<S::Rows>>,
     /// The open conditions, in order, and whether the sink has begun the first.
     queues: VecDeque<ConditionQueue<S::Rows>>,
     has_begun: bool,
@@ -105,7 +105,7 @@ pub(super) fn run<S: Sink>(work: &Work, sink: &mut S, control: Control) -> Resul
                 scope.spawn_fifo(move |_| {
                     let send = |message| drop(sender.send(message));
                     let carry_out = AssertUnwindSafe(|| worker::carry_out(shared, &unit, &send));
-                    catch_unwind(carry_out).unwrap_or_else(|panic| send(Message::Panic(panic)));
+                    catch_unwind(carry_out).unwrap_or_else(|panic| send(FromWorker::Panic(panic)));
                 });
             };
             // However this ends, even by a panic in a callback, the scope waits for the threads.
@@ -284,20 +284,20 @@ impl<S: Sink> Runner<'_, S> {
             let first = self.next_condition - self.queues.len();
             let index = |condition: usize| condition.wrapping_sub(first);
             match message {
-                Message::Part(part, closing) => {
+                FromWorker::Part(part, closing) => {
                     if let Some(queue) = self.queues.get_mut(index(part.condition)) {
                         queue.accept(self.work, *part);
                         queue.closing = closing;
                         self.has_unsaved_runs = true;
                     }
                 }
-                Message::End(end) => {
+                FromWorker::End(end) => {
                     if let Some(queue) = self.queues.get_mut(index(end.condition)) {
                         queue.end_unit(end);
                     }
                     self.in_flight -= 1;
                 }
-                Message::Panic(panic) => resume_unwind(panic),
+                FromWorker::Panic(panic) => resume_unwind(panic),
             }
             next = self.receiver.try_recv().ok();
         }

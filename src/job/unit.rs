@@ -32,7 +32,7 @@ pub(super) struct Signals {
 }
 
 /// A unit sends any number of parts, and then its end.
-pub(super) enum Message<R> {
+pub(super) enum FromWorker<R> {
     /// If the part is the whole condition, it may come with the rows of the condition's tables.
     Part(Box<Part<R>>, Option<R>),
     End(UnitEnd),

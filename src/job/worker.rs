@@ -12,7 +12,7 @@ use soupstat_engine::{
     self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, Supervisor, WriteState,
 };
 
-use super::unit::{Message, Unit, UnitEnd};
+use super::unit::{FromWorker, Unit, UnitEnd};
 use super::work::Work;
 use crate::measure::Scratch;
 use crate::results::rows::{self, ROWS_AT_ONCE, RunRows};
@@ -75,7 +75,7 @@ enum Saving {
 struct Worker<'a, R> {
     shared: &'a Shared<'a>,
     unit: &'a Unit,
-    send: &'a dyn Fn(Message<R>),
+    send: &'a dyn Fn(FromWorker<R>),
     clock: Clock,
     next_run: u64,
     /// In rising order.
@@ -99,7 +99,7 @@ struct Worker<'a, R> {
     saving: Saving,
 }
 
-pub(super) fn carry_out<R: Rows>(shared: &Shared, unit: &Unit, send: &dyn Fn(Message<R>)) {
+pub(super) fn carry_out<R: Rows>(shared: &Shared, unit: &Unit, send: &dyn Fn(FromWorker<R>)) {
     let empty = shared.work.tally(unit.condition);
     let saving_interval =
         shared.paused.map_or(Duration::MAX, |(_, interval)| interval.max(MIN_SAVING_INTERVAL));
@@ -132,7 +132,7 @@ pub(super) fn carry_out<R: Rows>(shared: &Shared, unit: &Unit, send: &dyn Fn(Mes
     let failure = simulated.and(worker.send_finished()).err().filter(|error| !error.is_stop());
     let failed_run = worker.under_way.front().copied().unwrap_or(worker.next_run);
     let runs = (worker.next_run - unit.runs.start) as f64;
-    send(Message::End(UnitEnd {
+    send(FromWorker::End(UnitEnd {
         condition: unit.condition,
         first_run: unit.runs.start,
         left: worker.next_run..unit.runs.end,
@@ -223,7 +223,7 @@ impl<R: Rows> Worker<'_, R> {
             )?;
         }
         signals.steps.store(0, Relaxed);
-        (self.send)(Message::Part(Box::new(part), closing));
+        (self.send)(FromWorker::Part(Box::new(part), closing));
         Ok(())
     }
 

@@ -98,10 +98,15 @@ pub(super) trait Measurement: Clone + Plain {
         Ok(())
     }
 
-    fn add(&self, sums: &mut Self::Sums, run: &FinishedRun, _: &mut Self::Scratch, _: &Context);
+    /// Adds a run to the sums. A measure whose sums are `()` needs neither this nor `merge`.
+    fn add(&self, _: &mut Self::Sums, _: &FinishedRun, _: &mut Self::Scratch, _: &Context) {
+        const { assert!(size_of::<Self::Sums>() == 0, "a measure with sums must add to them") }
+    }
 
     /// Both have at least one run. The order must not matter.
-    fn merge(sums: &mut Self::Sums, other: Self::Sums);
+    fn merge(_sums: &mut Self::Sums, _other: Self::Sums) {
+        const { assert!(size_of::<Self::Sums>() == 0, "a measure with sums must merge them") }
+    }
 
     /// Before the work, for so many runs.
     fn cost(&self, _context: &Context, _runs: u64) -> Cost {

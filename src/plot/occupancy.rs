@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use soupstat_base::error::Result;
 use soupstat_base::words::grouped;
 use soupstat_chart::{
-    Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
+    Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Scale,
     Swatch,
 };
 
@@ -147,7 +147,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     if is_wide && wants_profile && has_profile {
         panels.push(profile(&maps, is_relative));
         for (label, colour) in titles.iter().cloned().zip(DISTINCT).filter(|_| maps.len() > 1) {
-            key.legend.push(Entry { label, colour, swatch: Swatch::Line(Dash::Solid) });
+            key.legend.push(LegendEntry { label, colour, swatch: Swatch::Line(Dash::Solid) });
         }
     }
     let has_labels = maps.len() == 1;

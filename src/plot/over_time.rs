@@ -6,8 +6,8 @@ use soupstat_base::error::Result;
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{
-    BLACK, Body, Colour, Curve, DISTINCT, Dash, Entry, Figure, Mark, Panel, RED, Sample, Swatch,
-    translucent,
+    BLACK, Body, Colour, Curve, DISTINCT, Dash, Figure, LegendEntry, Mark, Panel, RED, Sample,
+    Swatch, translucent,
 };
 
 use super::axes;
@@ -93,13 +93,17 @@ fn explanation(view: &View, quantity: &Quantity) -> String {
 }
 
 /// The legend of a chart of one condition.
-fn legend(view: &View, quantity: &Quantity, ribbon: Colour, singles: u64) -> Vec<Entry> {
+fn legend(view: &View, quantity: &Quantity, ribbon: Colour, singles: u64) -> Vec<LegendEntry> {
     let runs = view.runs(view.conditions[0]);
     let label =
         if runs == 1 { "the run".into() } else { format!("mean of {}", counted(runs, "run")) };
-    let mut legend = vec![Entry { label, colour: BLACK, swatch: Swatch::Line(Dash::Solid) }];
+    let mut legend = vec![LegendEntry { label, colour: BLACK, swatch: Swatch::Line(Dash::Solid) }];
     if runs > 1 {
-        legend.push(Entry { label: quantity.band(view), colour: ribbon, swatch: Swatch::Ribbon });
+        legend.push(LegendEntry {
+            label: quantity.band(view),
+            colour: ribbon,
+            swatch: Swatch::Ribbon,
+        });
     }
     if singles > 0 {
         let label = if singles < runs {
@@ -107,7 +111,7 @@ fn legend(view: &View, quantity: &Quantity, ribbon: Colour, singles: u64) -> Vec
         } else {
             "single runs".into()
         };
-        legend.push(Entry { label, colour: DISTINCT[0], swatch: Swatch::ThinLine });
+        legend.push(LegendEntry { label, colour: DISTINCT[0], swatch: Swatch::ThinLine });
     }
     legend
 }

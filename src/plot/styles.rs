@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use soupstat_base::words::grouped;
 use soupstat_chart::{
-    Axis, Body, Colour, Curve, DISTINCT, Dash, Entry, Key, MUTED, Mark, Panel, Sample, Scale,
+    Axis, Body, Colour, Curve, DISTINCT, Dash, Key, LegendEntry, MUTED, Mark, Panel, Sample, Scale,
     Swatch, gradient, translucent,
 };
 
@@ -163,7 +163,7 @@ impl Styles {
             if is_gradient { gradient_looks(&colours) } else { distinct_looks(&colours) };
         if dashed.len() > 1 {
             for (label, dash) in dashed.phrases().into_iter().zip(DASHES) {
-                key.legend.push(Entry { label, colour: MUTED, swatch: Swatch::Line(dash) });
+                key.legend.push(LegendEntry { label, colour: MUTED, swatch: Swatch::Line(dash) });
             }
         }
 
@@ -229,7 +229,7 @@ fn distinct_looks(colours: &Values) -> (Vec<(Colour, Dash)>, Key) {
         let dash = DASHES[place / DISTINCT.len()];
         looks.push((colour, dash));
         if !label.is_empty() {
-            key.legend.push(Entry { label, colour, swatch: Swatch::Line(dash) });
+            key.legend.push(LegendEntry { label, colour, swatch: Swatch::Line(dash) });
         }
     }
     (looks, key)

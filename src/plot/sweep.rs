@@ -4,7 +4,7 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{
-    Axis, Body, Curve, DISTINCT, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Scale,
+    Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Scale,
     Swatch,
 };
 
@@ -230,7 +230,7 @@ fn dots(view: &View, estimates: &[Estimate], mut swept: Vec<Setting>) -> Result<
             let mut curve = group.curve(mark, samples(view, estimate, &places, &group.conditions));
             if estimates.len() > 1 {
                 curve.colour = colour;
-                key.legend.push(Entry {
+                key.legend.push(LegendEntry {
                     label: estimate.words(),
                     colour,
                     swatch: Swatch::Line(Dash::Solid),

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use soupstat_base::python::all_with_keywords;
-use soupstat_chart::{Axis, Bar, Body, Colour, Curve, Entry, Panel, Scale, Swatch};
+use soupstat_chart::{Axis, Bar, Body, Colour, Curve, LegendEntry, Panel, Scale, Swatch};
 
 use crate::plot::Sketch;
 
@@ -46,7 +46,7 @@ fn rgba(colour: Colour) -> (f64, f64, f64, f64) {
     (share(colour.0), share(colour.1), share(colour.2), colour.3)
 }
 
-fn entry<'py>(py: Python<'py>, entry: &Entry) -> Dict<'py> {
+fn entry<'py>(py: Python<'py>, entry: &LegendEntry) -> Dict<'py> {
     let swatch = match entry.swatch {
         Swatch::Line(dash) => format!("{dash:?}"),
         Swatch::ThinLine => "ThinLine".into(),

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use crate::colour::{Colour, GRID, MUTED, gradient};
 use crate::coordinate::Coordinate;
-use crate::figure::{Body, Entry, Panel, Swatch};
+use crate::figure::{Body, LegendEntry, Panel, Swatch};
 use crate::frame::{Frame, TICK};
 use crate::layout::{Layout, SWATCH};
 use crate::page::TEXT;
@@ -72,7 +72,7 @@ fn label(ticks: &[Tick], value: f64) -> String {
     ticks.iter().find(|tick| tick.value == value).map_or(String::new(), |tick| tick.label.clone())
 }
 
-fn draw_swatch<B: DrawingBackend>(root: &Root<B>, entry: &Entry, (x, y): Spot) -> Drawn<B> {
+fn draw_swatch<B: DrawingBackend>(root: &Root<B>, entry: &LegendEntry, (x, y): Spot) -> Drawn<B> {
     let ends = [(fine(x), fine(y)), (fine(x + SWATCH), fine(y))];
     let (thickness, pattern) = match entry.swatch {
         Swatch::ThinLine => (0.8, None),

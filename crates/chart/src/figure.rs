@@ -15,13 +15,13 @@ pub struct Figure {
 /// Explains the colours and dashes of all panels.
 #[derive(Clone, Default)]
 pub struct Key {
-    pub legend: Vec<Entry>,
+    pub legend: Vec<LegendEntry>,
     /// The values that the gradient stands for, in curves and in images.
     pub gradient: Option<Axis>,
 }
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct LegendEntry {
     pub label: String,
     pub colour: Colour,
     pub swatch: Swatch,

@@ -5,7 +5,7 @@
 
 use crate::axis::Axis;
 use crate::colour::{Colour, INK, MUTED};
-use crate::figure::{Body, Entry, Figure, Panel};
+use crate::figure::{Body, Figure, LegendEntry, Panel};
 use crate::font;
 use crate::frame::{self, Frame};
 use crate::page::{LEADING, Page, TEXT};
@@ -97,7 +97,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Fills rows from the top of `free`, and returns their height.
-    fn add_legend(&mut self, entries: &[Entry], free: Area) -> Option<f64> {
+    fn add_legend(&mut self, entries: &[LegendEntry], free: Area) -> Option<f64> {
         if entries.is_empty() {
             return Some(0.0);
         }

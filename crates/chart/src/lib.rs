@@ -27,7 +27,7 @@ mod ticks;
 pub use self::axis::{Axis, Scale};
 pub use self::colour::{BLACK, Colour, DISTINCT, MUTED, RED, gradient, translucent};
 pub use self::figure::{
-    Bar, Body, Curve, Dash, Entry, Figure, Image, Key, Mark, Panel, Sample, Swatch,
+    Bar, Body, Curve, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Swatch,
 };
 pub use self::layout::Layout;
 pub use self::output::{to_png, to_svg};
