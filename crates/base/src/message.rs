@@ -29,10 +29,10 @@ pub use crate::message;
 ///
 /// A message has no `Display`, so that `format!` cannot lose its settings by accident.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Message(Vec<Piece>);
+pub struct Message(Vec<Segment>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Piece {
+enum Segment {
     Words(String),
     Setting(Mention),
 }
@@ -41,11 +41,11 @@ enum Piece {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
     name: String,
-    form: Form,
+    form: MentionForm,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Form {
+enum MentionForm {
     Key,
     Flag,
     WithValue(String),
@@ -54,12 +54,12 @@ enum Form {
 
 /// A setting as the user would give it: `--burn-in`, or in Python `burn_in`.
 pub fn flag(name: &str) -> Mention {
-    Mention { name: name.into(), form: Form::Flag }
+    Mention { name: name.into(), form: MentionForm::Flag }
 }
 
 /// The bare name of a setting: `burn-in`, or in Python `burn_in`.
 pub fn key(name: &str) -> Mention {
-    Mention { name: name.into(), form: Form::Key }
+    Mention { name: name.into(), form: MentionForm::Key }
 }
 
 /// Python's keyword for a flag.
@@ -70,29 +70,31 @@ pub fn keyword(flag: &str) -> String {
 impl Mention {
     /// The setting with a value: `--series all`, or in Python `series="all"`.
     pub fn set_to(self, value: impl Display) -> Self {
-        Self { form: Form::WithValue(value.to_string()), ..self }
+        Self { form: MentionForm::WithValue(value.to_string()), ..self }
     }
 
     /// A switch that is on: `--force`, or in Python `force=True`.
     pub fn switched_on(self) -> Self {
-        Self { form: Form::SwitchedOn, ..self }
+        Self { form: MentionForm::SwitchedOn, ..self }
     }
 
     fn as_flag(&self) -> String {
         match &self.form {
-            Form::Key => self.name.clone(),
-            Form::Flag | Form::SwitchedOn => format!("--{}", self.name),
-            Form::WithValue(value) => format!("--{} {value}", self.name),
+            MentionForm::Key => self.name.clone(),
+            MentionForm::Flag | MentionForm::SwitchedOn => format!("--{}", self.name),
+            MentionForm::WithValue(value) => format!("--{} {value}", self.name),
         }
     }
 
     fn as_keyword(&self) -> String {
         let keyword = keyword(&self.name);
         match &self.form {
-            Form::Key | Form::Flag => keyword,
-            Form::SwitchedOn => format!("{keyword}=True"),
-            Form::WithValue(value) if value.parse::<f64>().is_ok() => format!("{keyword}={value}"),
-            Form::WithValue(value) => format!("{keyword}=\"{value}\""),
+            MentionForm::Key | MentionForm::Flag => keyword,
+            MentionForm::SwitchedOn => format!("{keyword}=True"),
+            MentionForm::WithValue(value) if value.parse::<f64>().is_ok() => {
+                format!("{keyword}={value}")
+            }
+            MentionForm::WithValue(value) => format!("{keyword}=\"{value}\""),
         }
     }
 }
@@ -104,13 +106,13 @@ pub trait Wording {
 
 impl<T: Display + ?Sized> Wording for T {
     fn add_to(&self, message: &mut Message) {
-        message.0.push(Piece::Words(self.to_string()));
+        message.0.push(Segment::Words(self.to_string()));
     }
 }
 
 impl Wording for Mention {
     fn add_to(&self, message: &mut Message) {
-        message.0.push(Piece::Setting(self.clone()));
+        message.0.push(Segment::Setting(self.clone()));
     }
 }
 
@@ -145,9 +147,9 @@ impl Message {
 
     /// The names of the settings that the message mentions, in its order.
     pub fn settings(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|piece| match piece {
-            Piece::Words(_) => None,
-            Piece::Setting(setting) => Some(setting.name.as_str()),
+        self.0.iter().filter_map(|segment| match segment {
+            Segment::Words(_) => None,
+            Segment::Setting(setting) => Some(setting.name.as_str()),
         })
     }
 
@@ -162,9 +164,9 @@ impl Message {
     }
 
     fn spelled(&self, spell: fn(&Mention) -> String) -> String {
-        let text = |piece: &Piece| match piece {
-            Piece::Words(words) => words.clone(),
-            Piece::Setting(setting) => spell(setting),
+        let text = |segment: &Segment| match segment {
+            Segment::Words(words) => words.clone(),
+            Segment::Setting(setting) => spell(setting),
         };
         self.0.iter().map(text).collect()
     }
@@ -172,7 +174,7 @@ impl Message {
 
 impl From<String> for Message {
     fn from(words: String) -> Self {
-        Self(vec![Piece::Words(words)])
+        Self(vec![Segment::Words(words)])
     }
 }
 

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::apgcode::Encoder;
+use super::components::Components;
+use super::fragments::{Fragment, Periodic};
 use super::layout::layouts;
 use super::object::{ACTIVE, EDGE};
 use super::orbit::{Course, Orbit};
-use super::parts::Parts;
-use super::pieces::{Kind, Piece};
-use super::poll::{Poll, Stoppable};
-use super::replay::Replay;
-use super::shape::{Patch, Shape, Span, moved};
+use super::poll::{OrStopped, Poll};
+use super::shape::{CellSpan, Patch, Shape, moved};
+use super::stepper::Stepper;
 use crate::life::{Boundary, Grid, Rect, Rule};
 use crate::vector::Backend;
 
@@ -23,8 +23,8 @@ const MAX_REMEMBERED_SPANS: usize = 50_000;
 
 /// What becomes of a shape on the empty plane.
 #[derive(Clone)]
-enum Fate {
-    Repeats(Rc<Kind>),
+enum Behaviour {
+    Repeats(Rc<Periodic>),
     /// It does not come back within so many generations. If it is known, they stay in `reach`.
     Changes {
         generations: u32,
@@ -32,12 +32,12 @@ enum Fate {
     },
 }
 
-impl Fate {
+impl Behaviour {
     /// What a search up to `max_period` would find, if this tells. What is remembered must never
     /// change an answer.
     fn up_to(&self, max_period: u32) -> Option<Self> {
         match self {
-            Self::Repeats(kind) if kind.orbit.period > max_period => None,
+            Self::Repeats(periodic) if periodic.orbit.period > max_period => None,
             Self::Changes { generations, .. } if *generations < max_period => None,
             _ => Some(self.clone()),
         }
@@ -48,10 +48,10 @@ pub(super) struct Catalogue {
     grid: Grid,
     rule: Rule,
     /// Runs cells on the plane, and in their own world.
-    free: Replay,
-    confined: Replay,
+    free: Stepper,
+    confined: Stepper,
     /// Ash is mostly the same few dozen shapes.
-    fates: FxHashMap<Rc<Shape>, Fate>,
+    behaviours: FxHashMap<Rc<Shape>, Behaviour>,
     remembered_spans: usize,
     /// The shape that is being looked up, kept for its allocation.
     sought: Shape,
@@ -62,9 +62,9 @@ impl Catalogue {
         Self {
             grid,
             rule,
-            free: Replay::new(backend, Grid::PLANE, rule),
-            confined: Replay::new(backend, grid, rule),
-            fates: FxHashMap::default(),
+            free: Stepper::new(backend, Grid::PLANE, rule),
+            confined: Stepper::new(backend, grid, rule),
+            behaviours: FxHashMap::default(),
             remembered_spans: 0,
             sought: Shape::default(),
         }
@@ -72,17 +72,17 @@ impl Catalogue {
 
     pub(super) fn identify(
         &mut self,
-        spans: &[Span],
+        spans: &[CellSpan],
         max_period: u32,
         poll: &Poll,
-    ) -> Stoppable<Piece> {
-        let (patch, fate) = self.on_the_plane(spans, max_period, poll)?;
-        match fate {
-            Fate::Repeats(kind) if self.is_unconfined(&patch, &kind.orbit) => {
-                Ok(Piece { patch, kind: Some(kind) })
+    ) -> OrStopped<Fragment> {
+        let (patch, behaviour) = self.on_the_plane(spans, max_period, poll)?;
+        match behaviour {
+            Behaviour::Repeats(periodic) if self.is_unconfined(&patch, &periodic.orbit) => {
+                Ok(Fragment { patch, periodic: Some(periodic) })
             }
-            Fate::Changes { reach, .. } if self.has_room(&patch, reach) => {
-                Ok(Piece { patch, kind: None })
+            Behaviour::Changes { reach, .. } if self.has_room(&patch, reach) => {
+                Ok(Fragment { patch, periodic: None })
             }
             _ => self.in_its_world(patch, max_period, poll),
         }
@@ -112,39 +112,44 @@ impl Catalogue {
 
     fn on_the_plane(
         &mut self,
-        spans: &[Span],
+        spans: &[CellSpan],
         max_period: u32,
         poll: &Poll,
-    ) -> Stoppable<(Patch, Fate)> {
+    ) -> OrStopped<(Patch, Behaviour)> {
         let corner = self.sought.set(spans);
-        if let Some((shape, fate)) = self.fates.get_key_value(&self.sought)
-            && let Some(fate) = fate.up_to(max_period)
+        if let Some((shape, behaviour)) = self.behaviours.get_key_value(&self.sought)
+            && let Some(behaviour) = behaviour.up_to(max_period)
         {
-            return Ok((Patch { corner, shape: shape.clone() }, fate));
+            return Ok((Patch { corner, shape: shape.clone() }, behaviour));
         }
         let shape = Rc::new(self.sought.clone());
-        let fate =
-            self.find_fate(&Patch { corner: (0, 0), shape: shape.clone() }, max_period, poll)?;
-        self.remember(&shape, &fate);
-        Ok((Patch { corner, shape }, fate))
+        let behaviour =
+            self.find_behaviour(&Patch { corner: (0, 0), shape: shape.clone() }, max_period, poll)?;
+        self.remember(&shape, &behaviour);
+        Ok((Patch { corner, shape }, behaviour))
     }
 
-    fn remember(&mut self, shape: &Rc<Shape>, fate: &Fate) {
+    fn remember(&mut self, shape: &Rc<Shape>, behaviour: &Behaviour) {
         if shape.span_count() > MAX_SPANS_OF_A_SHAPE {
             return;
         }
         if self.remembered_spans > MAX_REMEMBERED_SPANS {
-            self.fates.clear();
+            self.behaviours.clear();
             self.remembered_spans = 0;
         }
-        self.remembered_spans += match fate {
-            Fate::Repeats(kind) => shape.span_count() + kind.orbit.span_count(),
-            Fate::Changes { .. } => shape.span_count(),
+        self.remembered_spans += match behaviour {
+            Behaviour::Repeats(periodic) => shape.span_count() + periodic.orbit.span_count(),
+            Behaviour::Changes { .. } => shape.span_count(),
         };
-        self.fates.insert(shape.clone(), fate.clone());
+        self.behaviours.insert(shape.clone(), behaviour.clone());
     }
 
-    fn find_fate(&mut self, first: &Patch, max_period: u32, poll: &Poll) -> Stoppable<Fate> {
+    fn find_behaviour(
+        &mut self,
+        first: &Patch,
+        max_period: u32,
+        poll: &Poll,
+    ) -> OrStopped<Behaviour> {
         // What grows this much is exploding, or could not happen in the world.
         let room = self.grid.extent().map_or(u64::MAX, |_| self.grid.size.cells());
         let max_population = room.min(50 * first.population() + 1000);
@@ -152,25 +157,27 @@ impl Catalogue {
         free.load([first]);
         let Some(orbit) = Orbit::trace(free, first, max_period, max_population, poll)? else {
             let reach = free.reach().filter(|_| free.population() <= max_population);
-            return Ok(Fate::Changes { generations: max_period, reach });
+            return Ok(Behaviour::Changes { generations: max_period, reach });
         };
 
-        let parts = Parts::new(first, orbit.period, Grid::PLANE, self.rule, poll)?;
+        let components = Components::new(first, orbit.period, Grid::PLANE, self.rule, poll)?;
         let mut objects = Vec::new();
-        if parts.is_whole() {
+        if components.is_whole() {
             objects.push((self.code(first, &orbit, poll)?.into(), first.population()));
         } else {
-            for part in parts.iter() {
-                match self.on_the_plane(&part, max_period, poll)? {
-                    (_, Fate::Repeats(kind)) => objects.extend_from_slice(&kind.objects),
+            for component in components.iter() {
+                match self.on_the_plane(&component, max_period, poll)? {
+                    (_, Behaviour::Repeats(periodic)) => {
+                        objects.extend_from_slice(&periodic.objects)
+                    }
                     (patch, _) => objects.push((ACTIVE.into(), patch.population())),
                 }
             }
         }
-        Ok(Fate::Repeats(Rc::new(Kind { orbit, objects })))
+        Ok(Behaviour::Repeats(Rc::new(Periodic { orbit, objects })))
     }
 
-    fn code(&self, first: &Patch, orbit: &Orbit, poll: &Poll) -> Stoppable<String> {
+    fn code(&self, first: &Patch, orbit: &Orbit, poll: &Poll) -> OrStopped<String> {
         let mut encoder = Encoder::new(orbit.period, orbit.moves(), first.population());
         let mut course = Course::new(first, orbit, &self.free);
         for _ in 0..orbit.period {
@@ -182,36 +189,37 @@ impl Catalogue {
     }
 
     /// Identifies a patch that the boundary may affect.
-    fn in_its_world(&mut self, patch: Patch, max_period: u32, poll: &Poll) -> Stoppable<Piece> {
+    fn in_its_world(&mut self, patch: Patch, max_period: u32, poll: &Poll) -> OrStopped<Fragment> {
         self.confined.load([&patch]);
         let first = self.confined.patch();
         let Some(orbit) = Orbit::trace(&mut self.confined, &first, max_period, u64::MAX, poll)?
         else {
-            return Ok(Piece { patch, kind: None });
+            return Ok(Fragment { patch, periodic: None });
         };
         let mut objects = Vec::new();
-        for part in Parts::new(&first, orbit.period, self.grid, self.rule, poll)?.iter() {
-            let population = part.iter().map(|(_, bits)| u64::from(bits.count_ones())).sum();
-            match self.kind_of_part(part, max_period, poll)? {
-                Some(kind) => objects.extend_from_slice(&kind.objects),
+        for component in Components::new(&first, orbit.period, self.grid, self.rule, poll)?.iter() {
+            let population = component.iter().map(|(_, bits)| u64::from(bits.count_ones())).sum();
+            match self.identify_component(component, max_period, poll)? {
+                Some(periodic) => objects.extend_from_slice(&periodic.objects),
                 None => objects.push((EDGE.into(), population)),
             }
         }
-        Ok(Piece { patch: first, kind: Some(Rc::new(Kind { orbit, objects })) })
+        Ok(Fragment { patch: first, periodic: Some(Rc::new(Periodic { orbit, objects })) })
     }
 
-    /// What a part of a confined orbit is, unless it needs the boundary.
-    fn kind_of_part(
+    /// What a component of a confined orbit is, unless it needs the boundary.
+    fn identify_component(
         &mut self,
-        part: Vec<Span>,
+        component: Vec<CellSpan>,
         max_period: u32,
         poll: &Poll,
-    ) -> Stoppable<Option<Rc<Kind>>> {
-        for layout in layouts(part, self.grid, poll)? {
-            if let (patch, Fate::Repeats(kind)) = self.on_the_plane(&layout, max_period, poll)?
-                && self.behaves_alike(&patch, &kind.orbit, poll)?
+    ) -> OrStopped<Option<Rc<Periodic>>> {
+        for layout in layouts(component, self.grid, poll)? {
+            if let (patch, Behaviour::Repeats(periodic)) =
+                self.on_the_plane(&layout, max_period, poll)?
+                && self.behaves_alike(&patch, &periodic.orbit, poll)?
             {
-                return Ok(Some(kind));
+                return Ok(Some(periodic));
             }
         }
         Ok(None)
@@ -219,7 +227,7 @@ impl Catalogue {
 
     /// Whether a patch does in its world just what it does on the plane, and never touches
     /// itself around a torus.
-    fn behaves_alike(&mut self, first: &Patch, orbit: &Orbit, poll: &Poll) -> Stoppable<bool> {
+    fn behaves_alike(&mut self, first: &Patch, orbit: &Orbit, poll: &Poll) -> OrStopped<bool> {
         if self.is_unconfined(first, orbit) {
             return Ok(true);
         }
@@ -232,7 +240,7 @@ impl Catalogue {
             self.confined.step(poll)?;
             let phase = course.step(poll)?;
             if self.confined.population() != phase.population()
-                || !self.confined.shows_unwrapped(&phase)
+                || !self.confined.shows_unrolled(&phase)
             {
                 return Ok(false);
             }

@@ -3,13 +3,13 @@
 //! A flood fill over spans: each span that is taken out of the world takes out those around it.
 //! Positions go on past the seam of a torus, so a cluster comes out in one piece.
 
-use super::poll::{Poll, Stoppable};
-use super::shape::{Span, across_seam, push_word, tidy, to_cells, widen};
+use super::poll::{OrStopped, Poll};
+use super::shape::{CellSpan, across_seam, compact, push_word, to_cells, widen};
 use crate::life::{Block, Boundary, Cells, Grid, Point, ones};
 
 /// Cells this close share a neighbour, and so can affect each other in the next step.
 pub(super) const REACH: i64 = 2;
-/// The widest gap between the pieces of one object, such as a queen bee and its far block.
+/// The widest gap between the fragments of one object, such as a queen bee and its far block.
 pub(super) const MAX_GAP: i64 = 14;
 /// How far left of a span the word starts in which its surroundings are looked at.
 const MARGIN: i64 = 16;
@@ -53,9 +53,9 @@ impl Remainder {
     pub(super) fn take_cluster(
         &mut self,
         (x, y): Point,
-        cluster: &mut Vec<Span>,
+        cluster: &mut Vec<CellSpan>,
         poll: &Poll,
-    ) -> Stoppable<()> {
+    ) -> OrStopped<()> {
         cluster.clear();
         self.take_chain((x - MARGIN, y), 1 << MARGIN, REACH, cluster);
         let mut done = 0;
@@ -66,13 +66,17 @@ impl Remainder {
             done += 1;
             poll.after(5)?;
         }
-        tidy(cluster, poll)
+        compact(cluster, poll)
     }
 
     /// Does as `take_around` with [`REACH`], if all of that lies in the latest block and inside the
     /// seam. It nearly always does.
     #[inline(always)]
-    fn take_around_in_block(&mut self, ((x, y), bits): Span, taken: &mut Vec<Span>) -> bool {
+    fn take_around_in_block(
+        &mut self,
+        ((x, y), bits): CellSpan,
+        taken: &mut Vec<CellSpan>,
+    ) -> bool {
         let (row, column) = self.places[self.latest];
         let (left, top) = (64 * column, 64 * row);
         let (mut right, mut bottom) = (left + 64, top + 64);
@@ -99,7 +103,7 @@ impl Remainder {
     }
 
     #[inline(always)]
-    fn take_around(&mut self, ((x, y), bits): Span, reach: i64, taken: &mut Vec<Span>) {
+    fn take_around(&mut self, ((x, y), bits): CellSpan, reach: i64, taken: &mut Vec<CellSpan>) {
         let mask = widen(u64::from(bits) << MARGIN, reach);
         for y in y - reach..y + reach + 1 {
             self.take_chain((x - MARGIN, y), mask, reach, taken);
@@ -108,7 +112,7 @@ impl Remainder {
 
     /// Takes the cells under a mask, and those of the same word that steps of `reach` lead to.
     #[inline(always)]
-    fn take_chain(&mut self, start: Point, mut mask: u64, reach: i64, taken: &mut Vec<Span>) {
+    fn take_chain(&mut self, start: Point, mut mask: u64, reach: i64, taken: &mut Vec<CellSpan>) {
         let mut chain = 0;
         loop {
             let more = self.take(start, mask);
@@ -121,7 +125,7 @@ impl Remainder {
     }
 
     /// Takes one cell that is at most `reach` from a span.
-    fn take_one_near(&mut self, ((x, y), bits): Span, reach: i64) -> Option<Point> {
+    fn take_one_near(&mut self, ((x, y), bits): CellSpan, reach: i64) -> Option<Point> {
         let mask = widen(u64::from(bits) << MARGIN, reach);
         for y in y - reach..=y + reach {
             for bit in ones(mask) {
@@ -163,7 +167,7 @@ impl Remainder {
 }
 
 /// Lays the cells of one object on a torus out on the plane, joining the nearest first.
-pub(super) fn unwrap(cells: &[Span], grid: Grid, poll: &Poll) -> Stoppable<Vec<Span>> {
+pub(super) fn unroll(cells: &[CellSpan], grid: Grid, poll: &Poll) -> OrStopped<Vec<CellSpan>> {
     let mut rest = Remainder::new(&to_cells(cells.iter().copied(), grid), grid);
     let mut laid = Vec::new();
     // For each reach from 1, how many of the laid spans have nothing left that near.
@@ -184,6 +188,6 @@ pub(super) fn unwrap(cells: &[Span], grid: Grid, poll: &Poll) -> Stoppable<Vec<S
         }
         poll.after((reach * reach) as u64)?;
     }
-    tidy(&mut laid, poll)?;
+    compact(&mut laid, poll)?;
     Ok(laid)
 }

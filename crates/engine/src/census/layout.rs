@@ -4,22 +4,26 @@
 
 use std::collections::BTreeSet;
 
-use super::cluster::unwrap;
-use super::poll::{Poll, Stoppable};
-use super::shape::{Patch, Span};
+use super::cluster::unroll;
+use super::poll::{OrStopped, Poll};
+use super::shape::{CellSpan, Patch};
 use crate::life::{Boundary, Grid};
 
-/// Limits on the ways that are tried: the gaps in the columns or the rows, and the size of a part.
+/// Limits on the ways that are tried: the gaps in the columns or the rows, and the size of a component.
 const MAX_CUTS: usize = 4;
 const MAX_CELLS_TO_CUT: u64 = 500;
 
-/// The ways to lay out a part, from the likeliest: with its nearest pieces joined, and then with
+/// The ways to lay out a component, from the likeliest: with its nearest fragments joined, and then with
 /// the torus cut open at each gap.
-pub(super) fn layouts(part: Vec<Span>, grid: Grid, poll: &Poll) -> Stoppable<Vec<Vec<Span>>> {
+pub(super) fn layouts(
+    component: Vec<CellSpan>,
+    grid: Grid,
+    poll: &Poll,
+) -> OrStopped<Vec<Vec<CellSpan>>> {
     if grid.boundary != Boundary::Torus {
-        return Ok(vec![part]);
+        return Ok(vec![component]);
     }
-    let mut layouts = vec![unwrap(&part, grid, poll)?];
+    let mut layouts = vec![unroll(&component, grid, poll)?];
     let joined = Patch::new(&layouts[0]);
     if joined.population() > MAX_CELLS_TO_CUT {
         return Ok(layouts);

@@ -1,29 +1,29 @@
 //! Splits a final world into named objects.
 //!
 //! Cells close enough to share a neighbour form a cluster (`cluster`). A cluster that repeats when
-//! left alone (`orbit`) is cut into the parts that do not affect each other (`parts`), and each part
+//! left alone (`orbit`) is cut into the components that do not affect each other (`components`), and each component
 //! is an object. That is remembered by shape (`catalogue`), and is all that most worlds need.
 //!
-//! Where clusters do not repeat, or disturb each other, the world is run on (`future`) to find
+//! Where clusters do not repeat, or disturb each other, the world is run on (`lookahead`) to find
 //! those that belong together (`survey`).
 
 mod apgcode;
-mod board;
 mod catalogue;
 mod cluster;
+mod components;
 mod decode;
-mod future;
+mod fragments;
 mod layout;
+mod lookahead;
 mod names;
 mod nearby;
 mod object;
 mod orbit;
-mod parts;
-mod pieces;
 mod poll;
-mod replay;
 mod sets;
 mod shape;
+mod small_board;
+mod stepper;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -33,7 +33,7 @@ pub use self::decode::{decode, is_apgcode};
 pub use self::names::name;
 pub use self::object::{ACTIVE, EDGE, Object};
 use self::poll::Poll;
-use self::replay::Replay;
+use self::stepper::Stepper;
 use self::survey::Survey;
 use crate::Engine;
 use crate::life::{Cells, Condition, Size};
@@ -52,7 +52,7 @@ pub fn memory(size: Size) -> f64 {
 /// Takes the census of one condition's worlds, and gets faster as it meets the same shapes again.
 pub struct Census {
     catalogue: Catalogue,
-    replay: Replay,
+    stepper: Stepper,
 }
 
 impl Census {
@@ -61,7 +61,7 @@ impl Census {
             (Backend::or_portable(engine), condition.grid(), condition.rule);
         Self {
             catalogue: Catalogue::new(backend, grid, rule),
-            replay: Replay::new(backend, grid, rule),
+            stepper: Stepper::new(backend, grid, rule),
         }
     }
 
@@ -73,13 +73,13 @@ impl Census {
         period: Option<u32>,
         go_on: &dyn Fn() -> bool,
     ) -> Option<Vec<Object>> {
-        if self.replay.rule.fills_the_void() {
+        if self.stepper.rule.fills_the_void() {
             // Without empty space there are no objects to tell apart.
             let code = if period.is_some() { EDGE } else { ACTIVE };
             let all = (!world.is_empty()).then(|| (code.into(), world.population()));
             return Some(Vec::from_iter(all));
         }
         let poll = Poll::new(go_on);
-        Survey::new(world, period, &mut self.catalogue, &mut self.replay, &poll).objects().ok()
+        Survey::new(world, period, &mut self.catalogue, &mut self.stepper, &poll).objects().ok()
     }
 }

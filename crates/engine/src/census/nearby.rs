@@ -3,7 +3,7 @@
 //! The world is cut into bands of rows. A box is listed in each band that it reaches, and a band
 //! is swept from left to right.
 
-use super::poll::{Poll, Stoppable};
+use super::poll::{OrStopped, Poll};
 use crate::life::{Boundary, Grid, Rect};
 
 /// A band has 2⁶ rows.
@@ -11,7 +11,7 @@ const BAND_BITS: u32 = 6;
 
 /// A box with the gap added to its right and below it, so that near boxes overlap.
 #[derive(Clone, Copy)]
-struct Entry {
+struct BandedBox {
     band: i32,
     left: i32,
     right: i32,
@@ -27,16 +27,16 @@ pub(super) fn pairs(
     grid: Grid,
     poll: &Poll,
     mut visit: impl FnMut(usize, usize),
-) -> Stoppable<()> {
-    let mut entries = Vec::with_capacity(boxes.size_hint().1.unwrap_or(0) * 5 / 4);
+) -> OrStopped<()> {
+    let mut banded = Vec::with_capacity(boxes.size_hint().1.unwrap_or(0) * 5 / 4);
     for (number, rect) in boxes {
-        list(&mut entries, number as u32, rect, gap, grid);
+        list(&mut banded, number as u32, rect, gap, grid);
         poll.after(1)?;
     }
-    entries.sort_unstable_by_key(|entry| (i64::from(entry.band) << 32) + i64::from(entry.left));
-    for (index, a) in entries.iter().enumerate() {
+    banded.sort_unstable_by_key(|banded| (i64::from(banded.band) << 32) + i64::from(banded.left));
+    for (index, a) in banded.iter().enumerate() {
         let mut tried = 1;
-        for b in entries[index + 1..].iter().take_while(|b| b.band == a.band && b.left <= a.right) {
+        for b in banded[index + 1..].iter().take_while(|b| b.band == a.band && b.left <= a.right) {
             if a.top.max(b.top) <= a.bottom.min(b.bottom) && a.number != b.number {
                 visit(a.number as usize, b.number as usize);
             }
@@ -48,14 +48,14 @@ pub(super) fn pairs(
 }
 
 /// On a torus, a box that reaches past the seam is also listed a lap back.
-fn list(entries: &mut Vec<Entry>, number: u32, rect: Rect, gap: i64, grid: Grid) {
+fn list(banded: &mut Vec<BandedBox>, number: u32, rect: Rect, gap: i64, grid: Grid) {
     let width = i64::from(rect.width) - 1 + gap;
     let height = i64::from(rect.height) - 1 + gap;
     // The limits of the plane keep every position within 32 bits.
     let mut push = |x: i64, y: i64| {
         let [left, right, top, bottom] = [x, x + width, y, y + height].map(|side| side as i32);
         for band in top >> BAND_BITS..(bottom >> BAND_BITS) + 1 {
-            entries.push(Entry { band, left, right, top, bottom, number });
+            banded.push(BandedBox { band, left, right, top, bottom, number });
         }
     };
     if grid.boundary != Boundary::Torus {

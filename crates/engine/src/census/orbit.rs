@@ -1,8 +1,8 @@
 //! Runs some cells alone until they repeat.
 
-use super::poll::{Poll, Stoppable};
-use super::replay::Replay;
+use super::poll::{OrStopped, Poll};
 use super::shape::{Patch, moved};
+use super::stepper::Stepper;
 use crate::life::{Boundary, Point, Rect};
 
 /// The most spans that an orbit keeps of its phases, so that memory does not grow with the period.
@@ -20,30 +20,30 @@ pub(super) struct Orbit {
 }
 
 impl Orbit {
-    /// The orbit of the cells in a replay, if they come back within `max_period` (on the plane,
+    /// The orbit of the cells in a stepper, if they come back within `max_period` (on the plane,
     /// anywhere) and never number more than `max_population`.
     pub(super) fn trace(
-        replay: &mut Replay,
+        stepper: &mut Stepper,
         first: &Patch,
         max_period: u32,
         max_population: u64,
         poll: &Poll,
-    ) -> Stoppable<Option<Self>> {
-        let population = replay.population();
+    ) -> OrStopped<Option<Self>> {
+        let population = stepper.population();
         for period in 1..=max_period {
-            if !replay.step(poll)? {
+            if !stepper.step(poll)? {
                 break;
             }
-            if replay.population() == population {
-                let Patch { corner, shape } = replay.patch();
+            if stepper.population() == population {
+                let Patch { corner, shape } = stepper.patch();
                 let shift = (corner.0 - first.corner.0, corner.1 - first.corner.1);
-                let may_move = replay.grid.boundary == Boundary::Plane;
+                let may_move = stepper.grid.boundary == Boundary::Plane;
                 if shape == first.shape && (shift == (0, 0) || may_move) {
                     // Most attempts fail, so the phases are only looked at in a second pass.
-                    return Self::record(replay, first, period, shift, poll).map(Some);
+                    return Self::record(stepper, first, period, shift, poll).map(Some);
                 }
             }
-            if replay.is_stuck() || !(1..=max_population).contains(&replay.population()) {
+            if stepper.is_stuck() || !(1..=max_population).contains(&stepper.population()) {
                 break;
             }
         }
@@ -51,21 +51,21 @@ impl Orbit {
     }
 
     fn record(
-        replay: &mut Replay,
+        stepper: &mut Stepper,
         first: &Patch,
         period: u32,
         shift: Point,
         poll: &Poll,
-    ) -> Stoppable<Self> {
-        // The replay stands at the first phase again, one shift further on.
+    ) -> OrStopped<Self> {
+        // The stepper stands at the first phase again, one shift further on.
         let to_origin = (-first.corner.0 - shift.0, -first.corner.1 - shift.1);
         let first = Patch { corner: (0, 0), shape: first.shape.clone() };
         let mut reach = first.bounds().union(moved(first.bounds(), shift));
         let mut phases = vec![first];
         let mut spans = 0;
         for _ in 1..period {
-            replay.step(poll)?;
-            let phase = replay.patch().moved(to_origin);
+            stepper.step(poll)?;
+            let phase = stepper.patch().moved(to_origin);
             reach = reach.union(phase.bounds());
             spans += phase.shape.span_count();
             if spans <= MAX_KEPT_SPANS {
@@ -109,22 +109,22 @@ impl Orbit {
 /// The generations of a repeating patch, one after the other.
 pub(super) enum Course<'a> {
     Kept { orbit: &'a Orbit, corner: Point, phase: usize },
-    Replayed(Box<Replay>),
+    Recomputed(Box<Stepper>),
 }
 
 impl<'a> Course<'a> {
     /// Starts at generation 0. If the phases must be computed again, that is on the grid of `like`.
-    pub(super) fn new(first: &Patch, orbit: &'a Orbit, like: &Replay) -> Self {
+    pub(super) fn new(first: &Patch, orbit: &'a Orbit, like: &Stepper) -> Self {
         if !orbit.phases.is_empty() {
             return Self::Kept { orbit, corner: first.corner, phase: 0 };
         }
-        let mut replay = like.another();
-        replay.load([first]);
-        Self::Replayed(Box::new(replay))
+        let mut stepper = like.another();
+        stepper.load([first]);
+        Self::Recomputed(Box::new(stepper))
     }
 
     /// The next generation.
-    pub(super) fn step(&mut self, poll: &Poll) -> Stoppable<Patch> {
+    pub(super) fn step(&mut self, poll: &Poll) -> OrStopped<Patch> {
         match self {
             Self::Kept { orbit, corner, phase } => {
                 *phase += 1;
@@ -135,9 +135,9 @@ impl<'a> Course<'a> {
                 poll.after(10)?;
                 Ok(orbit.phases[*phase].moved(*corner))
             }
-            Self::Replayed(replay) => {
-                replay.step(poll)?;
-                Ok(replay.patch())
+            Self::Recomputed(stepper) => {
+                stepper.step(poll)?;
+                Ok(stepper.patch())
             }
         }
     }

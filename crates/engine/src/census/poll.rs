@@ -8,7 +8,7 @@ const WORK_BETWEEN_POLLS: u64 = 50_000;
 #[derive(Debug)]
 pub(super) struct Stopped;
 
-pub(super) type Stoppable<T> = Result<T, Stopped>;
+pub(super) type OrStopped<T> = Result<T, Stopped>;
 
 /// Asks the caller now and then whether to go on.
 pub(super) struct Poll<'a> {
@@ -23,7 +23,7 @@ impl<'a> Poll<'a> {
     }
 
     #[inline]
-    pub(super) fn after(&self, work: u64) -> Stoppable<()> {
+    pub(super) fn after(&self, work: u64) -> OrStopped<()> {
         self.work.set(self.work.get() + work);
         if self.work.get() < WORK_BETWEEN_POLLS {
             return Ok(());

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use super::poll::{Poll, Stoppable};
+use super::poll::{OrStopped, Poll};
 use crate::life::{Boundary, Cells, Grid, Point, Rect, ones};
 
 /// The live ones of 32 cells from a point rightwards, at least one. Half a word leaves room to
 /// look to either side.
-pub(super) type Span = (Point, u32);
+pub(super) type CellSpan = (Point, u32);
 
 /// Adds the live ones of 64 cells from `(x, y)` rightwards.
 #[inline]
-pub(super) fn push_word(spans: &mut Vec<Span>, (x, y): Point, mut word: u64) {
+pub(super) fn push_word(spans: &mut Vec<CellSpan>, (x, y): Point, mut word: u64) {
     while word != 0 {
         let first = word.trailing_zeros();
         let bits = (word >> first) as u32;
@@ -73,7 +73,7 @@ pub(super) struct Shape {
 
 impl Shape {
     /// Becomes the shape of some spans, and tells where their corner is.
-    pub(super) fn set(&mut self, spans: &[Span]) -> Point {
+    pub(super) fn set(&mut self, spans: &[CellSpan]) -> Point {
         let bounds = bounds(spans);
         (self.width, self.height) = (bounds.width, bounds.height);
         self.words.clear();
@@ -116,7 +116,7 @@ impl Shape {
 }
 
 /// The bounding box of some spans; without any, an empty one.
-pub(super) fn bounds(spans: &[Span]) -> Rect {
+pub(super) fn bounds(spans: &[CellSpan]) -> Rect {
     if spans.is_empty() {
         return Rect::new(0, 0, 0, 0);
     }
@@ -136,7 +136,7 @@ pub(super) fn moved(rect: Rect, (dx, dy): Point) -> Rect {
 }
 
 /// The cells of some spans, moved inside a torus.
-pub(super) fn to_cells(spans: impl IntoIterator<Item = Span>, grid: Grid) -> Cells {
+pub(super) fn to_cells(spans: impl IntoIterator<Item = CellSpan>, grid: Grid) -> Cells {
     let mut cells = Cells::default();
     for (start, bits) in spans {
         across_seam(grid, start, bits.into(), |start, word| {
@@ -149,7 +149,7 @@ pub(super) fn to_cells(spans: impl IntoIterator<Item = Span>, grid: Grid) -> Cel
 
 /// Joins very many spans and puts them in order. That saves memory, and unlike the sort that it
 /// spares, it can be stopped.
-pub(super) fn tidy(spans: &mut Vec<Span>, poll: &Poll) -> Stoppable<()> {
+pub(super) fn compact(spans: &mut Vec<CellSpan>, poll: &Poll) -> OrStopped<()> {
     if spans.len() < 10_000 {
         return Ok(());
     }
@@ -173,7 +173,7 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    pub(super) fn new(spans: &[Span]) -> Self {
+    pub(super) fn new(spans: &[CellSpan]) -> Self {
         let mut shape = Shape::default();
         let corner = shape.set(spans);
         Self { corner, shape: Rc::new(shape) }
@@ -183,14 +183,14 @@ impl Patch {
         Self { corner: (self.corner.0 + dx, self.corner.1 + dy), shape: self.shape.clone() }
     }
 
-    /// The same cells, on a torus by whole laps as near to a point as they can be.
+    /// The same cells, on a torus by whole whole_sides as near to a point as they can be.
     pub(super) fn nearest_to(&self, (x, y): Point, grid: Grid) -> Self {
         if grid.boundary != Boundary::Torus {
             return self.clone();
         }
-        let laps = |distance: i64, side: i64| (distance + side / 2).div_euclid(side) * side;
-        let dx = laps(x - self.corner.0, grid.size.width.into());
-        let dy = laps(y - self.corner.1, grid.size.height.into());
+        let whole_sides = |distance: i64, side: i64| (distance + side / 2).div_euclid(side) * side;
+        let dx = whole_sides(x - self.corner.0, grid.size.width.into());
+        let dy = whole_sides(y - self.corner.1, grid.size.height.into());
         self.moved((dx, dy))
     }
 
@@ -203,7 +203,7 @@ impl Patch {
     }
 
     /// In reading order.
-    pub(super) fn spans(&self) -> impl Iterator<Item = Span> {
+    pub(super) fn spans(&self) -> impl Iterator<Item = CellSpan> {
         let (x, y) = self.corner;
         let span = move |word: &Word| ((x + i64::from(word.x), y + i64::from(word.y)), word.bits);
         self.shape.words.iter().map(span)

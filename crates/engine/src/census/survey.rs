@@ -1,17 +1,17 @@
 //! The census of one world: which of its clusters belong together, and which count as active.
 //!
 //! Clusters that do not repeat alone, or that clash with their neighbours, are tried in groups. A
-//! group that repeats is cut into its parts again, so it does no harm if it holds too much.
+//! group that repeats is cut into its components again, so it does no harm if it holds too much.
 
 use super::catalogue::Catalogue;
 use super::cluster::{REACH, Remainder};
-use super::future::{Future, Return};
+use super::fragments::{FragmentGroup, Fragments};
+use super::lookahead::{Lookahead, Return};
 use super::object::Object;
 use super::orbit::Orbit;
-use super::pieces::{Group, Pieces};
-use super::poll::{Poll, Stoppable};
-use super::replay::Replay;
-use super::shape::{Patch, tidy};
+use super::poll::{OrStopped, Poll};
+use super::shape::{Patch, compact};
+use super::stepper::Stepper;
 use crate::life::{Boundary, Cells, Grid};
 
 /// The longest period that is looked for, unless the whole world has a longer one.
@@ -24,9 +24,9 @@ pub(super) struct Survey<'a> {
     /// The run's period, if it settled.
     period: Option<u32>,
     catalogue: &'a mut Catalogue,
-    future: Future<'a>,
+    lookahead: Lookahead<'a>,
     poll: &'a Poll<'a>,
-    pieces: Pieces,
+    fragments: Fragments,
 }
 
 impl<'a> Survey<'a> {
@@ -34,18 +34,18 @@ impl<'a> Survey<'a> {
         world: &'a Cells,
         period: Option<u32>,
         catalogue: &'a mut Catalogue,
-        replay: &'a mut Replay,
+        stepper: &'a mut Stepper,
         poll: &'a Poll<'a>,
     ) -> Self {
-        let grid = replay.grid;
-        let future = Future { world, replay, poll };
-        Self { grid, period, catalogue, future, poll, pieces: Pieces::new(grid) }
+        let grid = stepper.grid;
+        let lookahead = Lookahead { world, stepper, poll };
+        Self { grid, period, catalogue, lookahead, poll, fragments: Fragments::new(grid) }
     }
 
-    pub(super) fn objects(mut self) -> Stoppable<Vec<Object>> {
+    pub(super) fn objects(mut self) -> OrStopped<Vec<Object>> {
         self.identify_clusters()?;
         let clashes = self.clashes()?;
-        let doubtful: Group = self.pieces.changing().chain(clashes.concat()).collect();
+        let doubtful: FragmentGroup = self.fragments.changing().chain(clashes.concat()).collect();
         if !doubtful.is_empty() {
             match self.world_period() {
                 // Each group that nothing else affects must repeat, as the whole world does.
@@ -53,33 +53,35 @@ impl<'a> Survey<'a> {
                 None => self.resolve_unsettled(doubtful, &clashes)?,
             }
         }
-        self.pieces.objects(self.poll)
+        self.fragments.objects(self.poll)
     }
 
-    fn identify_clusters(&mut self) -> Stoppable<()> {
-        let mut rest = Remainder::new(self.future.world, self.grid);
+    fn identify_clusters(&mut self) -> OrStopped<()> {
+        let mut rest = Remainder::new(self.lookahead.world, self.grid);
         let mut cluster = Vec::with_capacity(32);
         while let Some(cell) = rest.any_cell() {
             rest.take_cluster(cell, &mut cluster, self.poll)?;
-            let piece = self.catalogue.identify(&cluster, self.max_period(), self.poll)?;
-            self.pieces.add(piece, &[]);
+            let fragment = self.catalogue.identify(&cluster, self.max_period(), self.poll)?;
+            self.fragments.add(fragment, &[]);
         }
         Ok(())
     }
 
-    /// The groups of pieces that repeat alone, but not side by side.
-    fn clashes(&mut self) -> Stoppable<Vec<Group>> {
-        // In a long period, pieces can meet much later than is looked at below.
+    /// The groups of fragments that repeat alone, but not side by side.
+    fn clashes(&mut self) -> OrStopped<Vec<FragmentGroup>> {
+        // In a long period, fragments can meet much later than is looked at below.
         if let Some(period) = self.world_period().filter(|&period| period > MAX_PERIOD) {
-            let all: Group = self.pieces.unmerged().collect();
-            if all.len() > 1 && !self.future.adds_up(&self.pieces.with_orbits(&all), period)? {
+            let all: FragmentGroup = self.fragments.unmerged().collect();
+            if all.len() > 1
+                && !self.lookahead.adds_up(&self.fragments.with_orbits(&all), period)?
+            {
                 return Ok(vec![all]);
             }
         }
         let mut clashes = Vec::new();
-        for group in self.pieces.encounters(MAX_PERIOD, self.poll)? {
-            let members = self.pieces.with_orbits(&group);
-            if !self.future.keep_apart(&members, generations_to_check(&members))? {
+        for group in self.fragments.encounters(MAX_PERIOD, self.poll)? {
+            let members = self.fragments.with_orbits(&group);
+            if !self.lookahead.keep_apart(&members, generations_to_check(&members))? {
                 clashes.push(group);
             }
         }
@@ -88,7 +90,11 @@ impl<'a> Survey<'a> {
 
     /// For a world that is not known to repeat. Most of what is doubtful there is chaos, which is
     /// not worth trying, and which shows by never coming back.
-    fn resolve_unsettled(&mut self, mut doubtful: Group, clashes: &[Group]) -> Stoppable<()> {
+    fn resolve_unsettled(
+        &mut self,
+        mut doubtful: FragmentGroup,
+        clashes: &[FragmentGroup],
+    ) -> OrStopped<()> {
         let returns = self.returns(clashes)?;
         let comes_back = |&number: &usize| returns.get(number) >= Some(&Return::Once);
         // On the plane, a settled population may also be that of a spaceship in pieces.
@@ -99,7 +105,7 @@ impl<'a> Survey<'a> {
         let spaceships_last = self.grid.boundary != Boundary::Dead;
         if spaceships_last || !doubtful.is_empty() {
             for supports in [false, true] {
-                for group in self.pieces.neighbourhoods(supports, self.poll)? {
+                for group in self.fragments.neighbourhoods(supports, self.poll)? {
                     if spaceships_last || group.iter().any(comes_back) {
                         self.merge(&group)?;
                     }
@@ -111,27 +117,27 @@ impl<'a> Survey<'a> {
         }
 
         let guns = closed_groups.into_iter().filter(|group| self.is_gun(group, &returns));
-        let involved = guns.flatten().map(|number| self.pieces.whole_of(number)).collect();
+        let involved = guns.flatten().map(|number| self.fragments.whole_of(number)).collect();
         self.count_upset_as_active(involved, REACH, |_| LOOK_AHEAD)?;
 
         // Nothing is near enough to upset a still life in its period of one step.
-        let restless = self.pieces.unmerged().filter(|&n| !self.pieces.is_still(n)).collect();
+        let restless = self.fragments.unmerged().filter(|&n| !self.fragments.is_still(n)).collect();
         self.count_upset_as_active(restless, 1, |orbit| orbit.period)
     }
 
-    /// For each piece that changes or clashes, whether its group comes back.
-    fn returns(&mut self, clashes: &[Group]) -> Stoppable<Vec<Return>> {
-        let mut groups: Vec<(Group, u64)> = Vec::new();
-        for group in self.pieces.neighbourhoods(false, self.poll)? {
-            let enough = more_than_chance(self.pieces.population(&group));
+    /// For each fragment that changes or clashes, whether its group comes back.
+    fn returns(&mut self, clashes: &[FragmentGroup]) -> OrStopped<Vec<Return>> {
+        let mut groups: Vec<(FragmentGroup, u64)> = Vec::new();
+        for group in self.fragments.neighbourhoods(false, self.poll)? {
+            let enough = more_than_chance(self.fragments.population(&group));
             groups.push((group, enough));
         }
         for group in clashes {
-            groups.push((group.clone(), self.pieces.population(group)));
+            groups.push((group.clone(), self.fragments.population(group)));
         }
 
-        let of_groups = self.future.returns(&self.pieces, &groups, LOOK_AHEAD)?;
-        let mut returns = vec![Return::Never; self.pieces.count()];
+        let of_groups = self.lookahead.returns(&self.fragments, &groups, LOOK_AHEAD)?;
+        let mut returns = vec![Return::Never; self.fragments.count()];
         for ((group, _), of_group) in groups.iter().zip(of_groups) {
             for &number in group {
                 returns[number] = of_group;
@@ -143,55 +149,62 @@ impl<'a> Survey<'a> {
     /// Whether what changes in a closed group keeps coming back, although the group does not
     /// repeat. An oscillator with too long a period counts too.
     fn is_gun(&self, group: &[usize], returns: &[Return]) -> bool {
-        let pieces = &self.pieces;
-        let unmerged = || group.iter().filter(|&&number| !pieces.is_merged(number));
-        let changing = pieces.population(unmerged().filter(|&&number| !pieces.repeats(number)));
-        let recurring = pieces.population(unmerged().filter(|&&n| returns[n] == Return::Regularly));
+        let fragments = &self.fragments;
+        let unmerged = || group.iter().filter(|&&number| !fragments.is_merged(number));
+        let changing =
+            fragments.population(unmerged().filter(|&&number| !fragments.repeats(number)));
+        let recurring =
+            fragments.population(unmerged().filter(|&&n| returns[n] == Return::Regularly));
         recurring > 0 && recurring >= more_than_chance(changing)
     }
 
-    /// Tries some pieces with all that they meet in so many generations, and gives those groups.
-    fn merge_closed_groups(&mut self, wanted: &[usize], generations: u32) -> Stoppable<Vec<Group>> {
-        let groups = self.future.closed_groups(&self.pieces, wanted, generations)?;
+    /// Tries some fragments with all that they meet in so many generations, and gives those groups.
+    fn merge_closed_groups(
+        &mut self,
+        wanted: &[usize],
+        generations: u32,
+    ) -> OrStopped<Vec<FragmentGroup>> {
+        let groups = self.lookahead.closed_groups(&self.fragments, wanted, generations)?;
         for group in &groups {
             self.merge(group)?;
         }
         Ok(groups)
     }
 
-    /// Makes one piece of several, if they repeat together.
-    fn merge(&mut self, group: &[usize]) -> Stoppable<()> {
-        if group.len() == 1 || group.iter().any(|&number| self.pieces.is_merged(number)) {
+    /// Makes one fragment of several, if they repeat together.
+    fn merge(&mut self, group: &[usize]) -> OrStopped<()> {
+        if group.len() == 1 || group.iter().any(|&number| self.fragments.is_merged(number)) {
             return Ok(());
         }
-        let anchor = self.pieces[group[0]].patch.corner;
+        let anchor = self.fragments[group[0]].patch.corner;
         let mut spans = Vec::new();
         for &number in group {
-            spans.extend(self.pieces[number].patch.nearest_to(anchor, self.grid).spans());
+            spans.extend(self.fragments[number].patch.nearest_to(anchor, self.grid).spans());
             self.poll.after(5)?;
         }
-        tidy(&mut spans, self.poll)?;
-        let piece = self.catalogue.identify(&spans, self.max_period(), self.poll)?;
-        if piece.kind.is_some() {
-            self.pieces.add(piece, group);
+        compact(&mut spans, self.poll)?;
+        let fragment = self.catalogue.identify(&spans, self.max_period(), self.poll)?;
+        if fragment.periodic.is_some() {
+            self.fragments.add(fragment, group);
         }
         Ok(())
     }
 
-    /// The arguments are those of [`Future::upsets`].
+    /// The arguments are those of [`Lookahead::upsets`].
     fn count_upset_as_active(
         &mut self,
-        mut group: Group,
+        mut group: FragmentGroup,
         margin: i64,
         generations: impl Fn(&Orbit) -> u32,
-    ) -> Stoppable<()> {
+    ) -> OrStopped<()> {
         group.sort_unstable();
         group.dedup();
-        group.retain(|&number| self.pieces.repeats(number));
-        let is_upset = self.future.upsets(&self.pieces.with_orbits(&group), margin, generations)?;
+        group.retain(|&number| self.fragments.repeats(number));
+        let is_upset =
+            self.lookahead.upsets(&self.fragments.with_orbits(&group), margin, generations)?;
         for (number, is_upset) in group.into_iter().zip(is_upset) {
             if is_upset {
-                self.pieces.count_as_active(number);
+                self.fragments.count_as_active(number);
             }
         }
         Ok(())
@@ -214,12 +227,12 @@ fn more_than_chance(cells: u64) -> u64 {
     cells.min(FEW).max(cells / 8)
 }
 
-/// The generations after which some pieces are placed as at first, or at most [`MAX_PERIOD`].
-fn generations_to_check(pieces: &[(&Patch, &Orbit)]) -> u32 {
-    let (_, first) = pieces[0];
-    if !pieces.iter().all(|(_, orbit)| orbit.keeps_pace_with(first)) {
+/// The generations after which some fragments are placed as at first, or at most [`MAX_PERIOD`].
+fn generations_to_check(fragments: &[(&Patch, &Orbit)]) -> u32 {
+    let (_, first) = fragments[0];
+    if !fragments.iter().all(|(_, orbit)| orbit.keeps_pace_with(first)) {
         return MAX_PERIOD;
     }
-    let is_common = |&n: &u32| pieces.iter().all(|(_, orbit)| n.is_multiple_of(orbit.period));
+    let is_common = |&n: &u32| fragments.iter().all(|(_, orbit)| n.is_multiple_of(orbit.period));
     (1..MAX_PERIOD).find(is_common).unwrap_or(MAX_PERIOD)
 }

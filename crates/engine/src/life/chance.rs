@@ -36,7 +36,7 @@ pub struct Draws {
     /// A cell follows the rule if its draw is below this; with none, always.
     follow_below: Option<u64>,
     /// ln(1 − noise).
-    log_calm: f64,
+    log_no_flip: f64,
     cells: u64,
 }
 
@@ -58,7 +58,7 @@ impl Chance {
             synchrony_seed: 0,
             noise_seed: 0,
             follow_below: (synchrony < 1.0).then_some((synchrony * (1u128 << 64) as f64) as u64),
-            log_calm: libm::log1p(-noise),
+            log_no_flip: libm::log1p(-noise),
             cells: size.cells(),
         };
         Self { generators, draws }
@@ -88,11 +88,11 @@ impl Draws {
     pub fn flips(self) -> impl Iterator<Item = u64> {
         let mut next = 0u64;
         (0..).map_while(move |draw| {
-            if self.log_calm == 0.0 {
+            if self.log_no_flip == 0.0 {
                 return None;
             }
             let uniform = ((mix(self.noise_seed, draw) >> 11) + 1) as f64 / (1u64 << 53) as f64;
-            let cell = next.saturating_add((libm::log(uniform) / self.log_calm) as u64);
+            let cell = next.saturating_add((libm::log(uniform) / self.log_no_flip) as u64);
             next = cell.saturating_add(1);
             (cell < self.cells).then_some(cell)
         })

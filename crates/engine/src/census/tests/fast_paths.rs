@@ -6,14 +6,14 @@ use super::helpers::{Dice, grid};
 use crate::census::cluster::Remainder;
 use crate::census::nearby;
 use crate::census::poll::Poll;
-use crate::census::replay::Replay;
-use crate::census::shape::{Patch, Span, to_cells};
+use crate::census::shape::{CellSpan, Patch, to_cells};
+use crate::census::stepper::Stepper;
 use crate::life::Boundary::{Dead, Plane, Torus};
 use crate::life::{Cells, Grid, Point, Rect, Rule, Size};
 use crate::vector::Backend;
 
 fn patch(points: impl IntoIterator<Item = Point>) -> Patch {
-    Patch::new(&points.into_iter().map(|point| (point, 1)).collect::<Vec<Span>>())
+    Patch::new(&points.into_iter().map(|point| (point, 1)).collect::<Vec<CellSpan>>())
 }
 
 fn around((x, y): Point, reach: i64, grid: Grid) -> impl Iterator<Item = Point> {
@@ -58,7 +58,7 @@ fn clusters_are_those_of_a_plain_flood_fill() {
 }
 
 #[test]
-fn a_replay_goes_as_the_plain_step_on_the_board_and_past_it() {
+fn a_stepper_goes_as_the_plain_step_on_the_board_and_past_it() {
     let (mut dice, poll) = (Dice::new(), Poll::new(&|| true));
     let others = Rule::all().filter(|rule| !rule.fills_the_void()).step_by(6007);
     for (trial, rule) in others.chain([Rule::LIFE; 8]).enumerate() {
@@ -67,21 +67,21 @@ fn a_replay_goes_as_the_plain_step_on_the_board_and_past_it() {
         let first = patch(dice.soup(size, 2)).moved((dice.below(7).into(), dice.below(7).into()));
         for backend in Backend::all() {
             let mut world = Cells::from_iter(first.points());
-            let mut replay = Replay::new(backend, grid, rule);
-            replay.load([&first]);
+            let mut stepper = Stepper::new(backend, grid, rule);
+            stepper.load([&first]);
             for _ in 0..16 {
                 world = grid.step(&world, rule);
-                assert!(replay.step(&poll).unwrap());
-                assert_eq!(replay.cells(), world, "{rule}");
-                assert_eq!(replay.population(), world.population());
-                assert_eq!(replay.patch(), patch(world.points()));
+                assert!(stepper.step(&poll).unwrap());
+                assert_eq!(stepper.cells(), world, "{rule}");
+                assert_eq!(stepper.population(), world.population());
+                assert_eq!(stepper.patch(), patch(world.points()));
             }
         }
     }
 }
 
 #[test]
-fn a_replay_shows_a_patch_if_nothing_else_is_within_the_margin() {
+fn a_stepper_shows_a_patch_if_nothing_else_is_within_the_margin() {
     let mut dice = Dice::new();
     let mut shown = 0;
     for trial in 0..600 {
@@ -98,12 +98,12 @@ fn a_replay_shows_a_patch_if_nothing_else_is_within_the_margin() {
             world.insert(flipped)
         }
 
-        let mut replay = Replay::new(Backend::best(), grid, Rule::LIFE);
-        replay.load([&patch(world.points())]);
+        let mut stepper = Stepper::new(Backend::best(), grid, Rule::LIFE);
+        stepper.load([&patch(world.points())]);
         for margin in [1, 2] {
             let mut near = own.points().flat_map(|cell| around(cell, margin, grid));
             let is_alone = near.all(|cell| cell != flipped);
-            assert_eq!(replay.shows(&own, margin), is_alone, "trial {trial}");
+            assert_eq!(stepper.shows(&own, margin), is_alone, "trial {trial}");
             shown += usize::from(is_alone);
         }
     }
@@ -121,9 +121,9 @@ fn near_boxes_are_those_that_trying_every_pair_finds() {
             let [x, y] = [0; 2].map(|_| i64::from(dice.below(400)) - 200);
             boxes.push(Rect::new(x, y, 1 + dice.below(80), 1 + dice.below(20)));
         }
-        let laps = if grid.boundary == Torus { 500 } else { 0 };
+        let wraps = if grid.boundary == Torus { 500 } else { 0 };
         let are_near = |a: std::ops::Range<i64>, b: std::ops::Range<i64>, side: u32| {
-            let mut shifts = (-laps..=laps).map(|lap| lap * i64::from(side));
+            let mut shifts = (-wraps..=wraps).map(|wrap| wrap * i64::from(side));
             shifts.any(|shift| a.start + shift < b.end + gap && b.start < a.end + shift + gap)
         };
         let mut expected = BTreeSet::new();

@@ -1,13 +1,13 @@
-//! Looks at what the pieces of a world go on to do in each other's company.
+//! Looks at what the fragments of a world go on to do in each other's company.
 
 use rustc_hash::FxHashMap;
 
 use super::cluster::Remainder;
+use super::fragments::{FragmentGroup, Fragments};
 use super::orbit::{Course, Orbit};
-use super::pieces::{Group, Pieces};
-use super::poll::{Poll, Stoppable};
-use super::replay::Replay;
+use super::poll::{OrStopped, Poll};
 use super::shape::{Patch, across_seam};
+use super::stepper::Stepper;
 use crate::life::{Cells, ones};
 
 /// Whether some cells come back to their places.
@@ -20,85 +20,85 @@ pub(super) enum Return {
     Regularly,
 }
 
-pub(super) struct Future<'a> {
+pub(super) struct Lookahead<'a> {
     pub(super) world: &'a Cells,
-    pub(super) replay: &'a mut Replay,
+    pub(super) stepper: &'a mut Stepper,
     pub(super) poll: &'a Poll<'a>,
 }
 
-impl Future<'_> {
-    /// Whether some repeating pieces, with nothing else around, go on as each would alone for so
+impl Lookahead<'_> {
+    /// Whether some repeating fragments, with nothing else around, go on as each would alone for so
     /// many generations, and never touch.
     pub(super) fn keep_apart(
         &mut self,
-        pieces: &[(&Patch, &Orbit)],
+        fragments: &[(&Patch, &Orbit)],
         generations: u32,
-    ) -> Stoppable<bool> {
-        self.replay.load(pieces.iter().map(|&(patch, _)| patch));
-        let mut courses = self.courses(pieces);
+    ) -> OrStopped<bool> {
+        self.stepper.load(fragments.iter().map(|&(patch, _)| patch));
+        let mut courses = self.courses(fragments);
         for _ in 0..generations {
-            self.replay.step(self.poll)?;
+            self.stepper.step(self.poll)?;
             let mut population = 0;
             for course in &mut courses {
                 let phase = course.step(self.poll)?;
-                if !self.replay.shows(&phase, 1) {
+                if !self.stepper.shows(&phase, 1) {
                     return Ok(false);
                 }
                 population += phase.population();
             }
-            if self.replay.population() != population {
+            if self.stepper.population() != population {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// Whether the world's population is, for so many generations, what its pieces have alone.
+    /// Whether the world's population is, for so many generations, what its fragments have alone.
     pub(super) fn adds_up(
         &mut self,
-        pieces: &[(&Patch, &Orbit)],
+        fragments: &[(&Patch, &Orbit)],
         generations: u32,
-    ) -> Stoppable<bool> {
+    ) -> OrStopped<bool> {
         let (still, changing): (Vec<_>, Vec<_>) =
-            pieces.iter().partition(|(_, orbit)| orbit.is_still());
+            fragments.iter().partition(|(_, orbit)| orbit.is_still());
         let still: u64 = still.iter().map(|(patch, _)| patch.population()).sum();
         let mut courses = self.courses(&changing);
-        self.replay.load_cells(self.world);
+        self.stepper.load_cells(self.world);
         for _ in 0..generations {
-            self.replay.step(self.poll)?;
+            self.stepper.step(self.poll)?;
             let mut population = still;
             for course in &mut courses {
                 population += course.step(self.poll)?.population();
             }
-            if self.replay.population() != population {
+            if self.stepper.population() != population {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// For each repeating piece, whether the world changes it or comes within `margin` of it, in as
+    /// For each repeating fragment, whether the world changes it or comes within `margin` of it, in as
     /// many generations as its orbit is given.
     pub(super) fn upsets(
         &mut self,
-        pieces: &[(&Patch, &Orbit)],
+        fragments: &[(&Patch, &Orbit)],
         margin: i64,
         generations: impl Fn(&Orbit) -> u32,
-    ) -> Stoppable<Vec<bool>> {
-        let mut is_upset = vec![false; pieces.len()];
-        let Some(longest) = pieces.iter().map(|(_, orbit)| generations(orbit)).max() else {
+    ) -> OrStopped<Vec<bool>> {
+        let mut is_upset = vec![false; fragments.len()];
+        let Some(longest) = fragments.iter().map(|(_, orbit)| generations(orbit)).max() else {
             return Ok(is_upset);
         };
-        let mut courses = self.courses(pieces);
-        self.replay.load_cells(self.world);
+        let mut courses = self.courses(fragments);
+        self.stepper.load_cells(self.world);
         for generation in 1..=longest {
-            if !self.replay.step(self.poll)? {
+            if !self.stepper.step(self.poll)? {
                 break;
             }
-            for (index, (_, orbit)) in pieces.iter().enumerate() {
+            for (index, (_, orbit)) in fragments.iter().enumerate() {
                 if !is_upset[index] && generation <= generations(orbit) {
                     let phase = courses[index].step(self.poll)?;
-                    is_upset[index] = !self.replay.shows(&phase, margin);
+                    is_upset[index] = !self.stepper.shows(&phase, margin);
                 }
             }
         }
@@ -106,26 +106,26 @@ impl Future<'_> {
     }
 
     /// How often each group comes back, the first time within so many generations. A group is back
-    /// when those of its pieces that are in their places have the number of cells that it is given.
+    /// when those of its fragments that are in their places have the number of cells that it is given.
     pub(super) fn returns(
         &mut self,
-        pieces: &Pieces,
-        groups: &[(Group, u64)],
+        fragments: &Fragments,
+        groups: &[(FragmentGroup, u64)],
         generations: u32,
-    ) -> Stoppable<Vec<Return>> {
+    ) -> OrStopped<Vec<Return>> {
         let mut returns = vec![Return::Never; groups.len()];
         let mut times_back = vec![Vec::new(); groups.len()];
         let mut last = generations;
-        self.replay.load_cells(self.world);
+        self.stepper.load_cells(self.world);
         for generation in 1.. {
             let is_open = returns.iter().any(|&so_far| so_far < Return::Regularly);
-            if generation > last || !is_open || !self.replay.step(self.poll)? {
+            if generation > last || !is_open || !self.stepper.step(self.poll)? {
                 break;
             }
             for (index, (group, enough)) in groups.iter().enumerate() {
                 self.poll.after(group.len() as u64)?;
-                let patches = group.iter().map(|&number| &pieces[number].patch);
-                let back = patches.filter(|patch| self.replay.shows(patch, 1));
+                let patches = group.iter().map(|&number| &fragments[number].patch);
+                let back = patches.filter(|patch| self.stepper.shows(patch, 1));
                 if back.map(Patch::population).sum::<u64>() < *enough {
                     continue;
                 }
@@ -141,31 +141,31 @@ impl Future<'_> {
         Ok(returns)
     }
 
-    /// The groups that hold the `wanted` pieces, and that nothing else can affect for so many
+    /// The groups that hold the `wanted` fragments, and that nothing else can affect for so many
     /// generations: the clusters of all the cells that are alive at some time.
     pub(super) fn closed_groups(
         &mut self,
-        pieces: &Pieces,
+        fragments: &Fragments,
         wanted: &[usize],
         generations: u32,
-    ) -> Stoppable<Vec<Group>> {
+    ) -> OrStopped<Vec<FragmentGroup>> {
         if wanted.is_empty() {
             return Ok(Vec::new());
         }
-        let grid = self.replay.grid;
+        let grid = self.stepper.grid;
         let mut history = self.world.clone();
-        self.replay.load_cells(self.world);
+        self.stepper.load_cells(self.world);
         for _ in 0..generations {
-            if !self.replay.step(self.poll)? {
+            if !self.stepper.step(self.poll)? {
                 break;
             }
-            history.add(&self.replay.cells());
+            history.add(&self.stepper.cells());
         }
         let mut history = Remainder::new(&history, grid);
 
-        let first_cell = |number: usize| grid.locate(pieces[number].patch.points().next()?);
+        let first_cell = |number: usize| grid.locate(fragments[number].patch.points().next()?);
         let mut numbers = FxHashMap::default();
-        for number in pieces.unmerged() {
+        for number in fragments.unmerged() {
             numbers.extend(first_cell(number).map(|cell| (cell, number)));
             self.poll.after(5)?;
         }
@@ -189,7 +189,7 @@ impl Future<'_> {
         Ok(groups)
     }
 
-    fn courses<'a>(&self, pieces: &[(&Patch, &'a Orbit)]) -> Vec<Course<'a>> {
-        pieces.iter().map(|(patch, orbit)| Course::new(patch, orbit, self.replay)).collect()
+    fn courses<'a>(&self, fragments: &[(&Patch, &'a Orbit)]) -> Vec<Course<'a>> {
+        fragments.iter().map(|(patch, orbit)| Course::new(patch, orbit, self.stepper)).collect()
     }
 }

@@ -2,27 +2,27 @@
 
 use std::cell::OnceCell;
 
-use super::board::Board;
-use super::poll::{Poll, Stoppable};
-use super::shape::{Patch, Span, across_seam, push_word, to_cells, widen};
+use super::poll::{OrStopped, Poll};
+use super::shape::{CellSpan, Patch, across_seam, push_word, to_cells, widen};
+use super::small_board::SmallBoard;
 use crate::Universe;
 use crate::kernel::CompiledRule;
 use crate::life::{Boundary, Cells, Grid, Point, Rect, Rule};
 use crate::vector::Backend;
 
-pub(super) struct Replay {
+pub(super) struct Stepper {
     backend: Backend,
     pub(super) grid: Grid,
     pub(super) rule: Rule,
     compiled: CompiledRule,
     /// Without a board, the cells are in the universe.
-    board: Option<Board>,
+    board: Option<SmallBoard>,
     universe: Universe,
     /// The universe's cells, once they are asked for.
     cells: OnceCell<Cells>,
 }
 
-impl Replay {
+impl Stepper {
     pub(super) fn new(backend: Backend, grid: Grid, rule: Rule) -> Self {
         Self::compiled(backend, grid, rule, CompiledRule::new(rule))
     }
@@ -32,7 +32,7 @@ impl Replay {
         Self { backend, grid, rule, compiled, board: None, universe, cells: OnceCell::new() }
     }
 
-    /// An empty replay on the same grid.
+    /// An empty stepper on the same grid.
     pub(super) fn another(&self) -> Self {
         Self::compiled(self.backend, self.grid, self.rule, self.compiled)
     }
@@ -42,7 +42,7 @@ impl Replay {
         let spans = || patches.clone().into_iter().flat_map(Patch::spans);
         let bounds = patches.clone().into_iter().map(Patch::bounds).reduce(Rect::union);
         let bounds = bounds.filter(|_| self.grid.boundary != Boundary::Torus);
-        self.board = bounds.and_then(|bounds| Board::new(spans(), bounds, self.grid));
+        self.board = bounds.and_then(|bounds| SmallBoard::new(spans(), bounds, self.grid));
         if self.board.is_none() {
             self.load_cells(&to_cells(spans(), self.grid));
         }
@@ -55,7 +55,7 @@ impl Replay {
     }
 
     /// False if the cells have outgrown the plane's limit.
-    pub(super) fn step(&mut self, poll: &Poll) -> Stoppable<bool> {
+    pub(super) fn step(&mut self, poll: &Poll) -> OrStopped<bool> {
         poll.after(10 + self.population())?;
         if let Some(board) = &mut self.board {
             if board.has_room() {
@@ -74,17 +74,20 @@ impl Replay {
     }
 
     pub(super) fn population(&self) -> u64 {
-        self.board.as_ref().map_or_else(|| self.universe.population(), Board::population).into()
+        self.board
+            .as_ref()
+            .map_or_else(|| self.universe.population(), SmallBoard::population)
+            .into()
     }
 
     /// Whether it is known that only the last two generations can come again.
     pub(super) fn is_stuck(&self) -> bool {
-        self.board.as_ref().is_some_and(Board::is_stuck)
+        self.board.as_ref().is_some_and(SmallBoard::is_stuck)
     }
 
     /// The bounding box of all generations so far, where it is known.
     pub(super) fn reach(&self) -> Option<Rect> {
-        self.board.as_ref().map(Board::reach)
+        self.board.as_ref().map(SmallBoard::reach)
     }
 
     pub(super) fn cells(&self) -> Cells {
@@ -99,7 +102,7 @@ impl Replay {
         if let Some(board) = &self.board {
             return Patch::new(&board.spans());
         }
-        let mut spans: Vec<Span> = Vec::new();
+        let mut spans: Vec<CellSpan> = Vec::new();
         for (start, word) in self.universe.cells().words() {
             push_word(&mut spans, start, word);
         }
@@ -112,7 +115,7 @@ impl Replay {
     }
 
     /// Likewise, where the patch's own cells from across the seam count as others.
-    pub(super) fn shows_unwrapped(&self, patch: &Patch) -> bool {
+    pub(super) fn shows_unrolled(&self, patch: &Patch) -> bool {
         self.shows_as_on(Grid::PLANE, patch, 1)
     }
 

@@ -1,6 +1,6 @@
 //! A small pattern in 64 words, where a step costs only the rows that it has reached.
 
-use super::shape::{Span, push_word};
+use super::shape::{CellSpan, push_word};
 use crate::kernel::{Circuit, CompiledRule, Row, step_row, with_circuit};
 use crate::life::{Grid, Point, Rect};
 use crate::vector::{OneLane, Vector};
@@ -9,7 +9,7 @@ use crate::vector::{OneLane, Vector};
 const ROOM: Rect = Rect { x: 2, y: 2, width: 60, height: 60 };
 
 /// Cells on the plane or between dead edges.
-pub(super) struct Board {
+pub(super) struct SmallBoard {
     /// Where the board's top left cell lies in the world.
     corner: Point,
     /// Even and odd generations, so a step overwrites the generation two back.
@@ -36,9 +36,13 @@ fn extent(word: u64) -> (i64, u32) {
     (word.trailing_zeros().into(), 64 - word.leading_zeros() - word.trailing_zeros())
 }
 
-impl Board {
+impl SmallBoard {
     /// None if the spans, which fill `bounds`, do not fit.
-    pub(super) fn new(spans: impl Iterator<Item = Span>, bounds: Rect, grid: Grid) -> Option<Self> {
+    pub(super) fn new(
+        spans: impl Iterator<Item = CellSpan>,
+        bounds: Rect,
+        grid: Grid,
+    ) -> Option<Self> {
         let spare_columns = ROOM.width.checked_sub(bounds.width)?;
         let spare_rows = ROOM.height.checked_sub(bounds.height)?;
         let left = bounds.x - ROOM.x - i64::from(spare_columns / 2);
@@ -128,7 +132,7 @@ impl Board {
         }
     }
 
-    pub(super) fn spans(&self) -> Vec<Span> {
+    pub(super) fn spans(&self) -> Vec<CellSpan> {
         let reach = self.reach();
         let mut spans = Vec::with_capacity(reach.height as usize);
         for y in reach.rows() {

@@ -1,4 +1,4 @@
-//! The pieces of one world, by number: its clusters, and then the groups that they are merged into.
+//! The fragments of one world, by number: its clusters, and then the groups that they are merged into.
 
 use std::ops::Index;
 use std::rc::Rc;
@@ -7,71 +7,71 @@ use super::cluster::{MAX_GAP, REACH};
 use super::nearby;
 use super::object::{ACTIVE, Object};
 use super::orbit::Orbit;
-use super::poll::{Poll, Stoppable};
+use super::poll::{OrStopped, Poll};
 use super::sets::Sets;
 use super::shape::{Patch, moved};
 use crate::life::Grid;
 
 /// Cells that repeat, and the objects that they consist of.
-pub(super) struct Kind {
+pub(super) struct Periodic {
     pub(super) orbit: Orbit,
     pub(super) objects: Vec<Object>,
 }
 
 /// Some cells of a world, and what they are if they repeat by themselves.
-pub(super) struct Piece {
+pub(super) struct Fragment {
     pub(super) patch: Patch,
-    pub(super) kind: Option<Rc<Kind>>,
+    pub(super) periodic: Option<Rc<Periodic>>,
 }
 
-/// The numbers of some pieces.
-pub(super) type Group = Vec<usize>;
+/// The numbers of some fragments.
+pub(super) type FragmentGroup = Vec<usize>;
 
-/// The unmerged pieces hold each live cell once.
-pub(super) struct Pieces {
+/// The unmerged fragments hold each live cell once.
+pub(super) struct Fragments {
     grid: Grid,
-    pieces: Vec<Piece>,
+    fragments: Vec<Fragment>,
     merged_into: Vec<Option<u32>>,
 }
 
-impl Index<usize> for Pieces {
-    type Output = Piece;
+impl Index<usize> for Fragments {
+    type Output = Fragment;
 
-    fn index(&self, number: usize) -> &Piece {
-        &self.pieces[number]
+    fn index(&self, number: usize) -> &Fragment {
+        &self.fragments[number]
     }
 }
 
-impl Pieces {
+impl Fragments {
     pub(super) fn new(grid: Grid) -> Self {
-        Self { grid, pieces: Vec::with_capacity(128), merged_into: Vec::with_capacity(128) }
+        Self { grid, fragments: Vec::with_capacity(128), merged_into: Vec::with_capacity(128) }
     }
 
-    /// Adds a piece, which takes the place of the `members` that it was made of.
-    pub(super) fn add(&mut self, piece: Piece, members: &[usize]) {
+    /// Adds a fragment, which takes the place of the `members` that it was made of.
+    pub(super) fn add(&mut self, fragment: Fragment, members: &[usize]) {
         for &member in members {
             debug_assert!(!self.is_merged(member));
-            self.merged_into[member] = Some(self.pieces.len() as u32);
+            self.merged_into[member] = Some(self.fragments.len() as u32);
         }
-        self.pieces.push(piece);
+        self.fragments.push(fragment);
         self.merged_into.push(None);
     }
 
     pub(super) fn count_as_active(&mut self, number: usize) {
-        self.pieces[number].kind = None;
+        self.fragments[number].periodic = None;
     }
 
     /// Merged ones too.
     pub(super) fn count(&self) -> usize {
-        self.pieces.len()
+        self.fragments.len()
     }
 
     pub(super) fn orbit(&self, number: usize) -> Option<&Orbit> {
-        self[number].kind.as_ref().map(|kind| &kind.orbit)
+        self[number].periodic.as_ref().map(|periodic| &periodic.orbit)
     }
 
     pub(super) fn repeats(&self, number: usize) -> bool {
-        self[number].kind.is_some()
+        self[number].periodic.is_some()
     }
 
     pub(super) fn is_still(&self, number: usize) -> bool {
@@ -82,7 +82,7 @@ impl Pieces {
         self.merged_into[number].is_some()
     }
 
-    /// The unmerged piece that holds the cells of this one.
+    /// The unmerged fragment that holds the cells of this one.
     pub(super) fn whole_of(&self, number: usize) -> usize {
         self.merged_into[number].map_or(number, |group| self.whole_of(group as usize))
     }
@@ -91,7 +91,7 @@ impl Pieces {
         (0..self.count()).filter(|&number| !self.is_merged(number))
     }
 
-    /// The unmerged pieces that do not repeat.
+    /// The unmerged fragments that do not repeat.
     pub(super) fn changing(&self) -> impl Iterator<Item = usize> {
         self.unmerged().filter(|&number| !self.repeats(number))
     }
@@ -100,7 +100,7 @@ impl Pieces {
         numbers.into_iter().map(|&number| self[number].patch.population()).sum()
     }
 
-    /// Those of some pieces that repeat.
+    /// Those of some fragments that repeat.
     pub(super) fn with_orbits(&self, numbers: &[usize]) -> Vec<(&Patch, &Orbit)> {
         numbers
             .iter()
@@ -108,9 +108,13 @@ impl Pieces {
             .collect()
     }
 
-    /// The groups of repeating pieces that may come close enough to affect each other within so
+    /// The groups of repeating fragments that may come close enough to affect each other within so
     /// many generations. Two still lifes that are apart stay so.
-    pub(super) fn encounters(&self, generations: u32, poll: &Poll) -> Stoppable<Vec<Group>> {
+    pub(super) fn encounters(
+        &self,
+        generations: u32,
+        poll: &Poll,
+    ) -> OrStopped<Vec<FragmentGroup>> {
         let reach = |number: usize| {
             let reach = self.orbit(number)?.reach_within(generations);
             Some((number, moved(reach, self[number].patch.corner)))
@@ -125,9 +129,13 @@ impl Pieces {
         Ok(sets.group(members))
     }
 
-    /// The groups of changing pieces that are chained by gaps of at most [`MAX_GAP`]. An oscillator
-    /// may lean on still lifes, so with `supports` each repeating piece that near joins one group.
-    pub(super) fn neighbourhoods(&self, supports: bool, poll: &Poll) -> Stoppable<Vec<Group>> {
+    /// The groups of changing fragments that are chained by gaps of at most [`MAX_GAP`]. An oscillator
+    /// may lean on still lifes, so with `supports` each repeating fragment that near joins one group.
+    pub(super) fn neighbourhoods(
+        &self,
+        supports: bool,
+        poll: &Poll,
+    ) -> OrStopped<Vec<FragmentGroup>> {
         let candidates = self.unmerged().filter(|&number| supports || !self.repeats(number));
         let boxes = candidates.map(|number| (number, self[number].patch.bounds()));
         let mut sets = Sets::new(self.count());
@@ -143,12 +151,12 @@ impl Pieces {
         Ok(sets.group(self.unmerged().filter(|&number| is_member[number])))
     }
 
-    pub(super) fn objects(&self, poll: &Poll) -> Stoppable<Vec<Object>> {
+    pub(super) fn objects(&self, poll: &Poll) -> OrStopped<Vec<Object>> {
         let mut objects = Vec::with_capacity(self.count() * 5 / 4);
-        for piece in self.unmerged().map(|number| &self[number]) {
-            match &piece.kind {
-                Some(kind) => objects.extend_from_slice(&kind.objects),
-                None => objects.push((ACTIVE.into(), piece.patch.population())),
+        for fragment in self.unmerged().map(|number| &self[number]) {
+            match &fragment.periodic {
+                Some(periodic) => objects.extend_from_slice(&periodic.objects),
+                None => objects.push((ACTIVE.into(), fragment.patch.population())),
             }
             poll.after(1)?;
         }

@@ -1,0 +1,291 @@
+//! Cuts a repeating cluster into components that do not affect each other.
+//!
+//! Each streak of live cells in the first phase starts as a component of its own, and the cells that follow
+//! from it inherit its component. A pass follows one period, and unites the components that meet around a
+//! cell:
+//!
+//! - in the first pass, if the cell is or becomes alive;
+//! - in later passes, if one of them alone would have brought it to life.
+//!
+//! A pass judges the components as they were when it began, so the result does not depend on the phase
+//! or the place that it begins with. Only two phases are held at a time.
+
+use super::poll::{OrStopped, Poll};
+use super::sets::Sets;
+use super::shape::{CellSpan, Patch};
+use crate::life::{Boundary, Grid, Point, Rule, ones};
+
+/// A live cell of a row.
+#[derive(Clone, Copy)]
+struct LabelledCell {
+    x: i64,
+    component: u32,
+}
+
+/// Up to 32 cells of a row, the first of which is alive.
+struct RowChunk {
+    x: i64,
+    y: i64,
+    bits: u32,
+    /// The number of its first streak.
+    first_streak: u32,
+}
+
+impl RowChunk {
+    /// Each live cell's column, and the number of its streak.
+    fn cells(&self) -> impl Iterator<Item = (i64, usize)> {
+        let mut streaks = self.first_streak as usize;
+        ones(self.bits.into()).map(move |bit| {
+            streaks += usize::from(self.bits << 1 >> bit & 1 == 0);
+            (self.x + bit as i64, streaks - 1)
+        })
+    }
+}
+
+/// Live cells in reading order, and the component of each streak of them.
+#[derive(Default)]
+struct LabelledPhase {
+    chunks: Vec<RowChunk>,
+    components: Vec<u32>,
+}
+
+impl LabelledPhase {
+    /// Adds the next cell in reading order, and gives the component of its streak. A new streak gets `component`.
+    fn push(&mut self, (x, y): Point, component: u32) -> u32 {
+        match self.chunks.last_mut() {
+            Some(last) if last.y == y && x - last.x < 32 => {
+                last.bits |= 1 << (x - last.x);
+                if last.bits >> (x - last.x - 1) & 1 == 1 {
+                    return self.components[self.components.len() - 1];
+                }
+            }
+            _ => self.chunks.push(RowChunk {
+                x,
+                y,
+                bits: 1,
+                first_streak: self.components.len() as u32,
+            }),
+        }
+        self.components.push(component);
+        component
+    }
+
+    /// The cells of a patch, with each streak in a component of its own.
+    fn new(patch: &Patch, poll: &Poll) -> OrStopped<Self> {
+        let mut phase = Self::default();
+        for cell in patch.points() {
+            phase.push(cell, phase.components.len() as u32);
+            poll.after(1)?;
+        }
+        Ok(phase)
+    }
+
+    /// The rows with a cell that is alive or has a live neighbour, from the top.
+    fn rows_in_reach(&self, grid: Grid) -> Vec<i64> {
+        let mut rows = Vec::with_capacity(32);
+        for row in self.chunks.chunk_by(|a, b| a.y == b.y) {
+            let y = row[0].y;
+            rows.extend((y - 1..y + 2).filter_map(|y| Some(grid.locate((0, y))?.1)));
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        rows
+    }
+
+    /// Lists a row from the left. On a torus, the cell at each end is also beyond the other end.
+    fn list_row(&self, y: i64, grid: Grid, row: &mut Vec<LabelledCell>) {
+        row.clear();
+        let Some((_, y)) = grid.locate((0, y)) else { return };
+        let first = self.chunks.partition_point(|chunk| chunk.y < y);
+        for chunk in self.chunks[first..].iter().take_while(|chunk| chunk.y == y) {
+            row.extend(
+                chunk
+                    .cells()
+                    .map(|(x, streak)| LabelledCell { x, component: self.components[streak] }),
+            );
+        }
+        if let (Boundary::Torus, Some(&first), Some(&last)) =
+            (grid.boundary, row.first(), row.last())
+        {
+            let width = i64::from(grid.size.width);
+            if first.x == 0 {
+                row.push(LabelledCell { x: width, ..first });
+            }
+            if last.x == width - 1 {
+                row.insert(0, LabelledCell { x: -1, ..last });
+            }
+        }
+    }
+}
+
+struct Splitter {
+    grid: Grid,
+    rule: Rule,
+    /// Of the streaks of the first phase.
+    sets: Sets,
+    is_first_pass: bool,
+    /// The fewest neighbours that give birth, and whether a cell between components has had that many
+    /// and stayed dead. If none has, later passes have nothing to find.
+    fewest_parents: usize,
+    has_crowded_cell: bool,
+    /// Three rows of a phase, kept for their allocations.
+    rows: [Vec<LabelledCell>; 3],
+}
+
+impl Splitter {
+    fn pass(&mut self, mut phase: LabelledPhase, period: u32, poll: &Poll) -> OrStopped<()> {
+        for component in &mut phase.components {
+            *component = self.sets.root(*component);
+            poll.after(1)?;
+        }
+        for _ in 0..period {
+            phase = self.step(&phase, poll)?;
+            if self.sets.count() == 1 {
+                return Ok(());
+            }
+        }
+        // A spark belongs to whatever makes it again a period later.
+        for (streak, &component) in phase.components.iter().enumerate() {
+            self.sets.unite(streak as u32, component);
+            poll.after(1)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, phase: &LabelledPhase, poll: &Poll) -> OrStopped<LabelledPhase> {
+        let with_room = |length: usize| length + length / 8 + 8;
+        let mut next = LabelledPhase {
+            chunks: Vec::with_capacity(with_room(phase.chunks.len())),
+            components: Vec::with_capacity(with_room(phase.components.len())),
+        };
+        let mut rows = std::mem::take(&mut self.rows);
+        let mut previous = None;
+        for y in phase.rows_in_reach(self.grid) {
+            if previous == Some(y - 1) {
+                rows.rotate_left(1);
+            } else {
+                phase.list_row(y - 1, self.grid, &mut rows[0]);
+                phase.list_row(y, self.grid, &mut rows[1]);
+            }
+            phase.list_row(y + 1, self.grid, &mut rows[2]);
+            self.step_row([&rows[0], &rows[1], &rows[2]], y, &mut next);
+            previous = Some(y);
+            poll.after(10 + 3 * rows[1].len() as u64)?;
+        }
+        self.rows = rows;
+        Ok(next)
+    }
+
+    /// Visits each cell of the middle row that is alive or has a live neighbour.
+    fn step_row(&mut self, mut rows: [&[LabelledCell]; 3], y: i64, next: &mut LabelledPhase) {
+        let columns = self.grid.extent().map_or(i64::MIN..i64::MAX, |world| world.columns());
+        let mut x = columns.start;
+        // What is left of the rows starts at `x - 1` or further right.
+        while let Some(nearest) = rows.iter().filter_map(|row| Some(row.first()?.x)).min() {
+            x = x.max(nearest - 1);
+            if x >= columns.end {
+                break;
+            }
+            let mut components = [0; 9];
+            let mut count = 0;
+            let mut is_alive = false;
+            for (index, row) in rows.iter_mut().enumerate() {
+                for cell in row.iter().take_while(|cell| cell.x <= x + 1) {
+                    components[count] = cell.component;
+                    count += 1;
+                    is_alive |= index == 1 && cell.x == x;
+                }
+                if row.first().is_some_and(|cell| cell.x < x) {
+                    *row = &row[1..];
+                }
+            }
+            if self.visit(&components[..count], is_alive) {
+                let component_of_streak = next.push((x, y), components[0]);
+                self.sets.unite(component_of_streak, components[0]);
+            }
+            x += 1;
+        }
+    }
+
+    /// Whether a cell lives on, given the components of the live ones among it and its neighbours.
+    fn visit(&mut self, components: &[u32], is_alive: bool) -> bool {
+        if !is_alive && components.len() < self.fewest_parents {
+            return false;
+        }
+        let lives = self.rule.next_state(is_alive, components.len() as u8 - u8::from(is_alive));
+        let gives_birth_alone = |component: &u32| {
+            let neighbours = components.iter().filter(|&other| other == component).count();
+            self.rule.next_state(false, neighbours as u8)
+        };
+        let is_shared = components.iter().any(|&component| component != components[0]);
+        self.has_crowded_cell |= is_shared && !is_alive && !lives;
+        let unites = if self.is_first_pass {
+            is_alive || lives
+        } else {
+            is_shared && components.iter().any(gives_birth_alone)
+        };
+        if unites && is_shared {
+            for &component in &components[1..] {
+                self.sets.unite(components[0], component);
+            }
+        }
+        lives
+    }
+}
+
+/// The spans of a cluster, sorted by their components.
+pub(super) struct Components(Vec<(u32, CellSpan)>);
+
+impl Components {
+    /// `first` comes back after `period`, and on a torus it lies inside.
+    pub(super) fn new(
+        first: &Patch,
+        period: u32,
+        grid: Grid,
+        rule: Rule,
+        poll: &Poll,
+    ) -> OrStopped<Self> {
+        let phase = LabelledPhase::new(first, poll)?;
+        let mut splitter = Splitter {
+            grid,
+            rule,
+            sets: Sets::new(phase.components.len()),
+            is_first_pass: true,
+            fewest_parents: (1..9).find(|&count| rule.next_state(false, count)).unwrap_or(9).into(),
+            has_crowded_cell: false,
+            rows: Default::default(),
+        };
+        splitter.pass(phase, period, poll)?;
+        splitter.is_first_pass = false;
+        // A union can give a component the power to affect another, so repeat until there is none.
+        let mut before = usize::MAX;
+        while splitter.has_crowded_cell && (2..before).contains(&splitter.sets.count()) {
+            before = splitter.sets.count();
+            splitter.pass(LabelledPhase::new(first, poll)?, period, poll)?;
+        }
+
+        let mut spans: Vec<(u32, CellSpan)> = Vec::new();
+        for chunk in LabelledPhase::new(first, poll)?.chunks {
+            let own = spans.len();
+            for (x, streak) in chunk.cells() {
+                let (component, bit) = (splitter.sets.root(streak as u32), 1 << (x - chunk.x));
+                match spans[own..].iter_mut().find(|(other, _)| *other == component) {
+                    Some((_, (_, bits))) => *bits |= bit,
+                    None => spans.push((component, ((chunk.x, chunk.y), bit))),
+                }
+            }
+            poll.after(32)?;
+        }
+        spans.sort_unstable_by_key(|&(component, _)| component);
+        Ok(Self(spans))
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.0.first().map(|first| first.0) == self.0.last().map(|last| last.0)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Vec<CellSpan>> {
+        let components = self.0.chunk_by(|a, b| a.0 == b.0);
+        components.map(|component| component.iter().map(|&(_, span)| span).collect())
+    }
+}
