@@ -8,7 +8,7 @@ use soupstat_engine::life::{Boundary, Condition};
 use soupstat_engine::{Avalanche, FinishedRun, Needs};
 use soupstat_stats::{Estimate, RatioSums};
 
-use super::measurement::{Context, Cost, Finding, Measurement, Sample, estimate_columns};
+use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
 use crate::table::Column;
 
 #[derive(Clone, Debug)]
@@ -27,8 +27,8 @@ pub(super) struct AvalancheSums {
 }
 
 impl AvalancheSums {
-    fn mean_duration(&self, sample: &Sample) -> Option<Estimate> {
-        self.durations.estimate(sample.context.confidence)
+    fn mean_duration(&self, estimator: &Estimator) -> Option<Estimate> {
+        self.durations.estimate(estimator.context.confidence)
     }
 }
 
@@ -97,33 +97,33 @@ impl Measurement for Avalanches {
         Cost { scratch: context.condition.size.padded_cells(), ..Cost::default() }
     }
 
-    fn condition_columns(&self, sums: &AvalancheSums, sample: &Sample) -> Vec<Column> {
+    fn condition_columns(&self, sums: &AvalancheSums, estimator: &Estimator) -> Vec<Column> {
         let mut columns = vec![
             Column::whole("avalanches", [sums.count]),
             Column::whole("unsettled_avalanches", [sums.unsettled]),
         ];
-        let mean = [sums.mean_duration(sample)];
+        let mean = [sums.mean_duration(estimator)];
         columns.extend(estimate_columns("mean_duration", "mean_duration_", &mean));
         columns
     }
 
-    fn findings(&self, sums: &AvalancheSums, sample: &Sample) -> Vec<Finding> {
+    fn findings(&self, sums: &AvalancheSums, estimator: &Estimator) -> Vec<Finding> {
         let mut value = grouped(sums.count);
-        if let Some(mean) = sums.mean_duration(sample) {
+        if let Some(mean) = sums.mean_duration(estimator) {
             value += &format!(", of mean duration {}", Finding::value_of(mean));
         }
         if sums.unsettled > 0 {
             value += &format!(
                 "; the mean leaves out {} that did not settle within {}",
                 grouped(sums.unsettled),
-                counted(u64::from(sample.context.timeline.last) + 1, "generation")
+                counted(u64::from(estimator.context.timeline.last) + 1, "generation")
             );
         }
         if sums.runs_without > 0 {
             let runs = counted(sums.runs_without, "run");
             value += &format!("; none in {runs} that died out or never settled");
         }
-        let lasting = sample.runs - sums.runs_without - sums.unsettled;
+        let lasting = estimator.runs - sums.runs_without - sums.unsettled;
         if sums.count < lasting * u64::from(self.most) {
             value += "; some chains ended early, when their world died out";
         }

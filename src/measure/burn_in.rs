@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 use soupstat_stats::{Estimate, Sums};
 
-use super::measurement::{Context, Finding, Measurement, Sample, estimate_columns};
+use super::measurement::{Context, Estimator, Finding, Measurement, estimate_columns};
 use super::run_column::RunColumn;
 use crate::table::Column;
 
@@ -28,9 +28,13 @@ impl BurnIn {
     }
 
     /// The mean density and the mean activity.
-    pub(super) fn averages(&self, sums: &BurnInSums, sample: &Sample) -> [Option<Estimate>; 2] {
-        let all = self.cell_generations(sample.context);
-        sums.0.map(|cells| Some(sample.estimate(cells).divided_by(all?)))
+    pub(super) fn averages(
+        &self,
+        sums: &BurnInSums,
+        estimator: &Estimator,
+    ) -> [Option<Estimate>; 2] {
+        let all = self.cell_generations(estimator.context);
+        sums.0.map(|cells| Some(estimator.estimate(cells).divided_by(all?)))
     }
 }
 
@@ -66,20 +70,20 @@ impl Measurement for BurnIn {
         AVERAGES.map(column).into()
     }
 
-    fn condition_columns(&self, sums: &BurnInSums, sample: &Sample) -> Vec<Column> {
+    fn condition_columns(&self, sums: &BurnInSums, estimator: &Estimator) -> Vec<Column> {
         let mut columns = Vec::new();
-        for ((name, _), average) in AVERAGES.into_iter().zip(self.averages(sums, sample)) {
+        for ((name, _), average) in AVERAGES.into_iter().zip(self.averages(sums, estimator)) {
             let mean = format!("mean_{name}");
             columns.extend(estimate_columns(&mean, &format!("{mean}_"), &[average]));
         }
         columns
     }
 
-    fn findings(&self, sums: &BurnInSums, sample: &Sample) -> Vec<Finding> {
-        let (first, last) = (self.first, sample.context.timeline.last);
+    fn findings(&self, sums: &BurnInSums, estimator: &Estimator) -> Vec<Finding> {
+        let (first, last) = (self.first, estimator.context.timeline.last);
         let finding = |((name, _), average): ((&str, _), Option<Estimate>)| {
             Some(Finding::of(format!("Mean {name} over generations {first} to {last}"), average?))
         };
-        AVERAGES.into_iter().zip(self.averages(sums, sample)).filter_map(finding).collect()
+        AVERAGES.into_iter().zip(self.averages(sums, estimator)).filter_map(finding).collect()
     }
 }

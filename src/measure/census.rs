@@ -10,14 +10,14 @@ use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
 use soupstat_engine::{FinishedRun, Needs};
 use soupstat_stats::{Estimate, Sums};
 
-use super::measurement::{Context, Cost, Finding, Measurement, Sample, estimate_columns};
+use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
 use crate::table::{Column, TableName};
 
 const BYTES_PER_KIND: usize = 200;
 const KINDS_IN_A_LINE: usize = 5;
 
 #[derive(Clone, Debug)]
-pub(super) struct Census;
+pub(super) struct CensusMeasure;
 
 /// By apgcode.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -82,7 +82,7 @@ impl CensusSums {
     }
 
     /// Some of the kinds, by falling count and then by code.
-    pub(super) fn kinds(&self, rows: Range<usize>, sample: &Sample) -> Vec<ObjectSummary> {
+    pub(super) fn kinds(&self, rows: Range<usize>, estimator: &Estimator) -> Vec<ObjectSummary> {
         let is_object = |code: &str| code != ACTIVE && code != EDGE;
         let objects = self.0.iter().filter(|(code, _)| is_object(code));
         let all: u128 = objects.map(|(_, kind)| kind.counts.values).sum();
@@ -90,9 +90,9 @@ impl CensusSums {
         kinds.sort_by_key(|(_, kind)| Reverse(kind.counts.values));
         let summarise = |&(code, kind): &(&String, &KindSums)| ObjectSummary {
             apgcode: code.clone(),
-            name: census::name(code, sample.context.condition.rule),
+            name: census::name(code, estimator.context.condition.rule),
             count: kind.counts.values as u64,
-            per_run: sample.estimate(kind.counts),
+            per_run: estimator.estimate(kind.counts),
             cells: kind.cells,
             share: is_object(code).then(|| kind.counts.values as f64 / all as f64),
             first_run: kind.first_run.is_exact.then_some(kind.first_run.at_least),
@@ -101,8 +101,8 @@ impl CensusSums {
     }
 
     /// Of kinds that are as rare, those that move or oscillate come first, and then the larger.
-    pub(super) fn rarest(&self, most: usize, sample: &Sample) -> Vec<ObjectSummary> {
-        let mut kinds = self.kinds(0..self.0.len(), sample);
+    pub(super) fn rarest(&self, most: usize, estimator: &Estimator) -> Vec<ObjectSummary> {
+        let mut kinds = self.kinds(0..self.0.len(), estimator);
         kinds.retain(|kind| kind.share.is_some());
         kinds.sort_by_key(|kind| (kind.count, kind.apgcode.starts_with("xs"), Reverse(kind.cells)));
         kinds.truncate(most);
@@ -110,7 +110,7 @@ impl CensusSums {
     }
 }
 
-impl Measurement for Census {
+impl Measurement for CensusMeasure {
     type Sums = CensusSums;
     type Scratch = CensusScratch;
 
@@ -174,8 +174,13 @@ impl Measurement for Census {
         Some((TableName("census"), sums.0.len()))
     }
 
-    fn own_columns(&self, sums: &CensusSums, rows: Range<usize>, sample: &Sample) -> Vec<Column> {
-        let kinds = sums.kinds(rows, sample);
+    fn own_columns(
+        &self,
+        sums: &CensusSums,
+        rows: Range<usize>,
+        estimator: &Estimator,
+    ) -> Vec<Column> {
+        let kinds = sums.kinds(rows, estimator);
         let mut columns = vec![
             Column::text("apgcode", kinds.iter().map(|kind| &kind.apgcode)),
             Column::text("name", kinds.iter().map(|kind| kind.name.unwrap_or(""))),
@@ -191,9 +196,9 @@ impl Measurement for Census {
         columns
     }
 
-    fn findings(&self, sums: &CensusSums, sample: &Sample) -> Vec<Finding> {
+    fn findings(&self, sums: &CensusSums, estimator: &Estimator) -> Vec<Finding> {
         // Two of the commonest kinds may be `active` and `edge`.
-        let kinds = sums.kinds(0..sums.0.len().min(KINDS_IN_A_LINE + 2), sample);
+        let kinds = sums.kinds(0..sums.0.len().min(KINDS_IN_A_LINE + 2), estimator);
         let describe = |kind: &ObjectSummary| {
             Some(format!("{} {:.1}%", kind.name.unwrap_or(&kind.apgcode), 100.0 * kind.share?))
         };

@@ -15,9 +15,12 @@ use super::run_column::RunColumn;
 use crate::table::{Column, TableName};
 
 /// Data that can go to any thread, and into a public type.
-pub(super) trait Plain: Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static {}
+pub(super) trait Shareable:
+    Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static
+{
+}
 
-impl<T: Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Plain for T {}
+impl<T: Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Shareable for T {}
 
 /// The runs that are measured.
 #[derive(Clone, Debug)]
@@ -29,14 +32,14 @@ pub(crate) struct Context {
 }
 
 /// What turns sums into statistics. With no runs, it serves to learn the names of the columns.
-pub(super) struct Sample<'a> {
+pub(super) struct Estimator<'a> {
     pub(super) context: &'a Context,
     pub(super) runs: u64,
     /// The standard errors to each side of a mean.
     pub(super) quantile: Option<f64>,
 }
 
-impl Sample<'_> {
+impl Estimator<'_> {
     pub(super) fn estimate(&self, sums: Sums) -> Estimate {
         sums.estimate(self.runs.max(1), self.quantile)
     }
@@ -73,10 +76,10 @@ impl Finding {
     }
 }
 
-pub(super) trait Measurement: Clone + Plain {
+pub(super) trait Measurement: Clone + Shareable {
     /// All that its tables need to know of some runs, exactly. Results folders store this with
     /// postcard, so a change to it is a change of the folder format.
-    type Sums: Clone + Default + Serialize + DeserializeOwned + Plain;
+    type Sums: Clone + Default + Serialize + DeserializeOwned + Shareable;
 
     /// What one thread keeps between [`Measurement::examine`] and [`Measurement::add`], and from
     /// run to run.
@@ -129,12 +132,12 @@ pub(super) trait Measurement: Clone + Plain {
     }
 
     /// Its columns of `summary.csv`, for some of the recorded generations.
-    fn summary_columns(&self, _: &Self::Sums, _rows: Range<usize>, _: &Sample) -> Vec<Column> {
+    fn summary_columns(&self, _: &Self::Sums, _rows: Range<usize>, _: &Estimator) -> Vec<Column> {
         Vec::new()
     }
 
     /// Its columns of the condition's one row of `conditions.csv`.
-    fn condition_columns(&self, _: &Self::Sums, _: &Sample) -> Vec<Column> {
+    fn condition_columns(&self, _: &Self::Sums, _: &Estimator) -> Vec<Column> {
         Vec::new()
     }
 
@@ -144,11 +147,11 @@ pub(super) trait Measurement: Clone + Plain {
     }
 
     /// The columns of that table after `condition`, for some of those rows.
-    fn own_columns(&self, _: &Self::Sums, _rows: Range<usize>, _: &Sample) -> Vec<Column> {
+    fn own_columns(&self, _: &Self::Sums, _rows: Range<usize>, _: &Estimator) -> Vec<Column> {
         Vec::new()
     }
 
-    fn findings(&self, _: &Self::Sums, _: &Sample) -> Vec<Finding> {
+    fn findings(&self, _: &Self::Sums, _: &Estimator) -> Vec<Finding> {
         Vec::new()
     }
 }

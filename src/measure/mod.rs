@@ -1,10 +1,10 @@
 //! What is measured of the runs. Each measure is one file. Only avalanches are also known by name
 //! elsewhere, since their rows come while a run is under way.
 
+mod accumulator;
 mod avalanches;
 mod burn_in;
 mod census;
-mod entry;
 mod longest_lived;
 mod measurement;
 mod named;

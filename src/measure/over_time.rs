@@ -5,7 +5,7 @@ use std::ops::Range;
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 use soupstat_stats::{Estimate, SeriesSums};
 
-use super::measurement::{Context, Cost, Finding, Measurement, Sample};
+use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use crate::table::Column;
 
 #[derive(Clone, Copy, Debug)]
@@ -62,10 +62,10 @@ impl Measurement for OverTime {
         &self,
         sums: &SeriesSums,
         rows: Range<usize>,
-        sample: &Sample,
+        estimator: &Estimator,
     ) -> Vec<Column> {
         let name = |statistic: &str| self.prefix() + statistic;
-        let estimates = Vec::from_iter(rows.clone().map(|row| sample.estimate(sums.at(row))));
+        let estimates = Vec::from_iter(rows.clone().map(|row| estimator.estimate(sums.at(row))));
         let real = |statistic, value: fn(&Estimate) -> Option<f64>| {
             Column::real(name(statistic), estimates.iter().map(value))
         };
@@ -80,7 +80,10 @@ impl Measurement for OverTime {
         ]
     }
 
-    fn findings(&self, sums: &SeriesSums, sample: &Sample) -> Vec<Finding> {
-        vec![Finding::of(self.at_the_end("Mean", sample.context), sample.estimate(sums.last()))]
+    fn findings(&self, sums: &SeriesSums, estimator: &Estimator) -> Vec<Finding> {
+        vec![Finding::of(
+            self.at_the_end("Mean", estimator.context),
+            estimator.estimate(sums.last()),
+        )]
     }
 }

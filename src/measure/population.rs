@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 use soupstat_stats::{Estimate, SeriesSums};
 
-use super::measurement::{Context, Cost, Measurement, Sample, estimate_columns};
+use super::measurement::{Context, Cost, Estimator, Measurement, estimate_columns};
 use super::over_time::OverTime;
 use super::run_column::RunColumn;
 use crate::table::Column;
@@ -24,8 +24,8 @@ pub(crate) struct PopulationSums {
 }
 
 impl PopulationSums {
-    pub(super) fn final_density(&self, sample: &Sample) -> Option<Estimate> {
-        Some(sample.estimate(self.series.last()).divided_by(sample.context.condition.area()?))
+    pub(super) fn final_density(&self, estimator: &Estimator) -> Option<Estimate> {
+        Some(estimator.estimate(self.series.last()).divided_by(estimator.context.condition.area()?))
     }
 }
 
@@ -79,15 +79,15 @@ impl Measurement for Population {
         &self,
         sums: &PopulationSums,
         rows: Range<usize>,
-        sample: &Sample,
+        estimator: &Estimator,
     ) -> Vec<Column> {
-        OVER_TIME.summary_columns(&sums.series, rows, sample)
+        OVER_TIME.summary_columns(&sums.series, rows, estimator)
     }
 
-    fn condition_columns(&self, sums: &PopulationSums, sample: &Sample) -> Vec<Column> {
-        let population = Some(sample.estimate(sums.series.last()));
+    fn condition_columns(&self, sums: &PopulationSums, estimator: &Estimator) -> Vec<Column> {
+        let population = Some(estimator.estimate(sums.series.last()));
         let mut columns = estimate_columns("final_mean", "final_", &[population]);
-        let density = sums.final_density(sample);
+        let density = sums.final_density(estimator);
         columns.extend(estimate_columns("final_density", "final_density_", &[density]));
         columns.push(Column::whole("extinct", [sums.extinct]));
         columns

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use soupstat_engine::{FinishedRun, Needs};
 use soupstat_stats::{Histogram, Share};
 
-use super::measurement::{Context, Cost, Finding, Measurement, Sample};
+use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::over_time::OverTime;
 use crate::table::Column;
 
@@ -61,9 +61,9 @@ impl Measurement for Quantiles {
         &self,
         histograms: &Vec<Histogram>,
         rows: Range<usize>,
-        sample: &Sample,
+        estimator: &Estimator,
     ) -> Vec<Column> {
-        let of_row = |histogram: &Histogram| histogram.quantiles(&self.shares, sample.runs);
+        let of_row = |histogram: &Histogram| histogram.quantiles(&self.shares, estimator.runs);
         let by_row = Vec::from_iter(histograms[rows].iter().map(of_row));
         let column = |(index, share)| {
             let name = format!("{}q{share}", self.of.prefix());
@@ -72,12 +72,12 @@ impl Measurement for Quantiles {
         self.shares.iter().enumerate().map(column).collect()
     }
 
-    fn findings(&self, histograms: &Vec<Histogram>, sample: &Sample) -> Vec<Finding> {
+    fn findings(&self, histograms: &Vec<Histogram>, estimator: &Estimator) -> Vec<Finding> {
         let Some(last) = histograms.last() else { return Vec::new() };
-        let pairs = self.shares.iter().zip(last.quantiles(&self.shares, sample.runs));
+        let pairs = self.shares.iter().zip(last.quantiles(&self.shares, estimator.runs));
         let shown = pairs.step_by(self.shares.len().div_ceil(SHARES_IN_A_LINE));
         let value = Vec::from_iter(shown.map(|(share, cells)| format!("{cells} ({share}%)")));
-        let what = self.of.at_the_end("Quantiles of", sample.context);
+        let what = self.of.at_the_end("Quantiles of", estimator.context);
         vec![Finding { what, value: value.join(", ") }]
     }
 }

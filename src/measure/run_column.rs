@@ -10,10 +10,10 @@ type ValueOf<T> = Box<dyn Fn(&FinishedRun) -> T>;
 /// A column of `runs.csv`, with the values of the runs that it was given so far.
 pub(crate) struct RunColumn {
     name: String,
-    kind: Kind,
+    buffer: ColumnBuffer,
 }
 
-enum Kind {
+enum ColumnBuffer {
     Whole(ValueOf<u64>, Vec<u64>),
     OptionalWhole(ValueOf<Option<u64>>, Vec<Option<u64>>),
     Real(ValueOf<Option<f64>>, Vec<Option<f64>>),
@@ -21,7 +21,7 @@ enum Kind {
 
 impl RunColumn {
     pub(crate) fn whole(name: &str, value: impl Fn(&FinishedRun) -> u64 + 'static) -> Self {
-        Self { name: name.into(), kind: Kind::Whole(Box::new(value), Vec::new()) }
+        Self { name: name.into(), buffer: ColumnBuffer::Whole(Box::new(value), Vec::new()) }
     }
 
     /// A run for which `value` gives `None` has an empty field.
@@ -29,28 +29,30 @@ impl RunColumn {
         name: &str,
         value: impl Fn(&FinishedRun) -> Option<u64> + 'static,
     ) -> Self {
-        Self { name: name.into(), kind: Kind::OptionalWhole(Box::new(value), Vec::new()) }
+        Self { name: name.into(), buffer: ColumnBuffer::OptionalWhole(Box::new(value), Vec::new()) }
     }
 
     pub(crate) fn real(name: &str, value: impl Fn(&FinishedRun) -> Option<f64> + 'static) -> Self {
-        Self { name: name.into(), kind: Kind::Real(Box::new(value), Vec::new()) }
+        Self { name: name.into(), buffer: ColumnBuffer::Real(Box::new(value), Vec::new()) }
     }
 
     pub(crate) fn add(&mut self, run: &FinishedRun) {
-        match &mut self.kind {
-            Kind::Whole(value, values) => values.push(value(run)),
-            Kind::OptionalWhole(value, values) => values.push(value(run)),
-            Kind::Real(value, values) => values.push(value(run)),
+        match &mut self.buffer {
+            ColumnBuffer::Whole(value, values) => values.push(value(run)),
+            ColumnBuffer::OptionalWhole(value, values) => values.push(value(run)),
+            ColumnBuffer::Real(value, values) => values.push(value(run)),
         }
     }
 
     /// Gives the values so far, and starts again without any.
     pub(crate) fn take(&mut self) -> Column {
         let name = self.name.clone();
-        match &mut self.kind {
-            Kind::Whole(_, values) => Column::whole(name, std::mem::take(values)),
-            Kind::OptionalWhole(_, values) => Column::optional_whole(name, std::mem::take(values)),
-            Kind::Real(_, values) => Column::real(name, std::mem::take(values)),
+        match &mut self.buffer {
+            ColumnBuffer::Whole(_, values) => Column::whole(name, std::mem::take(values)),
+            ColumnBuffer::OptionalWhole(_, values) => {
+                Column::optional_whole(name, std::mem::take(values))
+            }
+            ColumnBuffer::Real(_, values) => Column::real(name, std::mem::take(values)),
         }
     }
 }

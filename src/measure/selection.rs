@@ -8,14 +8,14 @@ use soupstat_stats::Share;
 
 use super::avalanches::Avalanches;
 use super::burn_in::BurnIn;
-use super::census::Census;
+use super::census::CensusMeasure;
 use super::longest_lived::LongestLived;
 use super::measurement::Context;
 use super::named::Measure;
 use super::over_time::OverTime;
 use super::population::Population;
 use super::quantiles::Quantiles;
-use super::settling::Settling;
+use super::settling::SettlingMeasure;
 use super::tally::Tally;
 
 /// What is asked for, besides population and settling.
@@ -44,7 +44,7 @@ impl Selection {
     pub(crate) fn tally(&self, context: Context) -> Tally {
         let mut tally = Tally::new(context);
         tally.include(Population);
-        tally.include(Settling);
+        tally.include(SettlingMeasure);
         self.include_quantiles(&mut tally, Quantity::Population);
         for measure in &self.named {
             let earlier = tally.series_columns().count();
@@ -58,7 +58,7 @@ impl Selection {
             tally.include(BurnIn { first });
         }
         if self.census {
-            tally.include(Census);
+            tally.include(CensusMeasure);
         }
         if let Some(most) = self.avalanches {
             tally.include(Avalanches { most });

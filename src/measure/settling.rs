@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use soupstat_engine::life::Timeline;
 use soupstat_engine::{FinishedRun, Needs};
 
-use super::measurement::{Context, Cost, Measurement, Sample};
+use super::measurement::{Context, Cost, Estimator, Measurement};
 use super::run_column::RunColumn;
 use crate::table::Column;
 
 const BYTES_PER_ENTRY: usize = 24;
 
 #[derive(Clone, Debug)]
-pub(super) struct Settling;
+pub(super) struct SettlingMeasure;
 
 /// How many runs settled at each generation.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -54,19 +54,19 @@ impl SettlingSums {
         None
     }
 
-    pub(super) fn median(&self, sample: &Sample) -> Option<u64> {
-        self.at_rank(sample.runs.div_ceil(2))
+    pub(super) fn median(&self, estimator: &Estimator) -> Option<u64> {
+        self.at_rank(estimator.runs.div_ceil(2))
     }
 
-    pub(super) fn median_interval(&self, sample: &Sample) -> (Option<u64>, Option<u64>) {
-        match sample.context.confidence.median_ranks(sample.runs) {
+    pub(super) fn median_interval(&self, estimator: &Estimator) -> (Option<u64>, Option<u64>) {
+        match estimator.context.confidence.median_ranks(estimator.runs) {
             Some((low, high)) => (self.at_rank(low), self.at_rank(high)),
             None => (None, None),
         }
     }
 }
 
-impl Measurement for Settling {
+impl Measurement for SettlingMeasure {
     type Sums = SettlingSums;
     type Scratch = ();
 
@@ -112,16 +112,16 @@ impl Measurement for Settling {
         &self,
         sums: &SettlingSums,
         rows: Range<usize>,
-        sample: &Sample,
+        estimator: &Estimator,
     ) -> Vec<Column> {
-        vec![Column::whole("settled", sums.settled_by(&sample.context.timeline, rows))]
+        vec![Column::whole("settled", sums.settled_by(&estimator.context.timeline, rows))]
     }
 
-    fn condition_columns(&self, sums: &SettlingSums, sample: &Sample) -> Vec<Column> {
-        let (low, high) = sums.median_interval(sample);
+    fn condition_columns(&self, sums: &SettlingSums, estimator: &Estimator) -> Vec<Column> {
+        let (low, high) = sums.median_interval(estimator);
         vec![
             Column::whole("settled", [sums.settled()]),
-            Column::optional_whole("median_settled_at", [sums.median(sample)]),
+            Column::optional_whole("median_settled_at", [sums.median(estimator)]),
             Column::optional_whole("median_ci_low", [low]),
             Column::optional_whole("median_ci_high", [high]),
         ]

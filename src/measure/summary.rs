@@ -4,11 +4,11 @@ use soupstat_engine::life::Condition;
 use soupstat_stats::{Estimate, Sums};
 
 use super::burn_in::BurnIn;
-use super::census::{Census, ObjectSummary};
+use super::census::{CensusMeasure, ObjectSummary};
 use super::longest_lived::{Lifespan, LongestLived};
-use super::measurement::Sample;
+use super::measurement::Estimator;
 use super::population::{Population, PopulationSums};
-use super::settling::{Settling, SettlingSums};
+use super::settling::{SettlingMeasure, SettlingSums};
 use super::tally::Tally;
 
 const ALWAYS_THERE: &str = "every tally has population and settling";
@@ -40,11 +40,11 @@ pub struct GenerationSummary {
 
 impl Tally {
     fn population(&self) -> &PopulationSums {
-        &self.entry::<Population>().expect(ALWAYS_THERE).sums
+        &self.accumulator::<Population>().expect(ALWAYS_THERE).sums
     }
 
     fn settling(&self) -> &SettlingSums {
-        &self.entry::<Settling>().expect(ALWAYS_THERE).sums
+        &self.accumulator::<SettlingMeasure>().expect(ALWAYS_THERE).sums
     }
 
     /// Of the populations at the last generation, which a precision is about.
@@ -58,12 +58,13 @@ impl Tally {
 
     /// It is only noted with a census or on the plane.
     pub(crate) fn longest_lived(&self) -> Option<Lifespan> {
-        self.entry::<LongestLived>()?.sums
+        self.accumulator::<LongestLived>()?.sums
     }
 
     /// At most so many kinds, from the rarest.
     pub(crate) fn rarest_objects(&self, most: usize) -> Vec<ObjectSummary> {
-        self.entry::<Census>().map_or(Vec::new(), |entry| entry.sums.rarest(most, &self.sample()))
+        self.accumulator::<CensusMeasure>()
+            .map_or(Vec::new(), |accumulator| accumulator.sums.rarest(most, &self.estimator()))
     }
 
     /// The runs that settled after a generation, and all that did.
@@ -75,11 +76,11 @@ impl Tally {
 
 impl Summary {
     pub(crate) fn new(tally: Tally) -> Self {
-        Self { quantile: tally.sample().quantile, tally }
+        Self { quantile: tally.estimator().quantile, tally }
     }
 
-    fn sample(&self) -> Sample<'_> {
-        Sample { context: &self.tally.context, runs: self.runs(), quantile: self.quantile }
+    fn estimator(&self) -> Estimator<'_> {
+        Estimator { context: &self.tally.context, runs: self.runs(), quantile: self.quantile }
     }
 
     /// What was run.
@@ -96,7 +97,7 @@ impl Summary {
         let series = &self.tally.population().series;
         GenerationSummary {
             generation: self.tally.context.timeline.generation(index).into(),
-            population: self.sample().estimate(series.at(index)),
+            population: self.estimator().estimate(series.at(index)),
             min: series.min[index].into(),
             max: series.max[index].into(),
             settled,
@@ -122,7 +123,7 @@ impl Summary {
 
     /// The share of cells that are alive at the last generation; none on the plane.
     pub fn final_density(&self) -> Option<Estimate> {
-        self.tally.population().final_density(&self.sample())
+        self.tally.population().final_density(&self.estimator())
     }
 
     /// The runs with no live cell at the last generation.
@@ -132,18 +133,20 @@ impl Summary {
 
     /// The first generation by which at least half of all runs had settled, if they did.
     pub fn median_settled_at(&self) -> Option<u64> {
-        self.tally.settling().median(&self.sample())
+        self.tally.settling().median(&self.estimator())
     }
 
     /// The median's confidence interval. An end is missing if it lies past the last generation,
     /// and both are if the runs are too few.
     pub fn median_interval(&self) -> (Option<u64>, Option<u64>) {
-        self.tally.settling().median_interval(&self.sample())
+        self.tally.settling().median_interval(&self.estimator())
     }
 
     fn averages(&self) -> [Option<Estimate>; 2] {
-        let entry = self.tally.entry::<BurnIn>();
-        entry.map_or([None; 2], |entry| entry.measure.averages(&entry.sums, &self.sample()))
+        let accumulator = self.tally.accumulator::<BurnIn>();
+        accumulator.map_or([None; 2], |accumulator| {
+            accumulator.measure.averages(&accumulator.sums, &self.estimator())
+        })
     }
 
     /// The share of live cells, averaged from the burn-in on; none without one, or on the plane.
@@ -158,8 +161,10 @@ impl Summary {
 
     /// The objects in the final worlds, commonest first; empty without a census.
     pub fn census(&self) -> Vec<ObjectSummary> {
-        match self.tally.entry::<Census>() {
-            Some(entry) => entry.sums.kinds(0..entry.sums.0.len(), &self.sample()),
+        match self.tally.accumulator::<CensusMeasure>() {
+            Some(accumulator) => {
+                accumulator.sums.kinds(0..accumulator.sums.0.len(), &self.estimator())
+            }
             None => Vec::new(),
         }
     }

@@ -7,8 +7,8 @@ use soupstat_base::error::{Error, GoOn, Result};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 
-use super::entry::{AnyEntry, Entry};
-use super::measurement::{Context, Cost, Finding, Measurement, Sample};
+use super::accumulator::{Accumulator, AnyAccumulator};
+use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::run_column::RunColumn;
 use crate::table::{Column, TableName};
 
@@ -17,7 +17,7 @@ use crate::table::{Column, TableName};
 pub(crate) struct Tally {
     pub(crate) context: Context,
     pub(crate) runs: u64,
-    entries: Vec<Box<dyn AnyEntry>>,
+    accumulators: Vec<Box<dyn AnyAccumulator>>,
 }
 
 /// What one thread keeps for each measure while it adds runs.
@@ -25,35 +25,35 @@ pub(crate) struct Scratch(Vec<Box<dyn Any>>);
 
 impl Tally {
     pub(super) fn new(context: Context) -> Self {
-        Self { context, runs: 0, entries: Vec::new() }
+        Self { context, runs: 0, accumulators: Vec::new() }
     }
 
     pub(super) fn include<M: Measurement>(&mut self, measure: M) {
-        self.entries.push(Box::new(Entry { measure, sums: M::Sums::default() }));
+        self.accumulators.push(Box::new(Accumulator { measure, sums: M::Sums::default() }));
     }
 
-    pub(super) fn entry<M: Measurement>(&self) -> Option<&Entry<M>> {
-        self.entries.iter().find_map(|entry| (&**entry as &dyn Any).downcast_ref())
+    pub(super) fn accumulator<M: Measurement>(&self) -> Option<&Accumulator<M>> {
+        self.accumulators.iter().find_map(|accumulator| (&**accumulator as &dyn Any).downcast_ref())
     }
 
-    pub(super) fn sample(&self) -> Sample<'_> {
+    pub(super) fn estimator(&self) -> Estimator<'_> {
         let quantile = self.context.confidence.quantile(self.runs);
-        Sample { context: &self.context, runs: self.runs, quantile }
+        Estimator { context: &self.context, runs: self.runs, quantile }
     }
 
     /// Fails if a measure means nothing in a condition.
     pub(crate) fn admit(&self, condition: &Condition) -> Result<()> {
-        self.entries.iter().try_for_each(|entry| entry.admit(condition))
+        self.accumulators.iter().try_for_each(|accumulator| accumulator.admit(condition))
     }
 
     pub(crate) fn needs(&self) -> Needs {
         let mut needs = Needs::default();
-        self.entries.iter().for_each(|entry| entry.ask(&mut needs, &self.context));
+        self.accumulators.iter().for_each(|accumulator| accumulator.ask(&mut needs, &self.context));
         needs
     }
 
     pub(crate) fn new_scratch(&self) -> Scratch {
-        Scratch(self.entries.iter().map(|entry| entry.new_scratch()).collect())
+        Scratch(self.accumulators.iter().map(|accumulator| accumulator.new_scratch()).collect())
     }
 
     /// Adds a run, unless it is stopped.
@@ -63,11 +63,11 @@ impl Tally {
         scratch: &mut Scratch,
         go_on: GoOn,
     ) -> Result<()> {
-        for (entry, scratch) in self.entries.iter().zip(&mut scratch.0) {
-            entry.examine(run, &mut **scratch, &self.context, go_on)?;
+        for (accumulator, scratch) in self.accumulators.iter().zip(&mut scratch.0) {
+            accumulator.examine(run, &mut **scratch, &self.context, go_on)?;
         }
-        for (entry, scratch) in self.entries.iter_mut().zip(&mut scratch.0) {
-            entry.add(run, &mut **scratch, &self.context);
+        for (accumulator, scratch) in self.accumulators.iter_mut().zip(&mut scratch.0) {
+            accumulator.add(run, &mut **scratch, &self.context);
         }
         self.runs += 1;
         Ok(())
@@ -78,55 +78,66 @@ impl Tally {
             *self = other;
         } else if other.runs > 0 {
             self.runs += other.runs;
-            self.entries.iter_mut().zip(other.entries).for_each(|(own, other)| own.merge(other));
+            self.accumulators
+                .iter_mut()
+                .zip(other.accumulators)
+                .for_each(|(own, other)| own.merge(other));
         }
     }
 
     /// What each measure would take for so many runs, with the name of any table of its own.
     pub(crate) fn costs(&self, runs: u64) -> impl Iterator<Item = (Cost, Option<TableName>)> {
-        let table = |entry: &dyn AnyEntry| entry.own_table().map(|(name, _)| name);
-        self.entries.iter().map(move |entry| (entry.cost(&self.context, runs), table(&**entry)))
+        let table =
+            |accumulator: &dyn AnyAccumulator| accumulator.own_table().map(|(name, _)| name);
+        self.accumulators
+            .iter()
+            .map(move |accumulator| (accumulator.cost(&self.context, runs), table(&**accumulator)))
     }
 
     /// The memory that it takes.
     pub(crate) fn bytes(&self) -> usize {
-        self.entries.iter().map(|entry| 256 + entry.bytes()).sum()
+        self.accumulators.iter().map(|accumulator| 256 + accumulator.bytes()).sum()
     }
 
     /// The measures' columns of `populations.csv`.
     pub(crate) fn series_columns(&self) -> impl Iterator<Item = Quantity> {
-        self.entries.iter().filter_map(|entry| entry.series_column())
+        self.accumulators.iter().filter_map(|accumulator| accumulator.series_column())
     }
 
     /// The measures' columns of `runs.csv`.
     pub(crate) fn run_columns(&self) -> impl Iterator<Item = RunColumn> {
-        self.entries.iter().flat_map(|entry| entry.run_columns(&self.context))
+        self.accumulators.iter().flat_map(|accumulator| accumulator.run_columns(&self.context))
     }
 
     /// The tables that are made from the sums, and how many rows the condition has in each.
     pub(crate) fn tables(&self) -> impl Iterator<Item = (TableName, usize)> {
         let common =
             [(TableName::SUMMARY, self.context.timeline.len()), (TableName::CONDITIONS, 1)];
-        common.into_iter().chain(self.entries.iter().filter_map(|entry| entry.own_table()))
+        common
+            .into_iter()
+            .chain(self.accumulators.iter().filter_map(|accumulator| accumulator.own_table()))
     }
 
     /// The measures' columns of one of those tables.
     pub(crate) fn columns(&self, table: TableName, rows: Range<usize>) -> Vec<Column> {
-        let sample = self.sample();
-        self.entries.iter().flat_map(|entry| entry.columns(table, rows.clone(), &sample)).collect()
+        let estimator = self.estimator();
+        self.accumulators
+            .iter()
+            .flat_map(|accumulator| accumulator.columns(table, rows.clone(), &estimator))
+            .collect()
     }
 
     pub(crate) fn findings(&self) -> Vec<Finding> {
-        let sample = self.sample();
-        self.entries.iter().flat_map(|entry| entry.findings(&sample)).collect()
+        let estimator = self.estimator();
+        self.accumulators.iter().flat_map(|accumulator| accumulator.findings(&estimator)).collect()
     }
 
     /// Appends the runs, and each measure's name and sums, in postcard.
     pub(crate) fn encode(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
         let encode = || {
             let mut bytes = postcard::to_extend(&self.runs, bytes)?;
-            for entry in &self.entries {
-                bytes = entry.encode(postcard::to_extend(&entry.name(), bytes)?)?;
+            for accumulator in &self.accumulators {
+                bytes = accumulator.encode(postcard::to_extend(&accumulator.name(), bytes)?)?;
             }
             postcard::Result::Ok(bytes)
         };
@@ -137,16 +148,24 @@ impl Tally {
     pub(crate) fn decode(mut self, bytes: &[u8]) -> Option<Self> {
         let mut rest;
         (self.runs, rest) = postcard::take_from_bytes(bytes).ok()?;
-        for _ in 0..self.entries.len() {
+        for _ in 0..self.accumulators.len() {
             let (name, sums) = postcard::take_from_bytes::<&str>(rest).ok()?;
-            rest = self.entries.iter_mut().find(|entry| entry.name() == name)?.decode(sums).ok()?;
+            rest = self
+                .accumulators
+                .iter_mut()
+                .find(|accumulator| accumulator.name() == name)?
+                .decode(sums)
+                .ok()?;
         }
         rest.is_empty().then_some(self)
     }
 
     /// Sets the sums of this type, if a measure has them. It is for older formats.
     pub(crate) fn set_sums<S: 'static>(&mut self, sums: S) {
-        if let Some(own) = self.entries.iter_mut().find_map(|entry| entry.sums_mut().downcast_mut())
+        if let Some(own) = self
+            .accumulators
+            .iter_mut()
+            .find_map(|accumulator| accumulator.sums_mut().downcast_mut())
         {
             *own = sums;
         }

@@ -11,7 +11,7 @@ use soupstat_base::error::{Error, GoOn, Result};
 use soupstat_base::message::{Message, message};
 
 use super::extent::Extent;
-use super::sums::Entry;
+use super::sums::SumsRecord;
 use super::{format1, layout, state_file};
 use crate::disk::Checksum;
 use crate::measure::Tally;
@@ -49,7 +49,7 @@ pub(crate) struct Checkpoint {
     pub(super) dir: PathBuf,
     pub(super) position: Position,
     /// The open condition.
-    pub(super) open: Entry,
+    pub(super) open: SumsRecord,
 }
 
 impl Checkpoint {
@@ -102,7 +102,7 @@ impl Checkpoint {
             }
         };
         let is_format_1 = position.goal.is_none();
-        let open = Entry { extent: position.open.clone(), is_format_1, tally: tally.into() };
+        let open = SumsRecord { extent: position.open.clone(), is_format_1, tally: tally.into() };
         Some(Self { dir: dir.into(), position, open })
     }
 

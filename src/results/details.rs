@@ -21,7 +21,7 @@ pub(crate) struct Details {
     /// Each finding, with its value in each condition.
     findings: Vec<(String, Vec<(usize, String)>)>,
     finds: Finds,
-    frozen: Frozen,
+    early_settling: EarlySettling,
 }
 
 impl Details {
@@ -31,9 +31,9 @@ impl Details {
         let mut sums = SumsReader::open(path.clone(), u64::MAX)?;
         let mut details = Self { finds: Finds::in_folder(folder), ..Self::default() };
         for _ in 0..Self::conditions_wanted(experiment) {
-            let Some(entry) = sums.next()? else { break };
-            let empty = experiment.tally(entry.condition());
-            details.add(experiment, entry.condition(), &entry.decode(empty, &path)?);
+            let Some(record) = sums.next()? else { break };
+            let empty = experiment.tally(record.condition());
+            details.add(experiment, record.condition(), &record.decode(empty, &path)?);
         }
         Ok(details)
     }
@@ -48,7 +48,7 @@ impl Details {
         if condition >= Self::conditions_wanted(experiment) {
             return;
         }
-        self.frozen.add(experiment, tally);
+        self.early_settling.add(experiment, tally);
         self.finds.add(experiment, condition, tally);
         for finding in tally.findings() {
             let value = (condition, finding.value);
@@ -72,7 +72,7 @@ impl Details {
             }
         }
         lines.extend(self.finds.lines());
-        lines.extend(self.frozen.line(experiment));
+        lines.extend(self.early_settling.line(experiment));
         let is_certain = |density: &f64| [0.0, 1.0].contains(density);
         let starts_alike =
             experiment.pattern.is_some() || experiment.densities.iter().all(is_certain);
@@ -99,13 +99,13 @@ fn world_line(experiment: &Experiment) -> Option<String> {
 
 /// Runs that settle before the end of the time averages pull them towards those of ash.
 #[derive(Default)]
-struct Frozen {
+struct EarlySettling {
     inside: u64,
     all: u64,
     runs: u64,
 }
 
-impl Frozen {
+impl EarlySettling {
     fn add(&mut self, experiment: &Experiment, tally: &Tally) {
         if let Some(first) =
             experiment.measures.burn_in.filter(|_| tally.context.condition.area().is_some())

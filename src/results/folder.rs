@@ -220,12 +220,12 @@ impl Folder {
         let mut sums = SumsReader::open(Stored::Sums.path(&self.path), u64::MAX)?;
         let mut next = sums.next()?;
         let held = |condition| {
-            let Some(entry) = next.take_if(|entry| entry.condition() == condition) else {
+            let Some(record) = next.take_if(|record| record.condition() == condition) else {
                 return Ok((0, 0));
             };
             next = sums.next()?;
-            let wanted = series_wanted.saturating_sub(entry.extent.first_run);
-            Ok((entry.extent.runs, entry.extent.series_runs.min(wanted)))
+            let wanted = series_wanted.saturating_sub(record.extent.first_run);
+            Ok((record.extent.runs, record.extent.series_runs.min(wanted)))
         };
         Ok(!writer.covers(conditions, held)?)
     }

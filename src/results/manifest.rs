@@ -32,7 +32,7 @@ pub(crate) struct State {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Written {
+struct ManifestFile {
     format: u64,
     shard: Option<String>,
     experiment: String,
@@ -78,7 +78,7 @@ impl Manifest {
             .split_once('\n')
             .filter(|(first, body)| *first == heading(body))
             .ok_or_else(damaged)?;
-        let written: Written = toml::from_str(body).map_err(|_| damaged())?;
+        let written: ManifestFile = toml::from_str(body).map_err(|_| damaged())?;
         Ok(Some(Self {
             experiment: ExperimentBuilder::from_text(&written.experiment, &path, folder)?
                 .build()?,
@@ -88,7 +88,7 @@ impl Manifest {
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        let written = Written {
+        let written = ManifestFile {
             format: FORMAT,
             shard: self.shard.map(|shard| shard.to_string()),
             experiment: self.experiment.to_string(),

@@ -113,13 +113,13 @@ pub(crate) fn add_series(
 ) {
     let recorded = tally.context.timeline.len();
     for runs in finished.chunks((ROWS_AT_ONCE / recorded).max(1)) {
-        for part in in_parts(recorded) {
-            rows.push(TableName::POPULATIONS, series(condition, tally, runs, part));
+        for chunk in in_chunks(recorded) {
+            rows.push(TableName::POPULATIONS, series(condition, tally, runs, chunk));
         }
     }
 }
 
-fn in_parts(rows: usize) -> impl Iterator<Item = Range<usize>> {
+fn in_chunks(rows: usize) -> impl Iterator<Item = Range<usize>> {
     (0..rows).step_by(ROWS_AT_ONCE).map(move |start| start..rows.min(start + ROWS_AT_ONCE))
 }
 
@@ -161,8 +161,8 @@ pub(crate) fn of_condition(
 ) -> Result<()> {
     debug_assert!(tally.runs > 0);
     for (name, rows) in tally.tables() {
-        for part in in_parts(rows) {
-            take(name, Table::new(condition_columns(experiment, condition, tally, name, part)))?;
+        for chunk in in_chunks(rows) {
+            take(name, Table::new(condition_columns(experiment, condition, tally, name, chunk)))?;
         }
     }
     Ok(())

@@ -9,7 +9,7 @@ use soupstat_base::error::{IoContext, Result};
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
 use super::rows;
-use super::sums::{Entry, SumsReader};
+use super::sums::{SumsReader, SumsRecord};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
 use crate::table::{TableName, header_line};
@@ -33,17 +33,17 @@ pub(crate) struct Span {
 pub(crate) struct Source {
     dir: PathBuf,
     sums: SumsReader,
-    /// The entry that was read last and is not used yet, and the one that follows the file's.
-    next: Option<Entry>,
-    last: Option<Entry>,
+    /// The record that was read last and is not used yet, and the one that follows the file's.
+    next: Option<SumsRecord>,
+    last: Option<SumsRecord>,
     /// Where the next condition's rows start; none if the table cannot be used.
     of_all_runs: Vec<(TableName, Option<u64>)>,
     populations: Option<u64>,
 }
 
 /// A condition's runs in one source.
-struct Found {
-    entry: Entry,
+struct FoundRuns {
+    record: SumsRecord,
     sums: PathBuf,
     of_all_runs: Vec<Span>,
     populations: Option<Span>,
@@ -91,26 +91,26 @@ impl Source {
     }
 
     /// Conditions must be asked for in order.
-    fn take(&mut self, condition: usize) -> Result<Option<Found>> {
+    fn take(&mut self, condition: usize) -> Result<Option<FoundRuns>> {
         loop {
             if self.next.is_none() {
                 self.next = self.sums.next()?.or_else(|| self.last.take());
             }
-            let Some(entry) = self.next.take_if(|entry| entry.condition() <= condition) else {
+            let Some(record) = self.next.take_if(|record| record.condition() <= condition) else {
                 return Ok(None);
             };
             let span = |table: TableName, start: &mut Option<u64>| {
                 let (bytes, path) =
-                    (entry.extent.bytes_in(table), self.dir.join(table.file_name()));
+                    (record.extent.bytes_in(table), self.dir.join(table.file_name()));
                 let start = start.replace((*start)? + bytes)?;
                 Some(Span { table, path, start, bytes, lines: None })
             };
             let populations = span(TableName::POPULATIONS, &mut self.populations);
             let spans = self.of_all_runs.iter_mut().map(|(table, start)| span(*table, start));
             let Some(of_all_runs) = spans.collect() else { return Ok(None) };
-            if entry.condition() == condition {
-                return Ok(Some(Found {
-                    entry,
+            if record.condition() == condition {
+                return Ok(Some(FoundRuns {
+                    record,
                     sums: self.sums.path.clone(),
                     of_all_runs,
                     populations,
@@ -151,13 +151,13 @@ impl EarlierRuns {
                 source.sums.release();
             }
         }
-        found.sort_by_key(|found| (found.entry.extent.first_run, found.entry.extent.runs));
+        found.sort_by_key(|found| (found.record.extent.first_run, found.record.extent.runs));
 
         let mut all = Self::none(empty.clone());
         let mut best_series: Option<(u64, Span)> = None;
         let mut found = found.into_iter().peekable();
-        while let Some(Found { entry, sums, of_all_runs, populations }) = found.next() {
-            let (first_run, held) = (entry.extent.first_run, entry.extent.series_runs);
+        while let Some(FoundRuns { record, sums, of_all_runs, populations }) = found.next() {
+            let (first_run, held) = (record.extent.first_run, record.extent.series_runs);
             if first_run != start + all.tally.runs {
                 continue;
             }
@@ -170,8 +170,8 @@ impl EarlierRuns {
                 best_series = Some((wanted, Span { lines, ..span }));
             }
             // Sources that start together hold the same runs, and the last of them has the most.
-            if found.peek().is_none_or(|next| next.entry.extent.first_run != first_run) {
-                all.tally.merge(entry.decode(empty.clone(), &sums)?);
+            if found.peek().is_none_or(|next| next.record.extent.first_run != first_run) {
+                all.tally.merge(record.decode(empty.clone(), &sums)?);
                 all.spans.extend(of_all_runs);
                 if let Some((series_runs, span)) = best_series.take() {
                     all.series_runs += series_runs;

@@ -9,9 +9,9 @@ use soupstat_base::error::{IoContext, Result};
 use crate::disk::{Checksum, Draft};
 
 /// Keeps a checksum of what goes through it.
-struct Checked(Draft, Checksum);
+struct ChecksumWriter(Draft, Checksum);
 
-impl Write for Checked {
+impl Write for ChecksumWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.0.write(bytes)?;
         self.1.extend(&bytes[..written]);
@@ -30,10 +30,10 @@ pub(super) fn write(
     body: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     let mut file =
-        BufWriter::with_capacity(1 << 16, Checked(Draft::new(path)?, Checksum::default()));
+        BufWriter::with_capacity(1 << 16, ChecksumWriter(Draft::new(path)?, Checksum::default()));
     file.write_all(heading.as_bytes()).and_then(|()| body(&mut file)).trying_to("write", path)?;
     let file = file.into_inner().map_err(io::IntoInnerError::into_error);
-    let Checked(draft, checksum) = file.trying_to("write", path)?;
+    let ChecksumWriter(draft, checksum) = file.trying_to("write", path)?;
     draft.finish_with(&checksum.crc32.to_le_bytes())
 }
 

@@ -1,4 +1,4 @@
-//! `sums.bin`: after its first line, an entry for each condition that has runs. An entry is two
+//! `sums.bin`: after its first line, a record for each condition that has runs. A record is two
 //! little-endian u64 lengths, and then that many bytes of an [`Extent`] and of a tally.
 
 use std::fs::File;
@@ -25,13 +25,13 @@ pub(super) fn encode(extent: &Extent, tally: &Tally) -> Result<Vec<u8>> {
 
 /// A condition's extent, and its tally as some format stores it.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct SumsRecord {
     pub(super) extent: Extent,
     pub(super) is_format_1: bool,
     pub(super) tally: Vec<u8>,
 }
 
-impl Entry {
+impl SumsRecord {
     pub(crate) fn condition(&self) -> usize {
         self.extent.condition
     }
@@ -73,14 +73,14 @@ impl SumsReader {
         self.file = None;
     }
 
-    pub(crate) fn next(&mut self) -> Result<Option<Entry>> {
+    pub(crate) fn next(&mut self) -> Result<Option<SumsRecord>> {
         if self.position >= self.end {
             return Ok(None);
         }
-        self.read_entry().map(Some).trying_to("read", &self.path)
+        self.read_record().map(Some).trying_to("read", &self.path)
     }
 
-    fn read_entry(&mut self) -> io::Result<Entry> {
+    fn read_record(&mut self) -> io::Result<SumsRecord> {
         let is_format_1 = self.is_format_1;
         let (extent, tally) = if is_format_1 {
             let [fields @ .., length] = self.read_numbers::<6>()?;
@@ -90,7 +90,7 @@ impl SumsReader {
             let [extent, tally] = self.read_numbers()?;
             (postcard::from_bytes(&self.read_bytes(extent)?).ok(), self.read_bytes(tally)?)
         };
-        Ok(Entry { extent: extent.ok_or(io::ErrorKind::InvalidData)?, is_format_1, tally })
+        Ok(SumsRecord { extent: extent.ok_or(io::ErrorKind::InvalidData)?, is_format_1, tally })
     }
 
     fn read_numbers<const N: usize>(&mut self) -> io::Result<[u64; N]> {

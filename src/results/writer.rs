@@ -232,8 +232,8 @@ impl Writer {
         let mut next = sums.next()?;
         for condition in 0..conditions {
             let mut held = (0, 0);
-            if let Some(entry) = next.take_if(|entry| entry.condition() == condition) {
-                held = (entry.extent.runs, entry.extent.series_runs);
+            if let Some(record) = next.take_if(|record| record.condition() == condition) {
+                held = (record.extent.runs, record.extent.series_runs);
                 next = sums.next()?;
             }
             let (runs, series_runs) = least(condition)?;

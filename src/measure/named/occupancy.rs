@@ -6,7 +6,7 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
 
-use crate::measure::measurement::{Context, Cost, Finding, Measurement, Sample};
+use crate::measure::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]
@@ -59,19 +59,24 @@ impl Measurement for Occupancy {
         Some((TableName("occupancy"), counts.len()))
     }
 
-    fn own_columns(&self, counts: &Vec<u32>, cells: Range<usize>, sample: &Sample) -> Vec<Column> {
-        let width = u64::from(sample.context.condition.size.width());
+    fn own_columns(
+        &self,
+        counts: &Vec<u32>,
+        cells: Range<usize>,
+        estimator: &Estimator,
+    ) -> Vec<Column> {
+        let width = u64::from(estimator.context.condition.size.width());
         let counts = || counts[cells.clone()].iter().copied();
         vec![
             Column::whole("x", cells.clone().map(|cell| cell as u64 % width)),
             Column::whole("y", cells.clone().map(|cell| cell as u64 / width)),
             Column::whole("count", counts()),
-            Column::real("share", counts().map(|count| f64::from(count) / sample.runs as f64)),
+            Column::real("share", counts().map(|count| f64::from(count) / estimator.runs as f64)),
         ]
     }
 
-    fn findings(&self, counts: &Vec<u32>, sample: &Sample) -> Vec<Finding> {
-        let size = sample.context.condition.size;
+    fn findings(&self, counts: &Vec<u32>, estimator: &Estimator) -> Vec<Finding> {
+        let size = estimator.context.condition.size;
         let (width, height) = (size.width(), size.height());
         let (mut border, mut inside) = (Vec::new(), Vec::new());
         for (y, row) in (0..).zip(counts.chunks(width as usize)) {
@@ -86,11 +91,11 @@ impl Measurement for Occupancy {
         }
         let describe = |(parts, place): (Vec<(f64, usize)>, &str)| {
             let (alive, cells) = parts.into_iter().fold((0.0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
-            let share = alive / (cells as f64 * sample.runs as f64);
+            let share = alive / (cells as f64 * estimator.runs as f64);
             (cells > 0).then(|| format!("{:.2}% {place}", 100.0 * share))
         };
         let shares = [(border, "in the outermost cells"), (inside, "in the others")].map(describe);
-        let what = format!("Occupancy at generation {}", sample.context.timeline.last);
+        let what = format!("Occupancy at generation {}", estimator.context.timeline.last);
         vec![Finding { what, value: Vec::from_iter(shares.into_iter().flatten()).join(", ") }]
     }
 }

@@ -7,19 +7,19 @@ use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 
-use super::measurement::{Context, Cost, Finding, Measurement, Plain, Sample};
+use super::measurement::{Context, Cost, Estimator, Finding, Measurement, Shareable};
 use super::run_column::RunColumn;
 use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]
-pub(super) struct Entry<M: Measurement> {
+pub(super) struct Accumulator<M: Measurement> {
     pub(super) measure: M,
     pub(super) sums: M::Sums,
 }
 
-/// [`Measurement`]'s methods, on an entry's own sums.
-pub(super) trait AnyEntry: Any + Plain {
-    fn boxed_clone(&self) -> Box<dyn AnyEntry>;
+/// [`Measurement`]'s methods, on an accumulator's own sums.
+pub(super) trait AnyAccumulator: Any + Shareable {
+    fn boxed_clone(&self) -> Box<dyn AnyAccumulator>;
     fn sums_mut(&mut self) -> &mut dyn Any;
     fn new_scratch(&self) -> Box<dyn Any>;
     fn encode(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>>;
@@ -31,21 +31,21 @@ pub(super) trait AnyEntry: Any + Plain {
     fn ask(&self, needs: &mut Needs, context: &Context);
     fn examine(&self, _: &FinishedRun, _: &mut dyn Any, _: &Context, _: GoOn) -> Result<()>;
     fn add(&mut self, run: &FinishedRun, scratch: &mut dyn Any, context: &Context);
-    fn merge(&mut self, other: Box<dyn AnyEntry>);
+    fn merge(&mut self, other: Box<dyn AnyAccumulator>);
     fn cost(&self, context: &Context, runs: u64) -> Cost;
     fn bytes(&self) -> usize;
     fn series_column(&self) -> Option<Quantity>;
     fn run_columns(&self, context: &Context) -> Vec<RunColumn>;
     fn own_table(&self) -> Option<(TableName, usize)>;
     /// Its columns of any table that has rows for a condition.
-    fn columns(&self, table: TableName, rows: Range<usize>, sample: &Sample) -> Vec<Column>;
-    fn findings(&self, sample: &Sample) -> Vec<Finding>;
+    fn columns(&self, table: TableName, rows: Range<usize>, estimator: &Estimator) -> Vec<Column>;
+    fn findings(&self, estimator: &Estimator) -> Vec<Finding>;
 }
 
 const SAME_MEASURES: &str = "tallies of one experiment have the same measures";
 
-impl<M: Measurement> AnyEntry for Entry<M> {
-    fn boxed_clone(&self) -> Box<dyn AnyEntry> {
+impl<M: Measurement> AnyAccumulator for Accumulator<M> {
+    fn boxed_clone(&self) -> Box<dyn AnyAccumulator> {
         Box::new(self.clone())
     }
 
@@ -94,7 +94,7 @@ impl<M: Measurement> AnyEntry for Entry<M> {
         self.measure.add(&mut self.sums, run, scratch, context);
     }
 
-    fn merge(&mut self, other: Box<dyn AnyEntry>) {
+    fn merge(&mut self, other: Box<dyn AnyAccumulator>) {
         let other: Box<Self> = (other as Box<dyn Any>).downcast().expect(SAME_MEASURES);
         M::merge(&mut self.sums, other.sums);
     }
@@ -119,23 +119,23 @@ impl<M: Measurement> AnyEntry for Entry<M> {
         self.measure.own_table(&self.sums)
     }
 
-    fn columns(&self, table: TableName, rows: Range<usize>, sample: &Sample) -> Vec<Column> {
+    fn columns(&self, table: TableName, rows: Range<usize>, estimator: &Estimator) -> Vec<Column> {
         match table {
-            TableName::SUMMARY => self.measure.summary_columns(&self.sums, rows, sample),
-            TableName::CONDITIONS => self.measure.condition_columns(&self.sums, sample),
+            TableName::SUMMARY => self.measure.summary_columns(&self.sums, rows, estimator),
+            TableName::CONDITIONS => self.measure.condition_columns(&self.sums, estimator),
             _ if self.own_table().is_some_and(|(own, _)| own == table) => {
-                self.measure.own_columns(&self.sums, rows, sample)
+                self.measure.own_columns(&self.sums, rows, estimator)
             }
             _ => Vec::new(),
         }
     }
 
-    fn findings(&self, sample: &Sample) -> Vec<Finding> {
-        self.measure.findings(&self.sums, sample)
+    fn findings(&self, estimator: &Estimator) -> Vec<Finding> {
+        self.measure.findings(&self.sums, estimator)
     }
 }
 
-impl Clone for Box<dyn AnyEntry> {
+impl Clone for Box<dyn AnyAccumulator> {
     fn clone(&self) -> Self {
         self.boxed_clone()
     }
