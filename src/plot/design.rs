@@ -17,7 +17,7 @@ pub(super) struct Design<'a> {
 
 /// A setting that can be swept.
 #[derive(Clone, Copy)]
-pub(super) struct Setting<'a> {
+pub(super) struct SweptSetting<'a> {
     experiment: &'a Experiment,
     position: usize,
     /// Whether its values lie on a line.
@@ -25,7 +25,7 @@ pub(super) struct Setting<'a> {
 }
 
 impl<'a> Design<'a> {
-    pub(super) fn settings(self) -> Vec<Setting<'a>> {
+    pub(super) fn settings(self) -> Vec<SweptSetting<'a>> {
         let experiment = self.experiment;
         let setting = |position: usize| {
             // The conditions that differ from the first in this setting alone have all its values.
@@ -35,7 +35,7 @@ impl<'a> Design<'a> {
                 (0..shape[position]).map(|index| experiment.condition(index * stride));
             let is_numeric =
                 conditions.all(|condition| SWEPT[position].number(&condition).is_some());
-            Setting { experiment, position, is_numeric }
+            SweptSetting { experiment, position, is_numeric }
         };
         (0..SWEPT.len()).map(setting).collect()
     }
@@ -138,7 +138,7 @@ impl<'a> Design<'a> {
     }
 }
 
-impl Setting<'_> {
+impl SweptSetting<'_> {
     fn swept(self) -> &'static Swept {
         &SWEPT[self.position]
     }

@@ -84,13 +84,13 @@ pub(super) fn names(view: &View) -> Result<Vec<String>> {
 }
 
 /// One column of `conditions.csv`.
-pub(super) struct Estimate {
+pub(super) struct EstimateColumn {
     pub(super) name: String,
     /// For each of the view's conditions, with `x` unset. NaN where the table has no value.
     pub(super) samples: Vec<Sample>,
 }
 
-impl Estimate {
+impl EstimateColumn {
     pub(super) fn read(view: &View, name: &str) -> Result<Self> {
         let is_count = COUNTS.contains(&name);
         if !MEANS.contains(&name) && view.options.interval.is_some() {

@@ -10,7 +10,7 @@ use super::tables::{AVALANCHES, CENSUS, CONDITIONS, OCCUPANCY, RUNS, SUMMARY};
 use super::view::{Drawing, View};
 use super::words::listed;
 use super::{
-    avalanches, census, estimate, histogram, occupancy, over_time, quantity, settling, sweep,
+    avalanches, census, estimate, histogram, occupancy, over_time, settling, sweep, variable,
 };
 
 /// The options that every chart takes.
@@ -80,7 +80,7 @@ fn check_y(view: &View, chart: Chart, y: &str) -> Result<()> {
     let (known, column) = match chart {
         Chart::Sweep => (estimate::names(view)?, sweep::column(y)),
         Chart::Histogram => (histogram::names(view)?, y),
-        Chart::Population => (quantity::names(view)?, y),
+        Chart::Population => (variable::names(view)?, y),
         measure => (vec![measure.name().into()], y),
     };
     if !known.iter().any(|name| name == column) {
@@ -107,7 +107,7 @@ fn check_y(view: &View, chart: Chart, y: &str) -> Result<()> {
 
 fn standard_charts(view: &View) -> Result<Vec<Chart>> {
     let swept = view.swept().len();
-    let measures = quantity::names(view)?;
+    let measures = variable::names(view)?;
     let may_have_settled =
         |&condition: &usize| view.counts(condition).is_none_or(|counts| counts.settled > 0);
     let is_bounded = |&condition: &usize| view.design.area(condition).is_some();

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use soupstat_base::error::{Result, refuse};
 
 use super::chart::Chart;
-use super::options::{Options, tag};
+use super::options::{PlotOptions, tag};
 
 /// A longer stem is cut, so that the file and its draft have names that every system takes.
 const MAX_STEM: usize = 180;
@@ -34,7 +34,11 @@ pub(super) fn is_png(file: &Path) -> bool {
 }
 
 /// The files that a request's chart goes to.
-pub(super) fn of_request(options: &Options, folder: &Path, chart: Chart) -> Result<Vec<PathBuf>> {
+pub(super) fn of_request(
+    options: &PlotOptions,
+    folder: &Path,
+    chart: Chart,
+) -> Result<Vec<PathBuf>> {
     let stem = stem(options, chart);
     let Some(file) = &options.file else { return Ok(both(&folder.join(stem))) };
     let is_folder = file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator);
@@ -60,7 +64,7 @@ pub(super) fn of_request(options: &Options, folder: &Path, chart: Chart) -> Resu
 }
 
 /// Names a file after the options, as in `population_to-1000_z`.
-fn stem(options: &Options, chart: Chart) -> String {
+fn stem(options: &PlotOptions, chart: Chart) -> String {
     let mut stem = chart.to_string();
     for (_, part) in options.given() {
         stem += &format!("_{part}");

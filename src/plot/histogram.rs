@@ -21,7 +21,7 @@ pub(super) fn names(view: &View) -> Result<Vec<String>> {
 }
 
 /// What a first reading finds, from which the bins are chosen.
-struct Extent {
+struct ValueRange {
     least: f64,
     greatest: f64,
     are_whole: bool,
@@ -35,23 +35,22 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let column = view.options.y.as_deref().unwrap_or("final_population");
     let styles = Styles::new(view, view.swept(), Dashes::Never, MAX_CURVES);
     let conditions: Vec<usize> = styles.groups.iter().map(|group| group.conditions[0]).collect();
-    let extent = Extent::read(view, column, &conditions)?;
-    if extent.values == 0 {
-        let above = if extent.zeros > 0 { " above 0" } else { "" };
+    let range = ValueRange::read(view, column, &conditions)?;
+    if range.values == 0 {
+        let above = if range.zeros > 0 { " above 0" } else { "" };
         return Ok(Err(format!("no run has a {column}{above}").into()));
     }
     // Rice's rule. Outlines that cross each other need calmer bins than columns do.
     let is_one = conditions.len() == 1;
-    let runs = extent.values as f64 / conditions.len() as f64;
+    let runs = range.values as f64 / conditions.len() as f64;
     let bins = (2.0 * libm::cbrt(runs)).clamp(6.0, if is_one { 80.0 } else { 40.0 });
-    let edges =
-        if view.options.log_x { extent.growing_edges(bins) } else { extent.even_edges(bins) };
+    let edges = if view.options.log_x { range.growing_edges(bins) } else { range.even_edges(bins) };
 
     let mut curves = Vec::new();
     for (group, &condition) in styles.groups.iter().zip(&conditions) {
         let (counts, runs) = count(view, column, condition, &edges)?;
-        let unit = if is_one { 1.0 } else { 100.0 / runs };
-        let heights = counts.iter().map(|count| unit * count).chain([0.0]);
+        let height_per_run = if is_one { 1.0 } else { 100.0 / runs };
+        let heights = counts.iter().map(|count| height_per_run * count).chain([0.0]);
         let mut samples: Vec<Sample> =
             edges.iter().zip(heights).map(|(&x, y)| Sample::exact(x, y)).collect();
         if is_one {
@@ -67,7 +66,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
         "settled_at" => "settling time".into(),
         other => other.replace('_', " "),
     };
-    let linear = if extent.are_whole { Scale::Whole } else { Scale::Linear };
+    let linear = if range.are_whole { Scale::Whole } else { Scale::Linear };
     let x = Axis::covering(&words, axes::scale(view.options.log_x, linear), edges);
     let (label, linear) = if is_one { ("runs", Scale::Whole) } else { ("runs (%)", Scale::Linear) };
     // On a logarithmic axis, the lowest column needs some height too.
@@ -78,11 +77,11 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let y = Axis::covering(label, axes::scale(view.options.log_y, linear), heights);
 
     let mut caption = view.what_was_run(&view.conditions) + &styles.remark;
-    if extent.empty > 0 {
-        caption += &format!(" Left out: {} with no {words}.", counted(extent.empty, "run"));
+    if range.empty > 0 {
+        caption += &format!(" Left out: {} with no {words}.", counted(range.empty, "run"));
     }
-    if extent.zeros > 0 {
-        caption += &format!(" Left out: {} with a {words} of 0.", counted(extent.zeros, "run"));
+    if range.zeros > 0 {
+        caption += &format!(" Left out: {} with a {words} of 0.", counted(range.zeros, "run"));
     }
     if view.options.log_x {
         caption += " The bins widen with the axis.";
@@ -106,9 +105,9 @@ fn count(view: &View, column: &str, condition: usize, edges: &[f64]) -> Result<(
     Ok((counts, runs))
 }
 
-impl Extent {
+impl ValueRange {
     fn read(view: &View, column: &str, conditions: &[usize]) -> Result<Self> {
-        let mut extent = Self {
+        let mut range = Self {
             least: f64::MAX,
             greatest: f64::MIN,
             are_whole: true,
@@ -120,19 +119,19 @@ impl Extent {
             view.tables.numbers(RUNS, Some(condition), &[column], &mut |row| {
                 let value = row[0];
                 if value.is_nan() {
-                    extent.empty += 1;
+                    range.empty += 1;
                 } else if view.options.log_x && value <= 0.0 {
-                    extent.zeros += 1;
+                    range.zeros += 1;
                 } else {
-                    extent.values += 1;
-                    extent.least = extent.least.min(value);
-                    extent.greatest = extent.greatest.max(value);
-                    extent.are_whole &= value.fract() == 0.0;
+                    range.values += 1;
+                    range.least = range.least.min(value);
+                    range.greatest = range.greatest.max(value);
+                    range.are_whole &= value.fract() == 0.0;
                 }
                 ControlFlow::Continue(())
             })?;
         }
-        Ok(extent)
+        Ok(range)
     }
 
     /// About so many bins of one round width. For whole numbers the edges lie between two of them,

@@ -21,7 +21,6 @@ mod histogram;
 mod occupancy;
 mod options;
 mod over_time;
-mod quantity;
 mod request;
 mod settling;
 #[cfg(feature = "python")]
@@ -30,6 +29,7 @@ mod styles;
 mod sweep;
 mod tables;
 mod thin;
+mod variable;
 mod view;
 mod words;
 

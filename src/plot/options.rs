@@ -14,7 +14,7 @@ use crate::limits;
 const CM_PER_INCH: f64 = 2.54;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Options {
+pub(super) struct PlotOptions {
     pub(super) chart: Option<Chart>,
     pub(super) x: Option<String>,
     pub(super) y: Option<String>,
@@ -45,7 +45,7 @@ pub(super) enum Band {
     Quantiles,
 }
 
-impl Options {
+impl PlotOptions {
     /// Whether these ask for the folder's standard charts.
     pub(super) fn are_standard(&self) -> bool {
         *self == Self::default()

@@ -12,10 +12,10 @@ use soupstat_chart::{
 
 use super::axes;
 use super::chart::Chart;
-use super::quantity::{self, Quantity};
 use super::styles::{Dashes, Styles};
 use super::tables::{POPULATIONS, SUMMARY};
 use super::thin::{self, Thinner};
+use super::variable::{self, Variable};
 use super::view::{Drawing, View};
 
 const MAX_CURVES: usize = 200;
@@ -27,19 +27,19 @@ const CLOSE_UP_RUNS: u64 = 100;
 
 pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let name = view.options.y.as_deref().unwrap_or(chart.name());
-    if !quantity::names(view)?.iter().any(|known| known == name) {
+    if !variable::names(view)?.iter().any(|known| known == name) {
         return Ok(Err(message!(
             "{} was not measured; run the experiment with {}",
             name,
             flag("measure").set_to(name)
         )));
     }
-    let quantity = Quantity::new(view, name)?;
+    let variable = Variable::new(view, name)?;
     let styles = Styles::new(view, view.swept(), Dashes::IfNeeded, MAX_CURVES);
     let mut curves = Vec::new();
     for group in &styles.groups {
         let samples =
-            means(view, &quantity, group.conditions[0], thin::stretches(styles.groups.len()))?;
+            means(view, &variable, group.conditions[0], thin::stretches(styles.groups.len()))?;
         curves.push(group.curve(Mark::Line, samples));
     }
     if curves.iter().all(|curve| curve.samples.is_empty()) {
@@ -52,32 +52,32 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let mut panels;
     if let [only] = view.conditions[..] {
         // Quantiles enclose most single runs, which should show through.
-        let ribbon = translucent(RED, if quantity.quantiles.is_some() { 0.2 } else { 0.5 });
+        let ribbon = translucent(RED, if variable.quantiles.is_some() { 0.2 } else { 0.5 });
         curves[0] = Curve { colour: BLACK, ribbon, ..curves[0].clone() };
-        let singles = single_runs(view, &quantity, only)?;
-        key.legend = legend(view, &quantity, ribbon, singles.len() as u64);
+        let singles = single_runs(view, &variable, only)?;
+        key.legend = legend(view, &variable, ribbon, singles.len() as u64);
         curves.extend(singles);
-        let y = quantity.axis(view, &curves);
+        let y = variable.axis(view, &curves);
         panels = vec![Panel { title: String::new(), x, y, body: Body::Curves(curves) }];
     } else {
-        let y = quantity.axis(view, &curves);
+        let y = variable.axis(view, &curves);
         panels = styles.panels(curves, &x, &y);
     }
     if let [whole] = &mut panels[..]
-        && let Some(close_up) = close_up(view, &quantity, whole)
+        && let Some(close_up) = close_up(view, &variable, whole)
     {
         whole.title = "all generations".into();
         panels.push(close_up);
     }
     let caption =
-        view.what_was_run(&view.conditions) + &styles.remark + &explanation(view, &quantity);
-    Ok(Ok(Figure { title: quantity.title(), caption, key, panels }))
+        view.what_was_run(&view.conditions) + &styles.remark + &explanation(view, &variable);
+    Ok(Ok(Figure { title: variable.title(), caption, key, panels }))
 }
 
-fn explanation(view: &View, quantity: &Quantity) -> String {
+fn explanation(view: &View, variable: &Variable) -> String {
     let is_one = view.conditions.len() == 1;
-    let band = quantity.band(view);
-    let mut text = match quantity.quantiles {
+    let band = variable.band(view);
+    let mut text = match variable.quantiles {
         _ if view.conditions.iter().all(|&condition| view.runs(condition) == 1) => {
             " One run has no interval.".into()
         }
@@ -93,14 +93,14 @@ fn explanation(view: &View, quantity: &Quantity) -> String {
 }
 
 /// The legend of a chart of one condition.
-fn legend(view: &View, quantity: &Quantity, ribbon: Colour, singles: u64) -> Vec<LegendEntry> {
+fn legend(view: &View, variable: &Variable, ribbon: Colour, singles: u64) -> Vec<LegendEntry> {
     let runs = view.runs(view.conditions[0]);
     let label =
         if runs == 1 { "the run".into() } else { format!("mean of {}", counted(runs, "run")) };
     let mut legend = vec![LegendEntry { label, colour: BLACK, swatch: Swatch::Line(Dash::Solid) }];
     if runs > 1 {
         legend.push(LegendEntry {
-            label: quantity.band(view),
+            label: variable.band(view),
             colour: ribbon,
             swatch: Swatch::Ribbon,
         });
@@ -119,19 +119,19 @@ fn legend(view: &View, quantity: &Quantity, ribbon: Colour, singles: u64) -> Vec
 /// A condition's means with their band.
 fn means(
     view: &View,
-    quantity: &Quantity,
+    variable: &Variable,
     condition: usize,
     stretches: usize,
 ) -> Result<Vec<Sample>> {
-    let (low, high) = match &quantity.quantiles {
+    let (low, high) = match &variable.quantiles {
         Some((low, high)) => (format!("q{low}"), format!("q{high}")),
         None => ("se".into(), "se".into()),
     };
-    let [mean, low, high] = ["mean", &low, &high].map(|name| quantity.statistic(name));
-    let factor = quantity.factor(view, condition);
+    let [mean, low, high] = ["mean", &low, &high].map(|name| variable.statistic(name));
+    let factor = variable.factor(view, condition);
     let axis = axes::generation_range(view);
     let mut thinner = Thinner::new(&axis, stretches);
-    let mut errors = None;
+    let mut critical_value = None;
     view.tables.numbers(
         SUMMARY,
         Some(condition),
@@ -143,16 +143,18 @@ fn means(
             } else if x < *view.generations.start() {
                 return ControlFlow::Continue(());
             }
-            thinner.add(match *errors.get_or_insert_with(|| view.confidence.quantile(runs)) {
-                None => Sample::exact(x, y),
-                Some(_) if quantity.quantiles.is_some() => {
-                    Sample { x, y, low: factor * row[3], high: factor * row[4] }
-                }
-                Some(errors) => {
-                    let half_width = errors * factor * row[3];
-                    Sample { x, y, low: y - half_width, high: y + half_width }
-                }
-            });
+            thinner.add(
+                match *critical_value.get_or_insert_with(|| view.confidence.quantile(runs)) {
+                    None => Sample::exact(x, y),
+                    Some(_) if variable.quantiles.is_some() => {
+                        Sample { x, y, low: factor * row[3], high: factor * row[4] }
+                    }
+                    Some(critical_value) => {
+                        let half_width = critical_value * factor * row[3];
+                        Sample { x, y, low: y - half_width, high: y + half_width }
+                    }
+                },
+            );
             ControlFlow::Continue(())
         },
     )?;
@@ -160,7 +162,7 @@ fn means(
 }
 
 /// The first few runs of a condition, if it has several.
-fn single_runs(view: &View, quantity: &Quantity, condition: usize) -> Result<Vec<Curve>> {
+fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec<Curve>> {
     let most = (MAX_SINGLE_RUN_ROWS / view.design.recorded_generations()).min(MAX_SINGLE_RUNS);
     if view.runs(condition) == 1 {
         return Ok(Vec::new());
@@ -168,14 +170,14 @@ fn single_runs(view: &View, quantity: &Quantity, condition: usize) -> Result<Vec
         view.note(format!("skipped the lines of single runs: {reason}"));
         return Ok(Vec::new());
     }
-    let factor = quantity.factor(view, condition);
+    let factor = variable.factor(view, condition);
     let axis = axes::generation_range(view);
     let mut runs: Vec<Thinner> = Vec::new();
     let mut current = None;
     view.tables.numbers(
         POPULATIONS,
         Some(condition),
-        &["run", "generation", &quantity.column],
+        &["run", "generation", &variable.column],
         &mut |row| {
             if current.replace(row[0]) != Some(row[0]) {
                 if runs.len() == most {
@@ -204,7 +206,7 @@ fn single_runs(view: &View, quantity: &Quantity, condition: usize) -> Result<Vec
 
 /// The means of the second half of the time on an axis of their own, if many runs have
 /// made them precise and the start's height presses them into the lowest fifth of the panel.
-fn close_up(view: &View, quantity: &Quantity, whole: &Panel) -> Option<Panel> {
+fn close_up(view: &View, variable: &Variable, whole: &Panel) -> Option<Panel> {
     let options = view.options;
     let is_view_chosen = options.from.is_some()
         || options.to.is_some()
@@ -223,18 +225,18 @@ fn close_up(view: &View, quantity: &Quantity, whole: &Panel) -> Option<Panel> {
     }
     let samples = || curves.iter().flat_map(|curve| &curve.samples);
 
-    let is_pressed = samples().all(|sample| whole.y.fraction(sample.high) < Some(0.2));
+    let is_near_bottom = samples().all(|sample| whole.y.fraction(sample.high) < Some(0.2));
     // A mean that moves less than its ribbon is wide would show nothing but the ribbon.
     let lowest = samples().map(|sample| sample.y).fold(f64::INFINITY, f64::min);
     let widest = samples().map(|sample| sample.high - sample.low).fold(0.0, f64::max);
     let changes = samples().any(|sample| sample.y > lowest + widest);
-    if !is_pressed || !changes || curves.iter().any(|curve| curve.samples.len() < 3) {
+    if !is_near_bottom || !changes || curves.iter().any(|curve| curve.samples.len() < 3) {
         return None;
     }
     Some(Panel {
         title: "close-up of the second half".into(),
         x: axes::generations(view, &curves),
-        y: quantity.axis(view, &curves),
+        y: variable.axis(view, &curves),
         body: Body::Curves(curves),
     })
 }

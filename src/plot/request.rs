@@ -9,7 +9,7 @@ use soupstat_chart::{Figure, Layout, to_png, to_svg};
 
 use super::chart::Chart;
 use super::design::Design;
-use super::options::Options;
+use super::options::PlotOptions;
 use super::tables::{CsvFiles, RUNS};
 use super::view::{Drawing, View};
 use super::{figures, files};
@@ -30,7 +30,7 @@ use crate::table::TableName;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Plot {
-    pub(super) options: Options,
+    pub(super) options: PlotOptions,
 }
 
 /// What came of a [`Plot`].
@@ -100,13 +100,14 @@ impl Plot {
         folder: &Path,
         announce: impl FnOnce(),
     ) -> Result<Plotted> {
-        let held = Contents::require(folder)?;
-        held.check_tables(folder, |table| table != TableName::RUNS)?;
+        let contents = Contents::require(folder)?;
+        contents.check_tables(folder, |table| table != TableName::RUNS)?;
         // Only a histogram cannot do without runs.csv.
         let changed =
-            held.check_tables(folder, |table| table == TableName::RUNS).err().map(|_| RUNS);
-        let mut pictures = self.pictures(&CsvFiles { folder, changed, go_on: &|| true }, &held)?;
-        if !held.manifest.state.finished {
+            contents.check_tables(folder, |table| table == TableName::RUNS).err().map(|_| RUNS);
+        let mut pictures =
+            self.pictures(&CsvFiles { folder, changed, go_on: &|| true }, &contents)?;
+        if !contents.manifest.state.finished {
             let note = format!(
                 "{} is unfinished, so the charts show only the runs in its tables",
                 folder.display()
@@ -124,17 +125,17 @@ impl Plot {
     pub(crate) fn draw_held(
         &self,
         folder: &Path,
-        held: &Contents,
+        contents: &Contents,
         go_on: &(dyn Fn() -> bool + Sync),
     ) -> Result<Plotted> {
-        match self.pictures(&CsvFiles { folder, changed: None, go_on }, held) {
+        match self.pictures(&CsvFiles { folder, changed: None, go_on }, contents) {
             Err(_) if !go_on() => Ok(Plotted::default()),
             pictures => pictures?.write(),
         }
     }
 
-    fn pictures(&self, tables: &CsvFiles, held: &Contents) -> Result<Pictures> {
-        let manifest = &held.manifest;
+    fn pictures(&self, tables: &CsvFiles, contents: &Contents) -> Result<Pictures> {
+        let manifest = &contents.manifest;
         let design = Design {
             experiment: &manifest.experiment,
             shard: manifest.shard,

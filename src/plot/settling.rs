@@ -18,7 +18,7 @@ const MAX_CURVES: usize = 40;
 
 /// Where the settling times come from.
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum SettlingSource {
     /// `summary.csv`, with a row for every generation.
     EveryGeneration,
     /// `runs.csv`.
@@ -29,7 +29,7 @@ enum Source {
 
 /// How many of a condition's runs had settled by a generation.
 #[derive(Clone, Copy)]
-struct Count {
+struct SettledCount {
     generation: f64,
     settled: f64,
     runs: f64,
@@ -37,25 +37,26 @@ struct Count {
 
 pub(super) fn figure(view: &View) -> Result<Drawing> {
     let source = match (view.tables.lacks(SUMMARY), view.tables.lacks(RUNS)) {
-        (None, _) if view.design.records_every_generation() => Source::EveryGeneration,
-        (_, None) => Source::Runs,
+        (None, _) if view.design.records_every_generation() => SettlingSource::EveryGeneration,
+        (_, None) => SettlingSource::Runs,
         (None, Some(reason)) => {
             view.note(format!("the settling chart shows only the recorded generations: {reason}"));
-            Source::RecordedGenerations
+            SettlingSource::RecordedGenerations
         }
         (Some(_), Some(_)) => return Ok(Err(format!("{SUMMARY} and {RUNS} are missing").into())),
     };
     let styles = Styles::new(view, view.swept(), Dashes::IfNeeded, MAX_CURVES);
     let conditions: Vec<usize> = styles.groups.iter().map(|group| group.conditions[0]).collect();
     let has_bands = conditions.len() <= DISTINCT.len() * styles.panel_count();
-    let span = Span::new(view, source, &conditions)?;
-    let mark = if source == Source::RecordedGenerations { Mark::JoinedDots } else { Mark::Steps };
+    let range = GenerationRange::new(view, source, &conditions)?;
+    let mark =
+        if source == SettlingSource::RecordedGenerations { Mark::JoinedDots } else { Mark::Steps };
     let mut curves = Vec::new();
     for (group, &condition) in styles.groups.iter().zip(&conditions) {
         let has_band = has_bands && view.design.runs_differ(condition);
         let stretches = thin::stretches(conditions.len());
         curves
-            .push(group.curve(mark, shares(view, source, condition, &span, has_band, stretches)?));
+            .push(group.curve(mark, shares(view, source, condition, &range, has_band, stretches)?));
     }
     if curves.iter().all(|curve| curve.samples.is_empty()) {
         return Ok(Err("no recorded generation lies in the range".into()));
@@ -63,7 +64,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 
     let mut caption = view.what_was_run(&view.conditions) + &styles.remark;
     caption += " A run is active until it settles.";
-    if source == Source::RecordedGenerations {
+    if source == SettlingSource::RecordedGenerations {
         caption += " Only the dots are known: the recorded generations and the median.";
     }
     if curves.iter().flat_map(|curve| &curve.samples).any(|sample| sample.low < sample.high) {
@@ -84,15 +85,15 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 }
 
 /// The generations to draw.
-struct Span {
+struct GenerationRange {
     first: f64,
     last: f64,
     axis: Axis,
 }
 
-impl Span {
+impl GenerationRange {
     /// Unless an end is asked for, it ends soon after the last run has settled.
-    fn new(view: &View, source: Source, conditions: &[usize]) -> Result<Self> {
+    fn new(view: &View, source: SettlingSource, conditions: &[usize]) -> Result<Self> {
         let (mut first, mut last) = view.generations.clone().into_inner();
         if view.has_log_time() {
             first = first.max(1.0);
@@ -101,7 +102,7 @@ impl Span {
             view.counts(condition).is_some_and(|counts| counts.settled == counts.runs)
         };
         if view.options.to.is_none()
-            && source != Source::RecordedGenerations
+            && source != SettlingSource::RecordedGenerations
             && conditions.iter().all(all_settled)
         {
             let mut latest = first;
@@ -124,26 +125,27 @@ impl Span {
 /// A condition's curve.
 fn shares(
     view: &View,
-    source: Source,
+    source: SettlingSource,
     condition: usize,
-    span: &Span,
+    range: &GenerationRange,
     has_band: bool,
     stretches: usize,
 ) -> Result<Vec<Sample>> {
     let wilson = Wilson::new(view);
-    let sample =
-        |x: f64, count: Count| wilson.sample(x, count.runs - count.settled, count.runs, has_band);
-    let mut thinner = Thinner::new(&span.axis, stretches);
-    if source == Source::RecordedGenerations {
+    let sample = |x: f64, count: SettledCount| {
+        wilson.sample(x, count.runs - count.settled, count.runs, has_band)
+    };
+    let mut thinner = Thinner::new(&range.axis, stretches);
+    if source == SettlingSource::RecordedGenerations {
         let mut median =
-            median(view, condition)?.filter(|median| (span.first..=span.last).contains(median));
+            median(view, condition)?.filter(|median| (range.first..=range.last).contains(median));
         visit_counts(view, source, condition, &mut |count| {
             if let Some(median) = median.take_if(|median| *median <= count.generation)
                 && median < count.generation
             {
                 thinner.add(Sample::exact(median, 50.0));
             }
-            if (span.first..=span.last).contains(&count.generation) {
+            if (range.first..=range.last).contains(&count.generation) {
                 thinner.add(sample(count.generation, count));
             }
         })?;
@@ -151,18 +153,18 @@ fn shares(
     }
 
     // Each step is added once the next shows where it ends, so that both ends of the span get one.
-    let mut step: Option<Count> = None;
+    let mut step: Option<SettledCount> = None;
     visit_counts(view, source, condition, &mut |count| {
-        if count.generation > span.last || step.is_some_and(|step| step.settled == count.settled) {
+        if count.generation > range.last || step.is_some_and(|step| step.settled == count.settled) {
             return;
         }
-        if let Some(before) = step.replace(count).filter(|_| count.generation > span.first) {
-            thinner.add(sample(before.generation.max(span.first), before));
+        if let Some(before) = step.replace(count).filter(|_| count.generation > range.first) {
+            thinner.add(sample(before.generation.max(range.first), before));
         }
     })?;
-    if let Some(step) = step.filter(|_| span.first <= span.last) {
-        thinner.add(sample(step.generation.max(span.first), step));
-        thinner.add(sample(span.last, step));
+    if let Some(step) = step.filter(|_| range.first <= range.last) {
+        thinner.add(sample(step.generation.max(range.first), step));
+        thinner.add(sample(range.last, step));
     }
     Ok(thinner.finish())
 }
@@ -170,19 +172,20 @@ fn shares(
 /// Visits counts by rising generation, from generation 0.
 fn visit_counts(
     view: &View,
-    source: Source,
+    source: SettlingSource,
     condition: usize,
-    visit: &mut dyn FnMut(Count),
+    visit: &mut dyn FnMut(SettledCount),
 ) -> Result<()> {
-    if source != Source::Runs {
+    if source != SettlingSource::Runs {
         return view.tables.numbers(
             SUMMARY,
             Some(condition),
             &["generation", "settled", "runs"],
             &mut |row| {
-                let count = Count { generation: row[0], settled: row[1], runs: row[2] };
+                let count = SettledCount { generation: row[0], settled: row[1], runs: row[2] };
                 visit(count);
-                let is_last_step = source == Source::EveryGeneration && count.settled == count.runs;
+                let is_last_step =
+                    source == SettlingSource::EveryGeneration && count.settled == count.runs;
                 if is_last_step || count.generation > *view.generations.end() {
                     return ControlFlow::Break(());
                 }
@@ -202,7 +205,7 @@ fn visit_counts(
     let mut settled = 0.0;
     for (generation, count) in settled_at {
         settled += count;
-        visit(Count { generation: generation as f64, settled, runs });
+        visit(SettledCount { generation: generation as f64, settled, runs });
     }
     Ok(())
 }

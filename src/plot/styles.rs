@@ -9,7 +9,7 @@ use soupstat_chart::{
     Swatch, gradient, translucent,
 };
 
-use super::design::Setting;
+use super::design::SweptSetting;
 use super::view::View;
 
 const DASHES: [Dash; 3] = [Dash::Solid, Dash::Dashed, Dash::Dotted];
@@ -26,14 +26,14 @@ pub(super) enum Dashes {
 }
 
 /// The conditions of one curve.
-pub(super) struct Group {
+pub(super) struct CurveGroup {
     pub(super) conditions: Vec<usize>,
     pub(super) panel: usize,
     colour: Colour,
     dash: Dash,
 }
 
-impl Group {
+impl CurveGroup {
     pub(super) fn curve(&self, mark: Mark, samples: Vec<Sample>) -> Curve {
         let Self { colour, dash, .. } = *self;
         Curve { samples, mark, colour, dash, ribbon: translucent(colour, 0.25) }
@@ -41,7 +41,7 @@ impl Group {
 }
 
 pub(super) struct Styles {
-    pub(super) groups: Vec<Group>,
+    pub(super) groups: Vec<CurveGroup>,
     titles: Vec<String>,
     pub(super) key: Key,
     /// For the caption, if some conditions are left out.
@@ -49,14 +49,14 @@ pub(super) struct Styles {
 }
 
 /// Some of the values of some settings, each with a condition that has them.
-struct Values<'a> {
-    settings: Vec<Setting<'a>>,
+struct Combinations<'a> {
+    settings: Vec<SweptSetting<'a>>,
     /// The settings' indices, in rising order.
     chosen: Vec<(Vec<usize>, usize)>,
 }
 
-impl<'a> Values<'a> {
-    fn all(settings: Vec<Setting<'a>>, conditions: &[usize]) -> Self {
+impl<'a> Combinations<'a> {
+    fn all(settings: Vec<SweptSetting<'a>>, conditions: &[usize]) -> Self {
         let mut found = BTreeMap::new();
         for &condition in conditions {
             found.entry(indices(&settings, condition)).or_insert(condition);
@@ -82,17 +82,17 @@ impl<'a> Values<'a> {
     }
 }
 
-fn indices(settings: &[Setting], condition: usize) -> Vec<usize> {
+fn indices(settings: &[SweptSetting], condition: usize) -> Vec<usize> {
     settings.iter().map(|setting| setting.index(condition)).collect()
 }
 
 /// `torus, density 0.3`.
-pub(super) fn phrase(settings: &[Setting], condition: usize) -> String {
+pub(super) fn phrase(settings: &[SweptSetting], condition: usize) -> String {
     settings.iter().map(|setting| setting.phrase(condition)).collect::<Vec<_>>().join(", ")
 }
 
 /// One condition for each of the values that a setting has, in the order given.
-pub(super) fn examples(setting: Setting, conditions: &[usize]) -> Vec<usize> {
+pub(super) fn examples(setting: SweptSetting, conditions: &[usize]) -> Vec<usize> {
     let mut found = BTreeMap::new();
     for &condition in conditions {
         found.entry(setting.index(condition)).or_insert(condition);
@@ -123,26 +123,28 @@ impl Styles {
     /// many, evenly spaced values are kept.
     pub(super) fn new(
         view: &View,
-        mut settings: Vec<Setting>,
+        mut settings: Vec<SweptSetting>,
         dashes: Dashes,
         most: usize,
     ) -> Self {
         let conditions = &view.conditions;
-        let count = |setting: &Setting| examples(*setting, conditions).len();
+        let count = |setting: &SweptSetting| examples(*setting, conditions).len();
 
         // The setting with the most values gets the colours.
         settings.sort_by_cached_key(count);
-        let colours = Values::all(Vec::from_iter(settings.pop()), conditions);
+        let colours = Combinations::all(Vec::from_iter(settings.pop()), conditions);
         let has_few_colours = colours.len() <= DISTINCT.len();
         let wants_dashes =
             dashes == Dashes::Preferred || (dashes == Dashes::IfNeeded && !view.page.is_wide());
-        let suits_dashes = |setting: &Setting| {
+        let suits_dashes = |setting: &SweptSetting| {
             count(setting) <= DASHES.len() && count(setting) * colours.len() <= MAX_DASHED_CURVES
         };
         let dashed = settings.iter().rposition(suits_dashes).filter(|_| wants_dashes);
-        let dashed =
-            Values::all(Vec::from_iter(dashed.map(|place| settings.remove(place))), conditions);
-        let panels = Values::all(settings, conditions);
+        let dashed = Combinations::all(
+            Vec::from_iter(dashed.map(|place| settings.remove(place))),
+            conditions,
+        );
+        let panels = Combinations::all(settings, conditions);
         let most_panels = match panels.len() {
             _ if !view.page.is_wide() => 4,
             // Small panels are worth it only if they show all.
@@ -172,7 +174,7 @@ impl Styles {
         for &condition in conditions {
             let places = [&panels, &dashed, &colours].map(|values| values.place_of(condition));
             let [Some(panel), Some(dash), Some(colour)] = places else { continue };
-            let group = groups.entry(places).or_insert_with(|| Group {
+            let group = groups.entry(places).or_insert_with(|| CurveGroup {
                 conditions: Vec::new(),
                 panel,
                 colour: looks[colour].0,
@@ -211,7 +213,7 @@ impl Styles {
     }
 }
 
-fn gradient_looks(colours: &Values) -> (Vec<(Colour, Dash)>, Key) {
+fn gradient_looks(colours: &Combinations) -> (Vec<(Colour, Dash)>, Key) {
     let setting = colours.settings[0];
     let numbers: Vec<f64> =
         colours.chosen.iter().map(|&(_, condition)| setting.number(condition)).collect();
@@ -221,7 +223,7 @@ fn gradient_looks(colours: &Values) -> (Vec<(Colour, Dash)>, Key) {
 }
 
 /// When the colours run out, they come again with dashes.
-fn distinct_looks(colours: &Values) -> (Vec<(Colour, Dash)>, Key) {
+fn distinct_looks(colours: &Combinations) -> (Vec<(Colour, Dash)>, Key) {
     let mut looks = Vec::new();
     let mut key = Key::default();
     for (place, label) in colours.phrases().into_iter().enumerate() {

@@ -10,8 +10,8 @@ use soupstat_chart::{
 
 use super::axes;
 use super::chart::Chart;
-use super::design::Setting;
-use super::estimate::{self, Estimate, MEDIAN};
+use super::design::SweptSetting;
+use super::estimate::{self, EstimateColumn, MEDIAN};
 use super::styles::{self, Dashes, Styles};
 use super::thin::Thinner;
 use super::view::{Drawing, View};
@@ -43,8 +43,9 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
             None => message!("it needs {} and a bounded world", flag("burn-in")),
         }));
     };
-    let has_many_values =
-        |setting: &Setting| styles::examples(*setting, &view.conditions).len() > DISTINCT.len();
+    let has_many_values = |setting: &SweptSetting| {
+        styles::examples(*setting, &view.conditions).len() > DISTINCT.len()
+    };
     let mut figure = match swept[..] {
         [down, across] if view.options.x.is_none() && swept.iter().all(has_many_values) => {
             heat_map(view, first, across, down)?
@@ -60,7 +61,7 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
 }
 
 /// Those to draw. Each has a value for some condition.
-fn estimates(view: &View, chart: Chart, swept: usize) -> Result<Vec<Estimate>> {
+fn estimates(view: &View, chart: Chart, swept: usize) -> Result<Vec<EstimateColumn>> {
     let is_bounded = view.conditions.iter().all(|&condition| view.design.area(condition).is_some());
     let names = match (view.options.y.as_deref(), chart) {
         (Some(y), _) => vec![column(y)],
@@ -72,7 +73,7 @@ fn estimates(view: &View, chart: Chart, swept: usize) -> Result<Vec<Estimate>> {
     let known = estimate::names(view)?;
     let mut estimates = Vec::new();
     for name in names.into_iter().filter(|name| known.iter().any(|known| known == name)) {
-        let estimate = Estimate::read(view, name)?;
+        let estimate = EstimateColumn::read(view, name)?;
         if estimate.missing() < view.conditions.len() {
             estimates.push(estimate);
         }
@@ -80,7 +81,7 @@ fn estimates(view: &View, chart: Chart, swept: usize) -> Result<Vec<Estimate>> {
     Ok(estimates)
 }
 
-fn explanation(view: &View, estimates: &[Estimate]) -> String {
+fn explanation(view: &View, estimates: &[EstimateColumn]) -> String {
     let last = grouped(view.design.last_generation());
     let has =
         |names: &[&str]| estimates.iter().any(|estimate| names.contains(&estimate.name.as_str()));
@@ -105,7 +106,7 @@ fn explanation(view: &View, estimates: &[Estimate]) -> String {
 
 /// The values that a setting has among the view's conditions, in the order of an axis.
 struct Places<'a> {
-    setting: Setting<'a>,
+    setting: SweptSetting<'a>,
     /// A condition for each.
     examples: Vec<usize>,
     /// Each value's place among them, by its index.
@@ -113,7 +114,7 @@ struct Places<'a> {
 }
 
 impl<'a> Places<'a> {
-    fn new(view: &View, setting: Setting<'a>) -> Self {
+    fn new(view: &View, setting: SweptSetting<'a>) -> Self {
         let mut examples = styles::examples(setting, &view.conditions);
         let mut by_index = vec![0; examples.last().map_or(0, |&last| setting.index(last) + 1)];
         if setting.is_numeric {
@@ -135,7 +136,12 @@ impl<'a> Places<'a> {
     }
 }
 
-fn heat_map(view: &View, estimate: &Estimate, across: Setting, down: Setting) -> Result<Figure> {
+fn heat_map(
+    view: &View,
+    estimate: &EstimateColumn,
+    across: SweptSetting,
+    down: SweptSetting,
+) -> Result<Figure> {
     let for_curves = ["log-x", "log-y", "interval", "confidence"];
     if let Some((option, _)) =
         view.options.given().iter().find(|(option, _)| for_curves.contains(option))
@@ -168,7 +174,7 @@ fn heat_map(view: &View, estimate: &Estimate, across: Setting, down: Setting) ->
 }
 
 /// Takes the horizontal axis's setting out of those that are swept.
-fn take_horizontal<'a>(view: &View, swept: &mut Vec<Setting<'a>>) -> Result<Setting<'a>> {
+fn take_horizontal<'a>(view: &View, swept: &mut Vec<SweptSetting<'a>>) -> Result<SweptSetting<'a>> {
     let place = match &view.options.x {
         Some(key) => swept.iter().position(|setting| setting.key() == key),
         None => (0..swept.len()).max_by_key(|&place| {
@@ -207,7 +213,7 @@ fn horizontal_axis(view: &View, places: &Places) -> Result<Axis> {
     Ok(Axis::covering(setting.number_label(), scale, numbers))
 }
 
-fn dots(view: &View, estimates: &[Estimate], mut swept: Vec<Setting>) -> Result<Figure> {
+fn dots(view: &View, estimates: &[EstimateColumn], mut swept: Vec<SweptSetting>) -> Result<Figure> {
     let horizontal = take_horizontal(view, &mut swept)?;
     let places = Places::new(view, horizontal);
     let x = horizontal_axis(view, &places)?;
@@ -252,13 +258,18 @@ fn dots(view: &View, estimates: &[Estimate], mut swept: Vec<Setting>) -> Result<
         styles.panels(curves, &x, &y)
     };
     if !horizontal.is_numeric {
-        panels.iter_mut().for_each(stand_side_by_side);
+        panels.iter_mut().for_each(offset_dots);
     }
     Ok(Figure { title: String::new(), caption, key, panels })
 }
 
 /// The dots of some conditions, from left to right.
-fn samples(view: &View, estimate: &Estimate, places: &Places, conditions: &[usize]) -> Vec<Sample> {
+fn samples(
+    view: &View,
+    estimate: &EstimateColumn,
+    places: &Places,
+    conditions: &[usize],
+) -> Vec<Sample> {
     let setting = places.setting;
     let mut samples = Vec::new();
     for &condition in conditions {
@@ -291,7 +302,7 @@ fn thin_out(curves: &mut [Curve], x: &Axis) {
 }
 
 /// Moves the dots of one name apart, so that their error bars do not hide each other.
-fn stand_side_by_side(panel: &mut Panel) {
+fn offset_dots(panel: &mut Panel) {
     let Body::Curves(curves) = &mut panel.body else { return };
     let count = curves.len() as f64;
     let pitch = (0.6 / count).min(0.12);

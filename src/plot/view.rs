@@ -10,36 +10,36 @@ use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Figure, Page};
 use soupstat_stats::Confidence;
 
-use super::design::{Design, Setting};
-use super::options::Options;
+use super::design::{Design, SweptSetting};
+use super::options::PlotOptions;
 use super::tables::{CONDITIONS, Tables};
 
 /// A figure, or why there is none.
 pub(super) type Drawing = std::result::Result<Figure, Message>;
 
 pub(super) struct View<'a> {
-    pub(super) options: &'a Options,
+    pub(super) options: &'a PlotOptions,
     pub(super) tables: &'a dyn Tables,
     pub(super) design: Design<'a>,
     pub(super) page: Page,
     /// Those that are asked for and have runs, in rising order.
     pub(super) conditions: Vec<usize>,
     /// For each of them, if `conditions.csv` is there.
-    counts: Vec<Counts>,
+    counts: Vec<RunCounts>,
     pub(super) generations: RangeInclusive<f64>,
     pub(super) confidence: Confidence,
     notes: RefCell<Vec<Message>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Counts {
+pub(super) struct RunCounts {
     pub(super) runs: u64,
     pub(super) settled: u64,
 }
 
 impl<'a> View<'a> {
     pub(super) fn new(
-        options: &'a Options,
+        options: &'a PlotOptions,
         tables: &'a dyn Tables,
         design: Design<'a>,
     ) -> Result<Self> {
@@ -70,7 +70,7 @@ impl<'a> View<'a> {
                 let condition = row[0] as usize;
                 if is_asked(&condition) && conditions.last() < Some(&condition) {
                     conditions.push(condition);
-                    counts.push(Counts { runs: row[1] as u64, settled: row[2] as u64 });
+                    counts.push(RunCounts { runs: row[1] as u64, settled: row[2] as u64 });
                 }
                 ControlFlow::Continue(())
             })?;
@@ -107,7 +107,7 @@ impl<'a> View<'a> {
     }
 
     /// None without `conditions.csv`.
-    pub(super) fn counts(&self, condition: usize) -> Option<Counts> {
+    pub(super) fn counts(&self, condition: usize) -> Option<RunCounts> {
         self.counts.get(self.conditions.binary_search(&condition).ok()?).copied()
     }
 
@@ -116,7 +116,7 @@ impl<'a> View<'a> {
     }
 
     /// The settings in which the conditions differ.
-    pub(super) fn swept(&self) -> Vec<Setting<'a>> {
+    pub(super) fn swept(&self) -> Vec<SweptSetting<'a>> {
         let mut settings = self.design.settings();
         settings.retain(|setting| setting.varies(&self.conditions));
         settings

@@ -31,7 +31,7 @@ pub(super) fn replay(
     let setup = experiment.setup(condition)?;
     let plan = Plan::new(setup, experiment.timeline.clone(), needs, Engine::Auto)?;
     let (avalanche, cells) =
-        soupstat_engine::replay_avalanche(&plan, run, number, &mut Stoppable(go_on))?;
+        soupstat_engine::replay_avalanche(&plan, run, number, &mut StopChecker(go_on))?;
     let condition = plan.setup.condition;
     let simulation =
         Simulation::from_world(&World::holding(condition.grid(), cells), condition.rule)?;
@@ -39,9 +39,9 @@ pub(super) fn replay(
     Ok((simulation, u64::from(last) + 1))
 }
 
-struct Stoppable<'a>(GoOn<'a>);
+struct StopChecker<'a>(GoOn<'a>);
 
-impl Supervisor for Stoppable<'_> {
+impl Supervisor for StopChecker<'_> {
     fn next_run(&mut self) -> Option<u64> {
         None
     }

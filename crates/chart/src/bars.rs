@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use crate::axis::Axis;
 use crate::colour::{DISTINCT, GRID, INK, MUTED};
-use crate::coordinate::Context;
+use crate::coordinate::PanelContext;
 use crate::figure::Bar;
 use crate::font;
 use crate::page::TEXT;
@@ -34,7 +34,7 @@ pub(crate) fn overhang(bars: &[Bar], x: &Axis, width: f64) -> f64 {
 
 pub(crate) fn draw<B: DrawingBackend>(
     root: &Root<B>,
-    context: &mut Context<B>,
+    context: &mut PanelContext<B>,
     (x, y): (&Axis, &Axis),
     area: Area,
     bars: &[Bar],

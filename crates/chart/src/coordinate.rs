@@ -12,7 +12,7 @@ use crate::axis::{Axis, Scale};
 use crate::ticks::Tick;
 
 /// Where a panel's data are drawn.
-pub(crate) type Context<'a, B> = ChartContext<'a, B, Cartesian2d<Coordinate, Coordinate>>;
+pub(crate) type PanelContext<'a, B> = ChartContext<'a, B, Cartesian2d<Coordinate, Coordinate>>;
 
 pub(crate) struct Coordinate {
     mapping: Mapping,

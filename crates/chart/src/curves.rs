@@ -5,13 +5,13 @@ use plotters::prelude::*;
 use crate::axis::Axis;
 use crate::clip::{self, Place};
 use crate::colour::DISTINCT;
-use crate::coordinate::Context;
+use crate::coordinate::PanelContext;
 use crate::figure::{Curve, Mark, Sample};
 use crate::pen::{Drawn, dash_pattern, fine, stroke};
 
 /// Draws on one panel. Every value becomes a [`Place`] first, or is left out.
 struct Painter<'a, 'b, B: DrawingBackend> {
-    context: &'a mut Context<'b, B>,
+    context: &'a mut PanelContext<'b, B>,
     x: &'a Axis,
     y: &'a Axis,
     /// The panel's width in units.
@@ -19,7 +19,7 @@ struct Painter<'a, 'b, B: DrawingBackend> {
 }
 
 pub(crate) fn draw<B: DrawingBackend>(
-    context: &mut Context<B>,
+    context: &mut PanelContext<B>,
     (x, y): (&Axis, &Axis),
     width: f64,
     curves: &[Curve],

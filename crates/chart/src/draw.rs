@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use crate::colour::{Colour, GRID, MUTED, gradient};
 use crate::coordinate::Coordinate;
 use crate::figure::{Body, LegendEntry, Panel, Swatch};
-use crate::frame::{Frame, TICK};
+use crate::frame::{PanelFrame, TICK};
 use crate::layout::{Layout, SWATCH};
 use crate::page::TEXT;
 use crate::pen::{Area, Drawn, Root, Spot, dash_pattern, fine, stroke, text_style};
@@ -30,7 +30,7 @@ pub(crate) fn draw<B: DrawingBackend>(layout: &Layout, backend: B) -> Drawn<B> {
     root.present()
 }
 
-fn draw_panel<B: DrawingBackend>(root: &Root<B>, panel: &Panel, frame: &Frame) -> Drawn<B> {
+fn draw_panel<B: DrawingBackend>(root: &Root<B>, panel: &Panel, frame: &PanelFrame) -> Drawn<B> {
     let [(left, top), (right, bottom)] = frame.area.corners();
     let (width, height) = root.dim_in_pixel();
     // The layout has kept the labels' room free, so plotters may have all to the left and below.

@@ -9,7 +9,7 @@ pub(crate) static FONT: LazyLock<FontRef> = LazyLock::new(|| {
 });
 
 /// The font's units to an em.
-pub(crate) const UNITS: f64 = 2048.0;
+pub(crate) const FONT_UNITS_PER_EM: f64 = 2048.0;
 
 /// Each glyph of a text, and how far it moves the pen, in font units.
 pub(crate) fn glyphs(text: &str) -> impl Iterator<Item = (GlyphId, f64)> {
@@ -19,7 +19,7 @@ pub(crate) fn glyphs(text: &str) -> impl Iterator<Item = (GlyphId, f64)> {
 }
 
 pub(crate) fn width(text: &str, size: f64) -> f64 {
-    glyphs(text).map(|(_, advance)| advance).sum::<f64>() * size / UNITS
+    glyphs(text).map(|(_, advance)| advance).sum::<f64>() * size / FONT_UNITS_PER_EM
 }
 
 pub(crate) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64) -> f64 {

@@ -15,7 +15,7 @@ const MAX_TICKS: usize = 11;
 /// Of more names than this only some are written.
 const MAX_NAMES: usize = 40;
 
-pub(crate) struct Frame {
+pub(crate) struct PanelFrame {
     /// The room for the data.
     pub(crate) area: Area,
     /// A tick with an empty label only gets its line.
@@ -25,7 +25,7 @@ pub(crate) struct Frame {
     pub(crate) overhang: f64,
 }
 
-impl Frame {
+impl PanelFrame {
     /// `left` is the room for the vertical axis's numbers. None if the bars of a panel do not fit.
     pub(crate) fn new(panel: &Panel, area: Area, left: f64, overhang: f64) -> Option<Self> {
         let y_ticks = match panel.body {

@@ -7,7 +7,7 @@ use crate::axis::Axis;
 use crate::colour::{Colour, INK, MUTED};
 use crate::figure::{Body, Figure, LegendEntry, Panel};
 use crate::font;
-use crate::frame::{self, Frame};
+use crate::frame::{self, PanelFrame};
 use crate::page::{LEADING, Page, TEXT};
 use crate::panels::{self, LABEL_LINES};
 use crate::pen::{Align, Area, Label, Spot};
@@ -28,7 +28,7 @@ pub struct Layout<'a> {
     pub(crate) swatches: Vec<Spot>,
     pub(crate) colour_bar: Option<Area>,
     /// One for each panel.
-    pub(crate) frames: Vec<Frame>,
+    pub(crate) frames: Vec<PanelFrame>,
 }
 
 impl<'a> Layout<'a> {

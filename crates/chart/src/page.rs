@@ -59,12 +59,12 @@ impl Page {
         let is_size_on_paper =
             matches!(size, Some(PageSize::Inches(..))) || (size.is_some() && dpi.is_some());
         let points = points.or(is_size_on_paper.then_some(PRINT_POINTS));
-        let units_per_inch = 72.0 * TEXT / points.unwrap_or(USUAL_POINTS);
+        let page_units_per_inch = 72.0 * TEXT / points.unwrap_or(USUAL_POINTS);
         let screen = Self {
             pixels: (pixels.0 as u32, pixels.1 as u32),
             inches: (points.is_some() || dpi.is_some()).then_some(inches),
-            width: inches.0 * units_per_inch,
-            height: inches.1 * units_per_inch,
+            width: inches.0 * page_units_per_inch,
+            height: inches.1 * page_units_per_inch,
             margin: 18.0,
             title_size: 18.0,
             label_size: 14.0,

@@ -3,7 +3,7 @@
 use crate::colour::{INK, MUTED};
 use crate::figure::{Body, Image, Panel};
 use crate::font;
-use crate::frame::{self, Frame, TICK};
+use crate::frame::{self, PanelFrame, TICK};
 use crate::page::{LEADING, Page, TEXT};
 use crate::pen::{Align, Area, Label, Spot};
 
@@ -17,17 +17,17 @@ pub(crate) const LABEL_LINES: usize = 3;
 
 /// What the panels have in common, in one direction.
 #[derive(Clone, Copy)]
-struct Shared {
+struct Sharing {
     label: bool,
     axis: bool,
 }
 
 /// The measures that are the same for all panels.
-struct Grid<'a> {
+struct PanelGrid<'a> {
     panels: &'a [Panel],
     columns: usize,
-    x: Shared,
-    y: Shared,
+    x: Sharing,
+    y: Sharing,
     label_size: f64,
     /// The lengths to which the axes' labels are wrapped.
     x_label_length: f64,
@@ -48,8 +48,8 @@ pub(crate) fn arrange(
     page: &Page,
     free: Area,
     labels: &mut Vec<Label>,
-) -> Option<Vec<Frame>> {
-    let grid = Grid::new(panels, page, free)?;
+) -> Option<Vec<PanelFrame>> {
+    let grid = PanelGrid::new(panels, page, free)?;
     let mut frames = Vec::new();
     for index in 0..panels.len() {
         frames.push(grid.place(index, labels)?);
@@ -84,7 +84,7 @@ fn title(panel: &Panel, width: f64) -> Vec<String> {
     font::wrap(&panel.title, TEXT, width, TITLE_LINES)
 }
 
-impl<'a> Grid<'a> {
+impl<'a> PanelGrid<'a> {
     fn new(panels: &'a [Panel], page: &Page, free: Area) -> Option<Self> {
         let columns = best_columns(panels.len(), free);
         let (across, down) = (columns as f64, panels.len().div_ceil(columns) as f64);
@@ -93,8 +93,8 @@ impl<'a> Grid<'a> {
         };
         let most = |of: &dyn Fn(&Panel) -> f64| panels.iter().map(of).fold(0.0, f64::max);
         let has_bars = panels.iter().any(|panel| matches!(panel.body, Body::Bars(_)));
-        let x = Shared { label: all(|a, b| a.x.label == b.x.label), axis: all(|a, b| a.x == b.x) };
-        let y = Shared {
+        let x = Sharing { label: all(|a, b| a.x.label == b.x.label), axis: all(|a, b| a.x == b.x) };
+        let y = Sharing {
             label: all(|a, b| a.y.label == b.y.label),
             axis: all(|a, b| a.y == b.y) && !has_bars,
         };
@@ -167,9 +167,9 @@ impl<'a> Grid<'a> {
         Area { left, top, right: left + width, bottom: top + height }
     }
 
-    fn place(&self, index: usize, labels: &mut Vec<Label>) -> Option<Frame> {
+    fn place(&self, index: usize, labels: &mut Vec<Label>) -> Option<PanelFrame> {
         let (panel, area) = (&self.panels[index], self.area(index));
-        let mut frame = Frame::new(panel, area, self.numbers_width, self.overhang)?;
+        let mut frame = PanelFrame::new(panel, area, self.numbers_width, self.overhang)?;
         let has_panel_below = index + self.columns < self.panels.len();
         let is_last_row = index / self.columns == (self.panels.len() - 1) / self.columns;
         let is_upright = frame::has_upright_names(&panel.x, area.width());

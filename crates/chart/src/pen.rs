@@ -47,9 +47,9 @@ impl Area {
     }
 }
 
-pub(crate) fn fine(units: f64) -> i32 {
-    debug_assert!(units.is_finite());
-    (units * FINE).round() as i32
+pub(crate) fn fine(page_units: f64) -> i32 {
+    debug_assert!(page_units.is_finite());
+    (page_units * FINE).round() as i32
 }
 
 pub(crate) fn stroke(colour: Colour, width: f64) -> ShapeStyle {

@@ -11,12 +11,12 @@ use plotters_backend::{
 };
 use tiny_skia::{FillRule, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use crate::font::{self, FONT, UNITS};
+use crate::font::{self, FONT, FONT_UNITS_PER_EM};
 
 /// An em, as a share of what plotters calls a font's size.
 pub(crate) const EM: f64 = 1.0 / 1.24;
 
-type Drawn = Result<(), DrawingErrorKind<Infallible>>;
+type BackendResult = Result<(), DrawingErrorKind<Infallible>>;
 
 pub(crate) struct Raster<'a> {
     pixmap: &'a mut Pixmap,
@@ -34,7 +34,12 @@ impl<'a> Raster<'a> {
         Self { pixmap, size, to_pixels }
     }
 
-    fn fill(&mut self, path: Option<Path>, colour: BackendColor, transform: Transform) -> Drawn {
+    fn fill(
+        &mut self,
+        path: Option<Path>,
+        colour: BackendColor,
+        transform: Transform,
+    ) -> BackendResult {
         if let Some(path) = path {
             self.pixmap.fill_path(&path, &paint(colour), FillRule::Winding, transform, None);
         }
@@ -86,15 +91,15 @@ impl DrawingBackend for Raster<'_> {
         self.size
     }
 
-    fn ensure_prepared(&mut self) -> Drawn {
+    fn ensure_prepared(&mut self) -> BackendResult {
         Ok(())
     }
 
-    fn present(&mut self) -> Drawn {
+    fn present(&mut self) -> BackendResult {
         Ok(())
     }
 
-    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Drawn {
+    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> BackendResult {
         self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
     }
 
@@ -103,7 +108,7 @@ impl DrawingBackend for Raster<'_> {
         from: BackendCoord,
         to: BackendCoord,
         style: &S,
-    ) -> Drawn {
+    ) -> BackendResult {
         self.draw_path([from, to], style)
     }
 
@@ -114,7 +119,7 @@ impl DrawingBackend for Raster<'_> {
         to: BackendCoord,
         style: &S,
         _: bool,
-    ) -> Drawn {
+    ) -> BackendResult {
         let Transform { sx, sy, .. } = self.to_pixels;
         let [(left, top), (right, bottom)] =
             [from, to].map(|(x, y)| ((x as f32 * sx).round(), (y as f32 * sy).round()));
@@ -131,7 +136,7 @@ impl DrawingBackend for Raster<'_> {
         &mut self,
         points: I,
         style: &S,
-    ) -> Drawn {
+    ) -> BackendResult {
         if let Some(path) = through(points) {
             let stroke = Stroke {
                 width: style.stroke_width() as f32,
@@ -147,7 +152,7 @@ impl DrawingBackend for Raster<'_> {
         &mut self,
         points: I,
         style: &S,
-    ) -> Drawn {
+    ) -> BackendResult {
         self.fill(through(points), style.color(), self.to_pixels)
     }
 
@@ -157,7 +162,7 @@ impl DrawingBackend for Raster<'_> {
         radius: u32,
         style: &S,
         _: bool,
-    ) -> Drawn {
+    ) -> BackendResult {
         self.fill(
             PathBuilder::from_circle(x as f32, y as f32, radius as f32),
             style.color(),
@@ -170,7 +175,7 @@ impl DrawingBackend for Raster<'_> {
         text: &str,
         style: &S,
         (x, y): BackendCoord,
-    ) -> Drawn {
+    ) -> BackendResult {
         let before = match style.anchor().h_pos {
             HPos::Left => 0.0,
             HPos::Center => 0.5,
@@ -181,7 +186,7 @@ impl DrawingBackend for Raster<'_> {
         } else {
             (1.0, 0.0)
         };
-        let zoom = (style.size() * EM / UNITS) as f32;
+        let zoom = (style.size() * EM / FONT_UNITS_PER_EM) as f32;
         // How far the baseline lies below the spot, in ems, as in the SVG.
         let drop = match style.anchor().v_pos {
             VPos::Top => 0.76,
@@ -189,8 +194,8 @@ impl DrawingBackend for Raster<'_> {
             VPos::Bottom => -0.28,
         };
         let transform = Transform::from_translate(
-            -before * font::width(text, UNITS) as f32,
-            drop * UNITS as f32,
+            -before * font::width(text, FONT_UNITS_PER_EM) as f32,
+            drop * FONT_UNITS_PER_EM as f32,
         )
         .post_scale(zoom, zoom)
         .post_concat(Transform::from_row(turn.0, turn.1, -turn.1, turn.0, x as f32, y as f32))

@@ -49,8 +49,8 @@ fn linear(low: f64, high: f64, most: usize, is_whole: bool) -> Vec<(f64, String)
     if is_whole && high - low >= 1.0 {
         power = power.max(0);
     }
-    let unit = libm::exp10(power.into());
-    let mut multiples = round_numbers(low / unit - 1e-6, high / unit + 1e-6, most);
+    let power_of_ten = libm::exp10(power.into());
+    let mut multiples = round_numbers(low / power_of_ten - 1e-6, high / power_of_ten + 1e-6, most);
     while power < 0 && multiples.iter().all(|multiple| multiple % 10 == 0) {
         multiples.iter_mut().for_each(|multiple| *multiple /= 10);
         power += 1;

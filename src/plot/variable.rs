@@ -10,7 +10,7 @@ use super::tables::SUMMARY;
 use super::view::View;
 use super::words::capitalised;
 
-pub(super) struct Quantity {
+pub(super) struct Variable {
     /// `population` or a measure, as in `populations.csv`.
     pub(super) column: String,
     /// Whether it is divided by the world's area.
@@ -28,7 +28,7 @@ pub(super) fn names(view: &View) -> Result<Vec<String>> {
     Ok(names)
 }
 
-impl Quantity {
+impl Variable {
     pub(super) fn new(view: &View, name: &str) -> Result<Self> {
         let areas = || view.conditions.iter().map(|&condition| view.design.area(condition));
         let is_bounded = areas().all(|area| area.is_some());
@@ -40,15 +40,15 @@ impl Quantity {
             ));
         }
         let sizes_differ = areas().any(|area| area != view.design.area(view.conditions[0]));
-        let mut quantity = Self {
+        let mut variable = Self {
             column: if name == "density" { "population" } else { name }.into(),
             is_share: name == "density" || (view.options.y.is_none() && is_bounded && sizes_differ),
             quantiles: None,
         };
         if view.options.band == Some(Band::Quantiles) {
-            quantity.quantiles = Some(quantity.outer_quantiles(view)?);
+            variable.quantiles = Some(variable.outer_quantiles(view)?);
         }
-        Ok(quantity)
+        Ok(variable)
     }
 
     /// The name of one of its columns in `summary.csv`.
