@@ -20,7 +20,7 @@ pub struct Error {
     reason: Reason,
 }
 
-/// What some callers treat apart, whatever the kind.
+/// The causes that some callers handle specially, whatever the [`ErrorKind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Reason {
     Stop,
@@ -70,7 +70,8 @@ impl Error {
         Self { kind: ErrorKind::System, message: message.into(), reason: Reason::Other }
     }
 
-    /// Unwinds work that was asked to stop. A job turns it into an unfinished result.
+    /// The error with which work ends when it is asked to stop. A job turns this error into an
+    /// unfinished result.
     #[doc(hidden)]
     pub fn stop() -> Self {
         Self { reason: Reason::Stop, ..Self::system("the work was stopped") }
@@ -81,19 +82,19 @@ impl Error {
         self.reason == Reason::Stop
     }
 
-    /// Marks work that does not fit in memory.
+    /// Marks the error as one of work that does not fit in memory.
     #[doc(hidden)]
     pub fn for_lack_of_memory(self) -> Self {
         Self { reason: Reason::Memory, ..self }
     }
 
-    /// Says where the error happened, such as a file or a key.
+    /// Puts the place of the error, such as a file or a key, before the message.
     #[doc(hidden)]
     pub fn within(self, place: impl Wording) -> Self {
         Self { message: message!("{}: {}", place, self.message), ..self }
     }
 
-    /// Adds a sentence.
+    /// Adds a sentence to the end of the message.
     #[doc(hidden)]
     pub fn followed_by(self, sentence: impl Wording) -> Self {
         Self { message: message!("{}. {}", self.message, sentence), ..self }
@@ -108,7 +109,8 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Returns an input error, from what `format!` takes or from a [`Message`].
+/// Returns from the calling function with an input error. The arguments are those of `format!`, or
+/// one [`Message`].
 #[macro_export]
 macro_rules! refuse {
     ($template:literal $($values:tt)*) => {
@@ -120,7 +122,7 @@ macro_rules! refuse {
 }
 pub use crate::refuse;
 
-/// As [`refuse`], for work that cannot fit in memory.
+/// Like [`refuse`], for work that cannot fit in memory.
 #[macro_export]
 macro_rules! refuse_for_memory {
     ($template:literal $($values:tt)*) => {
@@ -132,7 +134,8 @@ macro_rules! refuse_for_memory {
 }
 pub use crate::refuse_for_memory;
 
-/// Long work asks this now and then, and gives up with [`Error::stop`] when it says no.
+/// A callback that long work calls now and then. When it returns false, the work gives up with
+/// [`Error::stop`].
 pub type GoOn<'a> = &'a (dyn Fn() -> bool + Sync);
 
 pub fn check_stop(go_on: GoOn) -> Result<()> {
@@ -141,7 +144,8 @@ pub fn check_stop(go_on: GoOn) -> Result<()> {
 
 /// Names the file in an I/O error.
 pub trait IoContext<T> {
-    /// `verb` completes "cannot ... PATH".
+    /// Turns an I/O error into "cannot VERB PATH: CAUSE", with a remedy where one is known. A
+    /// missing file counts as bad input only if `verb` is "read".
     fn trying_to(self, verb: &str, path: &Path) -> Result<T>;
 }
 

@@ -44,6 +44,7 @@ pub struct Mention {
     form: MentionForm,
 }
 
+/// How a setting is written: as made by [`key`], [`flag`], `set_to` or `switched_on`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum MentionForm {
     Key,
@@ -184,7 +185,7 @@ impl From<&str> for Message {
     }
 }
 
-/// Messages that are no errors. Each is also kept as text, since the public API lends out strings.
+/// Messages that are not errors. Each is also kept as text, since the public API lends out strings.
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     messages: Vec<Message>,

@@ -25,7 +25,8 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> O
     longer.next().filter(|_| longer.next().is_none())
 }
 
-/// The start of a user's text, short and harmless enough to quote in a message.
+/// The first 60 characters of a user's text, with control characters replaced, so that a message
+/// can quote it safely.
 pub fn excerpt(text: &str) -> String {
     let printable = |c: char| if c.is_control() { '\u{fffd}' } else { c };
     let mut start: String = text.chars().take(60).map(printable).collect();
@@ -35,7 +36,7 @@ pub fn excerpt(text: &str) -> String {
     start
 }
 
-/// `1234567` as `1,234,567`.
+/// Writes `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number {
         0..1000 => number.to_string(),
@@ -43,13 +44,14 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// `1 run`, `1,000 runs`.
+/// Writes a number with its noun, as in `1 run` or `1,000 runs`.
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// A mean and the two ends of its interval, for people to read. They have two decimals, or
-/// as many as show the interval's width or a small mean to two digits.
+/// Rounds a mean and the two ends of its interval for people to read. They get two decimals, or as
+/// many as it takes to show two digits of the interval's width. If the interval is missing or has
+/// no width, the mean decides instead.
 pub fn rounded(mean: f64, interval: Option<(f64, f64)>) -> (String, Option<[String; 2]>) {
     let width = interval.map(|(low, high)| high - low).filter(|&width| width > 0.0);
     let places = match width.unwrap_or(mean) {
@@ -60,7 +62,7 @@ pub fn rounded(mean: f64, interval: Option<(f64, f64)>) -> (String, Option<[Stri
     (round(mean), interval.map(|(low, high)| [low, high].map(round)))
 }
 
-/// `1500000` as `1.5 MB`.
+/// Writes `1500000` as `1.5 MB`.
 pub fn byte_size(bytes: f64) -> String {
     let units = ["kB", "MB", "GB", "TB", "PB", "EB"];
     let power = (1..units.len()).take_while(|&i| bytes >= 1e3f64.powi(i as i32 + 1)).count();

@@ -4,14 +4,14 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// An exact share from 0 to 1. It prints as a number of percent.
+/// An exact share from 0 to 1, which prints as a percentage without the sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Share(u64);
 
 impl Share {
     const WHOLE: u64 = 1_000_000_000_000;
 
-    /// To twelve decimal places.
+    /// Rounds `share` to twelve decimal places.
     pub fn new(share: f64) -> Self {
         debug_assert!((0.0..=1.0).contains(&share));
         Self((share * Self::WHOLE as f64).round() as u64)
@@ -29,9 +29,11 @@ impl fmt::Display for Share {
     }
 }
 
-/// Values in one range have a counter each, and the others are listed. The range grows over the
-/// listed ones when that takes little more room, so memory is of the order of the number of
-/// runs or of the values' spread, whichever is less.
+/// Counts how often each value occurs.
+///
+/// Values in one range have a counter each, and values outside it are kept in a list. The range
+/// widens to cover the list when that takes little more room. Memory is thus of the order of the
+/// number of runs or of the spread of the values, whichever is less.
 #[derive(Clone, Debug, Default)]
 pub struct Histogram {
     /// The value of the first counter.
@@ -41,9 +43,10 @@ pub struct Histogram {
 }
 
 impl Histogram {
+    /// The length that the list must reach before the range is widened.
     const FEWEST_LISTED: usize = 32;
 
-    /// Adds a run's series, whose values each have a histogram.
+    /// Adds a run's series, with one histogram for each recorded generation.
     pub fn add_series(histograms: &mut [Self], series: &[u32]) {
         for (histogram, &value) in histograms.iter_mut().zip(series) {
             histogram.add(value);
@@ -61,7 +64,7 @@ impl Histogram {
     #[inline]
     fn list(&mut self, value: u32) {
         self.listed.push(value);
-        // Trying only when the list has doubled keeps the cost of a value constant.
+        // Trying only when the list has doubled keeps the average cost of adding a value constant.
         if self.listed.len() >= Self::FEWEST_LISTED && self.listed.len().is_power_of_two() {
             self.try_to_widen();
         }
@@ -117,7 +120,8 @@ impl Histogram {
         counts(below).into_iter().chain(self.counted()).chain(counts(above)).collect()
     }
 
-    /// The quantiles at some rising shares of the runs, which are at least one.
+    /// The quantile at each of `shares`, which must be in rising order. `runs` is the number of
+    /// values that were added, and must be at least 1.
     pub fn quantiles(&self, shares: &[Share], runs: u64) -> Vec<u32> {
         let mut ranks = shares.iter().map(|share| share.rank(runs)).peekable();
         let (mut quantiles, mut so_far) = (Vec::with_capacity(shares.len()), 0);
@@ -132,7 +136,8 @@ impl Histogram {
     }
 }
 
-/// As the gap to each value and its count, which is short and does not depend on the runs' order.
+/// A histogram is stored as pairs: the gap from the previous value, and the count. That is short,
+/// and does not depend on the order of the runs.
 impl Serialize for Histogram {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut before = 0;

@@ -14,9 +14,9 @@ use crate::sums::Sums;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Interval {
-    /// Student's, which parses from and prints as `t`.
+    /// Student's t distribution, which parses from and prints as `t`.
     Student,
-    /// The normal one, `z`.
+    /// The normal distribution, which parses from and prints as `z`.
     Normal,
 }
 
@@ -38,6 +38,7 @@ impl fmt::Display for Interval {
     }
 }
 
+/// How confidence intervals are made: their level, such as 0.95, and their distribution.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Confidence {
     pub level: f64,
@@ -45,7 +46,8 @@ pub struct Confidence {
 }
 
 impl Confidence {
-    /// The standard errors to each side of a mean of so many runs. One run has no interval.
+    /// How many standard errors the interval reaches to each side of the mean of `runs` runs. None
+    /// for fewer than two runs.
     pub fn quantile(self, runs: u64) -> Option<f64> {
         let z = Normal::ppf(0.5 + self.level / 2.0, 0.0, 1.0);
         match (self.interval, runs.saturating_sub(1)) {
@@ -58,13 +60,15 @@ impl Confidence {
         }
     }
 
-    /// Half the width of the interval for the mean of so many runs.
+    /// Half the width of the interval for the mean of `runs` runs.
     pub fn half_width(self, sums: Sums, runs: u64) -> Option<f64> {
         let quantile = self.quantile(runs)?;
         Some(sums.estimate(runs, None).se? * quantile)
     }
 
-    /// The ranks, from 1, of the two runs that enclose the median. Very few runs have none.
+    /// The ranks, from 1, of the two sorted values that form a confidence interval for the median.
+    /// The number of runs below the median is binomial, whatever the distribution of the values.
+    /// None if there are too few runs for this level.
     pub fn median_ranks(self, runs: u64) -> Option<(u64, u64)> {
         let n = runs as f64;
         let ln_factorial = |k: f64| libm::lgamma(k + 1.0);
@@ -88,7 +92,8 @@ impl fmt::Display for Confidence {
     }
 }
 
-/// Refines `distrs`'s six digits to the ten that the tables print.
+/// Student's quantile. Newton's method refines the six digits that `distrs` gives to the ten that
+/// the tables print.
 fn student_by_newton(level: f64, freedom: u32) -> f64 {
     let start = StudentsT::ppf(0.5 + level / 2.0, freedom);
     let n = f64::from(freedom);
@@ -111,7 +116,8 @@ fn central_mass(t: f64, freedom: u32) -> f64 {
     if is_odd { 2.0 / PI * (angle + sin * sum) } else { sin * sum }
 }
 
-/// The Cornish–Fisher expansion around the normal quantile.
+/// Student's quantile for many degrees of freedom, by the Cornish–Fisher expansion around the
+/// normal quantile `z`.
 fn student_by_series(z: f64, freedom: f64) -> f64 {
     let s = z * z;
     let terms = [

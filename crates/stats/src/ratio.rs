@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 use crate::interval::Confidence;
 use crate::sums::{Estimate, Sums};
 
-/// Of each run's total, and of the number of values that it is the total of.
+/// Sums for a mean to which each run gives several values, such as the durations of its avalanches.
+/// A run adds the total of its values, and their count.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct RatioSums {
     runs: u64,
     totals: Sums,
     counts: Sums,
-    /// Of each total times its count, modulo 2¹²⁸ like the squares.
+    /// The sum of each run's total times its count, modulo 2¹²⁸ like the squares.
     products: u128,
 }
 
@@ -31,11 +32,13 @@ impl RatioSums {
         self.products = self.products.wrapping_add(other.products);
     }
 
-    /// The mean of all values. A run deviates from it by (total − mean × count) / the mean count,
-    /// so with equal counts this is the usual estimate from the runs' own means.
+    /// The mean of all values, or None if there are none. A run's deviation from that mean is
+    /// (total − mean × count) / the mean count, so with equal counts this is the usual estimate
+    /// from the runs' own means.
     pub fn estimate(self, confidence: Confidence) -> Option<Estimate> {
         let Self { runs, totals, counts, products } = self;
-        // The mean's whole part is taken out in integers, so that little is left to cancel.
+        // The mean's whole part is subtracted in integers, so that the floats lose little to
+        // cancellation.
         let whole = totals.values.checked_div(counts.values)?;
         let fraction = (totals.values % counts.values) as f64 / counts.values as f64;
         let rest_by_count = products.wrapping_sub(whole.wrapping_mul(counts.squares));

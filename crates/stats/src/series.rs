@@ -5,11 +5,12 @@ use soupstat_engine::Engine;
 
 use crate::sums::Sums;
 
-/// It is empty until the first run is added.
+/// The sum, the sum of squares and the extremes of the runs' values, at each recorded generation.
+/// The vectors are empty until the first run is added.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SeriesSums {
     pub values: Vec<u64>,
-    /// The squares are summed in two halves, so that neither overflows.
+    /// The low and the high 32 bits of the squares are summed apart, so that neither sum overflows.
     pub squares_low: Vec<u64>,
     pub squares_high: Vec<u64>,
     pub min: Vec<u32>,
@@ -53,7 +54,7 @@ impl SeriesSums {
         }
     }
 
-    /// Both must have runs.
+    /// Adds the runs of `other`. Both sides must already hold at least one run.
     pub fn merge(&mut self, other: Self) {
         fn combine<T: Copy>(own: &mut [T], other: &[T], with: impl Fn(T, T) -> T) {
             debug_assert_eq!(own.len(), other.len());
@@ -70,14 +71,14 @@ impl SeriesSums {
         Self::BYTES_PER_GENERATION * self.values.len()
     }
 
-    /// Of the generation that is recorded in place `index`.
+    /// The sums of the recorded generation at `index`.
     pub fn at(&self, index: usize) -> Sums {
         let squares =
             (u128::from(self.squares_high[index]) << 32) + u128::from(self.squares_low[index]);
         Sums { values: self.values[index].into(), squares }
     }
 
-    /// Of the last generation.
+    /// The sums of the last generation, which are zero if there are no runs.
     pub fn last(&self) -> Sums {
         self.values.len().checked_sub(1).map_or(Sums::default(), |index| self.at(index))
     }

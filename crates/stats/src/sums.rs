@@ -17,7 +17,8 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// `deviations` is the sum of the squared deviations from the mean.
+    /// Makes an estimate from a mean and `deviations`, the sum of the squared deviations from it.
+    /// The interval reaches `quantile` standard errors to each side.
     #[doc(hidden)]
     pub fn new(mean: f64, deviations: f64, runs: u64, quantile: Option<f64>) -> Self {
         let n = runs as f64;
@@ -40,10 +41,11 @@ impl Estimate {
     }
 }
 
+/// The exact sum of some values, and the sum of their squares. The caller counts the values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sums {
     pub values: u128,
-    /// Modulo 2¹²⁸, which is enough to recover the squared deviations.
+    /// The sum of the squares modulo 2¹²⁸, which is enough to recover the squared deviations.
     pub squares: u128,
 }
 
@@ -58,7 +60,8 @@ impl Sums {
     }
 
     pub fn estimate(self, runs: u64, quantile: Option<f64>) -> Estimate {
-        // Squared deviations from the mean's whole part are an exact integer, so nothing cancels.
+        // The squared deviations from the mean's whole part add up to an exact integer, so no
+        // digits are lost to cancellation.
         let (whole, rest) = (self.values / u128::from(runs), self.values % u128::from(runs));
         let around_whole = self.squares.wrapping_sub(whole.wrapping_mul(self.values + rest));
         let n = runs as f64;

@@ -3,14 +3,16 @@
 use super::shape::Patch;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
-/// The limits of lifelib: for a phase's bounding box with a border of one cell, and for its
-/// spelling. An object with no phase within them is only told by its type, as `ov_s1234`.
+/// The largest bounding box of a phase that lifelib encodes, including a border of one cell.
 const MAX_AREA: u64 = 40_000;
+/// The most characters that lifelib allows for a phase. An object with no phase within both limits
+/// gets a code that only tells its type, such as `ov_s1234`.
 const MAX_LENGTH: usize = 1280;
 /// The most empty columns that one `y` stands for.
 const LONGEST_GAP: usize = 39;
 
-/// Finds an object's code: of all phases and orientations the shortest, then the first in order.
+/// Finds an object's code. It is the shortest spelling among all phases and orientations, and ties
+/// go to the first in alphabetical order.
 pub(super) struct Encoder {
     kind: String,
     best: Option<String>,
@@ -51,8 +53,8 @@ impl Encoder {
     }
 }
 
-/// Strips of five rows, joined by `z`, with a digit for each column and `w`, `x` and `y` for gaps.
-/// The bits of `orientation` mirror the columns, mirror the rows, and swap the two.
+/// Spells a phase in extended Wechsler format, which the module `decode` describes. Bit 0 of
+/// `orientation` mirrors left and right, bit 1 mirrors top and bottom, and bit 2 swaps x and y.
 fn wechsler(phase: &Patch, orientation: u8) -> String {
     let bounds = phase.bounds();
     let (width, height) = (bounds.width as usize, bounds.height as usize);

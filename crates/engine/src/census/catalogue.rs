@@ -1,4 +1,7 @@
-//! Tells what some cells are when they are alone in their world, and remembers it by their shape.
+//! Identifies some cells as if they were alone in their world, and remembers the answer by shape.
+//!
+//! A shape is first stepped on the empty plane, where the answer does not depend on its place. Only
+//! if the boundary could affect the cells are they stepped again in their own world.
 
 use std::rc::Rc;
 
@@ -16,16 +19,17 @@ use super::stepper::Stepper;
 use crate::life::{Boundary, Grid, Rect, Rule};
 use crate::vector::Backend;
 
-/// Larger shapes hardly ever come twice.
+/// Larger shapes are not remembered, because they hardly ever occur twice.
 const MAX_SPANS_OF_A_SHAPE: usize = 40;
-/// All is forgotten when the shapes and their phases have this many spans, which is a few MB.
+/// The catalogue is emptied when its shapes and their phases exceed this many spans, or a few MB.
 const MAX_REMEMBERED_SPANS: usize = 50_000;
 
 /// What becomes of a shape on the empty plane.
 #[derive(Clone)]
 enum Behaviour {
     Repeats(Rc<Periodic>),
-    /// It does not come back within so many generations. If it is known, they stay in `reach`.
+    /// The shape does not come back within `generations` steps. `reach` is the bounding box of
+    /// those generations, if it is known.
     Changes {
         generations: u32,
         reach: Option<Rect>,
@@ -33,8 +37,8 @@ enum Behaviour {
 }
 
 impl Behaviour {
-    /// What a search up to `max_period` would find, if this tells. What is remembered must never
-    /// change an answer.
+    /// The behaviour that a fresh search up to `max_period` would find, or None if the search must
+    /// be made. A remembered shape must never get another answer than a new one would.
     fn up_to(&self, max_period: u32) -> Option<Self> {
         match self {
             Self::Repeats(periodic) if periodic.orbit.period > max_period => None,
@@ -47,10 +51,11 @@ impl Behaviour {
 pub(super) struct Catalogue {
     grid: Grid,
     rule: Rule,
-    /// Runs cells on the plane, and in their own world.
+    /// Steps cells on the empty plane.
     free: Stepper,
+    /// Steps cells within the world's own boundary.
     confined: Stepper,
-    /// Ash is mostly the same few dozen shapes.
+    /// The shapes seen so far. Looking them up pays, as ash is mostly the same few dozen shapes.
     behaviours: FxHashMap<Rc<Shape>, Behaviour>,
     remembered_spans: usize,
     /// The shape that is being looked up, kept for its allocation.
@@ -70,6 +75,8 @@ impl Catalogue {
         }
     }
 
+    /// Makes a fragment of some spans, with their orbit and objects if they repeat alone within
+    /// `max_period` generations.
     pub(super) fn identify(
         &mut self,
         spans: &[CellSpan],
@@ -106,6 +113,7 @@ impl Catalogue {
         !self.will_crash(orbit) && self.has_room(patch, Some(orbit.reach))
     }
 
+    /// Whether the orbit is that of a spaceship between dead edges, which must hit one of them.
     fn will_crash(&self, orbit: &Orbit) -> bool {
         self.grid.boundary == Boundary::Dead && orbit.moves()
     }
@@ -150,7 +158,7 @@ impl Catalogue {
         max_period: u32,
         poll: &Poll,
     ) -> OrStopped<Behaviour> {
-        // What grows this much is exploding, or could not happen in the world.
+        // Cells that grow beyond these limits are exploding, or would not fit in the world.
         let room = self.grid.extent().map_or(u64::MAX, |_| self.grid.size.cells());
         let max_population = room.min(50 * first.population() + 1000);
         let free = &mut self.free;
@@ -207,7 +215,8 @@ impl Catalogue {
         Ok(Fragment { patch: first, periodic: Some(Rc::new(Periodic { orbit, objects })) })
     }
 
-    /// What a component of a confined orbit is, unless it needs the boundary.
+    /// Identifies one component of cells that repeat in their own world. None if the component
+    /// needs the boundary in order to repeat.
     fn identify_component(
         &mut self,
         component: Vec<CellSpan>,
@@ -225,7 +234,7 @@ impl Catalogue {
         Ok(None)
     }
 
-    /// Whether a patch does in its world just what it does on the plane, and never touches
+    /// Whether a patch goes through the same phases in its world as on the plane, and never touches
     /// itself around a torus.
     fn behaves_alike(&mut self, first: &Patch, orbit: &Orbit, poll: &Poll) -> OrStopped<bool> {
         if self.is_unconfined(first, orbit) {

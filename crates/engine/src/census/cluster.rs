@@ -1,7 +1,8 @@
-//! Finds the cells that hang together, also across the seam of a torus.
+//! Finds the clusters of a world, also across the seam of a torus, where opposite edges meet.
 //!
-//! A flood fill over spans: each span that is taken out of the world takes out those around it.
-//! Positions go on past the seam of a torus, so a cluster comes out in one piece.
+//! This is a flood fill over spans: each span that is taken out of the world takes out the spans
+//! around it. Positions carry on past the seam without wrapping, so a cluster comes out in one
+//! piece.
 
 use super::poll::{OrStopped, Poll};
 use super::shape::{CellSpan, across_seam, compact, push_word, to_cells, widen};
@@ -11,7 +12,7 @@ use crate::life::{Block, Boundary, Cells, Grid, Point, ones};
 pub(super) const REACH: i64 = 2;
 /// The widest gap between the fragments of one object, such as a queen bee and its far block.
 pub(super) const MAX_GAP: i64 = 14;
-/// How far left of a span the word starts in which its surroundings are looked at.
+/// A span's surroundings are read as a 64-bit word that starts this many cells left of the span.
 const MARGIN: i64 = 16;
 
 /// The cells of a world that no cluster has taken yet.
@@ -20,9 +21,9 @@ pub(super) struct Remainder {
     /// The row and column of each block, in order.
     places: Vec<(i64, i64)>,
     blocks: Vec<Block>,
-    /// The block that was used last, which is mostly the next one too.
+    /// The index of the block that was used last, which is usually the next one needed.
     latest: usize,
-    /// The rows of all blocks, counted through, are empty before this one.
+    /// All rows before this one are empty. Rows are counted through all blocks, 64 to a block.
     first_row: usize,
 }
 
@@ -48,8 +49,8 @@ impl Remainder {
         Some((x, 64 * row + self.first_row as i64 % 64))
     }
 
-    /// Takes out the cells that steps of at most [`REACH`] lead to from a cell, as `cluster`. It is
-    /// empty if that cell is gone.
+    /// Moves the cluster of the cell `(x, y)` into `cluster`: all cells that hops of at most
+    /// [`REACH`] lead to. The cluster is empty if the cell was taken already.
     pub(super) fn take_cluster(
         &mut self,
         (x, y): Point,
@@ -69,8 +70,8 @@ impl Remainder {
         compact(cluster, poll)
     }
 
-    /// Does as `take_around` with [`REACH`], if all of that lies in the latest block and inside the
-    /// seam. It nearly always does.
+    /// A fast path for `take_around` with [`REACH`], which nearly always applies. Returns false and
+    /// takes nothing if the span's surroundings leave the latest block or cross the seam.
     #[inline(always)]
     fn take_around_in_block(
         &mut self,
@@ -102,6 +103,7 @@ impl Remainder {
         true
     }
 
+    /// Takes the cells within `reach` of a span.
     #[inline(always)]
     fn take_around(&mut self, ((x, y), bits): CellSpan, reach: i64, taken: &mut Vec<CellSpan>) {
         let mask = widen(u64::from(bits) << MARGIN, reach);
@@ -110,7 +112,8 @@ impl Remainder {
         }
     }
 
-    /// Takes the cells under a mask, and those of the same word that steps of `reach` lead to.
+    /// Takes the cells under `mask`, and then the cells of the same word that hops of at most
+    /// `reach` lead to.
     #[inline(always)]
     fn take_chain(&mut self, start: Point, mut mask: u64, reach: i64, taken: &mut Vec<CellSpan>) {
         let mut chain = 0;
@@ -138,7 +141,7 @@ impl Remainder {
         None
     }
 
-    /// Takes the live ones of the cells that `mask` selects from `start` rightwards.
+    /// Removes and returns the live cells among those that `mask` selects from `start` rightwards.
     #[inline(always)]
     fn take(&mut self, start: Point, mask: u64) -> u64 {
         across_seam(self.grid, start, mask, |(x, y), mask| {
@@ -166,11 +169,12 @@ impl Remainder {
     }
 }
 
-/// Lays the cells of one object on a torus out on the plane, joining the nearest first.
+/// Lays the cells of one object on a torus out on the plane. The layout grows from one cell, and
+/// always takes the nearest remaining cell next, so the smallest gaps are the ones kept.
 pub(super) fn unroll(cells: &[CellSpan], grid: Grid, poll: &Poll) -> OrStopped<Vec<CellSpan>> {
     let mut rest = Remainder::new(&to_cells(cells.iter().copied(), grid), grid);
     let mut laid = Vec::new();
-    // For each reach from 1, how many of the laid spans have nothing left that near.
+    // `done[i]` counts the laid spans that have no remaining cell within a reach of i + 1.
     let mut done = [0; MAX_GAP as usize];
     while let Some(cell) = rest.any_cell() {
         let Some(index) = done.iter().position(|&done| done < laid.len()) else {

@@ -1,21 +1,22 @@
 //! Cuts a repeating cluster into components that do not affect each other.
 //!
-//! Each streak of live cells in the first phase starts as a component of its own, and the cells that follow
-//! from it inherit its component. A pass follows one period, and unites the components that meet around a
-//! cell:
+//! A streak is an unbroken line of live cells in a row, cut after at most 32 cells. Each streak of
+//! the first phase starts as a component of its own, and later cells inherit the component of the
+//! cells that they come from. A pass steps through one period, and unites the components that meet
+//! around a cell:
 //!
 //! - in the first pass, if the cell is or becomes alive;
-//! - in later passes, if one of them alone would have brought it to life.
+//! - in later passes, if one of the components alone would have brought the cell to life.
 //!
-//! A pass judges the components as they were when it began, so the result does not depend on the phase
-//! or the place that it begins with. Only two phases are held at a time.
+//! A pass judges the components as they were when it began, so the result does not depend on the
+//! phase or the place at which the pass begins. Only two phases are in memory at a time.
 
 use super::poll::{OrStopped, Poll};
 use super::sets::Sets;
 use super::shape::{CellSpan, Patch};
 use crate::life::{Boundary, Grid, Point, Rule, ones};
 
-/// A live cell of a row.
+/// A live cell of a row, with the number of its component.
 #[derive(Clone, Copy)]
 struct LabelledCell {
     x: i64,
@@ -27,7 +28,7 @@ struct RowChunk {
     x: i64,
     y: i64,
     bits: u32,
-    /// The number of its first streak.
+    /// The number of the chunk's first streak, counted through the whole phase.
     first_streak: u32,
 }
 
@@ -42,7 +43,7 @@ impl RowChunk {
     }
 }
 
-/// Live cells in reading order, and the component of each streak of them.
+/// The live cells of one phase in reading order, and the component of each streak.
 #[derive(Default)]
 struct LabelledPhase {
     chunks: Vec<RowChunk>,
@@ -50,7 +51,8 @@ struct LabelledPhase {
 }
 
 impl LabelledPhase {
-    /// Adds the next cell in reading order, and gives the component of its streak. A new streak gets `component`.
+    /// Adds the next cell in reading order, and returns the component of its streak. If the cell
+    /// starts a new streak, that streak gets `component`.
     fn push(&mut self, (x, y): Point, component: u32) -> u32 {
         match self.chunks.last_mut() {
             Some(last) if last.y == y && x - last.x < 32 => {
@@ -92,7 +94,8 @@ impl LabelledPhase {
         rows
     }
 
-    /// Lists a row from the left. On a torus, the cell at each end is also beyond the other end.
+    /// Fills `row` with the live cells of row `y`, from the left. On a torus, a cell in the first
+    /// or last column is listed again just beyond the opposite edge.
     fn list_row(&self, y: i64, grid: Grid, row: &mut Vec<LabelledCell>) {
         row.clear();
         let Some((_, y)) = grid.locate((0, y)) else { return };
@@ -118,15 +121,17 @@ impl LabelledPhase {
     }
 }
 
+/// Steps a cluster cell by cell, and unites the components that affect each other.
 struct Splitter {
     grid: Grid,
     rule: Rule,
-    /// Of the streaks of the first phase.
+    /// The components, as sets of the streaks of the first phase.
     sets: Sets,
     is_first_pass: bool,
-    /// The fewest neighbours that give birth, and whether a cell between components has had that many
-    /// and stayed dead. If none has, later passes have nothing to find.
+    /// The fewest live neighbours that give birth under the rule.
     fewest_parents: usize,
+    /// Whether a dead cell between components has stayed dead with `fewest_parents` or more live
+    /// neighbours. Unless one has, later passes have nothing to find.
     has_crowded_cell: bool,
     /// Three rows of a phase, kept for their allocations.
     rows: [Vec<LabelledCell>; 3],
@@ -144,7 +149,8 @@ impl Splitter {
                 return Ok(());
             }
         }
-        // A spark belongs to whatever makes it again a period later.
+        // A spark, which dies away by itself, belongs to the component that makes it again a period
+        // later.
         for (streak, &component) in phase.components.iter().enumerate() {
             self.sets.unite(streak as u32, component);
             poll.after(1)?;
@@ -180,7 +186,7 @@ impl Splitter {
     fn step_row(&mut self, mut rows: [&[LabelledCell]; 3], y: i64, next: &mut LabelledPhase) {
         let columns = self.grid.extent().map_or(i64::MIN..i64::MAX, |world| world.columns());
         let mut x = columns.start;
-        // What is left of the rows starts at `x - 1` or further right.
+        // The cells that remain in `rows` are all at `x - 1` or further right.
         while let Some(nearest) = rows.iter().filter_map(|row| Some(row.first()?.x)).min() {
             x = x.max(nearest - 1);
             if x >= columns.end {
@@ -207,7 +213,8 @@ impl Splitter {
         }
     }
 
-    /// Whether a cell lives on, given the components of the live ones among it and its neighbours.
+    /// Returns whether a cell is alive in the next phase, and unites the components around it if
+    /// this pass calls for that. `components` has an entry for each live cell of the 3x3 square.
     fn visit(&mut self, components: &[u32], is_alive: bool) -> bool {
         if !is_alive && components.len() < self.fewest_parents {
             return false;
@@ -233,11 +240,12 @@ impl Splitter {
     }
 }
 
-/// The spans of a cluster, sorted by their components.
+/// The spans of a cluster, each with the number of its component, sorted by that number.
 pub(super) struct Components(Vec<(u32, CellSpan)>);
 
 impl Components {
-    /// `first` comes back after `period`, and on a torus it lies inside.
+    /// Splits the patch `first`, which must come back after `period` generations. On a torus, the
+    /// patch must not reach past the seam.
     pub(super) fn new(
         first: &Patch,
         period: u32,
@@ -257,7 +265,8 @@ impl Components {
         };
         splitter.pass(phase, period, poll)?;
         splitter.is_first_pass = false;
-        // A union can give a component the power to affect another, so repeat until there is none.
+        // Two united components may together affect a third, so passes go on until one unites
+        // nothing.
         let mut before = usize::MAX;
         while splitter.has_crowded_cell && (2..before).contains(&splitter.sets.count()) {
             before = splitter.sets.count();

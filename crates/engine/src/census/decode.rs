@@ -40,7 +40,7 @@ fn cells(code: &str) -> Result<Vec<Point>> {
     let cells = wechsler(columns)?;
     if prefix.starts_with("xs") {
         if cells.len() != number {
-            refuse!("it spells {} cells, but {prefix} promises {number}", cells.len());
+            refuse!("it spells {} cells, but {prefix} means a still life of {number}", cells.len());
         }
     } else if number == 0 || cells.is_empty() {
         refuse!("an oscillator or a spaceship needs a period and some cells");
@@ -61,7 +61,7 @@ fn wechsler(columns: &str) -> Result<Vec<Point>> {
                 None => refuse!("a y must be followed by a digit or a letter"),
             },
             'z' => (x, top) = (0, top + 5),
-            '_' => refuse!("a second _ belongs to a rule of more than two states"),
+            '_' => refuse!("it has a second _, as only codes for rules of more than two states do"),
             _ => {
                 let Some(column) = digit.to_digit(32) else {
                     refuse!("{digit:?} is neither a digit nor a letter");

@@ -1,4 +1,5 @@
-//! The fragments of one world, by number: its clusters, and then the groups that they are merged into.
+//! The numbered fragments of one world. At first each cluster is a fragment. Fragments that repeat
+//! together are then merged into a new one, which gets the next number.
 
 use std::ops::Index;
 use std::rc::Rc;
@@ -12,22 +13,23 @@ use super::sets::Sets;
 use super::shape::{Patch, moved};
 use crate::life::Grid;
 
-/// Cells that repeat, and the objects that they consist of.
+/// The orbit of some cells that repeat, and the objects that the cells consist of.
 pub(super) struct Periodic {
     pub(super) orbit: Orbit,
     pub(super) objects: Vec<Object>,
 }
 
-/// Some cells of a world, and what they are if they repeat by themselves.
+/// Some cells of a world: one cluster, or several that were merged.
 pub(super) struct Fragment {
     pub(super) patch: Patch,
+    /// None if the cells count as active, which is mostly because they do not repeat alone.
     pub(super) periodic: Option<Rc<Periodic>>,
 }
 
 /// The numbers of some fragments.
 pub(super) type FragmentGroup = Vec<usize>;
 
-/// The unmerged fragments hold each live cell once.
+/// All fragments of a world. Each live cell is in exactly one unmerged fragment.
 pub(super) struct Fragments {
     grid: Grid,
     fragments: Vec<Fragment>,
@@ -61,7 +63,7 @@ impl Fragments {
         self.fragments[number].periodic = None;
     }
 
-    /// Merged ones too.
+    /// The number of fragments, including the merged ones.
     pub(super) fn count(&self) -> usize {
         self.fragments.len()
     }
@@ -82,7 +84,7 @@ impl Fragments {
         self.merged_into[number].is_some()
     }
 
-    /// The unmerged fragment that holds the cells of this one.
+    /// The unmerged fragment that holds the cells of fragment `number`.
     pub(super) fn whole_of(&self, number: usize) -> usize {
         self.merged_into[number].map_or(number, |group| self.whole_of(group as usize))
     }
@@ -100,7 +102,7 @@ impl Fragments {
         numbers.into_iter().map(|&number| self[number].patch.population()).sum()
     }
 
-    /// Those of some fragments that repeat.
+    /// The patch and the orbit of each fragment in `numbers` that repeats.
     pub(super) fn with_orbits(&self, numbers: &[usize]) -> Vec<(&Patch, &Orbit)> {
         numbers
             .iter()
@@ -108,8 +110,8 @@ impl Fragments {
             .collect()
     }
 
-    /// The groups of repeating fragments that may come close enough to affect each other within so
-    /// many generations. Two still lifes that are apart stay so.
+    /// The groups of repeating fragments that may come close enough to affect each other within
+    /// `generations` steps. Two still lifes never count, since they stay apart.
     pub(super) fn encounters(
         &self,
         generations: u32,
@@ -129,8 +131,10 @@ impl Fragments {
         Ok(sets.group(members))
     }
 
-    /// The groups of changing fragments that are chained by gaps of at most [`MAX_GAP`]. An oscillator
-    /// may lean on still lifes, so with `supports` each repeating fragment that near joins one group.
+    /// The groups of changing fragments that are chained by gaps of at most [`MAX_GAP`].
+    ///
+    /// An oscillator may need still lifes to hold it in place. So with `supports`, each repeating
+    /// fragment within that gap of a changing one also joins a group, but only one group.
     pub(super) fn neighbourhoods(
         &self,
         supports: bool,

@@ -9,12 +9,13 @@ use super::poll::{OrStopped, Poll};
 use super::shape::{CellSpan, Patch};
 use crate::life::{Boundary, Grid};
 
-/// Limits on the ways that are tried: the gaps in the columns or the rows, and the size of a component.
+/// The most gaps in the columns, or in the rows, at which the torus is cut open.
 const MAX_CUTS: usize = 4;
+/// A component with more cells than this gets only its likeliest layout.
 const MAX_CELLS_TO_CUT: u64 = 500;
 
-/// The ways to lay out a component, from the likeliest: with its nearest fragments joined, and then with
-/// the torus cut open at each gap.
+/// The ways to lay out a component. The likeliest comes first, in which the nearest cells are
+/// joined. The others cut the torus open at each gap.
 pub(super) fn layouts(
     component: Vec<CellSpan>,
     grid: Grid,
@@ -38,8 +39,8 @@ pub(super) fn layouts(
     Ok(layouts)
 }
 
-/// Positions on a circle, for each gap between them with the circle cut open there. With no gap or
-/// too many, they stay as they are.
+/// Unrolls positions on a circle of length `side`, once for each gap at which the circle can be cut
+/// open. With no gap, or more than [`MAX_CUTS`], the positions are returned as they are.
 fn cuts(positions: &[i64], side: i64) -> Vec<Vec<i64>> {
     let taken: BTreeSet<i64> = positions.iter().map(|p| p.rem_euclid(side)).collect();
     let follows_gap = |start: &i64| !taken.contains(&(start - 1).rem_euclid(side));

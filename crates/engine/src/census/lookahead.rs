@@ -1,4 +1,4 @@
-//! Looks at what the fragments of a world go on to do in each other's company.
+//! Steps the fragments of a world together, to see how they affect each other.
 
 use rustc_hash::FxHashMap;
 
@@ -14,9 +14,9 @@ use crate::life::{Cells, ones};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Return {
     Never,
-    /// In a chaotic world, that can be by chance.
+    /// The cells come back, but not regularly. In a chaotic world, that can happen by chance.
     Once,
-    /// After some time, and again after twice that time.
+    /// The cells come back after some time, and again after twice that time.
     Regularly,
 }
 
@@ -27,8 +27,8 @@ pub(super) struct Lookahead<'a> {
 }
 
 impl Lookahead<'_> {
-    /// Whether some repeating fragments, with nothing else around, go on as each would alone for so
-    /// many generations, and never touch.
+    /// Whether some repeating fragments, with nothing else around, go on as each would alone and
+    /// never touch, for `generations` steps.
     pub(super) fn keep_apart(
         &mut self,
         fragments: &[(&Patch, &Orbit)],
@@ -53,7 +53,8 @@ impl Lookahead<'_> {
         Ok(true)
     }
 
-    /// Whether the world's population is, for so many generations, what its fragments have alone.
+    /// Whether the world's population stays the sum of the populations that the fragments would
+    /// have alone, for `generations` steps.
     pub(super) fn adds_up(
         &mut self,
         fragments: &[(&Patch, &Orbit)],
@@ -77,8 +78,9 @@ impl Lookahead<'_> {
         Ok(true)
     }
 
-    /// For each repeating fragment, whether the world changes it or comes within `margin` of it, in as
-    /// many generations as its orbit is given.
+    /// For each repeating fragment, whether the rest of the world changes it or comes within
+    /// `margin` cells of it. `generations` says for how long to watch a fragment with a given
+    /// orbit.
     pub(super) fn upsets(
         &mut self,
         fragments: &[(&Patch, &Orbit)],
@@ -105,8 +107,11 @@ impl Lookahead<'_> {
         Ok(is_upset)
     }
 
-    /// How often each group comes back, the first time within so many generations. A group is back
-    /// when those of its fragments that are in their places have the number of cells that it is given.
+    /// Finds how often each group comes back. Its first return must come within `generations`
+    /// steps.
+    ///
+    /// Each group is paired with a number of cells. The group is back when its fragments that are
+    /// in their first places hold at least that many cells.
     pub(super) fn returns(
         &mut self,
         fragments: &Fragments,
@@ -141,8 +146,9 @@ impl Lookahead<'_> {
         Ok(returns)
     }
 
-    /// The groups that hold the `wanted` fragments, and that nothing else can affect for so many
-    /// generations: the clusters of all the cells that are alive at some time.
+    /// Finds the closed groups that hold the `wanted` fragments. A group is closed if nothing
+    /// outside it can affect it for `generations` steps. The groups are found as the clusters of
+    /// all cells that are alive at any time during those steps.
     pub(super) fn closed_groups(
         &mut self,
         fragments: &Fragments,

@@ -1,11 +1,12 @@
 //! Splits a final world into named objects.
 //!
-//! Cells close enough to share a neighbour form a cluster (`cluster`). A cluster that repeats when
-//! left alone (`orbit`) is cut into the components that do not affect each other (`components`), and each component
-//! is an object. That is remembered by shape (`catalogue`), and is all that most worlds need.
+//! Live cells close enough to share a neighbour form a cluster (`cluster`). Each cluster is stepped
+//! alone to see whether it repeats (`orbit`). One that does is cut into components that do not
+//! affect each other (`components`), and each component is an object. The answer is remembered by
+//! the cluster's shape (`catalogue`). Most worlds need no more than this.
 //!
-//! Where clusters do not repeat, or disturb each other, the world is run on (`lookahead`) to find
-//! those that belong together (`survey`).
+//! Where clusters do not repeat alone, or disturb each other, the world is stepped further
+//! (`lookahead`) to find the clusters that belong together (`survey`).
 
 mod apgcode;
 mod catalogue;
@@ -39,9 +40,10 @@ use crate::Engine;
 use crate::life::{Cells, Condition, Size};
 use crate::vector::Backend;
 
-/// As measured on dense worlds that are one cluster, such as the Maze's. Life's ash takes a sixth.
+/// The memory for each cell, as measured on dense worlds that are one cluster, such as those of the
+/// Maze rule. Life's ash takes a sixth of this.
 const BYTES_PER_CELL: f64 = 10.0;
-/// The shapes that are remembered.
+/// The memory for the shapes that the catalogue remembers.
 const CATALOGUE_BYTES: f64 = 3e6;
 
 /// About the most bytes that the census of a world of this size takes, whatever its period.
@@ -65,8 +67,9 @@ impl Census {
         }
     }
 
-    /// The objects of a world, which hold each of its live cells once. `period` is the run's, if it
-    /// settled. None if `go_on` says to stop.
+    /// Finds the objects of a world. Each live cell belongs to exactly one of them.
+    ///
+    /// `period` is the run's period, if the run settled. Returns None if `go_on` says to stop.
     pub fn take(
         &mut self,
         world: &Cells,

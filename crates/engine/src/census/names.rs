@@ -3,8 +3,8 @@
 use super::decode::decode;
 use crate::life::{Cells, Grid, Rule};
 
-/// Life's commonest still lifes, oscillators and spaceships, each from the commonest, as LifeWiki
-/// lists and names them.
+/// Life's commonest still lifes, oscillators and spaceships, as LifeWiki names them. Each of the
+/// three lists starts with its commonest object.
 pub(super) const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs6_696", "beehive"),
@@ -131,8 +131,8 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("xq4_27deee6", "heavyweight spaceship"),
 ];
 
-/// The names are Life's. In another rule the same cells can be another thing, so there a name holds
-/// only if they go through the same phases.
+/// The customary name of an object, if it has one. The names come from Life, so in another rule a
+/// name holds only if the cells go through the same phases as in Life.
 pub fn name(code: &str, rule: Rule) -> Option<&'static str> {
     let &(_, name) = NAMES.iter().find(|(known, _)| *known == code)?;
     if rule == Rule::LIFE {
@@ -150,6 +150,7 @@ pub fn name(code: &str, rule: Rule) -> Option<&'static str> {
     Some(name)
 }
 
+/// The period that a code states, such as 15 for `xp15_4r4z4r4`.
 pub(super) fn period(code: &str) -> Option<u32> {
     let (kind, _) = code.split_once('_')?;
     if kind.starts_with("xs") { Some(1) } else { kind.get(2..)?.parse().ok() }

@@ -9,7 +9,8 @@ use crate::life::{Boundary, Grid, Rect};
 /// A band has 2⁶ rows.
 const BAND_BITS: u32 = 6;
 
-/// A box with the gap added to its right and below it, so that near boxes overlap.
+/// A box as one band lists it. The gap is added to its right and below it, so that boxes that are
+/// near each other overlap.
 #[derive(Clone, Copy)]
 struct BandedBox {
     band: i32,
@@ -20,7 +21,8 @@ struct BandedBox {
     number: u32,
 }
 
-/// Visits each pair of numbered boxes with cells at most `gap` apart, some pairs more than once.
+/// Calls `visit` with the numbers of each two boxes that are at most `gap` apart. A pair may be
+/// visited more than once.
 pub(super) fn pairs(
     boxes: impl Iterator<Item = (usize, Rect)>,
     gap: i64,
@@ -47,7 +49,8 @@ pub(super) fn pairs(
     Ok(())
 }
 
-/// On a torus, a box that reaches past the seam is also listed a lap back.
+/// Lists a box in each band that it reaches. On a torus, a box that reaches past the seam is also
+/// listed one width to the left, or one height up.
 fn list(banded: &mut Vec<BandedBox>, number: u32, rect: Rect, gap: i64, grid: Grid) {
     let width = i64::from(rect.width) - 1 + gap;
     let height = i64::from(rect.height) - 1 + gap;

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-/// The code of what is still changing.
+/// The code for cells that are still changing.
 pub const ACTIVE: &str = "active";
-/// The code of what repeats only thanks to the boundary.
+/// The code for cells that repeat only thanks to the boundary.
 pub const EDGE: &str = "edge";
 
-/// An object's code and its live cells.
+/// An object's code and its number of live cells.
 pub type Object = (Rc<str>, u64);

@@ -1,4 +1,4 @@
-//! Runs some cells alone until they repeat.
+//! Steps some cells alone until they repeat.
 
 use super::poll::{OrStopped, Poll};
 use super::shape::{Patch, moved};
@@ -8,20 +8,21 @@ use crate::life::{Boundary, Point, Rect};
 /// The most spans that an orbit keeps of its phases, so that memory does not grow with the period.
 const MAX_KEPT_SPANS: usize = 512;
 
-/// One period of some cells. Positions are from the corner of the first phase.
+/// One period of some cells that repeat. Positions count from the corner of the first phase.
 pub(super) struct Orbit {
     pub(super) period: u32,
     /// How far a spaceship moves in a period.
     pub(super) shift: Point,
-    /// The bounding box of all phases, from the first to its return.
+    /// The bounding box of all phases, including the first phase's return after a period.
     pub(super) reach: Rect,
-    /// All phases, or none if they are too many or too large.
+    /// All phases. The list is empty if they would take more than [`MAX_KEPT_SPANS`].
     phases: Vec<Patch>,
 }
 
 impl Orbit {
-    /// The orbit of the cells in a stepper, if they come back within `max_period` (on the plane,
-    /// anywhere) and never number more than `max_population`.
+    /// Finds the orbit of `first`, which must be loaded in `stepper`. Returns None unless the cells
+    /// come back within `max_period` generations and never number more than `max_population`. Only
+    /// on the plane may they come back in another place.
     pub(super) fn trace(
         stepper: &mut Stepper,
         first: &Patch,
@@ -90,13 +91,13 @@ impl Orbit {
         self.phases.iter().map(|phase| phase.shape.span_count()).sum()
     }
 
-    /// Whether the two move at the same velocity, which may be none.
+    /// Whether the two orbits have the same velocity, which may be zero.
     pub(super) fn keeps_pace_with(&self, other: &Self) -> bool {
         let scaled = |(x, y): Point, by: u32| (x * i64::from(by), y * i64::from(by));
         scaled(self.shift, other.period) == scaled(other.shift, self.period)
     }
 
-    /// The bounding box of at least so many generations.
+    /// A box that holds all phases from generation 0 to at least `generations`.
     pub(super) fn reach_within(&self, generations: u32) -> Rect {
         if !self.moves() {
             return self.reach;
@@ -106,14 +107,15 @@ impl Orbit {
     }
 }
 
-/// The generations of a repeating patch, one after the other.
+/// The generations of a repeating patch, one after the other. They are read from the orbit if it
+/// kept its phases, and are otherwise computed again.
 pub(super) enum Course<'a> {
     Kept { orbit: &'a Orbit, corner: Point, phase: usize },
     Recomputed(Box<Stepper>),
 }
 
 impl<'a> Course<'a> {
-    /// Starts at generation 0. If the phases must be computed again, that is on the grid of `like`.
+    /// Starts at generation 0. Phases that must be computed again use the grid and rule of `like`.
     pub(super) fn new(first: &Patch, orbit: &'a Orbit, like: &Stepper) -> Self {
         if !orbit.phases.is_empty() {
             return Self::Kept { orbit, corner: first.corner, phase: 0 };
@@ -123,7 +125,7 @@ impl<'a> Course<'a> {
         Self::Recomputed(Box::new(stepper))
     }
 
-    /// The next generation.
+    /// Advances by one generation, and returns its cells.
     pub(super) fn step(&mut self, poll: &Poll) -> OrStopped<Patch> {
         match self {
             Self::Kept { orbit, corner, phase } => {

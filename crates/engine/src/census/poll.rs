@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
-/// About a millisecond, in units of a cell or a word that is looked at.
+/// About a millisecond of work, counted in cells or words that are looked at.
 const WORK_BETWEEN_POLLS: u64 = 50_000;
 
+/// The caller asked the census to stop.
 #[derive(Debug)]
 pub(super) struct Stopped;
 
@@ -17,11 +18,12 @@ pub(super) struct Poll<'a> {
 }
 
 impl<'a> Poll<'a> {
-    /// The first work that is reported leads to a question.
+    /// The count starts full, so that the first call of `after` asks at once.
     pub(super) fn new(go_on: &'a dyn Fn() -> bool) -> Self {
         Self { go_on, work: Cell::new(WORK_BETWEEN_POLLS) }
     }
 
+    /// Counts some finished work, and asks whether to go on once enough has added up.
     #[inline]
     pub(super) fn after(&self, work: u64) -> OrStopped<()> {
         self.work.set(self.work.get() + work);

@@ -1,13 +1,13 @@
 //! Disjoint sets of numbers (union-find).
 
 pub(super) struct Sets {
-    /// No number's parent is above it, so a set's root is its lowest member.
+    /// A parent is never greater than its child, so a set's root is its lowest member.
     parents: Vec<u32>,
     count: usize,
 }
 
 impl Sets {
-    /// Each number below `count` in a set of its own.
+    /// Puts each number below `count` in a set of its own.
     pub(super) fn new(count: usize) -> Self {
         Self { parents: (0..count as u32).collect(), count }
     }
@@ -25,7 +25,7 @@ impl Sets {
         member
     }
 
-    /// False if the two were in one set already.
+    /// Joins the sets of `a` and `b`. Returns false if they were in one set already.
     pub(super) fn unite(&mut self, a: u32, b: u32) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         if a != b {
@@ -35,7 +35,7 @@ impl Sets {
         a != b
     }
 
-    /// Sorts some numbers by their sets, without repeats.
+    /// Sorts `members` into one list for each set, dropping duplicates.
     pub(super) fn group(&mut self, members: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
         let with_root = |member: usize| (self.root(member as u32), member as u32);
         let mut members: Vec<_> = members.into_iter().map(with_root).collect();

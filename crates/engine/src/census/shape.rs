@@ -1,15 +1,16 @@
-//! Some cells as rows of bits: a shape, and a shape in its place.
+//! Small sets of cells as rows of bits. A [`Shape`] has no position, and a [`Patch`] is a shape in
+//! its place.
 
 use std::rc::Rc;
 
 use super::poll::{OrStopped, Poll};
 use crate::life::{Boundary, Cells, Grid, Point, Rect, ones};
 
-/// The live ones of 32 cells from a point rightwards, at least one. Half a word leaves room to
-/// look to either side.
+/// A span: 32 cells from a point rightwards, as bits, of which at least one is alive. A span fills
+/// only half a word, which leaves room to look at the cells on either side.
 pub(super) type CellSpan = (Point, u32);
 
-/// Adds the live ones of 64 cells from `(x, y)` rightwards.
+/// Adds spans for the live cells among the 64 from `(x, y)` rightwards.
 #[inline]
 pub(super) fn push_word(spans: &mut Vec<CellSpan>, (x, y): Point, mut word: u64) {
     while word != 0 {
@@ -20,7 +21,7 @@ pub(super) fn push_word(spans: &mut Vec<CellSpan>, (x, y): Point, mut word: u64)
     }
 }
 
-/// The cells of a row that are at most `reach` from one of these.
+/// Also sets every bit that is at most `reach` places from a set bit.
 #[inline]
 pub(super) fn widen(mut word: u64, reach: i64) -> u64 {
     for _ in 0..reach {
@@ -29,8 +30,9 @@ pub(super) fn widen(mut word: u64, reach: i64) -> u64 {
     word
 }
 
-/// Hands `visit` the cells that `mask` selects from `(x, y)` rightwards, cut at the seam of a torus
-/// and moved inside it. Gives the words that `visit` gave, put together again.
+/// Calls `visit` for the cells that `mask` selects from `(x, y)` rightwards. On a torus, the mask
+/// is cut wherever it crosses the seam, and each cut is visited at its position inside the world.
+/// Returns the results of `visit`, joined into one word that lines up with `mask`.
 #[inline]
 pub(super) fn across_seam(
     grid: Grid,
@@ -63,7 +65,8 @@ struct Word {
     bits: u32,
 }
 
-/// Cells with the corner of their bounding box at 0,0. Equal cells are equal shapes.
+/// Some cells, moved so that their bounding box starts at 0,0. Two sets of cells have equal shapes
+/// exactly if one is a shifted copy of the other.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
     words: Vec<Word>,
@@ -72,7 +75,7 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// Becomes the shape of some spans, and tells where their corner is.
+    /// Replaces this shape with that of `spans`, and returns the corner of their bounding box.
     pub(super) fn set(&mut self, spans: &[CellSpan]) -> Point {
         let bounds = bounds(spans);
         (self.width, self.height) = (bounds.width, bounds.height);
@@ -115,7 +118,7 @@ impl Shape {
     }
 }
 
-/// The bounding box of some spans; without any, an empty one.
+/// The bounding box of some spans. It is empty if there are none.
 pub(super) fn bounds(spans: &[CellSpan]) -> Rect {
     if spans.is_empty() {
         return Rect::new(0, 0, 0, 0);
@@ -135,7 +138,7 @@ pub(super) fn moved(rect: Rect, (dx, dy): Point) -> Rect {
     Rect::new(rect.x + dx, rect.y + dy, rect.width, rect.height)
 }
 
-/// The cells of some spans, moved inside a torus.
+/// Collects the cells of some spans. On a torus, positions past the seam are wrapped.
 pub(super) fn to_cells(spans: impl IntoIterator<Item = CellSpan>, grid: Grid) -> Cells {
     let mut cells = Cells::default();
     for (start, bits) in spans {
@@ -147,8 +150,8 @@ pub(super) fn to_cells(spans: impl IntoIterator<Item = CellSpan>, grid: Grid) ->
     cells
 }
 
-/// Joins very many spans and puts them in order. That saves memory, and unlike the sort that it
-/// spares, it can be stopped.
+/// Joins and sorts the spans, if there are very many. This saves memory, and leaves little work for
+/// the sort in [`Shape::set`], which cannot be stopped.
 pub(super) fn compact(spans: &mut Vec<CellSpan>, poll: &Poll) -> OrStopped<()> {
     if spans.len() < 10_000 {
         return Ok(());
@@ -183,7 +186,8 @@ impl Patch {
         Self { corner: (self.corner.0 + dx, self.corner.1 + dy), shape: self.shape.clone() }
     }
 
-    /// The same cells, on a torus by whole whole_sides as near to a point as they can be.
+    /// On a torus, moves the patch by whole widths and heights to lie as near to `(x, y)` as it
+    /// can. The patch still stands for the same cells.
     pub(super) fn nearest_to(&self, (x, y): Point, grid: Grid) -> Self {
         if grid.boundary != Boundary::Torus {
             return self.clone();
@@ -202,19 +206,19 @@ impl Patch {
         self.shape.words.iter().map(|word| u64::from(word.bits.count_ones())).sum()
     }
 
-    /// In reading order.
+    /// The spans in reading order.
     pub(super) fn spans(&self) -> impl Iterator<Item = CellSpan> {
         let (x, y) = self.corner;
         let span = move |word: &Word| ((x + i64::from(word.x), y + i64::from(word.y)), word.bits);
         self.shape.words.iter().map(span)
     }
 
-    /// In reading order.
+    /// The live cells in reading order.
     pub(super) fn points(&self) -> impl Iterator<Item = Point> {
         self.spans().flat_map(|((x, y), bits)| ones(bits.into()).map(move |i| (x + i as i64, y)))
     }
 
-    /// The live ones of the cells that `mask` selects from `(x, y)` rightwards. On a torus the
+    /// The live cells among those that `mask` selects from `(x, y)` rightwards. On a torus, the
     /// patch must be no larger than the world.
     pub(super) fn read(&self, grid: Grid, (x, y): Point, mask: u64) -> u64 {
         let start = (x - self.corner.0, y - self.corner.1);

@@ -1,31 +1,34 @@
-//! A small pattern in 64 words, where a step costs only the rows that it has reached.
+//! A small pattern in 64 words. A step visits only the rows that the pattern has reached so far.
 
 use super::shape::{CellSpan, push_word};
 use crate::kernel::{Circuit, CompiledRule, Row, step_row, with_circuit};
 use crate::life::{Grid, Point, Rect};
 use crate::vector::{OneLane, Vector};
 
-/// The cells of a board that may be alive before a step. Their neighbours' neighbours fit too.
+/// The area in which all live cells must lie before a step. Its border of two cells holds the cells
+/// that can be born, and their neighbours.
 const ROOM: Rect = Rect { x: 2, y: 2, width: 60, height: 60 };
 
-/// Cells on the plane or between dead edges.
+/// A window of 64x64 cells on the plane or between dead edges. It cannot hold a torus.
 pub(super) struct SmallBoard {
     /// Where the board's top left cell lies in the world.
     corner: Point,
     /// Even and odd generations, so a step overwrites the generation two back.
     rows: [[u64; 64]; 2],
     parity: usize,
-    /// The columns that lie in the world, and likewise the rows.
+    /// A bit for each column that lies inside the world.
     world_columns: u64,
+    /// A bit for each row that lies inside the world.
     world_rows: u64,
-    /// The columns that have held a live cell, and likewise the rows.
+    /// A bit for each column of which some cell has been alive, or lay in the starting box.
     used_columns: u64,
+    /// A bit for each row of which some cell has been alive, or lay in the starting box.
     used_rows: u64,
     population: u32,
     is_stuck: bool,
 }
 
-/// The bits from `first` on, `count` of them, as far as a word has them.
+/// A mask of `count` bits from bit `first` on, clipped to the word.
 fn bit_range(first: i64, count: u32) -> u64 {
     let below = |bit: i64| ((1u128 << bit.clamp(0, 64)) - 1) as u64;
     below(first + i64::from(count)) & !below(first)
@@ -37,7 +40,7 @@ fn extent(word: u64) -> (i64, u32) {
 }
 
 impl SmallBoard {
-    /// None if the spans, which fill `bounds`, do not fit.
+    /// Centres the spans, whose bounding box is `bounds`, on a board. None if they do not fit.
     pub(super) fn new(
         spans: impl Iterator<Item = CellSpan>,
         bounds: Rect,

@@ -1,4 +1,5 @@
-//! Runs some cells on by themselves: on a board while they fit one, and else on the engine's tiles.
+//! Steps some cells by themselves: on a small board while they fit one, and otherwise on the
+//! engine's tiles.
 
 use std::cell::OnceCell;
 
@@ -15,10 +16,10 @@ pub(super) struct Stepper {
     pub(super) grid: Grid,
     pub(super) rule: Rule,
     compiled: CompiledRule,
-    /// Without a board, the cells are in the universe.
+    /// The cells, while they fit a small board. If this is None, they are in `universe`.
     board: Option<SmallBoard>,
     universe: Universe,
-    /// The universe's cells, once they are asked for.
+    /// A copy of the universe's cells, made when `read` first needs it after a step.
     cells: OnceCell<Cells>,
 }
 
@@ -32,7 +33,7 @@ impl Stepper {
         Self { backend, grid, rule, compiled, board: None, universe, cells: OnceCell::new() }
     }
 
-    /// An empty stepper on the same grid.
+    /// An empty stepper with the same grid and rule.
     pub(super) fn another(&self) -> Self {
         Self::compiled(self.backend, self.grid, self.rule, self.compiled)
     }
@@ -54,7 +55,7 @@ impl Stepper {
         self.universe.load(cells, None);
     }
 
-    /// False if the cells have outgrown the plane's limit.
+    /// Advances by one generation. Returns false if the cells have outgrown the plane's limit.
     pub(super) fn step(&mut self, poll: &Poll) -> OrStopped<bool> {
         poll.after(10 + self.population())?;
         if let Some(board) = &mut self.board {
@@ -97,7 +98,7 @@ impl Stepper {
         }
     }
 
-    /// The live cells. On a torus they lie inside it.
+    /// The live cells. On a torus, the patch does not reach past the seam.
     pub(super) fn patch(&self) -> Patch {
         if let Some(board) = &self.board {
             return Patch::new(&board.spans());
@@ -109,18 +110,18 @@ impl Stepper {
         Patch::new(&spans)
     }
 
-    /// Whether the cells of a patch are alive, and no others within `margin` of them.
+    /// Whether all cells of a patch are alive, and no other cell within `margin` of them is.
     pub(super) fn shows(&self, patch: &Patch, margin: i64) -> bool {
         self.shows_as_on(self.grid, patch, margin)
     }
 
-    /// Likewise, where the patch's own cells from across the seam count as others.
+    /// Like `shows` with a margin of 1, but also false if the patch touches itself around a torus.
     pub(super) fn shows_unrolled(&self, patch: &Patch) -> bool {
         self.shows_as_on(Grid::PLANE, patch, 1)
     }
 
     fn shows_as_on(&self, grid: Grid, patch: &Patch, margin: i64) -> bool {
-        // This alone settles most cases.
+        // Most calls end here, because one of the patch's own cells is dead.
         if patch.spans().any(|(start, bits)| self.read(start, bits.into()) != u64::from(bits)) {
             return false;
         }
@@ -133,7 +134,7 @@ impl Stepper {
         })
     }
 
-    /// The live ones of the cells that `mask` selects from `start` rightwards.
+    /// The live cells among those that `mask` selects from `start` rightwards.
     fn read(&self, start: Point, mask: u64) -> u64 {
         if let Some(board) = &self.board {
             return board.word(start) & mask;

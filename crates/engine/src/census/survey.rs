@@ -1,7 +1,8 @@
 //! The census of one world: which of its clusters belong together, and which count as active.
 //!
-//! Clusters that do not repeat alone, or that clash with their neighbours, are tried in groups. A
-//! group that repeats is cut into its components again, so it does no harm if it holds too much.
+//! Two fragments clash if each repeats alone, but they disturb each other side by side. Fragments
+//! that clash or do not repeat are doubtful, and are tried again in groups. A group that repeats is
+//! cut into its components afterwards, so it does no harm if a group holds too much.
 
 use super::catalogue::Catalogue;
 use super::cluster::{REACH, Remainder};
@@ -16,7 +17,8 @@ use crate::life::{Boundary, Cells, Grid};
 
 /// The longest period that is looked for, unless the whole world has a longer one.
 const MAX_PERIOD: u32 = 60;
-/// How far ahead an unsettled world is followed, which is the longest period of a gun that is seen.
+/// The generations for which an unsettled world is followed. This is also the longest period of a
+/// gun that can be recognised.
 const LOOK_AHEAD: u32 = 120;
 
 pub(super) struct Survey<'a> {
@@ -48,7 +50,7 @@ impl<'a> Survey<'a> {
         let doubtful: FragmentGroup = self.fragments.changing().chain(clashes.concat()).collect();
         if !doubtful.is_empty() {
             match self.world_period() {
-                // Each group that nothing else affects must repeat, as the whole world does.
+                // The whole world repeats, so each group that nothing else affects must repeat too.
                 Some(period) => _ = self.merge_closed_groups(&doubtful, period)?,
                 None => self.resolve_unsettled(doubtful, &clashes)?,
             }
@@ -69,7 +71,8 @@ impl<'a> Survey<'a> {
 
     /// The groups of fragments that repeat alone, but not side by side.
     fn clashes(&mut self) -> OrStopped<Vec<FragmentGroup>> {
-        // In a long period, fragments can meet much later than is looked at below.
+        // With a long period, fragments can meet later than the `MAX_PERIOD` generations that are
+        // checked below, so the population of the whole world is checked first.
         if let Some(period) = self.world_period().filter(|&period| period > MAX_PERIOD) {
             let all: FragmentGroup = self.fragments.unmerged().collect();
             if all.len() > 1
@@ -88,8 +91,9 @@ impl<'a> Survey<'a> {
         Ok(clashes)
     }
 
-    /// For a world that is not known to repeat. Most of what is doubtful there is chaos, which is
-    /// not worth trying, and which shows by never coming back.
+    /// Merges what belongs together in a world that is not known to repeat, and marks guns and
+    /// disturbed objects as active. Most doubtful fragments there are chaos, which is not worth
+    /// trying to merge. Chaos is recognised by never coming back to its place.
     fn resolve_unsettled(
         &mut self,
         mut doubtful: FragmentGroup,
@@ -97,11 +101,12 @@ impl<'a> Survey<'a> {
     ) -> OrStopped<()> {
         let returns = self.returns(clashes)?;
         let comes_back = |&number: &usize| returns.get(number) >= Some(&Return::Once);
-        // On the plane, a settled population may also be that of a spaceship in pieces.
+        // On the plane only the population settles, so what never comes back to its place may still
+        // be a spaceship that consists of several clusters.
         doubtful.retain(|number| comes_back(number) || self.period.is_some());
         let closed_groups = self.merge_closed_groups(&doubtful, LOOK_AHEAD)?;
 
-        // What is left may be a spaceship, or an oscillator that something will hit later on.
+        // The remaining fragments may form a spaceship, or an oscillator that is hit later on.
         let spaceships_last = self.grid.boundary != Boundary::Dead;
         if spaceships_last || !doubtful.is_empty() {
             for supports in [false, true] {
@@ -120,12 +125,13 @@ impl<'a> Survey<'a> {
         let involved = guns.flatten().map(|number| self.fragments.whole_of(number)).collect();
         self.count_upset_as_active(involved, REACH, |_| LOOK_AHEAD)?;
 
-        // Nothing is near enough to upset a still life in its period of one step.
+        // Still lifes are skipped: no other cluster is near enough to upset one in a single step.
         let restless = self.fragments.unmerged().filter(|&n| !self.fragments.is_still(n)).collect();
         self.count_upset_as_active(restless, 1, |orbit| orbit.period)
     }
 
-    /// For each fragment that changes or clashes, whether its group comes back.
+    /// For each fragment, how often its group comes back to its place. Only fragments that change
+    /// or clash are followed, and all others get `Never`.
     fn returns(&mut self, clashes: &[FragmentGroup]) -> OrStopped<Vec<Return>> {
         let mut groups: Vec<(FragmentGroup, u64)> = Vec::new();
         for group in self.fragments.neighbourhoods(false, self.poll)? {
@@ -146,8 +152,8 @@ impl<'a> Survey<'a> {
         Ok(returns)
     }
 
-    /// Whether what changes in a closed group keeps coming back, although the group does not
-    /// repeat. An oscillator with too long a period counts too.
+    /// Whether the changing fragments of a closed group keep coming back, although the group as a
+    /// whole does not repeat. An oscillator with too long a period also counts as a gun.
     fn is_gun(&self, group: &[usize], returns: &[Return]) -> bool {
         let fragments = &self.fragments;
         let unmerged = || group.iter().filter(|&&number| !fragments.is_merged(number));
@@ -158,7 +164,8 @@ impl<'a> Survey<'a> {
         recurring > 0 && recurring >= more_than_chance(changing)
     }
 
-    /// Tries some fragments with all that they meet in so many generations, and gives those groups.
+    /// Tries to merge each `wanted` fragment with all that it meets within `generations` steps.
+    /// Returns the groups that were tried.
     fn merge_closed_groups(
         &mut self,
         wanted: &[usize],
@@ -171,7 +178,7 @@ impl<'a> Survey<'a> {
         Ok(groups)
     }
 
-    /// Makes one fragment of several, if they repeat together.
+    /// Merges a group into one fragment, if its members repeat together.
     fn merge(&mut self, group: &[usize]) -> OrStopped<()> {
         if group.len() == 1 || group.iter().any(|&number| self.fragments.is_merged(number)) {
             return Ok(());
@@ -190,7 +197,8 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// The arguments are those of [`Lookahead::upsets`].
+    /// Marks as active each repeating fragment of `group` that the world upsets. `margin` and
+    /// `generations` are as for [`Lookahead::upsets`].
     fn count_upset_as_active(
         &mut self,
         mut group: FragmentGroup,
@@ -214,20 +222,22 @@ impl<'a> Survey<'a> {
         self.period.unwrap_or(0).max(MAX_PERIOD)
     }
 
-    /// On the plane, a run's period is only that of its population.
+    /// The period of the whole world, if it is known. On the plane it never is, because a run's
+    /// period there is only that of its population.
     fn world_period(&self) -> Option<u32> {
         self.period.filter(|_| self.grid.boundary != Boundary::Plane)
     }
 }
 
-/// How many of some cells must be back in their places: in chaos, a few cells or a small share of
-/// many can be so by chance.
+/// How many out of `cells` cells must be back in their places to count as a return. In chaos, a few
+/// cells, or a small share of many, can be back by chance.
 fn more_than_chance(cells: u64) -> u64 {
     const FEW: u64 = 10;
     cells.min(FEW).max(cells / 8)
 }
 
-/// The generations after which some fragments are placed as at first, or at most [`MAX_PERIOD`].
+/// The generations after which the fragments lie as at first relative to each other, or
+/// [`MAX_PERIOD`] if that is less.
 fn generations_to_check(fragments: &[(&Patch, &Orbit)]) -> u32 {
     let (_, first) = fragments[0];
     if !fragments.iter().all(|(_, orbit)| orbit.keeps_pace_with(first)) {

@@ -9,13 +9,13 @@ use super::Rect;
 /// `(x, y)`, with y growing downwards.
 pub type Point = (i64, i64);
 
-/// 64x64 cells: bit x of word y.
+/// 64x64 cells. The cell at `(x, y)` is bit x of word y.
 pub type Block = [u64; 64];
 
 /// Live cells, bit-packed in blocks so that both dense and scattered worlds are small.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cells {
-    /// By block row, then block column. No block is empty, so equal sets are equal maps.
+    /// The key is a block's row, then its column. No block is empty, so equal sets are equal maps.
     blocks: BTreeMap<(i64, i64), Box<Block>>,
 }
 
@@ -85,7 +85,7 @@ impl Cells {
         self.blocks.get(&(y >> 6, column)).map_or(0, |block| block[(y & 63) as usize])
     }
 
-    /// Adds the live ones of 64 cells from `(x, y)` rightwards.
+    /// Adds the live cells among the 64 from `(x, y)` rightwards.
     pub fn insert_word(&mut self, (x, y): Point, word: u64) {
         let shifted = u128::from(word) << (x & 63);
         for (column, part) in [(x >> 6, shifted as u64), ((x >> 6) + 1, (shifted >> 64) as u64)] {
@@ -169,8 +169,9 @@ impl Cells {
 #[derive(Default)]
 pub struct RowCollector {
     cells: Cells,
-    /// The blocks of the present band, from the one at `corner`, which is counted in blocks.
+    /// The row of blocks that is being filled.
     band: Vec<Block>,
+    /// The position of the band's first block, counted in blocks.
     corner: Point,
 }
 
@@ -201,7 +202,8 @@ impl RowCollector {
     }
 }
 
-/// A row moved to the right by fewer than 64 cells, which takes one more word.
+/// Moves a row `cells` places to the right, which must be fewer than 64. The result has one more
+/// word.
 #[inline]
 pub fn shifted(words: &[u64], cells: u32) -> impl Iterator<Item = u64> {
     let mut carry = 0;

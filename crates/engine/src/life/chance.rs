@@ -1,8 +1,8 @@
-//! The random draws of synchrony and noise. These bits are a promise to users: see
-//! `docs/method.md`.
+//! The random draws of synchrony and noise. A seed must always give the same bits, which
+//! `docs/method.md` specifies.
 //!
-//! Each step seeds SplitMix64 from ChaCha8. Any output of SplitMix64 can be computed alone, so
-//! only the cells that the rule would change cost a draw, in whatever order an engine holds them.
+//! Each step seeds SplitMix64 from ChaCha8. Any output of SplitMix64 can be computed alone, so only
+//! the cells that the rule would change cost a draw, in whatever order a scheduler holds them.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
@@ -10,6 +10,7 @@ use rand_chacha::rand_core::Rng;
 use super::cells::ones;
 use super::condition::Condition;
 
+/// The increment of SplitMix64.
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Output `index`, from 0, of Steele, Lea and Flood's SplitMix64 started at `seed`.
@@ -33,7 +34,7 @@ pub struct Chance {
 pub struct Draws {
     synchrony_seed: u64,
     noise_seed: u64,
-    /// A cell follows the rule if its draw is below this; with none, always.
+    /// A cell follows the rule if its draw is below this bound. None means that it always does.
     follow_below: Option<u64>,
     /// ln(1 − noise).
     log_no_flip: f64,
@@ -41,14 +42,15 @@ pub struct Draws {
 }
 
 impl Chance {
-    /// The draws from the step that leaves `generation`, given the generators at their start.
+    /// Starts with the draws of the step from `generation` to the next. The generators, for
+    /// synchrony and for noise, must be unused.
     pub(super) fn new(
         condition: &Condition,
         mut generators: [ChaCha8Rng; 2],
         generation: u32,
     ) -> Self {
         if generation > 0 {
-            // A step takes two of ChaCha's 32-bit words from each.
+            // A step takes two of ChaCha's 32-bit words from each generator.
             for generator in &mut generators {
                 generator.set_word_pos(2 * u128::from(generation));
             }
@@ -76,7 +78,8 @@ impl Draws {
         self.follow_below.is_some()
     }
 
-    /// Of the cells in a word, those that keep their state. Bit i is cell `first + i * stride`.
+    /// The cells among `cells` that ignore the rule in this step and keep their state. Bit i is
+    /// cell number `first + i * stride`.
     #[inline(always)]
     pub fn held(&self, cells: u64, first: u64, stride: u64) -> u64 {
         let Some(bound) = self.follow_below else { return 0 };
@@ -84,7 +87,8 @@ impl Draws {
         ones(cells).fold(0, |held, bit| held | u64::from(holds(bit)) << bit)
     }
 
-    /// The cells that noise flips, found by skipping geometrically from one to the next.
+    /// The numbers of the cells that noise flips, in rising order. The gaps between them are drawn
+    /// from a geometric distribution, so the cells that do not flip cost nothing.
     pub fn flips(self) -> impl Iterator<Item = u64> {
         let mut next = 0u64;
         (0..).map_while(move |draw| {

@@ -16,7 +16,7 @@ pub struct Condition {
     pub boundary: Boundary,
     /// The size of the world, or on the plane of the soup.
     pub size: Size,
-    /// The size of the soup, if it is not simply that of the world.
+    /// The size of the soup. None means that the soup has the size `size`.
     pub soup: Option<Size>,
     /// The symmetry of the soup.
     pub symmetry: Symmetry,
@@ -29,7 +29,7 @@ pub struct Condition {
 }
 
 impl Condition {
-    /// That of Thill's Figure 2.
+    /// The condition of Figure 2 in Markus Thill's post "Conway's Game of Life".
     #[doc(hidden)]
     pub const DEFAULT: Self = Self {
         rule: Rule::LIFE,
@@ -58,13 +58,14 @@ impl Condition {
         self.synchrony < 1.0 || self.noise > 0.0
     }
 
-    /// The number of cells, unless there is no end to them.
+    /// The number of cells in the world. None on the plane.
     #[doc(hidden)]
     pub fn area(&self) -> Option<f64> {
         self.grid().extent().map(|_| self.size.cells() as f64)
     }
 
-    /// In words, for runs that start from something else.
+    /// Describes the condition without the soup's settings, for runs that start from a pattern or a
+    /// stack.
     #[doc(hidden)]
     pub fn without_soup(&self) -> String {
         match self.boundary {

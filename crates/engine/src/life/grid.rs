@@ -57,6 +57,7 @@ impl Size {
         Self::checked(width.into(), height.into())
     }
 
+    /// Like [`Self::new`], for sides that may not fit in 32 bits.
     #[doc(hidden)]
     pub fn checked(width: u64, height: u64) -> Result<Self> {
         if ![width, height].iter().all(|side| (1..=limits::SIDE.into()).contains(side)) {
@@ -96,14 +97,14 @@ impl Size {
         Self { width: self.width.max(other.width), height: self.height.max(other.height) }
     }
 
-    /// The corner of a box of this size that is centred in a larger one.
+    /// The top left corner of a box of this size, when it is centred in `outer`.
     #[doc(hidden)]
     pub fn centred_in(self, outer: Self) -> Point {
         let offset = |outer: u32, inner: u32| i64::from(outer / 2) - i64::from(inner / 2);
         (offset(outer.width, self.width), offset(outer.height, self.height))
     }
 
-    /// The cells that whole blocks of 64x64 take to cover this size.
+    /// The number of cells after rounding both sides up to multiples of 64.
     #[doc(hidden)]
     pub fn padded_cells(self) -> f64 {
         f64::from(self.width.next_multiple_of(64)) * f64::from(self.height.next_multiple_of(64))
@@ -185,7 +186,7 @@ pub struct Grid {
 impl Grid {
     pub const PLANE: Self = Self { boundary: Boundary::Plane, size: Size { width: 1, height: 1 } };
 
-    /// The cell that a position stands for; none if it lies past a dead edge.
+    /// The cell that a position stands for, wrapped on a torus. None if it lies past a dead edge.
     pub fn locate(self, (x, y): Point) -> Option<Point> {
         let (width, height) = (i64::from(self.size.width), i64::from(self.size.height));
         match self.boundary {
@@ -211,7 +212,7 @@ impl Grid {
         Ok(())
     }
 
-    /// The whole world, unless it is the plane.
+    /// The rectangle of the whole world. None on the plane.
     pub fn extent(self) -> Option<Rect> {
         (self.boundary != Boundary::Plane).then(|| self.size.rect())
     }

@@ -13,12 +13,13 @@ use super::{Boundary, Grid, Point, Size};
 /// It parses from `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `B2` and names such as `HighLife`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    /// Bit n stands for n live neighbours.
+    /// Bit n is set if a dead cell with n live neighbours is born.
     birth: u16,
+    /// Bit n is set if a live cell with n live neighbours stays alive.
     survival: u16,
 }
 
-/// A rule's usual name comes before its other ones.
+/// The names that rules can be given by. A rule's usual name comes directly before its other names.
 const NAMES: [(&str, &str); 17] = [
     ("life", "B3/S23"),
     ("conway", "B3/S23"),
@@ -51,13 +52,13 @@ impl Rule {
     /// Conway's rule, B3/S23.
     pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
 
-    /// Whether a cell with so many live neighbours is alive in the next generation.
+    /// Whether a cell with `neighbours` live neighbours is alive in the next generation.
     pub fn next_state(self, alive: bool, neighbours: u8) -> bool {
         let counts = if alive { self.survival } else { self.birth };
         neighbours <= 8 && counts >> neighbours & 1 == 1
     }
 
-    /// Every rule, by birth and then survival, each read as a binary number.
+    /// Every rule, ordered by birth and then survival, each read as a binary number.
     #[doc(hidden)]
     pub fn all() -> impl Iterator<Item = Self> {
         (0..512).flat_map(|birth| (0..512).map(move |survival| Self { birth, survival }))
@@ -69,13 +70,13 @@ impl Rule {
         self.next_state(false, 0)
     }
 
-    /// A warning for a rule that Golly runs otherwise.
+    /// A warning if Golly would run this rule differently, as it does any rule with B0.
     #[doc(hidden)]
     pub fn golly_note(self) -> Option<String> {
         self.fills_the_void().then(|| {
             format!(
-                "{self} has B0, by which Golly means something else: it inverts the grid, \
-                 where soupstat applies the rule literally"
+                "{self} has B0, so Golly will show other cells: Golly emulates such a rule by \
+                 inverting the grid, while soupstat applies the rule literally"
             )
         })
     }
@@ -91,7 +92,7 @@ impl Rule {
             (None, None) if text.starts_with('b') && text.len() > 1 => (text, ""),
             _ => return None,
         };
-        // One letter settles which half is which. With none, survival comes first.
+        // A `b` or an `s` tells which half is which. Without either letter, survival comes first.
         let birth_is_first = first.starts_with('b') || second.starts_with('s');
         let (birth, survival) = if birth_is_first { (first, second) } else { (second, first) };
         let counts = |half: &str, letter: char| {
@@ -113,7 +114,8 @@ fn census_rule(text: &str) -> Option<Rule> {
     Rule::from_counts(rule).filter(|_| soups == "c1" || is_symmetry || is_shape)
 }
 
-/// Names the family of a rule that is not Life-like, so that it is never half read.
+/// Names the family of a rule that is not Life-like, for the error message. None if the text fits
+/// no known family.
 fn other_family(text: &str) -> Option<&'static str> {
     let is_rule = |text: &str| Rule::from_counts(text).is_some();
     let without = |drop: &str| text.replace(|c| drop.contains(c), "");
@@ -156,7 +158,7 @@ impl FromStr for Rule {
         if let Some(rule) = census_rule(text) {
             refuse!(
                 "\"{typed}\" is a Catagolue census, a rule with a kind of soup; \
-                 write the rule alone, {rule}, and give the soup's size and symmetry apart from it"
+                 write the rule alone, {rule}, and give the soup's size and symmetry separately"
             );
         }
         let named_family = OTHER_NAMES.iter().find(|(known, _)| *known == name);

@@ -18,11 +18,11 @@ use super::symmetry::Symmetry;
 /// Where generation 0 comes from.
 #[derive(Clone, Debug)]
 pub enum Start {
-    /// Each run draws its own.
+    /// Each run draws its own soup.
     Soup,
-    /// All runs have these cells, which are in their place.
+    /// All runs start from these cells, which are already at their place in the world.
     Pattern(Cells),
-    /// Run k has world k.
+    /// Run k starts from world k of the stack.
     Stack(Arc<dyn StartingWorlds>),
 }
 
@@ -34,7 +34,7 @@ pub trait StartingWorlds: Debug + Send + Sync {
     fn world(&self, index: u64) -> Result<Vec<u64>>;
 }
 
-/// A condition with its seed and its start: given a run's number, that is the whole run.
+/// A condition with its seed and its start. Together with a run's number, they determine the run.
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub condition: Condition,
@@ -44,7 +44,8 @@ pub struct Setup {
     pub place: Rect,
 }
 
-/// The last field of a generator's key, which keeps its uses independent.
+/// What a generator is used for. The number is the last field of the generator's key, so that
+/// different uses get independent draws.
 #[derive(Clone, Copy)]
 enum Purpose {
     Soup = 0,
@@ -54,7 +55,7 @@ enum Purpose {
 }
 
 impl Setup {
-    /// Soups in the middle of the world.
+    /// A setup whose runs start from soups in the middle of the world.
     pub fn of_soups(condition: Condition, seed: u64) -> Self {
         let size = condition.soup_size();
         let (x, y) = size.centred_in(condition.size);
@@ -70,8 +71,8 @@ impl Setup {
         generator
     }
 
-    /// Hands generation 0 to `put` from the top down, as words and the place of their first cell.
-    /// Fails only if a stack cannot be read.
+    /// Hands generation 0 to `put` from the top down. Each call gets a position, and the words of
+    /// cells from there rightwards. Fails only if a stack cannot be read.
     #[inline]
     pub fn draw(&self, run: u64, mut put: impl FnMut(Point, &[u64])) -> Result<()> {
         let Rect { x, y: top, .. } = self.place;
@@ -102,7 +103,7 @@ impl Setup {
         Ok(())
     }
 
-    /// Generation 0.
+    /// The live cells of a run's generation 0.
     pub fn cells(&self, run: u64) -> Result<Cow<'_, Cells>> {
         if let Start::Pattern(cells) = &self.start {
             return Ok(Cow::Borrowed(cells));
@@ -112,7 +113,8 @@ impl Setup {
         Ok(Cow::Owned(rows.finish()))
     }
 
-    /// The cell in which a run's twin differs from it at first.
+    /// The cell that is flipped to make a run's twin: the middle of the world, or on the plane the
+    /// middle of the start.
     pub fn twin_cell(&self) -> Point {
         let Rect { x, y, width, height } = self.condition.grid().extent().unwrap_or(self.place);
         (x + i64::from(width / 2), y + i64::from(height / 2))
@@ -126,7 +128,7 @@ impl Setup {
         generator
     }
 
-    /// The run's random draws from a generation on, unless its steps need none.
+    /// The run's draws for synchrony and noise, from `generation` on. None if its steps need none.
     pub fn chance(&self, run: u64, generation: u32) -> Option<Box<Chance>> {
         self.condition.has_random_steps().then(|| {
             let generators = [Purpose::Synchrony, Purpose::Noise]

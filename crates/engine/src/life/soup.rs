@@ -1,4 +1,4 @@
-//! Random starting worlds. These bits are a promise to users: see `docs/method.md`.
+//! Random starting worlds. A seed must always give the same bits, which `docs/method.md` specifies.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
@@ -11,6 +11,7 @@ pub(super) struct Soup {
     size: Size,
     /// The density's binary digits after the point, each as a word of ones or of zeros.
     digits: Vec<u64>,
+    /// Whether the density is 1, which digits after the point cannot express.
     full: bool,
 }
 
@@ -31,8 +32,11 @@ impl Soup {
         row[row.len() - 1] &= u64::MAX >> (self.size.width.wrapping_neg() % 64);
     }
 
-    /// 64 exact Bernoulli draws. A cell is decided, as that digit, by its first random bit
-    /// that equals the density's digit.
+    /// Draws 64 cells at once, each alive with exactly the density as its chance.
+    ///
+    /// Each cell compares one random bit with each digit of the density in turn. The first bit that
+    /// equals its digit decides the cell: alive for a 1, dead for a 0. Digit k thus decides with a
+    /// chance of 2⁻ᵏ. A cell that no digit decides is dead.
     #[inline]
     fn next_word(&mut self) -> u64 {
         if self.full {

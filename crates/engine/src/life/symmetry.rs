@@ -15,22 +15,22 @@ use super::grid::Size;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Symmetry {
-    /// `C1`: none.
+    /// `C1`: no symmetry.
     #[default]
     C1,
     /// `C2`: a half turn.
     C2,
     /// `C4`: quarter turns.
     C4,
-    /// `D2_+`: left to right.
+    /// `D2_+`: mirrored left to right.
     D2Plus,
-    /// `D2_x`: x and y swapped.
+    /// `D2_x`: mirrored in the diagonal that swaps x and y.
     D2Cross,
-    /// `D4_+`: left to right, and top to bottom.
+    /// `D4_+`: mirrored left to right, and top to bottom.
     D4Plus,
-    /// `D4_x`: both diagonals.
+    /// `D4_x`: mirrored in both diagonals.
     D4Cross,
-    /// `D8`: all of these.
+    /// `D8`: all turns and reflections of a square.
     D8,
 }
 
@@ -45,7 +45,7 @@ const NAMES: [(Symmetry, &str); 8] = [
     (Symmetry::D8, "D8"),
 ];
 
-/// A turn or reflection is some of these, with the swap first.
+/// A turn or reflection is a combination of the bits below. The swap of x and y is applied first.
 const MIRROR_X: u8 = 1;
 const MIRROR_Y: u8 = 2;
 const SWAP: u8 = 4;
@@ -70,7 +70,8 @@ impl Symmetry {
         self.moves().iter().any(|&moved| moved & SWAP != 0)
     }
 
-    /// A cell's images, itself among them.
+    /// The cells to which the symmetry's turns and reflections take a cell, including the cell
+    /// itself.
     fn images(self, size: Size, (x, y): (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
         self.moves().iter().map(move |&moved| {
             let (x, y) = if moved & SWAP == 0 { (x, y) } else { (y, x) };
@@ -80,7 +81,8 @@ impl Symmetry {
         })
     }
 
-    /// The cells of a row that come first among their images, in reading order.
+    /// The columns of row `y` whose cells come first among their images, in reading order. The rest
+    /// of the soup is copied from these cells.
     fn originals(self, Size { width, height }: Size, y: u32) -> Range<u32> {
         let left_half = width.div_ceil(2);
         let is_middle = 2 * y + 1 == height;
@@ -99,8 +101,8 @@ impl Symmetry {
         }
     }
 
-    /// Gives each cell the state of the first of its images. `next_row` draws the rows of the
-    /// soup in turn, and the result has them one after the other.
+    /// Makes a symmetric soup by giving each cell the state of the first of its images. `next_row`
+    /// draws the rows of a plain soup in turn. Returns all rows, one after the other.
     pub(super) fn apply(self, size: Size, mut next_row: impl FnMut(&mut [u64])) -> Vec<u64> {
         debug_assert!(size.width == size.height || !self.needs_a_square());
         let words = size.words_per_row();
@@ -131,7 +133,8 @@ impl FromStr for Symmetry {
             Some(&(symmetry, _)) => Ok(symmetry),
             None if plain(text) == "none" => Ok(Self::C1),
             None => refuse!(
-                "\"{}\" is not a symmetry; use one of {}. Whether the centre is a cell follows from the soup's size",
+                "\"{}\" is not a symmetry; use one of {}. Leave out Catagolue's suffix for the \
+                 centre, since the soup's size decides where the centre lies",
                 excerpt(text),
                 NAMES.map(|(_, name)| name).join(", ")
             ),

@@ -6,9 +6,9 @@ use std::sync::Arc;
 /// Which generations are recorded, besides the first and the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Every {
-    /// The multiples of this.
+    /// The multiples of this number.
     Step(u32),
-    /// So many in each power of ten: round(10^(k/K)) for k = 0, 1, 2, …
+    /// This many generations, K, in each power of ten: round(10^(k/K)) for k = 0, 1, 2, …
     Log(u32),
 }
 
@@ -26,7 +26,7 @@ impl fmt::Display for Every {
 pub struct Timeline {
     pub last: u32,
     pub every: Every,
-    /// The recorded generations, where they are not evenly spaced.
+    /// The recorded generations for [`Every::Log`]. The list is empty if they are evenly spaced.
     listed: Arc<[u32]>,
 }
 
@@ -48,7 +48,7 @@ impl Timeline {
         self.count_before(self.last) + 1
     }
 
-    /// The generation that is recorded in place `index`; past the end, the last.
+    /// The recorded generation at `index`. An index past the end gives the last generation.
     #[inline]
     pub fn generation(&self, index: usize) -> u32 {
         match self.every {
@@ -57,7 +57,7 @@ impl Timeline {
         }
     }
 
-    /// How many recorded generations lie before one, which is at most the last.
+    /// How many recorded generations lie before `generation`, which must not exceed `last`.
     pub fn count_before(&self, generation: u32) -> usize {
         debug_assert!(generation <= self.last);
         match self.every {

@@ -1,4 +1,4 @@
-//! The code that works on bits, against the same done cell by cell.
+//! Checks the code that works on bits against plain versions that work cell by cell.
 
 use std::collections::BTreeSet;
 

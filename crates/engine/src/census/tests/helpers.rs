@@ -9,7 +9,7 @@ pub(super) fn grid(boundary: Boundary, width: u32, height: u32) -> Grid {
     Grid { boundary, size: Size::new(width, height).unwrap() }
 }
 
-/// The live cells of a body of RLE, with its corner at `(left, top)`.
+/// The live cells of an RLE pattern without its header, with the corner at `(left, top)`.
 pub(super) fn drawn(rle: &str, (left, top): Point) -> Vec<Point> {
     let (mut cells, mut x, mut y) = (Vec::new(), left, top);
     for run in rle.split_inclusive(['b', 'o', '$']) {
@@ -95,7 +95,7 @@ impl Run {
         objects
     }
 
-    /// The objects' names, or else their codes, in order.
+    /// The objects' names, sorted. An object without a name is listed by its code.
     pub(super) fn names(&mut self, period: Option<u32>) -> Vec<String> {
         let rule = self.condition.rule;
         let label = |(code, _): Object| name(&code, rule).unwrap_or(&code).to_string();

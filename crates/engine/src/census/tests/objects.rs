@@ -1,4 +1,4 @@
-//! Known patterns. Their codes are lifelib's.
+//! Checks the census on known patterns. The expected codes are lifelib's.
 
 use super::helpers::{Run, drawn, grid};
 use crate::census::names::{NAMES, period};
@@ -150,7 +150,7 @@ fn large_objects_have_codes_up_to_the_limits() {
                 a521zybg8ka521zy6g8ka521zy1g8ka521zg8ka521z01";
     assert_eq!(code(barge(60)), long);
     assert_eq!(code(decode(long).unwrap()), long);
-    // With its border, the box of this one has 200x200 cells.
+    // With its border, this barge has a box of 200x200 cells, the largest that gets a code.
     assert_eq!(code(barge(197)).len(), 550);
     assert_eq!(code(barge(198)), "ov_s396");
 

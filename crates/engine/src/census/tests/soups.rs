@@ -1,4 +1,4 @@
-//! What holds for the census of any world.
+//! Checks properties that the census of any world must have.
 
 use std::cell::Cell;
 
