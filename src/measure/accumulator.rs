@@ -17,13 +17,14 @@ pub(super) struct Accumulator<M: Measurement> {
     pub(super) sums: M::Sums,
 }
 
-/// [`Measurement`]'s methods, on an accumulator's own sums.
+/// The methods of [`Measurement`], applied to an accumulator's own sums. This trait lets a tally
+/// keep different measures in one list.
 pub(super) trait AnyAccumulator: Any + Shareable {
     fn boxed_clone(&self) -> Box<dyn AnyAccumulator>;
     fn sums_mut(&mut self) -> &mut dyn Any;
     fn new_scratch(&self) -> Box<dyn Any>;
     fn encode(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>>;
-    /// Gives the bytes that are left.
+    /// Reads the sums from the start of `bytes`, and returns the bytes that are left.
     fn decode<'a>(&mut self, bytes: &'a [u8]) -> postcard::Result<&'a [u8]>;
 
     fn name(&self) -> String;
@@ -37,7 +38,8 @@ pub(super) trait AnyAccumulator: Any + Shareable {
     fn series_column(&self) -> Option<Quantity>;
     fn run_columns(&self, context: &Context) -> Vec<RunColumn>;
     fn own_table(&self) -> Option<(TableName, usize)>;
-    /// Its columns of any table that has rows for a condition.
+    /// The measure's columns of `summary.csv`, `conditions.csv` or its own table. It has none in
+    /// any other table.
     fn columns(&self, table: TableName, rows: Range<usize>, estimator: &Estimator) -> Vec<Column>;
     fn findings(&self, estimator: &Estimator) -> Vec<Finding>;
 }

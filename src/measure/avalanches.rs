@@ -13,16 +13,19 @@ use crate::table::Column;
 
 #[derive(Clone, Debug)]
 pub(super) struct Avalanches {
-    /// The most in a run.
+    /// The most avalanches in a run.
     pub(super) most: u32,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct AvalancheSums {
     count: u64,
+    /// The avalanches that did not settle. Each of them ended its run's chain.
     unsettled: u64,
+    /// The runs that had no avalanche.
     runs_without: u64,
-    /// The durations of each run's settled avalanches, over their number.
+    /// Sums for the mean duration. Each run gives the total duration of its settled avalanches as
+    /// the numerator, and their number as the denominator.
     durations: RatioSums,
 }
 
@@ -57,13 +60,13 @@ impl Measurement for Avalanches {
     fn admit(&self, condition: &Condition) -> Result<()> {
         if condition.boundary == Boundary::Plane {
             refuse!(message!(
-                "an avalanche ends when the world repeats, and gliders keep the plane from that; give a {}, with {} or torus",
+                "an avalanche ends when the world repeats, but on the plane escaping gliders prevent that; give a {}, with {} or torus",
                 flag("size"),
                 flag("boundary").set_to("dead")
             ));
         } else if condition.has_random_steps() {
             refuse!(message!(
-                "an avalanche is timed by when the world repeats, which means nothing with noise or a synchrony below 1; leave those out, or {}",
+                "an avalanche ends when the world repeats, but noise or a synchrony below 1 makes the steps random; leave out those settings, or leave out {}",
                 flag("avalanches")
             ));
         }
@@ -93,7 +96,8 @@ impl Measurement for Avalanches {
     }
 
     fn cost(&self, context: &Context, _: u64) -> Cost {
-        // An avalanche may stir the whole world, which is then copied up to five times.
+        // An avalanche may spread over the whole world, which is then copied up to five times. A
+        // byte for each cell covers those copies.
         Cost { scratch: context.condition.size.padded_cells(), ..Cost::default() }
     }
 
@@ -123,6 +127,7 @@ impl Measurement for Avalanches {
             let runs = counted(sums.runs_without, "run");
             value += &format!("; none in {runs} that died out or never settled");
         }
+        // These runs would all have a full chain, unless their world died out on the way.
         let lasting = estimator.runs - sums.runs_without - sums.unsettled;
         if sums.count < lasting * u64::from(self.most) {
             value += "; some chains ended early, when their world died out";

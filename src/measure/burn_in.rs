@@ -13,16 +13,17 @@ const AVERAGES: [(&str, Quantity); 2] =
 
 #[derive(Clone, Debug)]
 pub(super) struct BurnIn {
-    /// The first generation that counts.
+    /// The first generation of the time averages.
     pub(super) first: u32,
 }
 
-/// Of each run's live cells and active cells, summed over time.
+/// The sums over runs of each run's totals over time: first live cells, then active cells.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BurnInSums(pub(crate) [Sums; 2]);
 
 impl BurnIn {
-    /// What turns a sum over time into a share of the cells; none on the plane.
+    /// The world's cells times the averaged generations, which divides a total over time into a
+    /// share of the cells. It is `None` on the plane.
     fn cell_generations(&self, context: &Context) -> Option<f64> {
         Some(f64::from(context.timeline.last - self.first + 1) * context.condition.area()?)
     }

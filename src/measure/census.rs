@@ -13,25 +13,29 @@ use soupstat_stats::{Estimate, Sums};
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
 use crate::table::{Column, TableName};
 
+/// The rough memory of one kind of object in [`CensusSums`].
 const BYTES_PER_KIND: usize = 200;
+/// How many of the commonest kinds the closing lines name.
 const KINDS_IN_A_LINE: usize = 5;
 
 #[derive(Clone, Debug)]
 pub(super) struct CensusMeasure;
 
-/// By apgcode.
+/// The sums for each kind of object, by apgcode.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct CensusSums(pub(crate) BTreeMap<String, KindSums>);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct KindSums {
-    /// Of the count in each run.
+    /// The sums over runs of how many objects of this kind a run has.
     pub(crate) counts: Sums,
+    /// The live cells of these objects, in all runs.
     pub(crate) cells: u64,
     pub(crate) first_run: FirstRun,
 }
 
-/// The lowest run that holds a kind. Format 1 did not note it, and only tells a bound.
+/// The lowest-numbered run that has some property, such as holding a kind of object. Format 1 did
+/// not record the run, and so gives only a lower bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct FirstRun {
     pub(crate) at_least: u64,
@@ -48,8 +52,9 @@ impl KindSums {
 
 #[derive(Default)]
 pub(super) struct CensusScratch {
-    /// It remembers shapes from run to run.
+    /// The engine's census is kept, because it remembers shapes from run to run.
     census: Option<census::Census>,
+    /// The objects of the run that was examined last.
     objects: Vec<Object>,
 }
 
@@ -61,15 +66,17 @@ pub struct ObjectSummary {
     pub apgcode: String,
     /// The customary name, if it has one under this rule.
     pub name: Option<&'static str>,
-    /// How many there are in all runs.
+    /// The number of these objects in all runs together.
     pub count: u64,
-    /// How many there are in a run.
+    /// The mean number of these objects in a run.
     pub per_run: Estimate,
-    /// Their live cells, in all runs.
+    /// The live cells of these objects, in all runs together.
     pub cells: u64,
-    /// Their share of all objects; none for `active` and `edge`, which are not counted as such.
+    /// This kind's share of all objects. It is `None` for `active` and `edge`, which do not count
+    /// as objects.
     pub share: Option<f64>,
-    /// The lowest run that holds one; none if a folder of format 1 counted it.
+    /// The lowest-numbered run that holds this kind. It is `None` if the kind was counted in a
+    /// folder of format 1, which did not record the run.
     pub first_run: Option<u64>,
 }
 
@@ -81,7 +88,7 @@ impl CensusSums {
         }
     }
 
-    /// Some of the kinds, by falling count and then by code.
+    /// A range of the kinds, ordered by falling count and then by apgcode.
     pub(super) fn kinds(&self, rows: Range<usize>, estimator: &Estimator) -> Vec<ObjectSummary> {
         let is_object = |code: &str| code != ACTIVE && code != EDGE;
         let objects = self.0.iter().filter(|(code, _)| is_object(code));
@@ -100,7 +107,8 @@ impl CensusSums {
         kinds[rows].iter().map(summarise).collect()
     }
 
-    /// Of kinds that are as rare, those that move or oscillate come first, and then the larger.
+    /// Up to `most` kinds, rarest first. Among equally rare kinds, still lifes come last, and
+    /// otherwise larger objects come first.
     pub(super) fn rarest(&self, most: usize, estimator: &Estimator) -> Vec<ObjectSummary> {
         let mut kinds = self.kinds(0..self.0.len(), estimator);
         kinds.retain(|kind| kind.share.is_some());
@@ -160,7 +168,7 @@ impl Measurement for CensusMeasure {
     }
 
     fn cost(&self, context: &Context, runs: u64) -> Cost {
-        // New kinds turn up ever more slowly.
+        // New kinds turn up ever more slowly, so their number is estimated by a cube root.
         let rows = libm::cbrt(runs as f64 * context.condition.size.cells() as f64).min(1e5);
         let scratch = census::memory(context.condition.size);
         Cost { sums: rows * BYTES_PER_KIND as f64, scratch, rows }

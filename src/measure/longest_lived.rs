@@ -11,7 +11,7 @@ use super::measurement::{Context, Measurement};
 #[derive(Clone, Debug)]
 pub(super) struct LongestLived;
 
-/// The latest settling, and the lowest run that has it.
+/// The latest generation at which a run settled, and the lowest-numbered run that settled then.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Lifespan {
     pub(crate) settled_at: u32,
@@ -19,7 +19,7 @@ pub(crate) struct Lifespan {
 }
 
 impl Measurement for LongestLived {
-    /// None if no run has settled.
+    /// The sums are `None` if no run has settled.
     type Sums = Option<Lifespan>;
     type Scratch = ();
 

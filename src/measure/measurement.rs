@@ -1,4 +1,4 @@
-//! What a measure must say about itself.
+//! The trait that every measure implements, and the types that its methods use.
 
 use std::fmt::Debug;
 use std::ops::Range;
@@ -14,7 +14,7 @@ use soupstat_stats::{Confidence, Estimate, Sums};
 use super::run_column::RunColumn;
 use crate::table::{Column, TableName};
 
-/// Data that can go to any thread, and into a public type.
+/// The bounds that let data be shared between threads and held in a public type.
 pub(super) trait Shareable:
     Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static
 {
@@ -22,7 +22,7 @@ pub(super) trait Shareable:
 
 impl<T: Debug + Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Shareable for T {}
 
-/// The runs that are measured.
+/// The settings that all runs of a tally share.
 #[derive(Clone, Debug)]
 pub(crate) struct Context {
     pub(crate) condition: Condition,
@@ -31,11 +31,12 @@ pub(crate) struct Context {
     pub(crate) engine: Engine,
 }
 
-/// What turns sums into statistics. With no runs, it serves to learn the names of the columns.
+/// Turns sums over `runs` runs into statistics. An estimator with no runs is used only to learn the
+/// names of the columns.
 pub(super) struct Estimator<'a> {
     pub(super) context: &'a Context,
     pub(super) runs: u64,
-    /// The standard errors to each side of a mean.
+    /// The half-width of a confidence interval, in standard errors. It is `None` below two runs.
     pub(super) quantile: Option<f64>,
 }
 
@@ -45,18 +46,18 @@ impl Estimator<'_> {
     }
 }
 
-/// What a measure takes, about.
+/// A measure's rough needs of memory and rows, for one condition.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
-    /// The bytes of its sums.
+    /// The bytes of the measure's sums.
     pub(crate) sums: f64,
     /// The bytes that a thread needs to examine one run.
     pub(crate) scratch: f64,
-    /// The rows of its own table.
+    /// The rows of the measure's own table.
     pub(crate) rows: f64,
 }
 
-/// A result that is worth a closing line: `what`: `value`.
+/// A result for the closing lines, which print it as `what: value`.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
     pub(crate) what: String,
@@ -76,27 +77,29 @@ impl Finding {
     }
 }
 
+/// One measure: what it asks of the engine, how it sums runs, and which columns it gives.
 pub(super) trait Measurement: Clone + Shareable {
-    /// All that its tables need to know of some runs, exactly. Results folders store this with
-    /// postcard, so a change to it is a change of the folder format.
+    /// The exact sums over some runs from which the measure's tables are made. Results folders
+    /// store this type with postcard, so changing it changes the folder format.
     type Sums: Clone + Default + Serialize + DeserializeOwned + Shareable;
 
     /// What one thread keeps between [`Measurement::examine`] and [`Measurement::add`], and from
     /// run to run.
     type Scratch: Default + 'static;
 
-    /// The name under which its sums are stored.
+    /// The name under which the measure's sums are stored.
     fn name(&self) -> String;
 
-    /// Fails for a condition in which it means nothing.
+    /// Fails for a condition in which the measure has no meaning.
     fn admit(&self, _condition: &Condition) -> Result<()> {
         Ok(())
     }
 
-    /// Asks the engine for what it reads of each run.
+    /// Adds to `needs` what the engine must record of each run for this measure.
     fn ask(&self, needs: &mut Needs, context: &Context);
 
-    /// Does any slow part of the work. A run that is stopped here is added to no measure.
+    /// Does any slow work on a run, and leaves the result in the scratch. All measures examine a
+    /// run before any adds it, so a stop here leaves all sums unchanged.
     fn examine(&self, _: &FinishedRun, _: &mut Self::Scratch, _: &Context, _: GoOn) -> Result<()> {
         Ok(())
     }
@@ -106,57 +109,60 @@ pub(super) trait Measurement: Clone + Shareable {
         const { assert!(size_of::<Self::Sums>() == 0, "a measure with sums must add to them") }
     }
 
-    /// Both have at least one run. The order must not matter.
+    /// Adds the sums of other runs. Both sides have at least one run, and the order of merging must
+    /// not change the result.
     fn merge(_sums: &mut Self::Sums, _other: Self::Sums) {
         const { assert!(size_of::<Self::Sums>() == 0, "a measure with sums must merge them") }
     }
 
-    /// Before the work, for so many runs.
+    /// Estimates the cost of `runs` runs, before any is simulated.
     fn cost(&self, _context: &Context, _runs: u64) -> Cost {
         Cost::default()
     }
 
-    /// The memory that sums take, if that can be much.
+    /// The bytes that the sums take. A measure whose sums are small can leave this at 0.
     fn bytes(_sums: &Self::Sums) -> usize {
         0
     }
 
-    /// Its column of `populations.csv`.
+    /// The quantity that the measure adds to `populations.csv`, if any.
     fn series_column(&self) -> Option<Quantity> {
         None
     }
 
-    /// Its columns of `runs.csv`.
+    /// The measure's columns of `runs.csv`.
     fn run_columns(&self, _context: &Context) -> Vec<RunColumn> {
         Vec::new()
     }
 
-    /// Its columns of `summary.csv`, for some of the recorded generations.
+    /// The measure's columns of `summary.csv`. `rows` indexes the recorded generations.
     fn summary_columns(&self, _: &Self::Sums, _rows: Range<usize>, _: &Estimator) -> Vec<Column> {
         Vec::new()
     }
 
-    /// Its columns of the condition's one row of `conditions.csv`.
+    /// The measure's columns of the condition's one row of `conditions.csv`.
     fn condition_columns(&self, _: &Self::Sums, _: &Estimator) -> Vec<Column> {
         Vec::new()
     }
 
-    /// Its own table, and how many rows the condition has there.
+    /// The name of the measure's own table, if any, and how many rows the condition has there.
     fn own_table(&self, _: &Self::Sums) -> Option<(TableName, usize)> {
         None
     }
 
-    /// The columns of that table after `condition`, for some of those rows.
+    /// The columns after `condition` in the measure's own table, for a range of the condition's
+    /// rows.
     fn own_columns(&self, _: &Self::Sums, _rows: Range<usize>, _: &Estimator) -> Vec<Column> {
         Vec::new()
     }
 
+    /// The measure's results for the closing lines.
     fn findings(&self, _: &Self::Sums, _: &Estimator) -> Vec<Finding> {
         Vec::new()
     }
 }
 
-/// The columns `mean`, `{prefix}ci_low` and `{prefix}ci_high`.
+/// Makes three columns: one named by `mean`, then `{prefix}ci_low` and `{prefix}ci_high`.
 pub(super) fn estimate_columns(
     mean: impl Into<String>,
     prefix: &str,

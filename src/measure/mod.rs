@@ -1,5 +1,5 @@
-//! What is measured of the runs. Each measure is one file. Only avalanches are also known by name
-//! elsewhere, since their rows come while a run is under way.
+//! What is measured of the runs. Each measure is one file. Only avalanches also need code in the
+//! job and the results, since their rows are written while a run is under way.
 
 mod accumulator;
 mod avalanches;

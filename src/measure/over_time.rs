@@ -12,7 +12,7 @@ use crate::table::Column;
 pub(super) struct OverTime(pub(super) Quantity);
 
 impl OverTime {
-    /// What its columns of `summary.csv` start with.
+    /// The prefix of the quantity's columns in `summary.csv`.
     pub(super) fn prefix(self) -> String {
         match self.0 {
             Quantity::Population => String::new(),
@@ -20,6 +20,7 @@ impl OverTime {
         }
     }
 
+    /// The label of a finding about the last generation, such as "Mean activity at generation 99".
     pub(super) fn at_the_end(self, statistic: &str, context: &Context) -> String {
         format!("{statistic} {} at generation {}", self.0.name(), context.timeline.last)
     }

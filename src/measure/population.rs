@@ -29,6 +29,7 @@ impl PopulationSums {
     }
 }
 
+/// A run's first and last populations.
 fn ends(run: &FinishedRun) -> (u32, u32) {
     let series = run.series(Quantity::Population);
     (series[0], series[series.len() - 1])

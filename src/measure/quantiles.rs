@@ -10,17 +10,18 @@ use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::over_time::OverTime;
 use crate::table::Column;
 
+/// The most quantiles that the closing lines show.
 const SHARES_IN_A_LINE: usize = 9;
 
 #[derive(Clone, Debug)]
 pub(super) struct Quantiles {
     pub(super) of: OverTime,
-    /// They rise.
+    /// The quantiles to report, as shares of the runs, in rising order.
     pub(super) shares: Arc<[Share]>,
 }
 
 impl Measurement for Quantiles {
-    /// One for each recorded generation.
+    /// A histogram for each recorded generation.
     type Sums = Vec<Histogram>;
     type Scratch = ();
 
@@ -43,8 +44,8 @@ impl Measurement for Quantiles {
     }
 
     fn cost(&self, context: &Context, runs: u64) -> Cost {
-        // In Life, counts spread over about twelve times the root of the cells. Should they spread
-        // further, the job ends when its sums outgrow the memory.
+        // In Life, the values spread over about twelve times the square root of the number of
+        // cells. If they spread further, the job ends when its sums outgrow the memory.
         let spread = match context.condition.area() {
             Some(cells) => (12.0 * cells.sqrt()).min(cells + 1.0),
             None => 12.0 * (context.condition.size.cells() as f64).sqrt().max(200.0),

@@ -1,5 +1,5 @@
-//! The columns of `runs.csv`. Each takes its value from a run as soon as the run has finished, while
-//! the run still has its worlds.
+//! The columns of `runs.csv`. Each takes its value from a run as soon as the run has finished,
+//! while the run still has its worlds.
 
 use soupstat_engine::FinishedRun;
 
@@ -13,6 +13,7 @@ pub(crate) struct RunColumn {
     buffer: ColumnBuffer,
 }
 
+/// The function that takes a column's value from a run, and the values so far.
 enum ColumnBuffer {
     Whole(ValueOf<u64>, Vec<u64>),
     OptionalWhole(ValueOf<Option<u64>>, Vec<Option<u64>>),

@@ -18,16 +18,17 @@ use super::quantiles::Quantiles;
 use super::settling::SettlingMeasure;
 use super::tally::Tally;
 
-/// What is asked for, besides population and settling.
+/// The measures that were asked for. Population and settling are always measured.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Selection {
-    /// Both lists are sorted.
+    /// The measures that were asked for by name, sorted.
     pub(crate) named: Vec<Measure>,
+    /// The quantiles to report, in rising order.
     pub(crate) quantiles: Arc<[Share]>,
     /// The generation from which time averages are taken.
     pub(crate) burn_in: Option<u32>,
     pub(crate) census: bool,
-    /// The most in a run.
+    /// The most avalanches in a run, if avalanches are wanted.
     pub(crate) avalanches: Option<u32>,
 }
 

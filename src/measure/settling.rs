@@ -11,6 +11,7 @@ use super::measurement::{Context, Cost, Estimator, Measurement};
 use super::run_column::RunColumn;
 use crate::table::Column;
 
+/// The rough memory of one generation in [`SettlingSums`].
 const BYTES_PER_ENTRY: usize = 24;
 
 #[derive(Clone, Debug)]
@@ -25,7 +26,7 @@ impl SettlingSums {
         self.0.values().sum()
     }
 
-    /// The runs that had settled by each of some recorded generations.
+    /// Counts the runs that had settled by each recorded generation that `rows` indexes.
     pub(super) fn settled_by(
         &self,
         timeline: &Timeline,
@@ -42,7 +43,7 @@ impl SettlingSums {
         })
     }
 
-    /// The generation by which `rank` runs had settled, if so many did.
+    /// The first generation by which `rank` runs had settled, or `None` if fewer ever did.
     fn at_rank(&self, rank: u64) -> Option<u64> {
         let mut settled = 0;
         for (&generation, runs) in &self.0 {
@@ -91,7 +92,8 @@ impl Measurement for SettlingMeasure {
     }
 
     fn cost(&self, context: &Context, runs: u64) -> Cost {
-        // Worlds that take longer than this to settle are too slow to be many.
+        // The sums have an entry for each generation at which a run settled. Worlds that take over
+        // 100,000 generations to settle are too slow to be run in such numbers.
         let entries = runs.min(context.timeline.last.into()).min(100_000);
         Cost { sums: entries as f64 * BYTES_PER_ENTRY as f64, ..Cost::default() }
     }

@@ -13,12 +13,12 @@ use super::tally::Tally;
 
 const ALWAYS_THERE: &str = "every tally has population and settling";
 
-/// The statistics of one condition, over at least one run. [`Results`](crate::Results) has those
-/// of all measures.
+/// The statistics of one condition, over at least one run. For the measures that are not here, see
+/// [`Results`](crate::Results).
 #[derive(Clone, Debug)]
 pub struct Summary {
     tally: Tally,
-    /// It is dear enough to keep.
+    /// The estimator's quantile, which is kept because it is slow to compute.
     quantile: Option<f64>,
 }
 
@@ -47,7 +47,7 @@ impl Tally {
         &self.accumulator::<SettlingMeasure>().expect(ALWAYS_THERE).sums
     }
 
-    /// Of the populations at the last generation, which a precision is about.
+    /// The sums of the populations at the last generation, by which a precision is judged.
     pub(crate) fn final_populations(&self) -> Sums {
         self.population().series.last()
     }
@@ -56,18 +56,18 @@ impl Tally {
         self.runs - self.settling().settled()
     }
 
-    /// It is only noted with a census or on the plane.
+    /// The run that settled last. It is recorded only with a census or on the plane.
     pub(crate) fn longest_lived(&self) -> Option<Lifespan> {
         self.accumulator::<LongestLived>()?.sums
     }
 
-    /// At most so many kinds, from the rarest.
+    /// Up to `most` kinds of object, rarest first.
     pub(crate) fn rarest_objects(&self, most: usize) -> Vec<ObjectSummary> {
         self.accumulator::<CensusMeasure>()
             .map_or(Vec::new(), |accumulator| accumulator.sums.rarest(most, &self.estimator()))
     }
 
-    /// The runs that settled after a generation, and all that did.
+    /// Counts the runs that settled after `generation`, and all runs that settled.
     pub(crate) fn settled_after(&self, generation: u32) -> (u64, u64) {
         let later = self.settling().0.range(generation + 1..).map(|(_, runs)| runs).sum();
         (later, self.settling().settled())
@@ -83,7 +83,7 @@ impl Summary {
         Estimator { context: &self.tally.context, runs: self.runs(), quantile: self.quantile }
     }
 
-    /// What was run.
+    /// The condition that was run.
     pub fn condition(&self) -> Condition {
         self.tally.context.condition
     }
@@ -111,17 +111,17 @@ impl Summary {
         settled.enumerate().map(|(index, settled)| self.row(index, settled))
     }
 
-    /// One generation, if it was recorded.
+    /// The statistics of one generation, if it was recorded.
     pub fn at(&self, generation: u64) -> Option<GenerationSummary> {
         self.generations().find(|row| row.generation == generation)
     }
 
-    /// The last generation.
+    /// The statistics of the last generation.
     pub fn last(&self) -> GenerationSummary {
         self.row(self.tally.context.timeline.len() - 1, self.tally.settling().settled())
     }
 
-    /// The share of cells that are alive at the last generation; none on the plane.
+    /// The share of cells that are alive at the last generation, or `None` on the plane.
     pub fn final_density(&self) -> Option<Estimate> {
         self.tally.population().final_density(&self.estimator())
     }
@@ -136,8 +136,8 @@ impl Summary {
         self.tally.settling().median(&self.estimator())
     }
 
-    /// The median's confidence interval. An end is missing if it lies past the last generation,
-    /// and both are if the runs are too few.
+    /// The confidence interval of [`Summary::median_settled_at`]. An end is `None` if it lies past
+    /// the last generation, and both are `None` if the runs are too few.
     pub fn median_interval(&self) -> (Option<u64>, Option<u64>) {
         self.tally.settling().median_interval(&self.estimator())
     }
@@ -149,12 +149,14 @@ impl Summary {
         })
     }
 
-    /// The share of live cells, averaged from the burn-in on; none without one, or on the plane.
+    /// The share of live cells, averaged over time from the end of the burn-in. It is `None`
+    /// without a burn-in, and on the plane.
     pub fn mean_density(&self) -> Option<Estimate> {
         self.averages()[0]
     }
 
-    /// The share of cells that the rule would change, averaged likewise.
+    /// The share of cells that the rule would change, averaged over time from the end of the
+    /// burn-in. It is `None` without a burn-in, and on the plane.
     pub fn mean_activity(&self) -> Option<Estimate> {
         self.averages()[1]
     }

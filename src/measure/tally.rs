@@ -12,7 +12,8 @@ use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::run_column::RunColumn;
 use crate::table::{Column, TableName};
 
-/// Tallies add up exactly, so no result depends on how the runs were divided.
+/// The sums of all measures over some runs. Tallies merge exactly, so no result depends on how the
+/// runs were divided.
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {
     pub(crate) context: Context,
@@ -56,7 +57,7 @@ impl Tally {
         Scratch(self.accumulators.iter().map(|accumulator| accumulator.new_scratch()).collect())
     }
 
-    /// Adds a run, unless it is stopped.
+    /// Adds a run to every measure. After a stop, the run is added to none.
     pub(crate) fn add(
         &mut self,
         run: &FinishedRun,
@@ -85,7 +86,7 @@ impl Tally {
         }
     }
 
-    /// What each measure would take for so many runs, with the name of any table of its own.
+    /// Each measure's estimated cost for `runs` runs, with the name of its own table, if any.
     pub(crate) fn costs(&self, runs: u64) -> impl Iterator<Item = (Cost, Option<TableName>)> {
         let table =
             |accumulator: &dyn AnyAccumulator| accumulator.own_table().map(|(name, _)| name);
@@ -94,7 +95,7 @@ impl Tally {
             .map(move |accumulator| (accumulator.cost(&self.context, runs), table(&**accumulator)))
     }
 
-    /// The memory that it takes.
+    /// The rough memory of this tally.
     pub(crate) fn bytes(&self) -> usize {
         self.accumulators.iter().map(|accumulator| 256 + accumulator.bytes()).sum()
     }
@@ -118,7 +119,7 @@ impl Tally {
             .chain(self.accumulators.iter().filter_map(|accumulator| accumulator.own_table()))
     }
 
-    /// The measures' columns of one of those tables.
+    /// The measures' columns of one of the [`Tally::tables`], for a range of its rows.
     pub(crate) fn columns(&self, table: TableName, rows: Range<usize>) -> Vec<Column> {
         let estimator = self.estimator();
         self.accumulators
@@ -132,7 +133,7 @@ impl Tally {
         self.accumulators.iter().flat_map(|accumulator| accumulator.findings(&estimator)).collect()
     }
 
-    /// Appends the runs, and each measure's name and sums, in postcard.
+    /// Appends the number of runs, and each measure's name and sums, in postcard.
     pub(crate) fn encode(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
         let encode = || {
             let mut bytes = postcard::to_extend(&self.runs, bytes)?;
@@ -144,7 +145,8 @@ impl Tally {
         encode().map_err(|cause| Error::system(cause.to_string()))
     }
 
-    /// Fills an empty tally from what [`Tally::encode`] wrote; none if that has other measures.
+    /// Fills an empty tally from what [`Tally::encode`] wrote. Returns `None` if the bytes are
+    /// malformed or hold other measures.
     pub(crate) fn decode(mut self, bytes: &[u8]) -> Option<Self> {
         let mut rest;
         (self.runs, rest) = postcard::take_from_bytes(bytes).ok()?;
@@ -160,7 +162,8 @@ impl Tally {
         rest.is_empty().then_some(self)
     }
 
-    /// Sets the sums of this type, if a measure has them. It is for older formats.
+    /// Sets the sums of the first measure whose sums have type `S`, if there is one. Readers of
+    /// older formats use this.
     pub(crate) fn set_sums<S: 'static>(&mut self, sums: S) {
         if let Some(own) = self
             .accumulators

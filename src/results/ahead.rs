@@ -11,12 +11,12 @@ use super::{layout, state_file};
 use crate::measure::Tally;
 use crate::table::{CsvLines, CsvRows, Rows, TableName};
 
-/// What some consecutive runs of one condition give.
+/// The tally and the rows of some consecutive finished runs of one condition.
 #[derive(Debug)]
 pub(crate) struct Part<R> {
     pub(crate) condition: usize,
     pub(crate) runs: Range<u64>,
-    /// It is empty if the runs were counted before, and were only run again for their series.
+    /// The tally is empty if the runs were counted before, and were only repeated for their series.
     pub(crate) tally: Tally,
     pub(crate) rows: R,
     /// How many of the runs have their series in the rows.
@@ -24,7 +24,7 @@ pub(crate) struct Part<R> {
 }
 
 impl<R: Rows> Part<R> {
-    /// No runs yet.
+    /// An empty part, whose first run will be `run`.
     pub(crate) fn starting_at(condition: usize, run: u64, empty: Tally) -> Self {
         Self { condition, runs: run..run, tally: empty, rows: R::default(), series_runs: 0 }
     }
@@ -33,7 +33,8 @@ impl<R: Rows> Part<R> {
         self.tally.runs > 0
     }
 
-    /// Whether the other's runs follow these at once, and are of the same kind.
+    /// Whether `later` can be appended: it starts where this part ends, and either both parts are
+    /// counted or neither is.
     pub(crate) fn leads_to(&self, later: &Self) -> bool {
         self.runs.end == later.runs.start && self.is_counted() == later.is_counted()
     }
@@ -51,27 +52,29 @@ impl<R: Rows> Part<R> {
     }
 }
 
-/// The file's body is these, one after the other in postcard.
+/// A part as `ahead.bin` stores it. The file's body is a sequence of these, in postcard.
 #[derive(Serialize, Deserialize)]
 struct SavedPart {
     condition: usize,
     runs: Range<u64>,
     series_runs: u64,
     tally: Vec<u8>,
-    /// By the name of the table.
+    /// Each table's name and rows.
     rows: Vec<(String, Vec<CsvLines>)>,
 }
 
-/// The file of such runs. Each part is true by itself, so the file may lag behind the tables.
+/// The file `ahead.bin`. Each part in it is valid by itself, so the file need not be saved at the
+/// same moment as the tables.
 pub(crate) struct Ahead {
     path: PathBuf,
     heading: String,
-    /// Those of the conditions that the job has not come to.
+    /// The saved parts of the conditions that the job has not reached yet.
     unclaimed: Vec<SavedPart>,
 }
 
 impl Ahead {
-    /// `identity` is that of the job's [`Goal`](super::Goal).
+    /// Reads the file. `identity` comes from the job's [`Goal`](super::Goal), and a file that is
+    /// missing, damaged or of another identity gives no parts.
     pub(crate) fn read(folder: &Path, identity: u32) -> Self {
         let (path, heading) =
             (layout::ahead_file(folder), format!("soupstat ahead 2 {identity:08x}\n"));
@@ -84,7 +87,7 @@ impl Ahead {
         Self { path, heading, unclaimed }
     }
 
-    /// Takes out the parts of a condition, and forgets those of the ones before.
+    /// Takes out the parts of a condition, and drops the parts of earlier conditions.
     pub(crate) fn claim(&mut self, condition: usize, empty: &Tally) -> Vec<Part<CsvRows>> {
         let restore = |saved: SavedPart| {
             let mut rows = CsvRows::default();
@@ -98,7 +101,7 @@ impl Ahead {
         due.filter(|saved| saved.condition == condition).filter_map(restore).collect()
     }
 
-    /// Replaces the file by these parts, and the unclaimed ones.
+    /// Rewrites the file with `parts` and the parts that are still unclaimed.
     pub(crate) fn save(&self, parts: &[&Part<CsvRows>]) -> Result<()> {
         if parts.is_empty() && self.unclaimed.is_empty() {
             return crate::disk::remove(&self.path);

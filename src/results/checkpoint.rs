@@ -1,7 +1,7 @@
-//! How far the tables in a work folder are good.
+//! Checkpoints, which say how much of each table in a work folder is valid.
 //!
-//! A checkpoint names a length and a checksum for each, so taking one never rereads or rewrites
-//! them. Whatever came after it is cut off.
+//! A checkpoint stores a length and a checksum for each table, so taking one never rereads or
+//! rewrites the tables. Resuming cuts off whatever was written after the checkpoint.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,38 +17,41 @@ use crate::disk::Checksum;
 use crate::measure::Tally;
 
 const FILE: &str = "checkpoint.bin";
-/// The body is a [`Position`] and the open condition's tally, in postcard.
+/// The file's first line. A [`Position`] and the open condition's tally follow, in postcard.
 const HEADING: &str = "soupstat checkpoint 2\n";
 
 /// What a job is working towards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Goal {
-    /// Is equal for jobs that can use each other's runs.
+    /// A hash that is equal for jobs that can use each other's runs.
     pub(crate) identity: u32,
-    /// Is equal if they also want the same runs and series, so that one can go on with the
-    /// other's tables.
+    /// A hash of the runs and series that are wanted. If this is equal too, one job can append to
+    /// the other's tables.
     pub(crate) amount: u32,
 }
 
+/// How far the writing of the tables has come. Changing this type changes the folder format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Position {
-    /// None in format 1, whose checkpoint is always of the manifest's experiment.
+    /// The goal is `None` in format 1, whose checkpoint always belongs to the manifest's
+    /// experiment.
     pub(super) goal: Option<Goal>,
-    /// By the name of the file.
+    /// The length and checksum of each file, by file name.
     pub(super) checksums: BTreeMap<String, Checksum>,
-    /// The condition that is being written.
+    /// The open condition, which is the one being written.
     pub(super) open: Extent,
-    /// Of the conditions before it.
+    /// The runs of all the conditions before the open one.
     pub(super) runs: u64,
+    /// The most runs in any condition before the open one.
     pub(super) most_runs: u64,
 }
 
-/// A checkpoint whose tables are as it says.
+/// A checkpoint whose tables match its checksums.
 #[derive(Debug)]
 pub(crate) struct Checkpoint {
     pub(super) dir: PathBuf,
     pub(super) position: Position,
-    /// The open condition.
+    /// The extent and the tally of the condition that was being written.
     pub(super) open: SumsRecord,
 }
 
@@ -64,7 +67,7 @@ impl Checkpoint {
         state_file::write(&Self::path(dir), HEADING, |file| file.write_all(&bytes))
     }
 
-    /// Those in a folder that a job can use. A damaged one is reported in `notes`.
+    /// Finds a folder's intact checkpoints whose goal `is_usable`. Damaged ones get a note.
     pub(crate) fn find_all(
         folder: &Path,
         is_usable: impl Fn(Option<Goal>) -> bool,
@@ -121,12 +124,13 @@ impl Checkpoint {
         self.position.most_runs.max(self.open.extent.runs)
     }
 
-    /// Whether a job can go on with these very tables.
+    /// Whether a job with this goal can append to the checkpoint's tables where they are.
     pub(crate) fn can_continue(&self, folder: &Path, goal: Goal) -> bool {
         self.position.goal == Some(goal) && self.dir == layout::work_dir(folder)
     }
 
-    /// Whether its tables lie where new ones are written, and the job cannot go on with them.
+    /// Whether the checkpoint's tables occupy the work folder but have another goal, so that they
+    /// must be set aside.
     pub(crate) fn is_in_the_way(&self, folder: &Path, goal: Goal) -> bool {
         self.position.goal != Some(goal) && self.dir == layout::work_dir(folder)
     }

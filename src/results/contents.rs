@@ -13,11 +13,12 @@ use crate::disk;
 use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard};
 use crate::table::{CsvReader, TableName};
 
-/// What a folder holds, as anyone may read it.
+/// The experiment that a folder holds, and its progress. Reading this needs no lock.
 #[derive(Clone, Debug)]
 pub(crate) struct Contents {
     pub(crate) manifest: Manifest,
-    /// Whether the folder has its state. Without it, `experiment.toml` is all that is known.
+    /// Whether the folder has a manifest. If not, `manifest` is inferred from `experiment.toml` and
+    /// `UNFINISHED.txt`, and has no checksums.
     pub(crate) has_state: bool,
 }
 
@@ -29,7 +30,7 @@ impl Contents {
             && (Manifest::path(folder).exists() || disk::is_signed(path).unwrap_or(false))
     }
 
-    /// None if the folder holds no experiment.
+    /// Returns `None` if the folder holds no experiment.
     pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(EXPERIMENT_FILE);
         let manifest = Manifest::read(folder)?;
@@ -49,7 +50,8 @@ impl Contents {
         })
     }
 
-    /// As [`Contents::read`], for a folder that must hold an experiment, unedited.
+    /// Reads a folder, and fails if it holds no experiment or if its `experiment.toml` was edited
+    /// into another experiment.
     pub(crate) fn require(folder: &Path) -> Result<Self> {
         let Some(contents) = Self::read(folder)? else {
             let cause = if folder.is_dir() {
@@ -80,8 +82,8 @@ impl Contents {
         }
     }
 
-    /// Which of some files are as they were written. Fails for a table that somebody changed, or
-    /// that lies in a folder with state and is not part of it.
+    /// Returns the `files` that match their checksums. Fails for a table that was changed, or that
+    /// the folder's manifest does not list. Damaged sums only get a note.
     pub(crate) fn intact_files(
         &self,
         folder: &Path,
@@ -107,7 +109,8 @@ impl Contents {
         Ok(intact)
     }
 
-    /// Fails if the tables are on the move, or one that `is_read` was changed since it was written.
+    /// Fails if the tables are being moved into place, or if a table for which `is_read` holds was
+    /// changed since it was written.
     pub(crate) fn check_tables(
         &self,
         folder: &Path,
@@ -130,7 +133,8 @@ impl Contents {
         Ok(())
     }
 
-    /// The runs of a condition that are in the tables; where those do not tell, all that it is to have.
+    /// The runs of a condition that are in the tables. If `conditions.csv` is missing or cannot
+    /// tell, this is all the runs that the condition should have.
     pub(crate) fn runs_of(&self, folder: &Path, condition: usize) -> Result<Range<u64>> {
         let Manifest { experiment, shard, .. } = &self.manifest;
         let share = Shard::share(*shard, condition, experiment.runs);

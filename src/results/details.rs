@@ -12,10 +12,10 @@ use super::sums::SumsReader;
 use crate::experiment::Experiment;
 use crate::measure::Tally;
 
-/// Of a sweep, so many conditions get their details.
+/// The most conditions of a sweep whose details are shown.
 pub(crate) const MAX_CONDITIONS_SHOWN: usize = 20;
 
-/// Is gathered condition by condition.
+/// The closing lines about the results, gathered condition by condition.
 #[derive(Default)]
 pub(crate) struct Details {
     /// Each finding, with its value in each condition.
@@ -25,7 +25,7 @@ pub(crate) struct Details {
 }
 
 impl Details {
-    /// From the sums that a folder keeps.
+    /// Gathers the details from a folder's `sums.bin`.
     pub(crate) fn read(experiment: &Experiment, folder: &Path) -> Result<Self> {
         let path = Stored::Sums.path(folder);
         let mut sums = SumsReader::open(path.clone(), u64::MAX)?;
@@ -38,6 +38,8 @@ impl Details {
         Ok(details)
     }
 
+    /// How many conditions, from the first, get details. Only extra measures and the plane have
+    /// any.
     fn conditions_wanted(experiment: &Experiment) -> usize {
         let shown = experiment.conditions().len().min(MAX_CONDITIONS_SHOWN);
         let is_on_the_plane = |number| experiment.condition(number).boundary == Boundary::Plane;
@@ -83,7 +85,8 @@ impl Details {
     }
 }
 
-/// A sweep's conditions are listed with their populations, so only their start is left to name.
+/// Describes the world. A sweep's conditions are listed elsewhere with their populations, so a
+/// sweep gets a line only if its runs do not start from soups.
 fn world_line(experiment: &Experiment) -> Option<String> {
     let start = experiment.start_name().map(soupstat_base::words::excerpt);
     let first = experiment.condition(0);
@@ -97,10 +100,13 @@ fn world_line(experiment: &Experiment) -> Option<String> {
     }
 }
 
-/// Runs that settle before the end of the time averages pull them towards those of ash.
+/// Counts the runs that settled, for a warning: they pull the time averages towards the values of
+/// ash.
 #[derive(Default)]
 struct EarlySettling {
+    /// The runs that settled after the first generation of the time averages.
     inside: u64,
+    /// The runs that settled at any generation.
     all: u64,
     runs: u64,
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::table::TableName;
 
-/// Results folders store this with postcard.
+/// Results folders store this type with postcard, so changing it changes the folder format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Extent {
     pub(super) condition: usize,
@@ -14,7 +14,7 @@ pub(crate) struct Extent {
     pub(super) runs: u64,
     /// How many of the runs, from the first, are in `populations.csv`.
     pub(super) series_runs: u64,
-    /// By the name of the table's file.
+    /// The length of the condition's rows in each table of runs, by file name.
     pub(super) bytes: BTreeMap<String, u64>,
 }
 

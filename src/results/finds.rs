@@ -1,4 +1,5 @@
-//! The closing lines of a search: what is worth a second look, and the command that replays it.
+//! The closing lines of a search: the rarest objects and the longest-lived run, each with the
+//! command that replays it.
 
 use std::path::{Path, PathBuf};
 
@@ -13,19 +14,21 @@ use crate::measure::{Lifespan, Tally};
 use crate::table::{CsvReader, TableName};
 use crate::text::quoted;
 
-/// The rarest kinds that are named for a single condition, and for each of a sweep.
+/// How many of the rarest kinds of object are named when there is only one condition.
 const RAREST_ALONE: usize = 3;
+/// How many of the rarest kinds are named for each condition of a sweep.
 const RAREST_IN_A_SWEEP: usize = 1;
-/// Format 1 did not note the longest-lived run, which is then sought in so many rows of `runs.csv`.
+/// The most rows of `runs.csv` to search for the longest-lived run, which format 1 did not record.
 const MAX_ROWS_READ: usize = 1_000_000;
 
-/// Is gathered condition by condition.
+/// The lines about notable runs, gathered condition by condition.
 #[derive(Default)]
 pub(super) struct Finds {
-    /// Results in memory have none, and so only get the numbers of their runs.
+    /// `None` for results in memory, whose lines give a run's number instead of a command.
     folder: Option<PathBuf>,
     rarest: Vec<String>,
     longest_lived: Vec<String>,
+    /// Whether some condition on the plane has too few generations for any run to count as settled.
     is_too_short: bool,
 }
 
@@ -74,7 +77,7 @@ impl Finds {
         lines
     }
 
-    /// Only a sweep names its conditions.
+    /// Formats one find. `condition` is given only in a sweep, and `run` is `None` if unknown.
     fn line(&self, condition: Option<usize>, what: &str, run: Option<u64>) -> String {
         let label = condition.map_or(String::new(), |number| format!("{number:4}"));
         let flag = condition.map_or(String::new(), |number| format!(" --condition {number}"));
@@ -90,6 +93,7 @@ impl Finds {
         }
     }
 
+    /// The number of the run with this lifespan. For format 1, it is looked up in `runs.csv`.
     fn run_with(&self, experiment: &Experiment, condition: usize, span: Lifespan) -> Option<u64> {
         if span.run.is_exact {
             return Some(span.run.at_least);

@@ -1,4 +1,5 @@
-//! Owning a results folder: its lock, and how new tables get in.
+//! Writing to a results folder: its lock, the checks that protect the user's files, and the
+//! publishing of new tables, which moves them from the work folder into place.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -28,7 +29,8 @@ fn lock_path(folder: &Path) -> PathBuf {
     state_dir(folder).join("lock")
 }
 
-/// Some cluster file systems have no locks. Working unguarded there beats not working.
+/// Fails only if another process holds the lock. Other errors are ignored, because some cluster
+/// file systems have no locks, and jobs must still run there.
 fn refuse_if_in_use(attempt: std::result::Result<(), TryLockError>, folder: &Path) -> Result<()> {
     if let Err(TryLockError::WouldBlock) = attempt {
         return Err(Error::system(message!(
@@ -55,13 +57,14 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Fails if another process holds the lock. It writes nothing.
+    /// Fails if another process holds the lock. This check writes nothing.
     pub(crate) fn check_unlocked(path: &Path) -> Result<()> {
         File::open(lock_path(path))
             .map_or(Ok(()), |lock| refuse_if_in_use(lock.try_lock_shared(), path))
     }
 
-    /// Fails if a file that `experiment` would write is there and is not part of what is held.
+    /// Fails if `experiment` would overwrite a file that does not belong to `held`, the results
+    /// that the folder already has.
     pub(crate) fn check_vacancy(
         path: &Path,
         experiment: &Experiment,
@@ -94,7 +97,7 @@ impl Folder {
         Ok(())
     }
 
-    /// The bytes in the work folder, which new tables start by freeing or by using.
+    /// The bytes in the work folder. A job either frees them or continues the tables there.
     pub(crate) fn work_bytes(path: &Path) -> u64 {
         disk::bytes(&work_dir(path))
     }
@@ -108,8 +111,8 @@ impl Folder {
             + disk::bytes(&state_dir(path))
     }
 
-    /// Fails if [`Folder::clear`] would have to remove a file of the user's. Tells whether the
-    /// experiment file can stay.
+    /// Fails if [`Folder::clear`] would have to remove a file of the user's. Returns true if the
+    /// folder's `experiment.toml` already describes `experiment`, and so can stay.
     pub(crate) fn check_clearable(path: &Path, experiment: &Experiment) -> Result<bool> {
         let file = path.join(EXPERIMENT_FILE);
         let stays = Experiment::from_file(&file)
@@ -120,7 +123,8 @@ impl Folder {
         Ok(stays)
     }
 
-    /// Removes what is held, to make room for `experiment`. The tables must have been checked.
+    /// Removes the `held` results to make room for `experiment`. The caller must have checked that
+    /// their tables are soupstat's own.
     pub(crate) fn clear(&self, held: &Contents, experiment: &Experiment) -> Result<()> {
         let file_stays = Self::check_clearable(&self.path, experiment)?;
         let mut emptied = held.manifest.clone();
@@ -160,7 +164,8 @@ impl Folder {
         Ok(())
     }
 
-    /// Moves a checkpoint's tables out of the way of new ones, for which they are a source.
+    /// Moves a checkpoint's tables out of the work folder, so that new tables can be written there
+    /// and can copy rows from the old ones.
     pub(crate) fn set_aside(&self, checkpoint: &mut Checkpoint) -> Result<()> {
         if checkpoint.dir == work_dir(&self.path) {
             let dir = layout::unused_earlier_work_dir(&self.path);
@@ -170,7 +175,8 @@ impl Folder {
         Ok(())
     }
 
-    /// Declares that the folder now works towards `experiment`, keeping the tables of `state`.
+    /// Marks the folder as unfinished and as working towards `experiment`. The published tables,
+    /// which `state` describes, stay in the manifest.
     pub(crate) fn open_work(
         &self,
         experiment: &Experiment,
@@ -189,7 +195,8 @@ impl Folder {
         Ok(manifest)
     }
 
-    /// Changes as little as it can of a file that is there, to keep any comments of the user's.
+    /// Writes `experiment.toml`. An existing file is changed as little as possible, to keep the
+    /// user's comments.
     pub(crate) fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
         let path = self.path.join(EXPERIMENT_FILE);
         if Experiment::from_file(&path).is_ok_and(|stated| stated == *experiment) {
@@ -199,8 +206,8 @@ impl Folder {
         disk::replace(&path, amended.unwrap_or_else(|| experiment.to_string()).as_bytes())
     }
 
-    /// Whether publishing would take rows out of the `intact` tables, other than the series of the
-    /// runs from `series_wanted` on.
+    /// Whether the writer's tables lack rows that the `intact` published tables have. The series of
+    /// the runs from `series_wanted` on do not count, since the user no longer wants them.
     pub(crate) fn would_shorten(
         &self,
         manifest: &Manifest,
@@ -213,7 +220,8 @@ impl Folder {
         if intact.iter().all(|&stored| stored == Stored::Sums) {
             return Ok(false);
         } else if !intact.contains(&Stored::Sums) {
-            // Any condition may be the one with the most runs.
+            // Without the sums only the largest count of runs is known, so assume it for every
+            // condition.
             let most = manifest.state.most_runs;
             return Ok(!writer.covers(conditions, |_| Ok((most, most.min(series_wanted))))?);
         }
@@ -230,8 +238,8 @@ impl Folder {
         Ok(!writer.covers(conditions, held)?)
     }
 
-    /// Replaces the tables by the writer's. Once the manifest names the new ones there is no way
-    /// back, and whoever locks the folder next completes the move.
+    /// Replaces the published tables by the writer's. Writing the manifest commits the change: if
+    /// the process dies after that, whoever locks the folder next completes the move.
     pub(crate) fn publish(
         &self,
         manifest: &mut Manifest,
@@ -243,6 +251,7 @@ impl Folder {
         self.move_tables(manifest)
     }
 
+    /// Moves the tables from the work folder into place. This is safe to repeat after a kill.
     fn move_tables(&self, manifest: &mut Manifest) -> Result<()> {
         disk::remove(&Checkpoint::path(&work_dir(&self.path)))?;
         for stored in Stored::of(&manifest.experiment) {
@@ -271,7 +280,7 @@ impl Folder {
 }
 
 impl Drop for Folder {
-    /// A job that was refused leaves no state in a folder that had none.
+    /// Removes the state folder if it holds only the lock, so that a refused job leaves no state.
     fn drop(&mut self) {
         if disk::entries(&state_dir(&self.path)) == [lock_path(&self.path)] {
             let _ = disk::remove(&state_dir(&self.path));

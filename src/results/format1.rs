@@ -16,10 +16,11 @@ use crate::measure::{
 /// [`Piece`], then the tally's length), and the tally in postcard.
 pub(super) const SUMS_HEADING: &str = "soupstat sums\n";
 
-/// The files of a checkpoint's six checksums.
+/// The files to which a checkpoint's six checksums belong, in order.
 const FILES: [&str; 6] =
     ["populations.csv", "runs.csv", "summary.csv", "conditions.csv", "census.csv", "sums.bin"];
 
+/// Format 1's [`Extent`]. The number of runs is stored in the tally instead.
 #[derive(Deserialize)]
 struct Piece {
     condition: u64,
@@ -29,6 +30,7 @@ struct Piece {
     run_bytes: u64,
 }
 
+/// The start of a checkpoint file. The open condition's tally follows.
 #[derive(Deserialize)]
 struct Position {
     seals: [(u64, u32); 6],
@@ -59,7 +61,7 @@ struct OldTally {
 }
 
 impl Piece {
-    /// `tally` is at least the start of the tally, which begins with its runs.
+    /// Takes the number of runs from the encoded `tally`, whose first field it is.
     fn into_extent(self, tally: &[u8]) -> Option<Extent> {
         let bytes = [(FILES[0].into(), self.population_bytes), (FILES[1].into(), self.run_bytes)];
         Some(Extent {
@@ -79,10 +81,11 @@ pub(super) fn extent(fields: [u64; 5], tally: &[u8]) -> Option<Extent> {
 
 pub(super) struct OldCheckpoint<'a> {
     pub(super) checksums: BTreeMap<String, Checksum>,
-    /// The open condition, and its tally.
+    /// The condition that was being written.
     pub(super) open: Extent,
+    /// The open condition's encoded tally.
     pub(super) tally: &'a [u8],
-    /// Of the conditions before it.
+    /// The most runs in any condition before the open one.
     pub(super) most_runs: u64,
 }
 
@@ -100,7 +103,8 @@ pub(super) fn checkpoint(bytes: &[u8]) -> Option<OldCheckpoint<'_>> {
     })
 }
 
-/// Fills an empty tally with the runs from `first_run`.
+/// Decodes `bytes` into the empty `tally`. Format 1 did not record which run had an object or
+/// settled last, so `first_run`, the tally's lowest run, serves as a lower bound.
 pub(super) fn tally(bytes: &[u8], first_run: u64, mut tally: Tally) -> Option<Tally> {
     let old: OldTally = postcard::from_bytes(bytes).ok()?;
     let OldTally { sums: values, squares_low, squares_high, min, max, extinct, .. } = old;

@@ -14,7 +14,7 @@ use crate::experiment::Experiment;
 use crate::table::{CsvReader, Rows, Table, TableName, TypedRows};
 use crate::{disk, machine};
 
-/// A table in memory takes about so many times its CSV, while it grows.
+/// The rough peak memory of a table that is being read, for each byte of its CSV.
 const BYTES_PER_CSV_BYTE: f64 = 4.0;
 
 /// An experiment's tables as typed columns, from [`Job::run`](crate::Job::run) or from a folder.
@@ -88,7 +88,7 @@ impl Results {
         }
         let finished = contents.manifest.state.finished;
         let experiment = contents.manifest.experiment;
-        // The tables are worth having from a folder that has lost its sums.
+        // The details need the sums, but a folder that has lost them still has useful tables.
         let details = match Details::read(&experiment, folder) {
             Ok(details) if finished => details.lines(&experiment),
             _ => Vec::new(),
@@ -106,12 +106,13 @@ impl Results {
         self.finished
     }
 
-    /// What the user should know.
+    /// Warnings and remarks for the user, such as a table that is missing.
     pub fn notes(&self) -> &[String] {
         self.notes.with_flags()
     }
 
-    /// Finished results in words, as [`Report::details`](crate::Report::details) has them.
+    /// The results in words, as in [`Report::details`](crate::Report::details). There are none
+    /// until all runs are done.
     pub fn details(&self) -> &[String] {
         &self.details
     }
@@ -136,7 +137,8 @@ impl Results {
         &self.tables.0[&TableName::CONDITIONS]
     }
 
-    /// Any table by the stem of its file, such as `census` or `occupancy`; none if it was not asked for.
+    /// Any table by the stem of its file, such as `census` or `occupancy`. Returns `None` if the
+    /// experiment has no such table.
     pub fn table(&self, name: &str) -> Option<&Table> {
         self.tables.0.iter().find(|(own, _)| own.0 == name).map(|(_, table)| table)
     }

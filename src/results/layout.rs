@@ -54,13 +54,13 @@ pub(crate) enum Stored {
 impl Stored {
     pub(crate) const POPULATIONS: Self = Self::Table(TableName::POPULATIONS);
 
-    /// All that an experiment writes.
+    /// All the stored files of an experiment.
     pub(crate) fn of(experiment: &Experiment) -> Vec<Self> {
         let tables = rows::headers(experiment).into_iter().map(|(name, _)| Self::Table(name));
         tables.chain([Self::Sums]).collect()
     }
 
-    /// Those of them without which its runs must be computed again.
+    /// The files that must all be intact for an experiment's runs to be reused.
     pub(crate) fn needed(experiment: &Experiment) -> Vec<Self> {
         let tables = rows::tables_of_all_runs(experiment).into_iter().map(Self::Table);
         tables.chain([Self::Sums]).collect()
@@ -73,7 +73,7 @@ impl Stored {
         }
     }
 
-    /// Its place once it is published. In a work folder, all lie side by side.
+    /// The file's path once it is published. In a work folder, the sums lie beside the tables.
     pub(crate) fn path(self, folder: &Path) -> PathBuf {
         match self {
             Self::Table(table) => table_path(folder, table),

@@ -1,4 +1,4 @@
-//! What a folder holds, and how far it is.
+//! `manifest.toml`: a folder's experiment, its progress, and the checksums of its files.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,20 +17,23 @@ pub(crate) struct Manifest {
     pub(crate) state: State,
 }
 
+/// The state of a folder's published tables.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     /// Whether the tables hold all runs of the experiment.
     pub(crate) finished: bool,
     /// Whether some tables are still on their way from the work folder to their places.
     pub(crate) moving: bool,
-    /// The runs in the tables: of all conditions, and of the one with the most.
+    /// The runs in the tables, over all conditions.
     pub(crate) runs: u64,
+    /// The most runs in any one condition.
     pub(crate) most_runs: u64,
-    /// By the name of the file.
+    /// The length and checksum of each file, by file name.
     #[serde(rename = "seals")]
     pub(super) checksums: BTreeMap<String, Checksum>,
 }
 
+/// A [`Manifest`] as its file stores it, with the experiment and the shard as text.
 #[derive(Serialize, Deserialize)]
 struct ManifestFile {
     format: u64,
@@ -45,11 +48,11 @@ pub(super) enum Integrity {
     Intact,
     Missing,
     Changed,
-    /// It is there, but has no checksum.
+    /// The file exists, but the manifest has no checksum for it.
     Unknown,
 }
 
-/// The first line, which vouches for the rest.
+/// The manifest's first line, which holds a checksum of the rest.
 fn heading(body: &str) -> String {
     format!("# Do not edit. Checksum {:08x}", crc32fast::hash(body.as_bytes()))
 }
@@ -108,6 +111,7 @@ impl Manifest {
         let Some(checksum) = self.checksum(stored) else {
             return Ok(if path.exists() { Integrity::Unknown } else { Integrity::Missing });
         };
+        // Reading one byte more shows whether the file has grown.
         Ok(match Checksum::of_file(&path, checksum.bytes + 1, go_on)? {
             None => Integrity::Missing,
             Some(found) if found == checksum => Integrity::Intact,

@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! experiment.toml, *.csv, charts   what users read
-//! worlds-CHECKSUM.bin              a copy of their own starting worlds
+//! worlds-CHECKSUM.bin              a copy of the user's own starting worlds
 //! UNFINISHED.txt                   there until all runs are in the tables
 //! .soupstat/manifest.toml          the experiment, and a checksum of each table
 //! .soupstat/sums.bin               each condition's exact sums
 //! .soupstat/work/                  tables that are being written, and their last checkpoint
-//! .soupstat/earlier-N/             the same, from a job that wanted other runs or series
+//! .soupstat/earlier-N/             the work of a job that wanted other runs or series
 //! .soupstat/ahead.bin              finished runs that wait behind unfinished ones
 //! .soupstat/paused/                long runs, saved midway, and the rows of their avalanches
 //! ```

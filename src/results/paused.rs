@@ -15,11 +15,12 @@ use super::{layout, state_file};
 use crate::disk::{self, Checksum};
 use crate::table::{RowFile, Table, write_rows};
 
-/// Any thread may save the runs that it is stepping.
+/// A folder's paused runs. Any thread may save the runs that it is stepping.
 pub(crate) struct PausedRuns {
     dir: PathBuf,
     identity: u32,
-    /// Those that were there at the start, so that other runs need no look at the disk.
+    /// The (condition, run) pairs that had files when the job started. Other runs need no look at
+    /// the disk.
     found: HashSet<(usize, u64)>,
     has_saved: AtomicBool,
 }
@@ -32,7 +33,7 @@ fn condition_and_run(path: &Path) -> Option<(usize, u64)> {
 }
 
 impl PausedRuns {
-    /// `identity` is that of the job's [`Goal`](super::Goal).
+    /// Lists the folder's paused runs. `identity` comes from the job's [`Goal`](super::Goal).
     pub(crate) fn new(folder: &Path, identity: u32) -> Self {
         let dir = layout::paused_dir(folder);
         let found = disk::entries(&dir).iter().filter_map(|path| condition_and_run(path)).collect();
@@ -43,12 +44,14 @@ impl PausedRuns {
         self.dir.join(format!("{condition}-{run}.bin"))
     }
 
-    /// A run that is only replayed for its series records less than one that is counted.
+    /// The first line of a run's file. It includes `is_counted`, because a run that is only
+    /// repeated for its series records less than one that is counted in the sums.
     fn heading(&self, is_counted: bool) -> String {
         format!("soupstat run 2 {:08x} {is_counted}\n", self.identity)
     }
 
-    /// Adds rows to a run's file of them, which is started if there is none.
+    /// Appends avalanche rows to a run's CSV file, which is created if `file` is `None`. Anything
+    /// after the length that `file` records is overwritten.
     pub(crate) fn add_rows(
         &self,
         (condition, run): (usize, u64),
@@ -71,7 +74,7 @@ impl PausedRuns {
         Ok(())
     }
 
-    /// Fails only if it is stopped.
+    /// Whether a file of rows matches its checksum. The only error is a stop.
     pub(crate) fn is_intact(&self, file: &RowFile, go_on: GoOn) -> Result<bool> {
         match Checksum::of_file(&self.dir.join(&file.name), file.checksum.bytes, go_on) {
             Err(error) if error.is_stop() => Err(error),
@@ -79,6 +82,7 @@ impl PausedRuns {
         }
     }
 
+    /// Saves a run's state. Its rows are synced first, since the state's file refers to them.
     pub(crate) fn save(
         &self,
         (condition, run): (usize, u64),
@@ -99,8 +103,8 @@ impl PausedRuns {
         Ok(())
     }
 
-    /// A run's rows and its state. None also if its file is damaged, which only costs the time to get
-    /// there again. The rows are yet to be checked.
+    /// Loads a run's file of rows and its state. Returns `None` if the run was not saved or its
+    /// file is damaged; the run then starts again. Check the rows with [`PausedRuns::is_intact`].
     pub(crate) fn load(
         &self,
         (condition, run): (usize, u64),
@@ -119,7 +123,8 @@ impl PausedRuns {
         self.has_saved.load(Relaxed)
     }
 
-    /// Removes the runs whose results are safe, but for the files of rows that those results need.
+    /// Removes the files of the runs whose results are saved elsewhere, as `is_safe` tells. The
+    /// `needed` files of rows stay, because those results refer to them.
     pub(crate) fn remove(
         &self,
         is_safe: impl Fn(usize, u64) -> bool,

@@ -10,7 +10,7 @@ use crate::experiment::Experiment;
 use crate::measure::{RunColumn, Tally, avalanche_columns};
 use crate::table::{Column, Rows, Table, TableName};
 
-/// Tables are made so many rows at a time, which bounds the memory and lets a stop through.
+/// The most rows that are made or read at a time. This bounds the memory and the delay of a stop.
 pub(crate) const ROWS_AT_ONCE: usize = 1 << 14;
 
 /// Each table that an experiment has, without rows.
@@ -30,7 +30,7 @@ pub(crate) fn headers(experiment: &Experiment) -> Vec<(TableName, Table)> {
     tables
 }
 
-/// Those of them that have the rows of every run.
+/// The tables that must keep rows for every run, since the sums cannot restore them.
 pub(super) fn tables_of_all_runs(experiment: &Experiment) -> Vec<TableName> {
     let avalanches = experiment.measures.avalanches.map(|_| TableName::AVALANCHES);
     [TableName::RUNS].into_iter().chain(avalanches).collect()
@@ -50,7 +50,7 @@ fn condition_column(condition: usize, rows: usize) -> Column {
 pub(crate) struct RunRows(Vec<RunColumn>);
 
 impl RunRows {
-    /// The tally only says which measures there are.
+    /// `tally` serves only to tell which measures there are.
     pub(crate) fn new(condition: usize, tally: &Tally) -> Self {
         let mut columns = vec![
             RunColumn::whole("condition", move |_| condition as u64),
@@ -70,7 +70,7 @@ impl RunRows {
     }
 }
 
-/// A run's avalanches from number `first` on.
+/// Rows of `avalanches.csv` for some of a run's avalanches, which are numbered from `first`.
 pub(crate) fn avalanches(condition: usize, run: u64, first: u32, some: &[Avalanche]) -> Table {
     let mut columns = vec![
         condition_column(condition, some.len()),
@@ -80,7 +80,7 @@ pub(crate) fn avalanches(condition: usize, run: u64, first: u32, some: &[Avalanc
     Table::new(columns)
 }
 
-/// Some of the recorded generations of each run.
+/// Rows of `populations.csv` for each run. `recorded` indexes the recorded generations.
 fn series(condition: usize, tally: &Tally, runs: &[FinishedRun], recorded: Range<usize>) -> Table {
     let rows = runs.len() * recorded.len();
     let timeline = &tally.context.timeline;
@@ -123,6 +123,7 @@ fn in_chunks(rows: usize) -> impl Iterator<Item = Range<usize>> {
     (0..rows).step_by(ROWS_AT_ONCE).map(move |start| start..rows.min(start + ROWS_AT_ONCE))
 }
 
+/// Some of a condition's rows in a table that is made from the sums.
 fn condition_columns(
     experiment: &Experiment,
     condition: usize,
@@ -152,7 +153,8 @@ pub(crate) fn count_of_condition(tally: &Tally) -> usize {
     tally.tables().map(|(_, rows)| rows).sum()
 }
 
-/// Gives the rows that a condition adds to the other tables once its runs are done, in parts.
+/// Makes a finished condition's rows of the tables that come from the sums, and hands them to
+/// `take` a chunk at a time.
 pub(crate) fn of_condition(
     experiment: &Experiment,
     condition: usize,

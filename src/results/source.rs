@@ -1,4 +1,4 @@
-//! Runs that were done before: by this folder, by a job that was cut short, or by shards.
+//! Reusing earlier runs, from a folder's published tables, from a checkpoint, or from shards.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -14,30 +14,33 @@ use crate::experiment::Experiment;
 use crate::measure::Tally;
 use crate::table::{TableName, header_line};
 
-/// With more sources, their files are not kept open.
+/// The most sources whose files are kept open between conditions.
 const MAX_OPEN: usize = 32;
 
-/// Some whole lines of a table.
+/// A range of bytes that holds whole lines of a table.
 #[derive(Debug)]
 pub(crate) struct Span {
     pub(super) table: TableName,
     pub(super) path: PathBuf,
     pub(super) start: u64,
     pub(super) bytes: u64,
-    /// Only so many of them are wanted, if not all.
+    /// How many lines to copy from the start of the span. `None` means all.
     pub(super) lines: Option<u64>,
 }
 
-/// Checked tables, which are read condition by condition.
+/// A set of tables and sums whose checksums were verified. It is read condition by condition.
 #[derive(Debug)]
 pub(crate) struct Source {
     dir: PathBuf,
     sums: SumsReader,
-    /// The record that was read last and is not used yet, and the one that follows the file's.
+    /// The record that was read last and is not used yet.
     next: Option<SumsRecord>,
+    /// A checkpoint's open condition, which comes after the records in the file.
     last: Option<SumsRecord>,
-    /// Where the next condition's rows start; none if the table cannot be used.
+    /// The offset of the next condition's rows in each table that has rows for every run. `None`
+    /// means that the table cannot be used.
     of_all_runs: Vec<(TableName, Option<u64>)>,
+    /// The offset of the next condition's rows in `populations.csv`, if that table can be used.
     populations: Option<u64>,
 }
 
@@ -50,7 +53,7 @@ struct FoundRuns {
 }
 
 impl Source {
-    /// A folder whose [`Stored::needed`] files are intact.
+    /// Opens a folder's published tables. Its [`Stored::needed`] files must be intact.
     pub(crate) fn of_folder(
         folder: &Path,
         experiment: &Experiment,
@@ -90,7 +93,8 @@ impl Source {
         Ok(Self { dir: dir.into(), sums, next: None, last: None, of_all_runs, populations })
     }
 
-    /// Conditions must be asked for in order.
+    /// Skips ahead to `condition`, and returns its runs if this source has any. Conditions must be
+    /// asked for in rising order.
     fn take(&mut self, condition: usize) -> Result<Option<FoundRuns>> {
         loop {
             if self.next.is_none() {
@@ -124,7 +128,7 @@ impl Source {
 #[derive(Debug)]
 pub(crate) struct EarlierRuns {
     pub(crate) tally: Tally,
-    /// How many of them, from the first, have their series.
+    /// How many of the runs, from the first, have their series in `populations.csv`.
     pub(crate) series_runs: u64,
     /// The rows that must be copied, in order.
     pub(crate) spans: Vec<Span>,
@@ -135,8 +139,8 @@ impl EarlierRuns {
         Self { tally: empty, series_runs: 0, spans: Vec::new() }
     }
 
-    /// Joins what the sources have of a condition from run `start` on, as far as there is no gap,
-    /// with the series of the runs below `series_wanted`.
+    /// Joins the sources' runs of a condition, from run `start` up to the first gap. Series are
+    /// kept only for runs below `series_wanted`, and also end at their first gap.
     pub(crate) fn gather(
         sources: &mut [Source],
         condition: usize,
@@ -169,7 +173,8 @@ impl EarlierRuns {
                 let lines = (wanted < held).then(|| wanted * empty.context.timeline.len() as u64);
                 best_series = Some((wanted, Span { lines, ..span }));
             }
-            // Sources that start together hold the same runs, and the last of them has the most.
+            // Sources with the same first run overlap, so only the last, which is the longest, is
+            // counted. The series may still come from another of them.
             if found.peek().is_none_or(|next| next.record.extent.first_run != first_run) {
                 all.tally.merge(record.decode(empty.clone(), &sums)?);
                 all.spans.extend(of_all_runs);

@@ -8,7 +8,7 @@ use soupstat_base::error::{IoContext, Result};
 
 use crate::disk::{Checksum, Draft};
 
-/// Keeps a checksum of what goes through it.
+/// A draft file, with the checksum of all that was written to it.
 struct ChecksumWriter(Draft, Checksum);
 
 impl Write for ChecksumWriter {
@@ -37,7 +37,7 @@ pub(super) fn write(
     draft.finish_with(&checksum.crc32.to_le_bytes())
 }
 
-/// All but the checksum; none if the file is missing or damaged.
+/// Reads the heading and the body. Returns `None` if the file is missing or damaged.
 pub(super) fn read_whole(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = fs::read(path).ok()?;
     let (rest, checksum) = bytes.split_last_chunk()?;
@@ -46,7 +46,7 @@ pub(super) fn read_whole(path: &Path) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// The body; none also if the file has another heading.
+/// Reads the body. Returns `None` if the file is missing or damaged, or has another heading.
 pub(super) fn read(path: &Path, heading: &str) -> Option<Vec<u8>> {
     let mut bytes = read_whole(path).filter(|bytes| bytes.starts_with(heading.as_bytes()))?;
     bytes.drain(..heading.len());

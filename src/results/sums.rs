@@ -1,5 +1,5 @@
-//! `sums.bin`: after its first line, a record for each condition that has runs. A record is two
-//! little-endian u64 lengths, and then that many bytes of an [`Extent`] and of a tally.
+//! `sums.bin`: a heading line, then a record for each condition that has runs. A record is two
+//! little-endian u64 lengths, followed by an [`Extent`] and a tally of those lengths, in postcard.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -13,6 +13,7 @@ use crate::measure::Tally;
 
 pub(super) const HEADING: &str = "soupstat sums 2\n";
 
+/// Encodes one condition's record.
 pub(super) fn encode(extent: &Extent, tally: &Tally) -> Result<Vec<u8>> {
     let bytes = postcard::to_extend(extent, vec![0; 16]);
     let bytes = bytes.map_err(|cause| Error::system(cause.to_string()))?;
@@ -23,7 +24,7 @@ pub(super) fn encode(extent: &Extent, tally: &Tally) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A condition's extent, and its tally as some format stores it.
+/// A condition's extent, and its tally, still encoded.
 #[derive(Clone, Debug)]
 pub(crate) struct SumsRecord {
     pub(super) extent: Extent,
@@ -36,7 +37,7 @@ impl SumsRecord {
         self.extent.condition
     }
 
-    /// Fills an empty tally. `path` is for the message.
+    /// Decodes the tally into `empty`. `path` is the file that an error names.
     pub(crate) fn decode(&self, empty: Tally, path: &Path) -> Result<Tally> {
         let tally = if self.is_format_1 {
             format1::tally(&self.tally, self.extent.first_run, empty)
@@ -47,7 +48,7 @@ impl SumsRecord {
     }
 }
 
-/// Reads a checked `sums.bin` of any format from the start.
+/// Reads the records of a `sums.bin` of any format, in order. The reader verifies no checksum.
 #[derive(Debug)]
 pub(crate) struct SumsReader {
     pub(super) path: PathBuf,
@@ -58,7 +59,7 @@ pub(crate) struct SumsReader {
 }
 
 impl SumsReader {
-    /// Only the first `length` bytes count.
+    /// Opens the file, and ignores whatever follows its first `length` bytes.
     pub(crate) fn open(path: PathBuf, length: u64) -> Result<Self> {
         let mut file = BufReader::new(File::open(&path).trying_to("read", &path)?);
         let mut heading = Vec::new();

@@ -1,5 +1,6 @@
-//! Tables that have lost their state, as in a copy without dot files. Only running their runs
-//! again can show that they belong to the `experiment.toml` beside them.
+//! Tables in a folder that has lost `.soupstat/`, as a copy without dot files has. With no
+//! checksums left, only computing the runs again can prove that the tables belong to the
+//! `experiment.toml` beside them.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
@@ -15,24 +16,26 @@ use crate::disk;
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
 use crate::table::{Column, CsvReader, Table, TableName, header_line};
 
-/// The starts of so many runs are drawn, to see whether the seed is the tables'.
+/// How many runs' starting worlds are made again, to check the tables against the seed.
 const SAMPLED_RUNS: usize = 4;
+/// The largest world, in cells, for which that check of the seed is made.
 const MAX_SAMPLED_CELLS: u64 = 1 << 24;
 
-/// What such tables hold.
+/// The tables of a folder without state, and how many runs they hold.
 #[derive(Clone, Debug)]
 pub(crate) struct Unchecked {
     pub(crate) tables: Vec<TableName>,
-    /// For each condition.
+    /// The number of runs in each condition.
     pub(crate) runs: Vec<u64>,
-    /// How many of those have their series, if `populations.csv` is there.
+    /// The number of runs with a series in each condition, if `populations.csv` is there.
     pub(crate) series_runs: Option<Vec<u64>>,
 }
 
+/// The error for a table that does not match the `experiment.toml` beside it.
 fn differs(path: &Path) -> Error {
     Error::input(message!(
-        "{} is not what the {} beside it gives, and without {} nothing tells \
-         which was edited; undo the edit, move the tables away, or run with {} to replace them",
+        "{} is not what the {} beside it gives, and with the folder {} missing, soupstat cannot \
+         tell which file was edited; undo the edit, move the tables away, or run with {} to replace them",
         path.display(),
         EXPERIMENT_FILE,
         STATE_DIR,
@@ -60,7 +63,8 @@ fn open(folder: &Path, experiment: &Experiment, table: TableName) -> Result<Opti
     path.is_file().then(|| CsvReader::open(&path, &rows::header(experiment, table))).transpose()
 }
 
-/// Fails if the tables plainly are of another experiment. It is quick, and cannot prove the opposite.
+/// Fails if the tables plainly belong to another experiment. This quick check compares the
+/// settings, the recorded generations and a few starting populations, so passing it is no proof.
 pub(super) fn check_description(folder: &Path, experiment: &Experiment) -> Result<()> {
     let fail = |table| Err(differs(&table_path(folder, table)));
     let conditions = experiment.conditions().len();
@@ -109,7 +113,7 @@ pub(super) fn check_description(folder: &Path, experiment: &Experiment) -> Resul
     Ok(())
 }
 
-/// The second field of the last line.
+/// Reads the generation in the last row of `summary.csv`, where it is the second field.
 fn last_generation(path: &Path) -> Result<Option<u32>> {
     let mut file = File::open(path).trying_to("read", path)?;
     let (length, mut end) = (disk::bytes(path), Vec::new());
@@ -120,7 +124,8 @@ fn last_generation(path: &Path) -> Result<Option<u32>> {
 }
 
 impl Unchecked {
-    /// The experiment's tables that are in the folder. Fails for a file that only has such a name.
+    /// Lists the experiment's tables that are in the folder. Fails for a file that has a table's
+    /// name but not its first columns.
     pub(crate) fn find_tables(folder: &Path, experiment: &Experiment) -> Result<Vec<TableName>> {
         let mut tables = Vec::new();
         for (table, header) in rows::headers(experiment) {
@@ -137,7 +142,7 @@ impl Unchecked {
         Ok(tables)
     }
 
-    /// Finds out how many runs some tables hold.
+    /// Counts the runs and the series that the folder's tables hold.
     pub(crate) fn read(
         folder: &Path,
         experiment: &Experiment,
@@ -181,7 +186,8 @@ impl Unchecked {
         Ok(Self { tables, runs, series_runs: has_series.then_some(with_series) })
     }
 
-    /// Fails unless each table is what was computed, but for columns that later releases added.
+    /// Fails unless each of the folder's tables equals the newly `computed` one. An old table may
+    /// lack columns that later releases added at the end.
     pub(crate) fn compare(&self, folder: &Path, computed: &mut Writer, go_on: GoOn) -> Result<()> {
         computed.sync()?;
         for &table in &self.tables {

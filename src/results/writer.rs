@@ -19,22 +19,27 @@ use crate::experiment::Experiment;
 use crate::measure::Tally;
 use crate::table::{CsvLines, CsvRows, RowFile, TableName, header_line};
 
+/// The bytes of earlier rows that are copied at a time.
 const COPIED_BYTES: u64 = 1 << 20;
-/// A stop waits for the disk, so no more than this is left for it to write.
+/// The most bytes of a file that may wait to be synced. A stop must wait for the disk, so this
+/// bounds its delay.
 const MAX_UNSYNCED_BYTES: u64 = 128 << 20;
 
 struct OpenFile {
     file: BufWriter<File>,
     checksum: Checksum,
-    /// Its length when the open condition began, and when it was last synced.
+    /// The file's length when the open condition began.
     condition_start: u64,
+    /// The file's length when it was last synced.
     synced: u64,
 }
 
+/// Writes the tables one condition after another. The condition in progress is called open.
 pub(crate) struct Writer {
     folder: PathBuf,
     files: BTreeMap<Stored, OpenFile>,
-    /// Its checksums, and the open condition's runs and bytes, are brought up to date when needed.
+    /// The checksums in here, and the open condition's runs and bytes, are brought up to date only
+    /// when they are about to be saved.
     position: Position,
 }
 
@@ -53,7 +58,7 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Goes back to a checkpoint, and gives the runs of its open condition.
+    /// Cuts the tables back to a checkpoint, and returns the runs that its open condition has.
     pub(crate) fn resume(
         folder: &Path,
         experiment: &Experiment,
@@ -93,7 +98,7 @@ impl Writer {
         self.position.open.condition
     }
 
-    /// The runs of the conditions before it.
+    /// The runs of all the conditions before the open one.
     pub(crate) fn runs(&self) -> u64 {
         self.position.runs
     }
@@ -121,13 +126,15 @@ impl Writer {
         if open.checksum.bytes - open.synced > MAX_UNSYNCED_BYTES { self.sync() } else { Ok(()) }
     }
 
-    /// Starts a condition. `series_runs` of its earlier runs are to be copied with their series.
+    /// Opens a condition. `series_runs` is the number of its earlier runs whose series will be
+    /// copied.
     pub(crate) fn begin(&mut self, condition: usize, first_run: u64, series_runs: u64) {
         self.position.open = Extent { condition, first_run, series_runs, ..Extent::default() };
         self.files.values_mut().for_each(|open| open.condition_start = open.checksum.bytes);
     }
 
-    /// Copies earlier rows. If `check` fails, the writer is good for nothing but to be dropped.
+    /// Copies earlier rows, calling `check` before each block. If `check` fails, a table may end in
+    /// the middle of a row, so the writer must be dropped.
     pub(crate) fn copy(
         &mut self,
         span: &Span,
@@ -155,8 +162,8 @@ impl Writer {
         Ok(())
     }
 
-    /// Adds rows of the open condition, among them the series of so many runs. `check` is as for
-    /// [`Writer::copy`].
+    /// Appends rows of the open condition, which include the series of `series_runs` runs. If
+    /// `check` fails, the writer must be dropped, as after [`Writer::copy`].
     pub(crate) fn append(
         &mut self,
         rows: &CsvRows,
@@ -189,7 +196,8 @@ impl Writer {
         }
     }
 
-    /// Ends a condition that has runs, after all its rows.
+    /// Ends the open condition by writing its sums. The condition must have runs, and all its rows
+    /// must be written.
     pub(crate) fn end(&mut self, tally: &Tally) -> Result<()> {
         self.update_extent(tally);
         self.write(Stored::Sums, &sums::encode(&self.position.open, tally)?)?;
@@ -213,7 +221,7 @@ impl Writer {
         self.files.iter().map(|(stored, open)| (stored.name(), open.checksum)).collect()
     }
 
-    /// Saves all that was appended. The open condition has just the rows of the tally's runs.
+    /// Saves a checkpoint. The open condition's rows must be exactly those of the tally's runs.
     pub(crate) fn checkpoint(&mut self, tally: &Tally) -> Result<()> {
         self.sync()?;
         self.update_extent(tally);
@@ -221,7 +229,8 @@ impl Writer {
         Checkpoint::write(&work_dir(&self.folder), &self.position, tally)
     }
 
-    /// Whether each condition has at least the runs and the series that `least` asks of it.
+    /// Whether each condition has at least the (runs, runs with a series) that `least` returns for
+    /// its number.
     pub(super) fn covers(
         &mut self,
         conditions: usize,
@@ -244,7 +253,7 @@ impl Writer {
         Ok(true)
     }
 
-    /// Makes the tables durable, and describes them.
+    /// Syncs the tables to disk, and returns the state that the manifest should record for them.
     pub(super) fn finish(mut self, finished: bool) -> Result<State> {
         self.sync()?;
         disk::sync_dir(&work_dir(&self.folder));

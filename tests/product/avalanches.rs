@@ -46,7 +46,7 @@ fn the_interval_is_across_runs() {
     assert!((high - mean - 1.959_963_985 * (variance / 4.0).sqrt()).abs() < 1e-5);
 }
 
-/// The chains are long enough to keep their rows in files on the way.
+/// The chains are long enough that their rows go to files while the runs are under way.
 #[test]
 fn any_way_of_cutting_up_the_job_gives_the_same_tables() {
     let scratch = Scratch::new();

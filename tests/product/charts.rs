@@ -135,7 +135,7 @@ fn settling_is_drawn_from_the_exact_times() {
     assert_near(reaches_half(&svg.lines(false)[0]), number(condition, "median_settled_at"), 0.1);
     assert_near(reaches_half(&svg.ribbons()[0]), number(condition, "median_ci_low"), 1.1);
 
-    // A range starts with the share that holds there.
+    // With `--from`, the curve starts at the share of runs that are still unsettled then.
     let runs = scratch.rows("o/runs.csv");
     let active =
         runs.iter().filter(|run| run["settled"] == "0" || number(run, "settled_at") > 70.0);
@@ -165,7 +165,8 @@ fn thinning_keeps_an_oscillation() {
 
 #[test]
 fn what_has_no_place_on_an_axis_is_left_out() {
-    // Generation 0 and, from generation 130, the population have no logarithm.
+    // Zero has no logarithm, which excludes generation 0, and the population from generation 130
+    // on.
     let scratch = folder("--pattern diehard --generations 200");
     let svg = chart(&scratch, "--log-x --log-y");
     let lines = svg.lines(true);
@@ -174,7 +175,7 @@ fn what_has_no_place_on_an_axis_is_left_out() {
     assert_near(lines[0][0].0, 1.0, 0.01);
     assert_near(lines[0].last().unwrap().0, 129.0, 0.5);
 
-    // Nor does a line run along the frame while it is outside the range.
+    // A line that is outside the range must not run along the frame.
     let lines = chart(&scratch, "--y-range 10.5:20.5").lines(false);
     assert!(lines.len() > 3);
     for pair in lines.iter().flat_map(|line| line.windows(2)) {
@@ -255,7 +256,7 @@ fn a_million_runs_show_their_fall_past_350() {
     let place = |value: f64| ticks.iter().find(|tick| tick.0 == value).unwrap().1;
     assert!(place(320.0) - place(350.0) > 0.5 * (place(0.0) - place(5000.0)));
 
-    // Figure 2 keeps its one panel.
+    // The default experiment's chart keeps a single panel.
     let scratch = folder("");
     let values: Vec<f64> = chart(&scratch, "").ticks(false).iter().map(|tick| tick.0).collect();
     assert_eq!(values, [0.0, 1000.0, 2000.0, 3000.0, 4000.0, 5000.0]);

@@ -140,7 +140,7 @@ impl Scratch {
     }
 }
 
-/// All files below a folder but locks, by their paths in it.
+/// Reads all files below a folder, except locks, by their relative paths.
 fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let mut all = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {

@@ -49,7 +49,7 @@ fn conditions_summarise_their_runs() {
         runs.iter().filter_map(|run| run["settled_at"].parse().ok()).collect();
     settled.sort_unstable();
     assert!((62..100).contains(&settled.len()), "the case needs some unsettled runs");
-    // The 40th and the 61st of 100 enclose the median with 95% confidence.
+    // The 40th and the 61st of 100 sorted values enclose the median with 95% confidence.
     let expected = [settled.len() as u64, settled[49], settled[39], settled[60]];
     assert_eq!(
         ["settled", "median_settled_at", "median_ci_low", "median_ci_high"]

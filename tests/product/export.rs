@@ -117,7 +117,7 @@ fn a_replay_is_the_same_on_any_threads_and_when_it_streams() {
     let replay = Replay::new(&experiment(settings)).runs([3, 1]);
     let population =
         |frame: soupstat::Frame| (frame.run, frame.generation, frame.world.population());
-    // So many worlds of each run are not held at once.
+    // 2,000 worlds of each run are too many to hold at once, so this replay streams.
     let streamed = replay.clone().generations((0..2000).chain([7])).map(population).unwrap();
     for threads in [1, 3] {
         let few = replay.clone().threads(threads).generations([1999, 7]).map(population).unwrap();

@@ -178,7 +178,7 @@ fn tables_without_state_are_checked_before_they_are_built_on() {
         }
         scratch.edit("o/experiment.toml", to, from);
     }
-    // Only computing them again can show this edit.
+    // Only computing the runs again can reveal this edit.
     scratch.edit("o/summary.csv", "\n1,9,7,", "\n1,9,7,1");
     scratch.refuses("run o --runs 30", "summary.csv is not what");
     assert!(!scratch.path("o/.soupstat").exists());

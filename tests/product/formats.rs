@@ -1,4 +1,5 @@
-//! Folders of every released format. Never regenerate them: they stand for the ones that users have.
+//! Folders of every released format. Never regenerate these fixtures: they stand for the folders
+//! that users have.
 
 use soupstat::Results;
 
@@ -8,7 +9,8 @@ fn copy(scratch: &Scratch, fixture: &str, name: &str) {
     scratch.copy(&format!("tests/fixtures/{fixture}"), name);
 }
 
-/// Format 1 did not note the first run of a kind, so that stays empty for the kinds that it counted.
+/// Compares two folders' tables. Format 1 did not record the first run of a kind of object, so
+/// `first_run` stays empty for the kinds that it counted.
 fn assert_same_but_for_first_runs(scratch: &Scratch, old: &str, fresh: &str) {
     if scratch.path(old).join("census.csv").exists() {
         let read = |folder: &str| scratch.rows(&format!("{folder}/census.csv"));
@@ -60,7 +62,8 @@ fn a_finished_format_1_folder_is_left_as_it_is() {
     assert!(scratch.run("run o --no-plot").contains("Commonest objects"));
     assert!(before == scratch.files("o"));
 
-    // Without its state too, although its census has fewer columns than today's.
+    // The folder is also accepted without its state, although its census has fewer columns than
+    // today's.
     std::fs::remove_dir_all(scratch.path("o/.soupstat")).unwrap();
     scratch.run("run o --no-plot");
     assert_eq!(scratch.files("o")["summary.csv"], before["summary.csv"]);
@@ -78,7 +81,8 @@ fn the_released_experiments_keep_their_bytes() {
             assert_eq!(scratch.read(&format!("new/{name}")), scratch.read(&format!("old/{name}")));
         }
         if scratch.path("old/census.csv").exists() {
-            // More objects have names today.
+            // Later releases added two columns and named more objects, so those columns are left
+            // out.
             let released = |mut row: Row| {
                 row.retain(|column, _| !["share", "first_run", "name"].contains(&column.as_str()));
                 row

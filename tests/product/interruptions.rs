@@ -14,7 +14,7 @@ use crate::processes::{signal, start, start_until_saved, wait_until, with_limit}
 
 const JOB: &str =
     "--size 12,25,40 --generations 150 --every 10 --series 700 --no-plot --checkpoint 0 --quiet";
-/// Never finishes within a test.
+/// A job that never finishes within a test.
 const ENDLESS: &str =
     "--size 30 --runs 1e7 --generations 300 --every 50 --series 3 --checkpoint 0 --quiet";
 
@@ -27,7 +27,7 @@ fn kills_at_any_moment_change_no_byte() {
     for round in 0..8 {
         let folder = format!("o{round}");
         let state = scratch.path(&folder).join(".soupstat");
-        // Odd rounds ask for more runs each time, so that extensions are cut too.
+        // When `round` is odd, each attempt asks for more runs, so that extensions are killed too.
         for attempt in 0..6 {
             let runs = if round % 2 == 0 { 1500 } else { 250 * (attempt + 1) };
             let mut child = start(&scratch, &format!("{JOB} --runs {runs} --out {folder}"));
@@ -57,7 +57,7 @@ fn a_kill_while_the_tables_are_moved_into_place_changes_no_byte() {
         fs::read_to_string(scratch.path("o/.soupstat/manifest.toml"))
             .is_ok_and(|text| text.contains("moving = true"))
     };
-    // The move is brief, so most kills come too late. The manifest tells which one did not.
+    // The move is brief, so most kills come too late. The manifest tells whether a kill hit it.
     let lands = |_| {
         let _ = fs::remove_dir_all(scratch.path("o"));
         scratch.run(&format!("{job} --runs 4 --out o"));
@@ -91,7 +91,7 @@ fn a_signal_leaves_valid_tables_and_charts() {
         let runs = number(&scratch.rows("o/conditions.csv")[0], "runs");
         scratch.run(&format!("run o/experiment.toml --runs {runs} --out same"));
         scratch.assert_same_tables("o", "same");
-        // A random seed is that of the folder that it resumes.
+        // When a folder is resumed, `--seed random` takes the folder's seed.
         scratch.run(&format!("run o/experiment.toml --runs {} --seed random", runs + 9.0));
         scratch.run(&format!("run same/experiment.toml --runs {}", runs + 9.0));
         assert!(scratch.files("o") == scratch.files("same"));
@@ -141,7 +141,8 @@ fn a_write_that_fails_midway_is_resumed() {
 #[test]
 fn a_folder_that_cannot_be_written_fails_before_any_work() {
     let scratch = Scratch::new();
-    // `cp` rather than this process, whose open file a fork in another test could keep busy.
+    // `cp` makes the copy. If this process did, a fork in another test could inherit the open file,
+    // and running the copy would fail as "text file busy".
     assert!(
         Command::new("cp")
             .arg(env!("CARGO_BIN_EXE_soupstat"))
@@ -153,7 +154,7 @@ fn a_folder_that_cannot_be_written_fails_before_any_work() {
     fs::set_permissions(scratch.path(""), fs::Permissions::from_mode(0o555)).unwrap();
     let mut command = Command::new(scratch.path("soupstat"));
     if fs::create_dir(scratch.path("probe")).is_ok() {
-        // Root may write anywhere, so the test becomes nobody.
+        // Root may write anywhere, so the command runs as the user `nobody`.
         command.uid(65534).gid(65534);
     }
     let output =

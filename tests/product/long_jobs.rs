@@ -39,7 +39,7 @@ fn a_long_run_goes_on_from_where_it_was_saved() {
             );
             sizes.push(paused.metadata().unwrap().len());
         }
-        // The state holds the series so far.
+        // The saved state holds the series so far, so it grows if the run made progress.
         assert!(sizes[0] < sizes[2], "{world}: {sizes:?}");
         scratch.run(&format!("{job} --out o"));
         assert!(scratch.files("whole") == scratch.files("o"), "{world}");
@@ -67,7 +67,8 @@ fn a_chain_of_avalanches_goes_on_from_the_middle() {
 
 #[test]
 fn runs_behind_a_slow_one_are_kept() {
-    // Run 0 is a glider that takes millions of generations to come round; the others end at once.
+    // Run 0 is a glider that needs 62,708 generations to come round the torus. The other runs end
+    // at once.
     for name in ["INT", "KILL"] {
         let scratch = Scratch::new();
         scratch.write("w/0.rle", "bo$2bo$3o!");
@@ -90,7 +91,8 @@ fn runs_behind_a_slow_one_are_kept() {
 
 #[test]
 fn runs_of_a_unit_that_is_far_from_done_are_kept() {
-    // By their soups, hundreds of these would fit in a unit.
+    // Judged by their small soups, hundreds of these runs would fit in a unit. But each run grows
+    // large and slow.
     let scratch = Scratch::new();
     let job = "--rule B2/S --boundary plane --size 16 --generations 500 --every 100 --runs 1e5 --no-plot --checkpoint 0";
     signal(start_until_saved(&scratch, job, "o"), "INT");

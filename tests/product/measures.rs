@@ -50,7 +50,8 @@ fn measures_add_their_columns_and_change_no_other() {
                 Vec::from_iter(series.iter().filter(is_here).map(|run| number(run, name)));
             values.sort_by(f64::total_cmp);
             let statistic = |statistic: &str| number(&row, &format!("{prefix}{statistic}"));
-            // Of 47 runs, 2.5% take 2 and half take 24.
+            // Among 47 runs, the 2.5% quantile is the 2nd smallest value, and the median is the
+            // 24th.
             let expected = [values[0], values[0], values[1], values[23], values[46], values[46]];
             assert_eq!(["min", "q0", "q2.5", "q50", "q100", "max"].map(statistic), expected);
             let mean = values.iter().sum::<f64>() / 47.0;

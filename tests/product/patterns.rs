@@ -8,7 +8,7 @@ use soupstat::{Boundary, Experiment, Pattern, Rule, Simulation, Size, World};
 
 use crate::common::Scratch;
 
-/// Each is a glider, with a lone cell two rows below it.
+/// Pattern files that all hold a glider, with a lone cell two rows below it.
 const SAMPLES: &[&str] = &[
     "#N name\n#C x = 9\nx = 4, y = 5, rule = B3/S23\nbo$2bo$3o2$3bo!\n",
     "x=1,y=1\n.A$2.A$3A2$3.A!and then $ some text",
@@ -176,7 +176,7 @@ fn a_files_rule_is_read_as_golly_does() {
     }
 }
 
-/// The live cells' box, with `/` between its rows.
+/// Draws the bounding box of the live cells, with `/` between its rows.
 fn drawn(pattern: &Pattern) -> String {
     let mut world = World::new(pattern.size(), Boundary::Dead);
     world.place(pattern, 0, 0).unwrap();

@@ -1,4 +1,4 @@
-//! Real processes, to stop and to kill.
+//! Helpers that start, stop and kill real processes.
 
 use std::process::{Child, Command, Stdio};
 use std::thread;
@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use crate::common::{Scratch, text};
 
-/// On the slowest engine and one thread, so that there is time to interrupt it on any machine.
+/// Starts the command on the slowest back end and one thread, so that there is time to interrupt it
+/// on any machine.
 pub(crate) fn start(scratch: &Scratch, words: &str) -> Child {
     scratch
         .command(words)
@@ -17,7 +18,7 @@ pub(crate) fn start(scratch: &Scratch, words: &str) -> Child {
         .unwrap()
 }
 
-/// Returns false if the process ends first.
+/// Waits until `is_time` holds. Returns false if the process ends first.
 pub(crate) fn wait_until(child: &mut Child, is_time: impl Fn() -> bool) -> bool {
     while !is_time() {
         if child.try_wait().unwrap().is_some() {

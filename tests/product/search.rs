@@ -1,4 +1,5 @@
-//! Soup searches on the plane: runs of any length, and the closing lines that trace what they find.
+//! Soup searches on the plane: runs of any length, and the closing lines that say how to replay
+//! each find.
 
 use crate::common::{Row, Scratch, number};
 

@@ -1,4 +1,4 @@
-//! However a job is cut up, its tables are those of one run.
+//! However a job is cut up, its tables are the same as those of one whole job.
 
 use crate::common::Scratch;
 

@@ -38,7 +38,7 @@ fn soups_and_symmetries_nest_between_size_and_density() {
     );
 }
 
-/// All that the runs give, which says nothing of where their starts came from.
+/// Compares the tables of two folders that do not mention where the starting worlds came from.
 fn assert_same_runs(scratch: &Scratch, a: &str, b: &str) {
     for table in ["populations.csv", "runs.csv", "summary.csv"] {
         assert!(

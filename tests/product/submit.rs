@@ -6,7 +6,8 @@ use crate::common::{Scratch, text};
 
 const JOB: &str = "--size 12,14 --generations 30";
 
-/// Each command notes its arguments, and `sbatch` keeps its script as `script-N`.
+/// A scratch folder with stand-ins for Slurm's commands, which log their arguments in `calls`.
+/// `sbatch` also keeps its script as `script-N`, and then runs the shell code `answer`.
 fn with_stand_ins(answer: &str) -> Scratch {
     let scratch = Scratch::new();
     let note = "#!/bin/sh\necho \"${0##*/} $*\" >> calls\n";
@@ -16,7 +17,8 @@ fn with_stand_ins(answer: &str) -> Scratch {
     );
     scratch.write("text/scancel", note);
     scratch.write("text/scontrol", note);
-    // `cp` rather than this process, whose open file a fork in another test could keep busy.
+    // `cp` makes the copies. If this process did, a fork in another test could inherit an open
+    // file, and running that file would fail as "text file busy".
     assert!(shell(&scratch, "cp -r text bin && chmod +x bin/*").status.success());
     scratch
 }
@@ -98,7 +100,7 @@ fn an_array_is_never_left_without_its_merge() {
 
 #[test]
 fn only_a_task_that_saved_something_requeues_itself() {
-    // Stopped at once, the one long run is too young to be saved.
+    // A task that is stopped at once has not yet saved its one long run.
     for (moment, requeues) in [("UNFINISHED.txt", false), (".soupstat/paused/0-0.bin", true)] {
         let scratch = with_stand_ins("echo 7$n");
         let output = shell(

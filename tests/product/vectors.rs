@@ -1,10 +1,10 @@
-//! The same seed gives the same runs: those of an independent implementation, and the committed ones.
+//! A seed keeps its runs: they match an independent implementation, and the committed results.
 
 use soupstat::Job;
 
 use crate::common::{Scratch, experiment, number, project, rows};
 
-/// All that this CPU has. One that fails for any other reason fails the test.
+/// The back ends that this CPU has. A back end that fails for any other reason fails the test.
 fn engines() -> Vec<&'static str> {
     let one_cell = experiment("size 1 runs 1");
     let is_there = |name: &&str| match Job::new(&one_cell).engine(name.parse().unwrap()).summarise()
@@ -145,7 +145,8 @@ fn no_byte_depends_on_threads_or_engine() {
     }
 }
 
-/// These come from `.ci/random_steps.py`, which follows `docs/method.md` and shares no code.
+/// The expected values come from `.ci/random_steps.py`, which follows `docs/method.md` and shares
+/// no code with soupstat.
 #[test]
 fn random_steps_keep_their_stream() {
     let scratch = Scratch::new();

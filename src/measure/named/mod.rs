@@ -12,7 +12,7 @@ use soupstat_engine::Quantity;
 use super::over_time::OverTime;
 use super::tally::Tally;
 
-/// Declares [`Measure`] and all that is known of each, so that a new one is a single entry.
+/// Declares [`Measure`] with its names and help, so that a new measure needs one line in the list.
 macro_rules! measures {
     ($($variant:ident: $name:literal, $measurement:expr, $doc:literal;)*) => {
         /// Something to record besides the population. It parses from its name in lower case, and
@@ -61,7 +61,9 @@ impl FromStr for Measure {
         }
         let hint = match wanted.as_str() {
             "population" | "density" | "settling" => ". It is always recorded",
-            "census" | "quantiles" | "avalanches" => ". That is a setting of its own",
+            "census" | "quantiles" | "avalanches" => {
+                ". It has a setting of its own, with that name"
+            }
             _ => "",
         };
         let names = Vec::from_iter(Self::ALL.iter().map(|measure| measure.name())).join(", ");

@@ -96,7 +96,8 @@ impl Svg {
         }
     }
 
-    /// The values and places of the numbers below the panels, or left of them.
+    /// The value and position of each tick label: below the panels if `is_horizontal`, and
+    /// otherwise left of them.
     pub(super) fn ticks(&self, is_horizontal: bool) -> Vec<(f64, f64)> {
         let tick = |text: Text| {
             let value = text.words.replace(',', "").parse().ok()?;
@@ -107,7 +108,7 @@ impl Svg {
         self.texts().into_iter().filter_map(tick).collect()
     }
 
-    /// Points of a chart with one panel, in the units of its axes.
+    /// Converts points of a chart with one panel to the units of its axes.
     fn in_units(&self, points: Vec<(f64, f64)>, is_log_x: bool) -> Vec<(f64, f64)> {
         let (across, down) = (self.ticks(true), self.ticks(false));
         let value = |ticks: &[(f64, f64)], place: f64, is_log: bool| {
@@ -149,7 +150,7 @@ impl Svg {
         (width as usize, bytes.as_chunks().0.to_vec())
     }
 
-    /// The left, right and top of each column of a histogram.
+    /// The left, right and top of each column of a histogram, in the units of the axes.
     pub(super) fn columns(&self) -> Vec<[f64; 3]> {
         let column = |tag: &str| {
             let (x, y) = (number(tag, "x"), number(tag, "y"));
