@@ -1,4 +1,4 @@
-//! The share of avalanches that last at least so long.
+//! The share of avalanches that last at least t generations, against t.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -14,11 +14,12 @@ use super::view::{Drawing, View};
 
 const MAX_CURVES: usize = 40;
 
-/// Of one condition.
+/// The durations of one condition's avalanches.
 #[derive(Default)]
 struct Durations {
+    /// The number of settled avalanches of each duration.
     counts: BTreeMap<u64, u64>,
-    /// With those that did not settle.
+    /// The number of avalanches, including those that did not settle.
     all: u64,
 }
 
@@ -39,7 +40,8 @@ impl Durations {
         self.all - self.counts.values().sum::<u64>()
     }
 
-    /// The share at each duration that occurs. It holds back to the duration before.
+    /// The share of avalanches that last at least t, at each duration t that occurs. The same share
+    /// holds for every t back to just after the duration before.
     fn shares(&self) -> impl Iterator<Item = Sample> {
         let mut lasting = self.all;
         self.counts.iter().map(move |(&duration, count)| {
@@ -60,7 +62,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
         all += durations.all;
         unsettled += durations.unsettled();
         let mut thinner = Thinner::new(&span, thin::stretches(styles.groups.len()));
-        // The curve is right at every whole t.
+        // Each share is drawn level over all whole t for which it holds.
         let mut from = first;
         for share in durations.shares().filter(|share| share.x >= first) {
             if from <= last {
@@ -73,7 +75,10 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     }
     let samples = || curves.iter().flat_map(|curve| &curve.samples);
     if all == 0 {
-        return Ok(Err("no avalanches are at hand: no run settled with cells left, or avalanches.csv is missing".into()));
+        return Ok(Err(
+            "these conditions have no avalanches, which need a run that settles with live cells"
+                .into(),
+        ));
     } else if samples().next().is_none() {
         return Ok(Err(
             format!("no avalanche that settled lasted {first} or more generations").into()

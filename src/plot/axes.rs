@@ -20,8 +20,8 @@ pub(super) fn generations<'a>(view: &View, curves: impl IntoIterator<Item = &'a 
     Axis::covering("generation", scale, samples(curves).map(|sample| sample.x))
 }
 
-/// The vertical axis for some curves and their bands. What is drawn is never below 0, though an
-/// interval may reach there.
+/// The vertical axis for some curves and their bands. No plotted value is negative, so an interval
+/// that reaches below 0 does not extend the axis.
 pub(super) fn heights<'a>(
     view: &View,
     label: &str,
@@ -48,7 +48,8 @@ pub(super) fn heights<'a>(
     Axis::covering(label, scale(is_log, linear), [lowest, highest])
 }
 
-/// The generations that are asked for, before it is known which of them are recorded.
+/// An axis over the generations that are asked for. It serves to thin samples as they are read,
+/// before it is known which generations are recorded.
 pub(super) fn generation_range(view: &View) -> Axis {
     let (first, last) = view.generations.clone().into_inner();
     let first = if view.has_log_time() { first.max(1.0) } else { first };

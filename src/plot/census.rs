@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
-use soupstat_base::words::grouped;
+use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Scale};
 use soupstat_engine::census::{ACTIVE, EDGE, decode};
 
@@ -14,9 +14,9 @@ use super::{axes, estimate, styles};
 
 const MAX_KINDS: usize = 14;
 const MAX_PANELS: usize = 2;
-/// Fewer bars than this do not grow to fill the panel.
+/// The panel has at least this many rows if they fit, so that a few bars do not grow to fill it.
 const MIN_ROWS: usize = 8;
-/// The code of a large object is cut to so many letters.
+/// The longest apgcode that is written in full as a label.
 const MAX_LETTERS: usize = 20;
 
 pub(super) fn figure(view: &View) -> Result<Drawing> {
@@ -25,7 +25,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
         refuse!(message!(
             "{}: a census chart of this size has room for {}; draw the others one by one",
             flag("condition"),
-            most
+            counted(most as u64, "condition")
         ));
     }
     let conditions =
@@ -76,7 +76,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     Ok(Ok(Figure { title: "What is left".into(), caption, key: Key::default(), panels }))
 }
 
-/// The names and the bars of a condition's first kinds.
+/// The labels and the bars of a condition's `kinds` commonest kinds of object.
 fn commonest(view: &View, condition: usize, kinds: usize) -> Result<(Vec<String>, Vec<Bar>)> {
     let codes = view.tables.texts(CENSUS, condition, "apgcode", kinds)?;
     let names = view.tables.texts(CENSUS, condition, "name", kinds)?;

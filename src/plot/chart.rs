@@ -6,7 +6,7 @@ use std::str::FromStr;
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::excerpt;
 
-/// A kind of chart. It parses from and prints as the stem of its files.
+/// A kind of chart. It is parsed from and printed as the name of its files, without the ending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Chart {
@@ -14,11 +14,12 @@ pub enum Chart {
     Population,
     /// The share of runs that are still active, against the generation.
     Settling,
-    /// The final density against the swept values. With one swept value, the time averages too.
+    /// The final density against the swept settings. If only one setting is swept, the chart also
+    /// shows the time averages.
     Sweep,
-    /// The time-averaged density against the swept values.
+    /// The time-averaged density against the swept settings.
     MeanDensity,
-    /// The time-averaged activity, likewise.
+    /// The time-averaged activity against the swept settings.
     MeanActivity,
     /// The commonest objects.
     Census,
@@ -32,11 +33,12 @@ pub enum Chart {
     Occupancy,
     /// How a column of `runs.csv` is distributed. It is drawn only on request.
     Histogram,
-    /// The share of avalanches that last at least so long.
+    /// The share of avalanches that last at least t generations, against t.
     Avalanches,
 }
 
-/// In the order in which a folder's charts are listed. The chart of a measure has its name.
+/// Each chart's name, in the order in which a folder's charts are listed. The chart of a measure
+/// must have the measure's name.
 const NAMES: [(Chart, &str); 12] = [
     (Chart::Population, "population"),
     (Chart::Activity, "activity"),
@@ -53,7 +55,7 @@ const NAMES: [(Chart, &str); 12] = [
 ];
 
 impl Chart {
-    /// Those that a folder can get without asking.
+    /// The standard charts, which a folder gets without any option if they apply to its experiment.
     pub(super) fn standard() -> impl Iterator<Item = Self> {
         NAMES.into_iter().map(|(chart, _)| chart).filter(|&chart| chart != Self::Histogram)
     }

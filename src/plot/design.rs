@@ -8,6 +8,7 @@ use soupstat_stats::Confidence;
 use crate::experiment::{Experiment, SWEPT, Shard, Swept};
 use crate::measure::Measure;
 
+/// The experiment behind the tables, and how much of it they cover.
 #[derive(Clone, Copy)]
 pub(super) struct Design<'a> {
     pub(super) experiment: &'a Experiment,
@@ -15,12 +16,13 @@ pub(super) struct Design<'a> {
     pub(super) is_finished: bool,
 }
 
-/// A setting that can be swept.
+/// A setting that can be swept, such as the density. It may have only one value in this experiment.
 #[derive(Clone, Copy)]
 pub(super) struct SweptSetting<'a> {
     experiment: &'a Experiment,
+    /// The setting's index in `SWEPT`.
     position: usize,
-    /// Whether its values lie on a line.
+    /// Whether all of the setting's values are numbers, so that they can lie along an axis.
     pub(super) is_numeric: bool,
 }
 
@@ -49,7 +51,7 @@ impl<'a> Design<'a> {
         self.experiment.check_condition(condition)
     }
 
-    /// The runs that each condition is to get, at most.
+    /// The most runs that a condition can get.
     pub(super) fn runs(self) -> u64 {
         self.experiment.runs()
     }
@@ -62,7 +64,7 @@ impl<'a> Design<'a> {
         self.experiment.condition(condition).size
     }
 
-    /// The number of cells; none on the plane.
+    /// The number of cells in a condition's world. None on the plane.
     pub(super) fn area(self, condition: usize) -> Option<f64> {
         self.experiment.condition(condition).area()
     }
@@ -109,7 +111,8 @@ impl<'a> Design<'a> {
         self.experiment.measures.named.contains(&Measure::Occupancy)
     }
 
-    /// `B3/S23, dead edges, 100x100, density 0.5, seed 1`: what some conditions have in common.
+    /// Describes what some conditions have in common, as in `B3/S23, dead edges, 100x100, density
+    /// 0.5, seed 1`.
     pub(super) fn common_facts(self, conditions: &[usize]) -> String {
         let first = self.experiment.condition(conditions[0]);
         let mut facts = Vec::from_iter(self.experiment.start_name().map(String::from));
@@ -143,17 +146,17 @@ impl SweptSetting<'_> {
         &SWEPT[self.position]
     }
 
-    /// As in an experiment file.
+    /// The setting's name in an experiment file.
     pub(super) fn key(self) -> &'static str {
         self.swept().key
     }
 
-    /// As in a title.
+    /// The setting's name in a chart's title.
     pub(super) fn label(self) -> &'static str {
         self.swept().label
     }
 
-    /// The label of an axis of its numbers.
+    /// The label of an axis that shows the setting as a number.
     pub(super) fn number_label(self) -> &'static str {
         match self.key() {
             "size" => "side of the world",
@@ -162,7 +165,7 @@ impl SweptSetting<'_> {
         }
     }
 
-    /// Which of its values a condition has, in the order in which they were given.
+    /// The index of a condition's value among the setting's values, in the order they were given.
     pub(super) fn index(self, condition: usize) -> usize {
         self.experiment.indices(condition)[self.position]
     }
@@ -174,7 +177,7 @@ impl SweptSetting<'_> {
                 .any(|&condition| self.index(condition) != self.index(conditions[0]))
     }
 
-    /// A condition's value as a number; NaN unless the setting is numeric.
+    /// A condition's value as a number. NaN unless the setting is numeric.
     pub(super) fn number(self, condition: usize) -> f64 {
         let number = self.swept().number(&self.experiment.condition(condition));
         number.filter(|_| self.is_numeric).unwrap_or(f64::NAN)
@@ -185,7 +188,7 @@ impl SweptSetting<'_> {
         self.swept().text(&self.experiment.condition(condition))
     }
 
-    /// A condition's value where it stands alone, such as `density 0.3` or `torus`.
+    /// A condition's value in words that need no label, such as `density 0.3` or `torus`.
     pub(super) fn phrase(self, condition: usize) -> String {
         match self.key() {
             "rule" | "boundary" | "size" | "symmetry" => self.text(condition),

@@ -10,20 +10,23 @@ use soupstat_stats::{Confidence, Interval};
 use super::tables::CONDITIONS;
 use super::view::View;
 
-/// Means with one value from each run, whose intervals can be had again at another level.
+/// The columns that are means of one value from each run. Their intervals can be converted to
+/// another level or kind.
 const MEANS: [&str; 4] = ["final_mean", "final_density", "mean_density", "mean_activity"];
-/// Numbers of runs, which are drawn as percentages.
+/// The columns that count runs, which are drawn as percentages.
 const COUNTS: [&str; 2] = ["extinct", "settled"];
 pub(super) const MEDIAN: &str = "median_settled_at";
 
 /// Wilson's intervals for a percentage of the runs.
 #[derive(Clone, Copy)]
 pub(super) struct Wilson {
+    /// The normal quantile for the confidence level.
     z: f64,
 }
 
 impl Wilson {
     pub(super) fn new(view: &View) -> Self {
+        // A normal quantile does not depend on the number of runs, but needs at least 2.
         let normal = Confidence { interval: Interval::Normal, ..view.confidence };
         Self { z: normal.quantile(2).unwrap_or(0.0) }
     }
@@ -32,7 +35,8 @@ impl Wilson {
         format!("{}% Wilson interval", percentage(view.confidence))
     }
 
-    /// `count` of so many runs, at `x`. Runs that cannot differ have no interval.
+    /// The sample at `x` for `count` out of `runs` runs, in percent. A single run, or runs that
+    /// cannot differ, get no interval.
     pub(super) fn sample(self, x: f64, count: f64, runs: f64, runs_differ: bool) -> Sample {
         let share = count / runs;
         if !runs_differ || runs < 2.0 {
@@ -55,7 +59,8 @@ fn percentage(confidence: Confidence) -> f64 {
     (confidence.level * 1e8).round() / 1e6
 }
 
-/// What turns the half-width of a table's interval for a mean into that of the one asked for.
+/// The factor that turns the half-width of a mean's interval in a table into the half-width at the
+/// level and of the kind that the request asks for.
 pub(super) fn widening(view: &View, runs: u64) -> f64 {
     if view.confidence == view.design.confidence() {
         return 1.0;
@@ -64,7 +69,7 @@ pub(super) fn widening(view: &View, runs: u64) -> f64 {
     quantiles.map_or(1.0, |(wanted, used)| wanted / used)
 }
 
-/// The two columns of an estimate's interval.
+/// The names of the columns with the low and the high end of an estimate's interval.
 fn interval_columns(name: &str) -> [String; 2] {
     let stem = match name {
         "final_mean" => "final",
@@ -83,10 +88,11 @@ pub(super) fn names(view: &View) -> Result<Vec<String>> {
     Ok(columns.iter().filter(is_estimate).cloned().collect())
 }
 
-/// One column of `conditions.csv`.
+/// One column of `conditions.csv`, with its intervals.
 pub(super) struct EstimateColumn {
     pub(super) name: String,
-    /// For each of the view's conditions, with `x` unset. NaN where the table has no value.
+    /// A sample for each of the view's conditions, with `x` left at 0. `y` is NaN where the table
+    /// has no value.
     pub(super) samples: Vec<Sample>,
 }
 
@@ -95,14 +101,14 @@ impl EstimateColumn {
         let is_count = COUNTS.contains(&name);
         if !MEANS.contains(&name) && view.options.interval.is_some() {
             refuse!(message!(
-                "{} does not apply to {}, whose interval is not that of a mean of the runs",
+                "{} does not apply to {}, which is not a mean of one value from each run; leave the option out",
                 flag("interval"),
                 name
             ));
         } else if !MEANS.contains(&name) && !is_count && view.confidence != view.design.confidence()
         {
             refuse!(message!(
-                "{} does not apply to {}, whose interval is known only at the experiment's level",
+                "{} does not apply to {}, whose interval is known only at the experiment's level; leave the option out",
                 flag("confidence"),
                 name
             ));
@@ -111,7 +117,8 @@ impl EstimateColumn {
             if is_count { [name, name].map(String::from) } else { interval_columns(name) };
         let wilson = Wilson::new(view);
         let mut samples = vec![Sample::exact(0.0, f64::NAN); view.conditions.len()];
-        // A t quantile is slow, and most conditions have as many runs as the one before.
+        // A t quantile is slow, and most conditions have as many runs as the one before. So the
+        // last number of runs is kept here with its factor.
         let mut widened = (0.0, 1.0);
         view.tables.numbers(
             CONDITIONS,
@@ -164,7 +171,7 @@ impl EstimateColumn {
         self.words() + if COUNTS.contains(&self.name.as_str()) { " (%)" } else { "" }
     }
 
-    /// What its error bars are, in the plural.
+    /// Describes the error bars for a caption, in the plural.
     pub(super) fn intervals(&self, view: &View) -> String {
         match self.name.as_str() {
             MEDIAN => format!("{}% intervals from order statistics", percentage(view.confidence)),

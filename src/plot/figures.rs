@@ -1,4 +1,4 @@
-//! Which charts a request means, which options each takes, and its figure.
+//! Decides which charts a request asks for, checks its options, and makes each chart's figure.
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
@@ -17,7 +17,7 @@ use super::{
 const COMMON: [&str; 8] =
     ["condition", "size", "font-size", "dpi", "title", "x-label", "y-label", "no-caption"];
 
-/// Those that a chart takes besides.
+/// The options that a chart takes besides those in `COMMON`.
 fn own_options(chart: Chart) -> &'static [&'static str] {
     match chart {
         Chart::Settling => &["from", "to", "log-x", "log-y", "y-range", "confidence"],
@@ -76,6 +76,7 @@ pub(super) fn charts(view: &View) -> Result<Vec<Chart>> {
     Ok(vec![chart])
 }
 
+/// Fails unless the chart can draw `y` from these tables.
 fn check_y(view: &View, chart: Chart, y: &str) -> Result<()> {
     let (known, column) = match chart {
         Chart::Sweep => (estimate::names(view)?, sweep::column(y)),
@@ -114,7 +115,7 @@ fn standard_charts(view: &View) -> Result<Vec<Chart>> {
     let applies = |chart: &Chart| match chart {
         Chart::Settling => view.conditions.iter().any(may_have_settled),
         Chart::Sweep => swept > 0,
-        // With one swept setting, the sweep chart has them.
+        // With one swept setting, the sweep chart already shows both time averages.
         Chart::MeanDensity | Chart::MeanActivity => {
             view.design.burn_in().is_some() && swept > 1 && view.conditions.iter().any(is_bounded)
         }
@@ -126,9 +127,10 @@ fn standard_charts(view: &View) -> Result<Vec<Chart>> {
     Ok(Chart::standard().filter(applies).collect())
 }
 
+/// Why the table that a chart needs cannot be read. None if it can.
 fn missing_table(view: &View, chart: Chart) -> Option<String> {
     let table = match chart {
-        // It can do with either of two.
+        // The settling chart can use either `summary.csv` or `runs.csv`, and checks for itself.
         Chart::Settling => return None,
         Chart::Sweep | Chart::MeanDensity | Chart::MeanActivity => CONDITIONS,
         Chart::Census => CENSUS,
@@ -143,11 +145,14 @@ fn missing_table(view: &View, chart: Chart) -> Option<String> {
 pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     if chart == Chart::Occupancy && !view.design.has_occupancy() {
         return Ok(Err(message!(
-            "it was not measured; run the experiment with {}",
+            "occupancy was not measured; run the experiment with {}",
             flag("measure").set_to("occupancy")
         )));
     } else if chart == Chart::Avalanches && !view.design.has_avalanches() {
-        return Ok(Err(message!("there are none; run the experiment with {}", flag("avalanches"))));
+        return Ok(Err(message!(
+            "there are no avalanches; run the experiment with {}",
+            flag("avalanches")
+        )));
     } else if let Some(reason) = missing_table(view, chart) {
         return Ok(Err(reason.into()));
     } else if view.conditions.is_empty() {
@@ -165,7 +170,7 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     Ok(drawing.map(|figure| with_users_choices(view, figure)))
 }
 
-/// Puts in the text and the range that were asked for.
+/// Applies the options for the title, the caption, the axes' labels and the vertical range.
 fn with_users_choices(view: &View, mut figure: Figure) -> Figure {
     let options = view.options;
     let replace = |text: &mut String, choice: &Option<String>| {
@@ -182,7 +187,8 @@ fn with_users_choices(view: &View, mut figure: Figure) -> Figure {
             *axis = Axis::tight(&axis.label, axis.scale().clone(), [low, high]);
         }
     };
-    // Where values are colours, the range is theirs, and the labels are those of the images.
+    // In a figure with images, the range applies to the colour bar and to any curves, and the
+    // labels apply to the images alone.
     let is_image = |panel: &Panel| matches!(panel.body, Body::Image(_));
     let has_images = figure.panels.iter().any(is_image);
     if let Some(colours) = figure.key.gradient.as_mut().filter(|_| has_images) {

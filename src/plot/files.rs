@@ -7,10 +7,11 @@ use soupstat_base::error::{Result, refuse};
 use super::chart::Chart;
 use super::options::{PlotOptions, tag};
 
-/// A longer stem is cut, so that the file and its draft have names that every system takes.
+/// The longest stem, which is a file's name without its ending. A longer stem is cut, so that the
+/// file and its temporary draft have names that every system accepts.
 const MAX_STEM: usize = 180;
 
-/// The PNG and the SVG of a stem.
+/// The paths of the PNG and the SVG with this stem.
 fn both(stem: &Path) -> Vec<PathBuf> {
     let with = |ending: &str| {
         let mut name = stem.as_os_str().to_owned();
@@ -33,7 +34,7 @@ pub(super) fn is_png(file: &Path) -> bool {
     file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"))
 }
 
-/// The files that a request's chart goes to.
+/// The files that a request's chart goes to. Fails if the user names a standard chart's file.
 pub(super) fn of_request(
     options: &PlotOptions,
     folder: &Path,
@@ -80,7 +81,7 @@ fn stem(options: &PlotOptions, chart: Chart) -> String {
     stem
 }
 
-/// Where a path leads, even if some of its folders are yet to be made.
+/// The absolute path with links and `..` resolved, even if some of its folders do not exist yet.
 fn real_folder(path: &Path) -> PathBuf {
     let mut real = Path::new(".").canonicalize().unwrap_or_default();
     for part in path.components() {

@@ -13,21 +13,23 @@ use super::view::{Drawing, View};
 
 const MAX_CURVES: usize = 24;
 
-/// The names that `--y` takes.
+/// The names that `--y` takes for a histogram.
 pub(super) fn names(view: &View) -> Result<Vec<String>> {
     let mut columns = view.columns(RUNS)?;
     columns.retain(|column| column != "condition" && column != "run");
     Ok(columns)
 }
 
-/// What a first reading finds, from which the bins are chosen.
+/// What a first pass over a column finds. The bins are chosen from it.
 struct ValueRange {
     least: f64,
     greatest: f64,
     are_whole: bool,
+    /// The number of runs that go into the bins.
     values: u64,
+    /// The number of runs whose field is empty.
     empty: u64,
-    /// Those that a logarithmic axis has no place for.
+    /// The number of runs left out because a logarithmic axis cannot show their value.
     zeros: u64,
 }
 
@@ -40,7 +42,8 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
         let above = if range.zeros > 0 { " above 0" } else { "" };
         return Ok(Err(format!("no run has a {column}{above}").into()));
     }
-    // Rice's rule. Outlines that cross each other need calmer bins than columns do.
+    // The number of bins follows Rice's rule. Several conditions are drawn as outlines that cross
+    // each other, which need fewer bins than columns do to stay readable.
     let is_one = conditions.len() == 1;
     let runs = range.values as f64 / conditions.len() as f64;
     let bins = (2.0 * libm::cbrt(runs)).clamp(6.0, if is_one { 80.0 } else { 40.0 });
@@ -90,7 +93,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     Ok(Ok(Figure { title: format!("Runs by {words}"), caption, key: styles.key, panels }))
 }
 
-/// A condition's runs in each bin, and all its runs. A bin holds its lower edge.
+/// Counts a condition's runs in each bin, and all its runs. A bin includes its lower edge.
 fn count(view: &View, column: &str, condition: usize, edges: &[f64]) -> Result<(Vec<f64>, f64)> {
     let mut counts = vec![0.0; edges.len() - 1];
     let mut runs = 0.0;
@@ -134,8 +137,8 @@ impl ValueRange {
         Ok(range)
     }
 
-    /// About so many bins of one round width. For whole numbers the edges lie between two of them,
-    /// so that each bin can hold equally many.
+    /// The edges of about `bins` bins of one round width. For whole numbers each edge lies halfway
+    /// between two numbers, so that every bin covers equally many.
     fn even_edges(&self, bins: f64) -> Vec<f64> {
         let span = (self.greatest - self.least).max(1e-3 * self.greatest.abs()).max(1e-12);
         let wanted = if self.are_whole { (span / bins).max(1.0) } else { span / bins };
@@ -149,7 +152,7 @@ impl ValueRange {
         (bin(self.least)..=bin(self.greatest) + 1).map(|bin| bin as f64 * width - shift).collect()
     }
 
-    /// About so many bins, each wider than the one before by the same factor.
+    /// The edges of about `bins` bins, each wider than the one before by the same factor.
     fn growing_edges(&self, bins: f64) -> Vec<f64> {
         let factor = libm::pow(self.greatest / self.least, 1.0 / bins).max(1.001);
         let mut edges = vec![if self.are_whole { self.least - 0.5 } else { self.least }];

@@ -1,4 +1,4 @@
-//! From a folder's tables to its charts.
+//! Turns the tables of an experiment into charts.
 //!
 //! ```text
 //! tables, design  →  view  →  figures  →  files
@@ -7,7 +7,8 @@
 //!                    sees       of chart
 //! ```
 //!
-//! Charts read results only through `tables`, and only `design` knows how an experiment is described.
+//! Charts read results only through `tables`, and only `design` knows how an experiment is
+//! described.
 
 mod avalanches;
 mod axes;

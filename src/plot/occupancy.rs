@@ -1,5 +1,5 @@
-//! Pictures of the world that show how often each cell is alive, and the same by distance from the
-//! edge.
+//! Pictures of the world that show how often each cell is alive, and a curve of that share against
+//! the distance from the edge.
 
 use std::ops::ControlFlow;
 
@@ -15,19 +15,22 @@ use super::tables::OCCUPANCY;
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 
-/// A picture has at most so many squares a side. In a larger world each is the mean of a block.
+/// The most squares on a side of a picture. In a larger world, each square is the mean of a block
+/// of cells.
 const MAX_SQUARES: usize = 128;
-/// Conditions whose mean shares differ by more than this factor are each divided by their own.
+/// If the conditions' mean shares differ by more than this factor, each picture is divided by its
+/// own mean, so that one colour bar suits them all.
 const MAX_CONTRAST: f64 = 2.0;
 
-/// One condition's shares.
+/// The share of one condition's runs in which a cell is alive, averaged over blocks and rings.
 struct Map {
     width: usize,
     height: usize,
-    /// The cells to a block's side, and the blocks in a row.
+    /// The most cells on a block's side.
     block: usize,
+    /// The number of blocks in a row.
     columns: usize,
-    /// The mean of each block, in reading order.
+    /// The mean of each block, row by row from the top.
     blocks: Vec<f64>,
     /// The mean of the outermost cells, then of those next to them, and so on.
     rings: Vec<f64>,
@@ -69,7 +72,7 @@ impl Map {
             }
             ControlFlow::Continue(())
         })?;
-        // The innermost rings have so few cells that they would show mostly chance.
+        // The innermost rings have so few cells that they would show mostly noise.
         let outermost = rings[0].count;
         rings.retain(|ring| 4.0 * ring.count >= outermost);
         let [blocks, rings] = [blocks, rings].map(|means| means.iter().map(Mean::value).collect());
@@ -155,8 +158,9 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     Ok(Ok(Figure { title: "Occupancy".into(), caption, key, panels }))
 }
 
-/// The colours' axis, and whether some blocks lie past it. An edge changes the share by a fraction,
-/// so the few extreme blocks, such as the corners, must not take up the colours.
+/// The axis of the colour bar, and whether some blocks lie past its ends. An edge changes the share
+/// only slightly, so the axis leaves out the highest and the lowest 0.5% of the blocks, such as the
+/// corners, which would otherwise use up the colours.
 fn colour_range(maps: &[Map], label: &str) -> (Axis, bool) {
     let mut shares: Vec<f64> = maps
         .iter()
@@ -166,13 +170,15 @@ fn colour_range(maps: &[Map], label: &str) -> (Axis, bool) {
         .collect();
     shares.sort_by(f64::total_cmp);
     let inner = &shares[shares.len() / 200..shares.len() - shares.len() / 200];
-    // The cells of a small pattern are few, but they are all there is to see.
+    // If all other blocks are equal, as around a small pattern, the extremes are all there is to
+    // see.
     let shown = if inner.first() == inner.last() { &shares } else { inner };
     let is_cut = shown.first() != shares.first() || shown.last() != shares.last();
     (Axis::tight(label, Scale::Linear, shown.iter().copied()), is_cut)
 }
 
-/// The mean share against the distance from the edge. It averages away the chance in a picture.
+/// A panel of the mean share against the distance from the edge. Averaging over each ring of cells
+/// removes much of the noise that a picture has.
 fn profile(maps: &[Map], is_relative: bool) -> Panel {
     let longest = maps.iter().map(|map| map.rings.len()).max().unwrap_or(0);
     let scale = if longest > 60 { Scale::Log } else { Scale::Whole };

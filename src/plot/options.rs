@@ -21,7 +21,7 @@ pub(super) struct PlotOptions {
     pub(super) band: Option<Band>,
     pub(super) from: Option<u64>,
     pub(super) to: Option<u64>,
-    /// Rising, and each once.
+    /// The numbers of the conditions to draw, sorted and without repeats. None means all.
     pub(super) conditions: Option<Vec<usize>>,
     pub(super) log_x: bool,
     pub(super) log_y: bool,
@@ -41,12 +41,14 @@ pub(super) struct PlotOptions {
 /// What a ribbon shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Band {
+    /// The confidence interval of the mean.
     Interval,
+    /// The range between the lowest and the highest quantile in `summary.csv`.
     Quantiles,
 }
 
 impl PlotOptions {
-    /// Whether these ask for the folder's standard charts.
+    /// Whether no option is set, which asks for the folder's standard charts.
     pub(super) fn are_standard(&self) -> bool {
         *self == Self::default()
     }
@@ -78,8 +80,8 @@ impl PlotOptions {
         Ok(())
     }
 
-    /// The options that are given, but for the chart and the file. Each comes with its part of a
-    /// file's name, as in `population_to-1000_z`.
+    /// The names of the options that are set, except the chart and the file. Each comes with the
+    /// text that it adds to a file's name, such as `to-1000` in `population_to-1000_z`.
     pub(super) fn given(&self) -> Vec<(&'static str, String)> {
         let mut given = Vec::new();
         let mut add = |option: &'static str, part: Option<String>| {
@@ -110,11 +112,12 @@ impl PlotOptions {
     }
 }
 
-/// Stands for a text that cannot be part of a file's name.
+/// A short hash, which stands in a file's name for text that is too long or not safe there.
 pub(super) fn tag(text: &str) -> String {
     format!("{:08x}", crc32fast::hash(text.as_bytes()))
 }
 
+/// Formats a number for a file's name, with an exponent if it would otherwise be long.
 fn short(number: f64) -> String {
     let plain = number.to_string();
     if plain.len() > 12 { format!("{number:e}") } else { plain }
@@ -133,14 +136,17 @@ fn size_part(size: PageSize) -> String {
     }
 }
 
-/// The name of a column or a setting. Whether it exists is known only with the folder.
+/// Parses the name of a column or a setting. Whether it exists is checked when the chart is drawn.
 fn name(text: &str) -> Result<String> {
     let name = text.trim().to_lowercase().replace('-', "_");
     if name.is_empty()
         || name.len() > 60
         || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     {
-        refuse!("\"{}\" is not a name; give one, such as density", excerpt(text));
+        refuse!(
+            "\"{}\" is not the name of a column or a setting; give one such as density",
+            excerpt(text)
+        );
     }
     Ok(name)
 }
@@ -153,7 +159,7 @@ fn band(text: &str) -> Result<Band> {
     }
 }
 
-/// Numbers and ranges, such as `0,4:7` or `0:100:10`.
+/// Parses numbers and ranges of conditions, such as `0,4:7` or `0:100:10`.
 fn conditions(text: &str) -> Result<Vec<usize>> {
     let mut is_listed = vec![false; limits::CONDITIONS + 1];
     for condition in NumberList::parse(text, limits::CONDITIONS as u64)?.each() {

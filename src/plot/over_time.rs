@@ -20,9 +20,10 @@ use super::view::{Drawing, View};
 
 const MAX_CURVES: usize = 200;
 const MAX_SINGLE_RUNS: usize = 30;
-/// Reading is what single runs cost, so fewer long ones are shown.
+/// The most rows of `populations.csv` to read for the lines of single runs. Reading takes most of
+/// the time, so fewer runs are shown if they are long.
 const MAX_SINGLE_RUN_ROWS: usize = 2_000_000;
-/// With fewer runs, a close-up would show mostly chance.
+/// The fewest runs that get a close-up panel. With fewer, it would show mostly noise.
 const CLOSE_UP_RUNS: u64 = 100;
 
 pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
@@ -116,7 +117,7 @@ fn legend(view: &View, variable: &Variable, ribbon: Colour, singles: u64) -> Vec
     legend
 }
 
-/// A condition's means with their band.
+/// Reads a condition's mean at each generation with its band, thinned to `stretches` stretches.
 fn means(
     view: &View,
     variable: &Variable,
@@ -131,6 +132,7 @@ fn means(
     let factor = variable.factor(view, condition);
     let axis = axes::generation_range(view);
     let mut thinner = Thinner::new(&axis, stretches);
+    // A t quantile is slow, and all rows of a condition have the same runs, so it is found once.
     let mut critical_value = None;
     view.tables.numbers(
         SUMMARY,
@@ -161,7 +163,7 @@ fn means(
     Ok(thinner.finish())
 }
 
-/// The first few runs of a condition, if it has several.
+/// The curves of a condition's first few runs. Empty if the condition has only one run.
 fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec<Curve>> {
     let most = (MAX_SINGLE_RUN_ROWS / view.design.recorded_generations()).min(MAX_SINGLE_RUNS);
     if view.runs(condition) == 1 {
@@ -204,8 +206,9 @@ fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec
     Ok(runs.into_iter().zip(DISTINCT[..6].iter().cycle()).map(curve).collect())
 }
 
-/// The means of the second half of the time on an axis of their own, if many runs have
-/// made them precise and the start's height presses them into the lowest fifth of the panel.
+/// A panel that shows the means of the second half of the generations on an axis of their own. None
+/// unless many runs have made those means precise, and they all lie in the lowest fifth of the
+/// panel `whole`.
 fn close_up(view: &View, variable: &Variable, whole: &Panel) -> Option<Panel> {
     let options = view.options;
     let is_view_chosen = options.from.is_some()

@@ -19,8 +19,8 @@ use crate::table::TableName;
 
 /// A request for a folder's charts.
 ///
-/// As it is, it draws all standard charts again. With any option it draws one chart into a new
-/// file, and leaves the standard ones as they are.
+/// Without options, it draws all standard charts again. With any option it draws one chart into a
+/// new file, and leaves the standard charts as they are.
 ///
 /// ```no_run
 /// let plot = soupstat::Plot::new().set("y", "density")?.set("size", "3.4x2.5in")?;
@@ -33,7 +33,7 @@ pub struct Plot {
     pub(super) options: PlotOptions,
 }
 
-/// What came of a [`Plot`].
+/// The files and notes that drawing a [`Plot`] produced.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Plotted {
@@ -41,7 +41,7 @@ pub struct Plotted {
     pub files: Vec<PathBuf>,
     /// What was skipped or is doubtful, and why.
     pub notes: Vec<String>,
-    /// The same notes, before their settings were spelled as flags.
+    /// The notes as messages, whose settings can still be spelled as flags or as Python keywords.
     pub(crate) messages: Vec<Message>,
 }
 
@@ -53,36 +53,37 @@ struct Pictures {
 }
 
 impl Plot {
-    /// The standard charts.
+    /// Requests the standard charts.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets an option from text, as the flag of `soupstat plot` takes it: `chart`, `x`, `y`, `band`,
-    /// `from`, `to`, `condition`, `y-range`, `interval`, `confidence`, `size`, `font-size`, `dpi`,
-    /// `title`, `x-label` or `y-label`; or `log-x`, `log-y` or `no-caption` to `true` or `false`.
+    /// Sets an option from text, as the flag of `soupstat plot` takes it. The options are `chart`,
+    /// `x`, `y`, `band`, `from`, `to`, `condition`, `y-range`, `interval`, `confidence`, `size`,
+    /// `font-size`, `dpi`, `title`, `x-label` and `y-label`, and the switches `log-x`, `log-y` and
+    /// `no-caption`, which take `true` or `false`.
     ///
-    /// An option that does not apply to the chart is refused when that is drawn.
+    /// An option that does not apply to the chart is refused when the chart is drawn.
     pub fn set(mut self, option: &str, value: &str) -> Result<Self> {
         let option = option.replace('_', "-");
         self.options.set(&option, value).map_err(|error| error.within(flag(&option)))?;
         Ok(self)
     }
 
-    /// Draws this chart, not the population.
+    /// Chooses the chart to draw.
     pub fn chart(mut self, chart: Chart) -> Self {
         self.options.chart = Some(chart);
         self
     }
 
-    /// Makes the horizontal and the vertical axis logarithmic, or leaves that to the chart.
+    /// Makes the horizontal or the vertical axis logarithmic. With `false`, the chart chooses.
     pub fn log_axes(mut self, log_x: bool, log_y: bool) -> Self {
         self.options.log_x = log_x;
         self.options.log_y = log_y;
         self
     }
 
-    /// Writes to a `.png` or an `.svg`; without an ending, or into a folder, to both.
+    /// Writes to a `.png` or an `.svg` file. A folder, or a name without an ending, gets both.
     pub fn file(mut self, file: impl Into<PathBuf>) -> Self {
         self.options.file = Some(file.into());
         self
@@ -93,8 +94,8 @@ impl Plot {
         self.draw_announcing(folder.as_ref(), || ())
     }
 
-    /// For the command, which holds signals back from the moment that `announce` is called: only
-    /// then are there drafts that it must not leave behind.
+    /// Like `draw`, but calls `announce` just before it writes the first file. The command holds
+    /// signals back from then on, so that it leaves no half-written files behind.
     pub(crate) fn draw_announcing(
         &self,
         folder: &Path,
@@ -121,7 +122,8 @@ impl Plot {
         pictures.write()
     }
 
-    /// Draws from tables that were checked. If `go_on` says no while they are read, nothing is drawn.
+    /// Draws from a folder whose tables are already checked. If `go_on` returns false while they
+    /// are read, nothing is drawn.
     pub(crate) fn draw_held(
         &self,
         folder: &Path,
@@ -173,7 +175,8 @@ impl Plot {
     }
 }
 
-/// The figure, if it fits on the page; without its caption, if that is what it takes.
+/// Returns the figure if it fits on the page. If it fits only without its caption, the caption
+/// moves into a note.
 fn fitted(view: &View, mut figure: Figure) -> Drawing {
     if Layout::new(&figure, view.page).is_some() {
         return Ok(figure);

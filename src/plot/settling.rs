@@ -13,7 +13,7 @@ use super::tables::{CONDITIONS, RUNS, SUMMARY};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 
-/// Steps cross each other, so more of them than this cannot be followed.
+/// The curves cross each other, so a reader cannot follow more than this many.
 const MAX_CURVES: usize = 40;
 
 /// Where the settling times come from.
@@ -21,9 +21,9 @@ const MAX_CURVES: usize = 40;
 enum SettlingSource {
     /// `summary.csv`, with a row for every generation.
     EveryGeneration,
-    /// `runs.csv`.
+    /// The column `settled_at` of `runs.csv`.
     Runs,
-    /// `summary.csv`, which leaves open what happens between its rows.
+    /// `summary.csv`, with gaps between its generations in which the curve is unknown.
     RecordedGenerations,
 }
 
@@ -43,7 +43,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
             view.note(format!("the settling chart shows only the recorded generations: {reason}"));
             SettlingSource::RecordedGenerations
         }
-        (Some(_), Some(_)) => return Ok(Err(format!("{SUMMARY} and {RUNS} are missing").into())),
+        (Some(summary), Some(runs)) => return Ok(Err(format!("{summary}, and {runs}").into())),
     };
     let styles = Styles::new(view, view.swept(), Dashes::IfNeeded, MAX_CURVES);
     let conditions: Vec<usize> = styles.groups.iter().map(|group| group.conditions[0]).collect();
@@ -92,7 +92,8 @@ struct GenerationRange {
 }
 
 impl GenerationRange {
-    /// Unless an end is asked for, it ends soon after the last run has settled.
+    /// Chooses the range. If all runs have settled and no end is asked for, the range ends soon
+    /// after the last run settled.
     fn new(view: &View, source: SettlingSource, conditions: &[usize]) -> Result<Self> {
         let (mut first, mut last) = view.generations.clone().into_inner();
         if view.has_log_time() {
@@ -122,7 +123,7 @@ impl GenerationRange {
     }
 }
 
-/// A condition's curve.
+/// A condition's curve: the percentage of its runs that are still active at each generation.
 fn shares(
     view: &View,
     source: SettlingSource,
@@ -152,7 +153,8 @@ fn shares(
         return Ok(thinner.finish());
     }
 
-    // Each step is added once the next shows where it ends, so that both ends of the span get one.
+    // A step is added only once the next one shows where it ends. That way the step in which the
+    // range begins can be cut to start there.
     let mut step: Option<SettledCount> = None;
     visit_counts(view, source, condition, &mut |count| {
         if count.generation > range.last || step.is_some_and(|step| step.settled == count.settled) {
@@ -169,7 +171,7 @@ fn shares(
     Ok(thinner.finish())
 }
 
-/// Visits counts by rising generation, from generation 0.
+/// Visits a condition's counts of settled runs in order of generation, from generation 0.
 fn visit_counts(
     view: &View,
     source: SettlingSource,

@@ -17,6 +17,7 @@ use crate::experiment::Shard;
 use crate::results::Results;
 use crate::table::{Column, Table, Values};
 
+/// A figure with its page and its notes, before it is laid out.
 pub(crate) struct Sketch {
     pub(crate) figure: Figure,
     pub(crate) page: Page,
@@ -24,7 +25,7 @@ pub(crate) struct Sketch {
 }
 
 impl Plot {
-    /// Without any option, it is the population's.
+    /// Makes the figure of one chart. Without any option, that is the population chart.
     pub(crate) fn sketch(&self, results: &Results, shard: Option<Shard>) -> Result<Sketch> {
         let mut options = self.options.clone();
         if options.are_standard() {
@@ -45,7 +46,7 @@ impl Sketch {
     pub(crate) fn to_png(&self) -> Result<Vec<u8>> {
         match Layout::new(&self.figure, self.page) {
             Some(layout) => to_png(&layout).trying_to("draw", Path::new("the chart")),
-            None => refuse!("the chart's text leaves no room for the data"),
+            None => refuse!("the chart's text leaves no room for the data; draw fewer conditions"),
         }
     }
 }
@@ -59,7 +60,7 @@ fn column<'a>(table: &'a Table, name: &str) -> Result<&'a Column> {
     table.column(name).ok_or_else(|| Error::input(format!("there is no column \"{name}\"")))
 }
 
-/// Rows are sorted by condition.
+/// The rows of one condition, or all rows. A table's rows are sorted by condition.
 fn rows(table: &Table, condition: Option<usize>) -> Result<Range<usize>> {
     Ok(match (column(table, "condition")?.values(), condition) {
         (Values::Whole(numbers), Some(condition)) => {

@@ -1,5 +1,5 @@
-//! Tells conditions apart by what they are: colour for one setting, and dashes or panels for the
-//! others.
+//! Chooses how curves tell their conditions apart: colours for one setting, and dashes or panels
+//! for the others.
 
 use std::collections::BTreeMap;
 
@@ -16,16 +16,18 @@ const DASHES: [Dash; 3] = [Dash::Solid, Dash::Dashed, Dash::Dotted];
 /// More curves than this in one panel are hard to follow by their dashes.
 const MAX_DASHED_CURVES: usize = 16;
 
-/// How well a chart's marks take dashes.
+/// When a chart may show a setting by dashes instead of panels.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dashes {
     Never,
-    /// Where the page is too narrow for panels, or the colours run out.
+    /// Only if the page is too narrow for panels, or the colours run out.
     IfNeeded,
+    /// Whenever a setting has few enough values.
     Preferred,
 }
 
-/// The conditions of one curve.
+/// The conditions that one curve shows, and how the curve is drawn. A curve of a sweep has several
+/// conditions, and any other curve has one.
 pub(super) struct CurveGroup {
     pub(super) conditions: Vec<usize>,
     pub(super) panel: usize,
@@ -40,18 +42,22 @@ impl CurveGroup {
     }
 }
 
+/// The curves and panels of a chart, with the key that explains them.
 pub(super) struct Styles {
     pub(super) groups: Vec<CurveGroup>,
+    /// The title of each panel.
     titles: Vec<String>,
     pub(super) key: Key,
-    /// For the caption, if some conditions are left out.
+    /// A sentence for the caption if some conditions are left out, and otherwise empty.
     pub(super) remark: String,
 }
 
-/// Some of the values of some settings, each with a condition that has them.
+/// The combinations of some settings' values that are drawn. Each gets its own colour, dash or
+/// panel.
 struct Combinations<'a> {
     settings: Vec<SweptSetting<'a>>,
-    /// The settings' indices, in rising order.
+    /// Each combination as an index into each setting's values, with one condition that has it. The
+    /// combinations are sorted.
     chosen: Vec<(Vec<usize>, usize)>,
 }
 
@@ -72,6 +78,7 @@ impl<'a> Combinations<'a> {
         self.chosen.len()
     }
 
+    /// The position of a condition's combination in `chosen`. None if it is not drawn.
     fn place_of(&self, condition: usize) -> Option<usize> {
         let wanted = indices(&self.settings, condition);
         self.chosen.binary_search_by(|(indices, _)| indices.cmp(&wanted)).ok()
@@ -86,7 +93,7 @@ fn indices(settings: &[SweptSetting], condition: usize) -> Vec<usize> {
     settings.iter().map(|setting| setting.index(condition)).collect()
 }
 
-/// `torus, density 0.3`.
+/// Describes a condition's values of `settings`, as in `torus, density 0.3`.
 pub(super) fn phrase(settings: &[SweptSetting], condition: usize) -> String {
     settings.iter().map(|setting| setting.phrase(condition)).collect::<Vec<_>>().join(", ")
 }
@@ -100,7 +107,7 @@ pub(super) fn examples(setting: SweptSetting, conditions: &[usize]) -> Vec<usize
     found.into_values().collect()
 }
 
-/// At most `most` of some items, with the first and the last.
+/// Picks at most `most` evenly spaced items, including the first and, if there is room, the last.
 pub(super) fn evenly_spaced<T: Clone>(all: &[T], most: usize) -> Vec<T> {
     let count = all.len().min(most);
     (0..count).map(|i| all[i * (all.len() - 1) / (count - 1).max(1)].clone()).collect()
@@ -119,8 +126,8 @@ pub(super) fn scale_for(numbers: &[f64]) -> Scale {
 }
 
 impl Styles {
-    /// A group for each combination of `settings`, or about `most` of them. Where there are too
-    /// many, evenly spaced values are kept.
+    /// Makes a group for each combination of the values of `settings`. Where there are too many,
+    /// evenly spaced values are kept. With a colour gradient, about `most` groups remain.
     pub(super) fn new(
         view: &View,
         mut settings: Vec<SweptSetting>,
@@ -147,7 +154,7 @@ impl Styles {
         let panels = Combinations::all(settings, conditions);
         let most_panels = match panels.len() {
             _ if !view.page.is_wide() => 4,
-            // Small panels are worth it only if they show all.
+            // Up to nine small panels are used only if they show every combination.
             ..=9 => 9,
             _ => 6,
         };
@@ -197,7 +204,7 @@ impl Styles {
         self.titles.len()
     }
 
-    /// Puts each group's curve into its panel. All have the same axes.
+    /// Puts each group's curve into its panel. All panels have the same axes.
     pub(super) fn panels(&self, curves: Vec<Curve>, x: &Axis, y: &Axis) -> Vec<Panel> {
         let mut sorted = vec![Vec::new(); self.titles.len()];
         for (group, curve) in self.groups.iter().zip(curves) {
@@ -213,6 +220,7 @@ impl Styles {
     }
 }
 
+/// Colours each value of a numeric setting by its place on a colour bar.
 fn gradient_looks(colours: &Combinations) -> (Vec<(Colour, Dash)>, Key) {
     let setting = colours.settings[0];
     let numbers: Vec<f64> =
@@ -222,7 +230,8 @@ fn gradient_looks(colours: &Combinations) -> (Vec<(Colour, Dash)>, Key) {
     (numbers.iter().map(look).collect(), Key { legend: Vec::new(), gradient: Some(axis) })
 }
 
-/// When the colours run out, they come again with dashes.
+/// Gives each value a distinct colour and a legend entry. When the colours run out, they are used
+/// again with dashes.
 fn distinct_looks(colours: &Combinations) -> (Vec<(Colour, Dash)>, Key) {
     let mut looks = Vec::new();
     let mut key = Key::default();

@@ -18,10 +18,11 @@ use super::view::{Drawing, View};
 use super::words::{capitalised, listed};
 
 const MAX_CURVES: usize = 40;
-/// More dots than about this would only make the files large.
+/// A chart with more dots than this is thinned, since they would only make the files large.
 const MAX_DOTS: usize = 5000;
 
-/// The estimate that a `--y` names. Those of the charts over time stand for their final values.
+/// The column of `conditions.csv` that `--y` names. `population` and `density` stand for their
+/// final values.
 pub(super) fn column(y: &str) -> &str {
     match y {
         "population" => "final_mean",
@@ -40,7 +41,10 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
         return Ok(Err(match view.options.y.as_deref().map(column) {
             Some(MEDIAN) => "in no condition did half of the runs settle".into(),
             Some(name) => message!("no condition has a {}", name),
-            None => message!("it needs {} and a bounded world", flag("burn-in")),
+            None => message!(
+                "time averages need a bounded world and an experiment that was run with {}",
+                flag("burn-in")
+            ),
         }));
     };
     let has_many_values = |setting: &SweptSetting| {
@@ -60,7 +64,8 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     Ok(Ok(figure))
 }
 
-/// Those to draw. Each has a value for some condition.
+/// Reads the estimates to draw, leaving out any that no condition has a value for. `swept` is the
+/// number of swept settings.
 fn estimates(view: &View, chart: Chart, swept: usize) -> Result<Vec<EstimateColumn>> {
     let is_bounded = view.conditions.iter().all(|&condition| view.design.area(condition).is_some());
     let names = match (view.options.y.as_deref(), chart) {
@@ -107,9 +112,9 @@ fn explanation(view: &View, estimates: &[EstimateColumn]) -> String {
 /// The values that a setting has among the view's conditions, in the order of an axis.
 struct Places<'a> {
     setting: SweptSetting<'a>,
-    /// A condition for each.
+    /// One condition for each value, in the order of the axis.
     examples: Vec<usize>,
-    /// Each value's place among them, by its index.
+    /// Each value's position in `examples`, looked up by `SweptSetting::index`.
     by_index: Vec<usize>,
 }
 
@@ -173,13 +178,14 @@ fn heat_map(
     })
 }
 
-/// Takes the horizontal axis's setting out of those that are swept.
+/// Chooses the setting for the horizontal axis, and removes it from `swept`.
 fn take_horizontal<'a>(view: &View, swept: &mut Vec<SweptSetting<'a>>) -> Result<SweptSetting<'a>> {
     let place = match &view.options.x {
         Some(key) => swept.iter().position(|setting| setting.key() == key),
         None => (0..swept.len()).max_by_key(|&place| {
             let values = styles::examples(swept[place], &view.conditions).len();
-            // Very many names have no other place, and otherwise a line needs numbers.
+            // A setting with more values than there are colours needs the axis most. Next comes a
+            // numeric setting, whose dots can be joined by a line.
             (values > DISTINCT.len(), swept[place].is_numeric, values)
         }),
     };
@@ -229,7 +235,7 @@ fn dots(view: &View, estimates: &[EstimateColumn], mut swept: Vec<SweptSetting>)
         caption += &format!(" Bars are {}.", estimates[0].intervals(view));
     }
 
-    // Several estimates are drawn only for one group, and then get the colours.
+    // Several estimates are drawn only if there is one group, so the colours are free for them.
     let mut curves = Vec::new();
     for group in &styles.groups {
         for (estimate, colour) in estimates.iter().zip(DISTINCT) {
@@ -285,7 +291,8 @@ fn samples(
     samples
 }
 
-/// Extremes alone would leave a cloud of dots hollow, so evenly spaced ones are kept as well.
+/// Thins the curves to about `MAX_DOTS` dots in all. The extremes alone would leave a cloud of dots
+/// hollow, so evenly spaced dots are kept as well.
 fn thin_out(curves: &mut [Curve], x: &Axis) {
     let dots = MAX_DOTS / curves.len();
     for curve in curves {
@@ -301,7 +308,7 @@ fn thin_out(curves: &mut [Curve], x: &Axis) {
     }
 }
 
-/// Moves the dots of one name apart, so that their error bars do not hide each other.
+/// Moves the dots that share a name on the axis sideways, so that their error bars do not overlap.
 fn offset_dots(panel: &mut Panel) {
     let Body::Curves(curves) = &mut panel.body else { return };
     let count = curves.len() as f64;

@@ -17,21 +17,23 @@ pub(super) const CENSUS: &str = "census.csv";
 pub(super) const AVALANCHES: &str = "avalanches.csv";
 pub(super) const OCCUPANCY: &str = "occupancy.csv";
 
-/// In a file above this size, a condition's rows are found by bisection.
+/// Bisection for a condition's first row stops within this many bytes, which are then read in
+/// order.
 const SCANNED_BYTES: u64 = 1 << 14;
 const ROWS_BETWEEN_POLLS: u64 = 4096;
 
-/// Gets a row's numbers in the order in which their columns were named, with NaN for an empty
-/// field, and says whether more rows are wanted.
+/// A callback for each row. It gets the row's numbers in the order in which their columns were
+/// named, with NaN for an empty field, and says whether more rows are wanted.
 pub(super) type Visitor<'a> = &'a mut dyn FnMut(&[f64]) -> ControlFlow<()>;
 
+/// A folder's CSV files, or the same tables in memory. A table is named by its file.
 pub(super) trait Tables {
-    /// Why a table cannot be had, such as `runs.csv is missing`.
+    /// Why a table cannot be read, such as `runs.csv is missing`. None if it can.
     fn lacks(&self, table: &str) -> Option<String>;
 
     fn columns(&self, table: &str) -> Result<Vec<String>>;
 
-    /// Visits the rows of one condition, or of all.
+    /// Visits the rows of one condition, or of all conditions if `condition` is None.
     fn numbers(
         &self,
         table: &str,
@@ -53,9 +55,9 @@ pub(super) trait Tables {
 /// The CSV files of a results folder.
 pub(super) struct CsvFiles<'a> {
     pub(super) folder: &'a Path,
-    /// One that is there, but not as it was written.
+    /// A table whose file no longer matches what soupstat wrote, and so must not be read.
     pub(super) changed: Option<&'a str>,
-    /// Once this says no, reading fails.
+    /// Reading fails once this function returns false.
     pub(super) go_on: &'a dyn Fn() -> bool,
 }
 
@@ -130,7 +132,8 @@ impl CsvFile {
         place.ok_or_else(|| unreadable(&self.path, format!("it has no column \"{column}\"")))
     }
 
-    /// `visit` gives none for a row that it cannot read.
+    /// Visits the rows of one condition, or of all. `visit` returns None for a row with a field
+    /// that is not a number, which fails the reading.
     fn read(
         mut self,
         condition: Option<usize>,
@@ -170,9 +173,9 @@ impl CsvFile {
     }
 }
 
-/// NaN for an empty field, and none for one that holds something else than a finite number.
+/// Parses a field. An empty field gives NaN, and anything else but a finite number gives None.
 fn number(field: &[u8]) -> Option<f64> {
-    // Most fields are short counts, which this reads several times as fast.
+    // Most fields are short counts, which this loop reads several times as fast as `parse`.
     if (1..16).contains(&field.len()) && field.iter().all(u8::is_ascii_digit) {
         return Some(field.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0')) as f64);
     }
@@ -182,7 +185,8 @@ fn number(field: &[u8]) -> Option<f64> {
     }
 }
 
-/// The start of a row shortly before those of a condition, or 0. Rows are sorted by condition.
+/// Finds by bisection the byte offset of a row shortly before the rows of `condition`, or 0. The
+/// rows are sorted by the condition's number, which is in column `place`.
 fn find_start(path: &Path, place: usize, condition: f64) -> io::Result<u64> {
     let file = File::open(path)?;
     let (mut low, mut high) = (0, file.metadata()?.len());

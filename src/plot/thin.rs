@@ -1,12 +1,13 @@
 //! Thins a long series as it is read, without changing its picture.
 //!
-//! The horizontal axis is cut into stretches about as wide as a line. Each stretch keeps the samples
-//! with its lowest and highest values and the two at the far ends of its band. So no peak is lost,
-//! and an oscillation shows as the solid band that it is, whatever its period.
+//! The horizontal axis is cut into *stretches* about as wide as a line. Each stretch keeps the
+//! samples with the lowest and the highest value, and the two whose bands reach lowest and highest.
+//! So no peak is lost, and a fast oscillation shows as a solid band, whatever its period.
 
 use soupstat_chart::{Axis, Sample};
 
-/// How many stretches each of so many curves gets, so that the files stay small.
+/// The number of stretches for each curve in a chart of `curves` curves. More curves get fewer
+/// stretches each, so that the files stay small.
 pub(super) fn stretches(curves: usize) -> usize {
     (15_000 / curves.max(1)).clamp(200, 1200)
 }
@@ -26,7 +27,8 @@ impl<'a> Thinner<'a> {
         Self { axis, stretches: stretches as f64, kept: Vec::new(), current: None, last: None }
     }
 
-    /// Takes samples by rising `x`. One that has no place on the axis is dropped.
+    /// Adds a sample. Samples must come in order of rising `x`. A sample whose `x` the axis cannot
+    /// show is dropped.
     pub(super) fn add(&mut self, sample: Sample) {
         let Some(fraction) = self.axis.fraction(sample.x) else { return };
         let stretch = (fraction * self.stretches) as i64;
@@ -68,7 +70,7 @@ impl<'a> Thinner<'a> {
         }
     }
 
-    /// The samples that are kept, with the first and the last of all.
+    /// Returns the samples that are kept, which always include the first and the last.
     pub(super) fn finish(mut self) -> Vec<Sample> {
         self.end_stretch();
         if let Some(last) = self.last {

@@ -1,4 +1,5 @@
-//! What a chart over time shows: the population or a measure, in cells or as a share of them.
+//! The variable that a chart over time shows: the population or a measure, in cells or as a share
+//! of the world's cells.
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
@@ -11,15 +12,16 @@ use super::view::View;
 use super::words::capitalised;
 
 pub(super) struct Variable {
-    /// `population` or a measure, as in `populations.csv`.
+    /// The variable's column in `populations.csv`: `population`, or the name of a measure.
     pub(super) column: String,
-    /// Whether it is divided by the world's area.
+    /// Whether the values are divided by the world's area.
     is_share: bool,
-    /// With `--band quantiles`, the percentages of the lowest and the highest, as in their columns.
+    /// With `--band quantiles`, the percentages of the lowest and the highest quantile, spelled as
+    /// in the names of their columns.
     pub(super) quantiles: Option<(String, String)>,
 }
 
-/// The names that `--y` takes.
+/// The names that `--y` takes for a chart over time.
 pub(super) fn names(view: &View) -> Result<Vec<String>> {
     let mut names = vec!["population".into(), "density".into()];
     let columns = view.columns(SUMMARY)?;
@@ -39,6 +41,8 @@ impl Variable {
                 flag("condition")
             ));
         }
+        // Without `--y`, worlds of different areas are drawn as shares, so that they can be
+        // compared.
         let sizes_differ = areas().any(|area| area != view.design.area(view.conditions[0]));
         let mut variable = Self {
             column: if name == "density" { "population" } else { name }.into(),
@@ -51,7 +55,7 @@ impl Variable {
         Ok(variable)
     }
 
-    /// The name of one of its columns in `summary.csv`.
+    /// The column of `summary.csv` that holds a statistic of this variable, such as its `mean`.
     pub(super) fn statistic(&self, name: &str) -> String {
         if self.column == "population" { name.into() } else { format!("{}_{name}", self.column) }
     }
@@ -73,6 +77,7 @@ impl Variable {
         }
     }
 
+    /// The factor that turns a condition's counts of cells into the values that are drawn.
     pub(super) fn factor(&self, view: &View, condition: usize) -> f64 {
         view.design.area(condition).filter(|_| self.is_share).map_or(1.0, |area| 1.0 / area)
     }

@@ -14,7 +14,7 @@ use super::design::{Design, SweptSetting};
 use super::options::PlotOptions;
 use super::tables::{CONDITIONS, Tables};
 
-/// A figure, or why there is none.
+/// A figure, or the reason why the chart is skipped.
 pub(super) type Drawing = std::result::Result<Figure, Message>;
 
 pub(super) struct View<'a> {
@@ -22,15 +22,17 @@ pub(super) struct View<'a> {
     pub(super) tables: &'a dyn Tables,
     pub(super) design: Design<'a>,
     pub(super) page: Page,
-    /// Those that are asked for and have runs, in rising order.
+    /// The conditions that are asked for and have runs, in rising order. Without `conditions.csv`,
+    /// all that are asked for.
     pub(super) conditions: Vec<usize>,
-    /// For each of them, if `conditions.csv` is there.
+    /// The counts of each condition in `conditions`. Empty without `conditions.csv`.
     counts: Vec<RunCounts>,
     pub(super) generations: RangeInclusive<f64>,
     pub(super) confidence: Confidence,
     notes: RefCell<Vec<Message>>,
 }
 
+/// How many runs a condition has in the tables, and how many of them settled.
 #[derive(Clone, Copy)]
 pub(super) struct RunCounts {
     pub(super) runs: u64,
@@ -93,7 +95,7 @@ impl<'a> View<'a> {
         })
     }
 
-    /// Tells the user something, once.
+    /// Adds a note for the user, unless the same note is already there.
     pub(super) fn note(&self, note: impl Into<Message>) {
         let note = note.into();
         let mut notes = self.notes.borrow_mut();
@@ -106,11 +108,12 @@ impl<'a> View<'a> {
         self.notes.into_inner()
     }
 
-    /// None without `conditions.csv`.
+    /// A condition's counts of runs. None without `conditions.csv`.
     pub(super) fn counts(&self, condition: usize) -> Option<RunCounts> {
         self.counts.get(self.conditions.binary_search(&condition).ok()?).copied()
     }
 
+    /// A condition's number of runs. Without `conditions.csv`, the most that it can have.
     pub(super) fn runs(&self, condition: usize) -> u64 {
         self.counts(condition).map_or(self.design.runs(), |counts| counts.runs)
     }
@@ -122,17 +125,19 @@ impl<'a> View<'a> {
         settings
     }
 
-    /// A table's columns; none if it is not there.
+    /// The names of a table's columns. Empty if the table cannot be read.
     pub(super) fn columns(&self, table: &str) -> Result<Vec<String>> {
         if self.tables.lacks(table).is_some() { Ok(Vec::new()) } else { self.tables.columns(table) }
     }
 
+    /// Whether the axis of generations is logarithmic.
     pub(super) fn has_log_time(&self) -> bool {
         self.options.log_x
             || (self.design.records_logarithmically() && *self.generations.end() >= 10.0)
     }
 
-    /// `20 runs: B3/S23, dead edges, 100x100, density 0.5, seed 1.`, which starts each caption.
+    /// The start of every caption, such as `20 runs: B3/S23, dead edges, 100x100, density 0.5, seed
+    /// 1.`
     pub(super) fn what_was_run(&self, conditions: &[usize]) -> String {
         let mut text = String::new();
         if !self.design.is_finished {

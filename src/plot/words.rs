@@ -1,11 +1,11 @@
-//! Small helps for titles and messages.
+//! Wording for titles and messages.
 
 pub(super) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// `a, b and c`.
+/// Joins items as in `a, b and c`.
 pub(super) fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
     match items.split_last() {

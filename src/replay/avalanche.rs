@@ -9,7 +9,9 @@ use crate::experiment::Experiment;
 use crate::simulation::Simulation;
 use crate::world::World;
 
-/// Its generation 0, and the generations up to its first repeat.
+/// Returns a simulation that starts just after the flip of avalanche `number`, and the number of
+/// generations that show the avalanche up to its first repeated world. If the avalanche does not
+/// settle, that number is the experiment's generations.
 pub(super) fn replay(
     experiment: &Experiment,
     condition: usize,
@@ -39,6 +41,7 @@ pub(super) fn replay(
     Ok((simulation, u64::from(last) + 1))
 }
 
+/// A supervisor that hands out no runs, and only tells the engine when to stop.
 struct StopChecker<'a>(GoOn<'a>);
 
 impl Supervisor for StopChecker<'_> {

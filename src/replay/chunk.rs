@@ -1,4 +1,4 @@
-//! Replays some runs on one thread.
+//! Replays a chunk: a few runs that one thread simulates together.
 
 use std::collections::HashMap;
 
@@ -15,22 +15,24 @@ pub struct Frame {
     pub run: u64,
     /// The generation.
     pub generation: u64,
-    /// Its cells.
+    /// The run's world at that generation.
     pub world: World,
 }
 
+/// The supervisor of one chunk. It applies `measure` to the worlds of each run that finishes.
 struct Chunk<'a, T> {
     plan: &'a Plan,
-    /// In the order in which they are wanted, which the plan's are not.
+    /// The generations in the order that was asked for. The plan has them sorted, without repeats.
     generations: &'a [u64],
     measure: &'a dyn Fn(Frame) -> T,
     go_on: GoOn<'a>,
     todo: std::slice::Iter<'a, u64>,
-    /// By run. A run that is asked for twice is there twice.
+    /// The values of each finished run, by its number. A run that is asked for twice has two lists.
     done: HashMap<u64, Vec<Vec<T>>>,
 }
 
-/// What `measure` makes of each generation of each run, in that order.
+/// Returns the result of `measure` for each world, in the order of `runs`, and within a run in the
+/// order of `generations`.
 pub(super) fn replay<T>(
     plan: &Plan,
     runs: &[u64],

@@ -1,4 +1,4 @@
-//! Writes replayed worlds as one numpy array, or as an RLE file each.
+//! Writes replayed worlds as one numpy array, or as one RLE file for each world.
 
 use std::io::Write;
 use std::path::Path;
@@ -16,12 +16,13 @@ use crate::world::World;
 use crate::{limits, machine};
 
 impl Replay {
-    /// Writes the worlds, or the same part of each, and tells how many there were.
+    /// Writes the worlds, or only the cells of each within `window`, and returns their number.
     ///
     /// A name that ends in `.npy` gets one array of booleans: runs × height × width, or with
-    /// several generations runs × generations × height × width. On the plane that needs a window.
-    /// Any other name is a folder, for a file like `run07_gen2000.rle` each. Only files that
-    /// soupstat wrote are replaced.
+    /// several generations runs × generations × height × width. On the plane, an array needs a
+    /// window. Other common file endings, such as `.rle`, are refused. Any other name is a folder,
+    /// in which each world gets a file like `run07_gen2000.rle`. Only files that soupstat wrote are
+    /// replaced.
     pub fn export(&self, path: impl AsRef<Path>, window: Option<Rect>) -> Result<u64> {
         let (path, runs) = (path.as_ref(), self.checked_runs()?);
         let world = self.experiment.condition(self.condition).grid().extent();
@@ -47,7 +48,8 @@ impl Replay {
         Ok(count * self.generations.len() as u64)
     }
 
-    /// The window, or else the whole world.
+    /// The rectangle that an array covers: the window, or else the whole world. Fails if the window
+    /// is invalid, or if there is none on the plane.
     pub(crate) fn part_for_array(&self, window: Option<Rect>) -> Result<Rect> {
         let world = self.experiment.condition(self.condition).grid().extent();
         let Some(part) = window.or(world) else {
@@ -121,7 +123,7 @@ fn check_window(window: Rect, world: Option<Rect>) -> Result<()> {
     }
     match world {
         Some(world) if !world.encloses(window) => refuse!(
-            "the window of {width}x{height} at {x},{y} reaches outside the {}x{} world",
+            "the window of {width}x{height} at {x},{y} reaches outside the {}x{} world; move it or make it smaller",
             world.width,
             world.height
         ),
@@ -129,10 +131,11 @@ fn check_window(window: Rect, world: Option<Rect>) -> Result<()> {
     }
 }
 
-/// A byte of 0 or 1 for each bit.
+/// Writes each bit of `word` as a byte of 0 or 1, from the lowest bit up.
 fn spread(word: u64, cells: &mut [u8; 64]) {
     for (byte, cells) in word.to_le_bytes().into_iter().zip(cells.as_chunks_mut::<8>().0) {
-        // Byte i keeps bit i alone, and adding 0x7f then carries into its top bit if that is set.
+        // The product has a copy of `byte` in each of its bytes, and the mask keeps only bit i of
+        // copy i. Adding 0x7f then sets the top bit of each copy that is not zero.
         let kept = (u64::from(byte) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
         *cells = ((kept + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le_bytes();
     }

@@ -1,4 +1,4 @@
-//! Gives any worlds of any runs back, by running them again.
+//! Recovers any worlds of any runs, by simulating the runs again.
 
 mod avalanche;
 mod chunk;

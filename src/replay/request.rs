@@ -1,4 +1,4 @@
-//! Which worlds are wanted, and how the threads share them.
+//! A request for replayed worlds, and how the threads share its runs.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -20,17 +20,19 @@ use crate::simulation::Simulation;
 use crate::threads::{self, SetOnDrop};
 use crate::{limits, machine};
 
-/// The worlds of one chunk take about this much at most, unless one run has more.
+/// A chunk is the runs that one thread replays together. Its worlds take about this many bytes at
+/// most, unless one run, or the fewest runs that fill the engine's vectors, take more.
 const CHUNK_BYTES: f64 = 4e6;
 const MAX_CHUNK_RUNS: u64 = 256;
-/// A run with more than this in several worlds is stepped from one to the next instead.
+/// If several generations of one run take more bytes than this, they are not kept together. The run
+/// is stepped from one generation to the next instead.
 const MAX_RUN_BYTES: f64 = 16e6;
-/// A guess at the least that a world on the plane takes.
+/// A guess at the fewest bytes that a world on the plane takes.
 const PLANE_BYTES: f64 = 16e3;
 
-/// Worlds of an experiment, had again by running them: on all threads, at the engine's speed, and
-/// with only a bounded number in memory. As it is, it gives the last generation of each run of
-/// condition 0.
+/// Recovers worlds of an experiment by simulating its runs again. It uses all threads, and keeps
+/// only a bounded number of worlds in memory. By default it gives the last generation of each run
+/// of condition 0.
 ///
 /// ```
 /// use soupstat::{Experiment, Replay};
@@ -46,7 +48,7 @@ pub struct Replay {
     pub(super) experiment: Experiment,
     folder: Option<(PathBuf, Contents)>,
     pub(super) condition: usize,
-    /// Consecutive runs are joined, so that a billion take no room.
+    /// The runs that were asked for, or None for all. Ranges keep a billion consecutive runs small.
     runs: Option<Vec<Range<u64>>>,
     pub(super) generations: Vec<u64>,
     threads: Option<usize>,
@@ -55,7 +57,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Any run can be asked for, also past the experiment's number of runs.
+    /// Replays an experiment. Any run can be asked for, even past the experiment's number of runs.
     pub fn new(experiment: &Experiment) -> Self {
         Self {
             experiment: experiment.clone(),
@@ -76,7 +78,7 @@ impl Replay {
         Ok(Self { folder: Some((folder.as_ref().into(), contents)), ..replay })
     }
 
-    /// The experiment.
+    /// The experiment that is replayed.
     pub fn experiment(&self) -> &Experiment {
         &self.experiment
     }
@@ -104,22 +106,24 @@ impl Replay {
         Self { generations: generations.into_iter().take(most).collect(), ..self }
     }
 
-    /// How many threads simulate. The default is all.
+    /// Sets how many threads simulate. The default is as many as the machine has.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
 
-    /// An engine that the CPU lacks fails the replay.
+    /// Chooses the engine. The replay fails if the CPU lacks its instructions.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
 
-    /// Setting this flag makes the replay fail soon.
+    /// Gives the replay a flag to watch. Soon after the flag is set, the replay stops with an
+    /// error.
     pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
     }
 
-    /// Measures each world on the threads, and gives the values by run and then by generation.
+    /// Calls `measure` on each world, in parallel, and returns the values in order of run and then
+    /// of generation.
     pub fn map<T: Send>(&self, measure: impl Fn(Frame) -> T + Sync) -> Result<Vec<T>> {
         let mut values = Vec::new();
         self.replay(&measure, &mut |value| {
@@ -129,7 +133,8 @@ impl Replay {
         Ok(values)
     }
 
-    /// Hands over each world on the calling thread, in that order, until `visit` fails.
+    /// Calls `visit` on each world, on the calling thread and in order of run and then of
+    /// generation. Stops at the first error.
     pub fn try_for_each<E: From<Error>>(
         &self,
         mut visit: impl FnMut(Frame) -> std::result::Result<(), E>,
@@ -137,26 +142,26 @@ impl Replay {
         self.replay(&|frame| frame, &mut visit)
     }
 
-    /// Generation 0 of one run, to be stepped at will.
+    /// Returns a simulation of one run at generation 0, for the caller to step.
     pub fn simulation(&self, run: u64) -> Result<Simulation> {
         self.clone().runs([run]).checked_runs()?;
         Simulation::new(&self.experiment, self.condition, run)
     }
 
-    /// One of a run's avalanches just after its flip, which is then generation 0. It takes the time
-    /// of those before it.
+    /// Returns a simulation of one of a run's avalanches, whose generation 0 is the world just
+    /// after the flip. The run and all its earlier avalanches are simulated first.
     pub fn avalanche(&self, run: u64, avalanche: u64) -> Result<Simulation> {
         Ok(self.avalanche_and_length(run, avalanche)?.0)
     }
 
-    /// The same, with the generations that show it to its end.
+    /// Like `avalanche`, but also returns how many generations show the avalanche to its end.
     pub(crate) fn avalanche_and_length(&self, run: u64, number: u64) -> Result<(Simulation, u64)> {
         self.clone().runs([run]).checked_runs()?;
         let go_on = || !self.stop.load(Relaxed);
         avalanche::replay(&self.experiment, self.condition, run, number, &go_on)
     }
 
-    /// The runs to replay. Fails for one that there is not.
+    /// The runs to replay. Fails if the condition or one of the runs does not exist.
     pub(super) fn checked_runs(&self) -> Result<Vec<Range<u64>>> {
         self.experiment.check_condition(self.condition)?;
         let (all, limit, place) = match (&self.folder, self.experiment.stack()) {
@@ -208,7 +213,8 @@ impl Replay {
         Plan::new(setup, timeline, Needs { worlds, ..Needs::default() }, self.engine)
     }
 
-    /// `measure` runs on the threads, and `take` gets its values in order on the calling one.
+    /// Replays the runs. `measure` is called in parallel, and `take` gets its values in order on
+    /// the calling thread.
     pub(crate) fn replay<T: Send, E: From<Error>>(
         &self,
         measure: &(dyn Fn(Frame) -> T + Sync),
@@ -221,14 +227,14 @@ impl Replay {
         let run_bytes = world_bytes * self.generations.len() as f64;
         let threads = threads::count(self.threads)?;
 
-        // A thread holds about six copies of its world besides.
+        // Besides the worlds of its chunks, a thread holds about six copies of the world it steps.
         let available = machine::available_memory(threads);
         let each =
             6.0 * world_bytes + 2.0 * run_bytes.clamp(CHUNK_BYTES, MAX_RUN_BYTES.max(world_bytes));
         if each > available {
             let (needed, available) = (byte_size(each), byte_size(available));
             return Err(Error::input(format!(
-                "replaying needs about {needed} of memory, and {available} are available"
+                "replaying needs about {needed} of memory, and {available} are available; free some memory, or use a machine with more"
             ))
             .for_lack_of_memory()
             .into());
@@ -283,7 +289,7 @@ impl Replay {
         })?
     }
 
-    /// One run after the other, holding one world at a time.
+    /// Replays one run after the other, holding only one world at a time.
     fn step_through<T, E: From<Error>>(
         &self,
         runs: Vec<Range<u64>>,

@@ -1,8 +1,9 @@
-//! An axis, whose range has passed the one check: plotters hangs on an infinite range and on a
-//! logarithmic one that reaches 0, and misplaces NaN and equal ends.
+//! Axes whose ranges are always safe to draw. Plotters hangs on an infinite range and on a
+//! logarithmic one that reaches 0, and it misplaces NaN and equal ends.
 
-/// Values outside these are treated as having no place, so that no sum or power of them overflows.
+/// No axis shows a value of greater magnitude, so that no sum or power of values overflows.
 const LARGEST: f64 = 1e100;
+/// The least value on a logarithmic axis. Ends that are closer than this count as equal.
 const SMALLEST: f64 = 1e-100;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +17,8 @@ pub enum Scale {
 }
 
 impl Scale {
-    /// Turns a value into something linear; none if the scale has no place for it.
+    /// Returns the value, or its logarithm on a logarithmic scale. None if the scale cannot show
+    /// it.
     fn flatten(&self, value: f64) -> Option<f64> {
         match self {
             Self::Log => (SMALLEST..=LARGEST).contains(&value).then(|| libm::log10(value)),
@@ -33,7 +35,8 @@ impl Scale {
 pub struct Axis {
     pub label: String,
     scale: Scale,
-    /// The flattened ends. They are finite, and far enough apart to have ticks between them.
+    /// `low` and `high` are the ends, as `Scale::flatten` gives them. They are finite, and far
+    /// enough apart to have ticks between them.
     low: f64,
     high: f64,
     /// Whether a vertical axis has its low end at the top.
@@ -41,18 +44,19 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// An axis for some values, with a little room at each end.
+    /// An axis that covers `values`, with a little room at each end.
     pub fn covering(label: &str, scale: Scale, values: impl IntoIterator<Item = f64>) -> Self {
         Self::tight(label, scale, values).widened(0.02)
     }
 
-    /// Adds a share of its length at each end. An axis of names has its room already.
+    /// Adds `share` of the axis's length at each end. An axis of names already has room there.
     pub fn widened(self, share: f64) -> Self {
         let room = if self.names().is_some() { 0.0 } else { share * (self.high - self.low) };
         Self { low: self.low - room, high: self.high + room, ..self }
     }
 
-    /// An axis that ends at the extreme values. It copes with none, one or NaN.
+    /// An axis that ends at the extreme values. Values that the scale cannot show are ignored. If
+    /// none are left, or all are equal, the axis still gets some length.
     pub fn tight(label: &str, scale: Scale, values: impl IntoIterator<Item = f64>) -> Self {
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
         for flat in values.into_iter().filter_map(|value| scale.flatten(value)) {
@@ -93,8 +97,8 @@ impl Axis {
         (self.scale.unflatten(self.low), self.scale.unflatten(self.high))
     }
 
-    /// How far along the axis a value lies: 0 at the low end and 1 at the high one, or past them.
-    /// None if the scale has no place for it.
+    /// How far along the axis a value lies: 0 at the low end, 1 at the high end, and beyond that
+    /// range outside them. None if the scale cannot show the value.
     pub fn fraction(&self, value: f64) -> Option<f64> {
         Some((self.scale.flatten(value)? - self.low) / (self.high - self.low))
     }

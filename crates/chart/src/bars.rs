@@ -1,4 +1,4 @@
-//! Kinds of objects, each with its name, its picture and a bar.
+//! Horizontal bars, each with a name, a small picture and its value as a number.
 
 use plotters::prelude::*;
 
@@ -10,23 +10,23 @@ use crate::font;
 use crate::page::TEXT;
 use crate::pen::{Align, Area, Drawn, Label, Root, Spot, stroke};
 
-/// The room for the pictures, between the names and the bars.
+/// The width that is kept for the pictures, between the names and the bars, in page units.
 pub(crate) const PICTURES: f64 = 46.0;
-/// Between a bar and its number.
+/// The gap between the end of a bar's interval and its number, in page units.
 const GAP: f64 = 6.0;
 
-/// A bar's value, to three digits.
+/// A bar's value as text, with at least three significant digits.
 fn number(bar: &Bar) -> String {
     let places = (2.0 - libm::log10(bar.value).floor()).clamp(0.0, 12.0) as usize;
     format!("{:.places$}", bar.value)
 }
 
-/// How far along the axis a bar's value or an end of its interval is drawn.
+/// The fraction of the axis at which `value` is drawn, clamped to the panel.
 fn reach(x: &Axis, value: f64) -> f64 {
     x.fraction(value).unwrap_or(0.0).clamp(0.0, 1.0)
 }
 
-/// How far the numbers stand out to the right of a panel of some width.
+/// How far the bars' numbers stick out to the right of a panel that is `width` wide.
 pub(crate) fn overhang(bars: &[Bar], x: &Axis, width: f64) -> f64 {
     let of = |bar: &Bar| GAP + font::width(&number(bar), TEXT) - (1.0 - reach(x, bar.high)) * width;
     bars.iter().map(of).fold(0.0, f64::max)
@@ -70,6 +70,7 @@ pub(crate) fn draw<B: DrawingBackend>(
     Ok(())
 }
 
+/// Draws a bar's picture around `centre`, within a square of side `room`.
 fn draw_cells<B: DrawingBackend>(
     root: &Root<B>,
     cells: &[(i64, i64)],

@@ -1,7 +1,7 @@
 //! Cuts lines and ribbons at the ends of the vertical axis. Plotters moves a point that lies
 //! outside onto the frame, which would show a level stretch where there is none.
 
-/// Fractions of the two axes.
+/// A point in a panel, as fractions of the two axes. It lies inside if both are from 0 to 1.
 pub(crate) type Place = (f64, f64);
 
 fn is_inside(place: Place) -> bool {
@@ -25,14 +25,14 @@ fn with_crossings(line: &[Place]) -> Vec<Place> {
     places
 }
 
-/// The parts of a line that lie inside.
+/// The pieces of a line that lie between the bottom and the top of the panel.
 pub(crate) fn line(line: &[Place]) -> Vec<Vec<Place>> {
     let places = with_crossings(line);
     let parts = places.split(|&place| !is_inside(place));
     parts.filter(|part| !part.is_empty()).map(without_level_points).collect()
 }
 
-/// One side of a ribbon, which follows the frame while it is outside.
+/// Clips one side of a ribbon, which then follows the frame wherever it would lie outside.
 pub(crate) fn side(side: &[Place]) -> Vec<Place> {
     let mut places = with_crossings(side);
     for place in &mut places {
@@ -41,7 +41,7 @@ pub(crate) fn side(side: &[Place]) -> Vec<Place> {
     without_level_points(&places)
 }
 
-/// The middle of a level stretch adds nothing but bytes.
+/// Drops the inner points of each level stretch, which would only make the file larger.
 fn without_level_points(places: &[Place]) -> Vec<Place> {
     let mut kept: Vec<Place> = Vec::with_capacity(places.len());
     for &place in places {

@@ -29,7 +29,7 @@ pub fn translucent(colour: Colour, opacity: f64) -> Colour {
     Colour(colour.0, colour.1, colour.2, opacity)
 }
 
-/// From dark blue at 0 to yellow at 1.
+/// The viridis colour map, from dark blue at 0 to yellow at 1.
 pub fn gradient(fraction: f64) -> Colour {
     // Plotters panics on NaN.
     ViridisRGBA::get_color(if fraction.is_nan() { 0.0 } else { fraction })

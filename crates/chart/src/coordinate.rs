@@ -1,5 +1,5 @@
-//! An axis as plotters takes it. Plotters has a type for each scale, and a figure chooses its
-//! scales as the program runs.
+//! Adapts an `Axis` to plotters. Plotters has a separate type for each scale, but a figure chooses
+//! its scales at run time, so `Coordinate` wraps both types.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use plotters::prelude::{Cartesian2d, ChartContext};
 use crate::axis::{Axis, Scale};
 use crate::ticks::Tick;
 
-/// Where a panel's data are drawn.
+/// Plotters' handle for drawing on one panel, in the coordinates of the data.
 pub(crate) type PanelContext<'a, B> = ChartContext<'a, B, Cartesian2d<Coordinate, Coordinate>>;
 
 pub(crate) struct Coordinate {
@@ -42,7 +42,7 @@ impl Ranged for Coordinate {
     type ValueType = f64;
 
     fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
-        // This is the last place to notice: cast to a whole number, NaN lands on the frame.
+        // NaN must be caught here. Once cast to an integer, it would be drawn on the frame.
         debug_assert!(value.is_finite(), "{value} has no place on an axis");
         let limits = if self.runs_down { (to, from) } else { (from, to) };
         match &self.mapping {

@@ -9,12 +9,13 @@ use crate::coordinate::PanelContext;
 use crate::figure::{Curve, Mark, Sample};
 use crate::pen::{Drawn, dash_pattern, fine, stroke};
 
-/// Draws on one panel. Every value becomes a [`Place`] first, or is left out.
+/// Draws curves on one panel. Each value first becomes a [`Place`], so that it can be clipped.
+/// Values that an axis cannot show are left out.
 struct Painter<'a, 'b, B: DrawingBackend> {
     context: &'a mut PanelContext<'b, B>,
     x: &'a Axis,
     y: &'a Axis,
-    /// The panel's width in units.
+    /// The panel's width in page units.
     width: f64,
 }
 
@@ -56,7 +57,7 @@ pub(crate) fn draw<B: DrawingBackend>(
     Ok(())
 }
 
-/// The corners of the steps through some samples.
+/// Adds a corner between each two samples, so that a line through the result forms steps.
 fn corners(samples: &[Sample]) -> Vec<Sample> {
     let mut corners = Vec::from_iter(samples.first().copied());
     for pair in samples.windows(2) {
@@ -71,8 +72,8 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
         Some((self.x.fraction(sample.x)?, self.y.fraction(sample.y)?))
     }
 
-    /// The two ends of a sample's band. One that has no place, such as 0 on a logarithmic axis,
-    /// lies just outside the panel.
+    /// The two ends of a sample's band. An end that the axis cannot show, such as 0 on a
+    /// logarithmic axis, is put just outside the panel.
     fn band(&self, sample: &Sample) -> Option<(Place, Place)> {
         let (x, _) = self.place(sample)?;
         if sample.low.is_nan() || sample.high.is_nan() {
@@ -135,7 +136,8 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
         Ok(())
     }
 
-    /// Plotters' own error bar has caps no wider than its dot, and cannot leave an end open.
+    /// Draws error bars from lines. Plotters' own error bar has caps no wider than its dot, and
+    /// cannot leave an end open.
     fn error_bars(&mut self, curve: &Curve) -> Drawn<B> {
         let style = stroke(curve.colour, 1.0);
         let cap = (0.17 * self.width / curve.samples.len() as f64).min(4.0);
@@ -173,7 +175,7 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
             };
             let floor = self.y.fraction(0.0).unwrap_or(0.0).max(0.0);
             if top > floor {
-                // A few runs among a million still show.
+                // A least height keeps a column of a few runs visible beside one of a million.
                 let top = top.max(floor + 0.003).min(1.0);
                 let gap = (0.5 / self.width).min(0.1 * (right - left));
                 let corners = [self.value((left + gap, top)), self.value((right - gap, floor))];

@@ -1,4 +1,4 @@
-//! Has plotters draw a layout, on any back end.
+//! Draws a layout with plotters, for both PNG and SVG.
 
 use plotters::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::pen::{Area, Drawn, Root, Spot, dash_pattern, fine, stroke, text_style
 use crate::ticks::Tick;
 use crate::{bars, curves};
 
-/// All but the white page and the images, which lie below it.
+/// Draws everything except the white page and the images, which the caller puts underneath.
 pub(crate) fn draw<B: DrawingBackend>(layout: &Layout, backend: B) -> Drawn<B> {
     let root = backend.into_drawing_area();
     for (panel, frame) in layout.figure.panels.iter().zip(&layout.frames) {
@@ -33,7 +33,8 @@ pub(crate) fn draw<B: DrawingBackend>(layout: &Layout, backend: B) -> Drawn<B> {
 fn draw_panel<B: DrawingBackend>(root: &Root<B>, panel: &Panel, frame: &PanelFrame) -> Drawn<B> {
     let [(left, top), (right, bottom)] = frame.area.corners();
     let (width, height) = root.dim_in_pixel();
-    // The layout has kept the labels' room free, so plotters may have all to the left and below.
+    // The layout has kept room free for the ticks' labels, so plotters may treat the whole page to
+    // the left of the panel and below it as its label areas.
     let mut context = ChartBuilder::on(root)
         .margin_top(top)
         .margin_right(width as i32 - right)

@@ -1,22 +1,22 @@
-//! What a chart shows: numbers, labels and colours, with no word on where they go.
+//! What a chart shows: numbers, labels and colours, without their positions on the page.
 
 use crate::axis::Axis;
 use crate::colour::Colour;
 
 pub struct Figure {
-    /// This, the caption and any label may be empty, and then take no room.
+    /// The title, like the caption and any label, may be empty, and then takes no room.
     pub title: String,
     pub caption: String,
     pub key: Key,
-    /// In reading order. There is at least one.
+    /// The panels, from left to right and then downwards. There is at least one.
     pub panels: Vec<Panel>,
 }
 
-/// Explains the colours and dashes of all panels.
+/// The legend and the colour bar, which explain the colours and dashes of all panels.
 #[derive(Clone, Default)]
 pub struct Key {
     pub legend: Vec<LegendEntry>,
-    /// The values that the gradient stands for, in curves and in images.
+    /// The axis of the colour bar, for curves and images that show values as colours.
     pub gradient: Option<Axis>,
 }
 
@@ -27,6 +27,7 @@ pub struct LegendEntry {
     pub swatch: Swatch,
 }
 
+/// The short stroke that a legend draws beside a label.
 #[derive(Clone, Copy)]
 pub enum Swatch {
     Line(Dash),
@@ -34,6 +35,7 @@ pub enum Swatch {
     Ribbon,
 }
 
+/// One pair of axes and the data between them.
 pub struct Panel {
     pub title: String,
     pub x: Axis,
@@ -42,25 +44,26 @@ pub struct Panel {
 }
 
 pub enum Body {
-    /// Later ones lie on top.
+    /// Later curves are drawn over earlier ones.
     Curves(Vec<Curve>),
     Image(Image),
-    /// One for each of the first names of the vertical axis.
+    /// Horizontal bars. Bar i belongs to name i of the vertical axis, which may have more names.
     Bars(Vec<Bar>),
 }
 
 #[derive(Clone)]
 pub struct Curve {
-    /// By rising `x`.
+    /// The samples, in order of rising `x`.
     pub samples: Vec<Sample>,
     pub mark: Mark,
     pub colour: Colour,
+    /// The colour of the band around the line.
     pub ribbon: Colour,
     pub dash: Dash,
 }
 
-/// A value, in a band from `low` to `high`. An infinite end is an open one. A value that has no
-/// place on its axis, such as NaN, leaves a gap.
+/// A value `y`, in a band from `low` to `high`. An infinite end leaves the band open on that side.
+/// A value that its axis cannot show, such as NaN, leaves a gap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub x: f64,
@@ -76,17 +79,18 @@ impl Sample {
     }
 }
 
+/// How a curve's samples are drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
     /// A line in a ribbon.
     Line,
-    /// A line below all else, as for a single run.
+    /// A thin line behind all other curves, as for a single run.
     ThinLine,
     /// A line in a ribbon, both of which keep their height up to the next sample.
     Steps,
     /// Dots with error bars.
     Dots,
-    /// The same, with a line through them.
+    /// Dots with error bars, and a line through the dots.
     JoinedDots,
     /// A histogram: a column from each sample to the next.
     Columns,
@@ -99,17 +103,19 @@ pub enum Dash {
     Dotted,
 }
 
-/// Values as colours of the key's gradient. It fills its panel.
+/// A grid of values, drawn as colours of the key's gradient. An image fills its panel.
 pub struct Image {
     pub columns: usize,
-    /// Row by row, from the low ends of both axes. NaN stays white.
+    /// The values row by row, from the low ends of both axes. NaN is drawn white.
     pub values: Vec<f64>,
-    /// Whether a unit is equally long on both axes, as in a picture of a world.
+    /// Whether a step of 1 is equally long on both axes, as in a picture of a world.
     pub is_to_scale: bool,
 }
 
+/// A horizontal bar of length `value`, with an interval from `low` to `high`.
 pub struct Bar {
-    /// A picture, from 0,0; none for what has no one shape.
+    /// The filled cells of a small picture beside the bar, with 0,0 at its top left. None if the
+    /// bar stands for no single shape.
     pub cells: Option<Vec<(i64, i64)>>,
     pub value: f64,
     pub low: f64,

@@ -8,7 +8,7 @@ pub(crate) static FONT: LazyLock<FontRef> = LazyLock::new(|| {
     FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid")
 });
 
-/// The font's units to an em.
+/// Glyphs are measured in font units, of which an em (the font size) has this many.
 pub(crate) const FONT_UNITS_PER_EM: f64 = 2048.0;
 
 /// Each glyph of a text, and how far it moves the pen, in font units.
@@ -26,7 +26,7 @@ pub(crate) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64)
     texts.into_iter().map(|text| width(text, size)).fold(0.0, f64::max)
 }
 
-/// Cuts a text to a width, with an ellipsis.
+/// Cuts a text that is wider than `room`, and ends it with an ellipsis.
 fn shorten(text: &str, size: f64, room: f64) -> String {
     if width(text, size) <= room {
         return text.into();
@@ -44,9 +44,10 @@ pub(crate) fn fits(text: &str, size: f64, room: f64, most: usize) -> bool {
     wrap(text, size, room, most).join(" ") == wrap(text, size, f64::INFINITY, 1).concat()
 }
 
-/// Breaks a text into at most `most` lines of a width. Users' text is safe to draw after this.
+/// Breaks a text into at most `most` lines no wider than `room`, cutting off what does not fit.
+/// Control characters become spaces, so the lines are safe to draw even if a user wrote them.
 pub(crate) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
-    // XML has no way to write these.
+    // XML cannot hold most control characters, nor U+FFFE and U+FFFF.
     let is_gap = |c: char| c == ' ' || c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(is_gap).filter(|word| !word.is_empty()) {

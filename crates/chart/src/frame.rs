@@ -1,4 +1,5 @@
-//! The frame around one panel's data: as many ticks as their labels leave room for.
+//! The frame around one panel's data, with as many ticks as their labels leave room for. All
+//! lengths are in page units.
 
 use crate::axis::Axis;
 use crate::figure::{Body, Panel};
@@ -9,24 +10,25 @@ use crate::{bars, font};
 
 /// The length of a tick. Plotters puts its label twice as far from the axis.
 pub(crate) const TICK: f64 = 4.0;
-/// From the middle of one label to that of the next, where they are stacked.
+/// The least distance between the middles of two labels that are stacked.
 const PITCH: f64 = 1.15 * TEXT;
 const MAX_TICKS: usize = 11;
-/// Of more names than this only some are written.
+/// The most names that are written along a horizontal axis.
 const MAX_NAMES: usize = 40;
 
 pub(crate) struct PanelFrame {
     /// The room for the data.
     pub(crate) area: Area,
-    /// A tick with an empty label only gets its line.
+    /// The ticks of the horizontal axis. A tick with an empty label still gets its line.
     pub(crate) x_ticks: Vec<Tick>,
     pub(crate) y_ticks: Vec<Tick>,
-    /// How far its text may stand out to the sides.
+    /// How far the panel's text may stick out to either side of `area`.
     pub(crate) overhang: f64,
 }
 
 impl PanelFrame {
-    /// `left` is the room for the vertical axis's numbers. None if the bars of a panel do not fit.
+    /// Chooses a panel's ticks. `left` is the room for the vertical axis's numbers. Returns None if
+    /// the panel's bars do not fit.
     pub(crate) fn new(panel: &Panel, area: Area, left: f64, overhang: f64) -> Option<Self> {
         let y_ticks = match panel.body {
             Body::Bars(_) if area.height() < PITCH * panel.y.names()?.len() as f64 => return None,
@@ -46,7 +48,7 @@ impl PanelFrame {
     }
 }
 
-/// The room that a panel of some height needs to its left, but for the axis's label.
+/// The room that a panel needs to its left for numbers or names, without the axis's label.
 pub(crate) fn numbers_width(panel: &Panel, height: f64) -> f64 {
     if let Body::Bars(_) = panel.body {
         return bars::PICTURES + font::widest(panel.y.names().unwrap_or_default(), TEXT);
@@ -55,7 +57,7 @@ pub(crate) fn numbers_width(panel: &Panel, height: f64) -> f64 {
     3.0 * TICK + font::widest(ticks.iter().map(|tick| &tick.label), TEXT)
 }
 
-/// The room that a panel of some width needs below it, but for the axis's label.
+/// The room that a panel needs below it for numbers or names, without the axis's label.
 pub(crate) fn numbers_height(panel: &Panel, width: f64) -> f64 {
     match panel.x.names() {
         Some(names) if has_upright_names(&panel.x, width) => 3.0 * TICK + font::widest(names, TEXT),
@@ -63,7 +65,7 @@ pub(crate) fn numbers_height(panel: &Panel, width: f64) -> f64 {
     }
 }
 
-/// How far the text of a panel of some width stands out to its sides.
+/// How far the text of a panel that is `width` wide sticks out to its sides.
 pub(crate) fn overhang(panel: &Panel, width: f64) -> f64 {
     let mut most = match &panel.body {
         Body::Bars(all) => bars::overhang(all, &panel.x, width),
@@ -81,8 +83,8 @@ fn tick_overhang(tick: &Tick, width: f64) -> f64 {
     font::width(&tick.label, TEXT) / 2.0 - width * tick.fraction.min(1.0 - tick.fraction)
 }
 
-/// Whether an axis's names do not fit side by side, and have no order that would let a reader
-/// guess those left out.
+/// Whether a horizontal axis's names are turned to read upwards. They are if they do not fit side
+/// by side, unless they are numbers or very many, in which case some are left out instead.
 pub(crate) fn has_upright_names(axis: &Axis, width: f64) -> bool {
     axis.names().is_some_and(|names| {
         let are_numbers = names.iter().all(|name| name.parse::<f64>().is_ok());
@@ -90,6 +92,7 @@ pub(crate) fn has_upright_names(axis: &Axis, width: f64) -> bool {
     })
 }
 
+/// Whether the labels of `ticks` fit side by side on an axis that is `width` long.
 fn are_apart(ticks: &[Tick], width: f64) -> bool {
     let half = |tick: &Tick| font::width(&tick.label, TEXT) / 2.0;
     ticks.windows(2).all(|pair| {
@@ -107,6 +110,7 @@ fn horizontal_ticks(axis: &Axis, width: f64) -> Vec<Tick> {
     choices.find(|ticks| are_apart(ticks, width)).unwrap_or_else(|| only_first(axis))
 }
 
+/// The most ticks to try on a vertical axis that is `height` long.
 fn most_vertical(axis: &Axis, height: f64) -> usize {
     match axis.names() {
         Some(_) => (height / 20.0) as usize + 1,
@@ -114,7 +118,8 @@ fn most_vertical(axis: &Axis, height: f64) -> usize {
     }
 }
 
-/// Up to `most` ticks along a height, whose labels fit in `room` beside it.
+/// About `most` ticks or fewer for a vertical axis, whose labels do not overlap and are no wider
+/// than `room` allows.
 pub(crate) fn vertical_ticks(axis: &Axis, height: f64, most: usize, room: f64) -> Vec<Tick> {
     let fit = |ticks: &Vec<Tick>| {
         ticks.iter().all(|tick| 2.0 * TICK + font::width(&tick.label, TEXT) <= room + 0.01)

@@ -1,11 +1,12 @@
-//! A panel's image as pixels. Plotters would write a rectangle for each value into the SVG, since
-//! it embeds pictures only with the large `image` crate.
+//! Turns a panel's image into pixels. Plotters would write a rectangle for each value into the SVG,
+//! since it embeds pictures only with the large `image` crate.
 
 use crate::axis::Axis;
 use crate::colour::gradient;
 use crate::figure::Image;
 
-/// Rows of red, green and blue from the top, stretched to a size in pixels.
+/// The image's RGB pixels, row by row from the top, stretched to `size`. Each pixel takes the
+/// colour of the value under its centre.
 pub(crate) fn pixels(
     image: &Image,
     colours: &Axis,

@@ -1,7 +1,8 @@
-//! Where a figure's title, key and caption go. Each takes its room from the page, and the panels
-//! get the rest, so nothing overlaps.
+//! Places a figure's title, key and caption. Each takes its room from the page, and the panels get
+//! the rest, so nothing overlaps. All lengths are in page units.
 //!
-//! Plotters cannot wrap a text or measure it in our font, and its legend lies on top of the data.
+//! Plotters' own layout is not used: it cannot wrap text or measure it in the embedded font, and
+//! its legend lies on top of the data.
 
 use crate::axis::Axis;
 use crate::colour::{Colour, INK, MUTED};
@@ -13,26 +14,28 @@ use crate::panels::{self, LABEL_LINES};
 use crate::pen::{Align, Area, Label, Spot};
 use crate::ticks::ticks;
 
-/// The length of a legend's sample of a line.
+/// The length of the stroke beside a legend's label.
 pub(crate) const SWATCH: f64 = 23.0;
+/// The width of the colour bar.
 const BAR_WIDTH: f64 = 13.0;
+/// The number of ticks that the colour bar aims for.
 const BAR_TICKS: usize = 7;
 
-/// A figure on a page.
+/// A figure with the position of each of its panels and labels on a page.
 pub struct Layout<'a> {
     pub(crate) figure: &'a Figure,
     pub(crate) page: Page,
-    /// All text but what plotters writes at the ticks.
+    /// All text except the ticks' labels that plotters writes and the text of bars.
     pub(crate) labels: Vec<Label>,
     /// The left end of each legend entry's swatch.
     pub(crate) swatches: Vec<Spot>,
     pub(crate) colour_bar: Option<Area>,
-    /// One for each panel.
+    /// The frame of each panel, in the order of the figure's panels.
     pub(crate) frames: Vec<PanelFrame>,
 }
 
 impl<'a> Layout<'a> {
-    /// None if the text leaves too little room for the data.
+    /// Lays a figure out. Returns None if the text leaves too little room for the data.
     pub fn new(figure: &'a Figure, page: Page) -> Option<Self> {
         let mut layout = Self {
             figure,
@@ -78,7 +81,7 @@ impl<'a> Layout<'a> {
         layout.labels.iter().all(|label| is_on_page(label, &page)).then_some(layout)
     }
 
-    /// Returns their height.
+    /// Adds left-aligned lines of text from `top` downwards, and returns their height.
     fn add_lines(
         &mut self,
         lines: Vec<String>,
@@ -96,7 +99,8 @@ impl<'a> Layout<'a> {
         height
     }
 
-    /// Fills rows from the top of `free`, and returns their height.
+    /// Adds the legend in rows from the top of `free`, and returns its height. Returns None if an
+    /// entry is wider than `free`.
     fn add_legend(&mut self, entries: &[LegendEntry], free: Area) -> Option<f64> {
         if entries.is_empty() {
             return Some(0.0);
@@ -121,7 +125,8 @@ impl<'a> Layout<'a> {
         Some(y + 0.5 * TEXT + padding - free.top)
     }
 
-    /// To the right of the panels, and as high as those whose colours it explains.
+    /// Adds the colour bar to the right of the panels. It spans the height of the images, or of all
+    /// panels if there are no images.
     fn add_colour_bar(&mut self, axis: &Axis, label: Vec<String>) {
         let mut bar = self.frames[self.frames.len() - 1].area;
         let is_image = |panel: &Panel| matches!(panel.body, Body::Image(_));
@@ -160,7 +165,8 @@ fn bar_numbers_width(axis: &Axis) -> f64 {
     8.0 + font::widest(ticks(axis, BAR_TICKS).iter().map(|tick| &tick.label), TEXT)
 }
 
-/// Only an upright label is centred on something that may be shorter than it.
+/// Whether a label stays on the page. Only an upright label needs the check, since it is centred on
+/// an axis that may be shorter than its text.
 fn is_on_page(label: &Label, page: &Page) -> bool {
     let half = font::width(&label.text, label.size) / 2.0;
     label.align != Align::Upright || (half..=page.height - half).contains(&label.spot.1)

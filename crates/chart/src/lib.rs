@@ -1,8 +1,10 @@
-//! Charts. A [`Figure`] says what to show, as plain data. A [`Layout`] finds the place of each of
-//! its parts on a [`Page`], and plotters draws them, as a PNG or an SVG.
+//! Draws charts. A [`Figure`] says what to show, as plain data. A [`Layout`] finds the place of
+//! each panel, label and legend on a [`Page`], and the plotters crate draws them as a PNG or an
+//! SVG.
 //!
 //! Plotters maps the coordinates, chooses the ticks, and draws the mesh, the series and the colour
-//! map. The rest is ours, and each file says why.
+//! map. This crate does the rest, and each file says why. Lengths are in *page units*, which
+//! `page.rs` defines.
 
 mod axis;
 mod bars;

@@ -1,4 +1,4 @@
-//! A layout as the bytes of a PNG or an SVG.
+//! Encodes a layout as a PNG or an SVG.
 
 use std::io;
 
@@ -16,10 +16,11 @@ use crate::raster::Raster;
 use crate::{image, png_file};
 
 const RGB: (png::ColorType, png::BitDepth) = (png::ColorType::Rgb, png::BitDepth::Eight);
-/// Some viewers blur an image as they enlarge it, so one in an SVG has at least so many pixels a side.
+/// The least number of pixels on a side of an image in an SVG. Some viewers blur a small image as
+/// they enlarge it.
 const SHARP_PIXELS: usize = 200;
 
-/// A panel's image in its place.
+/// A panel's image, with its colour scale and its area on the page.
 struct Placed<'a> {
     image: &'a Image,
     colours: &'a Axis,
@@ -43,6 +44,7 @@ fn images<'a>(layout: &Layout<'a>) -> Vec<Placed<'a>> {
     images
 }
 
+/// The size of the page on the fine grid that plotters draws on.
 fn grid_size(layout: &Layout) -> (u32, u32) {
     (fine(layout.page.width) as u32, fine(layout.page.height) as u32)
 }

@@ -1,16 +1,18 @@
 //! How large a chart and its text are, on a screen or on paper.
 //!
-//! All lengths are in *units*, of which a tick's label is always 12.5 high. So lines and gaps grow
-//! with the text, and a page with larger text has fewer units.
+//! This crate measures lengths in *page units*, which are defined by the text: the font size of a
+//! tick's label is always 12.5 page units. So lines and gaps grow with the text, and a page with
+//! larger text is fewer page units wide.
 
 use soupstat_base::error::{Result, refuse};
 
-/// The size of ticks' labels and of legends, in units.
+/// The font size of ticks' labels and of legends, in page units.
 pub(crate) const TEXT: f64 = 12.5;
-/// From one line of text to the next, as a multiple of its size.
+/// The distance from one line of text to the next, as a multiple of the font size.
 pub(crate) const LEADING: f64 = 1.35;
 
-/// A chart for a screen is laid out as if it had at least this size, with text of 9 points.
+/// The default size of a chart. A size in pixels without a dpi is laid out as the smallest page of
+/// its shape that is at least this large.
 const USUAL_INCHES: (f64, f64) = (8.0, 5.0);
 const USUAL_POINTS: f64 = 9.0;
 const USUAL_DPI: f64 = 200.0;
@@ -23,10 +25,11 @@ pub enum PageSize {
     Inches(f64, f64),
 }
 
+/// The size of a chart and of its text. All but `pixels` and `inches` are in page units.
 #[derive(Clone, Copy, Debug)]
 pub struct Page {
     pub(crate) pixels: (u32, u32),
-    /// Its size on paper, if that was asked for.
+    /// The size on paper. None unless a size on paper, a font size or a dpi was asked for.
     pub(crate) inches: Option<(f64, f64)>,
     pub(crate) width: f64,
     pub(crate) height: f64,
@@ -37,7 +40,8 @@ pub struct Page {
 }
 
 impl Page {
-    /// With a size on paper or a font size, all text has one size, and the margins are narrow.
+    /// Makes a page with text of `points` points. With a size on paper or a font size, all text has
+    /// one size, and the margins are narrow. Fails if a side has too few or too many pixels.
     pub fn new(size: Option<PageSize>, points: Option<f64>, dpi: Option<f64>) -> Result<Self> {
         let (inches, resolution) = match size {
             None => (USUAL_INCHES, dpi.unwrap_or(USUAL_DPI)),
@@ -83,7 +87,6 @@ impl Page {
     }
 
     /// The size in inches, the text's size in points, and the dots per inch.
-
     pub fn on_paper(&self) -> ((f64, f64), f64, f64) {
         let usual = USUAL_POINTS / (72.0 * TEXT);
         let inches = self.inches.unwrap_or((self.width * usual, self.height * usual));
@@ -95,7 +98,7 @@ impl Page {
         (self.height / (LEADING * TEXT)) as usize
     }
 
-    /// Whether two panels side by side each have room for a good look.
+    /// Whether the page is wide enough for two readable panels side by side.
     pub fn is_wide(&self) -> bool {
         self.width >= 600.0
     }

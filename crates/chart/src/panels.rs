@@ -1,4 +1,5 @@
-//! Arranges panels in a grid. An axis or a label that all of them share is written once.
+//! Arranges panels in a grid. An axis or a label that all of them share is written once. All
+//! lengths are in page units.
 
 use crate::colour::{INK, MUTED};
 use crate::figure::{Body, Image, Panel};
@@ -9,40 +10,45 @@ use crate::pen::{Align, Area, Label, Spot};
 
 /// The least width and height of the room for the data.
 const SMALLEST: f64 = 3.0 * TEXT;
-/// A world that is longer than this for its width is not drawn to scale.
+/// The greatest ratio of an image's sides that is drawn to scale. A longer image is squeezed.
 const LONGEST: f64 = 5.0;
-/// The most lines of a panel's title, and of an axis's label.
+/// The most lines of a panel's title.
 const TITLE_LINES: usize = 4;
+/// The most lines of an axis's label.
 pub(crate) const LABEL_LINES: usize = 3;
 
-/// What the panels have in common, in one direction.
+/// Whether all panels have the same label, and the same axis, in one direction.
 #[derive(Clone, Copy)]
 struct Sharing {
     label: bool,
     axis: bool,
 }
 
-/// The measures that are the same for all panels.
+/// The sizes and distances that are the same for all panels.
 struct PanelGrid<'a> {
     panels: &'a [Panel],
     columns: usize,
     x: Sharing,
     y: Sharing,
     label_size: f64,
-    /// The lengths to which the axes' labels are wrapped.
+    /// The length to which the horizontal axis's label is wrapped.
     x_label_length: f64,
+    /// The length to which the vertical axis's label is wrapped.
     y_label_length: f64,
-    /// The room around a panel's data.
+    /// The width of the vertical axis's label. This and the next three fields are the margins
+    /// around a panel's data.
     y_label_width: f64,
     numbers_width: f64,
     numbers_height: f64,
     overhang: f64,
-    /// The first panel's room for data, and the distances to those of its neighbours.
+    /// The first panel's room for data.
     first: Area,
+    /// The distance from one column of panels to the next, and from one row to the next.
     pitch: (f64, f64),
 }
 
-/// Adds the panels' text to `labels`. None if they do not fit.
+/// Returns a frame for each panel within `free`, and adds the panels' text to `labels`. Returns
+/// None if the panels do not fit.
 pub(crate) fn arrange(
     panels: &[Panel],
     page: &Page,
@@ -72,7 +78,7 @@ fn is_to_scale(panel: &Panel) -> bool {
     matches!(panel.body, Body::Image(Image { is_to_scale: true, .. }))
 }
 
-/// The fewest columns that give the largest panels of a pleasant shape.
+/// The fewest columns that give the largest panels, taking a panel to be 1.1 times as wide as high.
 fn best_columns(count: usize, free: Area) -> usize {
     let size = |columns: usize| {
         (free.width() / columns as f64 / 1.1).min(free.height() / count.div_ceil(columns) as f64)
@@ -85,6 +91,7 @@ fn title(panel: &Panel, width: f64) -> Vec<String> {
 }
 
 impl<'a> PanelGrid<'a> {
+    /// Returns None if some text would be cut off, or the data would get too little room.
     fn new(panels: &'a [Panel], page: &Page, free: Area) -> Option<Self> {
         let columns = best_columns(panels.len(), free);
         let (across, down) = (columns as f64, panels.len().div_ceil(columns) as f64);
@@ -109,7 +116,8 @@ impl<'a> PanelGrid<'a> {
         let x_label_height = most(&|panel| thickness(&panel.x.label, x_label_length));
         let y_label_width = most(&|panel| thickness(&panel.y.label, y_label_length));
 
-        // Widths come first, from a rough height. They decide how titles wrap and names stand.
+        // The widths are found first, from a rough height. They decide how titles wrap and whether
+        // names are turned upright, which then decides the heights.
         let numbers_width = most(&|panel| frame::numbers_width(panel, free.height() / down));
         let left = y_label_width + numbers_width;
         let side_by_side = unless(y.axis, numbers_width) + unless(y.label, y_label_width);
@@ -167,6 +175,7 @@ impl<'a> PanelGrid<'a> {
         Area { left, top, right: left + width, bottom: top + height }
     }
 
+    /// Makes the frame of panel `index`, and adds the panel's own text to `labels`.
     fn place(&self, index: usize, labels: &mut Vec<Label>) -> Option<PanelFrame> {
         let (panel, area) = (&self.panels[index], self.area(index));
         let mut frame = PanelFrame::new(panel, area, self.numbers_width, self.overhang)?;
@@ -221,7 +230,8 @@ impl<'a> PanelGrid<'a> {
     }
 }
 
-/// Lines of text that start at a spot, and follow each other downwards or, upright, to the right.
+/// Adds centred lines of text that start at a spot. They follow each other downwards, or to the
+/// right if they are upright.
 fn add_centred(labels: &mut Vec<Label>, lines: Vec<String>, (x, y): Spot, size: f64, align: Align) {
     for (line, text) in lines.into_iter().enumerate() {
         let offset = (0.65 + LEADING * line as f64) * size;

@@ -1,7 +1,7 @@
-//! From the page's units to plotters' coordinates, lines and text.
+//! Turns lengths in page units (see `page.rs`) into plotters' coordinates, lines and text.
 //!
-//! Plotters' back ends take whole coordinates only, so they are given a grid ten times finer than
-//! a unit. That is what keeps the lines smooth.
+//! Plotters takes whole coordinates only, so it draws on a *fine grid* with ten steps to a page
+//! unit. A coarser grid would make lines jagged.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -11,15 +11,18 @@ use crate::colour::Colour;
 use crate::figure::Dash;
 use crate::raster::EM;
 
+/// The steps of the fine grid in one page unit.
 const FINE: f64 = 10.0;
 
-/// The whole page, on a back end.
+/// Plotters' drawing area for the whole page.
 pub(crate) type Root<B> = DrawingArea<B, Shift>;
+/// The result of drawing something with plotters.
 pub(crate) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-/// In units from the page's top left.
+/// A point, in page units from the page's top left.
 pub(crate) type Spot = (f64, f64);
 
+/// A rectangle, in page units from the page's top left.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Area {
     pub(crate) left: f64,
@@ -37,16 +40,18 @@ impl Area {
         self.bottom - self.top
     }
 
-    /// The spot at some fractions of the width and, upwards, of the height.
+    /// The spot at fraction `x` of the width from the left, and `y` of the height from the bottom.
     pub(crate) fn at(self, x: f64, y: f64) -> Spot {
         (self.left + x * self.width(), self.bottom - y * self.height())
     }
 
+    /// The top left and the bottom right corner, on the fine grid.
     pub(crate) fn corners(self) -> [(i32, i32); 2] {
         [(fine(self.left), fine(self.top)), (fine(self.right), fine(self.bottom))]
     }
 }
 
+/// Converts a length to steps of the fine grid.
 pub(crate) fn fine(page_units: f64) -> i32 {
     debug_assert!(page_units.is_finite());
     (page_units * FINE).round() as i32
@@ -56,7 +61,7 @@ pub(crate) fn stroke(colour: Colour, width: f64) -> ShapeStyle {
     colour.stroke_width(fine(width) as u32)
 }
 
-/// The lengths of a dash and of the gap after it.
+/// The lengths of a dash and of the gap after it, on the fine grid. None for a solid line.
 pub(crate) fn dash_pattern(dash: Dash) -> Option<(i32, i32)> {
     match dash {
         Dash::Solid => None,
@@ -69,7 +74,7 @@ pub(crate) fn text_style(size: f64, colour: Colour) -> TextStyle<'static> {
     ("DejaVu Sans, Verdana, sans-serif", size * FINE / EM).into_font().color(&colour)
 }
 
-/// How a text lies on its spot. It is always centred in its own height.
+/// How a text is aligned to its spot. The spot is always halfway up the letters.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Align {
     Left,
@@ -77,7 +82,7 @@ pub(crate) enum Align {
     Right,
     /// Centred, and read from the bottom up.
     Upright,
-    /// Read from the bottom up to the spot.
+    /// Read from the bottom up, and ending at the spot.
     Hanging,
 }
 

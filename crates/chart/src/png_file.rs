@@ -1,10 +1,10 @@
-//! Signed PNG files.
+//! Encodes PNG files, with a comment that marks them as written by soupstat.
 
 use std::io;
 
 use soupstat_base::words::SIGNATURE;
 
-/// A PNG of some rows of pixels. With `dpi`, it states how large it is on paper.
+/// Encodes rows of pixels as a PNG. With `dpi`, the file states how large it is on paper.
 pub fn encode(
     (width, height): (u32, u32),
     (colours, depth): (png::ColorType, png::BitDepth),

@@ -1,5 +1,5 @@
-//! A plotters back end on tiny-skia. Plotters' own bitmap has no anti-aliased thick lines, and
-//! drawing it larger to scale it down takes longer than the default experiment.
+//! Lets plotters draw pixels with tiny-skia. Plotters' own bitmap has no anti-aliased thick lines,
+//! and drawing a larger bitmap to scale it down takes longer than the default experiment.
 
 use std::convert::Infallible;
 
@@ -25,7 +25,7 @@ pub(crate) struct Raster<'a> {
 }
 
 impl<'a> Raster<'a> {
-    /// Plotters' coordinates, up to `size`, cover the whole pixmap.
+    /// Draws on `pixmap`, scaled so that plotters' coordinates from 0 to `size` cover all of it.
     pub(crate) fn new(pixmap: &'a mut Pixmap, size: (u32, u32)) -> Self {
         let to_pixels = Transform::from_scale(
             pixmap.width() as f32 / size.0 as f32,
@@ -53,6 +53,7 @@ fn paint(BackendColor { rgb: (red, green, blue), alpha }: BackendColor) -> Paint
     paint
 }
 
+/// The path through `points`. None if there are fewer than two.
 fn through(points: impl IntoIterator<Item = BackendCoord>) -> Option<Path> {
     let (mut path, mut points) =
         (PathBuilder::new(), points.into_iter().map(|(x, y)| (x as f32, y as f32)));
@@ -112,7 +113,7 @@ impl DrawingBackend for Raster<'_> {
         self.draw_path([from, to], style)
     }
 
-    /// On whole pixels, so that neighbours meet without seams.
+    /// Fills a rectangle on whole pixels, so that neighbouring rectangles meet without seams.
     fn draw_rect<S: BackendStyle>(
         &mut self,
         from: BackendCoord,

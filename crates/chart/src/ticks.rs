@@ -1,7 +1,8 @@
 //! Round values along an axis, and their labels.
 //!
-//! Plotters chooses them, on whole multiples of a power of ten. Its search on floats drops ticks
-//! to rounding errors, and on a logarithmic axis gives none between two powers of ten.
+//! Plotters chooses the values, but is only asked about integers, which stand for multiples of a
+//! power of ten or for exponents. Its search on floats loses ticks to rounding errors, and on a
+//! logarithmic axis it gives none between two powers of ten.
 
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordi64;
@@ -12,12 +13,12 @@ use crate::axis::{Axis, Scale};
 #[derive(Clone, Debug)]
 pub(crate) struct Tick {
     pub(crate) value: f64,
-    /// How far along the axis it lies.
+    /// How far along the axis the tick lies, from 0 to 1.
     pub(crate) fraction: f64,
     pub(crate) label: String,
 }
 
-/// At most about `most` ticks, from the low end.
+/// About `most` ticks or fewer, in order from the low end.
 pub(crate) fn ticks(axis: &Axis, most: usize) -> Vec<Tick> {
     let (low, high) = axis.ends();
     let labelled = match axis.scale() {
@@ -39,12 +40,12 @@ pub(crate) fn ticks(axis: &Axis, most: usize) -> Vec<Tick> {
 }
 
 fn round_numbers(low: f64, high: f64, most: usize) -> Vec<i64> {
-    // Plotters needs room for three, or it searches until its step overflows.
+    // Plotters must be allowed three ticks, or it searches until its step overflows.
     RangedCoordi64::from(low.ceil() as i64..high.floor() as i64).key_points(most.max(2) + 1)
 }
 
 fn linear(low: f64, high: f64, most: usize, is_whole: bool) -> Vec<(f64, String)> {
-    // The range is some thousands of units of 10^power.
+    // The power is chosen so that the range spans some thousands of multiples of 10^power.
     let mut power = libm::log10(high - low).floor() as i32 - 3;
     if is_whole && high - low >= 1.0 {
         power = power.max(0);
@@ -58,6 +59,7 @@ fn linear(low: f64, high: f64, most: usize, is_whole: bool) -> Vec<(f64, String)
     multiples.into_iter().map(|multiple| labelled(multiple, power)).collect()
 }
 
+/// Ticks at 1, 2 and 5 times each power of ten if there is room, or else at powers of ten alone.
 fn logarithmic(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
     let (first, last) = (libm::log10(low), libm::log10(high));
     let mut ticks = Vec::new();
