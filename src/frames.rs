@@ -21,12 +21,12 @@ const USUAL_SIDE: u64 = 400;
 
 /// A part of a world, and the pixels to a side of each cell.
 #[derive(Clone, Copy)]
-struct Camera {
+struct Viewport {
     view: Rect,
     scale: usize,
 }
 
-impl Camera {
+impl Viewport {
     fn new(view: Rect, scale: Option<u32>) -> Result<Self> {
         let (width, height) = (u64::from(view.width), u64::from(view.height));
         if width * height == 0 || scale == Some(0) {
@@ -64,7 +64,7 @@ impl Camera {
     }
 
     /// The picture's bytes. `encode` turns a row of pixels, 1 for black, into a row of bytes.
-    fn shoot(self, world: &World, encode: impl Fn(&[u8], &mut Vec<u8>)) -> Vec<u8> {
+    fn render(self, world: &World, encode: impl Fn(&[u8], &mut Vec<u8>)) -> Vec<u8> {
         let (mut picture, mut row) = (Vec::new(), vec![0; self.pixels().0 as usize]);
         for y in self.view.rows() {
             for (pixels, alive) in row.chunks_mut(self.scale).zip(world.row(self.view, y)) {
@@ -83,7 +83,7 @@ impl Camera {
 pub struct GifWriter {
     encoder: gif::Encoder<Draft>,
     path: PathBuf,
-    camera: Camera,
+    viewport: Viewport,
     hundredths: u16,
 }
 
@@ -104,14 +104,14 @@ impl GifWriter {
         scale: Option<u32>,
         delay: Duration,
     ) -> Result<Self> {
-        let (path, camera) = (path.as_ref(), Camera::new(view, scale)?);
+        let (path, viewport) = (path.as_ref(), Viewport::new(view, scale)?);
         let Ok(hundredths) = u16::try_from(((delay.as_millis() + 5) / 10).max(2)) else {
             refuse!(message!(
                 "a GIF cannot wait longer than 655 seconds between frames; give a shorter {}",
                 flag("delay")
             ));
         };
-        let (draft, (width, height)) = (Draft::beside_users_files(path)?, camera.pixels());
+        let (draft, (width, height)) = (Draft::beside_users_files(path)?, viewport.pixels());
         let start = || {
             let mut encoder =
                 gif::Encoder::new(draft, width as u16, height as u16, &[255, 255, 255, 0, 0, 0])?;
@@ -122,15 +122,16 @@ impl GifWriter {
         Ok(Self {
             encoder: start().map_err(into_io).trying_to("write", path)?,
             path: path.into(),
-            camera,
+            viewport,
             hundredths,
         })
     }
 
     /// Adds a frame.
     pub fn add(&mut self, world: &World) -> Result<()> {
-        let (width, height) = self.camera.pixels();
-        let buffer = self.camera.shoot(world, |row, picture| picture.extend_from_slice(row)).into();
+        let (width, height) = self.viewport.pixels();
+        let buffer =
+            self.viewport.render(world, |row, picture| picture.extend_from_slice(row)).into();
         let frame = gif::Frame {
             width: width as u16,
             height: height as u16,
@@ -150,7 +151,7 @@ impl GifWriter {
 /// A folder of PNGs that are named after their generations, such as `gol0042.png`.
 pub struct PngFrames {
     folder: PathBuf,
-    camera: Camera,
+    viewport: Viewport,
     digits: usize,
 }
 
@@ -163,11 +164,11 @@ impl PngFrames {
         scale: Option<u32>,
         last_generation: u64,
     ) -> Result<Self> {
-        let camera = Camera::new(view, scale)?;
+        let viewport = Viewport::new(view, scale)?;
         disk::create_dir(folder.as_ref())?;
         Ok(Self {
             folder: folder.as_ref().into(),
-            camera,
+            viewport,
             digits: last_generation.to_string().len().max(4),
         })
     }
@@ -180,10 +181,10 @@ impl PngFrames {
             !eight.iter().zip((0..8).rev()).fold(0, |byte, (black, bit)| byte | black << bit)
         };
         let pixels =
-            self.camera.shoot(world, |row, picture| picture.extend(row.chunks(8).map(pack)));
+            self.viewport.render(world, |row, picture| picture.extend(row.chunks(8).map(pack)));
         let format = (png::ColorType::Grayscale, png::BitDepth::One);
         // Thousands of frames are cheaper to draw again than to sync one by one.
-        png_file::encode(self.camera.pixels(), format, None, &pixels)
+        png_file::encode(self.viewport.pixels(), format, None, &pixels)
             .and_then(|png| std::fs::write(&path, png))
             .trying_to("write", &path)
     }

@@ -84,13 +84,13 @@ impl World {
 
     /// A part of the world that prints as rows of `*` and `.`.
     pub fn view(&self, view: Rect) -> impl fmt::Display {
-        View(self, view)
+        PrintedView(self, view)
     }
 }
 
-struct View<'a>(&'a World, Rect);
+struct PrintedView<'a>(&'a World, Rect);
 
-impl fmt::Display for View<'_> {
+impl fmt::Display for PrintedView<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(world, view) = *self;
         view.rows().try_for_each(|y| {

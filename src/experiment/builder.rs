@@ -8,20 +8,20 @@ use soupstat_base::error::{Error, Result};
 use soupstat_base::message::{Message, flag, key, message};
 
 use super::given::{Assignment, Given};
-use super::settings::{Form, SETTINGS, Setting};
+use super::settings::{SETTINGS, Setting, ValueForm};
 use super::{keys, numbers};
 
 /// Where a value came from. A later one overrides an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Origin {
-    Nowhere,
+pub(super) enum SetBy {
+    Nothing,
     File,
     /// A flag, or a call.
     Flag,
 }
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct SettingEntry {
     /// A wrong value counts only if nothing overrides it.
     pub(super) value: Result<Assignment>,
     /// The file and line, if it came from one.
@@ -43,10 +43,10 @@ pub(super) struct Entry {
 #[derive(Clone, Default)]
 #[must_use]
 pub struct ExperimentBuilder {
-    pub(super) entries: BTreeMap<&'static str, Entry>,
+    pub(super) entries: BTreeMap<&'static str, SettingEntry>,
     pub(super) file: Option<PathBuf>,
     /// What the file said, before any flag.
-    pub(super) unflagged: BTreeMap<&'static str, Entry>,
+    pub(super) unflagged: BTreeMap<&'static str, SettingEntry>,
 }
 
 impl ExperimentBuilder {
@@ -65,16 +65,16 @@ impl ExperimentBuilder {
         place: Option<String>,
     ) -> Result<()> {
         let (value, note) = match setting.form {
-            Form::Name => (Ok((setting.read)(text, base)?), None),
+            ValueForm::Name => (Ok((setting.read)(text, base)?), None),
             _ => ((setting.read)(text.trim(), base), numbers::note_on_ranges(text)),
         };
-        self.entries.insert(setting.key, Entry { value, place, note });
+        self.entries.insert(setting.key, SettingEntry { value, place, note });
         Ok(())
     }
 
     pub(super) fn with(mut self, key: &'static str, value: Result<Assignment>) -> Self {
         debug_assert!(SETTINGS.iter().any(|setting| setting.key == key));
-        self.entries.insert(key, Entry { value, place: None, note: None });
+        self.entries.insert(key, SettingEntry { value, place: None, note: None });
         self
     }
 
@@ -90,7 +90,7 @@ impl ExperimentBuilder {
     }
 
     pub(super) fn notes(&self) -> Vec<Message> {
-        let note = |(key, entry): (&&str, &Entry)| {
+        let note = |(key, entry): (&&str, &SettingEntry)| {
             Some(message!("{}: {}", self.place(key), entry.note.as_ref()?))
         };
         self.entries.iter().filter_map(note).collect()
@@ -108,11 +108,11 @@ impl ExperimentBuilder {
         error.within(self.place(key))
     }
 
-    pub(super) fn origin(&self, key: &str) -> Origin {
+    pub(super) fn set_by(&self, key: &str) -> SetBy {
         match self.entries.get(key) {
-            None => Origin::Nowhere,
-            Some(Entry { place: Some(_), .. }) => Origin::File,
-            Some(Entry { place: None, .. }) => Origin::Flag,
+            None => SetBy::Nothing,
+            Some(SettingEntry { place: Some(_), .. }) => SetBy::File,
+            Some(SettingEntry { place: None, .. }) => SetBy::Flag,
         }
     }
 }

@@ -10,10 +10,10 @@ use soupstat_base::message;
 use soupstat_base::words::{SIGNATURE, excerpt};
 use toml::de::{DeTable, DeValue};
 
-use super::builder::{Entry, ExperimentBuilder};
+use super::builder::{ExperimentBuilder, SettingEntry};
 use super::definition::Experiment;
 use super::given::{Assignment, assign};
-use super::settings::{Form, Group, SETTINGS, Setting};
+use super::settings::{Group, SETTINGS, Setting, ValueForm};
 use super::worlds::{Content, Worlds};
 use super::{keys, numbers};
 use crate::disk::{self};
@@ -183,8 +183,10 @@ impl ExperimentBuilder {
                 name.map(|(_, name)| as_flag(name.get_ref())).transpose().map_err(at_line)?;
             let value =
                 content(key, &text, name.map(|name| name.trim().into()), base).map_err(at_line)?;
-            self.entries
-                .insert(setting.key, Entry { value: Ok(value), place: Some(place), note: None });
+            self.entries.insert(
+                setting.key,
+                SettingEntry { value: Ok(value), place: Some(place), note: None },
+            );
         } else if self.entries.contains_key(setting.key) {
             let is_mere_name =
                 |&(own, named): &(&str, &str)| named == setting.key && table.contains_key(own);
@@ -192,7 +194,7 @@ impl ExperimentBuilder {
                 refuse!("{place}: {} is set twice", setting.key);
             }
         } else {
-            let text = if setting.form == Form::Name { text.trim() } else { &text };
+            let text = if setting.form == ValueForm::Name { text.trim() } else { &text };
             let read = self.read(setting, text, base, Some(place.clone()));
             read.map_err(|error| {
                 error.within(message!("{}, {}", place, message::key(setting.key)))
@@ -259,12 +261,12 @@ impl Experiment {
 
 fn as_toml(setting: &Setting, value: &str) -> String {
     match setting.form {
-        Form::Real if !value.contains('.') => format!("{value}.0"),
-        Form::Real => value.into(),
-        Form::Plain if value.parse::<i64>().is_ok() || value.parse::<bool>().is_ok() => {
+        ValueForm::Real if !value.contains('.') => format!("{value}.0"),
+        ValueForm::Real => value.into(),
+        ValueForm::Plain if value.parse::<i64>().is_ok() || value.parse::<bool>().is_ok() => {
             value.into()
         }
-        Form::Plain | Form::Name => toml::Value::from(excerpt(value)).to_string(),
+        ValueForm::Plain | ValueForm::Name => toml::Value::from(excerpt(value)).to_string(),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use soupstat_base::error::Result;
 use soupstat_engine::life::Boundary;
 
-use super::builder::{ExperimentBuilder, Origin};
+use super::builder::{ExperimentBuilder, SetBy};
 use super::definition::Experiment;
 use super::settings::SETTINGS;
 use crate::pattern::Pattern;
@@ -42,7 +42,7 @@ impl ExperimentBuilder {
         let has_suffix = self.given()?.rules.is_some_and(|(_, grid)| grid.is_some());
         let (mut needed, mut changed) = (self.clone(), Vec::new());
         let keys = SETTINGS.iter().map(|setting| setting.key);
-        for key in keys.filter(|key| self.origin(key) == Origin::Flag) {
+        for key in keys.filter(|key| self.set_by(key) == SetBy::Flag) {
             let mut without = needed.clone();
             without.entries.remove(key);
             without.entries.extend(self.unflagged.get(key).map(|entry| (key, entry.clone())));

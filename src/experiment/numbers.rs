@@ -144,7 +144,7 @@ pub(super) fn positive(text: &str) -> Result<f64> {
 }
 
 pub(super) fn sizes(text: &str) -> Result<Vec<Size>> {
-    series(text, size)
+    list_with_ranges(text, size)
 }
 
 /// `100x50`, or `100` for a square.
@@ -276,7 +276,7 @@ pub(super) fn distinct<T: Display>(
 }
 
 /// A list of numbers and ranges.
-fn series<T: Display>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+fn list_with_ranges<T: Display>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
     for item in text.split(',') {
         items.extend(expand(item)?);
@@ -296,13 +296,13 @@ pub(super) fn chances(text: &str) -> Result<Vec<f64>> {
     let fractions =
         || text.split(',').skip(1).filter(|item| item.starts_with(is_digit) && !text.contains('.'));
     let is_padded = |item: &str| item.starts_with('0') && item[1..].starts_with(is_digit);
-    match series(text, chance) {
+    match list_with_ranges(text, chance) {
         Ok(values) if !fractions().any(is_padded) => Ok(values),
         Err(error) if fractions().next().is_none() || error.to_string().contains("repeated") => {
             Err(error)
         }
         Err(error)
-            if series(&text.replace(',', "."), chance).is_err()
+            if list_with_ranges(&text.replace(',', "."), chance).is_err()
                 && !(text.starts_with("0,") && text.matches(',').count() == 1) =>
         {
             Err(error)

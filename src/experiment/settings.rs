@@ -27,7 +27,7 @@ pub(crate) struct Setting {
     pub(crate) help: &'static str,
     /// What it is about.
     pub(crate) group: Group,
-    pub(super) form: Form,
+    pub(super) form: ValueForm,
     /// Reads the flag's text. Files are looked for from a folder.
     pub(super) read: fn(&str, &Path) -> Result<Assignment>,
     /// The values as they would be typed; none if the setting is not in use.
@@ -47,7 +47,7 @@ pub(crate) enum Group {
 
 /// How a value stands in an experiment file.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
+pub(super) enum ValueForm {
     /// Bare if it is a whole number or a switch, and otherwise in quotes.
     Plain,
     Real,
@@ -81,7 +81,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("N"),
         help: "Runs per condition, or with --precision the most [default: 20]",
         group: Group::Amount,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(whole(text, 1..=limits::RUNS)?, |given| &mut given.runs)),
         write: |experiment| all([experiment.runs]),
     },
@@ -90,7 +90,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("N"),
         help: "Generations, counting generation 0 [default: 2001]",
         group: Group::Record,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| {
             Ok(assign(whole(text, numbers::GENERATIONS)?, |given| &mut given.generations))
         },
@@ -101,7 +101,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("SEED"),
         help: "A 64-bit number, or random [default: 1]",
         group: Group::World,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(unless(&["random"], text, seed)?, |given| &mut given.seed)),
         write: |experiment| all([experiment.seed]),
     },
@@ -110,7 +110,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("RULE"),
         help: "Any Life-like rule, such as B36/S23 or HighLife [default: B3/S23]",
         group: Group::World,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(rules(text)?, |given| &mut given.rules)),
         write: |experiment| all(&experiment.rules),
     },
@@ -119,7 +119,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("BOUNDARY"),
         help: "dead, torus or plane [default: dead; plane for a pattern with no size]",
         group: Group::World,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| {
             Ok(assign(distinct(text.split(','), str::parse)?, |given| &mut given.boundaries))
         },
@@ -130,7 +130,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("WxH"),
         help: "The world, or on the plane the soup [default: 100x100]",
         group: Group::World,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(numbers::sizes(text)?, |given| &mut given.sizes)),
         write: |experiment| all(&experiment.sizes),
     },
@@ -139,7 +139,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("WxH"),
         help: "A soup that is smaller than the world",
         group: Group::World,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(list(text, numbers::sizes)?, |given| &mut given.soups)),
         write: |experiment| all(&experiment.soups),
     },
@@ -148,7 +148,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("NAME"),
         help: "The soup's symmetry: C1 (none), C2, C4, D2_+, D2_x, D4_+, D4_x or D8",
         group: Group::World,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| {
             let symmetries = list(text, |text| distinct(text.split(','), str::parse))?;
             Ok(assign(symmetries, |given| &mut given.symmetries))
@@ -160,7 +160,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("P"),
         help: "The chance that a cell starts alive [default: 0.5]",
         group: Group::World,
-        form: Form::Real,
+        form: ValueForm::Real,
         read: |text, _| Ok(assign(chances(text)?, |given| &mut given.densities)),
         write: |experiment| {
             all(experiment.densities.iter().filter(|_| experiment.start_name().is_none()))
@@ -171,7 +171,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("P"),
         help: "The chance that a cell follows the rule in a step [default: 1]",
         group: Group::World,
-        form: Form::Real,
+        form: ValueForm::Real,
         read: |text, _| Ok(assign(chances(text)?, |given| &mut given.synchronies)),
         write: |experiment| all(&experiment.synchronies),
     },
@@ -180,7 +180,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("P"),
         help: "The chance that a cell flips after each step [default: 0]",
         group: Group::World,
-        form: Form::Real,
+        form: ValueForm::Real,
         read: |text, _| Ok(assign(chances(text)?, |given| &mut given.noises)),
         write: |experiment| all(&experiment.noises),
     },
@@ -189,7 +189,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("PATTERN"),
         help: "Start from a named pattern, an apgcode or a file (- for standard input), not a soup",
         group: Group::World,
-        form: Form::Name,
+        form: ValueForm::Name,
         read: |text, base| {
             let pattern = unless(&["none"], text, |name| Pattern::find(name, base))?;
             Ok(assign(pattern.map(Arc::new), |given| &mut given.pattern))
@@ -201,7 +201,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("PATH"),
         help: "Start run k from world k of a .npy or .npz stack, or of a folder of pattern files",
         group: Group::World,
-        form: Form::Name,
+        form: ValueForm::Name,
         read: |text, base| {
             let worlds = unless(&["none"], text, |name| Worlds::from_path(base.join(name)))?;
             Ok(assign(worlds, |given| &mut given.worlds))
@@ -213,7 +213,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("X,Y"),
         help: "The top left corner of a pattern's live cells, or of a smaller start [default: centred]",
         group: Group::World,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| {
             let at = unless(&["centred", "centered", "none"], text, numbers::position)?;
             Ok(assign(at, |given| &mut given.at))
@@ -229,7 +229,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("K"),
         help: "Record every Kth generation, or with log:K so many in each power of ten [default: 1]",
         group: Group::Record,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(every(text)?, |given| &mut given.every)),
         write: |experiment| all([experiment.timeline.every]),
     },
@@ -238,7 +238,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("N"),
         help: "How many runs go into populations.csv: a number, all or auto [default: auto]",
         group: Group::Amount,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(series(text)?, |given| &mut given.series)),
         write: |experiment| match experiment.series {
             Series::Auto => all(["auto"]),
@@ -251,7 +251,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("P"),
         help: "The level of all intervals [default: 0.95]",
         group: Group::Record,
-        form: Form::Real,
+        form: ValueForm::Real,
         read: |text, _| Ok(assign(numbers::confidence(text)?, |given| &mut given.confidence)),
         write: |experiment| all([experiment.confidence.level]),
     },
@@ -260,7 +260,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("KIND"),
         help: "t (Student) or z (normal) [default: t]",
         group: Group::Record,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(text.parse()?, |given| &mut given.interval)),
         write: |experiment| all([experiment.confidence.interval]),
     },
@@ -269,7 +269,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("CELLS"),
         help: "Run each condition until its final mean is known to within so many cells",
         group: Group::Record,
-        form: Form::Real,
+        form: ValueForm::Real,
         read: |text, _| {
             Ok(assign(unless(&["none"], text, numbers::positive)?, |given| &mut given.precision))
         },
@@ -280,7 +280,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("GENERATION"),
         help: "Also average density and activity over time, from this generation on",
         group: Group::Record,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| {
             let first = unless(&["none"], text, |text| whole(text, 0..=u64::MAX))?;
             Ok(assign(first, |given| &mut given.burn_in))
@@ -292,7 +292,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: None,
         help: "Count the objects in each final world",
         group: Group::Record,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| Ok(assign(switch(text)?, |given| &mut given.census)),
         write: |experiment| all([experiment.measures.census]),
     },
@@ -301,7 +301,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("NAME,…"),
         help: Measure::HELP,
         group: Group::Record,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| {
             let measures = list(text, |text| distinct(text.split(','), str::parse))?;
             Ok(assign(measures, |given| &mut given.measures))
@@ -313,7 +313,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("P,…"),
         help: "Also give these quantiles across the runs, such as 5%,50%,95%",
         group: Group::Record,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| {
             Ok(assign(list(text, |text| shares(chances(text)?))?, |given| &mut given.quantiles))
         },
@@ -326,7 +326,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         placeholder: Some("N"),
         help: "Flip a cell of each settled world so many times in turn, and time what follows. --generations then defaults to 100001, and --every to log",
         group: Group::Record,
-        form: Form::Plain,
+        form: ValueForm::Plain,
         read: |text, _| {
             let flips = unless(&["none"], text, |text| whole(text, numbers::AVALANCHES))?;
             Ok(assign(flips.unwrap_or(0), |given| &mut given.avalanches))
@@ -428,7 +428,8 @@ impl Experiment {
     /// Is equal for experiments that have no differences.
     pub(crate) fn identity(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
-        for setting in SETTINGS.iter().filter(|s| s.group != Group::Amount && s.form != Form::Name)
+        for setting in
+            SETTINGS.iter().filter(|s| s.group != Group::Amount && s.form != ValueForm::Name)
         {
             for value in (setting.write)(self) {
                 hasher.update(format!("{} {value}\n", setting.key).as_bytes());

@@ -16,7 +16,7 @@ use crate::pattern::Pattern;
 use crate::stack::Stack;
 
 /// What takes the place of the soups, if anything does.
-enum Source {
+enum StartKind {
     Soups,
     Pattern(Arc<Pattern>),
     Worlds(Worlds),
@@ -32,9 +32,9 @@ struct Suggestion {
     pattern: Option<Size>,
 }
 
-impl Source {
+impl StartKind {
     fn new(builder: &ExperimentBuilder, given: &Given) -> Result<Self> {
-        let rank = builder.origin("pattern").cmp(&builder.origin("worlds"));
+        let rank = builder.set_by("pattern").cmp(&builder.set_by("worlds"));
         Ok(match (given.pattern.clone().flatten(), given.worlds.clone().flatten(), rank) {
             (Some(_), Some(_), Ordering::Equal) => {
                 refuse!(message!(
@@ -78,16 +78,16 @@ pub(super) fn resolve(
     given: &Given,
     experiment: &mut Experiment,
 ) -> Result<()> {
-    let source = Source::new(builder, given)?;
-    let suggestion = source.suggestion();
+    let kind = StartKind::new(builder, given)?;
+    let suggestion = kind.suggestion();
     let size_is_given = choose_grid(builder, given, &suggestion, experiment)?;
     experiment.rules = match &given.rules {
         Some((rules, _)) => rules.clone(),
         None => vec![suggestion.rule?],
     };
-    match source {
-        Source::Soups => place_soups(builder, given, experiment),
-        Source::Pattern(pattern) => {
+    match kind {
+        StartKind::Soups => place_soups(builder, given, experiment),
+        StartKind::Pattern(pattern) => {
             refuse_soup_settings(builder, given, "pattern", "a pattern takes")?;
             let from_file = || only_grid(experiment).and_then(|grid| pattern.position_in(grid));
             experiment.at = given.at.unwrap_or_else(from_file);
@@ -104,7 +104,7 @@ pub(super) fn resolve(
             experiment.pattern = Some(pattern);
             Ok(())
         }
-        Source::Worlds(worlds) => {
+        StartKind::Worlds(worlds) => {
             refuse_soup_settings(builder, given, "worlds", "the worlds take")?;
             place_worlds(worlds, given, experiment)
         }
@@ -143,7 +143,7 @@ fn prevailing<T: Clone + PartialEq + Display>(
     from_suffix: Option<T>,
 ) -> Result<Option<Vec<T>>> {
     let Some(from_suffix) = from_suffix.map(|value| vec![value]) else { return Ok(values.clone()) };
-    match builder.origin(key).cmp(&builder.origin("rule")) {
+    match builder.set_by(key).cmp(&builder.set_by("rule")) {
         Ordering::Less => Ok(Some(from_suffix)),
         Ordering::Equal if values.as_ref() != Some(&from_suffix) => {
             refuse!(message!(
@@ -182,7 +182,7 @@ fn refuse_soup_settings(
         ("symmetry", given.symmetries.as_ref().is_some_and(|symmetries| !symmetries.is_empty())),
     ];
     for (key, is_in_use) in in_use {
-        if is_in_use && builder.origin(key) >= builder.origin(start) {
+        if is_in_use && builder.set_by(key) >= builder.set_by(start) {
             refuse!(message!(
                 "{} the place of the soup, so {} would do nothing; leave one out",
                 subject,
@@ -224,7 +224,7 @@ fn place_soups(
     experiment.symmetries = given.symmetries.clone().unwrap_or_default();
     experiment.soups = given.soups.clone().unwrap_or_default();
     if experiment.boundaries == [Boundary::Plane] && !experiment.soups.is_empty() {
-        let rank = builder.origin("soup").cmp(&builder.origin("size"));
+        let rank = builder.set_by("soup").cmp(&builder.set_by("size"));
         let soups = std::mem::take(&mut experiment.soups);
         if rank == Ordering::Equal && soups != experiment.sizes {
             refuse!(message!(
@@ -239,7 +239,7 @@ fn place_soups(
     if !experiment.soups.is_empty() {
         experiment.at = given.at.flatten();
     } else if given.at.flatten().is_some()
-        && builder.origin("at") >= builder.origin("pattern").max(builder.origin("worlds"))
+        && builder.set_by("at") >= builder.set_by("pattern").max(builder.set_by("worlds"))
     {
         if given.soups.is_some() && experiment.boundaries == [Boundary::Plane] {
             refuse!(message!(

@@ -9,8 +9,8 @@ use super::drawing;
 use super::fields::{QUOTES, Separator, tokens};
 use super::lines::{MAX_LINES, content, is_blank, is_prose};
 use super::marks::{Marks, is_drawn, is_value, state};
-use super::matrix::{self, Rows};
-use super::reading::Reading;
+use super::matrix::{self, TextRows};
+use super::parser::Parser;
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
@@ -49,48 +49,48 @@ fn without_comment(line: &str) -> &str {
     line
 }
 
-pub(super) fn read(reading: &mut Reading) -> Result<()> {
-    if is_r_matrix(reading.text) {
-        return read_r_matrix(reading);
+pub(super) fn read(parser: &mut Parser) -> Result<()> {
+    if is_r_matrix(parser.text) {
+        return read_r_matrix(parser);
     }
-    let kind = row_brackets(reading.text);
-    let lines = find_rows(reading, OPENERS[kind], CLOSERS[kind])?;
+    let kind = row_brackets(parser.text);
+    let lines = find_rows(parser, OPENERS[kind], CLOSERS[kind])?;
     if lines.is_empty() {
         refuse!("its brackets hold no cells");
     }
-    check_surroundings(reading, &lines)?;
+    check_surroundings(parser, &lines)?;
     if OPENERS[kind] == '{' && lines[0].contains(':') {
-        return cell_list::read_keyed(reading, &lines);
+        return cell_list::read_keyed(parser, &lines);
     }
-    let rows = Rows { lines: &lines, separator: Separator::SpacesAndCommas, has_index: false };
+    let rows = TextRows { lines: &lines, separator: Separator::SpacesAndCommas, has_index: false };
     if let Some(columns) = Columns::named(&rows.separator.fields(lines[0])) {
-        return cell_list::read_named(reading, columns, Rows { lines: &lines[1..], ..rows });
+        return cell_list::read_named(parser, columns, TextRows { lines: &lines[1..], ..rows });
     }
-    if let Some(columns) = columns_above(reading, rows) {
-        return cell_list::read_named(reading, columns, rows);
+    if let Some(columns) = columns_above(parser, rows) {
+        return cell_list::read_named(parser, columns, rows);
     }
     let are_cells = rows.are_cells();
     let is_string = |field: &str| field.chars().count() > 1 && field.chars().all(is_drawn);
     if !are_cells && lines[0].contains(QUOTES) && rows.filled().flatten().all(is_string) {
         let strings: Vec<&str> = rows.filled().flatten().take(MAX_LINES).collect();
-        return drawing::read(reading, &strings);
+        return drawing::read(parser, &strings);
     }
     // A tuple is a position far more often than a row.
     let are_tuples = || OPENERS[kind] == '(' && are_distinct(rows);
     if (are_numbers(rows, 2) && (!are_cells || are_tuples())) || (!are_cells && are_triples(rows)) {
         if are_cells {
-            reading.note("this is read as a list of pairs, not as a matrix of two columns");
+            parser.note("this is read as a list of pairs, not as a matrix of two columns");
         }
-        return cell_list::read_unnamed(reading, rows);
+        return cell_list::read_unnamed(parser, rows);
     }
-    matrix::read(reading, rows)?;
-    cell_list::note_matrix_of_pairs(reading, rows);
+    matrix::read(parser, rows)?;
+    cell_list::note_matrix_of_pairs(parser, rows);
     Ok(())
 }
 
 /// The columns, if a line or a comment such as `row,col` above the rows names them.
-fn columns_above<'a>(reading: &Reading<'a>, rows: Rows) -> Option<Columns<'a>> {
-    let (above, _) = reading.text[..reading.offset(rows.lines[0])].rsplit_once('\n')?;
+fn columns_above<'a>(parser: &Parser<'a>, rows: TextRows) -> Option<Columns<'a>> {
+    let (above, _) = parser.text[..parser.offset(rows.lines[0])].rsplit_once('\n')?;
     let line = above.lines().rfind(|line| !is_blank(line))?;
     let names = rows.separator.fields(line.trim_matches(['#', ' ', '(', ')']));
     Columns::named(&names)
@@ -119,26 +119,26 @@ fn row_brackets(text: &str) -> usize {
 }
 
 /// The insides of the innermost brackets. Only commas may stand between them.
-fn find_rows<'a>(reading: &Reading<'a>, opener: char, closer: char) -> Result<Vec<&'a str>> {
+fn find_rows<'a>(parser: &Parser<'a>, opener: char, closer: char) -> Result<Vec<&'a str>> {
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';' || c == '"';
     let mut rows = Vec::new();
     let mut unclosed = Vec::new();
     let mut row_start = None;
     let mut stray = None;
-    for line in content(reading.text).map(without_comment) {
+    for line in content(parser.text).map(without_comment) {
         for (at, c) in line.char_indices().filter(|&(_, c)| !is_gap(c)) {
             let here = &line[at..];
             if c == opener {
                 if let Some(stray) = stray.filter(|_| !rows.is_empty()) {
                     let cause = "expected the next row here; the file must hold one whole matrix \
                                  or list, in JSON too";
-                    return Err(reading.fault(stray, cause));
+                    return Err(parser.fault(stray, cause));
                 }
                 if unclosed.len() == 8 || rows.len() >= MAX_LINES {
-                    return Err(reading.fault(here, "this passes the limit of brackets"));
+                    return Err(parser.fault(here, "this passes the limit of brackets"));
                 }
                 unclosed.push(here);
-                row_start = Some(reading.offset(here) + 1);
+                row_start = Some(parser.offset(here) + 1);
                 stray = None;
                 continue;
             }
@@ -147,7 +147,7 @@ fn find_rows<'a>(reading: &Reading<'a>, opener: char, closer: char) -> Result<Ve
             }
             match row_start.take_if(|_| c == closer) {
                 Some(start) => {
-                    let inside = &reading.text[start..reading.offset(here)];
+                    let inside = &parser.text[start..parser.offset(here)];
                     // MATLAB has one pair of brackets, and ends a row with ; or with the line.
                     let is_outermost = unclosed.is_empty() && opener != '{';
                     let parts = inside
@@ -162,17 +162,17 @@ fn find_rows<'a>(reading: &Reading<'a>, opener: char, closer: char) -> Result<Ve
     }
     if let Some(bracket) = unclosed.last() {
         let cause = format!("this {opener} is never closed; is the file cut off?");
-        return Err(reading.fault(bracket, cause));
+        return Err(parser.fault(bracket, cause));
     }
     Ok(rows)
 }
 
 /// The text before the first row and after the last is ignored, so it must not hold cells.
-fn check_surroundings(reading: &mut Reading, rows: &[&str]) -> Result<()> {
+fn check_surroundings(parser: &mut Parser, rows: &[&str]) -> Result<()> {
     let last = rows[rows.len() - 1];
-    let text = reading.text;
-    let start = text[..reading.offset(rows[0])].rfind(OPENERS).unwrap_or(0);
-    let end = reading.offset(last) + last.len();
+    let text = parser.text;
+    let start = text[..parser.offset(rows[0])].rfind(OPENERS).unwrap_or(0);
+    let end = parser.offset(last) + last.len();
     let before = &text[..start];
     let after = text[end..].split_once(CLOSERS).map_or(&text[end..], |(_, after)| after);
 
@@ -182,19 +182,19 @@ fn check_surroundings(reading: &mut Reading, rows: &[&str]) -> Result<()> {
     if previous.strip_suffix(',').is_some_and(|row| row.ends_with(CLOSERS))
         || next.starts_with(OPENERS)
     {
-        return Err(reading.fault(rows[0], "the rows are in brackets of different kinds"));
+        return Err(parser.fault(rows[0], "the rows are in brackets of different kinds"));
     }
     let outside = || content(before).chain(content(after)).map(without_comment);
     let is_row =
         |line: &&str| is_bare_row(line.trim_end_matches(|c| CLOSERS.contains(&c) || is_gap(c)));
     if let Some(line) = outside().find(is_row) {
-        if reading.offset(line) > start || tokens(line).any(|token| state(token).is_some()) {
-            return Err(reading.fault(line, "expected [ before this row"));
+        if parser.offset(line) > start || tokens(line).any(|token| state(token).is_some()) {
+            return Err(parser.fault(line, "expected [ before this row"));
         }
-        reading.note_line(line, "is skipped as a size or a count");
+        parser.note_line(line, "is skipped as a size or a count");
     }
     if let Some(line) = outside().find(|line| line.to_lowercase().contains("rule")) {
-        reading.note_line(
+        parser.note_line(
             line,
             message!("seems to give a rule, which is not read; give it with {}", flag("rule")),
         );
@@ -202,25 +202,25 @@ fn check_surroundings(reading: &mut Reading, rows: &[&str]) -> Result<()> {
     let is_size = |word: &str| word.parse::<u32>().is_ok_and(|number| number > 1);
     let mut words = outside().flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
     if rows.len() == 1 && !rows[0].contains(QUOTES) && words.any(is_size) {
-        reading.note("the cells are read as one row, and not shaped by the numbers around them");
+        parser.note("the cells are read as one row, and not shaped by the numbers around them");
     }
     Ok(())
 }
 
 /// R prints `[,1]` above each column and `[1,]` before each row, and a wide matrix in parts.
-fn read_r_matrix(reading: &mut Reading) -> Result<()> {
+fn read_r_matrix(parser: &mut Parser) -> Result<()> {
     let mut marks = Marks::default();
     let mut left = 0;
-    for line in content(reading.text).filter(|line| !line.starts_with('>')) {
+    for line in content(parser.text).filter(|line| !line.starts_with('>')) {
         let (label, rest) = line.split_once(']').unwrap_or((line, &line[line.len()..]));
         match label.trim_matches(['[', ',', ' ']).parse::<u16>().map(usize::from) {
             Ok(first @ 1..) if label.starts_with("[,") => left = first - 1,
             Ok(row @ 1..) => {
                 let fields = Separator::Spaces.fields(rest);
-                matrix::add_row(reading, &mut marks, &fields, left, row - 1)?;
+                matrix::add_row(parser, &mut marks, &fields, left, row - 1)?;
             }
-            _ => return Err(reading.fault(line, "expected a row of an R matrix, like [1,] 0 1 0")),
+            _ => return Err(parser.fault(line, "expected a row of an R matrix, like [1,] 0 1 0")),
         }
     }
-    marks.finish(reading)
+    marks.finish(parser)
 }

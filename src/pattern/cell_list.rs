@@ -10,13 +10,17 @@ use soupstat_engine::life::Point;
 use super::columns::{Columns, is_time_name};
 use super::fields::{Separator, point};
 use super::marks::{Marks, number, state};
-use super::matrix::{Rows, read_cell};
+use super::matrix::{TextRows, read_cell};
+use super::parser::Parser;
 use super::placement::Origin;
-use super::reading::Reading;
 
 /// Decides about the columns that are no position: one that counts time must not change, one that
 /// holds only cells is the state, and the rest are ignored.
-fn settle_others(reading: &mut Reading, columns: &mut Columns, rows: Rows) -> Result<()> {
+fn classify_other_columns(
+    parser: &mut Parser,
+    columns: &mut Columns,
+    rows: TextRows,
+) -> Result<()> {
     let column = |at: usize| rows.filled().filter_map(move |fields| fields.get(at).copied());
     let mut ignored = Vec::new();
     for &(at, name) in &columns.others {
@@ -25,44 +29,44 @@ fn settle_others(reading: &mut Reading, columns: &mut Columns, rows: Rows) -> Re
             let first = column(at).next();
             if let Some(other) = column(at).find(|&value| Some(value) != first) {
                 let cause = format!("a second {name} starts here; keep the rows of one");
-                return Err(reading.fault(other, cause));
+                return Err(parser.fault(other, cause));
             }
         } else if columns.state.is_none() && columns.others.len() == 1 && holds_states(column(at)) {
             columns.state = Some(at);
-            reading.note(format!("the column \"{name}\" is read as whether a cell is alive"));
+            parser.note(format!("the column \"{name}\" is read as whether a cell is alive"));
         } else {
             ignored.push(name);
         }
     }
     if !ignored.is_empty() {
-        reading.note(format!("these columns are ignored: {}", excerpt(&ignored.join(", "))));
+        parser.note(format!("these columns are ignored: {}", excerpt(&ignored.join(", "))));
     }
     Ok(())
 }
 
 fn add_row<'a>(
-    reading: &mut Reading,
+    parser: &mut Parser,
     marks: &mut Marks<'a>,
     columns: &Columns,
     fields: &[&'a str],
 ) -> Result<()> {
     if let Some(extra) = fields.get(columns.count) {
-        return Err(reading.fault(extra, "this field has no column in the header"));
+        return Err(parser.fault(extra, "this field has no column in the header"));
     }
     let field = |at: usize| fields.get(at).copied().filter(|field| !field.is_empty());
     let alive = match columns.state.map(field) {
-        Some(Some(state)) => read_cell(reading, marks, state)?,
+        Some(Some(state)) => read_cell(parser, marks, state)?,
         Some(None) => false,
         None => true,
     };
     match (field(columns.x), field(columns.y)) {
         (Some(x), Some(y)) => {
-            let cell = point(reading, x, y)?;
-            if alive { reading.add(x, cell, 1) } else { Ok(()) }
+            let cell = point(parser, x, y)?;
+            if alive { parser.add(x, cell, 1) } else { Ok(()) }
         }
         // A blank row, which may have kept its index.
         (None, None) if columns.state.is_none() || !alive => Ok(()),
-        _ => Err(reading.fault(fields[0], "expected two numbers, x and y")),
+        _ => Err(parser.fault(fields[0], "expected two numbers, x and y")),
     }
 }
 
@@ -72,20 +76,20 @@ fn holds_states<'a>(column: impl Iterator<Item = &'a str>) -> bool {
     states.contains(&Some(true)) && !states.contains(&None)
 }
 
-pub(super) fn read_named(reading: &mut Reading, mut columns: Columns, rows: Rows) -> Result<()> {
-    settle_others(reading, &mut columns, rows)?;
-    reading.origin = Origin::TopLeft;
+pub(super) fn read_named(parser: &mut Parser, mut columns: Columns, rows: TextRows) -> Result<()> {
+    classify_other_columns(parser, &mut columns, rows)?;
+    parser.origin = Origin::TopLeft;
     let mut marks = Marks::default();
     for fields in rows.filled() {
-        add_row(reading, &mut marks, &columns, &fields)?;
+        add_row(parser, &mut marks, &columns, &fields)?;
     }
-    marks.finish(reading)
+    marks.finish(parser)
 }
 
 /// Rows of `"x": 1, "y": 2`, as in JSON.
-pub(super) fn read_keyed(reading: &mut Reading, rows: &[&str]) -> Result<()> {
+pub(super) fn read_keyed(parser: &mut Parser, rows: &[&str]) -> Result<()> {
     let unquoted = |c: char| c.is_whitespace() || c == '"' || c == '\'';
-    reading.origin = Origin::TopLeft;
+    parser.origin = Origin::TopLeft;
     let mut marks = Marks::default();
     for row in rows {
         let entries = row.split(',').filter_map(|entry| entry.split_once(':'));
@@ -96,15 +100,15 @@ pub(super) fn read_keyed(reading: &mut Reading, rows: &[&str]) -> Result<()> {
         else {
             let cause = "a JSON object must be a cell, with the keys x and y or row and col, \
                          and at most a state beside them";
-            return Err(reading.fault(row, cause));
+            return Err(parser.fault(row, cause));
         };
-        add_row(reading, &mut marks, &columns, &values)?;
+        add_row(parser, &mut marks, &columns, &values)?;
     }
-    marks.finish(reading)
+    marks.finish(parser)
 }
 
 /// Whether there are rows, each of this many numbers.
-pub(super) fn are_numbers(rows: Rows, count: usize) -> bool {
+pub(super) fn are_numbers(rows: TextRows, count: usize) -> bool {
     let is_row = |fields: Vec<&str>| {
         fields.len() == count && fields.iter().all(|field| number(field).is_some())
     };
@@ -112,7 +116,7 @@ pub(super) fn are_numbers(rows: Rows, count: usize) -> bool {
 }
 
 /// Whether no two rows start with the same two numbers.
-pub(super) fn are_distinct(rows: Rows) -> bool {
+pub(super) fn are_distinct(rows: TextRows) -> bool {
     let mut seen = HashSet::new();
     rows.filled().all(|fields| seen.insert(leading_pair(&fields)))
 }
@@ -123,7 +127,7 @@ fn leading_pair(fields: &[&str]) -> (i64, i64) {
 }
 
 /// Whether the rows are x, y and a state: of live cells only, or of all cells of a rectangle.
-pub(super) fn are_triples(rows: Rows) -> bool {
+pub(super) fn are_triples(rows: TextRows) -> bool {
     if !are_numbers(rows, 3)
         || !holds_states(rows.filled().map(|fields| fields[2]))
         || !are_distinct(rows)
@@ -138,23 +142,23 @@ pub(super) fn are_triples(rows: Rows) -> bool {
 }
 
 /// Reads pairs or triples that have no names, and notes what else they could be.
-pub(super) fn read_unnamed(reading: &mut Reading, rows: Rows) -> Result<()> {
+pub(super) fn read_unnamed(parser: &mut Parser, rows: TextRows) -> Result<()> {
     let count = rows.width();
-    read_named(reading, Columns::unnamed(count), rows)?;
+    read_named(parser, Columns::unnamed(count), rows)?;
     let index = if rows.has_index { "an index, " } else { "" };
     let state = if count > 2 { ", and a state" } else { "" };
-    reading.note(format!(
+    parser.note(format!(
         "each row is read as {index}the x and y of a cell{state}, not as its row and column; \
          a header such as x,y or row,col settles this"
     ));
     if count == 2 && !rows.has_index {
-        note_odd_ends(reading, rows);
+        note_odd_ends(parser, rows);
     }
     Ok(())
 }
 
 /// Programs put a size or column numbers above their pairs, and `-1 -1` below them.
-fn note_odd_ends(reading: &mut Reading, rows: Rows) {
+fn note_odd_ends(parser: &mut Parser, rows: TextRows) {
     let pairs: Vec<Point> = rows.filled().map(|fields| leading_pair(&fields)).collect();
     let [(a, b), ref others @ ..] = pairs[..] else { return };
     let lie_within = |width: i64, height: i64| {
@@ -165,21 +169,21 @@ fn note_odd_ends(reading: &mut Reading, rows: Rows) {
             "if it is the world's size, remove it and give {}",
             flag("size").set_to(format!("{a}x{b}"))
         );
-        reading.note_line(rows.top(), message!("is read as a cell; {}", advice));
+        parser.note_line(rows.top(), message!("is read as a cell; {}", advice));
     } else if rows.top() == "0,1" && rows.separator == Separator::Delimiter(',') {
         let advice = "if it is pandas' column numbers, write x,y there";
-        reading.note_line(rows.top(), format!("is read as a cell; {advice}"));
+        parser.note_line(rows.top(), format!("is read as a cell; {advice}"));
     }
     let negative = pairs.iter().filter(|&&(x, y)| x.min(y) < 0).count();
     if negative == 1 && others.last() == Some(&(-1, -1)) {
-        reading.note("the last pair, -1 -1, is read as a cell; remove it if it only ends the list");
+        parser.note("the last pair, -1 -1, is read as a cell; remove it if it only ends the list");
     }
 }
 
 /// For rows that were read as a matrix, though they are also a list.
-pub(super) fn note_matrix_of_pairs(reading: &mut Reading, rows: Rows) {
+pub(super) fn note_matrix_of_pairs(parser: &mut Parser, rows: TextRows) {
     if are_numbers(rows, 2) && are_distinct(rows) {
-        reading.note(
+        parser.note(
             "this is read as a matrix of two columns, not as a list of x,y pairs; \
              for pairs, write one on each line under the header x,y",
         );

@@ -4,12 +4,12 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_engine::life::GollyRule;
 
 use super::lines::{self, content, is_blank, is_comment, rule_after};
+use super::parser::Parser;
 use super::placement::Origin;
 use super::preamble::Preamble;
-use super::reading::Reading;
 use super::{brackets, drawing, life_1, pbm, rle, table};
 
-pub(super) fn read(text: &str) -> Result<Reading<'_>> {
+pub(super) fn read(text: &str) -> Result<Parser<'_>> {
     let has_comment = |start: &str| {
         let mut top =
             text.lines().map(str::trim).take_while(|line| line.is_empty() || is_comment(line));
@@ -24,50 +24,50 @@ pub(super) fn read(text: &str) -> Result<Reading<'_>> {
     if has_comment("#MCell") {
         refuse!("this is an MCell file, which soupstat does not read; save it from Golly as RLE");
     }
-    let mut reading = Reading::new(text);
+    let mut parser = Parser::new(text);
     if has_comment("#Life 1.05")
         || has_comment("#Life 1.06")
         || (has_comment("#P ") && life_1::is_row(first))
     {
-        life_1::read(&mut reading)?;
+        life_1::read(&mut parser)?;
     } else if pbm::recognises(text) {
-        pbm::read(&mut reading)?;
+        pbm::read(&mut parser)?;
     } else if rle::recognises(text) {
-        rle::read(&mut reading)?;
+        rle::read(&mut parser)?;
     } else {
-        read_rows(&mut reading)?;
+        read_rows(&mut parser)?;
     }
-    Ok(reading)
+    Ok(parser)
 }
 
 /// The files that follow no standard: drawings, tables and brackets.
-fn read_rows(reading: &mut Reading) -> Result<()> {
-    let text = reading.text;
-    let lines = lines::without_comments(reading)?;
+fn read_rows(parser: &mut Parser) -> Result<()> {
+    let text = parser.text;
+    let lines = lines::without_comments(parser)?;
     let Some(first) = lines.iter().find(|line| !is_blank(line)) else {
         let what = if is_blank(text) { "nothing" } else { "only comments" };
         refuse!("it holds {what}, and no pattern");
     };
     let (preamble, rows) = Preamble::split(&lines);
     if drawing::recognises(rows) {
-        lines::check_hash_comments(reading, rows)?;
-        drawing::read(reading, rows)?;
-        preamble.compare(reading);
+        lines::check_hash_comments(parser, rows)?;
+        drawing::read(parser, rows)?;
+        preamble.compare(parser);
     } else if brackets::recognises(text) {
-        brackets::read(reading)?;
+        brackets::read(parser)?;
     } else {
-        table::read(reading, &preamble, rows)?;
-        preamble.compare(reading);
+        table::read(parser, &preamble, rows)?;
+        preamble.compare(parser);
     }
-    if let Origin::Unsaid = reading.origin {
+    if let Origin::Unsaid = parser.origin {
         let cause = "no pattern found; expected RLE, Life 1.05 or 1.06, a drawing, \
                      a matrix of 0 and 1, or a list of cells";
-        return Err(reading.fault(first, cause));
+        return Err(parser.fault(first, cause));
     }
     // Life 1.06's line for the rule, which here may also be a remark about R.
     for rule in text.lines().filter_map(|line| rule_after("#R", line).or(rule_after("#r", line))) {
         if rule.contains('/') || rule.parse::<GollyRule>().is_ok() {
-            reading.set_rule(rule)?;
+            parser.set_rule(rule)?;
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use soupstat_base::error::Result;
 use super::fields::{Separator, are_ones_on_spaces};
 use super::lines::{EmptyLines, is_blank};
 use super::marks::{Marks, is_drawn, mark, state};
-use super::reading::Reading;
+use super::parser::Parser;
 
 pub(super) fn recognises(lines: &[&str]) -> bool {
     let mut rows = lines.iter().map(|line| line.trim()).filter(|row| !row.is_empty());
@@ -27,21 +27,21 @@ fn is_table_row(row: &str) -> bool {
         || (row.contains(['0', '1']) && (has_words || state(row).is_some()))
 }
 
-pub(super) fn read<'a>(reading: &mut Reading<'a>, lines: &[&'a str]) -> Result<()> {
+pub(super) fn read<'a>(parser: &mut Parser<'a>, lines: &[&'a str]) -> Result<()> {
     let has_dead_mark = lines.iter().any(|line| line.chars().any(|c| mark(c) == Some(false)));
     let mut marks = Marks::default();
     if has_dead_mark {
         let rows = lines.iter().map(|line| line.trim());
         let first = rows.clone().find(|row| cells(row).count() > 1).unwrap_or_default();
         if first.contains(char::is_whitespace) {
-            read_spaced(reading, lines, &mut marks)?;
+            read_spaced(parser, lines, &mut marks)?;
         } else {
-            read_close(reading, lines, &mut marks)?;
+            read_close(parser, lines, &mut marks)?;
         }
     } else {
-        read_on_spaces(reading, lines, &mut marks)?;
+        read_on_spaces(parser, lines, &mut marks)?;
     }
-    marks.finish(reading)
+    marks.finish(parser)
 }
 
 /// A row's characters, each with the text from there on.
@@ -54,17 +54,17 @@ fn indent(line: &str) -> usize {
 }
 
 fn add_cell<'a>(
-    reading: &mut Reading,
+    parser: &mut Parser,
     marks: &mut Marks<'a>,
     (part, c): (&'a str, char),
     x: usize,
     y: usize,
 ) -> Result<()> {
-    let Some(alive) = marks.read(reading, part, c)? else {
+    let Some(alive) = marks.read(parser, part, c)? else {
         let expected = "expected ., -, _ or 0 (dead), or O, *, X, #, @, 1 or a block (alive)";
-        return Err(reading.fault(part, format!("{c:?} is not a cell; {expected}")));
+        return Err(parser.fault(part, format!("{c:?} is not a cell; {expected}")));
     };
-    reading.add_cell(part, x, y, alive)
+    parser.add_cell(part, x, y, alive)
 }
 
 const UNEVEN_SPACES: &str =
@@ -72,7 +72,7 @@ const UNEVEN_SPACES: &str =
 const UNEVEN_INDENT: &str = "this row is indented unlike the first; write . for a dead cell";
 
 /// `.O.`: rows may be ragged, and an empty line between them is a dead row.
-fn read_close<'a>(reading: &mut Reading, lines: &[&'a str], marks: &mut Marks<'a>) -> Result<()> {
+fn read_close<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<'a>) -> Result<()> {
     let top = lines.iter().position(|line| !is_blank(line)).unwrap_or(0);
     let lines = &lines[top..];
     let mut after_gap = None;
@@ -80,13 +80,13 @@ fn read_close<'a>(reading: &mut Reading, lines: &[&'a str], marks: &mut Marks<'a
     let width = cells(lines[0].trim()).count();
     for (y, &line) in lines.iter().enumerate().filter(|(_, line)| !is_blank(line)) {
         if indent(line) != indent(lines[0]) {
-            return Err(reading.fault(line, UNEVEN_INDENT));
+            return Err(parser.fault(line, UNEVEN_INDENT));
         }
         for (x, cell) in cells(line.trim()).enumerate() {
             if cell.1.is_whitespace() {
-                return Err(reading.fault(cell.0, UNEVEN_SPACES));
+                return Err(parser.fault(cell.0, UNEVEN_SPACES));
             }
-            add_cell(reading, marks, cell, x, y)?;
+            add_cell(parser, marks, cell, x, y)?;
         }
         is_ragged |= cells(line.trim()).count() != width;
         if y > 0 && is_blank(lines[y - 1]) {
@@ -94,25 +94,25 @@ fn read_close<'a>(reading: &mut Reading, lines: &[&'a str], marks: &mut Marks<'a
         }
     }
     // Plaintext, which starts with `!`, defines this. Whoever fills all other rows may not mean it.
-    if let Some(line) = after_gap.filter(|_| !is_ragged && !reading.text.starts_with('!')) {
-        reading.note_line(line, "follows an empty line, which is read as a dead row");
+    if let Some(line) = after_gap.filter(|_| !is_ragged && !parser.text.starts_with('!')) {
+        parser.note_line(line, "follows an empty line, which is read as a dead row");
     }
     Ok(())
 }
 
 /// `. * .`: every row is written out, so an empty line is none.
-fn read_spaced<'a>(reading: &mut Reading, lines: &[&'a str], marks: &mut Marks<'a>) -> Result<()> {
+fn read_spaced<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<'a>) -> Result<()> {
     let rows = || lines.iter().copied().filter(|line| !is_blank(line));
     let first_indent = rows().next().map_or(0, indent);
     for (y, row) in rows().enumerate() {
         if indent(row) != first_indent && !row.chars().any(|c| mark(c) == Some(false)) {
-            return Err(reading.fault(row, UNEVEN_INDENT));
+            return Err(parser.fault(row, UNEVEN_INDENT));
         }
         for (x, word) in row.split_whitespace().enumerate() {
             for (index, cell) in cells(word).enumerate() {
-                add_cell(reading, marks, cell, x, y)?;
+                add_cell(parser, marks, cell, x, y)?;
                 if index > 0 {
-                    return Err(reading.fault(cell.0, UNEVEN_SPACES));
+                    return Err(parser.fault(cell.0, UNEVEN_SPACES));
                 }
             }
         }
@@ -121,22 +121,18 @@ fn read_spaced<'a>(reading: &mut Reading, lines: &[&'a str], marks: &mut Marks<'
     for &line in lines {
         if is_blank(line) { empty_lines.empty_line() } else { empty_lines.row(line) }
     }
-    empty_lines.check(reading)
+    empty_lines.check(parser)
 }
 
 /// `# #`: spaces are dead cells, unless every second column is empty, and only parts the others.
-fn read_on_spaces<'a>(
-    reading: &mut Reading,
-    lines: &[&'a str],
-    marks: &mut Marks<'a>,
-) -> Result<()> {
+fn read_on_spaces<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<'a>) -> Result<()> {
     let top = lines.iter().position(|line| !line.is_empty()).unwrap_or(0);
     let lines = &lines[top..];
     let rows = || lines.iter().copied().filter(|line| !is_blank(line));
     let tabs = |row: &str| row.len() - row.trim_start_matches('\t').len();
     let first = rows().next().unwrap_or_default();
     if let Some(row) = rows().find(|row| tabs(row) != tabs(first)) {
-        return Err(reading.fault(row, UNEVEN_INDENT));
+        return Err(parser.fault(row, UNEVEN_INDENT));
     }
 
     let mut is_used = [false; 2];
@@ -149,17 +145,17 @@ fn read_on_spaces<'a>(
         rows().any(|row| row.split("  ").any(|part| part.trim().contains(char::is_whitespace)));
     let is_spaced = is_used != [true; 2] && has_single_space;
     if is_spaced {
-        reading.note(
+        parser.note(
             "every second column is empty, and is read as the space between cells; \
              write . for dead cells if it is not",
         );
         let is_full = |row: &str| row.trim_end() == first.trim_end() && !row.trim().contains("  ");
         if lines.iter().all(|line| line.is_empty() || is_full(line)) {
-            return read_spaced(reading, lines, marks);
+            return read_spaced(parser, lines, marks);
         }
     }
     if !is_spaced && is_used != [true; 2] && rows().any(|row| row.trim().contains(' ')) {
-        reading.note(
+        parser.note(
             "every space is read as a dead cell, not every second one as a gap between cells",
         );
     }
@@ -168,13 +164,13 @@ fn read_on_spaces<'a>(
     for (y, line) in lines.iter().enumerate() {
         let row = cells(line.trim_matches('\t'));
         for (x, cell) in row.skip(skipped).step_by(step).enumerate() {
-            add_cell(reading, marks, cell, x, y)?;
+            add_cell(parser, marks, cell, x, y)?;
         }
     }
     // Terminal programs draw `██` for a square cell.
     let is_doubled = |row: &str| row.trim_end().replace("██", "").replace("  ", "").is_empty();
     if rows().all(is_doubled) && rows().any(|row| row.contains(' ')) {
-        reading.note("each █ is read as one cell, though they come in pairs");
+        parser.note("each █ is read as one cell, though they come in pairs");
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Point, check_reach};
 
 use super::marks::{is_value, number};
-use super::reading::Reading;
+use super::parser::Parser;
 use crate::limits;
 
 /// The characters that part fields, from the least likely to mean anything else.
@@ -136,27 +136,27 @@ pub(super) fn counts_up(fields: &[&str]) -> bool {
 }
 
 /// The cell at two fields, which may be floats such as `2.0e+00`.
-pub(super) fn point(reading: &Reading, x: &str, y: &str) -> Result<Point> {
-    let point = (coordinate(reading, x)?, coordinate(reading, y)?);
-    check_reach(point).map_err(|error| reading.fault(x, error))?;
+pub(super) fn point(parser: &Parser, x: &str, y: &str) -> Result<Point> {
+    let point = (coordinate(parser, x)?, coordinate(parser, y)?);
+    check_reach(point).map_err(|error| parser.fault(x, error))?;
     Ok(point)
 }
 
-fn coordinate(reading: &Reading, field: &str) -> Result<i64> {
+fn coordinate(parser: &Parser, field: &str) -> Result<i64> {
     let cause = match number(field) {
         _ if field.ends_with(",000") => "could have a decimal or a thousands comma; leave it out",
         Some(number) if number.fract() == 0.0 => return Ok(number as i64),
         _ => "is not a position; expected a whole number",
     };
-    Err(reading.fault(field, format!("\"{}\" {cause}", excerpt(field))))
+    Err(parser.fault(field, format!("\"{}\" {cause}", excerpt(field))))
 }
 
 /// Reads `x y` or `x,y`.
-pub(super) fn pair(reading: &Reading, part: &str) -> Result<Point> {
+pub(super) fn pair(parser: &Parser, part: &str) -> Result<Point> {
     let mut numbers = tokens(part);
     match (numbers.next(), numbers.next(), numbers.next()) {
-        (Some(x), Some(y), None) => point(reading, x, y),
-        (.., Some(extra)) => Err(reading.fault(extra, "expected only x and y")),
-        _ => Err(reading.fault(part, "expected two numbers, x and y")),
+        (Some(x), Some(y), None) => point(parser, x, y),
+        (.., Some(extra)) => Err(parser.fault(extra, "expected only x and y")),
+        _ => Err(parser.fault(part, "expected two numbers, x and y")),
     }
 }

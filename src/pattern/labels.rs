@@ -7,16 +7,16 @@ use super::columns::{Columns, is_index_name};
 use super::fields::{Separator, counts_up};
 use super::lines::{is_blank, is_empty_labelled_row};
 use super::marks::{number, state};
-use super::matrix::Rows;
-use super::reading::Reading;
+use super::matrix::TextRows;
+use super::parser::Parser;
 
-pub(super) struct Table<'a, 'b> {
+pub(super) struct LabelledRows<'a, 'b> {
     /// The last line of names or column numbers, or else the title.
     pub(super) header: Option<&'a str>,
-    pub(super) rows: Rows<'a, 'b>,
+    pub(super) rows: TextRows<'a, 'b>,
 }
 
-impl<'a> Table<'a, '_> {
+impl<'a> LabelledRows<'a, '_> {
     /// The fields of a line above the rows, which may have commas where the rows have none.
     pub(super) fn names_in(&self, line: &'a str) -> Vec<&'a str> {
         match self.rows.separator {
@@ -49,12 +49,12 @@ impl<'a> Table<'a, '_> {
     }
 
     /// Takes a row that counts the columns, perhaps after a corner.
-    pub(super) fn take_column_numbers(&mut self, reading: &Reading) -> Result<()> {
+    pub(super) fn take_column_numbers(&mut self, parser: &Parser) -> Result<()> {
         self.take_header(|fields| {
             let has_corner = number(fields[0]).is_none();
             count_past_cells(&fields[has_corner.into()..])
         });
-        self.take_two_column_numbers(reading)
+        self.take_two_column_numbers(parser)
     }
 
     /// Takes the lines at the top that pass a test out of the rows, with the empty rows above them.
@@ -74,8 +74,8 @@ impl<'a> Table<'a, '_> {
     }
 
     /// pandas numbers two columns 0 and 1, which look like cells.
-    fn take_two_column_numbers(&mut self, reading: &Reading) -> Result<()> {
-        let Rows { lines, separator, .. } = self.rows;
+    fn take_two_column_numbers(&mut self, parser: &Parser) -> Result<()> {
+        let TextRows { lines, separator, .. } = self.rows;
         let Some(top) = lines.iter().position(|line| !is_blank(line)) else { return Ok(()) };
         let first = separator.fields(lines[top]);
         let looks_so = matches!(first[..], ["0", "1"] | ["", "0", "1"]);
@@ -96,13 +96,13 @@ impl<'a> Table<'a, '_> {
         if self.header.is_none() && is_even {
             let cause = "this row could be cells or the numbers of two columns; \
                          draw the pattern with . and O";
-            return Err(reading.fault(lines[top], cause));
+            return Err(parser.fault(lines[top], cause));
         }
         Ok(())
     }
 
     /// Takes the first column if it labels the rows.
-    pub(super) fn take_index(&mut self, reading: &mut Reading) {
+    pub(super) fn take_index(&mut self, parser: &mut Parser) {
         let column = self.first_column();
         let rest = self.rows.without_index();
         if counts_up(&column) && self.has_corner() {
@@ -119,7 +119,7 @@ impl<'a> Table<'a, '_> {
             if !rest.are_cells() {
                 return;
             }
-            reading.note(
+            parser.note(
                 "the first column is skipped as an index; if the rows are x, y and a state, \
                  put the header x,y,alive above them",
             );

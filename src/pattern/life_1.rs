@@ -4,8 +4,8 @@ use soupstat_base::error::Result;
 
 use super::fields::pair;
 use super::lines::{is_comment, rule_after};
+use super::parser::Parser;
 use super::placement::Origin;
-use super::reading::Reading;
 
 const ROW_MARKS: [char; 4] = ['.', '*', 'O', 'o'];
 
@@ -13,51 +13,51 @@ pub(super) fn is_row(line: &str) -> bool {
     !line.is_empty() && line.chars().all(|c| ROW_MARKS.contains(&c))
 }
 
-pub(super) fn read(reading: &mut Reading) -> Result<()> {
-    reading.origin = Origin::Golly((0, 0));
+pub(super) fn read(parser: &mut Parser) -> Result<()> {
+    parser.origin = Origin::Golly((0, 0));
     let (mut left, mut y) = (0, 0);
     let mut is_in_block = false;
     let mut follows_empty_line = false;
     let mut first_after_gap = None;
-    for line in reading.text.lines().map(str::trim) {
+    for line in parser.text.lines().map(str::trim) {
         let corner =
             line.strip_prefix("#P").filter(|rest| !rest.trim().starts_with(char::is_alphabetic));
         if let Some(corner) = corner {
             if !corner.is_empty() {
-                (left, y) = pair(reading, corner)?;
+                (left, y) = pair(parser, corner)?;
             }
             is_in_block = false;
         } else if let Some(rule) = rule_after("#R", line).or(rule_after("#r", line)) {
-            reading.set_rule(rule)?;
+            parser.set_rule(rule)?;
         } else if line == "#N" {
             // The normal rule.
-            reading.rule = None;
+            parser.rule = None;
         } else if line.starts_with(ROW_MARKS) {
             if is_in_block && follows_empty_line {
                 first_after_gap.get_or_insert(line);
             }
-            read_row(reading, line, left, y)?;
+            read_row(parser, line, left, y)?;
             y += 1;
             is_in_block = true;
         } else if !line.is_empty() && !is_comment(line) {
-            reading.add(line, pair(reading, line)?, 1)?;
+            parser.add(line, pair(parser, line)?, 1)?;
         }
         follows_empty_line = line.is_empty();
     }
     if let Some(line) = first_after_gap {
-        reading.note_line(line, "follows an empty line, which as in Golly is not a dead row");
+        parser.note_line(line, "follows an empty line, which as in Golly is not a dead row");
     }
     Ok(())
 }
 
-fn read_row(reading: &mut Reading, row: &str, left: i64, y: i64) -> Result<()> {
+fn read_row(parser: &mut Parser, row: &str, left: i64, y: i64) -> Result<()> {
     for (x, (at, c)) in (left..).zip(row.char_indices()) {
         if !ROW_MARKS.contains(&c) {
             let cause = format!("{c:?} is not a cell; expected . (dead) or * (alive)");
-            return Err(reading.fault(&row[at..], cause));
+            return Err(parser.fault(&row[at..], cause));
         }
         if c != '.' {
-            reading.add(&row[at..], (x, y), 1)?;
+            parser.add(&row[at..], (x, y), 1)?;
         }
     }
     Ok(())

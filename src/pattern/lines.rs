@@ -6,7 +6,7 @@ use soupstat_engine::life::GollyRule;
 
 use super::fields::{DELIMITERS, QUOTES, tokens};
 use super::marks::{is_drawn, is_value, mark, number};
-use super::reading::Reading;
+use super::parser::Parser;
 
 /// More lines than a file within the limits has distinct cells.
 pub(super) const MAX_LINES: usize = 1 << 24;
@@ -31,8 +31,8 @@ pub(super) fn content(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// The words of a comment that stands just above a line.
-pub(super) fn comment_above<'a>(reading: &Reading<'a>, line: &str) -> Option<&'a str> {
-    let above = reading.text[..reading.offset(line)].lines().rfind(|line| !is_blank(line))?;
+pub(super) fn comment_above<'a>(parser: &Parser<'a>, line: &str) -> Option<&'a str> {
+    let above = parser.text[..parser.offset(line)].lines().rfind(|line| !is_blank(line))?;
     is_comment(above).then(|| above.trim_start_matches(['#', '!', ' ']))
 }
 
@@ -117,13 +117,13 @@ fn is_comment_among_hashes(line: &str) -> bool {
 }
 
 /// The lines that are not comments, empty ones included.
-pub(super) fn without_comments<'a>(reading: &mut Reading<'a>) -> Result<Vec<&'a str>> {
-    let has_hashes = reading.text.contains('#') && draws_with_hashes(reading.text);
+pub(super) fn without_comments<'a>(parser: &mut Parser<'a>) -> Result<Vec<&'a str>> {
+    let has_hashes = parser.text.contains('#') && draws_with_hashes(parser.text);
     let mut lines: Vec<&str> = Vec::new();
     // How many lines come before the last `#` comment that has only lines like it above.
     let mut above_comment = None;
     let mut is_at_top = true;
-    for line in reading.text.lines() {
+    for line in parser.text.lines() {
         is_at_top &= is_blank(line) || is_comment(line);
         if if has_hashes { is_comment_among_hashes(line) } else { is_comment(line) } {
             if is_at_top && line.trim_start().starts_with('#') {
@@ -131,19 +131,19 @@ pub(super) fn without_comments<'a>(reading: &mut Reading<'a>) -> Result<Vec<&'a 
             }
         } else if lines.len() == MAX_LINES {
             let limit = grouped(MAX_LINES as u64);
-            return Err(reading.fault(line, format!("this passes the limit of {limit} lines")));
+            return Err(parser.fault(line, format!("this passes the limit of {limit} lines")));
         } else {
             lines.push(line);
         }
     }
     if let Some(above) = above_comment.filter(|_| has_hashes) {
-        drop_borders(reading, &mut lines, above);
+        drop_borders(parser, &mut lines, above);
     }
     Ok(lines)
 }
 
 /// Lines of `#` often frame a comment at the top. `above` lines come before that comment.
-fn drop_borders(reading: &mut Reading, lines: &mut Vec<&str>, above: usize) {
+fn drop_borders(parser: &mut Parser, lines: &mut Vec<&str>, above: usize) {
     let below: Vec<&str> = lines[above..].iter().map(|line| line.trim_end()).collect();
     let mut rows = below.iter().filter(|row| !row.is_empty());
     let Some(&first) = rows.next() else { return };
@@ -157,27 +157,27 @@ fn drop_borders(reading: &mut Reading, lines: &mut Vec<&str>, above: usize) {
     if closes_border || (is_bare && is_odd && has_dead_marks) {
         border += 1 + below.iter().take_while(|row| row.is_empty()).count();
     } else if is_bare {
-        reading.note_line(first, "is read as live cells, not as a part of the comment above it");
+        parser.note_line(first, "is read as live cells, not as a part of the comment above it");
     }
     if let Some(line) = lines.drain(..border).find(|line| !is_blank(line)) {
-        reading.note_line(line, "is read as the border of a comment, not as live cells");
+        parser.note_line(line, "is read as the border of a comment, not as live cells");
     }
 }
 
 /// Looks at the comments of a drawing with another live mark for one that seems to be a row.
-pub(super) fn check_hash_comments(reading: &mut Reading, rows: &[&str]) -> Result<()> {
+pub(super) fn check_hash_comments(parser: &mut Parser, rows: &[&str]) -> Result<()> {
     if rows.iter().any(|row| row.contains('#')) {
         return Ok(());
     }
-    let comments = reading.text.lines().map(str::trim).filter(|line| is_comment(line));
+    let comments = parser.text.lines().map(str::trim).filter(|line| is_comment(line));
     let mut like_rows = comments.filter(|line| is_hash_row(line));
     if let Some(line) = like_rows.clone().find(|line| line.contains('.')) {
         let cause = "# starts a comment where another mark is alive; use one mark for live cells";
-        return Err(reading.fault(line, cause));
+        return Err(parser.fault(line, cause));
     }
     let width = rows.first().map_or(0, |row| row.trim().chars().count());
     if let Some(line) = like_rows.find(|line| line.chars().count() == width) {
-        reading.note_line(line, "is read as a comment, not as live cells");
+        parser.note_line(line, "is read as a comment, not as live cells");
     }
     Ok(())
 }
@@ -207,17 +207,17 @@ impl<'a> EmptyLines<'a> {
     }
 
     /// Fails if the gaps cut the rows into blocks of one height, or are wide and not everywhere.
-    pub(super) fn check(&self, reading: &mut Reading) -> Result<()> {
+    pub(super) fn check(&self, parser: &mut Parser) -> Result<()> {
         let Some(&(row, height)) = self.gaps.first() else { return Ok(()) };
         let is_even = self.rows == height * (self.gaps.len() + 1)
             && self.gaps.iter().all(|(_, number)| number % height == 0);
         if (is_even && height > 1) || (!is_even && self.has_wide_gap) {
             let cause =
                 "a second frame seems to start here; keep one frame, without empty lines in it";
-            return Err(reading.fault(row, cause));
+            return Err(parser.fault(row, cause));
         }
         if !is_even {
-            reading.note_line(
+            parser.note_line(
                 row,
                 "follows an empty line, which is skipped and not read as a dead row",
             );

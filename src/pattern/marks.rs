@@ -2,7 +2,7 @@
 
 use soupstat_base::error::Result;
 
-use super::reading::Reading;
+use super::parser::Parser;
 
 /// Whether a mark is a live cell or a dead one.
 pub(super) fn mark(c: char) -> Option<bool> {
@@ -73,17 +73,12 @@ pub(super) struct Marks<'a> {
 
 impl<'a> Marks<'a> {
     /// The state of a field, if it is a cell.
-    pub(super) fn read_field(&mut self, reading: &Reading, field: &'a str) -> Result<Option<bool>> {
-        field_mark(field).map_or(Ok(None), |c| self.read(reading, field, c))
+    pub(super) fn read_field(&mut self, parser: &Parser, field: &'a str) -> Result<Option<bool>> {
+        field_mark(field).map_or(Ok(None), |c| self.read(parser, field, c))
     }
 
     /// The state of the character `c`, which stands at `part`, if it is a cell.
-    pub(super) fn read(
-        &mut self,
-        reading: &Reading,
-        part: &'a str,
-        c: char,
-    ) -> Result<Option<bool>> {
+    pub(super) fn read(&mut self, parser: &Parser, part: &'a str, c: char) -> Result<Option<bool>> {
         if c.is_whitespace() {
             self.has_blanks = true;
             return Ok(Some(false));
@@ -92,20 +87,20 @@ impl<'a> Marks<'a> {
         let first = *if alive { &mut self.live } else { &mut self.dead }.get_or_insert(c);
         if c != first {
             if !["Oo*", "Xx"].iter().any(|alike| alike.contains(c) && alike.contains(first)) {
-                return Err(reading.fault(part, two_marks(first, c)));
+                return Err(parser.fault(part, two_marks(first, c)));
             }
             self.variant.get_or_insert((part, c));
         }
         Ok(Some(alive))
     }
 
-    pub(super) fn finish(self, reading: &mut Reading) -> Result<()> {
+    pub(super) fn finish(self, parser: &mut Parser) -> Result<()> {
         match (self.live, self.dead, self.variant) {
             (Some(first), None, Some((part, second))) if !self.has_blanks => {
-                return Err(reading.fault(part, two_marks(first, second)));
+                return Err(parser.fault(part, two_marks(first, second)));
             }
             (Some('⬛'), Some('⬜'), _) => {
-                reading.note("⬛ is read as alive and ⬜ as dead; swap them for the reverse");
+                parser.note("⬛ is read as alive and ⬜ as dead; swap them for the reverse");
             }
             _ => {}
         }

@@ -6,18 +6,18 @@ use soupstat_base::words::excerpt;
 use super::fields::Separator;
 use super::lines::is_blank;
 use super::marks::{Marks, state};
-use super::reading::Reading;
+use super::parser::Parser;
 
 /// The rows of a table or of nested brackets, without a header.
 #[derive(Clone, Copy)]
-pub(super) struct Rows<'a, 'b> {
+pub(super) struct TextRows<'a, 'b> {
     pub(super) lines: &'b [&'a str],
     pub(super) separator: Separator,
     /// Whether each starts with a label, which is left out of its fields.
     pub(super) has_index: bool,
 }
 
-impl<'a> Rows<'a, '_> {
+impl<'a> TextRows<'a, '_> {
     /// The fields of each row that is not empty.
     pub(super) fn filled(self) -> impl Iterator<Item = Vec<&'a str>> {
         let rows = self.lines.iter().map(move |line| {
@@ -47,7 +47,7 @@ impl<'a> Rows<'a, '_> {
     }
 }
 
-pub(super) fn read<'a>(reading: &mut Reading<'a>, rows: Rows<'a, '_>) -> Result<()> {
+pub(super) fn read<'a>(parser: &mut Parser<'a>, rows: TextRows<'a, '_>) -> Result<()> {
     // A delimiter at the end of a row adds no column, unless dead cells are empty fields.
     let has_dead_mark =
         rows.filled().flatten().any(|field| !field.is_empty() && state(field) == Some(false));
@@ -59,37 +59,37 @@ pub(super) fn read<'a>(reading: &mut Reading<'a>, rows: Rows<'a, '_>) -> Result<
             rows.separator.all_fields(line)
         };
         let cells = fields.get(rows.has_index.into()..).unwrap_or_default();
-        add_row(reading, &mut marks, cells, 0, y)?;
+        add_row(parser, &mut marks, cells, 0, y)?;
     }
-    marks.finish(reading)
+    marks.finish(parser)
 }
 
 pub(super) fn add_row<'a>(
-    reading: &mut Reading,
+    parser: &mut Parser,
     marks: &mut Marks<'a>,
     fields: &[&'a str],
     left: usize,
     y: usize,
 ) -> Result<()> {
     for (x, &field) in (left..).zip(fields) {
-        let alive = read_cell(reading, marks, field)?;
-        reading.add_cell(field, x, y, alive)?;
+        let alive = read_cell(parser, marks, field)?;
+        parser.add_cell(field, x, y, alive)?;
     }
     Ok(())
 }
 
 pub(super) fn read_cell<'a>(
-    reading: &Reading,
+    parser: &Parser,
     marks: &mut Marks<'a>,
     field: &'a str,
 ) -> Result<bool> {
-    marks.read_field(reading, field)?.ok_or_else(|| not_a_cell(reading, field))
+    marks.read_field(parser, field)?.ok_or_else(|| not_a_cell(parser, field))
 }
 
-pub(super) fn not_a_cell(reading: &Reading, field: &str) -> Error {
+pub(super) fn not_a_cell(parser: &Parser, field: &str) -> Error {
     if field == "..." {
-        return reading
+        return parser
             .fault(field, "the matrix was printed with ... for its middle; save it whole");
     }
-    reading.fault(field, format!("\"{}\" is not a cell; expected 0 or 1", excerpt(field)))
+    parser.fault(field, format!("\"{}\" is not a cell; expected 0 or 1", excerpt(field)))
 }

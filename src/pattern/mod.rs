@@ -1,6 +1,6 @@
 //! Patterns: the named ones, and the file formats that hold others.
 //!
-//! `detect` picks a reader by a file's content. Each reader fills in a `Reading`, and skips nothing
+//! `detect` picks a reader by a file's content. Each reader fills in a `Parser`, and skips nothing
 //! that could be cells. Where a file can be read in two ways, it leaves a note or refuses the file.
 
 // Each module imports only those above it.
@@ -10,7 +10,7 @@ mod stack;
 
 mod placement;
 
-mod reading;
+mod parser;
 
 // The parts of a text: marks, fields, comments, and what stands above the cells.
 mod marks;
@@ -49,8 +49,8 @@ mod save;
 use std::io::Read;
 use std::path::Path;
 
+use parser::Parser;
 use placement::{Origin, Placement};
-use reading::Reading;
 pub(crate) use save::rle_text;
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, Notes};
@@ -79,7 +79,7 @@ impl Pattern {
     pub fn named(name: &str) -> Result<Self> {
         if census::is_apgcode(name) {
             let cells = census::decode(name)?.into_iter().collect();
-            let pattern = Self::from_reading(Reading::of_cells(cells))?;
+            let pattern = Self::from_parser(Parser::of_cells(cells))?;
             return Ok(Self { name: name.trim().to_lowercase(), ..pattern });
         }
         let (name, cells) = named::find(name)?;
@@ -121,7 +121,7 @@ impl Pattern {
         let bytes = text::gunzip(bytes)?;
         if stack::is_numpy(&bytes) {
             let (size, cells) = stack::read_one_world(&bytes)?;
-            return Self::from_reading(Reading::of_world(size, cells));
+            return Self::from_parser(Parser::of_world(size, cells));
         }
         let text = text::decode(&bytes)?;
         drop(bytes);
@@ -129,12 +129,12 @@ impl Pattern {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        Self::from_reading(detect::read(text)?)
+        Self::from_parser(detect::read(text)?)
     }
 
-    fn from_reading(reading: Reading) -> Result<Self> {
-        let placement = reading.placement()?;
-        let Reading { cells, rule, mut notes, .. } = reading;
+    fn from_parser(parser: Parser) -> Result<Self> {
+        let placement = parser.placement()?;
+        let Parser { cells, rule, mut notes, .. } = parser;
         if cells.is_empty() {
             notes.push("the pattern is empty: no cell in it was read as alive".into());
         }

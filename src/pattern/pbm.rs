@@ -2,7 +2,7 @@
 
 use soupstat_base::error::{Result, refuse};
 
-use super::reading::Reading;
+use super::parser::Parser;
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('#').next().unwrap_or(line).split_whitespace())
@@ -17,8 +17,8 @@ pub(super) fn recognises(text: &str) -> bool {
         && words.next().is_some_and(is_side)
 }
 
-pub(super) fn read(reading: &mut Reading) -> Result<()> {
-    let mut words = words(reading.text);
+pub(super) fn read(parser: &mut Parser) -> Result<()> {
+    let mut words = words(parser.text);
     if words.next() != Some("P1") {
         refuse!("this is a grey, coloured or binary Netpbm picture; save it as plain PBM (P1)");
     }
@@ -28,14 +28,14 @@ pub(super) fn read(reading: &mut Reading) -> Result<()> {
     let mut count = 0;
     for digit in words.flat_map(|word| word.matches(|_| true)) {
         if digit != "0" && digit != "1" {
-            return Err(reading.fault(digit, format!("{digit:?} is not a cell; expected 0 or 1")));
+            return Err(parser.fault(digit, format!("{digit:?} is not a cell; expected 0 or 1")));
         }
         if count / width == height {
             let cause =
                 format!("the picture has more than the {width}x{height} cells of its header");
-            return Err(reading.fault(digit, cause));
+            return Err(parser.fault(digit, cause));
         }
-        reading.add_cell(digit, count % width, count / width, digit == "1")?;
+        parser.add_cell(digit, count % width, count / width, digit == "1")?;
         count += 1;
     }
     if count / width < height {

@@ -5,7 +5,7 @@ use soupstat_base::message::{flag, message};
 use super::fields::{Separator, are_ones_on_spaces, counts_up, tokens};
 use super::lines::{is_blank, is_prose};
 use super::marks::{is_value, mark, state};
-use super::reading::Reading;
+use super::parser::Parser;
 
 /// The words that may label the numbers of a size line.
 const SIZE_WORDS: [&str; 14] = [
@@ -68,13 +68,13 @@ impl<'a> Preamble<'a> {
     }
 
     /// Notes what was skipped and does not agree with the cells that have been read.
-    pub(super) fn compare(&self, reading: &mut Reading) {
+    pub(super) fn compare(&self, parser: &mut Parser) {
         if let Some(line) = self.footer {
-            reading.note_line(line, "and any below it are text, and are skipped");
+            parser.note_line(line, "and any below it are text, and are skipped");
         }
         let Some((line, sizes)) = &self.sizes else { return };
-        let Some((width, height)) = reading.rows_size() else {
-            return reading.note_line(
+        let Some((width, height)) = parser.rows_size() else {
+            return parser.note_line(
                 line,
                 message!(
                     "is skipped as a size or a count; {} gives the world's size",
@@ -85,9 +85,9 @@ impl<'a> Preamble<'a> {
         if !(sizes.contains(&width) && sizes.contains(&height)) {
             let remark =
                 format!("is skipped as a size, though the rows below it are {width}x{height}");
-            reading.note_line(line, remark);
+            parser.note_line(line, remark);
         } else if is_bits(line) {
-            reading.note_line(line, "is read as a size, not as a row of cells");
+            parser.note_line(line, "is read as a size, not as a row of cells");
         }
     }
 }
@@ -139,7 +139,7 @@ fn count_size_lines(lines: &[&str]) -> usize {
         if numbers > MAX_SIZES || are_ones_on_spaces(&lines[index..]) {
             break;
         }
-        let Some(below) = Shape::of(&lines[index + 1..]) else { break };
+        let Some(below) = RowProfile::of(&lines[index + 1..]) else { break };
         let is_second_side =
             count > 0 && numbers == 2 && line.trim() == "1" && below.width.min(below.height) == 1;
         if is_second_side || cannot_be_row(line, &below) {
@@ -150,7 +150,7 @@ fn count_size_lines(lines: &[&str]) -> usize {
 }
 
 /// What some rows are like.
-struct Shape {
+struct RowProfile {
     /// In cells or fields.
     width: usize,
     height: usize,
@@ -164,7 +164,7 @@ struct Shape {
     has_other_marks: bool,
 }
 
-impl Shape {
+impl RowProfile {
     fn of(lines: &[&str]) -> Option<Self> {
         let rows = || lines.iter().copied().filter(|row| !is_blank(row));
         let last = rows().next_back()?.trim();
@@ -190,7 +190,7 @@ impl Shape {
 }
 
 /// Whether a line of sizes is unlike the rows below it.
-fn cannot_be_row(line: &str, below: &Shape) -> bool {
+fn cannot_be_row(line: &str, below: &RowProfile) -> bool {
     let numbers: Vec<&str> = tokens(line).collect();
     if !numbers.iter().all(|token| is_value(token)) {
         return true;

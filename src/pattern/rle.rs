@@ -4,8 +4,8 @@ use soupstat_base::error::Result;
 
 use super::fields::pair;
 use super::lines::{content, rule_after};
+use super::parser::Parser;
 use super::placement::Origin;
-use super::reading::Reading;
 use crate::limits;
 
 fn is_header(line: &str) -> bool {
@@ -46,23 +46,23 @@ pub(super) fn recognises(text: &str) -> bool {
     has_runs
 }
 
-pub(super) fn read(reading: &mut Reading) -> Result<()> {
+pub(super) fn read(parser: &mut Parser) -> Result<()> {
     let mut decoder = Decoder::default();
     let mut has_begun = false;
-    for line in reading.text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+    for line in parser.text.lines().map(str::trim).filter(|line| !line.is_empty()) {
         if line.starts_with('#') {
-            decoder.read_comment(reading, line)?;
+            decoder.read_comment(parser, line)?;
         } else if !has_begun && is_header(line) {
-            decoder.read_header(reading, line)?;
+            decoder.read_header(parser, line)?;
         } else if has_begun || !line.starts_with('!') || line == "!" {
             has_begun = true;
-            decoder.read_runs(reading, line)?;
+            decoder.read_runs(parser, line)?;
             if decoder.has_ended {
                 break;
             }
         }
     }
-    decoder.finish(reading)
+    decoder.finish(parser)
 }
 
 #[derive(Default)]
@@ -81,31 +81,31 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    fn set_rule(&mut self, reading: &mut Reading, rule: &str) -> Result<()> {
+    fn set_rule(&mut self, parser: &mut Parser, rule: &str) -> Result<()> {
         self.has_history = rule.to_lowercase().contains("history");
-        reading.set_rule(rule)
+        parser.set_rule(rule)
     }
 
-    fn read_comment(&mut self, reading: &mut Reading, line: &str) -> Result<()> {
+    fn read_comment(&mut self, parser: &mut Parser, line: &str) -> Result<()> {
         if let Some(rule) = rule_after("#r", line) {
-            self.set_rule(reading, rule)?;
+            self.set_rule(parser, rule)?;
         } else if let Some((_, position)) =
             line.strip_prefix("#CXRLE").and_then(|rest| rest.split_once("Pos"))
         {
             let end = position.find(char::is_alphabetic).unwrap_or(position.len());
             let position = position[..end].trim_start_matches([' ', '=']);
-            reading.origin = Origin::Golly(pair(reading, position)?);
+            parser.origin = Origin::Golly(pair(parser, position)?);
         }
         Ok(())
     }
 
     /// `x = 3, y = 3, rule = B3/S23:T100,100`.
-    fn read_header(&mut self, reading: &mut Reading, line: &str) -> Result<()> {
+    fn read_header(&mut self, parser: &mut Parser, line: &str) -> Result<()> {
         let is_separator = |c: char| c == ',' || c == ';' || c.is_whitespace();
         let mut rest = line;
         while !rest.is_empty() {
             let Some((key, value)) = rest.split_once('=') else {
-                return Err(reading.fault(rest, "expected x =, y = or rule = in the header"));
+                return Err(parser.fault(rest, "expected x =, y = or rule = in the header"));
             };
             let value = value.trim_start();
             let digits = value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len());
@@ -113,10 +113,10 @@ impl<'a> Decoder<'a> {
             match key.trim().to_lowercase().as_str() {
                 "x" if digits > 0 => self.width = side,
                 "y" if digits > 0 => self.height = side,
-                "rule" => return self.set_rule(reading, value.trim_end_matches(is_separator)),
+                "rule" => return self.set_rule(parser, value.trim_end_matches(is_separator)),
                 _ => {
                     return Err(
-                        reading.fault(key, "expected a header like x = 3, y = 3, rule = B3/S23")
+                        parser.fault(key, "expected a header like x = 3, y = 3, rule = B3/S23")
                     );
                 }
             }
@@ -125,14 +125,14 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    fn read_runs(&mut self, reading: &mut Reading, line: &'a str) -> Result<()> {
+    fn read_runs(&mut self, parser: &mut Parser, line: &'a str) -> Result<()> {
         for (at, c) in line.char_indices().filter(|(_, c)| !c.is_whitespace()) {
             let here = &line[at..];
             if let Some(digit) = c.to_digit(10) {
                 let (count, start) = self.count.unwrap_or((0, here));
                 let count = u64::from(count) * 10 + u64::from(digit);
                 if count > limits::COORDINATE {
-                    return Err(reading.too_wide(start));
+                    return Err(parser.too_wide(start));
                 }
                 self.count = Some((count as u32, start));
                 continue;
@@ -143,22 +143,22 @@ impl<'a> Decoder<'a> {
             }
             let (count, start) = self.count.take().unwrap_or((1, here));
             if count == 0 {
-                return Err(reading.fault(start, "a count cannot be 0"));
+                return Err(parser.fault(start, "a count cannot be 0"));
             }
             if c == '$' {
                 self.x = 0;
                 self.y += i64::from(count);
                 continue;
             }
-            if self.is_alive(reading, c, here)? {
-                reading.add(start, (self.x, self.y), count)?;
+            if self.is_alive(parser, c, here)? {
+                parser.add(start, (self.x, self.y), count)?;
             }
             self.x += i64::from(count);
         }
         Ok(())
     }
 
-    fn is_alive(&mut self, reading: &Reading, tag: char, here: &'a str) -> Result<bool> {
+    fn is_alive(&mut self, parser: &Parser, tag: char, here: &'a str) -> Result<bool> {
         let cause = match tag {
             'b' | '.' => return Ok(false),
             'o' | 'A' => return Ok(true),
@@ -175,15 +175,15 @@ impl<'a> Decoder<'a> {
             }
             _ => "is not RLE; expected a count, b, o, $ or !",
         };
-        Err(reading.fault(here, format!("{tag:?} {cause}")))
+        Err(parser.fault(here, format!("{tag:?} {cause}")))
     }
 
-    fn finish(self, reading: &mut Reading) -> Result<()> {
+    fn finish(self, parser: &mut Parser) -> Result<()> {
         if let Some((_, at)) = self.count {
-            return Err(reading.fault(at, "this count has no cell after it; is the file cut off?"));
+            return Err(parser.fault(at, "this count has no cell after it; is the file cut off?"));
         }
         if !self.has_ended && self.y + 1 < self.height.into() {
-            reading.note(format!(
+            parser.note(format!(
                 "the RLE ends without ! in row {} of {}; is the file cut off?",
                 self.y + 1,
                 self.height
@@ -192,20 +192,20 @@ impl<'a> Decoder<'a> {
         if let Some(wall) = self.first_wall {
             let remark =
                 "has the state F, which is read as dead; in Golly it kills what touches it";
-            reading.note_line(wall, remark);
+            parser.note_line(wall, remark);
         }
-        if let Origin::Unsaid = reading.origin {
-            reading.origin = self.origin(reading);
+        if let Origin::Unsaid = parser.origin {
+            parser.origin = self.origin(parser);
         }
         Ok(())
     }
 
     /// Golly centres the header's box on a bounded grid. If that box is empty or too large, it
     /// starts at the grid's top left cell.
-    fn origin(&self, reading: &Reading) -> Origin {
+    fn origin(&self, parser: &Parser) -> Origin {
         let is_empty = self.width == 0 || self.height == 0;
-        let has_header = content(reading.text).next().is_some_and(is_header);
-        match reading.rule.and_then(|rule| rule.grid).map(|grid| grid.size) {
+        let has_header = content(parser.text).next().is_some_and(is_header);
+        match parser.rule.and_then(|rule| rule.grid).map(|grid| grid.size) {
             Some(grid)
                 if has_header
                     && (is_empty || self.width > grid.width() || self.height > grid.height()) =>

@@ -10,66 +10,66 @@ use soupstat_base::error::Result;
 use super::cell_list::{self, are_distinct, are_numbers, are_triples};
 use super::columns::Columns;
 use super::fields::{QUOTES, Separator, counts_up};
-use super::labels::{Table, may_head_index};
+use super::labels::{LabelledRows, may_head_index};
 use super::lines::{EmptyLines, comment_above, is_blank};
 use super::marks::{number, state};
-use super::matrix::{self, Rows, not_a_cell};
+use super::matrix::{self, TextRows, not_a_cell};
+use super::parser::Parser;
 use super::preamble::Preamble;
-use super::reading::Reading;
 use crate::limits;
 
 pub(super) fn read<'a>(
-    reading: &mut Reading<'a>,
+    parser: &mut Parser<'a>,
     preamble: &Preamble<'a>,
     lines: &[&'a str],
 ) -> Result<()> {
     let mut words = lines.iter().flat_map(|line| line.split_whitespace());
     if let Some(dots) = words.find(|&word| word == "...") {
-        return Err(not_a_cell(reading, dots));
+        return Err(not_a_cell(parser, dots));
     }
     let separator = preamble.separator.unwrap_or_else(|| Separator::of(lines));
-    let all = Rows { lines, separator, has_index: false };
-    let mut table = Table { header: preamble.title, rows: all };
+    let all = TextRows { lines, separator, has_index: false };
+    let mut table = LabelledRows { header: preamble.title, rows: all };
 
     table.take_column_names();
-    if let Some(columns) = named_columns(reading, &table) {
-        return read_named_list(reading, columns, table.rows);
+    if let Some(columns) = named_columns(parser, &table) {
+        return read_named_list(parser, columns, table.rows);
     }
     if table.rows.filled().next().is_none() {
         // Rows of unknown marks look like names.
         if let Some(field) = all.filled().flatten().find(|field| state(field).is_none()) {
-            return Err(not_a_cell(reading, field));
+            return Err(not_a_cell(parser, field));
         }
     }
     if table.first_column().is_empty() && !table.rows.are_cells() {
         // A spreadsheet's list need not start in its first column.
         let rest = table.rows.without_index();
         if are_numbers(rest, 2) {
-            return cell_list::read_unnamed(reading, rest);
+            return cell_list::read_unnamed(parser, rest);
         }
     }
-    if are_pairs(reading, &table)? {
-        return cell_list::read_unnamed(reading, table.rows);
+    if are_pairs(parser, &table)? {
+        return cell_list::read_unnamed(parser, table.rows);
     }
 
-    table.take_column_numbers(reading)?;
-    table.take_index(reading);
+    table.take_column_numbers(parser)?;
+    table.take_index(parser);
     let rows = table.rows;
     let is_list = are_triples(rows) || (are_numbers(rows, 2) && are_distinct(rows));
     if !is_list || rows.are_cells() {
-        return read_matrix(reading, &table);
+        return read_matrix(parser, &table);
     }
     if let Some(line) = table.header.filter(|line| line.contains('2')) {
-        reading.note_line(line, "is read as the labels of the columns, not as a cell");
+        parser.note_line(line, "is read as the labels of the columns, not as a cell");
     }
-    cell_list::read_unnamed(reading, rows)
+    cell_list::read_unnamed(parser, rows)
 }
 
 /// The columns, if the header names x and y. numpy writes its header as a comment.
-fn named_columns<'a>(reading: &mut Reading<'a>, table: &Table<'a, '_>) -> Option<Columns<'a>> {
+fn named_columns<'a>(parser: &mut Parser<'a>, table: &LabelledRows<'a, '_>) -> Option<Columns<'a>> {
     let rows = table.rows;
     let from_comment = || {
-        let comment = comment_above(reading, rows.lines.iter().find(|line| !is_blank(line))?)?;
+        let comment = comment_above(parser, rows.lines.iter().find(|line| !is_blank(line))?)?;
         Columns::named(&table.names_in(comment)).filter(|columns| columns.count == rows.width())
     };
     let columns = Columns::named(&table.names()).or_else(from_comment)?;
@@ -83,14 +83,14 @@ fn named_columns<'a>(reading: &mut Reading<'a>, table: &Table<'a, '_>) -> Option
     }
     // The columns of a matrix may be called `w`, `x`, `y` and `z`.
     if columns.others.len() > 1 && (rows.are_cells() || rows.without_index().are_cells()) {
-        reading
+        parser
             .note("this is read as a matrix, not as a list, since it has columns besides x and y");
         return None;
     }
     Some(columns)
 }
 
-fn read_named_list(reading: &mut Reading, columns: Columns, mut rows: Rows) -> Result<()> {
+fn read_named_list(parser: &mut Parser, columns: Columns, mut rows: TextRows) -> Result<()> {
     // R, and pandas when it prints, leave the index without a name.
     let top = rows.top().trim_start();
     let is_labelled = top.starts_with(['"', '[']);
@@ -98,17 +98,17 @@ fn read_named_list(reading: &mut Reading, columns: Columns, mut rows: Rows) -> R
     let width = rows.width();
     rows.has_index = width == columns.count + 1 && (is_labelled || is_spaced);
     if rows.has_index && !is_labelled {
-        reading.note("the first column has no name, and is skipped as an index");
+        parser.note("the first column has no name, and is skipped as an index");
     }
     let is_from_r = width > 2 && (top.starts_with("\"1\"") || top.starts_with("[1,]"));
     if is_from_r && !rows.filled().flatten().any(|field| field == "0") {
-        reading.note("positions are counted from 0; if these count from 1, as in R, subtract 1");
+        parser.note("positions are counted from 0; if these count from 1, as in R, subtract 1");
     }
-    cell_list::read_named(reading, columns, rows)
+    cell_list::read_named(parser, columns, rows)
 }
 
 /// Whether the rows are x and y. Fails if they could as well be a matrix.
-fn are_pairs(reading: &Reading, table: &Table) -> Result<bool> {
+fn are_pairs(parser: &Parser, table: &LabelledRows) -> Result<bool> {
     let rows = table.rows;
     if rows.separator == Separator::Nothing || !are_numbers(rows, 2) {
         return Ok(false);
@@ -138,10 +138,10 @@ fn are_pairs(reading: &Reading, table: &Table) -> Result<bool> {
     }
     let cause = "this could be a matrix of two columns or a list of x y pairs; \
                  put the header x,y above pairs, or draw it with . and O";
-    Err(reading.fault(rows.top(), cause))
+    Err(parser.fault(rows.top(), cause))
 }
 
-fn read_matrix<'a>(reading: &mut Reading<'a>, table: &Table<'a, '_>) -> Result<()> {
+fn read_matrix<'a>(parser: &mut Parser<'a>, table: &LabelledRows<'a, '_>) -> Result<()> {
     let has_tabs = table.rows.separator == Separator::Delimiter('\t');
     let mut lines = Vec::new();
     let mut empty_lines = EmptyLines::default();
@@ -149,24 +149,24 @@ fn read_matrix<'a>(reading: &mut Reading<'a>, table: &Table<'a, '_>) -> Result<(
         if is_blank(line) && !(has_tabs && line.contains('\t')) {
             empty_lines.empty_line();
         } else if lines.len() == limits::SIDE as usize {
-            return Err(reading.too_many_rows_or_columns(line));
+            return Err(parser.too_many_rows_or_columns(line));
         } else {
             empty_lines.row(line);
             lines.push(line);
         }
     }
-    empty_lines.check(reading)?;
-    let rows = Rows { lines: &lines, ..table.rows };
-    matrix::read(reading, rows)?;
+    empty_lines.check(parser)?;
+    let rows = TextRows { lines: &lines, ..table.rows };
+    matrix::read(parser, rows)?;
     if rows.separator != Separator::Nothing && !rows.has_index {
-        cell_list::note_matrix_of_pairs(reading, rows);
+        cell_list::note_matrix_of_pairs(parser, rows);
     }
 
     let Some(header) = table.header else { return Ok(()) };
     let mut live_marks = table.names();
     live_marks.retain(|name| state(name) == Some(true) && number(name).is_none());
     if !live_marks.is_empty() && rows.filled().flatten().any(|field| live_marks.contains(&field)) {
-        reading.note_line(header, "is read as the names of the columns, not as cells");
+        parser.note_line(header, "is read as the names of the columns, not as cells");
     }
     Ok(())
 }

@@ -19,13 +19,13 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// The cells that one pass over an array in Fortran order keeps: 16 MB of them.
 const CELLS_PER_PASS: u64 = if cfg!(test) { 1000 } else { 1 << 27 };
 
-type Visit<'a> = &'a mut dyn FnMut(Size, &[u64]) -> Result<()>;
+type WorldVisitor<'a> = &'a mut dyn FnMut(Size, &[u64]) -> Result<()>;
 
 /// Calls `visit` with each world of a `.npy` or `.npz` file, in order. A row has ⌈width/64⌉ words,
 /// bit i of word j is x = 64j + i, and spare bits are zero.
 ///
 /// A fault late in the file is found only after the worlds before it have been visited.
-pub(crate) fn read_stack(path: &Path, visit: Visit) -> Result<()> {
+pub(crate) fn read_stack(path: &Path, visit: WorldVisitor) -> Result<()> {
     let file = File::open(path).trying_to("read", path)?;
     let mut visit_failed = false;
     let result =
@@ -89,7 +89,7 @@ impl<R: Read> Input for Member<R> {
     }
 }
 
-fn read(mut file: impl Read + Seek, visit: Visit) -> Result<()> {
+fn read(mut file: impl Read + Seek, visit: WorldVisitor) -> Result<()> {
     let mut start = Vec::new();
     file.by_ref().take(4).read_to_end(&mut start).map_err(unreadable)?;
     if is_zip(&start) {
@@ -105,7 +105,7 @@ fn read(mut file: impl Read + Seek, visit: Visit) -> Result<()> {
     Ok(())
 }
 
-fn read_npz(file: impl Read + Seek, visit: Visit) -> Result<()> {
+fn read_npz(file: impl Read + Seek, visit: WorldVisitor) -> Result<()> {
     let damaged = |cause| Error::input(format!("the zip file is cut off or damaged: {cause}"));
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_seekable(file, &mut buffer).map_err(damaged)?;
@@ -144,7 +144,12 @@ fn read_npz(file: impl Read + Seek, visit: Visit) -> Result<()> {
 }
 
 /// Goes through an array once, and visits worlds from `first` on. Returns the first that is left.
-fn read_pass(input: &mut dyn Input, length: u64, first: u64, visit: Visit) -> Result<Option<u64>> {
+fn read_pass(
+    input: &mut dyn Input,
+    length: u64,
+    first: u64,
+    visit: WorldVisitor,
+) -> Result<Option<u64>> {
     let header = Header::read(input)?;
     header.check_length(length)?;
     if !header.is_fortran {
@@ -156,7 +161,7 @@ fn read_pass(input: &mut dyn Input, length: u64, first: u64, visit: Visit) -> Re
 }
 
 /// Each world lies in one piece, row by row.
-fn read_c_order(input: &mut dyn Input, header: &Header, visit: Visit) -> Result<()> {
+fn read_c_order(input: &mut dyn Input, header: &Header, visit: WorldVisitor) -> Result<()> {
     let size = header.size;
     let width = size.width() as usize;
     let last_word = u64::MAX >> (width.next_multiple_of(64) - width);
@@ -185,7 +190,7 @@ fn read_fortran_order(
     header: &Header,
     first: u64,
     count: u64,
-    visit: Visit,
+    visit: WorldVisitor,
 ) -> Result<()> {
     let size = header.size;
     let height = u64::from(size.height());

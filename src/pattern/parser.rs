@@ -14,7 +14,7 @@ use crate::limits;
 /// Blocks of 64x64 cells that hold live ones: as many as a world on the plane may have.
 const MAX_BLOCKS: usize = 500_000;
 
-pub(super) struct Reading<'a> {
+pub(super) struct Parser<'a> {
     pub(super) text: &'a str,
     pub(super) cells: Cells,
     bounds: Option<Rect>,
@@ -23,7 +23,7 @@ pub(super) struct Reading<'a> {
     pub(super) notes: Vec<Message>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         Self { text, ..Self::of_cells(Cells::default()) }
     }
@@ -99,7 +99,7 @@ impl<'a> Reading<'a> {
         if alive { self.add(part, (x as i64, y as i64), 1) } else { Ok(()) }
     }
 
-    /// The width and height of what [`Reading::add_cell`] was given.
+    /// The width and height of what [`Parser::add_cell`] was given.
     pub(super) fn rows_size(&self) -> Option<(u32, u32)> {
         match self.origin {
             Origin::Rows(width, height) => Some((width, height)),
