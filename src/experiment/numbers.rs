@@ -144,7 +144,7 @@ pub(super) fn positive(text: &str) -> Result<f64> {
 }
 
 pub(super) fn sizes(text: &str) -> Result<Vec<Size>> {
-    list_with_ranges(text, size)
+    unrepeated(list_with_ranges(text, size)?)
 }
 
 /// `100x50`, or `100` for a square.
@@ -263,6 +263,13 @@ pub(super) fn distinct<T: Display>(
     items: impl IntoIterator<Item = impl AsRef<str>>,
     parse: impl Fn(&str) -> Result<T>,
 ) -> Result<Vec<T>> {
+    unrepeated(parse_each(items, parse)?)
+}
+
+fn parse_each<T>(
+    items: impl IntoIterator<Item = impl AsRef<str>>,
+    parse: impl Fn(&str) -> Result<T>,
+) -> Result<Vec<T>> {
     let mut values = Vec::new();
     for item in items {
         if item.as_ref().trim().is_empty() {
@@ -272,11 +279,11 @@ pub(super) fn distinct<T: Display>(
         }
         values.push(parse(item.as_ref())?);
     }
-    unrepeated(values)
+    Ok(values)
 }
 
 /// A list of numbers and ranges.
-fn list_with_ranges<T: Display>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+fn list_with_ranges<T>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
     for item in text.split(',') {
         items.extend(expand(item)?);
@@ -287,7 +294,7 @@ fn list_with_ranges<T: Display>(text: &str, parse: impl Fn(&str) -> Result<T>) -
             );
         }
     }
-    distinct(items, parse)
+    parse_each(items, parse)
 }
 
 /// A list of chances, with a hint if it looks like a decimal comma.
@@ -296,23 +303,28 @@ pub(super) fn chances(text: &str) -> Result<Vec<f64>> {
     let fractions =
         || text.split(',').skip(1).filter(|item| item.starts_with(is_digit) && !text.contains('.'));
     let is_padded = |item: &str| item.starts_with('0') && item[1..].starts_with(is_digit);
+    let with_points = text.replace(',', ".");
+    let may_be_decimal_comma = || {
+        let reads_with_points = list_with_ranges(&with_points, chance).and_then(unrepeated).is_ok();
+        let starts_like_a_fraction = text.starts_with("0,") && text.matches(',').count() == 1;
+        fractions().next().is_some() && (reads_with_points || starts_like_a_fraction)
+    };
     match list_with_ranges(text, chance) {
-        Ok(values) if !fractions().any(is_padded) => Ok(values),
-        Err(error) if fractions().next().is_none() || error.to_string().contains("repeated") => {
-            Err(error)
+        Ok(values) => {
+            let values = unrepeated(values)?;
+            // `0,001` is a valid list of 0 and 1, but nobody writes 1 as 001.
+            if !fractions().any(is_padded) {
+                return Ok(values);
+            }
         }
-        Err(error)
-            if list_with_ranges(&text.replace(',', "."), chance).is_err()
-                && !(text.starts_with("0,") && text.matches(',').count() == 1) =>
-        {
-            Err(error)
-        }
-        _ => refuse!(
-            "\"{}\" looks like a decimal comma, but a comma separates values; write {}",
-            excerpt(text),
-            excerpt(&text.replace(',', "."))
-        ),
+        Err(_) if may_be_decimal_comma() => {}
+        Err(error) => return Err(error),
     }
+    refuse!(
+        "\"{}\" looks like a decimal comma, but a comma separates values; write {}",
+        excerpt(text),
+        excerpt(&with_points)
+    )
 }
 
 #[cfg(test)]
@@ -358,6 +370,7 @@ mod tests {
             ("37,5%", "write 37.5%"),
             ("50", "50%"),
             ("0.5,50%", "repeated"),
+            ("0,0", "repeated"),
             ("0.9:0.1:0.1", "backwards"),
             ("0.1:0.9:0", "step above 0"),
             ("0.1:0.9", "FIRST:LAST:STEP"),
