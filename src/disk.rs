@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
 use soupstat_base::words::SIGNATURE;
 
-/// The first bytes of a file; none if it does not exist.
+/// Reads up to the first 512 bytes of a file, or returns `None` if the file does not exist.
 pub(crate) fn head(path: &Path) -> Result<Option<Vec<u8>>> {
     let mut head = Vec::new();
     match File::open(path).and_then(|file| file.take(512).read_to_end(&mut head)) {
@@ -17,12 +17,14 @@ pub(crate) fn head(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// Whether a file has [`SIGNATURE`] near its start, which shows that soupstat wrote it.
 pub(crate) fn is_signed(path: &Path) -> Result<bool> {
     Ok(path.is_file()
         && head(path)?.is_some_and(|head| String::from_utf8_lossy(&head).contains(SIGNATURE)))
 }
 
-/// Whether a file exists that lacks the signature. An empty one holds nothing to lose.
+/// Whether a path holds something that soupstat did not write. An empty file does not count, since
+/// replacing it loses nothing.
 pub(crate) fn is_foreign(path: &Path) -> Result<bool> {
     let holds_something = path.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0);
     Ok(holds_something && !is_signed(path)?)
@@ -61,7 +63,7 @@ pub(crate) fn remove(path: &Path) -> Result<()> {
     }
 }
 
-/// The files and folders in a folder; none if it cannot be read.
+/// Lists the files and folders in a folder, sorted. The list is empty if it cannot be read.
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
@@ -93,15 +95,18 @@ pub(crate) fn sync_dir(path: &Path) {
     let _ = File::open(path).and_then(|dir| dir.sync_all());
 }
 
-/// A file that takes its name only once it is complete. Dropped before that, it leaves no trace.
+/// A file that takes its name only once it is complete. If a draft is dropped before that, it
+/// leaves no trace.
 pub(crate) struct Draft {
     file: BufWriter<File>,
+    /// The hidden file that is being written, beside `path`.
     draft: PathBuf,
     path: PathBuf,
 }
 
 impl Draft {
-    /// A link stays a link, and the file that it leads to is replaced.
+    /// Starts a draft. If `path` is a link, the link stays and the file that it leads to is
+    /// replaced.
     pub(crate) fn new(path: &Path) -> Result<Self> {
         let target = if path.is_symlink() { path.canonicalize() } else { Ok(path.into()) };
         let path = target.trying_to("follow the link", path)?;
@@ -111,13 +116,15 @@ impl Draft {
         Ok(Self { file: BufWriter::with_capacity(1 << 16, file), draft, path })
     }
 
-    /// A draft of a signed file, at a place that the user chose.
+    /// Starts a draft at a place that the user chose, and creates its folder. Fails if that would
+    /// replace a file that soupstat did not write.
     pub(crate) fn beside_users_files(path: &Path) -> Result<Self> {
         refuse_if_foreign(path)?;
         path.parent().map(create_dir).transpose()?;
         Self::new(path)
     }
 
+    /// Gives the file its name, and syncs both so that they survive a power cut.
     pub(crate) fn finish(mut self) -> Result<()> {
         self.file
             .flush()
@@ -130,7 +137,7 @@ impl Draft {
         Ok(())
     }
 
-    /// For files that are many, and cheap to make again.
+    /// Gives the file its name without syncing, for files that are many and cheap to make again.
     pub(crate) fn finish_unsynced(mut self) -> Result<()> {
         self.file.flush().trying_to("write", &self.path)?;
         fs::rename(&self.draft, &self.path).trying_to("write", &self.path)
@@ -167,7 +174,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// A checksum looks for a stop after so many bytes.
+/// The bytes that a checksum reads between two looks at whether it should stop.
 const CHECKED_AT_ONCE: u64 = 8 << 20;
 
 /// The length and CRC-32 of some bytes. Results folders store it, so its fields are fixed.
@@ -184,7 +191,7 @@ impl Checksum {
         *self = Self { bytes: self.bytes + bytes.len() as u64, crc32: hasher.finalize() };
     }
 
-    /// Of all that is left to read of the file at `path`.
+    /// Computes the checksum of all that is left to read in `file`. `path` appears only in errors.
     pub(crate) fn of(mut file: impl Read, path: &Path, go_on: GoOn) -> Result<Self> {
         let mut checksum = Self::default();
         loop {
@@ -197,7 +204,7 @@ impl Checksum {
         }
     }
 
-    /// Of a file's first `limit` bytes; none if there is no such file.
+    /// Computes the checksum of a file's first `limit` bytes, or `None` if there is no such file.
     pub(crate) fn of_file(path: &Path, limit: u64, go_on: GoOn) -> Result<Option<Self>> {
         match File::open(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),

@@ -13,16 +13,18 @@ use soupstat_engine::life::Rect;
 use crate::disk::{self, Draft};
 use crate::world::World;
 
-/// What a GIF can state, and what viewers of PNGs can be expected to open.
+/// The longest side in pixels that a GIF can state.
 const MAX_SIDE: u64 = u16::MAX as u64;
+/// The most pixels that viewers of pictures can be expected to open.
 const MAX_PIXELS: u64 = 1 << 30;
 /// Without a scale, pictures come close to this many pixels a side.
 const USUAL_SIDE: u64 = 400;
 
-/// A part of a world, and the pixels to a side of each cell.
+/// The rectangle of a world that a picture shows, and how large it is drawn.
 #[derive(Clone, Copy)]
 struct Viewport {
     view: Rect,
+    /// The side of a cell in pixels.
     scale: usize,
 }
 
@@ -63,7 +65,8 @@ impl Viewport {
         (self.view.width * self.scale as u32, self.view.height * self.scale as u32)
     }
 
-    /// The picture's bytes. `encode` turns a row of pixels, 1 for black, into a row of bytes.
+    /// Returns the picture's bytes. `encode` turns a row of pixels, 1 for black, into a row of
+    /// bytes.
     fn render(self, world: &World, encode: impl Fn(&[u8], &mut Vec<u8>)) -> Vec<u8> {
         let (mut picture, mut row) = (Vec::new(), vec![0; self.pixels().0 as usize]);
         for y in self.view.rows() {
@@ -95,9 +98,10 @@ fn into_io(error: gif::EncodingError) -> io::Error {
 }
 
 impl GifWriter {
-    /// Starts a GIF of a part of a world. `scale` is in pixels to a cell's side, or else suits the
-    /// view. The delay is rounded to hundredths of a second, and is at least two of them, since
-    /// browsers slow shorter ones down. It replaces only a file of soupstat's own.
+    /// Starts a GIF of a part of a world. `scale` is the side of a cell in pixels, and `None`
+    /// chooses one that suits the view. The delay is rounded to hundredths of a second, and is at
+    /// least two of them, since browsers slow shorter ones down. An existing file is replaced only
+    /// if soupstat wrote it.
     pub fn create(
         path: impl AsRef<Path>,
         view: Rect,

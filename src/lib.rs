@@ -14,12 +14,12 @@
 //! # Ok::<(), soupstat::Error>(())
 //! ```
 //!
-//! - An [`Experiment`] says what to run, and a [`Job`] runs it: in memory to all its tables as
-//!   [`Results`] or to a [`Summary`] of each [`Condition`], or into a results folder, whose charts
-//!   a [`Plot`] draws again.
-//! - A [`Replay`] gives any worlds of any runs back, for a measure of your own or as files.
-//! - A [`Simulation`] follows one run. A [`World`] is one of its generations, a [`Pattern`] a start
-//!   to put in one, and [`GifWriter`] and [`PngFrames`] take its picture.
+//! - An [`Experiment`] says what to run, and a [`Job`] runs it. A job gives all tables in memory as
+//!   [`Results`], or a [`Summary`] of each [`Condition`], or writes a results folder.
+//! - A [`Plot`] draws the charts of a results folder again.
+//! - A [`Replay`] recreates any worlds of any runs, for a measure of your own or to save as files.
+//! - A [`Simulation`] follows one run. A [`World`] is one of its generations, and a [`Pattern`] is
+//!   a start to put in a world. [`GifWriter`] and [`PngFrames`] draw worlds.
 //!
 //! The library returns an [`Error`] for all that goes wrong, and never prints or exits.
 
@@ -68,7 +68,7 @@ mod cli;
 #[cfg(feature = "python")]
 mod python;
 
-/// The command itself, for `main.rs`. No promise covers it.
+/// Runs the command, for `main.rs`. It is not part of the stable API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command;
@@ -88,7 +88,7 @@ pub use soupstat_stats::{Estimate, Interval};
 pub use table::{Column, Table, Values};
 pub use world::World;
 
-/// No promise covers these.
+/// Helpers that read and spell numbers as the command does. They are not part of the stable API.
 #[doc(hidden)]
 pub mod wording {
     pub use soupstat_base::words::{byte_size, counted, grouped};

@@ -3,11 +3,11 @@
 pub(crate) use soupstat_engine::limits::{COORDINATE, GENERATIONS, SIDE};
 
 pub(crate) const RUNS: u64 = 1_000_000_000;
-/// Of one run.
+/// The most avalanches in one run.
 pub(crate) const AVALANCHES: u32 = 1_000_000_000;
 pub(crate) const CONDITIONS: usize = 262_144;
 pub(crate) const QUANTILES: usize = 1001;
 pub(crate) const SHARDS: u32 = 100_000;
 pub(crate) const THREADS: usize = 4096;
-/// Of a pattern or experiment file, after unzipping.
+/// The most bytes in a pattern or experiment file, after unzipping.
 pub(crate) const FILE_BYTES: u64 = 128 << 20;

@@ -1,4 +1,4 @@
-//! What this machine has free.
+//! How much memory and disk space this machine has free.
 
 use std::fs;
 use std::path::Path;
@@ -15,6 +15,7 @@ fn number_in(file: impl AsRef<Path>, label: &str) -> Option<f64> {
     number_after(&fs::read_to_string(file).ok()?, label)
 }
 
+/// Whether all threads share one heap, so that a new thread reserves no address space for its own.
 fn has_one_heap() -> bool {
     !cfg!(target_env = "gnu")
         || std::env::var_os("MALLOC_ARENA_MAX").is_some_and(|most| most == "1")
@@ -28,8 +29,8 @@ pub(crate) fn wants_one_heap() -> bool {
     !has_one_heap() && limit < 8.0 * (cpus + 1) as f64 * THREAD_HEAP_BYTES
 }
 
-/// The bytes that this process could still take after starting so many threads. Only Linux tells;
-/// elsewhere it is infinite.
+/// The bytes that this process could still take after starting `threads` more threads. Only Linux
+/// reports this, so elsewhere the result is infinite.
 pub(crate) fn available_memory(threads: usize) -> f64 {
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let of_groups = left_in_groups(&groups, Path::new("/sys/fs/cgroup"));
@@ -40,16 +41,17 @@ pub(crate) fn available_memory(threads: usize) -> f64 {
     };
     let address_space = left_of("Max address space", "VmSize:").map(|left| {
         let heaps = if has_one_heap() { 0.0 } else { threads as f64 * THREAD_HEAP_BYTES };
-        // Finding room for a heap takes twice its size. A thread that finds none spends a page on
-        // each block of cells.
+        // glibc needs twice a heap's size to find room for it. A thread without a heap spends a
+        // whole page on each block of cells, so only an eighth of the space then counts.
         if heaps == 0.0 || left >= heaps + THREAD_HEAP_BYTES { left - heaps } else { left / 8.0 }
     });
     let all = [of_groups, of_machine, address_space, left_of("Max data size", "VmData:")];
     all.into_iter().flatten().fold(f64::INFINITY, f64::min).max(0.0)
 }
 
-/// Containers and Slurm limit a control group, or one of the groups above it. `groups` is the text
-/// of `/proc/self/cgroup`. Cached files do not count as used, since they give way.
+/// The memory that is left under the tightest limit of the process's control groups and those above
+/// them, as containers and Slurm set. `groups` is the text of `/proc/self/cgroup`. Cached files do
+/// not count as used, since the kernel frees them when needed.
 fn left_in_groups(groups: &str, root: &Path) -> Option<f64> {
     let mut least = None;
     for line in groups.lines() {

@@ -13,7 +13,7 @@ use crate::results::Contents;
 use crate::world::World;
 use crate::{limits, machine};
 
-/// One world on its way through the generations.
+/// One world that is stepped from generation to generation.
 ///
 /// ```
 /// use soupstat::{Experiment, Pattern, Simulation};
@@ -33,10 +33,10 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// The limit of generations, counting generation 0.
+    /// The most generations that a simulation can have, counting generation 0.
     pub const MAX_GENERATIONS: u64 = limits::GENERATIONS as u64;
 
-    /// Generation 0 of one run of one condition, exactly as the experiment runs it.
+    /// Starts at generation 0 of one run of one condition, exactly as the experiment runs it.
     pub fn new(experiment: &Experiment, condition: usize, run: u64) -> Result<Self> {
         Self::on(Engine::Auto, experiment, condition, run)
     }
@@ -67,12 +67,13 @@ impl Simulation {
         Ok(Self { universe: Universe::new(engine, grid, rule)?, grid, rule, generation: 0 })
     }
 
-    /// Goes on by one generation. Fails past the limit of generations, or of memory on the plane.
+    /// Advances by one generation. Fails past the limit of generations, or if a world on the plane
+    /// outgrows its memory.
     pub fn step(&mut self) -> Result<()> {
         self.advance_to(self.generation + 1)
     }
 
-    /// Goes on until a generation, unless that is past.
+    /// Advances to a generation. Does nothing if the simulation has already reached or passed it.
     pub fn advance_to(&mut self, generation: u64) -> Result<()> {
         self.advance_while(generation, &|| true)
     }
@@ -98,7 +99,7 @@ impl Simulation {
         self.generation
     }
 
-    /// The rule.
+    /// The rule by which the world is stepped.
     pub fn rule(&self) -> Rule {
         self.rule
     }
@@ -113,7 +114,8 @@ impl Simulation {
         World::holding(self.grid, self.universe.cells())
     }
 
-    /// The smallest view that shows some rising generations whole. On the plane, a copy runs ahead.
+    /// Finds the smallest rectangle that shows the whole world at each of `generations`, which must
+    /// be in rising order. On the plane this steps a copy of the simulation through them.
     pub fn view_of(&self, generations: impl IntoIterator<Item = u64>) -> Result<Rect> {
         self.view_while(generations, &|| true)
     }
@@ -134,7 +136,8 @@ impl Simulation {
         Ok(view.unwrap_or(Grid::PLANE.size.rect()))
     }
 
-    /// The generation after so many from a start, if they are within the limit.
+    /// Returns the first generation after the `generations` that begin at `start`. Fails if they
+    /// pass the limit of generations.
     pub(crate) fn end_of(start: u64, generations: u64) -> Result<u64> {
         let end = start.saturating_add(generations);
         if end > Self::MAX_GENERATIONS {
@@ -150,7 +153,9 @@ impl Simulation {
     }
 }
 
-/// A world takes two generations, its start and a copy. Asking the system is too slow for small ones.
+/// Fails if a world of this size does not fit in memory. It takes a little over four bits a cell:
+/// two generations, the start and a copy. Small worlds are not checked, since asking the system
+/// would be too slow for them.
 fn check_memory(size: Size) -> Result<()> {
     let needed = size.padded_cells() * 4.4 / 8.0;
     if needed > 4e6 && needed > machine::available_memory(0) {

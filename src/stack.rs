@@ -17,11 +17,13 @@ use soupstat_engine::life::{Size, StartingWorlds};
 use crate::disk::{self, Draft};
 use crate::limits;
 
-/// A larger stack goes to a temporary file. Unit tests reach a lower limit.
+/// A stack of more bytes than this goes to a temporary file. Unit tests use a lower limit.
 const MEMORY_BYTES: usize = if cfg!(test) { 1 << 10 } else { 16 << 20 };
+/// The bytes that are copied at once when a stack is saved.
 const COPIED_BYTES: usize = 1 << 20;
 
-/// It prints as what identifies it: `1000 of 100x100, checksum 0a1b2c3d`.
+/// Starting worlds of one size. A stack prints as its identity, which experiment files store:
+/// `1000 of 100x100, checksum 0a1b2c3d`.
 #[derive(Debug)]
 pub(crate) struct Stack {
     pub(crate) size: Size,
@@ -34,7 +36,8 @@ pub(crate) struct Stack {
 enum Storage {
     Memory(Vec<u8>),
     Temporary(Mutex<File>),
-    /// It is opened and checked only when a world is needed, so that a folder can be read without.
+    /// A file in a folder. The file is opened and checked only when a world is needed, so that the
+    /// folder's results can be read without it.
     Saved(PathBuf, OnceLock<Mutex<File>>),
 }
 
@@ -43,7 +46,7 @@ fn first_line() -> String {
 }
 
 impl Stack {
-    /// The stack that prints as `identity`, and was saved in `folder`.
+    /// Refers to the stack that prints as `identity` and was saved in `folder`, without opening it.
     pub(crate) fn saved_in(folder: &Path, identity: &str) -> Result<Self> {
         let parse = || {
             let (count, rest) = identity.split_once(" of ")?;
@@ -97,7 +100,7 @@ impl Stack {
         }
     }
 
-    /// Opens a file, if it holds just these worlds.
+    /// Opens a saved stack. Fails unless its length and checksum are those of this stack.
     fn open(&self, path: &Path, go_on: GoOn) -> Result<File> {
         let remedy = message!("give the worlds again with {}", flag("worlds"));
         if !path.exists() {
@@ -120,7 +123,7 @@ impl Stack {
         }
     }
 
-    /// Makes sure that a folder has a copy.
+    /// Saves the stack in a folder, unless the folder already has an intact copy.
     pub(crate) fn save_in(&self, folder: &Path, go_on: GoOn) -> Result<()> {
         let path = self.path_in(folder);
         match self.open(&path, go_on) {
@@ -155,7 +158,7 @@ impl StartingWorlds for Stack {
     }
 }
 
-/// Forked processes share a file's position, so this does not use it.
+/// Reads at an offset without using the file's position, which forked processes share.
 #[cfg(unix)]
 fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
     std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
@@ -193,7 +196,10 @@ impl StackWriter {
         debug_assert_eq!(rows.len(), size.words_per_row() * size.height() as usize);
         let first = *self.size.get_or_insert(size);
         if size != first {
-            refuse!("world {} is {size}, and those before it are {first}", self.count);
+            refuse!(
+                "world {} is {size}, and those before it are {first}; all must have one size",
+                self.count
+            );
         } else if self.count == limits::RUNS {
             refuse!("there are more worlds than the limit of {} runs", grouped(limits::RUNS));
         }
@@ -207,6 +213,7 @@ impl StackWriter {
         Ok(())
     }
 
+    /// Moves the bytes in memory to the temporary file, which is created on first use.
     fn spill(&mut self) -> io::Result<()> {
         let file = match &mut self.file {
             Some(file) => file,
@@ -220,7 +227,7 @@ impl StackWriter {
     }
 
     pub(crate) fn finish(self) -> Result<Stack> {
-        let Some(size) = self.size else { refuse!("there are no worlds") };
+        let Some(size) = self.size else { refuse!("there are no worlds; give at least one") };
         let storage = match self.file {
             None => Storage::Memory(self.bytes),
             Some(file) => {

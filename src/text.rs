@@ -1,4 +1,4 @@
-//! Text as people save and type it.
+//! Reading text files in any common encoding, and quoting paths for a shell.
 
 use std::fs::File;
 use std::io::Read;
@@ -14,7 +14,7 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
     text.map_err(|error| error.within(path.display()))
 }
 
-/// Reads a file, unless it is past the limit.
+/// Reads a file. Fails if it is longer than [`limits::FILE_BYTES`].
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).trying_to("read", path)?;
     let length = file.metadata().trying_to("read", path)?.len();
@@ -22,7 +22,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     bytes.map_err(|error| error.within(path.display()))
 }
 
-/// Reads to the end, unless that lies past the limit for files.
+/// Reads a source to its end. Fails if it is longer than [`limits::FILE_BYTES`].
 pub(crate) fn read_limited(source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if let Err(cause) = source.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes) {
@@ -32,7 +32,7 @@ pub(crate) fn read_limited(source: impl Read) -> Result<Vec<u8>> {
 }
 
 fn too_long() -> Error {
-    Error::input(format!("it holds more than the limit of {} MiB", limits::FILE_BYTES >> 20))
+    Error::input(format!("the file holds more than the limit of {} MiB", limits::FILE_BYTES >> 20))
 }
 
 /// Unzips bytes if they are gzipped.
@@ -75,7 +75,7 @@ fn utf8_or_latin1(bytes: &[u8]) -> String {
     text
 }
 
-/// A path as one word of a POSIX shell.
+/// Quotes a path, if needed, so that a POSIX shell reads it as one word.
 pub(crate) fn quoted(path: &Path) -> String {
     let text = path.display().to_string();
     let is_plain =

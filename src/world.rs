@@ -7,7 +7,7 @@ use soupstat_engine::life::{Boundary, Cells, Grid, Rect, Rule, Size, check_reach
 
 /// The cells of one generation. Positions are `(x, y)` from the top left cell.
 ///
-/// It prints as rows of `*` and `.`.
+/// A world prints as rows of `*` and `.`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct World {
     pub(crate) grid: Grid,
@@ -39,7 +39,7 @@ impl World {
         self.cells.population()
     }
 
-    /// The live cells, in reading order.
+    /// The live cells, row by row from the top, and from left to right in each row.
     pub fn live_cells(&self) -> impl Iterator<Item = (i64, i64)> {
         self.cells.points()
     }
@@ -65,8 +65,8 @@ impl World {
         self.grid.live_neighbours(&self.cells, (x, y))
     }
 
-    /// The next generation, cell by cell. [`Simulation`](crate::Simulation) gives the same worlds
-    /// thousands of times faster.
+    /// Computes the next generation, cell by cell. [`Simulation`](crate::Simulation) gives the same
+    /// worlds thousands of times faster.
     ///
     /// Fails for a B0 rule on the plane.
     pub fn step(&self, rule: Rule) -> Result<Self> {
@@ -74,7 +74,7 @@ impl World {
         Ok(Self { grid: self.grid, cells: self.grid.step(&self.cells, rule) })
     }
 
-    /// One row of a view, as whether each cell is alive.
+    /// Says whether each cell of row `y` is alive, for the columns of `view`.
     pub(crate) fn row(&self, view: Rect, y: i64) -> impl Iterator<Item = bool> {
         let words = view.columns().step_by(64).map(move |x| self.cells.word((x, y)));
         words

@@ -11,27 +11,28 @@ use super::given::{Assignment, Given};
 use super::settings::{SETTINGS, Setting, ValueForm};
 use super::{keys, numbers};
 
-/// Where a value came from. A later one overrides an earlier one.
+/// What gave a setting its value. Later variants override earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum SetBy {
     Nothing,
     File,
-    /// A flag, or a call.
+    /// A flag, or a call to a method of the builder.
     Flag,
 }
 
+/// The value that was given for one setting.
 #[derive(Clone)]
 pub(super) struct SettingEntry {
-    /// A wrong value counts only if nothing overrides it.
+    /// The value, or its error. The error is reported only if nothing overrides this entry.
     pub(super) value: Result<Assignment>,
-    /// The file and line, if it came from one.
+    /// The file and line, if the value came from a file.
     pub(super) place: Option<String>,
-    /// How it was read, if it may have been meant otherwise.
+    /// A note on how the value was read, if the user may have meant something else.
     pub(super) note: Option<String>,
 }
 
-/// Settings on their way to an [`Experiment`](crate::Experiment). They are checked together, by
-/// [`build`](Self::build).
+/// Collects the settings of an [`Experiment`](crate::Experiment). [`build`](Self::build) checks
+/// them together.
 ///
 /// ```
 /// use soupstat::{Boundary, Experiment};
@@ -45,13 +46,14 @@ pub(super) struct SettingEntry {
 pub struct ExperimentBuilder {
     pub(super) entries: BTreeMap<&'static str, SettingEntry>,
     pub(super) file: Option<PathBuf>,
-    /// What the file said, before any flag.
+    /// The entries of the experiment file, before any flag overrode them.
     pub(super) unflagged: BTreeMap<&'static str, SettingEntry>,
 }
 
 impl ExperimentBuilder {
-    /// Sets any key of an experiment file, from text as its flag takes it, lists and ranges too.
-    /// Fails for an unknown key, or a pattern or worlds that cannot be read.
+    /// Sets any key of an experiment file from text, written as for the key's flag, including lists
+    /// and ranges. Fails for an unknown key, or for a pattern or worlds that cannot be read. Other
+    /// wrong values are reported by [`build`](Self::build).
     pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
         self.read(keys::find(key)?, value, Path::new(""), None)?;
         Ok(self)
@@ -78,7 +80,7 @@ impl ExperimentBuilder {
         self
     }
 
-    /// The values, unless one is wrong.
+    /// Collects the values of all entries. Fails if one is wrong.
     pub(super) fn given(&self) -> Result<Given> {
         let mut given = Given::default();
         for (key, entry) in &self.entries {
@@ -104,6 +106,7 @@ impl ExperimentBuilder {
         }
     }
 
+    /// Puts the flag or the line that gave the setting `key` in front of an error.
     pub(super) fn blame(&self, key: &str, error: Error) -> Error {
         error.within(self.place(key))
     }

@@ -16,36 +16,37 @@ use crate::pattern::Pattern;
 use crate::stack::Stack;
 use crate::table::Column;
 
-/// With a precision, a condition may stop after each so many runs.
+/// With a precision, a condition may stop only after a multiple of this many runs.
 pub(crate) const PRECISION_STEP: u64 = 100;
-/// An sd of zero counts as precise only from so many runs.
+/// The fewest runs for which a standard deviation of zero counts as precise.
 const FLAT_RUNS: u64 = 1000;
-/// An automatic series fills so many rows of `populations.csv`.
+/// The most rows that `populations.csv` gets when the setting `series` is `auto`.
 const AUTO_SERIES_ROWS: u64 = 10_000_000;
 
 /// A complete and valid description of what to run. The default is Figure 2 of Thill's post.
 ///
-/// It prints as an experiment file.
+/// An experiment prints as an experiment file.
 #[derive(Clone, Debug)]
 pub struct Experiment {
     pub(crate) runs: u64,
     pub(crate) timeline: Timeline,
     pub(crate) seed: u64,
-    /// Whether the seed was asked to be `random`.
+    /// Whether the seed was given as `random`.
     pub(crate) seed_is_drawn: bool,
     pub(crate) rules: Vec<Rule>,
     pub(crate) boundaries: Vec<Boundary>,
     pub(crate) sizes: Vec<Size>,
-    /// These two are empty unless they were asked for.
+    /// The sizes of the soups. The list is empty unless `soup` was given for a bounded world.
     pub(crate) soups: Vec<Size>,
+    /// The symmetries of the soups. The list is empty unless some were asked for.
     pub(crate) symmetries: Vec<Symmetry>,
     pub(crate) densities: Vec<f64>,
     pub(crate) synchronies: Vec<f64>,
     pub(crate) noises: Vec<f64>,
-    /// At most one of these two takes the place of the soups.
+    /// The pattern that replaces the soups. At most one of `pattern` and `worlds` is set.
     pub(crate) pattern: Option<Arc<Pattern>>,
     pub(crate) worlds: Option<NamedStack>,
-    /// The corner of the start; without it, the start is centred.
+    /// The top left corner of the start. `None` centres the start.
     pub(crate) at: Option<Point>,
     pub(crate) series: Series,
     pub(crate) confidence: Confidence,
@@ -69,7 +70,7 @@ pub(crate) enum Series {
 }
 
 impl Experiment {
-    /// Runs per condition; with a precision, the cap.
+    /// The runs of each condition. With a precision, this is the most that a condition may get.
     pub fn runs(&self) -> u64 {
         self.runs
     }
@@ -113,7 +114,8 @@ impl Experiment {
         (0..self.shape().iter().product()).map(|number| self.condition(number))
     }
 
-    /// Which of its values each of those settings gives to a condition.
+    /// For each of the [`SWEPT`] settings, the index of the value that condition `number` has. The
+    /// last setting changes fastest.
     pub(crate) fn indices(&self, number: usize) -> [usize; SWEPT.len()] {
         let (mut indices, mut rest) = (self.shape(), number);
         for index in indices.iter_mut().rev() {
@@ -156,6 +158,7 @@ impl Experiment {
         Ok(())
     }
 
+    /// What the engine needs to start the runs of condition `number`.
     pub(crate) fn setup(&self, number: usize) -> Result<Setup> {
         self.check_condition(number)?;
         let condition = self.condition(number);
@@ -175,12 +178,12 @@ impl Experiment {
         Ok(setup)
     }
 
-    /// A condition's tally, without runs.
+    /// Makes an empty tally for a condition.
     pub(crate) fn tally(&self, number: usize) -> Tally {
         self.tally_on(Engine::Auto, number)
     }
 
-    /// A condition's tally, without runs, which adds runs with the instructions of `engine`.
+    /// Makes an empty tally for a condition, which adds up runs with the back end `engine`.
     pub(crate) fn tally_on(&self, engine: Engine, number: usize) -> Tally {
         self.measures.tally(Context {
             condition: self.condition(number),
@@ -214,7 +217,7 @@ impl Experiment {
         columns
     }
 
-    /// The runs below this number go into `populations.csv`.
+    /// How many runs of each condition, counted from the first, go into `populations.csv`.
     pub(crate) fn series_runs(&self) -> u64 {
         let rows_per_run = self.conditions().len() as u64 * self.timeline.len() as u64;
         self.runs.min(match self.series {
@@ -224,14 +227,14 @@ impl Experiment {
         })
     }
 
-    /// Whether an interval of so many runs is narrow enough.
+    /// Whether an interval with this half-width, from `runs` runs, meets the precision.
     pub(crate) fn is_precise(&self, runs: u64, half_width: f64) -> bool {
         self.precision.is_some_and(|precision| half_width <= precision)
             && (half_width > 0.0 || runs >= FLAT_RUNS)
     }
 
-    /// How many runs the precision needs, judged by the half-width that some runs give. At most
-    /// as many as those means that they suffice.
+    /// Estimates how many runs the precision needs, from the half-width that `runs` runs gave, and
+    /// rounds up to a multiple of [`PRECISION_STEP`]. It is `None` without a precision.
     pub(crate) fn runs_needed(&self, runs: u64, half_width: Option<f64>) -> Option<u64> {
         let precision = self.precision?;
         let needed = match half_width {

@@ -1,4 +1,4 @@
-//! Experiment files: TOML with the flags for keys.
+//! Experiment files: TOML whose keys are the names of the flags.
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -31,11 +31,12 @@ const KEYS_OF_FORMAT_1: [&str; 18] = [
     "pattern", "at", "every", "series", "confidence", "interval", "precision", "burn-in", "census",
 ];
 
-/// Keys that hold a start itself, each with the setting that is then only its name: a pattern's
-/// RLE, and the identity of a stack that is saved beside the file.
+/// The keys that hold a start itself, each paired with the setting that then only names the start.
+/// `cells` holds a pattern as RLE, and `stack` identifies a stack that is saved beside the file.
 const CONTENTS: [(&str, &str); 2] = [("cells", "pattern"), ("stack", "worlds")];
 
-/// Fails for a newer format. It comes before all else, since such a file may hold anything.
+/// Fails if a file states a newer format. Call this before parsing, since such a file may hold
+/// anything.
 pub(crate) fn check_format(text: &str) -> Result<()> {
     let stated =
         text.lines().find_map(|line| line.trim().strip_prefix("format")?.trim().strip_prefix('='));
@@ -45,14 +46,14 @@ pub(crate) fn check_format(text: &str) -> Result<()> {
     match stated.map(number).transpose().map_err(|error| error.within("format"))? {
         Some(format) if format > FORMAT => {
             refuse!(
-                "it has format {format}, and this soupstat reads up to format {FORMAT}; install a newer soupstat"
+                "the file has format {format}, and this soupstat reads up to format {FORMAT}; install a newer soupstat"
             )
         }
         _ => Ok(()),
     }
 }
 
-/// TOML knows `true` and `false` only in lower case.
+/// Turns values such as `True` into lower case, which is all that TOML accepts.
 fn lower_booleans(text: &str) -> String {
     let is_boolean = |line: &str| {
         let value = line.split_once('=').and_then(|(_, value)| value.split('#').next());
@@ -65,7 +66,7 @@ fn lower_booleans(text: &str) -> String {
         .collect()
 }
 
-/// A value as it would be typed after its flag.
+/// Spells a TOML value as it would be typed after its flag.
 fn as_flag(value: &DeValue) -> Result<String> {
     Ok(match value {
         DeValue::String(text) => text.to_string(),
@@ -79,6 +80,7 @@ fn as_flag(value: &DeValue) -> Result<String> {
     })
 }
 
+/// The advice to append to a TOML syntax error in this line. It may be empty.
 fn syntax_hint(line: &str) -> &'static str {
     let value = line.split_once('=').map_or("", |(_, value)| value.trim());
     if value.contains('\\') {
@@ -92,7 +94,7 @@ fn syntax_hint(line: &str) -> &'static str {
     }
 }
 
-/// `[30, 20]` is two square worlds, though it looks like a width and a height.
+/// Notes that a size such as `[30, 20]` is two squares, though it looks like a width and a height.
 fn note_on_pair(key: &str, value: &DeValue) -> Option<String> {
     let [first, second] = value.as_array()?.as_ref() else { return None };
     let (first, second) = (first.get_ref().as_integer()?, second.get_ref().as_integer()?);
@@ -111,7 +113,7 @@ impl Experiment {
 }
 
 impl ExperimentBuilder {
-    /// As [`ExperimentBuilder::from_file`], where a results folder stands for its experiment.
+    /// Starts from an experiment file, or from the experiment file in a results folder.
     pub(crate) fn from_file_or_folder(path: PathBuf) -> Result<Self> {
         Self::from_file(if path.is_dir() { path.join(EXPERIMENT_FILE) } else { path })
     }
@@ -124,7 +126,8 @@ impl ExperimentBuilder {
         Ok(Self { file: Some(path.into()), unflagged: read.entries.clone(), ..read })
     }
 
-    /// `path` is for messages, and files that the text names are looked for from `base`.
+    /// Starts from the text of an experiment file. `path` appears only in messages, and relative
+    /// paths in the text start from `base`.
     pub(crate) fn from_text(text: &str, path: &Path, base: &Path) -> Result<Self> {
         check_format(text).map_err(|error| error.within(path.display()))?;
         let text = lower_booleans(text);
@@ -143,7 +146,8 @@ impl ExperimentBuilder {
         })?;
         let table = table.get_ref();
         let mut lines: Vec<_> = table.iter().collect();
-        // The keys that hold a start come first, since they make its other key a mere name.
+        // `cells` and `stack` come first, so that `pattern` and `worlds` are then not read as
+        // files.
         lines.sort_by_key(|(key, _)| (!is_content(key.get_ref()), key.span().start));
 
         let mut builder = Self::default();
@@ -223,8 +227,8 @@ fn content(key: &str, text: &str, name: Option<String>, base: &Path) -> Result<A
 }
 
 impl Experiment {
-    /// A file of the same experiment with this one's `runs` and `series`, if changing just those
-    /// two lines does it.
+    /// Updates the `runs` and `series` lines of an experiment file's `text`, and keeps the user's
+    /// comments. Returns `None` unless the new text describes this experiment.
     pub(crate) fn amend(&self, text: &str, path: &Path) -> Option<String> {
         let amend_line = |line: &str| {
             let key = line.split_once('=')?.0.trim();
@@ -239,8 +243,9 @@ impl Experiment {
         (amended == *self).then_some(text)
     }
 
-    /// Saves it in a folder under a name of its own, so that no later edit reaches a job that waits
-    /// for it.
+    /// Saves the experiment in a folder, under a name made from its hash, and returns the path. A
+    /// job that waits in a queue reads this copy, so later edits to the user's file cannot affect
+    /// it.
     pub(crate) fn freeze_in(&self, folder: &Path) -> Result<PathBuf> {
         let (text, mut hasher) = (self.to_string(), DefaultHasher::new());
         text.hash(&mut hasher);
@@ -250,7 +255,8 @@ impl Experiment {
         disk::replace(&path, text.as_bytes()).map(|()| path)
     }
 
-    /// The oldest format that can say all of it, so that older releases can read what they can run.
+    /// The oldest format that can describe this experiment, so that older releases can read the
+    /// experiments that they can run.
     fn format(&self) -> u64 {
         let is_newer = |setting: &Setting| {
             !KEYS_OF_FORMAT_1.contains(&setting.key) && !(setting.write)(self).is_empty()

@@ -11,14 +11,14 @@ use super::worlds::Worlds;
 use crate::measure::Measure;
 use crate::pattern::Pattern;
 
-/// A field is `None` if nothing was said of it. An inner `None`, or an empty list, is an explicit
-/// "none", "centred" or "random".
+/// The value of each setting, or `None` if it was not given. An inner `None` or an empty list
+/// stands for an explicit "none", "centred" or "random".
 #[derive(Clone, Default)]
 pub(super) struct Given {
     pub(super) runs: Option<u64>,
     pub(super) generations: Option<u64>,
     pub(super) seed: Option<Option<u64>>,
-    /// With the grid of their Golly suffix.
+    /// The rules, and the grid that their Golly suffix names, such as `:T100,100`.
     pub(super) rules: Option<(Vec<Rule>, Option<Grid>)>,
     pub(super) boundaries: Option<Vec<Boundary>>,
     pub(super) sizes: Option<Vec<Size>>,
@@ -39,11 +39,12 @@ pub(super) struct Given {
     pub(super) census: Option<bool>,
     pub(super) measures: Option<Vec<Measure>>,
     pub(super) quantiles: Option<Vec<Share>>,
-    /// 0 for none.
+    /// The flips of each run. Zero stands for an explicit "none".
     pub(super) avalanches: Option<u64>,
 }
 
-/// One value, on its way into its field.
+/// A function that stores one setting's value in its field of [`Given`]. It lets the builder keep
+/// values of different types in one map.
 pub(super) type Assignment = Arc<dyn Fn(&mut Given) + Send + Sync + RefUnwindSafe>;
 
 pub(super) fn assign<T: Clone + Send + Sync + RefUnwindSafe + 'static>(

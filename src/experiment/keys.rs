@@ -12,7 +12,7 @@ const JOB_FLAGS: [&str; 7] = ["out", "threads", "engine", "no-plot", "quiet", "f
 /// A sentence that points to the settings which the user probably wants.
 #[derive(Clone, Copy)]
 pub(crate) struct Advice {
-    /// It has a `{}` for each of the settings.
+    /// The wording, with a `{}` for each of `settings`.
     sentence: &'static str,
     pub(crate) settings: &'static [&'static str],
 }
@@ -88,7 +88,7 @@ const OTHER_WORDS: [(&[&str], Advice); 7] = [
     ),
 ];
 
-/// What soupstat has for another tool's word, such as `max_steps` or `num-trials`.
+/// Finds the advice for another tool's word, such as `max_steps` or `num-trials`.
 pub(crate) fn advice_on_key(typed: &str) -> Option<Advice> {
     let word = typed.to_lowercase().replace(['-', '_', ' '], "");
     let prefixes = ["", "max", "numberof", "num", "n", "total", "grid", "initial"];
@@ -99,7 +99,8 @@ pub(crate) fn advice_on_key(typed: &str) -> Option<Advice> {
     })
 }
 
-/// The setting of a key, whatever its case and dashes.
+/// Finds the setting with a key, in any case and with `_` for `-`. The error for an unknown key
+/// suggests what was meant.
 pub(super) fn find(typed: &str) -> Result<&'static Setting> {
     let wanted = typed.trim().to_lowercase().replace('_', "-");
     if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == wanted) {

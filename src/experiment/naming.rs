@@ -10,6 +10,7 @@ use super::definition::Experiment;
 use super::settings::SETTINGS;
 use crate::pattern::Pattern;
 
+/// A folder name that flags make longer than this many characters is cut, and gets a checksum.
 const MAX_NAME: usize = 100;
 
 impl ExperimentBuilder {
@@ -21,7 +22,8 @@ impl ExperimentBuilder {
         self.given().is_ok_and(|given| given.seed == Some(None))
     }
 
-    /// `results/figure2`, `results/STEM`, `results/runs-100` or `results/STEM_runs-100`.
+    /// The default results folder: `results/figure2` for the default experiment, `results/STEM` for
+    /// a file, and `results/runs-100` or `results/STEM_runs-100` when flags change either.
     pub(crate) fn named_folder(&self) -> Result<PathBuf> {
         let experiment = self.resolve()?;
         let changed = self.changed_keys(&experiment)?;
@@ -37,7 +39,8 @@ impl ExperimentBuilder {
         Ok(Path::new("results").join(name))
     }
 
-    /// The flags without which this would be another experiment.
+    /// The keys of the flags that make a difference. Each flag is dropped in turn, and counts only
+    /// if the experiment then changes.
     fn changed_keys(&self, experiment: &Experiment) -> Result<Vec<&'static str>> {
         let has_suffix = self.given()?.rules.is_some_and(|(_, grid)| grid.is_some());
         let (mut needed, mut changed) = (self.clone(), Vec::new());
@@ -60,11 +63,12 @@ impl ExperimentBuilder {
     }
 }
 
-/// Tells apart texts that are shortened to the same name.
+/// A checksum to append to a name, which tells apart texts that get the same short name.
 fn tag(text: &str) -> String {
     format!("-{:08x}", crc32fast::hash(text.as_bytes()))
 }
 
+/// Spells one setting for a folder's name, such as `runs-100`.
 fn describe(key: &str, values: &[String], experiment: &Experiment) -> String {
     let value = match (values, &experiment.pattern) {
         _ if key == "seed" && experiment.seed_is_drawn => "random".into(),

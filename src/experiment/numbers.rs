@@ -15,10 +15,10 @@ pub(super) const AVALANCHES: RangeInclusive<u64> = 0..=limits::AVALANCHES as u64
 pub(super) const PER_DECADE: RangeInclusive<u64> = 1..=10_000;
 pub(super) const CHANCE: RangeInclusive<f64> = 0.0..=1.0;
 pub(super) const CONFIDENCE: RangeInclusive<f64> = 0.000001..=0.999999;
-/// More decimals than any f64 can tell apart.
+/// The most decimal places in a range, which is more than any f64 can tell apart.
 const MAX_PLACES: i32 = 400;
 
-/// `digits` × 10^`exponent`.
+/// The exact number `digits` × 10^`exponent`.
 #[derive(Clone, Debug)]
 struct Decimal {
     digits: String,
@@ -57,7 +57,7 @@ impl Decimal {
         format!("{}e{}", self.digits, self.exponent).parse().unwrap_or(f64::NAN)
     }
 
-    /// In units of 10^`exponent`, if that is a whole number of a reasonable size.
+    /// The number in units of 10^`exponent`, if that is whole and fits an i128.
     fn in_units(&self, exponent: i32) -> Option<i128> {
         let digits: i128 = self.digits.parse().ok()?;
         let scale = 10i128.checked_pow(self.exponent.abs_diff(exponent))?;
@@ -69,7 +69,7 @@ impl Decimal {
     }
 }
 
-/// Whether commas or a colon part several numbers, rather than decimals or thousands.
+/// Whether a text is a list or a range of numbers, rather than one number such as `1,000`.
 pub(super) fn is_list(text: &str) -> bool {
     let is_thousands = text.split(',').skip(1).all(|group| group.len() == 3);
     (text.contains(':') || !is_thousands)
@@ -86,7 +86,7 @@ pub(super) fn in_range(number: u64, allowed: RangeInclusive<u64>) -> Result<u64>
     if allowed.contains(&number) { Ok(number) } else { Err(not_in(&number.to_string(), allowed)) }
 }
 
-/// A whole number within a range.
+/// Reads a whole number such as `20` or `1e6`, which must lie within `allowed`.
 pub fn whole(text: &str, allowed: RangeInclusive<u64>) -> Result<u64> {
     if is_list(text) {
         refuse!("\"{}\" is a list or a range; this takes one whole number", excerpt(text));
@@ -96,7 +96,8 @@ pub fn whole(text: &str, allowed: RangeInclusive<u64>) -> Result<u64> {
     number.ok_or_else(|| not_in(text, allowed))
 }
 
-/// Adding zero turns −0 into 0, which is the same value and must seed the same soups.
+/// Checks that a number lies within `allowed`. Adding zero turns −0 into 0, which is the same value
+/// and must seed the same soups.
 pub(super) fn real_in_range(number: f64, allowed: RangeInclusive<f64>) -> Result<f64> {
     if !allowed.contains(&number) {
         let (low, high) = allowed.into_inner();
@@ -147,7 +148,7 @@ pub(super) fn sizes(text: &str) -> Result<Vec<Size>> {
     unrepeated(list_with_ranges(text, size)?)
 }
 
-/// `100x50`, or `100` for a square.
+/// Reads a size such as `100x50`, or `100` for a square.
 pub(crate) fn size(text: &str) -> Result<Size> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     match (whole(width, 0..=u64::MAX), whole(height, 0..=u64::MAX)) {
@@ -169,7 +170,7 @@ pub(super) fn position(text: &str) -> Result<Point> {
     check_reach(point).map(|()| point)
 }
 
-/// `X,Y,WxH`.
+/// Reads a rectangle that is written as `X,Y,WxH`.
 pub(crate) fn window(text: &str) -> Result<Rect> {
     let parts = text.rsplit_once(',').map(|(corner, sides)| (position(corner), size(sides)));
     match parts {
@@ -180,7 +181,8 @@ pub(crate) fn window(text: &str) -> Result<Rect> {
     }
 }
 
-/// The values of `FIRST:LAST:STEP`, both ends included, as text. Anything else is one value.
+/// Spells out the values of `FIRST:LAST:STEP`, both ends included. Whole numbers above 0 may leave
+/// out a step of 1. An item without a colon is one value.
 fn expand(item: &str) -> Result<Vec<String>> {
     let parts: Vec<&str> = item.split(':').collect();
     let ends = match parts[..] {
@@ -225,7 +227,8 @@ fn expand(item: &str) -> Result<Vec<String>> {
     Ok((0..=(last - first) / step).map(|i| spell(first + i * step)).collect())
 }
 
-/// `0.1:0.1:0.9` is one value here, and nine in MATLAB and Julia.
+/// Notes a range that seems to have its step in the middle. `0.1:0.1:0.9` is one value here, but
+/// nine in MATLAB and Julia.
 pub(super) fn note_on_ranges(text: &str) -> Option<String> {
     text.split(',').find_map(|item| {
         let [first, last, step] = Vec::from_iter(item.split(':').map(str::trim))[..] else { return None };
@@ -239,7 +242,8 @@ pub(super) fn note_on_ranges(text: &str) -> Option<String> {
     })
 }
 
-/// No value may be there twice.
+/// Collects values, and fails if two print alike. It stops just past the limit of conditions, so an
+/// endless iterator is safe.
 pub(super) fn unrepeated<T: Display>(values: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     let (mut list, mut seen) = (Vec::new(), HashSet::new());
     for value in values.into_iter().take(limits::CONDITIONS + 1) {
@@ -258,7 +262,7 @@ pub(super) fn nonempty<T>(list: Vec<T>) -> Result<Vec<T>> {
     Ok(list)
 }
 
-/// Parses each item of a list. No value may be there twice.
+/// Parses each item of a list, and fails if a value appears twice.
 pub(super) fn distinct<T: Display>(
     items: impl IntoIterator<Item = impl AsRef<str>>,
     parse: impl Fn(&str) -> Result<T>,
@@ -282,7 +286,7 @@ fn parse_each<T>(
     Ok(values)
 }
 
-/// A list of numbers and ranges.
+/// Reads a list of values and ranges, separated by commas. Values may repeat.
 fn list_with_ranges<T>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
     let mut items = Vec::new();
     for item in text.split(',') {
@@ -297,7 +301,8 @@ fn list_with_ranges<T>(text: &str, parse: impl Fn(&str) -> Result<T>) -> Result<
     parse_each(items, parse)
 }
 
-/// A list of chances, with a hint if it looks like a decimal comma.
+/// Reads a list of distinct chances. A text like `0,5` or `0,001` is refused with a hint, since its
+/// comma is probably a decimal comma.
 pub(super) fn chances(text: &str) -> Result<Vec<f64>> {
     let is_digit = |c: char| c.is_ascii_digit();
     let fractions =

@@ -1,4 +1,4 @@
-//! Turns settings into an experiment: defaults, and what does not go together.
+//! Turns settings into an experiment: fills in the defaults, and refuses settings that conflict.
 
 use rand::TryRng;
 use rand::rngs::SysRng;
@@ -34,7 +34,7 @@ impl ExperimentBuilder {
         Ok(experiment)
     }
 
-    /// A drawn seed is left at 0.
+    /// Builds the experiment without drawing a random seed, which is left at 0.
     pub(super) fn resolve(&self) -> Result<Experiment> {
         let given = self.given()?;
         let (generations, every) = match given.avalanches {
@@ -108,6 +108,7 @@ impl Experiment {
     }
 }
 
+/// The number of runs that was given, or else the default for this kind of experiment.
 fn runs(given: &Given, experiment: &Experiment) -> Result<u64> {
     Ok(match (given.runs, experiment.stack()) {
         (Some(runs), Some(stack)) if runs > stack.count => {

@@ -1,4 +1,4 @@
-//! A typed setter for each setting. Like text, a wrong value is refused by `build`.
+//! A typed setter for each setting. No setter fails: `build` reports any wrong value.
 
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
@@ -37,18 +37,19 @@ impl ExperimentBuilder {
         self.with(key, value.map(|value| assign(value, field)))
     }
 
-    /// Runs per condition. The default is 20, 1 if nothing is random, or all of one's own worlds.
+    /// Sets the runs of each condition. The default is 20, but 1 if nothing is random, one for each
+    /// world of a stack, and a cap of a million with a precision.
     pub fn runs(self, runs: u64) -> Self {
         self.put("runs", in_range(runs, 1..=limits::RUNS), |given| &mut given.runs)
     }
 
-    /// Generations, counting generation 0. The default is 2001.
+    /// Sets the generations of a run, counting generation 0. The default is 2001.
     pub fn generations(self, generations: u64) -> Self {
         let generations = in_range(generations, numbers::GENERATIONS);
         self.put("generations", generations, |given| &mut given.generations)
     }
 
-    /// The default is 1.
+    /// Sets the seed from which all random choices follow. The default is 1.
     pub fn seed(self, seed: u64) -> Self {
         self.put("seed", Ok(Some(seed)), |given| &mut given.seed)
     }
@@ -58,7 +59,7 @@ impl ExperimentBuilder {
         self.put("seed", Ok(None), |given| &mut given.seed)
     }
 
-    /// The default is B3/S23.
+    /// Sets the rule. The default is B3/S23.
     pub fn rule(self, rule: Rule) -> Self {
         self.rules([rule])
     }
@@ -69,7 +70,8 @@ impl ExperimentBuilder {
         self.put("rule", rules, |given| &mut given.rules)
     }
 
-    /// The default is dead edges, or the plane for a pattern with no size.
+    /// Sets what lies past the edges. The default is dead edges, or the plane for a pattern with no
+    /// size.
     pub fn boundary(self, boundary: Boundary) -> Self {
         self.boundaries([boundary])
     }
@@ -80,7 +82,7 @@ impl ExperimentBuilder {
         self.put("boundary", boundaries, |given| &mut given.boundaries)
     }
 
-    /// The world, or on the plane the soup. The default is 100x100.
+    /// Sets the size of the world, or on the plane that of the soup. The default is 100x100.
     pub fn size(self, width: u32, height: u32) -> Self {
         self.sizes([(width, height)])
     }
@@ -90,7 +92,7 @@ impl ExperimentBuilder {
         self.put("size", sizes(sides).and_then(nonempty), |given| &mut given.sizes)
     }
 
-    /// A soup that is smaller than the world.
+    /// Sets the size of a soup that is smaller than the world.
     pub fn soup(self, width: u32, height: u32) -> Self {
         self.soups([(width, height)])
     }
@@ -110,7 +112,7 @@ impl ExperimentBuilder {
         self.put("symmetry", unrepeated(symmetries), |given| &mut given.symmetries)
     }
 
-    /// The chance that a cell starts alive. The default is 0.5.
+    /// Sets the chance that a cell starts alive. The default is 0.5.
     pub fn density(self, density: f64) -> Self {
         self.densities([density])
     }
@@ -120,7 +122,7 @@ impl ExperimentBuilder {
         self.put("density", chances(densities).and_then(nonempty), |given| &mut given.densities)
     }
 
-    /// The chance that a cell follows the rule in a step. The default is 1.
+    /// Sets the chance that a cell follows the rule in a step. The default is 1.
     pub fn synchrony(self, synchrony: f64) -> Self {
         self.synchronies([synchrony])
     }
@@ -131,7 +133,7 @@ impl ExperimentBuilder {
         self.put("synchrony", synchronies, |given| &mut given.synchronies)
     }
 
-    /// The chance that a cell flips after each step. The default is 0.
+    /// Sets the chance that a cell flips after each step. The default is 0.
     pub fn noise(self, noise: f64) -> Self {
         self.noises([noise])
     }
@@ -151,8 +153,8 @@ impl ExperimentBuilder {
         self.put("worlds", Ok(Some(worlds)), |given| &mut given.worlds)
     }
 
-    /// The top left corner of a pattern's live cells, or of a start that is smaller than the
-    /// world. The default is to centre it.
+    /// Places the top left corner of a pattern's live cells, or of a start that is smaller than the
+    /// world. By default the start is centred, unless a pattern's file gives a position.
     pub fn at(self, x: i64, y: i64) -> Self {
         self.put("at", check_reach((x, y)).map(|()| Some((x, y))), |given| &mut given.at)
     }
@@ -163,14 +165,15 @@ impl ExperimentBuilder {
         self.put("every", every, |given| &mut given.every)
     }
 
-    /// Records the first and the last generation, and so many in each power of ten.
+    /// Records the first and the last generation, and `per_decade` generations in each power of
+    /// ten.
     pub fn every_log(self, per_decade: u64) -> Self {
         let every = in_range(per_decade, numbers::PER_DECADE).map(|count| Every::Log(count as u32));
         self.put("every", every, |given| &mut given.every)
     }
 
-    /// How many runs of each condition keep their whole series. The default is as many as fit in
-    /// 10 million rows.
+    /// Sets how many runs of each condition keep their whole series. The default is as many as fit
+    /// in 10 million rows.
     pub fn series(self, runs: u64) -> Self {
         let series = in_range(runs, 0..=limits::RUNS).map(Series::First);
         self.put("series", series, |given| &mut given.series)
@@ -181,18 +184,18 @@ impl ExperimentBuilder {
         self.put("series", Ok(Series::All), |given| &mut given.series)
     }
 
-    /// The level of all intervals. The default is 0.95.
+    /// Sets the confidence level of all intervals. The default is 0.95.
     pub fn confidence(self, level: f64) -> Self {
         let level = numbers::real_in_range(level, numbers::CONFIDENCE);
         self.put("confidence", level, |given| &mut given.confidence)
     }
 
-    /// The default is Student's.
+    /// Sets the kind of confidence interval. The default is Student's t.
     pub fn interval(self, interval: Interval) -> Self {
         self.put("interval", Ok(interval), |given| &mut given.interval)
     }
 
-    /// Stops each condition once its final mean is known to within so many cells.
+    /// Stops each condition once its mean final population is known to within `cells` cells.
     pub fn precision(self, cells: f64) -> Self {
         self.put("precision", numbers::above_zero(cells).map(Some), |given| &mut given.precision)
     }
@@ -202,22 +205,22 @@ impl ExperimentBuilder {
         self.put("burn-in", Ok(Some(generation)), |given| &mut given.burn_in)
     }
 
-    /// Whether to count the objects in each final world.
+    /// Sets whether to count the objects in each final world.
     pub fn census(self, census: bool) -> Self {
         self.put("census", Ok(census), |given| &mut given.census)
     }
 
-    /// What to record besides the population.
+    /// Sets what to record besides the population.
     pub fn measures(self, measures: impl IntoIterator<Item = Measure>) -> Self {
         self.put("measure", unrepeated(measures), |given| &mut given.measures)
     }
 
-    /// Quantiles across the runs, as shares from 0 to 1.
+    /// Also records these quantiles across the runs. Each level is a share from 0 to 1.
     pub fn quantiles(self, levels: impl IntoIterator<Item = f64>) -> Self {
         self.put("quantiles", chances(levels).and_then(shares), |given| &mut given.quantiles)
     }
 
-    /// Flips a cell of each settled world so many times in turn, and times what follows. The
+    /// Flips a cell of each settled world, `flips` times in turn, and times what follows. The
     /// generations then default to 100,001, of which ten in each power of ten are recorded.
     pub fn avalanches(self, flips: u64) -> Self {
         self.put("avalanches", in_range(flips, numbers::AVALANCHES), |given| &mut given.avalanches)

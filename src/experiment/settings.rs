@@ -19,18 +19,17 @@ use crate::pattern::Pattern;
 
 /// A flag, and the key of the same name in an experiment file.
 pub(crate) struct Setting {
-    /// Its name.
+    /// The name of the key, and of the flag without its dashes.
     pub(crate) key: &'static str,
-    /// What stands for its value in the help; none for a switch.
+    /// The word that stands for the value in the help, or `None` for a switch.
     pub(crate) placeholder: Option<&'static str>,
     /// One line of help.
     pub(crate) help: &'static str,
-    /// What it is about.
     pub(crate) group: Group,
     pub(super) form: ValueForm,
-    /// Reads the flag's text. Files are looked for from a folder.
+    /// Reads the flag's text. The path is the folder from which relative file names start.
     pub(super) read: fn(&str, &Path) -> Result<Assignment>,
-    /// The values as they would be typed; none if the setting is not in use.
+    /// Gives an experiment's values as they would be typed, or none if the setting is not in use.
     pub(super) write: fn(&Experiment) -> Vec<String>,
 }
 
@@ -45,13 +44,14 @@ pub(crate) enum Group {
     Record,
 }
 
-/// How a value stands in an experiment file.
+/// How a setting's value is written in an experiment file.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ValueForm {
-    /// Bare if it is a whole number or a switch, and otherwise in quotes.
+    /// The value is bare if it is a whole number or a switch, and otherwise in quotes.
     Plain,
+    /// The value is a TOML float, so it always has a decimal point.
     Real,
-    /// The name of a file, or of a pattern. It says nothing of the cells, which are kept apart.
+    /// The value is the name of a file or a pattern. The cells themselves have another key.
     Name,
 }
 
@@ -59,7 +59,7 @@ fn all<T: ToString>(values: impl IntoIterator<Item = T>) -> Vec<String> {
     values.into_iter().map(|value| value.to_string()).collect()
 }
 
-/// Parses a value, unless it is a word for none.
+/// Parses a value, or returns `None` if the text is one of `words`, such as "none".
 fn unless<T>(
     words: &[&str],
     text: &str,
@@ -74,7 +74,7 @@ fn list<T>(text: &str, parse: impl FnOnce(&str) -> Result<Vec<T>>) -> Result<Vec
     Ok(unless(&["none"], text, parse)?.unwrap_or_default())
 }
 
-/// In the order in which an experiment file has them.
+/// All settings, in the order in which an experiment file has them.
 pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "runs",
@@ -345,7 +345,8 @@ fn seed(text: &str) -> Result<u64> {
     whole(text, 0..=u64::MAX)
 }
 
-/// A list of rules, and the grid of their Golly suffix.
+/// Reads a list of rules, and the grid of their Golly suffix. The comma in a suffix such as
+/// `:T100,50` does not start another rule.
 fn rules(text: &str) -> Result<(Vec<Rule>, Option<Grid>)> {
     if text.eq_ignore_ascii_case("all") {
         return Ok((Rule::all().collect(), None));
@@ -406,7 +407,11 @@ pub(crate) fn switch(text: &str) -> Result<bool> {
 
 pub(super) fn shares(chances: Vec<f64>) -> Result<Vec<Share>> {
     if chances.len() > limits::QUANTILES {
-        refuse!("{} quantiles are past the limit of {}", chances.len(), limits::QUANTILES);
+        refuse!(
+            "{} quantiles are past the limit of {}; give fewer",
+            chances.len(),
+            limits::QUANTILES
+        );
     }
     numbers::unrepeated(chances.into_iter().map(Share::new))
 }
@@ -425,7 +430,7 @@ impl Experiment {
         SETTINGS.iter().filter(differs).map(|setting| setting.key).collect()
     }
 
-    /// Is equal for experiments that have no differences.
+    /// A checksum that is equal for any two experiments without [`differences`](Self::differences).
     pub(crate) fn identity(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         for setting in

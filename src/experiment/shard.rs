@@ -10,13 +10,14 @@ use soupstat_base::words::excerpt;
 use super::numbers::whole;
 use crate::limits;
 
-/// Part I of N, with I from 1. It parses from and prints as `I/N`, or `I/N+R` if it shares only the
-/// runs from R on, as when `soupstat submit` extends a folder.
+/// Share I of N of an experiment's runs, with I from 1. A shard parses from and prints as `I/N`. It
+/// is `I/N+R` if only the runs from R on are shared out, as when `soupstat submit` extends a
+/// folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
     pub(crate) index: u32,
     pub(crate) count: u32,
-    /// The runs of each condition that no shard does, since the folder that they extend has them.
+    /// How many runs of each condition no shard does, because the folder being extended has them.
     pub(crate) earlier_runs: u64,
 }
 
@@ -32,7 +33,7 @@ impl Shard {
         Ok(Self { index: index as u32, count: count as u32, earlier_runs: 0 })
     }
 
-    /// This shard of the runs from a number on, which prints as `I/N+RUNS`.
+    /// The same shard of only the runs from `earlier_runs` on.
     pub(crate) fn after(self, earlier_runs: u64) -> Self {
         Self { earlier_runs, ..self }
     }
@@ -42,8 +43,8 @@ impl Shard {
         format!("shard-{}-of-{}", self.index, self.count)
     }
 
-    /// The runs of a condition that fall to a shard, or all of them. The shares rotate from one
-    /// condition to the next, so that no shard always gets the run that is left over.
+    /// The runs of a condition that fall to a shard, or all runs without a shard. The shares rotate
+    /// from one condition to the next, so that no shard always gets the run that is left over.
     pub(crate) fn share(shard: Option<Self>, condition: usize, runs: u64) -> Range<u64> {
         let Some(Self { index, count, earlier_runs }) = shard else { return 0..runs };
         let first = earlier_runs.min(runs);

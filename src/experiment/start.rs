@@ -1,4 +1,4 @@
-//! Settles how the runs start: from what, in which world, and where in it.
+//! Decides how the runs start: from what, in which world, and where in that world.
 
 use std::cmp::Ordering;
 use std::fmt::Display;
@@ -15,20 +15,22 @@ use super::worlds::{Content, Worlds, common_rule, common_shape, stack_of, stack_
 use crate::pattern::Pattern;
 use crate::stack::Stack;
 
-/// What takes the place of the soups, if anything does.
+/// What the runs start from.
 enum StartKind {
     Soups,
     Pattern(Arc<Pattern>),
     Worlds(Worlds),
 }
 
-/// What a start says about its world, for where no setting does.
+/// What a pattern or a stack says about its world. It applies where no setting was given.
 struct Suggestion {
+    /// The rule, or an error if files disagree. The error counts only if no rule was given.
     rule: Result<Rule>,
     grid: Option<Grid>,
-    /// Its own size, if it is a whole world.
+    /// The size of the starting worlds, if they are a stack or matrices of one size.
     world: Option<Size>,
-    /// Its size, if it is a pattern that runs on the plane.
+    /// The size that covers all patterns, if the runs start from any. It is their size on the
+    /// plane.
     pattern: Option<Size>,
 }
 
@@ -111,8 +113,8 @@ pub(super) fn resolve(
     }
 }
 
-/// Sets the boundaries and sizes, from their own settings, a rule's suffix, or the start.
-/// Tells whether anything gave a size.
+/// Sets the boundaries and sizes, from their own settings, a rule's suffix, or the start. Returns
+/// whether any of those gave a size.
 fn choose_grid(
     builder: &ExperimentBuilder,
     given: &Given,
@@ -136,6 +138,8 @@ fn choose_grid(
     Ok(size_is_given)
 }
 
+/// Chooses between the values of the setting `key` and the value in the rule's Golly suffix. A flag
+/// overrides a file. Fails if the two were given in the same way and disagree.
 fn prevailing<T: Clone + PartialEq + Display>(
     builder: &ExperimentBuilder,
     key: &str,
@@ -164,12 +168,14 @@ fn grids(experiment: &Experiment) -> impl Iterator<Item = Grid> {
     experiment.sizes.iter().map(move |&size| Grid { boundary, size })
 }
 
-/// A file's position means something only in a world of one size.
+/// The experiment's grid, unless the size is swept. A position from a pattern's file means
+/// something only in a world of one size.
 fn only_grid(experiment: &Experiment) -> Option<Grid> {
     grids(experiment).next().filter(|_| experiment.sizes.len() == 1)
 }
 
-/// A setting of the soups is dropped if the start overrides it, and refused otherwise.
+/// Refuses the settings that apply only to soups, when the setting `start` replaces the soups.
+/// Those from a file are just ignored if `start` is a flag. `subject` begins the message.
 fn refuse_soup_settings(
     builder: &ExperimentBuilder,
     given: &Given,
@@ -243,7 +249,8 @@ fn place_soups(
     {
         if given.soups.is_some() && experiment.boundaries == [Boundary::Plane] {
             refuse!(message!(
-                "on the plane a soup has no place in a larger world; leave {} out",
+                "a soup on the plane cannot be placed, since there is no larger world around it; \
+                 leave {} out",
                 flag("at")
             ));
         }
@@ -253,7 +260,7 @@ fn place_soups(
             flag("at")
         ));
     }
-    // Were the lists long, the limit of conditions would refuse them.
+    // Longer lists would be slow to check here, and the limit of conditions refuses them later.
     if experiment.soups.len() * experiment.sizes.len() <= crate::limits::CONDITIONS {
         experiment.soups.iter().try_for_each(|&soup| check_fit("a soup", soup, experiment))?;
     }
@@ -284,7 +291,7 @@ fn place_worlds(worlds: Worlds, given: &Given, experiment: &mut Experiment) -> R
     Ok(())
 }
 
-/// Each file lies where it would as a pattern.
+/// Stacks the files of a folder, with each placed as it would be if it were the only pattern.
 fn stack_as_patterns(
     patterns: &[Pattern],
     given: &Given,

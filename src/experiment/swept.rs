@@ -2,7 +2,7 @@
 
 use soupstat_engine::life::{Boundary, Condition, Size};
 
-/// A setting that can be swept, as charts speak of it.
+/// A setting that can be swept, with its label and its values for charts.
 pub(crate) struct Swept {
     pub(crate) key: &'static str,
     pub(crate) label: &'static str,
@@ -11,12 +11,13 @@ pub(crate) struct Swept {
 }
 
 impl Swept {
-    /// A condition's value.
+    /// The setting's value in a condition, as text.
     pub(crate) fn text(&self, condition: &Condition) -> String {
         (self.text)(condition)
     }
 
-    /// That value as a number, if it has a place on a line. A square has its side.
+    /// The setting's value in a condition as a number for an axis, if it has one. The number of a
+    /// square size is its side.
     pub(crate) fn number(&self, condition: &Condition) -> Option<f64> {
         (self.number)(condition)
     }

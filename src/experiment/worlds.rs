@@ -33,23 +33,26 @@ pub struct Worlds {
 #[derive(Clone, Debug)]
 pub(super) enum Content {
     Stack(Arc<Stack>),
-    /// They become a stack once it is known which world they are put in.
+    /// The files of a folder. They become a stack once the size of their world is known.
     Patterns(Arc<[Pattern]>),
 }
 
+/// Adds the cells within the rectangle `part` to a stack, as one world.
 fn add_to_stack(stack: &mut StackWriter, cells: &Cells, part: Rect) -> Result<()> {
     let row = |y| part.columns().step_by(64).map(move |x| cells.word((x, y)));
     stack.add(Size::new(part.width, part.height)?, &Vec::from_iter(part.rows().flat_map(row)))
 }
 
 impl Worlds {
-    /// Some bounded worlds of one size, which becomes the experiment's default. Only their cells
-    /// count. Many of them go to a temporary file.
+    /// Collects bounded worlds of one size, which becomes the experiment's default size. Only their
+    /// cells are used, not their boundaries. A large stack goes to a temporary file.
     pub fn new(worlds: impl IntoIterator<Item = World>) -> Result<Self> {
         let mut stack = StackWriter::default();
         for world in worlds {
             let Some(all) = world.grid.extent() else {
-                refuse!("a world on the plane has no size; give it edges");
+                refuse!(
+                    "a world on the plane has no size; give it edges, dead or those of a torus"
+                );
             };
             add_to_stack(&mut stack, &world.cells, all)?;
         }
@@ -77,7 +80,8 @@ impl Worlds {
     }
 }
 
-/// The rule and the grid that all of some files give. A file that gives no rule counts as Life.
+/// Returns the rule and the grid on which all patterns agree. Different rules give an error, and
+/// different grids give `None`. A file without a rule counts as Life.
 pub(super) fn common_rule(patterns: &[Pattern]) -> (Result<Rule>, Option<Grid>) {
     let of = |pattern: &Pattern| pattern.rule.unwrap_or(GollyRule { rule: Rule::LIFE, grid: None });
     let Some(first) = patterns.first() else { return (Ok(Rule::LIFE), None) };
@@ -95,7 +99,8 @@ pub(super) fn common_rule(patterns: &[Pattern]) -> (Result<Rule>, Option<Grid>) 
     (common(), of(first).grid.filter(|&grid| patterns.iter().all(|p| of(p).grid == Some(grid))))
 }
 
-/// The shape of matrices that all have one. They are a stack, however they were saved.
+/// Returns the size of the patterns' matrices or drawings, if all have the same. Such files are
+/// treated as a stack of whole worlds.
 pub(super) fn common_shape(patterns: &[Pattern]) -> Option<Size> {
     let shape = patterns.first()?.matrix_size();
     shape.filter(|_| patterns.iter().all(|pattern| pattern.matrix_size() == shape))
@@ -110,7 +115,8 @@ pub(super) fn stack_of_matrices(patterns: &[Pattern], shape: Size) -> Result<Sta
     stack.finish()
 }
 
-/// A stack of the smallest box that holds each pattern in its place, and that box's corner.
+/// Stacks patterns in the smallest box that holds each of them at its `corner`. Also returns the
+/// corner of that box.
 pub(super) fn stack_of(
     patterns: &[Pattern],
     corner: impl Fn(&Pattern) -> Result<Point>,

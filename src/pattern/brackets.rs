@@ -15,10 +15,12 @@ use super::parser::Parser;
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
 
+/// Whether a line holds only numbers or cells, with no bracket.
 fn is_bare_row(line: &str) -> bool {
     tokens(line).next().is_some() && tokens(line).all(is_value)
 }
 
+/// Whether a text holds rows in brackets, rather than a table whose title or index has some.
 pub(super) fn recognises(text: &str) -> bool {
     let lines = || content(text).map(without_comment);
     if lines().any(|line| line.contains('[')) {
@@ -37,7 +39,7 @@ fn is_r_matrix(text: &str) -> bool {
     content(text).any(|line| line.starts_with("[,"))
 }
 
-/// A line up to a `#` or `//` outside quotes.
+/// Returns a line up to its first `#` or `//` outside quotes.
 fn without_comment(line: &str) -> &str {
     let mut is_quoted = false;
     for (at, c) in line.char_indices() {
@@ -49,6 +51,7 @@ fn without_comment(line: &str) -> &str {
     line
 }
 
+/// Reads the rows as a list of cells, as a drawing in quoted strings, or else as a matrix.
 pub(super) fn read(parser: &mut Parser) -> Result<()> {
     if is_r_matrix(parser.text) {
         return read_r_matrix(parser);
@@ -56,7 +59,7 @@ pub(super) fn read(parser: &mut Parser) -> Result<()> {
     let kind = row_brackets(parser.text);
     let lines = find_rows(parser, OPENERS[kind], CLOSERS[kind])?;
     if lines.is_empty() {
-        refuse!("its brackets hold no cells");
+        refuse!("the brackets hold no cells; write rows like [[0, 1], [1, 1]]");
     }
     check_surroundings(parser, &lines)?;
     if OPENERS[kind] == '{' && lines[0].contains(':') {
@@ -88,7 +91,7 @@ pub(super) fn read(parser: &mut Parser) -> Result<()> {
     Ok(())
 }
 
-/// The columns, if a line or a comment such as `row,col` above the rows names them.
+/// Returns the columns, if a line or a comment such as `row,col` above the rows names them.
 fn columns_above<'a>(parser: &Parser<'a>, rows: TextRows) -> Option<Columns<'a>> {
     let (above, _) = parser.text[..parser.offset(rows.lines[0])].rsplit_once('\n')?;
     let line = above.lines().rfind(|line| !is_blank(line))?;
@@ -97,7 +100,8 @@ fn columns_above<'a>(parser: &Parser<'a>, rows: TextRows) -> Option<Columns<'a>>
         .filter(|columns| columns.others.is_empty() && are_numbers(rows, columns.count))
 }
 
-/// Which kind of brackets holds the most values, with no other brackets around them.
+/// Finds the kind of bracket that encloses the rows, as an index into `OPENERS`. It is the kind
+/// whose innermost pairs hold the most values.
 fn row_brackets(text: &str) -> usize {
     let mut values = [0; 3];
     let mut open = None;
@@ -118,12 +122,14 @@ fn row_brackets(text: &str) -> usize {
     (0..3).rev().max_by_key(|&kind| values[kind]).unwrap_or(0)
 }
 
-/// The insides of the innermost brackets. Only commas may stand between them.
+/// Returns the text inside each innermost pair of these brackets. Only separators may stand between
+/// one row and the next.
 fn find_rows<'a>(parser: &Parser<'a>, opener: char, closer: char) -> Result<Vec<&'a str>> {
     let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';' || c == '"';
     let mut rows = Vec::new();
     let mut unclosed = Vec::new();
     let mut row_start = None;
+    // The first text after the last row that is no separator. It is an error if a row follows.
     let mut stray = None;
     for line in content(parser.text).map(without_comment) {
         for (at, c) in line.char_indices().filter(|&(_, c)| !is_gap(c)) {
@@ -135,7 +141,8 @@ fn find_rows<'a>(parser: &Parser<'a>, opener: char, closer: char) -> Result<Vec<
                     return Err(parser.fault(stray, cause));
                 }
                 if unclosed.len() == 8 || rows.len() >= MAX_LINES {
-                    return Err(parser.fault(here, "this passes the limit of brackets"));
+                    let cause = "the brackets pass the limit of 8 levels, or the limit of rows";
+                    return Err(parser.fault(here, cause));
                 }
                 unclosed.push(here);
                 row_start = Some(parser.offset(here) + 1);
@@ -202,12 +209,14 @@ fn check_surroundings(parser: &mut Parser, rows: &[&str]) -> Result<()> {
     let is_size = |word: &str| word.parse::<u32>().is_ok_and(|number| number > 1);
     let mut words = outside().flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
     if rows.len() == 1 && !rows[0].contains(QUOTES) && words.any(is_size) {
-        parser.note("the cells are read as one row, and not shaped by the numbers around them");
+        parser
+            .note("the cells are read as one row; the numbers around them are not used as a size");
     }
     Ok(())
 }
 
-/// R prints `[,1]` above each column and `[1,]` before each row, and a wide matrix in parts.
+/// Reads a matrix as R prints it: `[,1]` above each column, `[1,]` before each row, and a wide
+/// matrix in several blocks of columns.
 fn read_r_matrix(parser: &mut Parser) -> Result<()> {
     let mut marks = Marks::default();
     let mut left = 0;

@@ -1,4 +1,4 @@
-//! Rows with the position of one cell each.
+//! Lists of cells, in which each row gives the position of one cell.
 
 use std::collections::HashSet;
 
@@ -14,8 +14,9 @@ use super::matrix::{TextRows, read_cell};
 use super::parser::Parser;
 use super::placement::Origin;
 
-/// Decides about the columns that are no position: one that counts time must not change, one that
-/// holds only cells is the state, and the rest are ignored.
+/// Decides what to do with the columns whose names give no position, state or index. A column that
+/// counts time must hold one value. A lone column that holds only cells is the state. The rest are
+/// ignored, with a note.
 fn classify_other_columns(
     parser: &mut Parser,
     columns: &mut Columns,
@@ -28,7 +29,8 @@ fn classify_other_columns(
         if is_time_name(&name) {
             let first = column(at).next();
             if let Some(other) = column(at).find(|&value| Some(value) != first) {
-                let cause = format!("a second {name} starts here; keep the rows of one");
+                let cause =
+                    format!("a second {name} starts here; keep only the rows of one {name}");
                 return Err(parser.fault(other, cause));
             }
         } else if columns.state.is_none() && columns.others.len() == 1 && holds_states(column(at)) {
@@ -70,7 +72,8 @@ fn add_row<'a>(
     }
 }
 
-/// Whether these are cells, and not all dead like the z of a flat pattern.
+/// Whether a column holds only cells, and some are alive. A column of zeros may instead be the z of
+/// a flat pattern.
 fn holds_states<'a>(column: impl Iterator<Item = &'a str>) -> bool {
     let states: HashSet<Option<bool>> = column.map(state).collect();
     states.contains(&Some(true)) && !states.contains(&None)
@@ -86,7 +89,7 @@ pub(super) fn read_named(parser: &mut Parser, mut columns: Columns, rows: TextRo
     marks.finish(parser)
 }
 
-/// Rows of `"x": 1, "y": 2`, as in JSON.
+/// Reads rows such as `"x": 1, "y": 2`, which are the insides of JSON objects.
 pub(super) fn read_keyed(parser: &mut Parser, rows: &[&str]) -> Result<()> {
     let unquoted = |c: char| c.is_whitespace() || c == '"' || c == '\'';
     parser.origin = Origin::TopLeft;
@@ -107,7 +110,7 @@ pub(super) fn read_keyed(parser: &mut Parser, rows: &[&str]) -> Result<()> {
     marks.finish(parser)
 }
 
-/// Whether there are rows, each of this many numbers.
+/// Whether there is at least one row, and each row is `count` numbers.
 pub(super) fn are_numbers(rows: TextRows, count: usize) -> bool {
     let is_row = |fields: Vec<&str>| {
         fields.len() == count && fields.iter().all(|field| number(field).is_some())
@@ -157,7 +160,8 @@ pub(super) fn read_unnamed(parser: &mut Parser, rows: TextRows) -> Result<()> {
     Ok(())
 }
 
-/// Programs put a size or column numbers above their pairs, and `-1 -1` below them.
+/// Adds a note if the first or the last pair may be no cell. Some programs put a size or column
+/// numbers above their pairs, and `-1 -1` below them.
 fn note_odd_ends(parser: &mut Parser, rows: TextRows) {
     let pairs: Vec<Point> = rows.filled().map(|fields| leading_pair(&fields)).collect();
     let [(a, b), ref others @ ..] = pairs[..] else { return };
@@ -180,7 +184,7 @@ fn note_odd_ends(parser: &mut Parser, rows: TextRows) {
     }
 }
 
-/// For rows that were read as a matrix, though they are also a list.
+/// Adds a note if rows that were read as a matrix could also be a list of cells.
 pub(super) fn note_matrix_of_pairs(parser: &mut Parser, rows: TextRows) {
     if are_numbers(rows, 2) && are_distinct(rows) {
         parser.note(

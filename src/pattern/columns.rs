@@ -10,7 +10,7 @@ const STATE_NAMES: [&str; 9] =
 const TIME_NAMES: [&str; 9] =
     ["generation", "gen", "t", "time", "step", "tick", "frame", "iteration", "run"];
 
-/// A wider table is a matrix.
+/// The most columns that a list of cells may have. A wider table is a matrix.
 const MAX_COLUMNS: usize = 64;
 
 pub(super) fn is_index_name(name: &str) -> bool {
@@ -33,23 +33,24 @@ fn is_called(name: &str, known: &[&str]) -> bool {
     known.contains(&stem) || (!is_numbered && words.any(|word| known.contains(&word)))
 }
 
-/// Which field of a row holds what.
+/// Says which field of a row holds what, by the fields' indices.
 pub(super) struct Columns<'a> {
     pub(super) x: usize,
     pub(super) y: usize,
     pub(super) state: Option<usize>,
-    /// Those that are no position, state or index, with their names.
+    /// The index and name of each column that holds no position, state or row number.
     pub(super) others: Vec<(usize, &'a str)>,
     pub(super) count: usize,
 }
 
 impl<'a> Columns<'a> {
-    /// The columns of a header that names x and y, or a row and a column, once each.
+    /// Finds the columns in a header. Returns `None` unless the header names x and y, or a row and
+    /// a column, once each.
     pub(super) fn named(names: &[&'a str]) -> Option<Self> {
         if names.len() > MAX_COLUMNS {
             return None;
         }
-        // R calls an index that it has read back X.
+        // When R reads its own CSV back, it gives the unnamed index column the name X.
         let is_index = |at: usize| {
             is_index_name(names[at]) || (at == 0 && names[0] == "X" && names.contains(&"x"))
         };
@@ -73,7 +74,7 @@ impl<'a> Columns<'a> {
         Some(Self { x, y, state, others, count: names.len() })
     }
 
-    /// x and y, and perhaps a state.
+    /// The columns of a list without a header: x, y, and a state if `count` is above 2.
     pub(super) fn unnamed(count: usize) -> Self {
         Self { x: 0, y: 1, state: (count > 2).then_some(2), others: Vec::new(), count }
     }

@@ -40,13 +40,13 @@ pub(super) fn read(text: &str) -> Result<Parser<'_>> {
     Ok(parser)
 }
 
-/// The files that follow no standard: drawings, tables and brackets.
+/// Reads the files that follow no standard: drawings, tables and rows in brackets.
 fn read_rows(parser: &mut Parser) -> Result<()> {
     let text = parser.text;
     let lines = lines::without_comments(parser)?;
     let Some(first) = lines.iter().find(|line| !is_blank(line)) else {
         let what = if is_blank(text) { "nothing" } else { "only comments" };
-        refuse!("it holds {what}, and no pattern");
+        refuse!("the file holds {what}, and no pattern");
     };
     let (preamble, rows) = Preamble::split(&lines);
     if drawing::recognises(rows) {
@@ -64,7 +64,8 @@ fn read_rows(parser: &mut Parser) -> Result<()> {
                      a matrix of 0 and 1, or a list of cells";
         return Err(parser.fault(first, cause));
     }
-    // Life 1.06's line for the rule, which here may also be a remark about R.
+    // Life 1.06 gives the rule after `#R`. In these files such a line may also be a remark about
+    // the language R, so it counts only if it looks like a rule.
     for rule in text.lines().filter_map(|line| rule_after("#R", line).or(rule_after("#r", line))) {
         if rule.contains('/') || rule.parse::<GollyRule>().is_ok() {
             parser.set_rule(rule)?;

@@ -1,5 +1,5 @@
-//! Patterns drawn with a character a cell: plaintext (`.cells`), frames such as `. * .`, and the
-//! same with any other marks. Where no mark is dead, a space is.
+//! Patterns drawn with one character for each cell: plaintext (`.cells`), frames such as `. * .`,
+//! and the same with any other marks. In a drawing without a dead mark, a space is a dead cell.
 
 use soupstat_base::error::Result;
 
@@ -19,7 +19,8 @@ pub(super) fn recognises(lines: &[&str]) -> bool {
         || (has_rows && !matches!(Separator::of(lines), Separator::Delimiter(_)))
 }
 
-/// Digits are marks, but `010`, `0 1 0`, `1.0`, `-1 0` and `X0 X1` belong to tables.
+/// Whether a row belongs to a table, as `010`, `0 1 0`, `1.0`, `-1 0` and `X0 X1` do, although
+/// their characters are also marks of a drawing.
 fn is_table_row(row: &str) -> bool {
     let has_words =
         row.contains(' ') && row.split_whitespace().any(|word| word.len() > 1 && word.is_ascii());
@@ -44,7 +45,8 @@ pub(super) fn read<'a>(parser: &mut Parser<'a>, lines: &[&'a str]) -> Result<()>
     marks.finish(parser)
 }
 
-/// A row's characters, each with the text from there on.
+/// Returns each character of a row, with the text from that character on, for error messages. The
+/// selector that turns a mark into an emoji is skipped.
 fn cells(row: &str) -> impl Iterator<Item = (&str, char)> {
     row.char_indices().filter(|&(_, c)| c != '\u{fe0f}').map(|(at, c)| (&row[at..], c))
 }
@@ -71,7 +73,7 @@ const UNEVEN_SPACES: &str =
     "either all cells have a space between them, or none; write . for a dead cell";
 const UNEVEN_INDENT: &str = "this row is indented unlike the first; write . for a dead cell";
 
-/// `.O.`: rows may be ragged, and an empty line between them is a dead row.
+/// Reads rows like `.O.`. They may be ragged, and an empty line between them is a dead row.
 fn read_close<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<'a>) -> Result<()> {
     let top = lines.iter().position(|line| !is_blank(line)).unwrap_or(0);
     let lines = &lines[top..];
@@ -93,14 +95,15 @@ fn read_close<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<'a>)
             after_gap.get_or_insert(line);
         }
     }
-    // Plaintext, which starts with `!`, defines this. Whoever fills all other rows may not mean it.
+    // In plaintext, which starts with `!`, an empty line is a dead row by definition. Someone who
+    // writes every other row out in full may not mean that.
     if let Some(line) = after_gap.filter(|_| !is_ragged && !parser.text.starts_with('!')) {
         parser.note_line(line, "follows an empty line, which is read as a dead row");
     }
     Ok(())
 }
 
-/// `. * .`: every row is written out, so an empty line is none.
+/// Reads rows like `. * .`. Every row is written out, so an empty line is not a row.
 fn read_spaced<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<'a>) -> Result<()> {
     let rows = || lines.iter().copied().filter(|line| !is_blank(line));
     let first_indent = rows().next().map_or(0, indent);
@@ -124,7 +127,8 @@ fn read_spaced<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<'a>
     empty_lines.check(parser)
 }
 
-/// `# #`: spaces are dead cells, unless every second column is empty, and only parts the others.
+/// Reads rows like `# #`, which have no dead mark. Spaces are dead cells, unless every second
+/// column is empty: such columns only separate the cells.
 fn read_on_spaces<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<'a>) -> Result<()> {
     let top = lines.iter().position(|line| !line.is_empty()).unwrap_or(0);
     let lines = &lines[top..];
@@ -135,6 +139,7 @@ fn read_on_spaces<'a>(parser: &mut Parser, lines: &[&'a str], marks: &mut Marks<
         return Err(parser.fault(row, UNEVEN_INDENT));
     }
 
+    // Whether any even column, and any odd column, holds a mark.
     let mut is_used = [false; 2];
     for row in rows() {
         for (x, (_, c)) in cells(row.trim_matches('\t')).enumerate() {

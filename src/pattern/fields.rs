@@ -8,15 +8,16 @@ use super::marks::{is_value, number};
 use super::parser::Parser;
 use crate::limits;
 
-/// The characters that part fields, from the least likely to mean anything else.
+/// The characters that separate fields. The least likely to mean anything else comes first.
 pub(super) const DELIMITERS: [char; 4] = [';', '\t', ',', '|'];
 pub(super) const QUOTES: [char; 2] = ['"', '\''];
-/// More fields than any row within the limits has, with its label.
+/// A row is cut after this many fields, which is more than the widest matrix and its label have.
 const TOO_MANY: usize = limits::SIDE as usize + 100;
 
+/// What stands between the fields of a row.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Separator {
-    /// Two of these in a row have an empty field between them.
+    /// One character. Two of them in a row have an empty field between them.
     Delimiter(char),
     /// Any run of spaces.
     Spaces,
@@ -27,14 +28,16 @@ pub(super) enum Separator {
 }
 
 impl Separator {
+    /// Guesses the separator of a table from its lines.
     pub(super) fn of(lines: &[&str]) -> Self {
         let rows = || lines.iter().map(|line| line.trim()).filter(|row| !row.is_empty());
         let last = rows().next_back().unwrap_or_default();
         if last.starts_with('[') {
-            // R's row numbers, `[1,]`.
+            // The comma in R's row numbers, such as `[1,]`, is no delimiter.
             return Self::Spaces;
         }
-        // A header can hold any delimiter, so one counts only in the last row, or in two.
+        // A header can hold any character, so a delimiter counts only if it is in the last row or
+        // in at least two rows.
         for delimiter in DELIMITERS {
             if last.contains(delimiter) || rows().filter(|row| row.contains(delimiter)).count() > 1
             {
@@ -97,7 +100,7 @@ fn delimited(row: &str, delimiter: char) -> Vec<&str> {
     fields.map(|field| field.trim().trim_matches(QUOTES).trim()).collect()
 }
 
-/// What stands between gaps. Within quotes, a gap is part of the word.
+/// Splits a row at the characters that are gaps. Within quotes, a gap is part of the word.
 fn words(row: &str, is_gap: fn(char) -> bool) -> Vec<&str> {
     let mut open_quote = None;
     let ends_word = |c: char| {
@@ -118,7 +121,8 @@ pub(super) fn tokens(line: &str) -> impl Iterator<Item = &str> + Clone {
     line.split(is_gap).filter(|token| !token.is_empty())
 }
 
-/// Whether spaces stand for dead cells among ones, and do not part fields.
+/// Whether the lines are a drawing with `1` for a live cell and a space for a dead one, rather than
+/// a table whose fields are separated by spaces.
 pub(super) fn are_ones_on_spaces(lines: &[&str]) -> bool {
     let rows = || lines.iter().map(|line| line.trim_end_matches(' ')).filter(|row| !row.is_empty());
     let first = rows().next().unwrap_or_default();
@@ -135,7 +139,7 @@ pub(super) fn counts_up(fields: &[&str]) -> bool {
     counts_from(0) || counts_from(1)
 }
 
-/// The cell at two fields, which may be floats such as `2.0e+00`.
+/// Reads a position from two fields, which may be whole floats such as `2.0e+00`.
 pub(super) fn point(parser: &Parser, x: &str, y: &str) -> Result<Point> {
     let point = (coordinate(parser, x)?, coordinate(parser, y)?);
     check_reach(point).map_err(|error| parser.fault(x, error))?;
@@ -144,7 +148,9 @@ pub(super) fn point(parser: &Parser, x: &str, y: &str) -> Result<Point> {
 
 fn coordinate(parser: &Parser, field: &str) -> Result<i64> {
     let cause = match number(field) {
-        _ if field.ends_with(",000") => "could have a decimal or a thousands comma; leave it out",
+        _ if field.ends_with(",000") => {
+            "could have a decimal or a thousands comma; write it without a comma"
+        }
         Some(number) if number.fract() == 0.0 => return Ok(number as i64),
         _ => "is not a position; expected a whole number",
     };

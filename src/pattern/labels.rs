@@ -10,6 +10,7 @@ use super::marks::{number, state};
 use super::matrix::TextRows;
 use super::parser::Parser;
 
+/// A table whose labels are being found. Each `take_` method moves some labels out of `rows`.
 pub(super) struct LabelledRows<'a, 'b> {
     /// The last line of names or column numbers, or else the title.
     pub(super) header: Option<&'a str>,
@@ -48,7 +49,8 @@ impl<'a> LabelledRows<'a, '_> {
         });
     }
 
-    /// Takes a row that counts the columns, perhaps after a corner.
+    /// Takes a row that numbers the columns. Its first field may be a corner: the label of the
+    /// index.
     pub(super) fn take_column_numbers(&mut self, parser: &Parser) -> Result<()> {
         self.take_header(|fields| {
             let has_corner = number(fields[0]).is_none();
@@ -73,7 +75,8 @@ impl<'a> LabelledRows<'a, '_> {
         }
     }
 
-    /// pandas numbers two columns 0 and 1, which look like cells.
+    /// Takes the row `0,1` with which pandas numbers two columns, although it looks like cells.
+    /// Fails if nothing shows which of the two the row is.
     fn take_two_column_numbers(&mut self, parser: &Parser) -> Result<()> {
         let TextRows { lines, separator, .. } = self.rows;
         let Some(top) = lines.iter().position(|line| !is_blank(line)) else { return Ok(()) };
@@ -85,7 +88,7 @@ impl<'a> LabelledRows<'a, '_> {
         let column = self.first_column();
         let index = column.get(1..).unwrap_or_default();
         let has_index = index.len() > 1 && index[0] == "0" && counts_up(index);
-        // Without room for a corner, or a row number above 1, it is only a ragged row of cells.
+        // Without room for a corner, or a row number above 1, the row is only a short row of cells.
         let has_room = first.len() == 3 || lines[top].starts_with(' ');
         if self.rows.width() == 3 && has_index && (has_room || index.len() > 2) {
             self.header = Some(lines[top]);
@@ -127,7 +130,8 @@ impl<'a> LabelledRows<'a, '_> {
         self.rows = rest;
     }
 
-    /// Whether the header leaves a place above an index.
+    /// Whether the header has a corner, or a gap for one, which shows that the first column is an
+    /// index.
     fn has_corner(&self) -> bool {
         let names = self.names();
         let [corner, others @ ..] = &names[..] else { return false };
@@ -137,7 +141,8 @@ impl<'a> LabelledRows<'a, '_> {
         if may_head_index(corner) || (number(corner).is_none() && counts_up(others)) {
             return true;
         }
-        // R writes one name fewer than there are columns. So may a title, but not names like these.
+        // R writes one name fewer than there are columns. A title may have that many words by
+        // chance, so the rows must be quoted or the names must look like `a` or `V1`.
         let is_label =
             |name: &&str| name.len() == 1 || name.ends_with(|c: char| c.is_ascii_digit());
         let is_quoted = self.rows.top().starts_with('"');
@@ -150,7 +155,8 @@ pub(super) fn may_head_index(name: &str) -> bool {
     is_index_name(name) || name.eq_ignore_ascii_case("row") || name.eq_ignore_ascii_case("y")
 }
 
-/// Whether the fields are names: no numbers, mostly no cells, and no letter twice.
+/// Whether the fields are names: none is a number, at most half are cells, and no single letter
+/// appears twice.
 fn are_names(fields: &[&str]) -> bool {
     let filled = || fields.iter().filter(|field| !field.is_empty());
     let names = filled().filter(|field| state(field).is_none()).count();
@@ -167,7 +173,7 @@ fn are_names(fields: &[&str]) -> bool {
         && letters.windows(2).all(|pair| pair[0] != pair[1])
 }
 
-/// Whether the fields count up further than any cells could.
+/// Whether the fields count up beyond 1, so that they cannot be cells.
 fn count_past_cells(fields: &[&str]) -> bool {
     counts_up(fields) && fields.last().is_some_and(|last| state(last).is_none())
 }

@@ -30,7 +30,7 @@ pub(super) fn read(parser: &mut Parser) -> Result<()> {
         } else if let Some(rule) = rule_after("#R", line).or(rule_after("#r", line)) {
             parser.set_rule(rule)?;
         } else if line == "#N" {
-            // The normal rule.
+            // In Life 1.05, `#N` selects the normal rule, which is Life.
             parser.rule = None;
         } else if line.starts_with(ROW_MARKS) {
             if is_in_block && follows_empty_line {

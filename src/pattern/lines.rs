@@ -8,13 +8,13 @@ use super::fields::{DELIMITERS, QUOTES, tokens};
 use super::marks::{is_drawn, is_value, mark, number};
 use super::parser::Parser;
 
-/// More lines than a file within the limits has distinct cells.
+/// The most lines that a drawing, a matrix or a list of cells may have.
 pub(super) const MAX_LINES: usize = 1 << 24;
 /// A spreadsheet's error values start like comments, but stand in rows of data.
 const SPREADSHEET_ERRORS: [&str; 7] =
     ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
 
-/// The fence around a pattern that was copied from Markdown counts as one.
+/// Whether a line is a comment. The fence around a pattern copied from Markdown counts as one.
 pub(super) fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
     let is_error = || SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error));
@@ -30,7 +30,7 @@ pub(super) fn content(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line))
 }
 
-/// The words of a comment that stands just above a line.
+/// Returns the words of the comment just above `line`, if there is one.
 pub(super) fn comment_above<'a>(parser: &Parser<'a>, line: &str) -> Option<&'a str> {
     let above = parser.text[..parser.offset(line)].lines().rfind(|line| !is_blank(line))?;
     is_comment(above).then(|| above.trim_start_matches(['#', '!', ' ']))
@@ -46,7 +46,7 @@ pub(super) fn rule_after<'a>(tag: &str, line: &'a str) -> Option<&'a str> {
     is_rule.then(|| rest.trim())
 }
 
-/// Whether a line is like `row4,,,`.
+/// Whether a line is a row's label followed only by empty fields, like `row4,,,`.
 pub(super) fn is_empty_labelled_row(line: &str) -> bool {
     let label = line.trim_end_matches(DELIMITERS);
     label != line
@@ -55,7 +55,7 @@ pub(super) fn is_empty_labelled_row(line: &str) -> bool {
         && label.ends_with(|c: char| c.is_ascii_digit())
 }
 
-/// Whether a line is words, which cannot be cells or a row with a slip in it.
+/// Whether a line is made of words, so that it cannot be a row of cells, even one with a typo.
 pub(super) fn is_prose(line: &str) -> bool {
     if is_empty_labelled_row(line) {
         return false;
@@ -88,7 +88,8 @@ fn draws_with_hashes(text: &str) -> bool {
     if content(text).any(|line| line.contains('#') && is_hash_row(line)) {
         return true;
     }
-    // Every `#` might then start a comment. It is a cell if nothing else can be one.
+    // No row has a `#` after its start, so every `#` might start a comment. `#` is then a cell only
+    // if no other mark can be the live one. Up to three sizes may stand above the rows.
     let lines = text.lines().filter(|line| !is_blank(line));
     let mut lines = lines.filter(|line| is_hash_row(line) || !(is_comment(line) || is_prose(line)));
     let mut sizes = Vec::new();
@@ -108,7 +109,8 @@ fn draws_with_hashes(text: &str) -> bool {
         && rows.all(|row| is_hash_row(row) && (!is_zeros(row) || first_row.len() == row.len()))
 }
 
-/// Where `#` is a cell, a comment must have words and not start like a row.
+/// Whether a line is a comment in a file where `#` is a cell. Such a comment must have words, and
+/// must not start like a row.
 fn is_comment_among_hashes(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
     let letters = line.chars().filter(|&c| c.is_alphanumeric() && c != '0').count();
@@ -120,7 +122,8 @@ fn is_comment_among_hashes(line: &str) -> bool {
 pub(super) fn without_comments<'a>(parser: &mut Parser<'a>) -> Result<Vec<&'a str>> {
     let has_hashes = parser.text.contains('#') && draws_with_hashes(parser.text);
     let mut lines: Vec<&str> = Vec::new();
-    // How many lines come before the last `#` comment that has only lines like it above.
+    // How many of `lines` stand above the last `#` comment at the top of the file. They are blank
+    // or start with `#`, so they may be a border around that comment.
     let mut above_comment = None;
     let mut is_at_top = true;
     for line in parser.text.lines() {
@@ -142,7 +145,8 @@ pub(super) fn without_comments<'a>(parser: &mut Parser<'a>) -> Result<Vec<&'a st
     Ok(lines)
 }
 
-/// Lines of `#` often frame a comment at the top. `above` lines come before that comment.
+/// Removes the lines of `#` that frame a comment at the top of a file, and would otherwise be live
+/// cells. The first `above` of `lines` stand above that comment.
 fn drop_borders(parser: &mut Parser, lines: &mut Vec<&str>, above: usize) {
     let below: Vec<&str> = lines[above..].iter().map(|line| line.trim_end()).collect();
     let mut rows = below.iter().filter(|row| !row.is_empty());
@@ -164,7 +168,8 @@ fn drop_borders(parser: &mut Parser, lines: &mut Vec<&str>, above: usize) {
     }
 }
 
-/// Looks at the comments of a drawing with another live mark for one that seems to be a row.
+/// Checks that no `#` comment is really a row, in a drawing with another live mark. A comment of
+/// `#` and dots is refused, and one of `#` that is as wide as the first row gets a note.
 pub(super) fn check_hash_comments(parser: &mut Parser, rows: &[&str]) -> Result<()> {
     if rows.iter().any(|row| row.contains('#')) {
         return Ok(());
@@ -182,12 +187,14 @@ pub(super) fn check_hash_comments(parser: &mut Parser, rows: &[&str]) -> Result<
     Ok(())
 }
 
-/// Finds the empty lines that part several frames, in formats that never leave a row empty.
+/// Detects a file of several frames by its empty lines, in formats that never leave a row empty.
 #[derive(Default)]
 pub(super) struct EmptyLines<'a> {
-    /// The row after each gap, and its number.
+    /// The row after each gap of empty lines, and how many rows come before that row.
     gaps: Vec<(&'a str, usize)>,
+    /// Whether any gap is more than one line.
     has_wide_gap: bool,
+    /// The empty lines since the last row.
     since_last_row: usize,
     rows: usize,
 }
@@ -206,7 +213,8 @@ impl<'a> EmptyLines<'a> {
         self.rows += 1;
     }
 
-    /// Fails if the gaps cut the rows into blocks of one height, or are wide and not everywhere.
+    /// Fails if the gaps seem to separate frames: they cut the rows into equal blocks of several
+    /// rows, or they are irregular and one is wide. Other irregular gaps get a note.
     pub(super) fn check(&self, parser: &mut Parser) -> Result<()> {
         let Some(&(row, height)) = self.gaps.first() else { return Ok(()) };
         let is_even = self.rows == height * (self.gaps.len() + 1)

@@ -4,7 +4,8 @@ use soupstat_base::error::Result;
 
 use super::parser::Parser;
 
-/// Whether a mark is a live cell or a dead one.
+/// Returns true for the mark of a live cell, false for a dead one, and `None` for any other
+/// character.
 pub(super) fn mark(c: char) -> Option<bool> {
     match c {
         '1' | 'O' | 'o' | '*' | 'X' | 'x' | '#' | '@' | '+' => Some(true),
@@ -20,7 +21,7 @@ pub(super) fn is_drawn(c: char) -> bool {
     mark(c).is_some() || c.is_whitespace() || c == '\u{fe0f}'
 }
 
-/// A field's number, with a decimal point or comma. A missing value is NaN.
+/// Reads a field as a number, with a decimal point or comma. R's missing value `NA` is NaN.
 pub(super) fn number(field: &str) -> Option<f64> {
     match field {
         "0" => Some(0.0),
@@ -31,7 +32,8 @@ pub(super) fn number(field: &str) -> Option<f64> {
     }
 }
 
-/// The mark that a field stands for: its own, `1` or `0` for a number or a word, or a space.
+/// Returns the mark that a field stands for. A mark stands for itself, a number or a word for `1`
+/// or `0`, and an empty field for a space.
 fn field_mark(field: &str) -> Option<char> {
     let mut chars = field.trim().trim_end_matches('\u{fe0f}').chars();
     match (chars.next(), chars.next()) {
@@ -51,33 +53,36 @@ fn field_mark(field: &str) -> Option<char> {
     }
 }
 
-/// Whether a field is a live cell or a dead one. An empty field is dead.
+/// Returns whether a field is a live cell, or `None` if it is no cell. An empty field is dead.
 pub(super) fn state(field: &str) -> Option<bool> {
     field_mark(field).map(|c| mark(c) == Some(true))
 }
 
-/// Whether a field is a number or a cell, and so no name.
+/// Whether a field is a number or a cell, and therefore not a name.
 pub(super) fn is_value(field: &str) -> bool {
     !field.is_empty() && (state(field).is_some() || number(field).is_some())
 }
 
-/// The marks that one file uses. Two of a kind mean that one of them is not what it seems.
+/// The marks that one file has used so far. Two marks for the same state are refused, since one of
+/// them probably means the other state, as with `X` and `O`.
 #[derive(Default)]
 pub(super) struct Marks<'a> {
     live: Option<char>,
     dead: Option<char>,
+    /// Whether a space or an empty field has stood for a dead cell.
     has_blanks: bool,
     /// Where a variant of the live mark first stands, such as `*` after `O`.
     variant: Option<(&'a str, char)>,
 }
 
 impl<'a> Marks<'a> {
-    /// The state of a field, if it is a cell.
+    /// Returns whether a field is alive, or `None` if it is no cell.
     pub(super) fn read_field(&mut self, parser: &Parser, field: &'a str) -> Result<Option<bool>> {
         field_mark(field).map_or(Ok(None), |c| self.read(parser, field, c))
     }
 
-    /// The state of the character `c`, which stands at `part`, if it is a cell.
+    /// Returns whether the character `c` is alive, or `None` if it is no cell. An error points at
+    /// `part`, where `c` stands in the text.
     pub(super) fn read(&mut self, parser: &Parser, part: &'a str, c: char) -> Result<Option<bool>> {
         if c.is_whitespace() {
             self.has_blanks = true;
@@ -94,6 +99,8 @@ impl<'a> Marks<'a> {
         Ok(Some(alive))
     }
 
+    /// Fails if the file has two variants of the live mark and no dead cell, since one variant
+    /// probably stands for dead cells.
     pub(super) fn finish(self, parser: &mut Parser) -> Result<()> {
         match (self.live, self.dead, self.variant) {
             (Some(first), None, Some((part, second))) if !self.has_blanks => {

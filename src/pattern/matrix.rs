@@ -1,4 +1,4 @@
-//! Rows with a field for each cell.
+//! Matrices, in which each row has a field for each cell.
 
 use soupstat_base::error::{Error, Result};
 use soupstat_base::words::excerpt;
@@ -13,7 +13,7 @@ use super::parser::Parser;
 pub(super) struct TextRows<'a, 'b> {
     pub(super) lines: &'b [&'a str],
     pub(super) separator: Separator,
-    /// Whether each starts with a label, which is left out of its fields.
+    /// Whether each row starts with a label, which is left out of its fields.
     pub(super) has_index: bool,
 }
 
@@ -33,6 +33,7 @@ impl<'a> TextRows<'a, '_> {
         self.lines.iter().copied().find(|line| !is_blank(line)).unwrap_or_default()
     }
 
+    /// The same rows, with the first field of each treated as a label.
     pub(super) fn without_index(self) -> Self {
         Self { has_index: true, ..self }
     }

@@ -1,7 +1,8 @@
 //! Patterns: the named ones, and the file formats that hold others.
 //!
-//! `detect` picks a reader by a file's content. Each reader fills in a `Parser`, and skips nothing
-//! that could be cells. Where a file can be read in two ways, it leaves a note or refuses the file.
+//! `detect` picks a reader by a file's content. Each reader adds what it finds to a `Parser`, and
+//! skips nothing that could be cells. Where a file can be read in two ways, the reader leaves a
+//! note or refuses the file.
 
 // Each module imports only those above it.
 mod named;
@@ -64,9 +65,9 @@ use crate::{limits, text};
 /// A starting arrangement of live cells, with whatever its file said about rule and position.
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    /// With the corner of their bounding box at 0,0.
+    /// The live cells, moved so that the corner of their bounding box is at 0,0.
     pub(crate) cells: Cells,
-    /// Of that box, with each side capped at the largest world's.
+    /// The size of the cells' bounding box, with each side capped at that of the largest world.
     pub(crate) size: Size,
     pub(crate) name: String,
     pub(crate) rule: Option<GollyRule>,
@@ -75,7 +76,8 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// A built-in pattern, or an apgcode such as `xq4_153`. Names ignore case, and `-` is `_`.
+    /// Finds a built-in pattern, or decodes an apgcode such as `xq4_153`. Names ignore case, and
+    /// `-` may stand for `_`.
     pub fn named(name: &str) -> Result<Self> {
         if census::is_apgcode(name) {
             let cells = census::decode(name)?.into_iter().collect();
@@ -92,8 +94,8 @@ impl Pattern {
     }
 
     /// Reads RLE, Life 1.05 or 1.06, a drawing, a matrix, a list of cells, plain PBM, or one world
-    /// from numpy, gzipped or not. The content decides the format. Show the user its
-    /// [`notes`](Pattern::notes).
+    /// from numpy, gzipped or not. The content decides the format. Show the pattern's
+    /// [`notes`](Pattern::notes) to the user, since they say how a doubtful file was read.
     pub fn read(source: impl Read) -> Result<Self> {
         Self::from_bytes(text::read_limited(source)?)
     }
@@ -106,7 +108,7 @@ impl Pattern {
         Ok(Self { name: path.file_name().unwrap_or_default().display().to_string(), ..pattern })
     }
 
-    /// A built-in pattern or an apgcode, or else a file, which is looked for from `base`.
+    /// Finds a built-in pattern, an apgcode or else a file. A relative path starts from `base`.
     pub(crate) fn find(name: &str, base: &Path) -> Result<Self> {
         let path = base.join(name);
         let is_file = name.contains(['.', '/', '\\']) || path.is_file();
@@ -157,19 +159,20 @@ impl Pattern {
         self.size
     }
 
-    /// What the user should know about how the file was read: which of two readings was taken,
-    /// that it came out empty, or that Golly means something else by its rule.
+    /// What the user should know about the file: which of two interpretations was taken, that the
+    /// pattern is empty, or that Golly means something else by its rule.
     pub fn notes(&self) -> &[String] {
         self.notes.with_flags()
     }
 
-    /// The size of the matrix or drawing that its file spells out, dead cells too.
+    /// The size of the matrix or drawing in the pattern's file, dead cells included. It is `None`
+    /// for formats that do not write out every cell.
     pub(crate) fn matrix_size(&self) -> Option<Size> {
         let Origin::Rows(width, height) = self.placement.origin else { return None };
         Size::new(width, height).ok()
     }
 
-    /// The corner of its live cells in that matrix.
+    /// The corner of the live cells within the matrix or drawing in the pattern's file.
     pub(crate) fn place_in_matrix(&self) -> Point {
         (self.placement.bounds.x, self.placement.bounds.y)
     }
@@ -191,12 +194,12 @@ impl Pattern {
         notes
     }
 
-    /// For a sweep over bounded sizes without `--at`, which centres the pattern in each.
+    /// The note that a sweep over sizes centres the pattern, if its file gives another position.
     pub(crate) fn size_sweep_note(&self) -> Option<Message> {
         self.placement.size_sweep_note()
     }
 
-    /// Where the file puts the pattern in a world, if it says.
+    /// Where the file puts the pattern's corner in a world. `None` means that it should be centred.
     pub(crate) fn position_in(&self, grid: Grid) -> Option<Point> {
         self.placement.position_in(grid)
     }

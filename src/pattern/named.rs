@@ -4,7 +4,7 @@
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::words::{excerpt, suggestion};
 
-/// Name, cells as RLE, and description.
+/// Each pattern's name, its cells as RLE, and its description.
 pub(super) const PATTERNS: [(&str, &str, &str); 13] = [
     ("diehard", "6bo$2o$bo3b3o!", "seven cells that vanish at generation 130"),
     ("boat", "2o$obo$bo!", "a still life of five cells"),
@@ -26,7 +26,7 @@ pub(super) const PATTERNS: [(&str, &str, &str); 13] = [
     ),
 ];
 
-/// A built-in pattern's own name, and its cells as RLE.
+/// Returns the standard spelling of a built-in pattern's name, and its cells as RLE.
 pub(super) fn find(typed: &str) -> Result<(&'static str, &'static str)> {
     let wanted = typed.trim().to_lowercase().replace(['-', ' '], "_");
     let wanted = wanted.replace("gosper_glider_gun", "gosper_gun");

@@ -1,5 +1,4 @@
-//! What every reader fills in: live cells within the limits, and notes and errors that point into
-//! the text. A `part` is always a slice of that text.
+//! The state that all readers of pattern files share.
 
 use std::fmt::Display;
 
@@ -11,9 +10,14 @@ use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Size, check_rea
 use super::placement::{Origin, Placement};
 use crate::limits;
 
-/// Blocks of 64x64 cells that hold live ones: as many as a world on the plane may have.
+/// The most blocks of 64x64 that may hold live cells. A world on the plane has the same limit.
 const MAX_BLOCKS: usize = 500_000;
 
+/// A file's text, and what a reader has found in it so far. The parser keeps the cells within the
+/// limits, and words the notes and errors.
+///
+/// An argument called `part` must be a substring borrowed from `text`, because its address gives
+/// the line and column for a message.
 pub(super) struct Parser<'a> {
     pub(super) text: &'a str,
     pub(super) cells: Cells,
@@ -37,7 +41,7 @@ impl<'a> Parser<'a> {
         Self { origin: Origin::Rows(size.width(), size.height()), ..Self::of_cells(cells) }
     }
 
-    /// The byte at which a part starts.
+    /// The byte offset of `part` in the text.
     pub(super) fn offset(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.text.as_ptr().addr()
     }
@@ -46,14 +50,15 @@ impl<'a> Parser<'a> {
         self.text[..self.offset(part)].matches('\n').count() + 1
     }
 
-    /// An error with the line and column of a part.
+    /// Makes an error that gives the line and column of `part`.
     pub(super) fn fault(&self, part: &str, cause: impl Display) -> Error {
         let before = &self.text[..self.offset(part)];
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
         Error::input(format!("line {}, column {column}: {cause}", self.line_number(part)))
     }
 
-    /// Adds a note whose subject is the line of a part: "line 3 `remark`".
+    /// Adds a note such as "line 3 is skipped", from the line of `part` and the rest of the
+    /// sentence.
     pub(super) fn note_line(&mut self, part: &str, remark: impl Wording) {
         self.notes.push(message!("line {} {}", self.line_number(part), remark));
     }
@@ -99,7 +104,7 @@ impl<'a> Parser<'a> {
         if alive { self.add(part, (x as i64, y as i64), 1) } else { Ok(()) }
     }
 
-    /// The width and height of what [`Parser::add_cell`] was given.
+    /// The width and height of the drawing or matrix so far, or `None` for other formats.
     pub(super) fn rows_size(&self) -> Option<(u32, u32)> {
         match self.origin {
             Origin::Rows(width, height) => Some((width, height)),
@@ -108,7 +113,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn set_rule(&mut self, part: &str) -> Result<()> {
-        // Golly reads S23 alone. Typed, it is more likely the second half of `B3,S23`.
+        // Golly reads `S23` as a rule without births. The rule parser refuses that, because on a
+        // command line it is more likely the second half of `B3,S23`.
         let rule = match part.parse() {
             Err(error) if part.starts_with(['S', 's']) => {
                 format!("B/{part}").parse().or(Err(error))

@@ -8,7 +8,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('#').next().unwrap_or(line).split_whitespace())
 }
 
-/// Whether this is any of Netpbm's formats.
+/// Whether a text starts like any of Netpbm's formats, including those that `read` refuses.
 pub(super) fn recognises(text: &str) -> bool {
     let mut words = words(text);
     let is_side = |word: &str| word.parse::<u32>().is_ok_and(|side| side > 0);

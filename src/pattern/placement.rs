@@ -7,21 +7,22 @@ use soupstat_engine::life::{Grid, Point, Rect, golly_origin};
 /// What a file says about where its own 0,0 lies.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Origin {
-    /// Nothing.
+    /// The file does not say.
     Unsaid,
-    /// At this point of Golly's coordinates, whose 0,0 is the middle of a bounded world.
+    /// The origin is this point of Golly's coordinates, whose 0,0 is the middle of a bounded world.
     Golly(Point),
-    /// At the world's top left cell, as in a list of cells.
+    /// The origin is the world's top left cell, as in a list of cells.
     TopLeft,
-    /// At the corner of a box whose width and height a header gives.
+    /// The origin is the corner of a box whose width and height a header gives.
     Header(u32, u32),
-    /// At the corner of a box of this width and height, all of whose cells are written out.
+    /// The origin is the corner of a drawing or matrix of this width and height.
     Rows(u32, u32),
 }
 
+/// All that a file says about the position of its pattern.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Placement {
-    /// Of the live cells, in the file's own coordinates.
+    /// The bounding box of the live cells, in the file's own coordinates.
     pub(super) bounds: Rect,
     pub(super) origin: Origin,
     /// Whether the file's rule names a bounded grid.
@@ -29,7 +30,8 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    /// Where the file would have the corner of the live cells, whether or not they fit there.
+    /// Where the file puts the corner of the live cells, whether or not they fit there. It is
+    /// `None` if the file implies no position in this world.
     pub(super) fn wanted_in(self, grid: Grid) -> Option<Point> {
         let middle = if grid.extent().is_some() { golly_origin(grid.size) } else { (0, 0) };
         let (left, top) = match self.origin {
@@ -48,7 +50,9 @@ impl Placement {
         Some((left + self.bounds.x, top + self.bounds.y))
     }
 
-    /// The wanted position, unless the pattern does not fit there and may be centred instead.
+    /// The position that the file wants, or `None` if the pattern should be centred. A position
+    /// where the pattern does not fit is kept only if the file names both it and the grid, so that
+    /// `fit` refuses the file.
     pub(super) fn position_in(self, grid: Grid) -> Option<Point> {
         let is_binding = self.has_grid && matches!(self.origin, Origin::Golly(_));
         self.wanted_in(grid).filter(|&at| is_binding || self.fits(grid, at))
@@ -58,6 +62,8 @@ impl Placement {
         grid.extent().is_none_or(|world| world.encloses(self.bounds.at((x, y))))
     }
 
+    /// Returns `at`, or else the corner that centres the pattern (0,0 on the plane). Fails if the
+    /// pattern does not fit there.
     pub(super) fn fit(self, grid: Grid, at: Option<Point>) -> Result<Point> {
         if grid.extent().is_none() {
             return Ok(at.unwrap_or((0, 0)));

@@ -12,23 +12,25 @@ const SIZE_WORDS: [&str; 14] = [
     "size", "grid", "board", "rows", "cols", "columns", "width", "height", "by", "x", "n", "m",
     "w", "h",
 ];
-/// A width, a height, and counts of cells and generations.
+/// The most numbers that size lines may hold: a width, a height, and counts of cells and
+/// generations.
 const MAX_SIZES: usize = 4;
 
+/// The lines around a drawing or a table that are not its rows.
 #[derive(Default)]
 pub(super) struct Preamble<'a> {
-    /// The line just above the rest, if it is words. It may name a table's columns.
+    /// The last line of words above the rows. It may name a table's columns.
     pub(super) title: Option<&'a str>,
-    /// From Excel's `sep=;`.
+    /// The separator that a line such as Excel's `sep=;` declares.
     pub(super) separator: Option<Separator>,
-    /// The first size line, and the numbers of all.
+    /// The first size line, and the numbers of all size lines.
     sizes: Option<(&'a str, Vec<u32>)>,
-    /// The first of the lines of words below the rest.
+    /// The first line of any words below the rows.
     footer: Option<&'a str>,
 }
 
 impl<'a> Preamble<'a> {
-    /// The preamble, and the lines that are left.
+    /// Splits a file's lines into the preamble and the rows.
     pub(super) fn split<'b>(lines: &'b [&'a str]) -> (Self, &'b [&'a str]) {
         let mut preamble = Self::default();
         let mut rest = preamble.take_titles(lines);
@@ -67,10 +69,11 @@ impl<'a> Preamble<'a> {
         &lines[taken..]
     }
 
-    /// Notes what was skipped and does not agree with the cells that have been read.
+    /// Adds notes on the skipped lines, once the cells are read: on a footer, and on sizes that
+    /// disagree with the rows or could be a row themselves.
     pub(super) fn compare(&self, parser: &mut Parser) {
         if let Some(line) = self.footer {
-            parser.note_line(line, "and any below it are text, and are skipped");
+            parser.note_line(line, "and any lines below it are text, and are skipped");
         }
         let Some((line, sizes)) = &self.sizes else { return };
         let Some((width, height)) = parser.rows_size() else {
@@ -92,7 +95,8 @@ impl<'a> Preamble<'a> {
     }
 }
 
-/// A line of `=`, or of `-` where the rows below have another dead mark.
+/// Whether a line underlines a title: it is all `=`, or all `-` where the rows below have another
+/// dead mark.
 fn is_underline(line: &str, below: &[&str]) -> bool {
     let is_run_of = |c: char| line.trim().len() > 2 && line.trim().chars().all(|other| other == c);
     let has = |marks: &[char]| below.iter().any(|row| row.contains(marks));
@@ -124,7 +128,8 @@ fn sizes(line: &str) -> Option<Vec<u32>> {
     ((1..=MAX_SIZES).contains(&numbers.len()) && !has_stray_x).then_some(numbers)
 }
 
-/// How many lines at the top give sizes: up to the last of them that cannot be a row.
+/// Counts the lines at the top that give sizes. They end with the last line of sizes that cannot be
+/// a row of the pattern.
 fn count_size_lines(lines: &[&str]) -> usize {
     let filled = || lines.iter().enumerate().filter(|(_, line)| !is_blank(line));
     let first_column: Vec<&str> =
@@ -149,18 +154,18 @@ fn count_size_lines(lines: &[&str]) -> usize {
     count
 }
 
-/// What some rows are like.
+/// What the rows below a line are like, for deciding whether that line could be one of them.
 struct RowProfile {
-    /// In cells or fields.
+    /// The width of the widest row, in cells or fields.
     width: usize,
     height: usize,
-    /// The characters of the shortest row.
+    /// The length of the shortest row, in bytes.
     shortest: usize,
     /// Whether the cells stand without anything between them.
     is_close: bool,
     /// Whether the last row holds nothing but cells.
     are_cells: bool,
-    /// Whether there are marks, and none is a digit.
+    /// Whether the rows hold marks and no digits.
     has_other_marks: bool,
 }
 
@@ -210,7 +215,8 @@ fn cannot_be_row(line: &str, below: &RowProfile) -> bool {
         let size = line.trim().parse().unwrap_or(0);
         return below.shortest > line.trim().len() && (size == below.width || size == below.height);
     }
-    // `3 3 100` above three columns. Two such numbers are more likely the first of some pairs.
+    // A line like `3 3 100` gives sizes even above three columns of cells. Two such numbers are
+    // more likely the first row of a list of pairs.
     let has_no_cell = numbers.len() > 2 && numbers.iter().all(|token| state(token).is_none());
     below.is_close || numbers.len() != below.width || (has_no_cell && below.are_cells)
 }

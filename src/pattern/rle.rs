@@ -14,7 +14,8 @@ fn is_header(line: &str) -> bool {
         && !value.contains(['[', '(', '{'])
 }
 
-/// Without a header, RLE is told by what no drawing or matrix has: `$`, or runs of `b` and `o`.
+/// Whether a text is RLE. Without a header, RLE is recognised by what no drawing or matrix has:
+/// `$`, or runs of `b` and `o`.
 pub(super) fn recognises(text: &str) -> bool {
     if content(text).take(5).any(is_header) {
         return true;
@@ -27,7 +28,7 @@ pub(super) fn recognises(text: &str) -> bool {
     for (index, line) in content(text).enumerate() {
         let runs = line.split('!').next().unwrap_or(line);
         if runs.contains('$') {
-            // Among dots alone, it may be a live cell.
+            // Among nothing but dots, `$` may be the live mark of a drawing.
             return content(text).any(|line| line.contains(|c| !"$. ".contains(c)));
         }
         if runs
@@ -65,9 +66,11 @@ pub(super) fn read(parser: &mut Parser) -> Result<()> {
     decoder.finish(parser)
 }
 
+/// The state of reading RLE. A tag is a letter for a cell's state, or `$` for the end of a row, and
+/// a count before a tag repeats it.
 #[derive(Default)]
 struct Decoder<'a> {
-    /// From the header. They are often wrong, so the cells overrule them.
+    /// The width in the header. Headers are often wrong, so they do not limit the cells.
     width: u32,
     height: u32,
     /// Under a rule such as LifeHistory the states A to F are colours, and the odd ones are alive.
@@ -76,6 +79,7 @@ struct Decoder<'a> {
     y: i64,
     /// A count that waits for its tag, and where it starts.
     count: Option<(u32, &'a str)>,
+    /// Where LifeHistory's state F first stands. In Golly such a cell kills what touches it.
     first_wall: Option<&'a str>,
     has_ended: bool,
 }
@@ -99,7 +103,7 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    /// `x = 3, y = 3, rule = B3/S23:T100,100`.
+    /// Reads a line like `x = 3, y = 3, rule = B3/S23:T100,100`.
     fn read_header(&mut self, parser: &mut Parser, line: &str) -> Result<()> {
         let is_separator = |c: char| c == ',' || c == ';' || c.is_whitespace();
         let mut rest = line;
@@ -162,7 +166,8 @@ impl<'a> Decoder<'a> {
         let cause = match tag {
             'b' | '.' => return Ok(false),
             'o' | 'A' => return Ok(true),
-            // Before a capital, these are the first half of a high state.
+            // These letters are live cells, except before a capital, where they begin the
+            // two-letter name of a state of a multi-state rule.
             'p'..='y' if !here[1..].starts_with(char::is_uppercase) => return Ok(true),
             'B'..='F' if self.has_history => {
                 if tag == 'F' {
@@ -200,8 +205,8 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    /// Golly centres the header's box on a bounded grid. If that box is empty or too large, it
-    /// starts at the grid's top left cell.
+    /// Places the pattern as Golly does, which centres the header's box on a bounded grid. If that
+    /// box is empty or too large, the cells start at the grid's top left cell.
     fn origin(&self, parser: &Parser) -> Origin {
         let is_empty = self.width == 0 || self.height == 0;
         let has_header = content(parser.text).next().is_some_and(is_header);

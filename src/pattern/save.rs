@@ -14,13 +14,13 @@ const LINE_LENGTH: usize = 70;
 
 impl World {
     /// Writes the world for Golly or [`Pattern::from_file`](crate::Pattern::from_file). The name
-    /// ends in `.rle`, which keeps the rule, boundary and position, or in `.cells`. It replaces
-    /// only a file of soupstat's own.
+    /// must end in `.rle`, which keeps the rule, boundary and position, or in `.cells`. An existing
+    /// file is replaced only if soupstat wrote it.
     pub fn save(&self, path: impl AsRef<Path>, rule: Rule) -> Result<()> {
         save(self, path.as_ref(), rule, None)
     }
 
-    /// As [`World::save`], and an `.rle` also says which generation this is.
+    /// Saves the world as [`World::save`] does. An `.rle` file also records the generation.
     pub(crate) fn save_generation(
         &self,
         path: impl AsRef<Path>,
@@ -30,7 +30,7 @@ impl World {
         save(self, path.as_ref(), rule, Some(generation))
     }
 
-    /// Fails if [`World::save`] would refuse this name, so that it can be known before long work.
+    /// Fails if [`World::save`] would refuse this path. Call it before long work.
     pub fn check_save(path: impl AsRef<Path>) -> Result<()> {
         is_rle(path.as_ref()).and_then(|_| disk::refuse_if_foreign(path.as_ref()))
     }
@@ -51,7 +51,7 @@ fn is_rle(path: &Path) -> Result<bool> {
     }
 }
 
-/// A whole, signed RLE file.
+/// The text of a whole RLE file, with its header and soupstat's signature.
 pub(crate) fn rle_text(world: &World, rule: Rule, generation: Option<u64>) -> String {
     let (left, top) = golly_origin(world.grid.size);
     let Rect { x, y, width, height, .. } =
@@ -67,11 +67,11 @@ pub(crate) fn rle_text(world: &World, rule: Rule, generation: Option<u64>) -> St
     )
 }
 
-/// The runs of some cells, from the corner of their bounding box.
+/// Encodes cells as the body of an RLE file, starting at the corner of their bounding box.
 pub(super) fn runs(cells: &Cells) -> String {
     let mut writer = RunWriter::default();
     let (left, top) = cells.bounds().map_or((0, 0), |bounds| (bounds.x, bounds.y));
-    // Where the run of live cells that is not yet written ends, and its length.
+    // The last `alive` live cells are not yet written, and end just before (x, y).
     let (mut x, mut y) = (left, top);
     let mut alive = 0;
     for ((mut start, row), mut word) in cells.words() {
@@ -119,7 +119,7 @@ impl RunWriter {
     }
 }
 
-/// A bounded world is written whole, which keeps the cells' position in it.
+/// The text of a `.cells` file. A bounded world is written whole, so the cells keep their position.
 fn plaintext(world: &World) -> Result<String> {
     let view @ Rect { width, height, .. } = world.bounds();
     let bytes = (u64::from(width) + 1) * u64::from(height);

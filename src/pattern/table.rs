@@ -2,7 +2,7 @@
 //!
 //! 1. a list of cells, if its header names x and y;
 //! 2. a list, if each row is two numbers that are not all 0 and 1;
-//! 3. without its header and index, a list if it is pairs or triples that cannot be cells;
+//! 3. a list, if its rows without header and index are pairs or triples that cannot be cells;
 //! 4. a matrix.
 
 use soupstat_base::error::Result;
@@ -65,7 +65,8 @@ pub(super) fn read<'a>(
     cell_list::read_unnamed(parser, rows)
 }
 
-/// The columns, if the header names x and y. numpy writes its header as a comment.
+/// Returns the columns, if the header names x and y. A comment above the rows also counts, since
+/// numpy writes its header as one.
 fn named_columns<'a>(parser: &mut Parser<'a>, table: &LabelledRows<'a, '_>) -> Option<Columns<'a>> {
     let rows = table.rows;
     let from_comment = || {

@@ -6,19 +6,20 @@ use soupstat_base::error::Result;
 
 use super::header::{ValueType, unreadable};
 
-/// Values are read in pieces that stay in the cache. A multiple of 64.
+/// The values that are read at once: few enough to stay in the cache, and a multiple of 64.
 const PIECE: usize = 1 << 14;
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
 pub(super) struct Bits {
     value_type: ValueType,
-    /// With at least one word to spare, so that any 64 bits can be read from two words.
+    /// The bits, and at least one spare word, so that any 64 bits can be read from two words.
     words: Vec<u64>,
+    /// The number of bits in `words`.
     length: usize,
     piece: Vec<u8>,
 }
 
-/// A value that is neither 0 nor 1, and how many of those asked for came before it.
+/// A value that is neither 0 nor 1, with its index among the values of one call to `append`.
 pub(super) struct Stray(pub(super) usize);
 
 impl Bits {
@@ -73,7 +74,8 @@ impl Bits {
     }
 }
 
-/// Turns values of N bytes into a byte each, in place: 0, 1, or 2 for any other.
+/// Turns values of N bytes into a byte each, in place: 0, 1, or 2 for any other value. `float_one`
+/// is the bit pattern of 1.0 in a float of N bytes.
 fn narrow<const N: usize>(stored: &mut [u8], value_type: ValueType, float_one: u64) {
     let one = if value_type.is_float { float_one } else { 1 };
     let negative_zero = if value_type.is_float { 1 << (8 * N - 1) } else { 0 };
@@ -89,8 +91,9 @@ fn narrow<const N: usize>(stored: &mut [u8], value_type: ValueType, float_one: u
     }
 }
 
-/// Bit i is byte i. A multiplication shifts each of eight bytes by another amount, so that their
-/// low bits meet in the top byte; no two land on the same bit, so nothing carries.
+/// Packs 64 bytes of 0 or 1 into a word, so that bit i is byte i. One multiplication shifts each of
+/// eight bytes by a different amount, so that their low bits meet in the top byte. No two land on
+/// the same bit, so nothing carries.
 fn pack(cells: &[u8; 64]) -> u64 {
     let mut word = 0;
     for (index, eight) in cells.as_chunks::<8>().0.iter().enumerate() {

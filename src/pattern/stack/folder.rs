@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{IoContext, Result, refuse};
 
-/// A folder's files, with `w2` before `w10`. What file managers leave in it is skipped.
+/// Lists a folder's files, with `w2` before `w10`. Hidden files and those that file managers leave
+/// behind are skipped.
 pub(crate) fn files_in_natural_order(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).trying_to("read", folder)? {
@@ -31,7 +32,8 @@ fn lower_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The name with each number padded with zeros to the length of the longest file name.
+/// Makes a key that sorts numbers by value, by padding each with zeros to 255 digits, the greatest
+/// length of a file name.
 fn natural_key(name: &str) -> Vec<u8> {
     let mut key = Vec::new();
     for part in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {

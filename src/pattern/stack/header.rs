@@ -8,7 +8,7 @@ use soupstat_base::words::{SIGNATURE, excerpt};
 use soupstat_engine::life::Size;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
-/// Far more than the dict of any plain array takes.
+/// A longer dict counts as damaged, since a plain array needs a far shorter one.
 const MAX_DICT_BYTES: u32 = 1 << 20;
 
 /// How a cell is stored.
@@ -96,7 +96,7 @@ fn damaged() -> Error {
     Error::input("the array's header is damaged")
 }
 
-/// The dict from a key's value on.
+/// Returns the rest of the dict, starting at the value of `key`.
 fn value_of<'a>(key: &str, dict: &'a str) -> Result<&'a str> {
     dict.split_once(&format!("'{key}':")).map(|(_, value)| value).ok_or_else(damaged)
 }
@@ -120,7 +120,7 @@ fn value_type(value: &str) -> Result<ValueType> {
     Ok(ValueType { bytes, is_float: code.starts_with('f'), is_big_endian: name.starts_with('>') })
 }
 
-/// The number of worlds, and their size.
+/// Reads the array's shape as the number of worlds and their size.
 fn shape(value: &str) -> Result<(u64, Size)> {
     let tuple = value.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     let (tuple, _) = tuple.ok_or_else(damaged)?;
@@ -142,7 +142,8 @@ fn shape(value: &str) -> Result<(u64, Size)> {
     }
 }
 
-/// The header for booleans in C order, a byte each. A comment after the dict signs it.
+/// Makes the header for booleans in C order, a byte each. A comment after the dict holds soupstat's
+/// signature.
 pub(crate) fn npy_header(shape: &[u64]) -> Vec<u8> {
     let sides: Vec<String> = shape.iter().map(u64::to_string).collect();
     let tuple = sides.join(", ") + if sides.len() == 1 { "," } else { "" };

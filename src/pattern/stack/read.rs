@@ -16,9 +16,11 @@ use super::header::{Header, MAGIC, unreadable};
 
 const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const BUFFER_BYTES: usize = 1 << 16;
-/// The cells that one pass over an array in Fortran order keeps: 16 MB of them.
+/// The most cells that one pass over an array in Fortran order keeps in memory, at a bit each (16
+/// MiB). A larger array is read several times.
 const CELLS_PER_PASS: u64 = if cfg!(test) { 1000 } else { 1 << 27 };
 
+/// A function that receives each world's size and rows.
 type WorldVisitor<'a> = &'a mut dyn FnMut(Size, &[u64]) -> Result<()>;
 
 /// Calls `visit` with each world of a `.npy` or `.npz` file, in order. A row has ⌈width/64⌉ words,
@@ -41,7 +43,7 @@ fn is_zip(bytes: &[u8]) -> bool {
     ZIP_MAGIC.iter().any(|magic| bytes.starts_with(magic))
 }
 
-/// The world of a file that holds just one.
+/// Reads the one world in a `.npy` or `.npz` file. Fails if there are several.
 pub(in crate::pattern) fn read_one_world(bytes: &[u8]) -> Result<(Size, Cells)> {
     let mut world = None;
     read(Cursor::new(bytes), &mut |size, rows| {
@@ -123,7 +125,7 @@ fn read_npz(file: impl Read + Seek, visit: WorldVisitor) -> Result<()> {
     };
     if names.len() > 1 {
         refuse!(
-            "it holds several arrays ({}); save one, which numpy.stack can make of them",
+            "the file holds several arrays ({}); join them with numpy.stack, and save that one",
             excerpt(&names.join(", "))
         );
     }
@@ -133,7 +135,7 @@ fn read_npz(file: impl Read + Seek, visit: WorldVisitor) -> Result<()> {
         let unpacked: Box<dyn Read> = match method {
             CompressionMethod::STORE => Box::new(entry.reader()),
             CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.reader())),
-            _ => refuse!("it is not compressed as numpy does it; use numpy.savez_compressed"),
+            _ => refuse!("the file's compression is not numpy's; use numpy.savez_compressed"),
         };
         let checked = entry.verifying_reader(unpacked);
         let mut input = Member(BufReader::with_capacity(BUFFER_BYTES, checked));
@@ -143,7 +145,8 @@ fn read_npz(file: impl Read + Seek, visit: WorldVisitor) -> Result<()> {
     Ok(())
 }
 
-/// Goes through an array once, and visits worlds from `first` on. Returns the first that is left.
+/// Goes through an array of `length` bytes once, and visits worlds from number `first` on. Returns
+/// the number of the first world that needs another pass, if any does.
 fn read_pass(
     input: &mut dyn Input,
     length: u64,
@@ -160,7 +163,7 @@ fn read_pass(
     Ok(Some(first + count).filter(|&next| next < header.worlds))
 }
 
-/// Each world lies in one piece, row by row.
+/// Reads an array in C order, where each world lies in one piece, row by row.
 fn read_c_order(input: &mut dyn Input, header: &Header, visit: WorldVisitor) -> Result<()> {
     let size = header.size;
     let width = size.width() as usize;
@@ -183,8 +186,9 @@ fn read_c_order(input: &mut dyn Input, header: &Header, visit: WorldVisitor) -> 
     Ok(())
 }
 
-/// The file has the first cell of every world, then the cell below it, and so on, column by column.
-/// This takes each cell's values for `count` worlds, and skips those of the others.
+/// Reads `count` worlds, from number `first` on, of an array in Fortran order. Such a file has the
+/// first cell of every world, then the cell below it, and so on, column by column. The values of
+/// the other worlds are skipped.
 fn read_fortran_order(
     input: &mut dyn Input,
     header: &Header,
