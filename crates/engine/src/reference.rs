@@ -11,17 +11,17 @@ use crate::quantity::Quantity;
 type Generation = BTreeSet<Point>;
 
 /// The generations of a world up to two past the last, and what the rule would make of each.
-struct History {
+struct Trajectory {
     worlds: Vec<Generation>,
     by_the_rule: Vec<Generation>,
 }
 
-fn history(plan: &Plan, run: u64, start: Cells) -> History {
+fn trajectory(plan: &Plan, run: u64, start: Cells) -> Trajectory {
     let condition = plan.setup.condition;
     let width = i64::from(condition.size.width);
     let mut chance = plan.setup.chance(run, 0);
     let mut world = start;
-    let mut history = History { worlds: Vec::new(), by_the_rule: Vec::new() };
+    let mut trajectory = Trajectory { worlds: Vec::new(), by_the_rule: Vec::new() };
     for _ in 0..=plan.timeline.last + 2 {
         let mut next = condition.grid().step(&world, condition.rule);
         let now: Generation = world.points().collect();
@@ -36,14 +36,17 @@ fn history(plan: &Plan, run: u64, start: Cells) -> History {
                 next.flip((cell as i64 % width, cell as i64 / width));
             }
         }
-        history.worlds.push(now);
-        history.by_the_rule.push(by_the_rule);
+        trajectory.worlds.push(now);
+        trajectory.by_the_rule.push(by_the_rule);
         world = next;
     }
-    history
+    trajectory
 }
 
-fn settling(plan: &Plan, History { worlds, by_the_rule }: &History) -> Option<(usize, usize)> {
+fn settling(
+    plan: &Plan,
+    Trajectory { worlds, by_the_rule }: &Trajectory,
+) -> Option<(usize, usize)> {
     let (condition, last) = (plan.setup.condition, plan.timeline.last as usize);
     if condition.noise > 0.0 {
         None
@@ -61,7 +64,7 @@ fn settling(plan: &Plan, History { worlds, by_the_rule }: &History) -> Option<(u
 
 pub(crate) fn avalanches(plan: &Plan, run: u64) -> Vec<Avalanche> {
     let grid = plan.setup.condition.grid();
-    let first = history(plan, run, plan.setup.cells(run).unwrap().into_owned());
+    let first = trajectory(plan, run, plan.setup.cells(run).unwrap().into_owned());
     let mut settled = settling(plan, &first).map(|(t, _)| first.worlds[t].clone());
     let (mut draws, mut avalanches) = (plan.setup.flips(run, 0), Vec::new());
     while let Some(world) = settled.take().filter(|world| !world.is_empty())
@@ -74,7 +77,7 @@ pub(crate) fn avalanches(plan: &Plan, run: u64) -> Vec<Avalanche> {
 
         let mut flipped: Cells = world.into_iter().collect();
         flipped.flip((x, y));
-        let after = history(plan, run, flipped);
+        let after = trajectory(plan, run, flipped);
         let unrest = |t: usize| after.worlds[t].symmetric_difference(&after.worlds[t + 2]).count();
         let end = settling(plan, &after).map(|(t, p)| AvalancheEnd {
             duration: t as u32,
@@ -90,9 +93,9 @@ pub(crate) fn avalanches(plan: &Plan, run: u64) -> Vec<Avalanche> {
 
 pub(crate) fn run(plan: &Plan, number: u64) -> FinishedRun {
     let mut start = plan.setup.cells(number).unwrap().into_owned();
-    let own = history(plan, number, start.clone());
+    let own = trajectory(plan, number, start.clone());
     start.flip(plan.setup.twin_cell());
-    let twin = plan.has_twin().then(|| history(plan, number, start));
+    let twin = plan.has_twin().then(|| trajectory(plan, number, start));
 
     let value = |quantity: Quantity, generation: u32| {
         let t = generation as usize;

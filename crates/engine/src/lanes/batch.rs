@@ -2,7 +2,7 @@
 
 use soupstat_base::error::Result;
 
-use super::layout::{Layout, MAX_COLUMNS};
+use super::layout::{LaneLayout, MAX_COLUMNS};
 use super::step::BatchStep;
 use crate::fingerprint::{Hasher, KEYS};
 use crate::kernel::{CompiledRule, differences};
@@ -25,7 +25,7 @@ pub(super) enum Kept {
 pub(super) struct Batch {
     backend: Backend,
     lanes: usize,
-    layout: Layout,
+    layout: LaneLayout,
     rule: CompiledRule,
     now: Vec<Line>,
     before: Vec<Line>,
@@ -40,7 +40,7 @@ pub(super) struct Batch {
 impl Batch {
     pub(super) fn new(
         backend: Backend,
-        layout: Layout,
+        layout: LaneLayout,
         rule: CompiledRule,
         counts_unrest: bool,
     ) -> Self {
@@ -211,7 +211,7 @@ impl Batch {
     }
 }
 
-struct Differences<'a>(&'a Layout, [&'a [Line]; 2]);
+struct Differences<'a>(&'a LaneLayout, [&'a [Line]; 2]);
 
 impl Task for Differences<'_> {
     type Output = PerLane;

@@ -14,7 +14,7 @@ use crate::life::{Boundary, Grid};
 pub(super) const MAX_COLUMNS: usize = 4;
 
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct LaneLayout {
     pub(super) width: usize,
     pub(super) height: usize,
     pub(super) columns: usize,
@@ -27,7 +27,7 @@ pub(super) struct Layout {
     gather: [u64; 6],
 }
 
-impl Layout {
+impl LaneLayout {
     /// The layout of a grid, if it is bounded and small enough to stay in the cache.
     pub(super) fn new(grid: Grid) -> Option<Self> {
         let (columns, height) = (grid.size.words_per_row(), grid.size.height as usize);
@@ -98,7 +98,7 @@ impl Layout {
         dealt
     }
 
-    /// The inverse of [`Layout::deal`].
+    /// The inverse of [`LaneLayout::deal`].
     #[inline]
     pub(super) fn collect(&self, dealt: &[u64; MAX_COLUMNS]) -> [u64; MAX_COLUMNS] {
         match self.columns {

@@ -21,7 +21,7 @@ use std::ops::Range;
 
 use soupstat_base::error::Result;
 
-use self::layout::Layout;
+use self::layout::LaneLayout;
 use self::worlds::{LaneWorlds, MAX_ROUND};
 use super::plan::Plan;
 use super::supervisor::{Order, Supervisor};
@@ -46,7 +46,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
 
 /// Whether a world on this grid is small enough for a lane.
 pub(crate) fn fits(grid: Grid) -> bool {
-    Layout::new(grid).is_some()
+    LaneLayout::new(grid).is_some()
 }
 
 /// A run that holds a lane.
@@ -69,7 +69,7 @@ struct LaneScheduler<'a> {
 
 /// Simulates runs on a grid that [`fits`] a lane.
 pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
-    let layout = Layout::new(plan.setup.condition.grid()).expect("the grid fits a lane");
+    let layout = LaneLayout::new(plan.setup.condition.grid()).expect("the grid fits a lane");
     let mut scheduler = LaneScheduler {
         plan,
         supervisor,

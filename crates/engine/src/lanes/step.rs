@@ -1,12 +1,12 @@
 //! Feeds the kernel with small worlds, one in each lane.
 
-use super::layout::Layout;
+use super::layout::LaneLayout;
 use crate::kernel::{Circuit, CompiledRule, Row, Window, population, with_circuit};
 use crate::vector::{Line, Lines, MAX_LANES, Task, Vector};
 
 /// Writes the next generation of `from` into `to`, and gives each lane's population.
 pub(super) struct BatchStep<'a> {
-    pub(super) layout: &'a Layout,
+    pub(super) layout: &'a LaneLayout,
     pub(super) rule: &'a CompiledRule,
     pub(super) from: &'a mut [Line],
     pub(super) to: &'a mut [Line],
@@ -31,7 +31,7 @@ impl Task for BatchStep<'_> {
 
 /// Fills the spare rows of a torus.
 #[inline(always)]
-fn wrap_rows<V: Vector>(layout: &Layout, cells: &mut [V]) {
+fn wrap_rows<V: Vector>(layout: &LaneLayout, cells: &mut [V]) {
     for column in 0..layout.columns {
         let (top, bottom) = (layout.place(column, 0), layout.place(column, layout.height - 1));
         (cells[top - 1], cells[bottom + 1]) = (cells[bottom], cells[top]);
@@ -40,7 +40,7 @@ fn wrap_rows<V: Vector>(layout: &Layout, cells: &mut [V]) {
 
 #[inline(always)]
 fn step<V: Vector>(
-    layout: &Layout,
+    layout: &LaneLayout,
     circuit: &impl Circuit,
     from: &[V],
     to: &mut [V],
@@ -52,7 +52,7 @@ fn step<V: Vector>(
     for j in 0..columns {
         let (first, last) = (j == 0, j == columns - 1);
         let pairs = |column: usize| &from[column * stride..].as_chunks().0[..stride / 2];
-        let column = Column {
+        let column = ColumnStep {
             west: pairs(if first { columns - 1 } else { j - 1 }),
             cell: pairs(j),
             east: pairs(if last { 0 } else { j + 1 }),
@@ -95,7 +95,7 @@ const INNER_SEAM: u8 = 2;
 const SEAM: u8 = EDGE | INNER_SEAM;
 
 /// Columns are seen as pairs of rows, starting with the spare row above the world.
-struct Column<'a, V> {
+struct ColumnStep<'a, V> {
     west: &'a [[V; 2]],
     cell: &'a [[V; 2]],
     east: &'a [[V; 2]],
@@ -108,7 +108,7 @@ struct Column<'a, V> {
     can_spill: bool,
 }
 
-impl<V: Vector> Column<'_, V> {
+impl<V: Vector> ColumnStep<'_, V> {
     #[inline(always)]
     fn row<const WEST: u8, const EAST: u8>(&self, pair: usize, y: usize) -> Row<V> {
         let (mut west, mut east) = (self.west[pair][y], self.east[pair][y]);

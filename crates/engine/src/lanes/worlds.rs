@@ -5,7 +5,7 @@ use std::ops::Range;
 use soupstat_base::error::Result;
 
 use super::batch::{Batch, Kept, PerLane};
-use super::layout::Layout;
+use super::layout::LaneLayout;
 use crate::life::{Cells, Chance, mix};
 use crate::plan::Plan;
 use crate::quantity::{Quantity, Reading};
@@ -36,7 +36,7 @@ pub(super) struct LaneWorlds<'a> {
 }
 
 impl<'a> LaneWorlds<'a> {
-    pub(super) fn new(plan: &'a Plan, layout: Layout) -> Self {
+    pub(super) fn new(plan: &'a Plan, layout: LaneLayout) -> Self {
         let batch =
             |counts_unrest| Batch::new(plan.backend, layout.clone(), plan.rule, counts_unrest);
         Self {

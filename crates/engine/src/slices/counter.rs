@@ -15,7 +15,7 @@ pub(super) fn can_count(width: u32, height: u32) -> bool {
     u64::from(width.next_multiple_of(1 << LOW_DIGITS)) * u64::from(height) < 1 << DIGITS
 }
 
-pub(super) struct Counter<V> {
+pub(super) struct SliceCounter<V> {
     low: [V; LOW_DIGITS],
     high: [V; DIGITS - LOW_DIGITS],
     waiting: [V; DIGITS - LOW_DIGITS],
@@ -23,7 +23,7 @@ pub(super) struct Counter<V> {
     carries: usize,
 }
 
-impl<V: Vector> Counter<V> {
+impl<V: Vector> SliceCounter<V> {
     #[inline(always)]
     pub(super) fn new() -> Self {
         let zeros = [V::splat(0); DIGITS - LOW_DIGITS];

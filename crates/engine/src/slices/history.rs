@@ -36,7 +36,7 @@ impl History {
         let result = step(&mut self.digits[self.steps % STEPS_AT_ONCE * lines..][..lines]);
         self.steps += 1;
         if self.steps.is_multiple_of(STEPS_AT_ONCE) {
-            self.backend.run(Enter(self));
+            self.backend.run(FillRings(self));
         }
         result
     }
@@ -58,9 +58,9 @@ impl History {
     }
 }
 
-struct Enter<'a>(&'a mut History);
+struct FillRings<'a>(&'a mut History);
 
-impl Task for Enter<'_> {
+impl Task for FillRings<'_> {
     type Output = ();
 
     #[inline(always)]

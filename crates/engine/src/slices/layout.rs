@@ -75,13 +75,13 @@ impl Slices {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct SliceLayout {
     pub(super) width: usize,
     pub(super) height: usize,
     pub(super) wraps: bool,
 }
 
-impl Layout {
+impl SliceLayout {
     pub(super) fn new(grid: Grid) -> Self {
         let (width, height) = (grid.size.width as usize, grid.size.height as usize);
         Self { width, height, wraps: grid.boundary == Boundary::Torus }

@@ -28,8 +28,8 @@ use std::collections::VecDeque;
 use soupstat_base::error::Result;
 
 use self::history::{History, STEPS_AT_ONCE};
-use self::layout::{Layout, Slice, Slices};
-use self::run::{Fate, SlicedRun};
+use self::layout::{Slice, SliceLayout, Slices};
+use self::run::{RunStatus, SlicedRun};
 use self::worlds::SlicedWorlds;
 use super::lanes;
 use super::plan::{Plan, Settling};
@@ -103,7 +103,8 @@ pub(crate) fn fits(workload: &Workload) -> bool {
 
 /// The memory of the generations that are kept, for all slices.
 fn world_bytes(&Workload { condition, backend, .. }: &Workload) -> usize {
-    longest_period(condition) as usize * Layout::new(condition.grid()).len() * count(backend) / 8
+    longest_period(condition) as usize * SliceLayout::new(condition.grid()).len() * count(backend)
+        / 8
 }
 
 /// All the memory that slices take for a workload that [`fits`] them.
@@ -120,7 +121,7 @@ pub(crate) fn bytes(workload: &Workload) -> usize {
 struct SliceScheduler<'a> {
     plan: &'a Plan,
     supervisor: &'a mut dyn Supervisor,
-    layout: Layout,
+    layout: SliceLayout,
     worlds: SlicedWorlds,
     history: History,
     longest_period: u32,
@@ -140,7 +141,7 @@ struct SliceScheduler<'a> {
 /// Simulates the runs of a plan that [`fits`] slices, in rounds of `round` steps.
 pub(super) fn simulate(plan: &Plan, round: u32, supervisor: &mut dyn Supervisor) -> Result<()> {
     let condition = &plan.setup.condition;
-    let (layout, longest_period) = (Layout::new(condition.grid()), longest_period(condition));
+    let (layout, longest_period) = (SliceLayout::new(condition.grid()), longest_period(condition));
     debug_assert!(
         round.is_multiple_of(longest_period) && round.is_multiple_of(STEPS_AT_ONCE as u32)
     );
@@ -203,14 +204,14 @@ impl SliceScheduler<'_> {
                 #[inline(always)]
                 || world.iter().map(|word| word.count_ones()).sum(),
             );
-            let (first_step, fate) = (self.history.steps, Fate::UnderWay(None));
+            let (first_step, status) = (self.history.steps, RunStatus::UnderWay(None));
             self.places[slice.index(lanes)] = self.handed_over + self.queue.len();
             self.queue.push_back(SlicedRun {
                 number,
                 slice,
                 first_step,
                 first_population,
-                fate,
+                status,
                 world: None,
             });
             filled.insert(slice);
@@ -264,7 +265,7 @@ impl SliceScheduler<'_> {
         for slice in repeating.iter() {
             let index = self.index_in_queue(slice);
             let run = &mut self.queue[index];
-            let Fate::UnderWay(known) = run.fate else { unreachable!("it holds a slice") };
+            let RunStatus::UnderWay(known) = run.status else { unreachable!("it holds a slice") };
             let repeat = known.unwrap_or_else(|| {
                 // A world that repeats goes on doing so. Its first steps were compared with the
                 // slice's run before and mean nothing, so the time has a floor of 0.
@@ -278,9 +279,9 @@ impl SliceScheduler<'_> {
                 }
             });
             if run.world.is_none() && !self.plan.needs.worlds.is_empty() {
-                run.fate = Fate::UnderWay(Some(repeat));
+                run.status = RunStatus::UnderWay(Some(repeat));
             } else {
-                run.fate = Fate::Repeats(repeat);
+                run.status = RunStatus::Repeats(repeat);
                 self.busy.remove(slice);
             }
         }
@@ -295,10 +296,10 @@ impl SliceScheduler<'_> {
             if generation < horizon(last) && index >= too_many {
                 break;
             }
-            if let Fate::UnderWay(_) = run.fate {
-                let is_restless = generation >= last + LONGEST_PERIOD
+            if let RunStatus::UnderWay(_) = run.status {
+                let is_unsettled = generation >= last + LONGEST_PERIOD
                     && !run.may_have_repeated(&self.history, last as usize);
-                run.fate = if is_restless { Fate::Restless } else { Fate::NeedsLane };
+                run.status = if is_unsettled { RunStatus::Unsettled } else { RunStatus::NeedsLane };
                 self.busy.remove(run.slice);
             }
         }
@@ -306,21 +307,24 @@ impl SliceScheduler<'_> {
 
     /// The last few of many runs may be quicker from their start in lanes than with all slices.
     fn release_last_few(&mut self) {
-        let is_under_way = |run: &&mut SlicedRun| matches!(run.fate, Fate::UnderWay(_));
+        let is_under_way = |run: &&mut SlicedRun| matches!(run.status, RunStatus::UnderWay(_));
         let has_had_many = self.handed_over + self.queue.len() > self.places.len() / 2;
         let Some(youngest) = self.queue.iter_mut().rfind(is_under_way) else { return };
         let horizon = u64::from(horizon(self.plan.timeline.last));
         let steps_left = horizon.saturating_sub(youngest.generation(&self.history).into());
         let in_lanes = u64::from(self.busy.len()) * horizon * LANE_COST;
         if has_had_many && in_lanes < steps_left * self.places.len() as u64 {
-            self.queue.iter_mut().filter(is_under_way).for_each(|run| run.fate = Fate::NeedsLane);
+            self.queue
+                .iter_mut()
+                .filter(is_under_way)
+                .for_each(|run| run.status = RunStatus::NeedsLane);
             self.busy = Slices::default();
         }
     }
 
     /// Hands over the runs before the oldest that is under way.
     fn hand_over(&mut self) -> Result<()> {
-        while self.queue.front().is_some_and(|run| !matches!(run.fate, Fate::UnderWay(_))) {
+        while self.queue.front().is_some_and(|run| !matches!(run.status, RunStatus::UnderWay(_))) {
             let run = self.queue.pop_front().expect("it was just seen");
             self.handed_over += 1;
             let number = run.number;

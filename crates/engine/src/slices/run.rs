@@ -9,13 +9,13 @@ use crate::plan::{FinishedRun, Plan, Settling};
 use crate::tracker::run_from_populations;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fate {
+pub(super) enum RunStatus {
     /// It holds its slice, and may have repeated while the wanted world is still to come.
     UnderWay(Option<Settling>),
     /// Its first repeat, which may come too late to count.
     Repeats(Settling),
     /// It has not repeated by its last generation.
-    Restless,
+    Unsettled,
     /// It may have a period that slices cannot see, or it takes too long.
     NeedsLane,
 }
@@ -26,7 +26,7 @@ pub(super) struct SlicedRun {
     /// The step that takes it to generation 1.
     pub(super) first_step: usize,
     pub(super) first_population: u32,
-    pub(super) fate: Fate,
+    pub(super) status: RunStatus,
     /// The world that the plan asks for, once it was seen.
     pub(super) world: Option<Cells>,
 }
@@ -60,10 +60,10 @@ impl SlicedRun {
 
     /// None unless its slice has found out all about it.
     pub(super) fn finish(self, plan: &Plan, history: &History) -> Option<FinishedRun> {
-        let repeat = match self.fate {
-            Fate::Repeats(repeat) => Some(repeat),
-            Fate::Restless => None,
-            Fate::UnderWay(_) | Fate::NeedsLane => return None,
+        let repeat = match self.status {
+            RunStatus::Repeats(repeat) => Some(repeat),
+            RunStatus::Unsettled => None,
+            RunStatus::UnderWay(_) | RunStatus::NeedsLane => return None,
         };
         let populations = |generations| self.populations(history, generations);
         let mut run = run_from_populations(plan, self.number, repeat, populations);

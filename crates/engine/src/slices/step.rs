@@ -3,14 +3,14 @@
 //! Neighbours need no shift, since they have vectors of their own. The kernel's window slides along
 //! a row, with the rows above and below as its west and east: no Life-like rule minds that mirror.
 
-use super::counter::{Counter, DIGITS};
-use super::layout::{Layout, Slices};
+use super::counter::{DIGITS, SliceCounter};
+use super::layout::{SliceLayout, Slices};
 use crate::kernel::{Circuit, CompiledRule, Row, Window, with_circuit};
 use crate::vector::{Line, Lines, Task, Vector};
 
 /// Writes the next generation of `from` over `to`, and gives the slices in which that changed `to`.
 pub(super) struct SliceStep<'a> {
-    pub(super) layout: Layout,
+    pub(super) layout: SliceLayout,
     pub(super) rule: &'a CompiledRule,
     pub(super) from: &'a mut [Line],
     pub(super) to: &'a mut [Line],
@@ -37,18 +37,18 @@ impl Task for SliceStep<'_> {
 
 #[inline(always)]
 fn step<V: Vector>(
-    layout: Layout,
+    layout: SliceLayout,
     circuit: &impl Circuit,
     from: &[V],
     to: &mut [V],
     populations: &mut [V; DIGITS],
 ) -> V {
-    let (mut counter, mut changed) = (Counter::new(), V::splat(0));
+    let (mut counter, mut changed) = (SliceCounter::new(), V::splat(0));
     for y in 0..layout.height {
         let (above, below) = layout.around(y);
         let pairs = |y: usize| from[layout.row(y)].as_chunks().0;
         let to = &mut to[layout.cells(y)];
-        changed = step_row(circuit, Rows([pairs(above), pairs(y), pairs(below)]), to, changed);
+        changed = step_row(circuit, ThreeRows([pairs(above), pairs(y), pairs(below)]), to, changed);
         counter.add_all(to);
     }
     counter.write(populations);
@@ -57,9 +57,9 @@ fn step<V: Vector>(
 
 /// A row and those on both sides of it, as pairs of places.
 #[derive(Clone, Copy)]
-struct Rows<'a, V>([&'a [[V; 2]]; 3]);
+struct ThreeRows<'a, V>([&'a [[V; 2]]; 3]);
 
-impl<V: Vector> Rows<'_, V> {
+impl<V: Vector> ThreeRows<'_, V> {
     #[inline(always)]
     fn at(self, pair: usize, x: usize) -> Row<V> {
         let [above, row, below] = self.0;
@@ -68,13 +68,18 @@ impl<V: Vector> Rows<'_, V> {
 }
 
 #[inline(always)]
-fn step_row<V: Vector>(circuit: &impl Circuit, rows: Rows<V>, to: &mut [V], mut changed: V) -> V {
+fn step_row<V: Vector>(
+    circuit: &impl Circuit,
+    rows: ThreeRows<V>,
+    to: &mut [V],
+    mut changed: V,
+) -> V {
     let mut window = Window::new(rows.at(0, 0), rows.at(0, 1));
     let (to, odd) = to.as_chunks_mut::<2>();
     let pairs = to.len();
     // Rows of one length spare the loop its bounds checks.
     let [above, row, below] = rows.0;
-    let ahead = Rows([&above[1..][..pairs], &row[1..][..pairs], &below[1..][..pairs]]);
+    let ahead = ThreeRows([&above[1..][..pairs], &row[1..][..pairs], &below[1..][..pairs]]);
     let mut pair = 0;
     // Unrolled, three-input gates copy fewer registers, as in the lanes' step.
     while V::TERNARY && pair + 3 <= pairs {

@@ -1,7 +1,7 @@
 //! The last few generations of the worlds in all slices.
 
 use super::counter::DIGITS;
-use super::layout::{Layout, Slices};
+use super::layout::{SliceLayout, Slices};
 use super::step::SliceStep;
 use super::transpose::transpose;
 use crate::kernel::CompiledRule;
@@ -11,14 +11,14 @@ use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
 
 pub(super) struct SlicedWorlds {
     backend: Backend,
-    layout: Layout,
+    layout: SliceLayout,
     rule: CompiledRule,
     /// The present generation first. A step writes over the oldest.
     generations: Vec<Vec<Line>>,
 }
 
 impl SlicedWorlds {
-    pub(super) fn new(plan: &Plan, layout: Layout, generations: usize) -> Self {
+    pub(super) fn new(plan: &Plan, layout: SliceLayout, generations: usize) -> Self {
         let lines = layout.len() * plan.backend.lanes() / MAX_LANES;
         Self {
             backend: plan.backend,
@@ -126,7 +126,7 @@ impl Task for Pack<'_> {
 }
 
 struct Differing<'a> {
-    layout: Layout,
+    layout: SliceLayout,
     both: [&'a [Line]; 2],
     among: Slices,
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tiling::{Shape, Tiling};
+use super::tiling::{TileShape, Tiling};
 use crate::life::Point;
 
 /// The tile that stands for all that do not exist. It is empty and never stepped.
@@ -12,7 +12,7 @@ pub(super) const VOID: u32 = 0;
 pub(super) struct Site {
     /// Counted in tiles.
     pub(super) position: Point,
-    pub(super) shape: Shape,
+    pub(super) shape: TileShape,
     /// The neighbour in each of the tiling's directions.
     pub(super) links: [u32; 8],
 }

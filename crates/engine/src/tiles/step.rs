@@ -2,7 +2,7 @@
 
 use super::map::TileMap;
 use super::tile::{Bands, Neighbourhood, Tile, differing_cells};
-use super::tiling::Shape;
+use super::tiling::TileShape;
 use crate::kernel::{Circuit, CompiledRule, with_circuit};
 use crate::life::{Block, Draws, ones};
 use crate::vector::{Lines, Task, Vector};
@@ -57,7 +57,7 @@ impl TileRange<'_> {
                 let (step, number, to) = (&self.step, first + bit, &mut tiles[bit]);
                 // As a constant, the usual shape gets code of its own, without masks.
                 self.stepped.push(match step.map.sites[number].shape {
-                    Shape::WHOLE => step.tile::<V>(circuit, number, Shape::WHOLE, to),
+                    TileShape::WHOLE => step.tile::<V>(circuit, number, TileShape::WHOLE, to),
                     shape => step.tile::<V>(circuit, number, shape, to),
                 });
             }
@@ -96,7 +96,7 @@ impl TileStep<'_> {
         &self,
         circuit: &impl Circuit,
         number: usize,
-        shape: Shape,
+        shape: TileShape,
         to: &mut Tile,
     ) -> SteppedTile {
         let [nw, n, ne, w, e, sw, s, se] = self.map.sites[number].links;

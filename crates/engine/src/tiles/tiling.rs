@@ -10,14 +10,14 @@ pub(super) const DIRECTIONS: [Point; 8] =
 
 /// The last column and row of a tile, and of the tiles to its west and north.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Shape {
+pub(super) struct TileShape {
     pub(super) last_column: u8,
     pub(super) last_row: u8,
     pub(super) west_last_column: u8,
     pub(super) north_last_row: u8,
 }
 
-impl Shape {
+impl TileShape {
     pub(super) const WHOLE: Self =
         Self { last_column: 63, last_row: 63, west_last_column: 63, north_last_row: 63 };
 
@@ -61,7 +61,7 @@ impl Tiling {
         self.coarse.locate((column + dx, row + dy))
     }
 
-    pub(super) fn shape(&self, (column, row): Point) -> Shape {
+    pub(super) fn shape(&self, (column, row): Point) -> TileShape {
         let last = |tile: i64, side: u32| match self.grid.extent() {
             Some(_) => {
                 (i64::from(side) - 1 - 64 * tile.rem_euclid(side.div_ceil(64).into())).min(63)
@@ -69,7 +69,7 @@ impl Tiling {
             None => 63,
         } as u8;
         let Size { width, height } = self.grid.size;
-        Shape {
+        TileShape {
             last_column: last(column, width),
             last_row: last(row, height),
             west_last_column: last(column - 1, width),
@@ -79,7 +79,7 @@ impl Tiling {
 
     /// The cells of a tile that are inside the world, unless all are.
     #[inline(always)]
-    pub(super) fn inside(&self, shape: Shape) -> Option<&Tile> {
+    pub(super) fn inside(&self, shape: TileShape) -> Option<&Tile> {
         let kind = usize::from(shape.last_column < 63) + 2 * usize::from(shape.last_row < 63);
         (kind > 0).then(|| &self.insides[kind])
     }

@@ -1,7 +1,7 @@
 //! A run's series and time sums, from the readings of its steps or filled in from its cycle.
 //!
 //! Readings are numbered by the generation that their step arrives at. Once they are known to
-//! repeat, one period of them is taken in stretches, and each stretch is entered wherever it recurs:
+//! repeat, one period of them is taken in segments, and each segment is entered wherever it recurs:
 //!
 //! ```text
 //! readings   0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 …
@@ -18,10 +18,10 @@ use crate::plan::{FinishedRun, Plan};
 use crate::quantity::{Quantity, Reading};
 
 /// The most readings of a cycle that are held at once. Unit tests reach a lower limit.
-const MAX_STRETCH: usize = if cfg!(test) { 10 } else { 1 << 12 };
+const MAX_SEGMENT: usize = if cfg!(test) { 10 } else { 1 << 12 };
 
 #[derive(Serialize, Deserialize)]
-struct Series {
+struct SeriesRecord {
     quantity: Quantity,
     values: Vec<u32>,
     /// The next generation that is recorded.
@@ -29,7 +29,7 @@ struct Series {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Sum {
+struct SumRecord {
     quantity: Quantity,
     /// The first generation that counts.
     first: u32,
@@ -38,7 +38,7 @@ struct Sum {
 
 /// Readings that recur every `period` generations.
 #[derive(Serialize, Deserialize)]
-struct Stretch {
+struct CycleSegment {
     /// The number of the first.
     first: u32,
     period: u32,
@@ -51,21 +51,21 @@ pub(super) struct Record {
     unseen: u32,
     /// The last reading that is needed.
     pub(super) last: u32,
-    series: Vec<Series>,
-    sums: Vec<Sum>,
+    series: Vec<SeriesRecord>,
+    sums: Vec<SumRecord>,
     /// The part of the cycle that is being taken, and the number of the reading after the cycle.
-    cycle: Option<(Stretch, u32)>,
+    cycle: Option<(CycleSegment, u32)>,
 }
 
 impl Record {
     pub(super) fn new(plan: &Plan) -> Self {
         let needed = Quantity::ALL.into_iter().filter(|&quantity| plan.needs.includes(quantity));
-        let series = |&quantity| Series {
+        let series = |&quantity| SeriesRecord {
             quantity,
             values: Vec::with_capacity(plan.timeline.len()),
             due: 0,
         };
-        let sum = |&(quantity, first)| Sum { quantity, first, cells: 0 };
+        let sum = |&(quantity, first)| SumRecord { quantity, first, cells: 0 };
         Self {
             unseen: 0,
             last: plan.timeline.last + needed.map(Quantity::lag).max().unwrap_or(0),
@@ -105,7 +105,7 @@ impl Record {
         // The generations that are known from now on.
         let end =
             |quantity: Quantity| new.end.saturating_sub(quantity.lag()).min(timeline.last + 1);
-        for Series { quantity, values, due } in &mut self.series {
+        for SeriesRecord { quantity, values, due } in &mut self.series {
             let end = end(*quantity);
             if timeline.records_all() && *due < end {
                 values.extend(values_of(*quantity, *due..end));
@@ -117,7 +117,7 @@ impl Record {
                 *due = if is_last { u32::MAX } else { timeline.generation(values.len()) };
             }
         }
-        for Sum { quantity, first, cells } in &mut self.sums {
+        for SumRecord { quantity, first, cells } in &mut self.sums {
             let generations = new.start.saturating_sub(quantity.lag()).max(*first)..end(*quantity);
             if !generations.is_empty() {
                 *cells += values_of(*quantity, generations).map(u64::from).sum::<u64>();
@@ -128,11 +128,11 @@ impl Record {
     #[inline(always)]
     pub(super) fn add(&mut self, timeline: &Timeline, number: u32, reading: Reading) {
         match &mut self.cycle {
-            Some((stretch, end)) if number >= stretch.first => {
-                debug_assert_eq!(number, stretch.first + stretch.readings.len() as u32);
-                stretch.readings.push(reading);
-                if number + 1 == *end || stretch.readings.len() == MAX_STRETCH {
-                    self.enter_stretch(timeline);
+            Some((segment, end)) if number >= segment.first => {
+                debug_assert_eq!(number, segment.first + segment.readings.len() as u32);
+                segment.readings.push(reading);
+                if number + 1 == *end || segment.readings.len() == MAX_SEGMENT {
+                    self.enter_segment(timeline);
                 }
             }
             _ if number < self.unseen => {}
@@ -145,32 +145,32 @@ impl Record {
         // The readings of a quantity that lags repeat only so much later.
         let first = generation + (self.last - timeline.last).max(1);
         if self.unseen.max(first) <= self.last {
-            let readings = Vec::with_capacity(MAX_STRETCH.min(period as usize));
-            self.cycle = Some((Stretch { first, period, readings }, first + period));
+            let readings = Vec::with_capacity(MAX_SEGMENT.min(period as usize));
+            self.cycle = Some((CycleSegment { first, period, readings }, first + period));
         }
     }
 
-    fn enter_stretch(&mut self, timeline: &Timeline) {
-        let Some((mut stretch, end)) = self.cycle.take() else { return };
-        debug_assert!(end - stretch.period <= self.unseen);
+    fn enter_segment(&mut self, timeline: &Timeline) {
+        let Some((mut segment, end)) = self.cycle.take() else { return };
+        debug_assert!(end - segment.period <= self.unseen);
         for series in &mut self.series {
-            stretch.fill(series, timeline, self.unseen);
+            segment.fill(series, timeline, self.unseen);
         }
-        for Sum { quantity, first, cells } in &mut self.sums {
+        for SumRecord { quantity, first, cells } in &mut self.sums {
             let counted = (*first + quantity.lag()).max(self.unseen);
             let past = timeline.last + quantity.lag() + 1;
-            for (number, reading) in (stretch.first..).zip(&stretch.readings) {
-                let times_before = |end: u32| end.saturating_sub(number).div_ceil(stretch.period);
+            for (number, reading) in (segment.first..).zip(&segment.readings) {
+                let times_before = |end: u32| end.saturating_sub(number).div_ceil(segment.period);
                 let times = times_before(past).saturating_sub(times_before(counted));
                 *cells += u64::from(reading[*quantity]) * u64::from(times);
             }
         }
-        stretch.first += stretch.readings.len() as u32;
-        stretch.readings.clear();
-        if stretch.first == end {
+        segment.first += segment.readings.len() as u32;
+        segment.readings.clear();
+        if segment.first == end {
             self.unseen = self.last + 1;
         } else {
-            self.cycle = Some((stretch, end));
+            self.cycle = Some((segment, end));
         }
     }
 
@@ -185,9 +185,14 @@ impl Record {
     }
 }
 
-impl Stretch {
+impl CycleSegment {
     /// Enters these readings in a series, wherever they recur from reading `unseen` on.
-    fn fill(&self, Series { quantity, values, .. }: &mut Series, timeline: &Timeline, unseen: u32) {
+    fn fill(
+        &self,
+        SeriesRecord { quantity, values, .. }: &mut SeriesRecord,
+        timeline: &Timeline,
+        unseen: u32,
+    ) {
         let first_unseen = unseen.saturating_sub(quantity.lag());
         if first_unseen > timeline.last {
             return;

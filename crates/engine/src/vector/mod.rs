@@ -232,10 +232,10 @@ impl fmt::Display for Engine {
 
 /// An engine that this CPU is known to support.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Backend(Kind);
+pub(crate) struct Backend(InstructionSet);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum InstructionSet {
     #[cfg(target_arch = "x86_64")]
     Avx512,
     #[cfg(target_arch = "x86_64")]
@@ -253,14 +253,14 @@ impl Backend {
     fn supported() -> impl Iterator<Item = (Engine, Self)> {
         let all = [
             #[cfg(target_arch = "x86_64")]
-            (Engine::Avx512, Kind::Avx512, avx512::is_supported()),
+            (Engine::Avx512, InstructionSet::Avx512, avx512::is_supported()),
             #[cfg(target_arch = "x86_64")]
-            (Engine::Avx2, Kind::Avx2, avx2::is_supported()),
+            (Engine::Avx2, InstructionSet::Avx2, avx2::is_supported()),
             #[cfg(target_arch = "aarch64")]
-            (Engine::Neon, Kind::Neon, neon::is_supported()),
-            (Engine::Portable, Kind::Portable, true),
+            (Engine::Neon, InstructionSet::Neon, neon::is_supported()),
+            (Engine::Portable, InstructionSet::Portable, true),
         ];
-        all.into_iter().filter_map(|(engine, kind, works)| works.then_some((engine, Self(kind))))
+        all.into_iter().filter_map(|(engine, set, works)| works.then_some((engine, Self(set))))
     }
 
     pub(crate) fn new(wanted: Engine) -> Result<Self> {
@@ -276,7 +276,7 @@ impl Backend {
 
     /// For work that goes on after [`Engine::check`] has had its say.
     pub(crate) fn or_portable(wanted: Engine) -> Self {
-        Self::new(wanted).unwrap_or(Self(Kind::Portable))
+        Self::new(wanted).unwrap_or(Self(InstructionSet::Portable))
     }
 
     #[cfg(test)]
@@ -286,25 +286,25 @@ impl Backend {
 
     #[cfg(test)]
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        let twin = cfg!(target_arch = "x86_64").then_some(Self(Kind::PortableTernary));
-        Self::supported().map(|(_, backend)| backend).chain(twin)
+        let ternary = cfg!(target_arch = "x86_64").then_some(Self(InstructionSet::PortableTernary));
+        Self::supported().map(|(_, backend)| backend).chain(ternary)
     }
 
     #[inline]
     pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {
-            // SAFETY: only `supported` makes this kind, and only if the CPU has the features.
+            // SAFETY: only `supported` makes this set, and only if the CPU has the features.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => unsafe { avx512::run(task) },
+            InstructionSet::Avx512 => unsafe { avx512::run(task) },
             // SAFETY: likewise.
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => unsafe { avx2::run(task) },
+            InstructionSet::Avx2 => unsafe { avx2::run(task) },
             // SAFETY: likewise.
             #[cfg(target_arch = "aarch64")]
-            Kind::Neon => unsafe { neon::run(task) },
-            Kind::Portable => portable::run::<2, false, T>(task),
+            InstructionSet::Neon => unsafe { neon::run(task) },
+            InstructionSet::Portable => portable::run::<2, false, T>(task),
             #[cfg(test)]
-            Kind::PortableTernary => portable::run::<8, true, T>(task),
+            InstructionSet::PortableTernary => portable::run::<8, true, T>(task),
         }
     }
 

@@ -56,7 +56,7 @@ pub(super) struct SavedWorld {
 
 /// Each tile's share of a fingerprint, for the universe's two buffers.
 #[derive(Default)]
-struct Fingerprints {
+struct FingerprintCache {
     salt: Option<u64>,
     of_tiles: Vec<[u64; 2]>,
     sums: [u64; 2],
@@ -73,7 +73,7 @@ pub(super) struct FlippedWorld {
     at_flip: TouchedTiles,
     /// The older first.
     rewind_points: [Option<TouchedTiles>; 2],
-    fingerprints: Fingerprints,
+    fingerprints: FingerprintCache,
     /// For the universe's two buffers.
     candidates: [Candidates; 2],
     /// What [`FlippedWorld::is_still`] found: before the flip, since the flip, and where not.
@@ -100,7 +100,7 @@ impl FlippedWorld {
             touched: TileSet::default(),
             at_flip: TouchedTiles::default(),
             rewind_points: [None, None],
-            fingerprints: Fingerprints::default(),
+            fingerprints: FingerprintCache::default(),
             candidates,
             was_still: false,
             is_known_still: false,

@@ -16,7 +16,7 @@ pub(super) struct Ash {
 }
 
 /// A copy of the core, to see whether it comes again.
-struct Mark {
+struct CoreCopy {
     generation: u32,
     population: u32,
     motion: u64,
@@ -26,16 +26,16 @@ struct Mark {
 /// Must start afresh whenever the core gains or loses a ship.
 #[derive(Default)]
 pub(super) struct AshSearch {
-    mark: Option<Mark>,
+    copy: Option<CoreCopy>,
     found: Option<Ash>,
 }
 
 impl AshSearch {
-    pub(super) fn mark(&mut self, core: &Core, generation: u32) {
+    pub(super) fn keep_copy(&mut self, core: &Core, generation: u32) {
         if self.found.is_none() {
             let population = core.population();
             let cells = core.snapshot(0, (0, 0));
-            self.mark = Some(Mark { generation, population, motion: motion(core), cells });
+            self.copy = Some(CoreCopy { generation, population, motion: motion(core), cells });
         }
     }
 
@@ -53,11 +53,11 @@ impl AshSearch {
         if core.layers().all(Layer::is_asleep) {
             return Some(2);
         }
-        let mark = self.mark.as_ref()?;
-        let is_back = mark.population == core.population()
-            && mark.motion == motion(core)
-            && mark.cells == core.snapshot(0, (0, 0));
-        is_back.then(|| generation - mark.generation)
+        let copy = self.copy.as_ref()?;
+        let is_back = copy.population == core.population()
+            && copy.motion == motion(core)
+            && copy.cells == core.snapshot(0, (0, 0));
+        is_back.then(|| generation - copy.generation)
     }
 }
 

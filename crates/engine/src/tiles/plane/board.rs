@@ -18,7 +18,7 @@ const MAX_PAIRS: usize = 256;
 /// One generation of a column.
 #[derive(Clone)]
 #[repr(C, align(64))]
-struct Column {
+struct BoardColumn {
     /// The even rows, and the odd ones.
     rows: [[u64; MAX_PAIRS]; 2],
     /// Of each pair of rows.
@@ -35,7 +35,7 @@ pub(super) struct Board {
     lanes: usize,
     pairs: usize,
     /// The even and the odd generation.
-    columns: [Vec<Column>; 2],
+    columns: [Vec<BoardColumn>; 2],
     populations: [u64; 2],
     parity: usize,
     awake: Strips,
@@ -49,7 +49,7 @@ pub(super) struct Board {
 
 impl Board {
     pub(super) fn new(backend: Backend, rule: CompiledRule) -> Self {
-        let empty = Column { rows: [[0; MAX_PAIRS]; 2], populations: [0; MAX_PAIRS] };
+        let empty = BoardColumn { rows: [[0; MAX_PAIRS]; 2], populations: [0; MAX_PAIRS] };
         Self {
             backend,
             rule,
@@ -70,7 +70,7 @@ impl Board {
             let first = used.trailing_zeros() as usize * self.lanes;
             let end = (used.ilog2() as usize + 1) * self.lanes;
             for generation in &mut self.columns {
-                let Column { rows: [even, odd], populations } = &mut generation[column];
+                let BoardColumn { rows: [even, odd], populations } = &mut generation[column];
                 for words in [even, odd, populations] {
                     words[first..end].fill(0);
                 }
@@ -109,7 +109,7 @@ impl Board {
         }
         let (column, first_pair) = self.locate(place);
         let (parity, row) = (self.parity ^ steps_back, 2 * first_pair + y);
-        let Column { rows, populations } = &mut self.columns[parity][column];
+        let BoardColumn { rows, populations } = &mut self.columns[parity][column];
         let word = &mut rows[row % 2][row / 2];
         let died = u64::from((*word & cells).count_ones());
         let born = u64::from(cells.count_ones()) - died;
@@ -166,7 +166,8 @@ impl Board {
         let (left, top) = self.corner();
         let column = usize::try_from(place.0 - left).ok()?;
         let row = usize::try_from(place.1 - top).ok()?;
-        let Column { rows, populations } = self.columns[self.parity ^ steps_back].get(column)?;
+        let BoardColumn { rows, populations } =
+            self.columns[self.parity ^ steps_back].get(column)?;
         Some([
             rows[0].as_chunks().0.get(row)?,
             rows[1].as_chunks().0.get(row)?,
@@ -259,9 +260,9 @@ impl Board {
 #[inline(always)]
 fn step_strip<V: Vector>(
     circuit: &impl Circuit,
-    around: [&Column; 3],
+    around: [&BoardColumn; 3],
     strip: usize,
-    to: &mut Column,
+    to: &mut BoardColumn,
 ) -> (V, [V; 2]) {
     let first = strip * V::LANES;
     assert!(first > 0 && first + V::LANES < MAX_PAIRS);
@@ -279,7 +280,7 @@ fn step_strip<V: Vector>(
 
 /// Some even or odd rows of the middle one of three columns.
 #[inline(always)]
-fn row<V: Vector>([west, own, east]: [&Column; 3], parity: usize, first: usize) -> Row<V> {
+fn row<V: Vector>([west, own, east]: [&BoardColumn; 3], parity: usize, first: usize) -> Row<V> {
     let cell = V::load(&own.rows[parity][first..]);
     let west = cell.shl(1) | V::load(&west.rows[parity][first..]).shr(63);
     let east = cell.shr(1) | V::load(&east.rows[parity][first..]).shl(63);

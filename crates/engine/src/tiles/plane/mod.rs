@@ -1,6 +1,6 @@
 //! Tiles on the plane, where a run ends once its whole future is proved.
 //!
-//! Ships that fly in empty space are found (`lookout`), lifted out of the world, and put back before
+//! Ships that fly in empty space are found (`ship_search`), lifted out of the world, and put back before
 //! anything can reach them (`fleet`). What stays is the `core`, and only that is stepped. When it
 //! repeats (`ash`), and no ship can ever meet it or another ship (`track`), all readings repeat too, and the
 //! tracker fills in the rest of the run. Nothing here depends on the rule.
@@ -10,9 +10,9 @@ mod board;
 mod core;
 mod fleet;
 mod layer;
-mod lookout;
 mod plane_run;
 mod ship;
+mod ship_search;
 mod track;
 
 use std::ops::Range;

@@ -5,7 +5,7 @@ use soupstat_base::error::Result;
 use super::ash::AshSearch;
 use super::core::Core;
 use super::fleet::{CHECK_INTERVAL, Fleet};
-use super::lookout::{self, Lookout};
+use super::ship_search::{self, QuickSearch};
 use crate::life::{Cells, Point, Rect};
 use crate::limits;
 use crate::plan::Plan;
@@ -14,7 +14,7 @@ use crate::tiles::tiled_run::TiledRun;
 use crate::tracker::{Rewindable, Snapshot, Subject};
 
 /// Slow searches, for rare ships and periods, begin when most soups are over. Unit tests begin sooner.
-const FIRST_SEARCH: u32 = if cfg!(test) { 60 } else { 3000 };
+const FIRST_SLOW_SEARCH: u32 = if cfg!(test) { 60 } else { 3000 };
 
 pub(super) struct PlaneRun<'a> {
     pub(super) core: Core<'a>,
@@ -22,8 +22,8 @@ pub(super) struct PlaneRun<'a> {
     offset: Point,
     generation: u32,
     steps_since_check: u32,
-    next_search: u32,
-    lookout: Lookout,
+    next_slow_search: u32,
+    quick_search: QuickSearch,
     fleet: Fleet,
     ash: AshSearch,
     /// Once it is proved, the period with which the core and all readings repeat for good.
@@ -40,8 +40,8 @@ impl<'a> PlaneRun<'a> {
             offset: (centring(x, width), centring(y, height)),
             generation: 0,
             steps_since_check: 0,
-            next_search: 0,
-            lookout: Lookout::default(),
+            next_slow_search: 0,
+            quick_search: QuickSearch::default(),
             fleet: Fleet::default(),
             ash: AshSearch::default(),
             period: None,
@@ -81,12 +81,12 @@ impl<'a> PlaneRun<'a> {
         if self.period.is_some() {
             return self.fleet.look_ahead(generation);
         }
-        let is_searching = generation >= self.next_search;
+        let is_slow_search = generation >= self.next_slow_search;
         if !self.fleet.is_full() {
-            let ships = if is_searching {
-                lookout::search(&self.core, generation)
+            let ships = if is_slow_search {
+                ship_search::slow_search(&self.core, generation)
             } else {
-                self.lookout.glance(&self.core, generation)
+                self.quick_search.find_ships(&self.core, generation)
             };
             for ship in ships {
                 self.fleet.lift(ship, &mut self.core, generation);
@@ -96,10 +96,10 @@ impl<'a> PlaneRun<'a> {
             self.ash = AshSearch::default();
         }
         self.period = self.prove_period();
-        if is_searching {
+        if is_slow_search {
             // The gaps grow, so that any period fits in one at last.
-            self.next_search = generation + generation / 4;
-            self.ash.mark(&self.core, generation);
+            self.next_slow_search = generation + generation / 4;
+            self.ash.keep_copy(&self.core, generation);
         }
     }
 
@@ -143,7 +143,7 @@ impl Rewindable for PlaneRun<'_> {
         self.core.load(generation, moved(snapshot, self.offset));
         self.generation = generation;
         self.steps_since_check = 0;
-        self.next_search = FIRST_SEARCH;
+        self.next_slow_search = FIRST_SLOW_SEARCH;
         self.fleet = Fleet::default();
         self.ash = AshSearch::default();
         self.period = None;

@@ -5,15 +5,15 @@ use crate::life::{Block, Point, Rect, block_bounds};
 use crate::quantity::{Quantity, Reading};
 
 /// The same 64x64 cells of a run's own world and of its twin, which is empty if there is none.
-pub(super) type Window = [Block; 2];
+pub(super) type ShipWindow = [Block; 2];
 
 /// The live cells of a row, in both worlds, from a place rightwards.
-pub(super) type Row = (Point, [u64; 2]);
+pub(super) type ShipRow = (Point, [u64; 2]);
 
 pub(super) struct Ship {
     /// The generation of the first phase.
     first: u32,
-    phases: Vec<Vec<Row>>,
+    phases: Vec<Vec<ShipRow>>,
     /// How far it moves in a period.
     shift: Point,
     /// What it adds to the reading on arriving at each phase.
@@ -22,14 +22,14 @@ pub(super) struct Ship {
 }
 
 /// One generation of a window's cells, when they are alone.
-struct Phase {
-    window: Window,
+struct ShipPhase {
+    window: ShipWindow,
     bounds: Rect,
 }
 
-impl Phase {
+impl ShipPhase {
     /// None if it is empty, or if its next generation might not fit in the window.
-    fn new(window: Window) -> Option<Self> {
+    fn new(window: ShipWindow) -> Option<Self> {
         let bounds = window.iter().filter_map(block_bounds).reduce(Rect::union)?;
         Rect::new(1, 1, 62, 62).encloses(bounds).then_some(Self { window, bounds })
     }
@@ -62,14 +62,15 @@ impl Ship {
     /// The ship in a window of generation `first`, if all its cells, left alone, come back in
     /// another place within `max_period` steps.
     pub(super) fn trace(
-        window: Window,
+        window: ShipWindow,
         corner: Point,
         first: u32,
         max_period: usize,
         step: impl Fn(&Block) -> Block,
     ) -> Option<Self> {
-        let next = |phase: &Phase| Phase::new([step(&phase.window[0]), step(&phase.window[1])]);
-        let start = Phase::new(window)?;
+        let next =
+            |phase: &ShipPhase| ShipPhase::new([step(&phase.window[0]), step(&phase.window[1])]);
+        let start = ShipPhase::new(window)?;
         let mut phases = Vec::with_capacity(6);
         phases.push(start);
         for period in 1..=max_period {
@@ -88,7 +89,7 @@ impl Ship {
     }
 
     /// `traced` holds a period and two more phases.
-    fn new(traced: &[Phase], shift: Point, (left, top): Point, first: u32) -> Self {
+    fn new(traced: &[ShipPhase], shift: Point, (left, top): Point, first: u32) -> Self {
         let period = traced.len() - 2;
         let mut readings = vec![Reading::default(); period];
         for index in 2..traced.len() {
@@ -110,10 +111,10 @@ impl Ship {
         self.phases.len() as u32
     }
 
-    pub(super) fn rows(&self, generation: u32) -> impl Iterator<Item = Row> {
+    pub(super) fn rows(&self, generation: u32) -> impl Iterator<Item = ShipRow> {
         let age = generation - self.first;
-        let laps = i64::from(age / self.period());
-        let (dx, dy) = (laps * self.shift.0, laps * self.shift.1);
+        let periods = i64::from(age / self.period());
+        let (dx, dy) = (periods * self.shift.0, periods * self.shift.1);
         let phase = &self.phases[(age % self.period()) as usize];
         phase.iter().map(move |&((x, y), words)| ((x + dx, y + dy), words))
     }

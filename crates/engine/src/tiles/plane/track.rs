@@ -7,7 +7,7 @@ pub(super) const REACH: i64 = 2;
 
 /// In generation t, all cells lie from `(low + speed * t) / scale` to `(high + speed * t) / scale`.
 #[derive(Clone, Copy, Debug)]
-struct Axis {
+struct AxisBounds {
     low: i64,
     high: i64,
     speed: i64,
@@ -15,7 +15,7 @@ struct Axis {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Track {
-    axes: [Axis; 2],
+    axes: [AxisBounds; 2],
     scale: i64,
 }
 
@@ -23,7 +23,7 @@ impl Track {
     /// Around the phases of one period, from generation `first` on, which then recur `shift` further.
     pub(super) fn around(phases: &[Rect], shift: Point, first: u32) -> Self {
         let scale = phases.len() as i64;
-        let empty = |speed| Axis { low: i64::MAX, high: i64::MIN, speed };
+        let empty = |speed| AxisBounds { low: i64::MAX, high: i64::MIN, speed };
         let mut axes = [empty(shift.0), empty(shift.1)];
         for (generation, phase) in (i64::from(first)..).zip(phases) {
             for (axis, cells) in axes.iter_mut().zip([phase.columns(), phase.rows()]) {
@@ -41,7 +41,7 @@ impl Track {
 
     /// A box that holds the cells of all generations from `first` to `last`.
     pub(super) fn swept(&self, first: u32, last: u32) -> Rect {
-        let along = |axis: &Axis| {
+        let along = |axis: &AxisBounds| {
             let early = axis.speed * i64::from(first);
             let late = axis.speed * i64::from(last);
             let low = (axis.low + early.min(late)).div_euclid(self.scale);

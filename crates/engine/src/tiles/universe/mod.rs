@@ -22,13 +22,13 @@ use crate::limits;
 use crate::vector::{Backend, Engine, Lines, Task, Vector};
 
 /// The tiles that one thread steps in a go.
-const STRETCH: usize = 256;
+const TILES_PER_RANGE: usize = 256;
 /// With fewer tiles awake, waking other threads costs more than it saves.
 const PARALLEL_TILES: usize = 1024;
 
 /// What is known of each tile, by the parity of the generation where that matters.
 #[derive(Clone, Copy, Debug, Default)]
-struct Counts {
+struct TileCounts {
     populations: [u32; 2],
     activity: u32,
 }
@@ -43,8 +43,8 @@ pub struct Universe {
     counts_unrest: bool,
     map: TileMap,
     tiles: [Vec<Tile>; 2],
-    counts: Vec<Counts>,
-    total: Counts,
+    counts: Vec<TileCounts>,
+    total: TileCounts,
     /// Tiles that sleep add nothing to this, so it needs no count for each.
     unrest: u32,
     /// A bit for each tile that the next step must compute.
@@ -77,7 +77,7 @@ impl Universe {
             map: TileMap::new(Tiling::new(grid, Bands { lanes: backend.lanes() })),
             tiles: Default::default(),
             counts: Vec::new(),
-            total: Counts::default(),
+            total: TileCounts::default(),
             awake: Vec::new(),
             stepped: Vec::new(),
             age: 0,
@@ -109,7 +109,7 @@ impl Universe {
         self.counts.clear();
         self.awake.clear();
         self.stepped.iter_mut().for_each(Vec::clear);
-        (self.total, self.age, self.chance) = (Counts::default(), 0, chance);
+        (self.total, self.age, self.chance) = (TileCounts::default(), 0, chance);
 
         // Where life can arise from nothing, every tile must exist.
         if let Some(all) = self.map.tiling.coarse.extent()
@@ -138,7 +138,7 @@ impl Universe {
                 stirred: true,
                 directions,
             };
-            self.book(&tile);
+            self.update_counts(&tile);
             self.wake_around(&tile);
         }
         self.plan_tidying();
@@ -167,7 +167,7 @@ impl Universe {
             self.wake_all();
         }
         for tile in stepped.iter().flatten() {
-            self.book(tile);
+            self.update_counts(tile);
             if !wakes_all {
                 self.wake_around(tile);
             }
@@ -181,7 +181,7 @@ impl Universe {
 
     fn compute(&mut self, draws: Option<Draws>) {
         let is_busy = self.awake_tiles() >= PARALLEL_TILES && rayon::current_num_threads() > 1;
-        self.stepped.resize_with(self.counts.len().div_ceil(STRETCH), Vec::new);
+        self.stepped.resize_with(self.counts.len().div_ceil(TILES_PER_RANGE), Vec::new);
         self.stepped.iter_mut().for_each(Vec::clear);
         let [even, odd] = &mut self.tiles;
         let (from, to) = if self.age.is_multiple_of(2) { (even, odd) } else { (odd, even) };
@@ -197,9 +197,9 @@ impl Universe {
         };
         let backend = self.backend;
         if is_busy {
-            let stretches = to.par_chunks_mut(STRETCH).zip(&mut self.stepped).enumerate();
-            stretches.for_each(|(i, (to, stepped))| {
-                backend.run(TileRange { step, first: i * STRETCH, to, stepped });
+            let ranges = to.par_chunks_mut(TILES_PER_RANGE).zip(&mut self.stepped).enumerate();
+            ranges.for_each(|(i, (to, stepped))| {
+                backend.run(TileRange { step, first: i * TILES_PER_RANGE, to, stepped });
             });
         } else {
             backend.run(TileRange { step, first: 0, to, stepped: &mut self.stepped[0] });
@@ -207,7 +207,7 @@ impl Universe {
     }
 
     #[inline]
-    fn book(&mut self, tile: &SteppedTile) {
+    fn update_counts(&mut self, tile: &SteppedTile) {
         let (number, now) = (tile.number as usize, self.parity());
         let counts = &mut self.counts[number];
         self.total.populations[now] += tile.population;
@@ -246,7 +246,7 @@ impl Universe {
     fn make_room(&mut self) {
         let length = self.map.sites.len();
         self.tiles.iter_mut().for_each(|tiles| tiles.resize(length, Tile::default()));
-        self.counts.resize(length, Counts::default());
+        self.counts.resize(length, TileCounts::default());
         self.awake.resize(length.div_ceil(64), 0);
     }
 

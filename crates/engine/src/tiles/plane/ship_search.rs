@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::core::Core;
 use super::layer::Layer;
-use super::ship::{Ship, Window};
+use super::ship::{Ship, ShipWindow};
 use crate::life::{Block, Point, mix};
 
 /// The period of Life's common ships, and the most cells that a few of them have.
@@ -13,16 +13,16 @@ const COMMON_POPULATION: u32 = 40;
 const MAX_PERIOD: usize = 120;
 
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(super) struct QuickSearch {
     /// Hashes of the sparse tiles with their outlines, at the last look and at this one.
     seen_before: FxHashSet<u64>,
     seen: FxHashSet<u64>,
 }
 
-impl Lookout {
+impl QuickSearch {
     /// A quick look for common ships that have a tile to themselves. Such a tile has few cells, in
     /// the same pattern of columns as at the last look.
-    pub(super) fn glance(&mut self, core: &Core, generation: u32) -> Vec<Ship> {
+    pub(super) fn find_ships(&mut self, core: &Core, generation: u32) -> Vec<Ship> {
         std::mem::swap(&mut self.seen, &mut self.seen_before);
         self.seen.clear();
         let mut corners = Vec::new();
@@ -47,7 +47,7 @@ impl Lookout {
 
 /// A slow look at all that moves. Its windows lie elsewhere each time, so that a ship that flies
 /// along the edge of the tiles is found too.
-pub(super) fn search(core: &Core, generation: u32) -> Vec<Ship> {
+pub(super) fn slow_search(core: &Core, generation: u32) -> Vec<Ship> {
     let [dx, dy] = [0, 1].map(|axis| (mix(axis, generation.into()) % 64) as i64);
     let mut corners = Vec::new();
     for layer in core.layers() {
@@ -66,7 +66,7 @@ fn ships_in(mut corners: Vec<Point>, core: &Core, generation: u32, max_period: u
     let step = |block: &Block| core.step_alone(block);
     let mut ships = Vec::new();
     for corner in corners {
-        let mut window: Window = [[0; 64]; 2];
+        let mut window: ShipWindow = [[0; 64]; 2];
         for (block, layer) in window.iter_mut().zip(core.layers()) {
             *block = previous_window(layer, corner);
         }
