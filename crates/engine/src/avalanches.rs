@@ -1,4 +1,5 @@
-//! Runs with avalanches: each is simulated as usual, and then its chain is followed.
+//! Runs with avalanches. Each run is simulated as usual until it settles, and then its chain of
+//! avalanches is followed.
 //!
 //! A chain takes far longer than the run before it, so runs are taken one at a time.
 
@@ -28,7 +29,8 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
     Ok(())
 }
 
-/// One avalanche of a run, and its generation 0. The supervisor is only polled.
+/// Repeats avalanche `number` of a run. Gives the avalanche, and the world just after its flip. The
+/// supervisor is only polled, and hands out no runs.
 pub fn replay_avalanche(
     plan: &Plan,
     run: u64,
@@ -55,6 +57,7 @@ pub fn replay_avalanche(
     )
 }
 
+/// Simulates the part of one run that comes before its avalanches.
 fn settle(
     plan: &Plan,
     number: u64,
@@ -79,7 +82,7 @@ impl Supervisor for OneRun<'_> {
         self.todo.take()
     }
 
-    /// It is the chain that tells the progress.
+    /// Reports no steps, since the chain reports the progress of the whole run.
     fn poll(&mut self, _: u32) -> Result<Order> {
         self.supervisor.poll(0)
     }

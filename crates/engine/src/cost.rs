@@ -12,15 +12,17 @@ use crate::scheduler::Scheduler;
 use crate::vector::{Backend, Engine};
 use crate::{limits, slices};
 
-/// These cautious speeds size a condition's first unit. Later units go by the measured pace.
+/// A cautious speed that sizes a condition's first unit. Later units go by the measured pace.
 const CELLS_PER_SECOND: f64 = 2e10;
+/// How many times slower a step is assumed to be with noise or a synchrony below 1.
 const RANDOM_STEP_SLOWDOWN: f64 = 20.0;
+/// The assumed time of one avalanche.
 const AVALANCHE_SECONDS: f64 = 2e-4;
 /// A unit is short enough to balance the threads, and long enough to keep all lanes busy.
 const UNIT_SECONDS: f64 = 0.2;
 /// Hundreds of slices leave more time idle at the end of a unit, so their units are longer.
 const SLICED_UNIT_SECONDS: f64 = 1.5;
-/// More runs than this gain a CPU nothing.
+/// The most runs in a unit. Larger units are no faster on a CPU.
 const MOST_UNIT_RUNS: u64 = 1 << 15;
 
 /// A plan without its start, which is all that the choice of a scheduler and the cost depend on.
@@ -109,9 +111,9 @@ impl<'a> Workload<'a> {
     }
 }
 
-/// About the memory that a run on the plane takes when it has grown to these cells.
+/// Estimates the bytes that a run on the plane takes when it has grown to `cells`.
 pub fn plane_bytes(cells: &Cells) -> f64 {
-    // Buffers that grow by doubling are seldom at their emptiest.
+    // `TILE_BYTES` is the worst case, just after the buffers have doubled.
     cells.block_count() as f64 * limits::TILE_BYTES / 2.0
 }
 

@@ -28,7 +28,7 @@ pub(crate) enum Feature {
 }
 
 impl Feature {
-    /// All that the runs of a condition ask for.
+    /// Lists the features that the runs of a condition need.
     pub(crate) fn needed(condition: &Condition, needs: &Needs) -> impl Iterator<Item = Self> {
         // Every field is named here, so that a new one cannot be overlooked.
         let Needs { series: _, sums: _, worlds, settling, avalanches } = needs;
@@ -41,7 +41,7 @@ impl Feature {
             soup: _,
             symmetry: _,
             density: _,
-            // Each scheduler has a limit of its own for this.
+            // The size is checked by each scheduler's `fits`.
             size: _,
         } = *condition;
         let worlds = match worlds[..] {

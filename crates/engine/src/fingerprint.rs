@@ -1,7 +1,8 @@
-//! A quick hash of cells. It only proposes that two worlds are equal; the cells decide.
+//! The fingerprint, a quick hash of a world. Equal fingerprints only propose that two worlds are
+//! equal, and a comparison of the cells decides.
 //!
-//! It is a sum over words, in the manner of UMAC's NH. Each word's key depends on its place in the
-//! world and not on the back end, so that a saved run can go on on another CPU.
+//! The hash is a sum over words, in the manner of UMAC's NH. Each word's key depends on its place
+//! in the world and not on the back end, so that a saved run can be resumed on another CPU.
 
 use crate::life::mix;
 use crate::vector::Vector;
@@ -18,14 +19,14 @@ pub(crate) static KEYS: [u64; MAX_WORDS] = {
     keys
 };
 
-/// One hash for each lane.
+/// Computes one fingerprint in each lane.
 pub(crate) struct Hasher<V> {
     salt: V,
     pub(crate) hash: V,
 }
 
 impl<V: Vector> Hasher<V> {
-    /// Another salt gives another function.
+    /// Each salt gives a different hash function.
     #[inline(always)]
     pub(crate) fn new(salt: u64) -> Self {
         Self { salt: V::splat(mix(1, salt)), hash: V::splat(0) }

@@ -1,7 +1,8 @@
-//! The one kernel: a column of words, stepped from top to bottom with a bit for each cell.
+//! The kernel that all schedulers share. It steps a column of words from top to bottom, with one
+//! bit for each cell.
 //!
-//! It knows nothing of layouts or boundaries. Its caller hands it each row as three words, lined
-//! up so that bit i of `west` and of `east` are the neighbours of bit i of `cell`.
+//! The kernel knows nothing of layouts or boundaries. Its caller hands it each row as three words,
+//! lined up so that bit i of `west` and of `east` are the neighbours of bit i of `cell`.
 
 use crate::life::Rule;
 use crate::vector::Vector;
@@ -25,7 +26,8 @@ pub(crate) struct Sum<V> {
 #[inline(always)]
 pub(crate) fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
     if V::TERNARY {
-        // A gate overwrites an input. Taking the carry from the sum lets `c` go without a copy.
+        // A gate overwrites one of its inputs. Computing the carry from `ones` instead of `c` saves
+        // a copy of `c`.
         let ones = V::gate::<0x96>(a, b, c);
         Sum { ones, twos: V::gate::<0xd4>(a, b, ones) }
     } else {
@@ -54,13 +56,13 @@ pub(crate) struct Window<V> {
 }
 
 impl<V: Vector> Window<V> {
-    /// Starts with the row above the first, and the first.
+    /// Starts at the top of a column. `upper` is the first row, and `above` the row above it.
     #[inline(always)]
     pub(crate) fn new(above: Row<V>, upper: Row<V>) -> Self {
         Self { above: Summed::new(above).sum, upper: Summed::new(upper) }
     }
 
-    /// Takes two more rows, and gives the next generation of the two that lie above `below`.
+    /// Takes the next two rows, and gives the next generation of the two rows above `below`.
     #[inline(always)]
     pub(crate) fn slide(&mut self, circuit: &impl Circuit, lower: Row<V>, below: Row<V>) -> [V; 2] {
         let (lower, below) = (Summed::new(lower), Summed::new(below));
@@ -73,9 +75,11 @@ impl<V: Vector> Window<V> {
 /// Counts ones in each lane. Where counting takes several instructions, adders first reduce four
 /// vectors to one.
 struct Counter<V> {
-    /// Bits that are worth one and two, and a count of those worth four.
+    /// Uncounted bits that are each worth one.
     ones: V,
+    /// Uncounted bits that are each worth two.
     twos: V,
+    /// A count of the bits that are each worth four.
     fours: V,
 }
 
@@ -103,13 +107,13 @@ impl<V: Vector> Counter<V> {
     }
 }
 
-/// Some vectors as groups of four for a [`Counter`], and those that are counted one by one.
+/// Splits vectors into groups of four for a [`Counter`], and a rest that is counted one by one.
 #[inline(always)]
 fn in_fours<V: Vector>(cells: &[V]) -> (&[[V; 4]], &[V]) {
     if V::COUNTS_AT_ONCE { (&[], cells) } else { cells.as_chunks() }
 }
 
-/// The live cells in each lane of some vectors.
+/// Counts the live cells in each lane, over all the vectors.
 #[inline(always)]
 pub(crate) fn population<V: Vector>(cells: &[V]) -> V {
     let (fours, rest) = in_fours(cells);
@@ -124,7 +128,7 @@ pub(crate) fn population<V: Vector>(cells: &[V]) -> V {
     population
 }
 
-/// The cells that differ in each lane of two equally long lists of vectors.
+/// Counts, in each lane, the cells that differ between two equally long lists of vectors.
 #[inline(always)]
 pub(crate) fn differences<V: Vector>(these: &[V], those: &[V]) -> V {
     debug_assert_eq!(these.len(), those.len());
@@ -145,7 +149,7 @@ pub(crate) trait Circuit {
     /// Whether a cell without live neighbours is known to stay dead.
     const KEEPS_THE_VOID: bool = false;
 
-    /// The next generation of two rows.
+    /// Gives the next generation of the rows `upper` and `lower`.
     fn next<V: Vector>(
         &self,
         above: Sum<V>,
@@ -155,7 +159,7 @@ pub(crate) trait Circuit {
     ) -> [V; 2];
 }
 
-/// A rule in the form that the kernel runs. The schedulers and the census all step with this.
+/// A rule in the form that the kernel runs. All schedulers and the census step with it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum CompiledRule {
     Life,
@@ -204,7 +208,8 @@ pub(crate) fn step_row<V: Vector>(circuit: &impl Circuit, [above, row, below]: [
     Window::new(above, row).slide(circuit, below, below)[0]
 }
 
-/// B3/S23. Both circuits were found by search, and their inner steps have no meaning of their own.
+/// The rule B3/S23, with one circuit for three-input gates and one for two-input gates. Both were
+/// found by search, so their intermediate values have no meaning of their own.
 pub(crate) struct Life;
 
 impl Circuit for Life {
@@ -228,8 +233,8 @@ impl Circuit for Life {
 }
 
 impl Life {
-    /// 8 three-input gates a row, counting its sum. The truth tables are the result of
-    /// binary-banter's SAT search (binary-banter.github.io/game-of-life).
+    /// Steps a row in 8 three-input gates, counting the row's sum. The truth tables are the result
+    /// of binary-banter's SAT search (binary-banter.github.io/game-of-life).
     #[inline(always)]
     fn ternary<V: Vector>(above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
         let partial = add(row.west, row.east, above.ones);
@@ -239,8 +244,9 @@ impl Life {
         V::gate::<0x58>(third, first, second)
     }
 
-    /// 17 two-input gates a row, counting its sum, where plain adders take 19. It tells whether
-    /// `a + b + c` is 3, or 4 with the cell alive, given that the cell is counted in `a` or `b`.
+    /// Steps a row in 17 two-input gates, counting the row's sum, where plain adders take 19. The
+    /// result is whether `a + b + c` is 3, or 4 with the cell alive. The cell must be counted in
+    /// `a` or `b`.
     #[inline(always)]
     fn binary<V: Vector>(a: Sum<V>, b: Sum<V>, c: Sum<V>, cell: V) -> V {
         // These four gates are the same for both rows.
@@ -253,15 +259,16 @@ impl Life {
     }
 }
 
-/// Any Life-like rule, as a polynomial over GF(2) in the bits of the neighbour count. That costs an
-/// AND and an XOR a term, where a multiplexer would cost three gates.
+/// Any Life-like rule, as a polynomial over GF(2) in the bits of the neighbour count. Each term
+/// costs an AND and an XOR, where a multiplexer would cost three gates.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Polynomial {
     /// Term i is its coefficient times the bits of the count that are set in i.
     coefficients: [Coefficient; 9],
 }
 
-/// A function of the cell. There are only four, so looking one up costs a load and no gate.
+/// A coefficient of a [`Polynomial`], which may depend on the cell's own state. There are only four
+/// such functions, so looking one up costs a load and no gate.
 #[derive(Clone, Copy, Debug)]
 #[repr(usize)]
 enum Coefficient {

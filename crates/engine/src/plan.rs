@@ -13,14 +13,15 @@ use crate::vector::{Backend, Engine};
 /// What is wanted of each run. The engine spends no time on anything else.
 #[derive(Clone, Debug, Default)]
 pub struct Needs {
-    /// These, at each recorded generation.
+    /// The quantities that are wanted at each recorded generation.
     pub series: Vec<Quantity>,
-    /// These, each summed from a generation to the last.
+    /// The quantities that are summed over time, each from the given generation to the last.
     pub sums: Vec<(Quantity, u32)>,
-    /// The cells of these generations, which rise and are at most the last.
+    /// The generations whose cells are wanted, in rising order. None is past the last generation.
     pub worlds: Vec<u32>,
+    /// Whether to find when the run settles, and with which period.
     pub settling: bool,
-    /// The most avalanches that follow its settling.
+    /// The most avalanches to follow after the run has settled.
     pub avalanches: u32,
 }
 
@@ -50,7 +51,7 @@ pub struct Plan {
     pub needs: Needs,
     pub(crate) rule: CompiledRule,
     pub(crate) backend: Backend,
-    /// A world on the plane fails when it outgrows so many tiles.
+    /// A run on the plane fails when its world has more tiles than this.
     pub(crate) max_tiles: usize,
 }
 
@@ -77,20 +78,23 @@ impl Plan {
         self.needs.includes(Quantity::Damage)
     }
 
-    /// Whether a run has settled once the rule would change no cell.
+    /// Whether a run counts as settled once the rule would change no cell. That is the definition
+    /// under a synchrony below 1 without noise.
     pub(crate) fn ends_in_stillness(&self) -> bool {
         self.setup.condition.synchrony < 1.0 && self.setup.condition.noise == 0.0
     }
 
+    /// Whether the scheduler must count the activity, as a result or to detect stillness.
     pub(crate) fn reads_activity(&self) -> bool {
         self.needs.includes(Quantity::Activity) || self.ends_in_stillness()
     }
 }
 
-/// On the plane, a run has settled if its population repeats over so many generations at its end.
+/// A run on the plane has settled if its population is periodic over at least this many generations
+/// at its end.
 pub const MIN_PLANE_SETTLING: u32 = 240;
 
-/// When a run began to repeat, and after how many generations it does.
+/// The generation at which a run began to repeat, and its period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settling {
     pub at: u32,
@@ -102,14 +106,16 @@ pub struct Settling {
 pub struct Avalanche {
     /// The cell's x and y.
     pub flip: (u32, u32),
-    /// None if it does not settle by the last generation.
+    /// None if the avalanche does not settle by the last generation.
     pub end: Option<AvalancheEnd>,
 }
 
+/// How an avalanche settled.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AvalancheEnd {
+    /// The generations from the flip until the world began to repeat.
     pub duration: u32,
-    /// The unrest of the generations before that.
+    /// The sum of the unrest over the generations before `duration`.
     pub size: u64,
     pub period: u32,
     pub population: u32,
@@ -119,8 +125,9 @@ pub struct AvalancheEnd {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AvalancheTotals {
     pub count: u32,
-    /// Those that settled, and the sum of their durations.
+    /// The number of avalanches that settled.
     pub settled: u32,
+    /// The sum of the durations of the avalanches that settled.
     pub duration: u64,
 }
 
@@ -134,23 +141,24 @@ impl AvalancheTotals {
     }
 }
 
-/// All that was asked about a run. The rest is empty.
+/// The results of one run. Fields that the plan did not ask for are empty.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FinishedRun {
     pub number: u64,
-    /// By quantity.
+    /// The values at the recorded generations, indexed by quantity.
     pub(crate) series: [Vec<u32>; Quantity::COUNT],
+    /// The sums over time, indexed by quantity.
     pub(crate) sums: [u64; Quantity::COUNT],
-    /// In the order of [`Needs::worlds`].
+    /// The wanted worlds, in the order of [`Needs::worlds`].
     pub worlds: Vec<Cells>,
     pub settling: Option<Settling>,
-    /// The world in which it settled, from then until its avalanches begin.
+    /// The world in which the run settled. It is kept only until the run's avalanches begin.
     pub(crate) settled_world: Option<Cells>,
     pub avalanches: AvalancheTotals,
 }
 
 impl FinishedRun {
-    /// The value at each recorded generation.
+    /// Gives a quantity's value at each recorded generation.
     pub fn series(&self, quantity: Quantity) -> &[u32] {
         &self.series[quantity as usize]
     }

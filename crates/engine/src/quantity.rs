@@ -4,10 +4,10 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-/// Declares [`Quantity`] and all that is known of each, so that a new one is a single entry.
+/// Declares [`Quantity`] with each one's name and lag, so that a new quantity is a single entry.
 macro_rules! quantities {
     ($($(#[$doc:meta])* $variant:ident: $name:literal, lag $lag:literal;)*) => {
-        /// A number of cells that every generation has.
+        /// A number of cells that can be counted in every generation.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum Quantity {
             $($(#[$doc])* $variant,)*
@@ -44,12 +44,14 @@ quantities! {
     Damage: "damage", lag 0;
 }
 
-/// What a scheduler knows when a step arrives at generation n: each quantity, for generation
-/// n − its lag. A quantity that the plan does not need may be left at 0.
+/// The quantities that a scheduler counted in the step that arrives at generation n. Each value
+/// belongs to generation n minus the quantity's lag. A quantity that the plan does not need may be
+/// left at 0.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Reading {
     counts: [u32; Quantity::COUNT],
-    /// Under a synchrony below 1, a run with a twin is over only when this is 0 too.
+    /// The activity of the twin. Under a synchrony below 1, a run ends early only when its twin is
+    /// still too.
     pub(crate) twin_activity: u32,
 }
 
@@ -67,7 +69,7 @@ impl Reading {
         reading
     }
 
-    /// The reading of two parts of a world that are too far apart to affect each other.
+    /// Adds the readings of two regions of a world that are too far apart to affect each other.
     #[inline]
     pub(crate) fn plus(&self, other: &Self) -> Self {
         // Two worlds on the plane can differ in more cells than either has.

@@ -43,6 +43,7 @@ fn trajectory(plan: &Plan, run: u64, start: Cells) -> Trajectory {
     trajectory
 }
 
+/// Gives the generation at which a run settles and its period, or None if it does not settle.
 fn settling(
     plan: &Plan,
     Trajectory { worlds, by_the_rule }: &Trajectory,

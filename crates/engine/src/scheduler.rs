@@ -1,7 +1,8 @@
 //! Chooses how worlds are laid out and stepped.
 //!
 //! Large worlds and the plane get tiles, and small worlds get lanes. Many small worlds get slices,
-//! if the first few in lanes show that those would be faster. All give the same results.
+//! if a sample of them in lanes shows that slices would be faster. All schedulers give the same
+//! results.
 
 use soupstat_base::error::{Result, refuse};
 
@@ -12,13 +13,14 @@ use crate::plan::{Plan, Settling};
 use crate::supervisor::{SomeRuns, Supervisor};
 use crate::{lanes, slices, tiles};
 
-/// The runs that show how long the worlds live, and with which periods they end.
+/// The size of the sample that shows how long the runs last, and with which periods they end.
 const SAMPLE_RUNS: usize = 32;
-/// Costs are in steps of one bit of a lane. A lane pays this much a step besides its words,
+/// What a step costs in a lane besides its words. The unit of cost is one step of one bit of a
+/// lane, and all costs were fitted to times with AVX2 and AVX-512.
 const LANE_STEP: f64 = 2500.0;
-/// and takes about so many steps to make sure of a repeat.
+/// About how many extra steps a lane takes to confirm a repeat.
 const LANE_PROOF: u32 = 45;
-/// What a cell costs in a slice. Like the others, it was fitted to times with AVX2 and AVX-512.
+/// What one step of one cell costs in a slice.
 const SLICED_CELL: f64 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +58,8 @@ impl Scheduler {
         self.lacks(workload).is_none() && self.fits(workload)
     }
 
-    /// The fastest scheduler that supports a workload, unless its runs are many enough for slices.
-    /// Fails if there is none.
+    /// Chooses the fastest scheduler that supports a workload, leaving out slices, which need many
+    /// runs. Fails if there is none.
     pub(crate) fn for_few_runs(workload: &Workload) -> Result<Self> {
         let candidates = [Self::Lanes, Self::Plane, Self::Tiles];
         if let Some(scheduler) = candidates.into_iter().find(|one| one.supports(workload)) {
@@ -95,7 +97,7 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
     if let Some(forced) = Scheduler::forced().filter(|forced| forced.supports(&workload)) {
         return forced.simulate(plan, supervisor);
     }
-    // The sample tells nothing unless its settling is sought.
+    // The choice goes by when the sample's runs settle, so the plan must ask for settling.
     if supervisor.runs_left() > slices::count(plan.backend) as u64
         && plan.needs.settling
         && Scheduler::Slices.supports(&workload)
@@ -111,7 +113,8 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
     Scheduler::for_few_runs(&workload)?.simulate(plan, supervisor)
 }
 
-/// The best steps in a round of slices, unless lanes are faster for so many runs like the sample's.
+/// Estimates whether slices or lanes are faster for `runs` runs that behave like the sample. Gives
+/// the best number of steps in a round of slices, or None if lanes are faster.
 pub(crate) fn round_of_slices(plan: &Plan, sample: &[Option<Settling>], runs: u64) -> Option<u32> {
     let (condition, last) = (&plan.setup.condition, plan.timeline.last);
     let (horizon, longest_period) = (slices::horizon(last), slices::longest_period(condition));
@@ -122,7 +125,8 @@ pub(crate) fn round_of_slices(plan: &Plan, sample: &[Option<Settling>], runs: u6
         let stay = if is_seen { horizon.min(end + longest_period) } else { horizon };
         in_lanes += f64::from(end + LANE_PROOF);
         in_slices += f64::from(stay);
-        // Those runs are few, and leave some lanes empty.
+        // Runs that slices cannot decide start again in lanes. They are few and leave some lanes
+        // empty, so each costs a little more.
         again_in_lanes +=
             if is_seen && end < horizon { 0.0 } else { 1.2 * f64::from(end + LANE_PROOF) };
         longest = longest.max(stay);

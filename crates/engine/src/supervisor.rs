@@ -15,8 +15,9 @@ pub type WriteState<'a> = &'a mut dyn FnMut(&mut dyn Write) -> io::Result<()>;
 /// Folders of format 2 hold saved runs whose readings have this many quantities.
 const RELEASED_QUANTITIES: usize = 4;
 
-/// The label under which a state of some `form` is saved. A state holds a count for each quantity,
-/// so each later quantity changes the label by itself, and runs that were saved before it start again.
+/// Gives the label under which a state of some `form` is saved. A state holds a count for each
+/// quantity, so each new quantity changes the label, and runs that were saved without it start
+/// again.
 fn label(form: &str) -> String {
     let later = Quantity::ALL[RELEASED_QUANTITIES..].iter().map(|quantity| quantity.name());
     Vec::from_iter([form].into_iter().chain(later)).join(" ")
@@ -31,15 +32,16 @@ pub(crate) fn write_state(
     postcard::to_io(&(label(form), state), to).map(drop).map_err(io::Error::other)
 }
 
-/// None if the state was saved in another form.
+/// Reads what [`write_state`] wrote. Gives None if the state has another form or cannot be decoded.
 pub(crate) fn read_state<T: DeserializeOwned>(form: &str, bytes: &[u8]) -> Option<T> {
     let (saved_as, state) = postcard::take_from_bytes::<&str>(bytes).ok()?;
     (saved_as == label(form)).then(|| postcard::from_bytes(state).ok())?
 }
 
-/// Avalanches are handed over so many at a time. Unit tests reach a lower limit.
+/// How many avalanches are handed to the supervisor at a time. Unit tests use a lower limit.
 pub const AVALANCHES_AT_ONCE: usize = if cfg!(test) { 7 } else { 1 << 12 };
 
+/// The supervisor's answer when it is polled.
 #[derive(Clone, Copy, Debug)]
 pub enum Order {
     GoOn,
@@ -47,24 +49,29 @@ pub enum Order {
     Save,
 }
 
-/// An error from any of these ends the simulation with it, which is also how it is stopped.
+/// The engine's caller, which hands out runs and takes their results.
+///
+/// An error from any method ends the simulation with that error. A stop is requested in the same
+/// way.
 pub trait Supervisor {
-    /// The next run to start.
+    /// Gives the number of the next run to start, or None if there are no more.
     fn next_run(&mut self) -> Option<u64>;
 
-    /// How many more it will probably hand out. It only decides how they are best stepped.
+    /// Estimates how many more runs will be handed out. The answer only guides the choice of a
+    /// scheduler.
     fn runs_left(&self) -> u64 {
         0
     }
 
-    /// Is asked between steps, and told how many generations were stepped since the last time.
+    /// Gives an order between steps. `steps` is the number of generations that were stepped since
+    /// the last poll.
     fn poll(&mut self, steps: u32) -> Result<Order>;
 
-    /// Runs do not finish in order.
+    /// Takes the results of a run. Runs may finish in any order.
     fn finish(&mut self, run: FinishedRun) -> Result<()>;
 
-    /// Takes the avalanches of a run from number `first` on. With avalanches, one run is under way
-    /// at a time, and only its last call has fewer than [`AVALANCHES_AT_ONCE`].
+    /// Takes the avalanches of a run from number `first` on. With avalanches, only one run is under
+    /// way at a time. Every call for that run but the last brings [`AVALANCHES_AT_ONCE`] of them.
     fn take_avalanches(&mut self, _run: u64, _first: u32, _: &[Avalanche]) -> Result<()> {
         Ok(())
     }
@@ -74,17 +81,18 @@ pub trait Supervisor {
         Ok(())
     }
 
-    /// The state that was last kept of a run, if there is one.
+    /// Gives the state that was last saved of a run, if there is one.
     fn saved(&mut self, _run: u64) -> Result<Option<Vec<u8>>> {
         Ok(None)
     }
 }
 
-/// Stands in for a supervisor with some runs that it has already handed out.
+/// A supervisor for a fixed list of runs that the real supervisor has already handed out. Polls,
+/// saves and results are passed on to the real one.
 pub(crate) struct SomeRuns<'a> {
     supervisor: &'a mut dyn Supervisor,
     numbers: std::vec::IntoIter<u64>,
-    /// Of those that have finished.
+    /// The settling of each run that has finished.
     pub(crate) settlings: Vec<Option<Settling>>,
 }
 

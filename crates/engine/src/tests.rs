@@ -43,7 +43,8 @@ fn plan(rule: &str, boundary: Boundary, (width, height): (u64, u64), last: u32) 
     Plan::new(Setup::of_soups(condition, 1), timeline, needs, Engine::Auto).unwrap()
 }
 
-/// Leaves out the quantities whose bits are set, and with bit 4 the settling.
+/// Leaves out what `bits` names: 1 the population, 2 the activity, 4 the unrest, 8 the damage and
+/// 16 the settling.
 fn without(mut plan: Plan, bits: u64) -> Plan {
     let is_kept = |quantity: Quantity| bits >> quantity as u32 & 1 == 0;
     plan.needs.series.retain(|&quantity| is_kept(quantity));
@@ -52,7 +53,8 @@ fn without(mut plan: Plan, bits: u64) -> Plan {
     plan
 }
 
-/// Keeps what it is given. With `polls`, it has all runs saved after so many, and then stops.
+/// A supervisor that keeps all results. If `polls` is set, it orders a save at that poll, and a
+/// stop at the next.
 #[derive(Default)]
 struct Collector {
     todo: Vec<u64>,
@@ -112,7 +114,7 @@ fn collect(scheduler: Simulate, plan: &Plan, runs: Range<u64>) -> Collector {
     collector
 }
 
-/// Stops again and again, and goes on from what was saved with the next back end.
+/// Stops the runs again and again, and resumes them each time on the next back end.
 fn collect_in_pieces(scheduler: Simulate, plan: &Plan, runs: u64) -> Collector {
     let mut collector = Collector::default();
     for (piece, backend) in (0..).zip(Vec::from_iter(Backend::all()).into_iter().cycle()) {
@@ -128,7 +130,7 @@ fn collect_in_pieces(scheduler: Simulate, plan: &Plan, runs: u64) -> Collector {
     collector
 }
 
-/// Checks all that can run the plan, and gives the settlings.
+/// Checks each of [`SCHEDULERS`] on each back end against the reference, and gives the settlings.
 fn check(plan: &Plan, runs: u64) -> Vec<Option<Settling>> {
     let expected: Vec<FinishedRun> = (0..runs).map(|run| reference::run(plan, run)).collect();
     for scheduler in SCHEDULERS {
@@ -327,7 +329,7 @@ fn threads_share_a_large_world() {
     assert!(on_threads(1) == on_threads(3));
 }
 
-/// A world whose first fingerprints are mostly wrong.
+/// A world whose fingerprints collide often under the first three salts.
 struct Muddled {
     start: Cells,
     now: Cells,

@@ -17,11 +17,11 @@ pub(super) type PerLane = [u64; MAX_LANES];
 pub(super) enum Kept {
     Now,
     StepBefore,
-    /// The older of the last two that [`Batch::keep_rewind_point`] kept.
+    /// The older of the last two copies that [`Batch::keep_rewind_point`] made.
     RewindPoint,
 }
 
-/// In each buffer, word w of lane l is at `w * lanes + l`.
+/// The cells of the worlds in all lanes. In each buffer, word w of lane l is at `w * lanes + l`.
 pub(super) struct Batch {
     backend: Backend,
     lanes: usize,
@@ -31,7 +31,7 @@ pub(super) struct Batch {
     before: Vec<Line>,
     /// The generation before `before`, if unrest is counted.
     earlier: Option<Vec<Line>>,
-    /// The older first.
+    /// Copies of two earlier generations, the older first.
     rewind_points: [Vec<Line>; 2],
     /// The salt and the fingerprints of `now`, once a lane has asked for its own.
     fingerprints: Option<(u64, PerLane)>,
@@ -59,7 +59,7 @@ impl Batch {
         }
     }
 
-    /// Steps every lane by the rule, and if asked gives the populations.
+    /// Steps every lane by the rule. Gives the populations if `counts` is set, and zeros otherwise.
     #[inline]
     pub(super) fn step(&mut self, counts: bool) -> PerLane {
         if let Some(earlier) = &mut self.earlier {
@@ -82,18 +82,19 @@ impl Batch {
         self.earlier.is_some()
     }
 
-    /// How many cells the last two steps changed together; none if that is not counted.
+    /// How many cells differ from two generations ago. Gives zeros if unrest is not counted.
     pub(super) fn unrest(&self) -> PerLane {
         let earlier = self.earlier.as_ref().unwrap_or(&self.now);
         self.backend.run(Differences(&self.layout, [&self.now, earlier]))
     }
 
-    /// How many cells differ from those in another batch of the same layout.
+    /// How many cells differ from the twins, which must have the same layout.
     pub(super) fn damage(&self, twins: &Self) -> PerLane {
         self.backend.run(Differences(&self.layout, [&self.now, &twins.now]))
     }
 
-    /// Applies chance to one lane's last step, and gives the change of its population.
+    /// Applies the synchrony and the noise to one lane's last step, and gives the change of its
+    /// population.
     pub(super) fn disturb(&mut self, lane: usize, draws: Draws) -> i64 {
         let (layout, lanes) = (&self.layout, self.lanes);
         let (now, before) = (self.now.words_mut(), self.before.words());
@@ -173,7 +174,7 @@ impl Batch {
         self.rewind_points[1].copy_from_slice(&self.now);
     }
 
-    /// A lane's columns, without the spare rows. They are the same on every back end.
+    /// Copies a lane's columns, without the spare rows. The copy is the same on every back end.
     pub(super) fn copy(&self, lane: usize, kept: Kept) -> Vec<u64> {
         let words = match kept {
             Kept::Now => self.now.words(),
@@ -211,6 +212,7 @@ impl Batch {
     }
 }
 
+/// Counts the cells that differ between two buffers, in each lane.
 struct Differences<'a>(&'a LaneLayout, [&'a [Line]; 2]);
 
 impl Task for Differences<'_> {
@@ -228,6 +230,7 @@ impl Task for Differences<'_> {
     }
 }
 
+/// Computes the fingerprints of all lanes with one salt.
 struct Fingerprints<'a>(&'a Batch, u64);
 
 impl Task for Fingerprints<'_> {

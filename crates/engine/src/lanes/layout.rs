@@ -19,16 +19,19 @@ pub(super) struct LaneLayout {
     pub(super) height: usize,
     pub(super) columns: usize,
     pub(super) wraps: bool,
-    /// The bits of each column's words that are cells.
+    /// For each column, the bits of its words that hold cells.
     pub(super) masks: [u64; MAX_COLUMNS],
-    /// The column and the bit of a row's last cell.
+    /// The column and the bit of a row's last cell. On a torus, the seam is where that cell meets
+    /// the first.
     pub(super) seam: (usize, u32),
-    /// `gather[i]` has runs of 2^i ones, spaced so that the bits of one column meet in them.
+    /// The masks with which `deal` packs every nth bit of a word together, where n is `columns`.
+    /// `gather[i]` has a run of 2^i ones at every multiple of n × 2^i.
     gather: [u64; 6],
 }
 
 impl LaneLayout {
-    /// The layout of a grid, if it is bounded and small enough to stay in the cache.
+    /// Gives the layout of a grid, or None unless the grid is bounded and small enough to stay in
+    /// the cache.
     pub(super) fn new(grid: Grid) -> Option<Self> {
         let (columns, height) = (grid.size.words_per_row(), grid.size.height as usize);
         let fits = columns <= MAX_COLUMNS && columns * (height + 3) <= MAX_WORDS;
@@ -48,16 +51,18 @@ impl LaneLayout {
         })
     }
 
-    /// Words in a column, with the spare rows. The kernel steps an even number of rows.
+    /// The words in a column, with the spare rows. The height is rounded up, since the kernel steps
+    /// two rows at a time.
     pub(super) fn stride(&self) -> usize {
         self.height.next_multiple_of(2) + 2
     }
 
-    /// Words in a world, with the spare rows.
+    /// The words in a world, with the spare rows.
     pub(super) fn len(&self) -> usize {
         self.columns * self.stride()
     }
 
+    /// The index of the word that holds row `y` of a column.
     pub(super) fn place(&self, column: usize, y: usize) -> usize {
         column * self.stride() + y + 1
     }

@@ -1,6 +1,6 @@
 //! The scheduler for small worlds: one run in each vector lane, replaced when it is over.
 //!
-//! Time passes in rounds of up to 24 steps:
+//! Time passes in rounds. A round is the steps between two chances to start new runs, at most 24:
 //!
 //! ```text
 //!           round 1        round 2        round 3
@@ -8,9 +8,9 @@
 //! lane 1    run 1 ...x    |run 4 ........|..........|
 //! ```
 //!
-//! Runs start only between rounds, so that all lanes want their fingerprints after the same step.
-//! A step's readings are only stored. A lane's tracker gets them in one go, when it next needs a
-//! look at its world or the round ends.
+//! Runs start only between rounds, so that all lanes need their fingerprints after the same step.
+//! The readings of a step are only stored. A lane's tracker gets them all at once, when it next
+//! needs a look at the cells or when the round ends.
 
 mod batch;
 mod layout;
@@ -53,8 +53,9 @@ pub(crate) fn fits(grid: Grid) -> bool {
 struct LaneRun {
     number: u64,
     tracker: Tracker<Vec<u64>>,
-    /// The steps of this round that the tracker has got, and the one at which it wants a look.
+    /// How many steps of this round the tracker has been given.
     seen: usize,
+    /// The step of this round after which the tracker next needs a look at the cells.
     look_at: usize,
 }
 
@@ -89,6 +90,7 @@ pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
 }
 
 impl LaneScheduler<'_> {
+    /// Starts or resumes a run in each empty lane, while the supervisor has any.
     fn fill_lanes(&mut self) -> Result<()> {
         for lane in 0..self.runs.len() {
             while self.runs[lane].is_none() {
@@ -133,7 +135,7 @@ impl LaneScheduler<'_> {
         Ok(())
     }
 
-    /// Brings the trackers that are due up to date, and gives the step at which the next one is.
+    /// Updates the trackers that are due at this step, and gives the next step at which one is due.
     fn look(&mut self, step: usize) -> Result<usize> {
         let mut next_look = usize::MAX;
         for lane in 0..self.runs.len() {
@@ -159,6 +161,7 @@ impl LaneScheduler<'_> {
         Ok(next_look)
     }
 
+    /// Polls the supervisor, and saves the runs under way if it orders that.
     fn follow_orders(&mut self, mut steps: u32) -> Result<()> {
         while let Order::Save = self.supervisor.poll(std::mem::take(&mut steps))? {
             for (lane, run) in self.runs.iter_mut().enumerate() {

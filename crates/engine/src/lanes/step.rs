@@ -10,7 +10,7 @@ pub(super) struct BatchStep<'a> {
     pub(super) rule: &'a CompiledRule,
     pub(super) from: &'a mut [Line],
     pub(super) to: &'a mut [Line],
-    /// If not, the populations are given as 0.
+    /// Whether to count the populations. Otherwise they are given as 0.
     pub(super) counts: bool,
 }
 
@@ -76,9 +76,10 @@ fn step<V: Vector>(
             (false, false, true, true) => column.step::<INNER, INNER_SEAM>(circuit, to),
             (false, false, ..) => column.step::<INNER, INNER>(circuit, to),
         }
-        // An odd height has left a row too many.
+        // With an odd height, the kernel has also written the spare row below the world.
         to[layout.height] = V::splat(0);
-        // A loop of its own is faster than lengthening the kernel's chain of dependent gates.
+        // Counting in a loop of its own is faster than lengthening the kernel's chain of dependent
+        // gates.
         if counts {
             total = total + population(&to[..layout.height]);
         }
@@ -86,25 +87,30 @@ fn step<V: Vector>(
     total
 }
 
-/// How a column finds its neighbours on one side: they are in the next column,
+/// On this side, a column's neighbours are the same bits of the adjacent column.
 const INNER: u8 = 0;
-/// or in the column at the other end, one bit along,
+/// On this side, the neighbours are in the column at the other end, shifted by one bit.
 const EDGE: u8 = 1;
-/// and on a torus one of them may lie across the seam.
+/// As [`INNER`], but one neighbour lies across the seam of a torus.
 const INNER_SEAM: u8 = 2;
+/// As [`EDGE`], but one neighbour lies across the seam of a torus.
 const SEAM: u8 = EDGE | INNER_SEAM;
 
-/// Columns are seen as pairs of rows, starting with the spare row above the world.
+/// All that the step of one column reads. Each column is given as pairs of rows, starting with the
+/// spare row above the world.
 struct ColumnStep<'a, V> {
     west: &'a [[V; 2]],
     cell: &'a [[V; 2]],
     east: &'a [[V; 2]],
-    /// The columns that hold the first and the last cell of each row, and the last cell's bit.
+    /// The column that holds the first cell of each row.
     west_edge: &'a [[V; 2]],
+    /// The column that holds the last cell of each row.
     east_edge: &'a [[V; 2]],
+    /// The bit of that last cell.
     seam_bit: u32,
     mask: V,
-    /// Whether a bit that is no cell has a cell for a neighbour. Past a dead edge only the first has.
+    /// Whether a bit outside the world has a cell for a neighbour, and so could come alive without
+    /// the mask. Past a dead edge, only the first such bit of a row has one.
     can_spill: bool,
 }
 
@@ -139,7 +145,8 @@ impl<V: Vector> ColumnStep<'_, V> {
         }
     }
 
-    /// A constant mask of all bits costs nothing.
+    /// Steps the column, and clears the bits outside `mask`. The compiler drops a constant mask of
+    /// all ones.
     #[inline(always)]
     fn step_masked<const WEST: u8, const EAST: u8>(
         &self,

@@ -1,4 +1,4 @@
-//! The worlds in all lanes, with their twins and their random draws, and what each step read.
+//! The worlds in all lanes, with their twins, their random draws and the readings of a round.
 
 use std::ops::Range;
 
@@ -30,7 +30,7 @@ pub(super) struct LaneWorlds<'a> {
     lanes: Vec<LaneState>,
     reads_activity: bool,
     has_chance: bool,
-    /// By quantity, and by step of the round.
+    /// The readings of this round, indexed by quantity, step and lane.
     readings: Box<[[PerLane; MAX_ROUND]; Quantity::COUNT]>,
     twin_activity: PerLane,
 }
@@ -64,7 +64,8 @@ impl<'a> LaneWorlds<'a> {
                 self.twin_activity = twins.activity();
             }
         }
-        // Activity is what the rule would change, and all else is read after chance has acted.
+        // Activity is what the rule alone would change, so it was read first. The other quantities
+        // are read after the synchrony and the noise have acted.
         if self.has_chance {
             for (lane, state) in self.lanes.iter_mut().enumerate() {
                 let Some(chance) = &mut state.chance else { continue };
@@ -97,7 +98,8 @@ impl<'a> LaneWorlds<'a> {
             .map(move |lanes| lanes[lane % MAX_LANES] as u32)
     }
 
-    /// The whole reading of the latest step.
+    /// Gives a lane's whole reading. `step` must be the latest, since the twin's activity is kept
+    /// for no other.
     #[inline]
     pub(super) fn reading(&self, step: usize, lane: usize) -> Reading {
         let mut reading =
@@ -106,7 +108,7 @@ impl<'a> LaneWorlds<'a> {
         reading
     }
 
-    /// Copies all lanes. `generation` says which one each holds, if it has a run.
+    /// Copies all lanes. `generation` gives the generation in a lane, or None if the lane is empty.
     pub(super) fn keep_rewind_point(&mut self, generation: impl Fn(usize) -> Option<u32>) {
         self.own.keep_rewind_point();
         self.twins.iter_mut().for_each(Batch::keep_rewind_point);
@@ -115,7 +117,7 @@ impl<'a> LaneWorlds<'a> {
         }
     }
 
-    /// Spares an empty lane the cost of chance.
+    /// Empties a lane, so that no more random draws are made for it.
     pub(super) fn vacate(&mut self, lane: usize) {
         self.lanes[lane] = LaneState::default();
     }

@@ -10,7 +10,8 @@ use crate::vector::Vector;
 pub(super) const DIGITS: usize = u16::BITS as usize;
 const LOW_DIGITS: usize = 4;
 
-/// Whether the digits hold so many rows. The rest of a row takes a carry, as sixteen cells do.
+/// Whether a counter is large enough for a world of this size. The width is rounded up, since the
+/// rest of a row takes up a carry just as sixteen cells do.
 pub(super) fn can_count(width: u32, height: u32) -> bool {
     u64::from(width.next_multiple_of(1 << LOW_DIGITS)) * u64::from(height) < 1 << DIGITS
 }
@@ -19,7 +20,8 @@ pub(super) struct SliceCounter<V> {
     low: [V; LOW_DIGITS],
     high: [V; DIGITS - LOW_DIGITS],
     waiting: [V; DIGITS - LOW_DIGITS],
-    /// The carries out of the low digits so far. One waits at high digit d if bit d is set.
+    /// The number of carries out of the low digits so far. A carry waits at high digit d if bit d
+    /// of this number is set.
     carries: usize,
 }
 
@@ -43,7 +45,7 @@ impl<V: Vector> SliceCounter<V> {
             self.carry(add_two(&mut low[3], first, second));
         }
         if !rest.is_empty() {
-            // Fewer than sixteen can make the low digits overflow only once.
+            // Fewer than sixteen cells can make the low digits overflow only once.
             let mut overflow = V::splat(0);
             let (fours, singles) = rest.as_chunks();
             for &four in fours {
@@ -68,7 +70,7 @@ impl<V: Vector> SliceCounter<V> {
         self.carries += 1;
     }
 
-    /// The counts, from the lowest digit up.
+    /// Writes the binary digits of the counts, the lowest first.
     #[inline(always)]
     pub(super) fn write(&self, digits: &mut [V; DIGITS]) {
         let (low, high) = digits.split_at_mut(LOW_DIGITS);
@@ -82,7 +84,7 @@ impl<V: Vector> SliceCounter<V> {
     }
 }
 
-/// Each of these gives the carry out of the last digit that it adds to.
+/// Adds one vector to the digits, and gives the carry out of the last digit.
 #[inline(always)]
 fn add_one<V: Vector>(digits: &mut [V], mut carry: V) -> V {
     for digit in digits {
@@ -91,6 +93,7 @@ fn add_one<V: Vector>(digits: &mut [V], mut carry: V) -> V {
     carry
 }
 
+/// Adds two vectors to one digit, and gives the carry.
 #[inline(always)]
 fn add_two<V: Vector>(digit: &mut V, a: V, b: V) -> V {
     let sum = add(a, b, *digit);
@@ -98,6 +101,7 @@ fn add_two<V: Vector>(digit: &mut V, a: V, b: V) -> V {
     sum.twos
 }
 
+/// Adds four vectors to the two lowest digits, and gives the carry out of the second.
 #[inline(always)]
 fn add_four<V: Vector>([ones, twos, ..]: &mut [V; LOW_DIGITS], [a, b, c, d]: [V; 4]) -> V {
     let (first, second) = (add_two(ones, a, b), add_two(ones, c, d));

@@ -1,4 +1,7 @@
-//! The population of each slice in the last so many steps.
+//! The population of each slice in the most recent steps.
+//!
+//! A step gives its populations as binary digits, with one vector for each digit. The digits of a
+//! few steps are gathered in a square, which is transposed to give each slice its own numbers.
 
 use std::ops::Range;
 
@@ -7,7 +10,7 @@ use super::layout::Slice;
 use super::worlds::{EMPTY_SQUARE, Square, transposed};
 use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
 
-/// The digits of so many steps fill a square.
+/// The number of steps whose digits fill a square of 64 vectors.
 pub(super) const STEPS_AT_ONCE: usize = 64 / DIGITS;
 
 pub(super) struct History {
@@ -15,7 +18,7 @@ pub(super) struct History {
     lanes: usize,
     /// The steps so far. Steps are numbered from 0.
     pub(super) steps: usize,
-    /// A ring for each slice, with room for so many steps.
+    /// A ring buffer for each slice, with `room` entries each.
     populations: Vec<u16>,
     room: usize,
     /// The digits of the steps that are not in the rings yet.
@@ -24,13 +27,13 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn new(backend: Backend, room: usize) -> Self {
-        // Rings that lie an odd number of cache lines apart do not compete for the same ones.
+        // Rings that lie an odd number of cache lines apart do not compete for the same cache sets.
         let room = 32 * (room.div_ceil(32) | 1);
         let (lanes, digits) = (backend.lanes(), Box::new(EMPTY_SQUARE));
         Self { backend, lanes, steps: 0, populations: vec![0; 64 * lanes * room], room, digits }
     }
 
-    /// Takes a step, which writes the digits of its populations.
+    /// Calls `step`, which must write the digits of its populations, and records them.
     pub(super) fn record<R>(&mut self, step: impl FnOnce(&mut [Line]) -> R) -> R {
         let lines = DIGITS * self.lanes / MAX_LANES;
         let result = step(&mut self.digits[self.steps % STEPS_AT_ONCE * lines..][..lines]);
@@ -41,7 +44,7 @@ impl History {
         result
     }
 
-    /// The populations after some steps.
+    /// Gives a slice's population after each of some steps, which must still be in its ring.
     #[inline]
     pub(super) fn populations(
         &self,
@@ -58,6 +61,7 @@ impl History {
     }
 }
 
+/// Moves the populations of a full square of digits into the rings.
 struct FillRings<'a>(&'a mut History);
 
 impl Task for FillRings<'_> {

@@ -1,7 +1,8 @@
 //! Where the cells of a world lie in its slice, and where a slice lies in a vector.
 //!
-//! Each cell has a vector of its own. They come in reading order, with a spare one before each row
-//! and one or two after it, for what lies past its ends. A last row stays dead for ever.
+//! Each cell has a vector of its own, and the index of that vector is the cell's place. The places
+//! come in reading order. Each row has a spare place before it and one or two after it, for what
+//! lies past its ends. An extra last row is always dead, and stands for what lies past a dead edge.
 
 use std::ops::Range;
 
@@ -18,7 +19,8 @@ pub(super) struct Slice {
 }
 
 impl Slice {
-    /// Its number among all slices, which is also that of its word in a transposed square.
+    /// The number of this slice among all, which is also the index of its word in a transposed
+    /// square.
     pub(super) fn index(self, lanes: usize) -> usize {
         self.bit * lanes + self.lane
     }
@@ -87,7 +89,8 @@ impl SliceLayout {
         Self { width, height, wraps: grid.boundary == Boundary::Torus }
     }
 
-    /// The kernel steps an even number of cells.
+    /// The places in a row, with the spare ones. The width is rounded up, since the kernel steps
+    /// two cells at a time.
     fn stride(self) -> usize {
         self.width.next_multiple_of(2) + 2
     }
@@ -105,24 +108,24 @@ impl SliceLayout {
         first..first + self.width
     }
 
-    /// The rows above and below one.
+    /// The rows above and below row `y`. Past a dead edge, that is the dead row.
     #[inline]
     pub(super) fn around(self, y: usize) -> (usize, usize) {
         let rows = if self.wraps { self.height } else { self.height + 1 };
         (if y == 0 { rows - 1 } else { y - 1 }, if y + 1 == rows { 0 } else { y + 1 })
     }
 
-    /// The words of a packed world, which has a bit for each place but the dead row's.
+    /// The number of words in a packed world, which has a bit for each place outside the dead row.
     pub(super) fn packed_words(self) -> usize {
         self.row(self.height).start.div_ceil(64)
     }
 
-    /// The vectors of a generation.
+    /// The number of vectors in one generation.
     pub(super) fn len(self) -> usize {
         self.row(self.height).end.next_multiple_of(64)
     }
 
-    /// Packs generation 0 of a run into words that are zero.
+    /// Packs generation 0 of a run into `packed`, which must be all zeros.
     pub(super) fn pack(self, setup: &Setup, run: u64, packed: &mut [u64]) -> Result<()> {
         setup.draw(run, |(x, y), cells| {
             let first = self.cells(y as usize).start + x as usize;

@@ -1,8 +1,11 @@
 //! The scheduler for many small worlds: one run in each bit of a vector, its slice.
 //!
-//! That wastes no bits and needs no shifts, and nothing is done for a single run while it lasts.
-//! Each step writes over the generation of a few steps before, and notes which worlds that changed.
-//! The first step that changes nothing gives the exact time of settling, for the common periods.
+//! This layout wastes no bits and needs no shifts, and a run needs no work of its own while it
+//! lasts. Each step overwrites the generation of two or six steps before, and notes in which worlds
+//! the two differ. The first step without a difference gives the exact time of settling, for the
+//! common periods.
+//!
+//! Time passes in rounds. A round is the steps between two chances to start new runs:
 //!
 //! ```text
 //!            round 1     round 2     round 3
@@ -11,9 +14,9 @@
 //! queue      0 1 2 … 256 …                            in order, from the oldest run under way
 //! ```
 //!
-//! A run that slices cannot decide, as when its period is long, starts again in a lane. So does one
-//! that holds up the queue for too long. The whole queue is a fraction of a second's work, so
-//! nothing of it is saved, and a stop drops it.
+//! A run that slices cannot decide, as when its period is long, starts again in a lane. So does a
+//! run that holds up the queue for too long. The whole queue is a fraction of a second's work, so
+//! it is never saved, and a stop drops it.
 
 mod counter;
 mod history;
@@ -40,25 +43,29 @@ use crate::feature::Feature;
 use crate::life::{Boundary, Condition};
 use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
 
-/// The generations that are kept must stay in the cache.
+/// The most memory for the generations that are kept, which must stay in the cache.
 const MAX_WORLD_BYTES: usize = 4 << 20;
-/// With longer series, most of the time goes into filling them in and adding them up.
+/// The most recorded generations. With longer series, most of the time goes into filling them in
+/// and adding them up.
 const MAX_RECORDED: usize = 10_001;
-/// A run leaves for a lane at this generation, or when so many runs for each slice wait behind it.
-/// Unit tests reach lower limits.
+/// The generation at which an undecided run moves to a lane. Unit tests use a lower limit.
 const MAX_GENERATION: u32 = if cfg!(test) { 300 } else { 8000 };
+/// The most runs in the queue, for each slice. Past that, the oldest runs move to lanes. Unit tests
+/// use a lower limit.
 const MAX_QUEUE: usize = if cfg!(test) { 4 } else { 16 };
-/// Runs wait for lanes until there are enough to keep them full, but not for more than so many
-/// later runs for each slice: those cannot go into the tables before them.
+/// Runs that need a lane wait until there are this many for each lane, to keep the lanes full.
 const RUNS_PER_LANE: usize = 4;
+/// The most later runs, for each slice, that may be handed over while a run waits for a lane. The
+/// later runs cannot go into the tables before it.
 const MAX_OVERTAKING: usize = 2;
-/// A step in a lane costs at most about as much as one in so many slices.
+/// A step in one lane costs at most about as much as a step in this many slices.
 const LANE_COST: u64 = 8;
-/// The supervisor is polled after so many runs in a row were handed over.
+/// The most runs that are handed over between two polls of the supervisor.
 const RUNS_BETWEEN_POLLS: usize = 256;
-/// Of those that slices see. A run goes on so far past its last generation, to see if it repeated.
+/// The longest period that slices can detect. A run goes on for this many steps past its last
+/// generation, to show whether it had repeated by then.
 const LONGEST_PERIOD: u32 = 6;
-/// The steps of a round are a multiple of this, and so of the periods that are seen.
+/// The steps of a round are a multiple of this number, and so of every period that slices detect.
 pub(super) const ROUND_UNIT: u32 = 2 * LONGEST_PERIOD;
 
 /// How many runs are stepped at once.
@@ -66,7 +73,8 @@ pub(super) fn count(backend: Backend) -> usize {
     64 * backend.lanes()
 }
 
-/// Slices see the periods that divide this. In Life, a dead edge often leaves a period of 3.
+/// Slices detect the periods that divide this number. In Life, a dead edge often leaves a period of
+/// 3.
 pub(super) fn longest_period(condition: &Condition) -> u32 {
     if condition.boundary == Boundary::Dead { LONGEST_PERIOD } else { 2 }
 }
@@ -125,16 +133,20 @@ struct SliceScheduler<'a> {
     worlds: SlicedWorlds,
     history: History,
     longest_period: u32,
-    /// For each step of the round, the slices that differ from a longest period before.
+    /// For each step of the round, the slices whose world differs from `longest_period` steps
+    /// before.
     changes: Vec<Slices>,
+    /// The slices that hold a run.
     busy: Slices,
-    /// The runs that are not handed over yet, and how many were.
+    /// The runs that have not been handed over yet, the oldest first.
     queue: VecDeque<SlicedRun>,
+    /// The number of runs that have left the queue.
     handed_over: usize,
-    /// By slice, the place of its run among all.
+    /// For each slice, the position of its run among all runs that have entered the queue.
     places: Vec<usize>,
-    /// The runs that wait for lanes, and the place of the first.
+    /// The numbers of the runs that wait for a lane.
     for_lanes: Vec<u64>,
+    /// The position of the first run that waits for a lane.
     first_for_lanes: usize,
 }
 
@@ -183,12 +195,13 @@ impl SliceScheduler<'_> {
         }
     }
 
+    /// Polls the supervisor. An order to save is ignored, since runs in slices are never saved.
     fn poll(&mut self, mut steps: u32) -> Result<()> {
         while let Order::Save = self.supervisor.poll(std::mem::take(&mut steps))? {}
         Ok(())
     }
 
-    /// Of the run that holds a slice.
+    /// Gives the index in the queue of the run that holds a slice.
     fn index_in_queue(&self, slice: Slice) -> usize {
         self.places[slice.index(self.plan.backend.lanes())] - self.handed_over
     }
@@ -227,7 +240,8 @@ impl SliceScheduler<'_> {
         let round = self.changes.len();
         for step in 0..round {
             self.changes[step] = self.history.record(|digits| self.worlds.step(digits));
-            // All runs start with a round, so they are in the wanted phase after the same step.
+            // All runs start with a round, so they all reach the wanted generation at the same step
+            // of one.
             if let [wanted] = self.plan.needs.worlds[..]
                 && (wanted as usize - 1) % round == step
             {
@@ -236,7 +250,8 @@ impl SliceScheduler<'_> {
         }
     }
 
-    /// Keeps the worlds that are in the wanted generation, or will be the same then.
+    /// Copies each world that is in the wanted generation, or that repeats and will be the same
+    /// then.
     fn keep_worlds(&mut self, wanted: u32, changed: Slices) {
         let mut due = Slices::default();
         for slice in self.busy.iter() {
@@ -259,6 +274,8 @@ impl SliceScheduler<'_> {
     fn release_repeating(&mut self) {
         let round = self.changes.len();
         let repeating = self.busy.without(self.changes[round - 1]);
+        // The period divides 6. It has the factor 3 if two steps change the world. It has the
+        // factor 2 if three steps do, or if one step does where it lacks the factor 3.
         let with_thirds = self.worlds.changed_in(2, repeating);
         let with_halves = self.worlds.changed_in(1, repeating.without(with_thirds));
         let with_halves = with_halves.with(self.worlds.changed_in(3, with_thirds));
@@ -267,8 +284,9 @@ impl SliceScheduler<'_> {
             let run = &mut self.queue[index];
             let RunStatus::UnderWay(known) = run.status else { unreachable!("it holds a slice") };
             let repeat = known.unwrap_or_else(|| {
-                // A world that repeats goes on doing so. Its first steps were compared with the
-                // slice's run before and mean nothing, so the time has a floor of 0.
+                // A world that repeats goes on doing so, so only the last quiet steps count. A
+                // run's first steps were compared with the slice's previous run and mean nothing,
+                // so the time has a floor of 0.
                 let quiet =
                     self.changes.iter().rev().take_while(|changed| !changed.contains(slice));
                 let first_quiet = run.generation(&self.history) + 1 - quiet.count() as u32;
@@ -305,7 +323,8 @@ impl SliceScheduler<'_> {
         }
     }
 
-    /// The last few of many runs may be quicker from their start in lanes than with all slices.
+    /// Moves the last few of many runs to lanes, if starting them again there is quicker than
+    /// stepping all slices for their sake.
     fn release_last_few(&mut self) {
         let is_under_way = |run: &&mut SlicedRun| matches!(run.status, RunStatus::UnderWay(_));
         let has_had_many = self.handed_over + self.queue.len() > self.places.len() / 2;
@@ -322,10 +341,11 @@ impl SliceScheduler<'_> {
         }
     }
 
-    /// Hands over the runs before the oldest that is under way.
+    /// Takes the runs that have left their slices off the front of the queue. Each goes to the
+    /// supervisor, or waits for a lane.
     fn hand_over(&mut self) -> Result<()> {
         while self.queue.front().is_some_and(|run| !matches!(run.status, RunStatus::UnderWay(_))) {
-            let run = self.queue.pop_front().expect("it was just seen");
+            let run = self.queue.pop_front().expect("the queue has a first run");
             self.handed_over += 1;
             let number = run.number;
             match run.finish(self.plan, &self.history) {

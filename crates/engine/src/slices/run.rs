@@ -1,4 +1,4 @@
-//! A run that was given a slice, and what is made of it.
+//! A run in a slice, and how its results are put together.
 
 use std::ops::Range;
 
@@ -10,20 +10,21 @@ use crate::tracker::run_from_populations;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum RunStatus {
-    /// It holds its slice, and may have repeated while the wanted world is still to come.
+    /// The run holds its slice. A settling means that it repeats, but the wanted world is still to
+    /// come.
     UnderWay(Option<Settling>),
-    /// Its first repeat, which may come too late to count.
+    /// The run repeats, though perhaps too late to count as settled.
     Repeats(Settling),
-    /// It has not repeated by its last generation.
+    /// The run has not repeated by its last generation.
     Unsettled,
-    /// It may have a period that slices cannot see, or it takes too long.
+    /// The run may have a period that slices cannot detect, or it takes too long.
     NeedsLane,
 }
 
 pub(super) struct SlicedRun {
     pub(super) number: u64,
     pub(super) slice: Slice,
-    /// The step that takes it to generation 1.
+    /// The step of the [`History`] that takes the run to generation 1.
     pub(super) first_step: usize,
     pub(super) first_population: u32,
     pub(super) status: RunStatus,
@@ -32,7 +33,7 @@ pub(super) struct SlicedRun {
 }
 
 impl SlicedRun {
-    /// The generation that its slice holds, unless it has left.
+    /// The generation that the run's slice holds, as long as the run has not left it.
     pub(super) fn generation(&self, history: &History) -> u32 {
         (history.steps - self.first_step) as u32
     }
@@ -58,7 +59,7 @@ impl SlicedRun {
         all.windows(end.len()).take(last).any(|earlier| earlier[0] == end[0] && earlier == end)
     }
 
-    /// None unless its slice has found out all about it.
+    /// Gives the run's results, or None if its slice could not decide it.
     pub(super) fn finish(self, plan: &Plan, history: &History) -> Option<FinishedRun> {
         let repeat = match self.status {
             RunStatus::Repeats(repeat) => Some(repeat),

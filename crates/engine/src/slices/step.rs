@@ -1,7 +1,8 @@
 //! Feeds the kernel with worlds that have one bit of each vector.
 //!
 //! Neighbours need no shift, since they have vectors of their own. The kernel's window slides along
-//! a row, with the rows above and below as its west and east: no Life-like rule minds that mirror.
+//! a row, with the rows above and below as its west and east. That swaps x and y, which makes no
+//! difference to a Life-like rule.
 
 use super::counter::{DIGITS, SliceCounter};
 use super::layout::{SliceLayout, Slices};
@@ -14,7 +15,7 @@ pub(super) struct SliceStep<'a> {
     pub(super) rule: &'a CompiledRule,
     pub(super) from: &'a mut [Line],
     pub(super) to: &'a mut [Line],
-    /// Gets the binary digits of the new populations.
+    /// Receives the binary digits of the new populations.
     pub(super) populations: &'a mut [Line],
 }
 
@@ -55,7 +56,7 @@ fn step<V: Vector>(
     changed
 }
 
-/// A row and those on both sides of it, as pairs of places.
+/// A row with the rows above and below it, as pairs of places.
 #[derive(Clone, Copy)]
 struct ThreeRows<'a, V>([&'a [[V; 2]]; 3]);
 
@@ -77,7 +78,7 @@ fn step_row<V: Vector>(
     let mut window = Window::new(rows.at(0, 0), rows.at(0, 1));
     let (to, odd) = to.as_chunks_mut::<2>();
     let pairs = to.len();
-    // Rows of one length spare the loop its bounds checks.
+    // Cutting the rows to one length lets the compiler drop the loop's bounds checks.
     let [above, row, below] = rows.0;
     let ahead = ThreeRows([&above[1..][..pairs], &row[1..][..pairs], &below[1..][..pairs]]);
     let mut pair = 0;

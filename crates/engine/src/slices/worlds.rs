@@ -13,7 +13,7 @@ pub(super) struct SlicedWorlds {
     backend: Backend,
     layout: SliceLayout,
     rule: CompiledRule,
-    /// The present generation first. A step writes over the oldest.
+    /// The generations that are kept, the present one first. A step overwrites the oldest.
     generations: Vec<Vec<Line>>,
 }
 
@@ -28,8 +28,8 @@ impl SlicedWorlds {
         }
     }
 
-    /// Gives the slices whose new generation differs from the oldest that was kept. `populations`
-    /// gets [`DIGITS`] vectors.
+    /// Steps all slices, and gives those whose new generation differs from the one that it
+    /// overwrote. `populations` receives [`DIGITS`] vectors.
     pub(super) fn step(&mut self, populations: &mut [Line]) -> Slices {
         debug_assert_eq!(populations.len() * MAX_LANES, DIGITS * self.backend.lanes());
         self.generations.rotate_right(1);
@@ -44,14 +44,15 @@ impl SlicedWorlds {
         self.backend.run(Put { slices, packed, words, cells: &mut self.generations[0] });
     }
 
-    /// The worlds in some slices.
+    /// Copies the worlds out of some slices.
     pub(super) fn cells(&self, slices: Slices) -> Vec<Cells> {
         let words = self.layout.packed_words();
         let packed = self.backend.run(Pack { slices, words, cells: &self.generations[0] });
         packed.chunks(words).map(|world| self.layout.unpack(world)).collect()
     }
 
-    /// Those of some slices that differ from what they were so many steps ago.
+    /// Gives the slices of `among` whose world differs from `steps` steps ago. The worlds must be
+    /// known to repeat after as many steps as there are generations kept.
     pub(super) fn changed_in(&self, steps: usize, among: Slices) -> Slices {
         if steps == self.generations.len() || among.is_empty() {
             return Slices::default();
@@ -61,7 +62,7 @@ impl SlicedWorlds {
     }
 }
 
-/// 64 vectors, as lines.
+/// Room for 64 vectors, which form a square of 64x64 bits in each lane.
 pub(super) type Square = [Line; 64];
 pub(super) const EMPTY_SQUARE: Square = [Line::ZERO; 64];
 
@@ -72,9 +73,10 @@ pub(super) fn transposed<V: Vector>(square: &mut Square) -> &[V; 64] {
     vectors
 }
 
+/// Writes packed worlds into their slices, 64 places at a time.
 struct Put<'a> {
     slices: Slices,
-    /// So many words for each slice.
+    /// The packed worlds, with `words` words for each slice.
     packed: &'a [u64],
     words: usize,
     cells: &'a mut [Line],
@@ -125,6 +127,7 @@ impl Task for Pack<'_> {
     }
 }
 
+/// Finds the slices of `among` in which two generations differ.
 struct Differing<'a> {
     layout: SliceLayout,
     both: [&'a [Line]; 2],

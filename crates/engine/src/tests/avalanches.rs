@@ -10,7 +10,7 @@ fn with_avalanches(plan: Plan, avalanches: u32) -> Plan {
     Plan { needs, ..plan }
 }
 
-/// Checks every back end, and going on from saves. Gives all avalanches.
+/// Checks the chains on every back end, and when resumed from saves. Gives all their avalanches.
 fn check_chains(plan: &Plan, runs: u64) -> Vec<Avalanche> {
     let expected = Vec::from_iter((0..runs).map(|run| reference::avalanches(plan, run)));
     let whole =

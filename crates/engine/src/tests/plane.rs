@@ -1,9 +1,10 @@
-//! Runs on the plane that end on a proof, against the same runs stepped to the end.
+//! Runs on the plane that end early, once their future is proved, against the same runs stepped to
+//! the end.
 
 use super::*;
 use crate::life::Point;
 
-/// Rows of a drawing, and where it flies.
+/// Drawings have a slash between rows. A ship is named for the direction in which it flies.
 const SOUTH_EAST: &str = ".o./..o/ooo";
 const SOUTH_WEST: &str = ".o./o../ooo";
 const NORTH_WEST: &str = "ooo/o../.o.";
@@ -47,7 +48,8 @@ fn against_stepping(plan: &Plan, runs: Range<u64>) -> Collector {
     proved
 }
 
-/// With all quantities, without a twin, and with the population alone. Gives the last, and its steps.
+/// Checks run 0 with all quantities, without a twin, and with the population alone. Gives the last
+/// of these runs, and the steps that it took.
 fn outcome(plan: Plan) -> (FinishedRun, u64) {
     against_stepping(&plan, 0..1);
     against_stepping(&without(plan.clone(), 8), 0..1);

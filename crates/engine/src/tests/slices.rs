@@ -1,4 +1,4 @@
-//! One world in each bit, against the reference run.
+//! The slices scheduler, against the reference run.
 
 use super::*;
 use crate::{scheduler, slices};
@@ -8,7 +8,7 @@ const ROUNDS: [Simulate; 2] = [
     |plan, supervisor| slices::simulate(plan, 36, supervisor),
 ];
 
-/// Asks for all that slices can tell.
+/// Makes a plan that asks for all that slices offer.
 fn sliced(rule: &str, boundary: Boundary, size: (u64, u64), last: u32) -> Plan {
     let mut plan = without(plan(rule, boundary, size, last), 14);
     plan.needs.worlds = Vec::from_iter((last > 0).then_some(last));
@@ -85,7 +85,7 @@ fn runs_that_hold_up_the_others_go_to_lanes() {
     for (last, worlds) in [(140, vec![]), (400, vec![1])] {
         let mut plan = sliced("B3/S23", Boundary::Torus, (6, 6), last);
         plan.needs.worlds = worlds;
-        // Lanes stand in for the reference, which is too slow for so many.
+        // Lanes stand in for the reference, which is too slow for 6000 runs.
         let expected =
             Vec::from_iter(collect(lanes::simulate, &plan, 0..6000).finished.into_values());
         assert!(expected.iter().any(|run| run.settling.is_some_and(|found| found.period == 24)));

@@ -48,7 +48,8 @@ fn go_together(features: &[Feature]) -> bool {
     others.into_iter().chain([has_random_steps]).filter(|&is_there| is_there).count() <= 1
 }
 
-/// Each feature alone, and each with all others that can go with it and that a scheduler offers.
+/// Lists the sets of features to test: each one alone, and each with all others that the scheduler
+/// offers and that can go with it.
 fn cases(scheduler: Scheduler, boundary: Boundary) -> Vec<Vec<Feature>> {
     let offered = || features().filter(move |&feature| scheduler.offers(feature));
     let mut cases = Vec::new();

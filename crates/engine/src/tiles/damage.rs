@@ -1,4 +1,5 @@
-//! Counts the cells in which two universes differ, at the cost of what moves in them.
+//! Counts the cells in which a world and its twin differ. The cost depends only on the tiles in
+//! which something moves.
 
 use rustc_hash::FxHashMap;
 
@@ -7,10 +8,11 @@ use super::universe::Universe;
 use crate::life::Point;
 use crate::vector::{Lines, Task, Vector};
 
-/// A tile that is what it was two generations ago, in both worlds, has the damage that it had then.
+/// The damage of each tile. A tile that is as it was two generations ago in both worlds has the
+/// same damage as then, and is not counted again.
 #[derive(Default)]
 pub(super) struct Damage {
-    /// For the even and the odd generations, the tiles that have any.
+    /// For the even and the odd generations, the damage of each tile that has any.
     by_tile: [FxHashMap<Point, u32>; 2],
     totals: [u64; 2],
 }
@@ -23,7 +25,8 @@ impl Damage {
         self.totals[parity] -= u64::from(before.unwrap_or(0));
     }
 
-    /// Counts a tile again whose cells were edited, in the present generation or the one before.
+    /// Counts a tile again after its cells were edited, in the present generation or the one
+    /// before.
     pub(super) fn recount(&mut self, [own, twin]: [&Universe; 2], steps_back: usize, place: Point) {
         let [these, those] = [own, twin].map(|world| world.tile_at(steps_back, place).words());
         let cells = these.iter().zip(those).map(|(a, b)| (a ^ b).count_ones()).sum();
@@ -31,7 +34,7 @@ impl Damage {
     }
 }
 
-/// Brings the count up to date, after each step of both worlds since they were loaded.
+/// Updates the damage and gives its total. This task must run after every step of both worlds.
 pub(super) struct CountDamage<'a>(pub(super) &'a mut Damage, pub(super) [&'a Universe; 2]);
 
 impl Task for CountDamage<'_> {

@@ -5,24 +5,26 @@ use rustc_hash::FxHashMap;
 use super::tiling::{TileShape, Tiling};
 use crate::life::Point;
 
-/// The tile that stands for all that do not exist. It is empty and never stepped.
+/// The number of the tile that stands for all missing tiles. It is empty and never stepped.
 pub(super) const VOID: u32 = 0;
 
+/// Where a tile lies, and which tiles lie around it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Site {
-    /// Counted in tiles.
+    /// The tile's column and row, counted in tiles.
     pub(super) position: Point,
     pub(super) shape: TileShape,
-    /// The neighbour in each of the tiling's directions.
+    /// The number of the neighbour in each of the tiling's directions, or [`VOID`].
     pub(super) links: [u32; 8],
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct TileMap {
     pub(super) tiling: Tiling,
-    /// By tile number.
+    /// The site of each tile, indexed by its number.
     pub(super) sites: Vec<Site>,
     numbers: FxHashMap<Point, u32>,
+    /// The numbers of removed tiles, which can be used again.
     unused: Vec<u32>,
 }
 

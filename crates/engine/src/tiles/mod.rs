@@ -1,4 +1,5 @@
-//! The scheduler for large worlds: one run at a time, tile by tile. `plane` adds ships to it.
+//! The scheduler for large worlds, which steps one run at a time, tile by tile. `plane` builds on
+//! it, and lifts ships out of the world.
 
 pub(super) mod avalanche;
 mod damage;
@@ -21,7 +22,8 @@ use crate::feature::Feature;
 use crate::life::Boundary;
 use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
 
-/// A fingerprint reads the sleeping tiles too, so they are taken rarely.
+/// The most generations between the fingerprints that are kept as marks. A fingerprint reads the
+/// sleeping tiles too, so it is taken rarely.
 const MAX_MARK_INTERVAL: u32 = 240;
 
 pub(crate) fn offers(feature: Feature) -> bool {
@@ -37,7 +39,8 @@ pub(crate) fn offers(feature: Feature) -> bool {
     }
 }
 
-/// Simulates runs on any grid. On the plane it steps to the end, and [`plane`] is tested against that.
+/// Simulates runs on any grid. A run on the plane is stepped to its end, which gives the results
+/// that [`plane`] is tested against.
 pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
     let interval = mark_interval(plan, MAX_MARK_INTERVAL);
     let mut world = TiledRun::new(plan);

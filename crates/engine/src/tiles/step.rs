@@ -1,4 +1,4 @@
-//! Steps the tiles that are awake, in one stretch of a world's tiles.
+//! Steps the tiles that are awake, within one range of a world's tile numbers.
 
 use super::map::TileMap;
 use super::tile::{Bands, Neighbourhood, Tile, differing_cells};
@@ -12,15 +12,17 @@ use crate::vector::{Lines, Task, Vector};
 pub(super) struct SteppedTile {
     pub(super) number: u32,
     pub(super) population: u32,
-    /// The cells that differ from the generation before, and from the one before that.
+    /// The number of cells that differ from the previous generation.
     pub(super) activity: u32,
+    /// The number of cells that differ from two generations ago.
     pub(super) unrest: u32,
-    /// Whether it differs from two generations ago, and the directions in which that shows.
+    /// Whether the tile is stirred, which means that it differs from two generations ago.
     pub(super) stirred: bool,
+    /// A bit for each direction in which a neighbour can see that difference.
     pub(super) directions: u8,
 }
 
-/// What all stretches of one step share.
+/// What all ranges of one step share.
 #[derive(Clone, Copy)]
 pub(super) struct TileStep<'a> {
     pub(super) map: &'a TileMap,
@@ -32,6 +34,7 @@ pub(super) struct TileStep<'a> {
     pub(super) draws: Option<Draws>,
 }
 
+/// The share of a step that one thread computes.
 pub(super) struct TileRange<'a> {
     pub(super) step: TileStep<'a>,
     /// The number of the first tile in `to`, a multiple of 64.
@@ -65,7 +68,7 @@ impl TileRange<'_> {
     }
 }
 
-/// Steps one block that has nothing around it, under Life or another rule.
+/// Steps one block of 64x64 cells as if all cells around it were dead.
 pub(super) struct LoneBlock<'a>(pub(super) &'a Block, pub(super) &'a CompiledRule);
 
 impl Task for LoneBlock<'_> {
@@ -114,7 +117,8 @@ impl TileStep<'_> {
             last_bits: [shape.west_last_column.into(), shape.last_column.into()],
             inside: self.map.tiling.inside(shape),
         };
-        // A short tile needs the row below it right after its last one.
+        // A short tile at the bottom of the world needs the row below it placed right after its
+        // last row.
         let mut padded;
         if shape.last_row < 63 {
             padded = around.tiles.map(|tile| *tile);

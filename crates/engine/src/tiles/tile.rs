@@ -46,9 +46,9 @@ pub(super) struct Neighbourhood<'a> {
     /// The rows just above and just below the three tiles.
     pub(super) above: [u64; 3],
     pub(super) below: [u64; 3],
-    /// The bits of the last cell in a row of the western tile, and of this one.
+    /// The bit that holds a row's last cell, in the western tile and in this one.
     pub(super) last_bits: [u32; 2],
-    /// The cells of this tile that are inside the world, unless all are.
+    /// A mask of this tile's cells that are inside the world, or None if all are.
     pub(super) inside: Option<&'a Tile>,
 }
 
@@ -65,8 +65,8 @@ impl Neighbourhood<'_> {
         [self.tiles[0].vectors()[i], self.tiles[1].vectors()[i], self.tiles[2].vectors()[i]]
     }
 
-    /// Overwrites `to` with the next generation. Gives its population, and the columns in which
-    /// it differs from what `to` held.
+    /// Overwrites `to` with the next generation. Gives the new population, and a mask of the
+    /// columns in which `to` changed.
     #[inline(always)]
     pub(super) fn step<V: Vector>(&self, circuit: &impl Circuit, to: &mut Tile) -> (u32, u64) {
         let (rows, above, below) = (64 / V::LANES, self.above, self.below);

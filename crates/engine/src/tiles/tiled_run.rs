@@ -1,4 +1,4 @@
-//! A run in a universe, with its twin in another.
+//! A run on tiles. Its own world and its twin each have a [`Universe`].
 
 use soupstat_base::error::Result;
 
@@ -51,7 +51,8 @@ impl<'a> TiledRun<'a> {
         Ok(reading)
     }
 
-    /// A large world in turmoil is far from settling, and dear to copy.
+    /// Copies the present generation, unless the world is large and mostly in motion. Such a world
+    /// is far from settling, and costly to copy.
     pub(super) fn keep_rewind_point(&mut self, generation: u32) {
         if !self.own.is_turbulent() {
             self.rewind_points[0] = self.rewind_points[1].take();
@@ -67,7 +68,8 @@ impl<'a> TiledRun<'a> {
         self.twin.as_ref()
     }
 
-    /// Does [`Universe::flip_row`] in both worlds, to the cells from `(x, y)` rightwards.
+    /// Does [`Universe::flip_row`] to the cells from `(x, y)` rightwards. `words` has the cells to
+    /// flip in the run's own world and in its twin.
     pub(super) fn flip_row(&mut self, steps_back: usize, (x, y): Point, words: [u64; 2]) {
         let [own_cells, twin_cells] = words.map(|word| u128::from(word) << (x & 63));
         for half in [0, 1] {
@@ -81,7 +83,7 @@ impl<'a> TiledRun<'a> {
         }
     }
 
-    /// Generation 0. Fails if it cannot be read.
+    /// Gives generation 0 of the run and its twin. Fails if the start cannot be read.
     pub(super) fn start(&self) -> Result<Snapshot<Cells>> {
         let own = self.plan.setup.cells(self.run)?.into_owned();
         Ok(Snapshot { twin: self.twin_of(&own), own })

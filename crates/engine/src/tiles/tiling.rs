@@ -1,4 +1,5 @@
-//! How a grid is cut into tiles. Only the last column and the last row of them can be smaller.
+//! How a grid is cut into tiles. Only the tiles in the last column and the last row can be smaller
+//! than 64x64.
 
 use super::tile::{Bands, Tile};
 use crate::fingerprint::KEYS;
@@ -21,8 +22,9 @@ impl TileShape {
     pub(super) const WHOLE: Self =
         Self { last_column: 63, last_row: 63, west_last_column: 63, north_last_row: 63 };
 
-    /// The directions, as bits, in which other tiles see some cells of this one. The cells are
-    /// given by the columns that they occupy, and by those in the top and the bottom row.
+    /// Gives a bit for each direction in which a neighbouring tile can see some cells of this one.
+    /// `columns` is a mask of the columns that those cells occupy, and `top` and `bottom` are the
+    /// cells in the first and the last row.
     #[inline(always)]
     pub(super) fn seen_from(self, columns: u64, top: u64, bottom: u64) -> u8 {
         let [west, east] = [0, self.last_column].map(|bit| move |row: u64| (row >> bit & 1) as u8);
@@ -34,12 +36,13 @@ impl TileShape {
 #[derive(Clone, Debug)]
 pub(super) struct Tiling {
     pub(super) grid: Grid,
-    /// The grid with tiles for cells.
+    /// The same grid, with each tile as one cell.
     pub(super) coarse: Grid,
     pub(super) bands: Bands,
-    /// The cells inside the world of a whole tile, a narrow one, a short one and the corner.
+    /// Masks of the cells inside the world, for a whole tile, a narrow one, a short one and the
+    /// corner.
     insides: [Tile; 4],
-    /// Those of a tile's fingerprint, row by row.
+    /// The key of each row in a tile's fingerprint.
     pub(super) keys: Tile,
 }
 
@@ -77,7 +80,7 @@ impl Tiling {
         }
     }
 
-    /// The cells of a tile that are inside the world, unless all are.
+    /// Gives a mask of a tile's cells that are inside the world, or None if all are.
     #[inline(always)]
     pub(super) fn inside(&self, shape: TileShape) -> Option<&Tile> {
         let kind = usize::from(shape.last_column < 63) + 2 * usize::from(shape.last_row < 63);

@@ -9,17 +9,19 @@
 //!                   |=============>|                                  4 confirm
 //! ```
 //!
-//! 1. **Search.** Every few generations the world's fingerprint is kept as a mark. One that was
-//!    seen before proposes a cycle. Past the last generation the search goes on for one spacing
-//!    of the marks, looking at every generation: a world that repeated in time must meet a mark.
-//! 2. **Lap.** The world runs until that fingerprint returns, which gives the period.
-//! 3. **Seek.** It goes back to before the cycle, and runs until it first matches the lap.
-//!    Of a long lap only some phases were kept, so that match may come late. A second lap then
+//! 1. **Search.** Every few generations the world's fingerprint is kept, as a *mark* (m above). A
+//!    fingerprint that matches a mark (M) proposes a cycle. Past the last generation the search
+//!    goes on for one spacing of the marks, and looks at every generation: a world that repeated
+//!    in time must then match a mark.
+//! 2. **Lap.** A *lap* is one trip around the cycle. The world runs until that fingerprint
+//!    returns, which gives the period.
+//! 3. **Seek.** The world goes back to before the cycle, and runs until it first matches the lap.
+//!    Only some phases of a long lap were kept, so that match may come late. A second lap then
 //!    keeps just the phases that were passed unchecked, and the world seeks once more.
 //! 4. **Confirm.** One period later its cells must be the same again.
 //!
-//! Different fingerprints prove that worlds differ, and the cells prove that they are equal. If
-//! they are not, the run starts over with another hash function.
+//! Different fingerprints prove that worlds differ, and only the cells prove that they are equal.
+//! If the cells differ, the run starts over with another hash function.
 
 use serde::{Deserialize, Serialize};
 
@@ -27,17 +29,20 @@ use super::lap::{Lap, Likeness};
 use super::subject::{Rewindable, Snapshot};
 use crate::plan::Settling;
 
-/// Marks are thinned out when there are this many.
+/// The most marks that are kept. At this number they are thinned out.
 const MAX_MARKS: usize = 256;
 
+/// What a [`CycleSearch`] looks for.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Sought {
-    /// The first repeat of the run's own world, if it comes by this generation.
+    /// The first repeat of the run's own world, if it comes by generation `last`.
     FirstRepeat { last: u32 },
-    /// Any repeat of the world together with its twin, which only serves to skip the rest.
+    /// Any repeat of the world together with its twin. Finding one only serves to skip the rest of
+    /// the run.
     AnyRepeat,
 }
 
+/// What the search concludes from one generation. The subject is the world that it watches.
 pub(crate) enum Verdict {
     Nothing,
     /// The subject now holds this earlier generation.
@@ -48,7 +53,7 @@ pub(crate) enum Verdict {
     OnCycle {
         period: u32,
     },
-    /// The cells have confirmed that.
+    /// A comparison of the cells has confirmed the cycle.
     Confirmed(Settling),
     /// Equal fingerprints had different cells.
     FalseAlarm,
@@ -56,19 +61,21 @@ pub(crate) enum Verdict {
     NoCycle,
 }
 
+/// An earlier generation, kept to see whether the world comes back to it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Mark {
     generation: u32,
     likeness: Likeness,
 }
 
+/// The stage of the search, as in the diagram above.
 #[derive(Serialize, Deserialize)]
 enum Phase<C> {
     Search,
     Lap {
         start: Mark,
     },
-    /// All generations before `unchecked` are off the cycle.
+    /// All generations before `unchecked` are known to be off the cycle.
     Seek {
         unchecked: u32,
     },
@@ -84,15 +91,16 @@ enum Phase<C> {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct CycleSearch<C> {
     pub(super) sought: Sought,
+    /// The generations from one new mark to the next.
     interval: u32,
     salt: u64,
     phase: Phase<C>,
-    /// The next generation that needs a look.
+    /// The next generation that [`CycleSearch::observe`] must be shown.
     pub(crate) due: u32,
     marks: Vec<Mark>,
-    /// No two neighbouring marks are further apart.
+    /// The widest gap between two neighbouring marks, which grows as they are thinned out.
     spacing: u32,
-    /// Where the seeking may start.
+    /// An earlier generation and its cells, from which the seek may start instead of generation 0.
     rewind_point: Option<(u32, Snapshot<C>)>,
     lap: Lap,
     period: u32,
@@ -132,7 +140,8 @@ impl<C: PartialEq> CycleSearch<C> {
         }
     }
 
-    /// Must get every generation from `due` on.
+    /// Looks at the world in one generation. The caller must show it every generation from `due`
+    /// on.
     pub(crate) fn observe(
         &mut self,
         generation: u32,

@@ -1,4 +1,5 @@
-//! The worlds that are wanted of a run, kept as it passes them or their phase of its cycle.
+//! The worlds that the plan wants of a run. Each is copied when the run reaches its generation, or
+//! the same phase of the run's cycle.
 
 use std::cmp::Reverse;
 
@@ -29,7 +30,7 @@ impl Frames {
         self.missing.last().map(|&(generation, _)| generation)
     }
 
-    /// `cells` is given the index of the world that is due.
+    /// Keeps the worlds that are due in this generation. `cells` is called with the index of each.
     #[inline]
     pub(super) fn offer(&mut self, generation: u32, cells: impl Fn(usize) -> Cells) {
         while let Some((_, index)) = self.missing.pop_if(|(due, _)| *due == generation) {
@@ -37,7 +38,8 @@ impl Frames {
         }
     }
 
-    /// Declares that the world repeats from the present generation on, which is then to be offered.
+    /// Declares that the world repeats from `generation` on, so that each missing world is due
+    /// within one period. The caller must then offer `generation`.
     pub(super) fn expect_cycle(&mut self, generation: u32, period: u32) {
         for (due, _) in &mut self.missing {
             *due = generation + (*due - generation) % period;

@@ -1,24 +1,25 @@
-//! What one lap of a cycle looks like, in memory that does not grow with the period.
+//! The fingerprints of one lap, which is one trip around a world's cycle, in memory that does not
+//! grow with the period.
 
 use serde::{Deserialize, Serialize};
 
-/// Two laps with so many samples can pin down any period within the limit of generations.
-/// Unit tests reach a lower limit.
+/// The most samples of a lap. Two laps of this size are enough for any period within the limit of
+/// generations. Unit tests use a lower limit.
 const MAX_SAMPLES: usize = if cfg!(test) { 16 } else { 1 << 14 };
 
-/// Worlds that differ in this differ in their cells.
+/// A summary of a world. Worlds with different summaries have different cells.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Likeness {
     pub(super) population: u32,
     pub(super) fingerprint: u64,
 }
 
-/// Sample i is of generation `first + i * stride`.
+/// Evenly spaced samples of a lap. Sample i is of generation `first + i * stride`.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Lap {
     first: u32,
     stride: u32,
-    /// Whether to sample ever more thinly, rather than grow.
+    /// Whether to drop every other sample on reaching [`MAX_SAMPLES`].
     thins: bool,
     samples: Vec<Likeness>,
 }
@@ -38,7 +39,7 @@ impl Lap {
         self.stride > 1
     }
 
-    /// Is offered each generation in turn.
+    /// Keeps a generation if it is the next to be sampled. The caller must offer each in turn.
     pub(super) fn offer(&mut self, generation: u32, likeness: impl FnOnce() -> Likeness) {
         if generation != self.first + self.stride * self.samples.len() as u32 {
             return;
@@ -50,7 +51,8 @@ impl Lap {
         self.samples.push(likeness());
     }
 
-    /// What a generation looks like if it is on the cycle, unless its phase was not sampled.
+    /// Gives the likeness that a generation has if it is on the cycle, or None if its phase was not
+    /// sampled.
     #[inline]
     pub(super) fn expected(&self, generation: u32, period: u32) -> Option<Likeness> {
         let phase = match generation.checked_sub(self.first) {

@@ -25,16 +25,19 @@ use super::quantity::{Quantity, Reading};
 use super::supervisor::{read_state, write_state};
 use crate::life::{Boundary, Cells};
 
-/// The common periods of ash divide this, so they show in two fingerprints in a row.
+/// The shortest interval between marks. The common periods of ash divide it, so they show as two
+/// equal fingerprints in a row.
 pub(super) const BASE_INTERVAL: u32 = 12;
 
-/// The generations between fingerprints. A long run can afford to notice its cycle later.
+/// Gives the generations between marks, the fingerprints that the search for a cycle keeps. A long
+/// run can afford to notice its cycle later, so its interval is longer, up to `most`.
 pub(super) fn mark_interval(plan: &Plan, most: u32) -> u32 {
     (BASE_INTERVAL * (plan.timeline.last / 600)).clamp(BASE_INTERVAL, most)
 }
 
-/// Makes a run that needs no other quantity from its populations, which are given by generation.
-/// They must be known up to its first repeat, or else to its last generation.
+/// Builds the results of a run that needs no quantity but the population. `populations` gives the
+/// values for a range of generations. They must be known up to the run's first repeat, or else up
+/// to its last generation.
 pub(super) fn run_from_populations<I: Iterator<Item = u32>>(
     plan: &Plan,
     number: u64,
@@ -74,28 +77,32 @@ enum Watching<C> {
     Nothing,
 }
 
-/// `C` is the scheduler's copy of a world's cells.
+/// Follows one run. `C` is the type of the scheduler's copy of a world's cells, and "the subject"
+/// is the run's world as a [`Subject`].
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tracker<C> {
     /// The generation that was observed last.
     generation: u32,
-    /// Whether the subject was just resumed, and so holds the generation before that.
+    /// Whether the subject was just resumed, and so holds the generation before `generation`.
     is_resuming: bool,
-    /// Whether the subject came to its generation by a step.
+    /// Whether the subject came to its generation by a step, so that the one before can be saved.
     has_stepped: bool,
+    /// The generations between marks.
     interval: u32,
+    /// Chooses the hash function of the fingerprints. It changes after each false alarm.
     salt: u64,
     watching: Watching<C>,
     settling: Option<Settling>,
     settled_world: Option<Cells>,
     record: Record,
     frames: Frames,
-    /// From the proof on, a run is nearly over, and is not saved.
+    /// Set once a run on the plane is proved to repeat. The run is then nearly over, and is not
+    /// saved.
     #[serde(skip)]
     proof: Option<Proof>,
 }
 
-/// On the plane, the readings are known to repeat.
+/// The knowledge that the readings of a run on the plane repeat for ever.
 #[derive(Clone, Copy)]
 struct Proof {
     period: u32,
@@ -104,7 +111,7 @@ struct Proof {
 }
 
 impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
-    /// Starts a run, or goes on with it from what [`Tracker::save`] wrote. It may be over at once.
+    /// Starts a run, or resumes it from what [`Tracker::save`] wrote. The run may be over at once.
     pub(super) fn begin<S: Subject<Cells = C>>(
         plan: &Plan,
         interval: u32,
@@ -158,7 +165,8 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         self.has_stepped && self.proof.is_none()
     }
 
-    /// Saves the generation before the present one, since the unrest that is read next needs both.
+    /// Saves the tracker with the cells of the previous generation. A resumed run steps from there,
+    /// since the next unrest needs both generations.
     pub(super) fn save<S: Subject<Cells = C>>(
         &mut self,
         world: &mut S,
@@ -181,7 +189,7 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         matches!(&self.watching, Watching::Cycle(search) if search.may_rewind())
     }
 
-    /// Whether nothing but the record keeps the run going.
+    /// Whether the run goes on only to complete its series, sums and worlds.
     #[inline]
     fn is_only_recording(&self) -> bool {
         match &self.watching {
@@ -220,7 +228,8 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         next_look.saturating_sub(self.generation + 1) as usize
     }
 
-    /// Takes note of quiet steps. `values` gives their readings, by the indices of the steps.
+    /// Records `steps` steps that need no look at the world. `values` gives a quantity's values for
+    /// a range of those steps, which are numbered from 0.
     #[inline]
     pub(super) fn skip<I: Iterator<Item = u32>>(
         &mut self,
@@ -238,7 +247,8 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         }
     }
 
-    /// Takes note of a step, and may put the subject back to an earlier generation.
+    /// Records one step and looks at the world. The subject may be put back to an earlier
+    /// generation.
     #[inline]
     pub(super) fn observe(
         &mut self,
@@ -292,8 +302,8 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         self.frames.offer(self.generation, |index| world.cells_at(plan.needs.worlds[index]));
     }
 
-    /// Declares that from the present generation on, a world on the plane repeats but for the
-    /// places of its ships. Nothing comes of that if the run is about to end anyway.
+    /// Declares that a world on the plane repeats from the present generation on, apart from the
+    /// places of its ships. Does nothing if the run is about to end anyway.
     pub(super) fn expect_period(&mut self, plan: &Plan, period: u32, world: &impl Subject) {
         let last = plan.timeline.last;
         let compared = self.generation + MAX_PERIOD as u32 + period;
@@ -322,6 +332,7 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         }
     }
 
+    /// Acts on a verdict of the search for a cycle.
     fn follow(
         &mut self,
         plan: &Plan,
@@ -350,7 +361,8 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
                     && settling.at + settling.period <= plan.timeline.last
                 {
                     self.settling = Some(settling);
-                    // One period on, it is the world in which the run settled.
+                    // One period after settling, the world is again the one in which the run
+                    // settled.
                     self.settled_world = (plan.needs.avalanches > 0).then(|| world.cells());
                 }
                 self.watching = if awaits_twin {

@@ -4,16 +4,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::plan::{MIN_PLANE_SETTLING, Settling};
 
+/// The longest period of the population that counts as settling.
 pub(super) const MAX_PERIOD: usize = 60;
 /// Populations are compared in batches, which is far quicker than one by one.
 const BATCH: usize = 2048;
 
+/// Finds, for each period up to [`MAX_PERIOD`], since when the population has had that period.
 #[derive(Serialize, Deserialize)]
 pub(super) struct PopulationPeriod {
+    /// The number of generations so far.
     generations: u32,
-    /// The latest populations. The first `MAX_PERIOD` were compared, or stand for none.
+    /// The latest populations. The first `MAX_PERIOD` have already been compared, or are
+    /// placeholders for the time before generation 0.
     recent: Vec<u32>,
-    /// Entry p − 1 is the last generation that differed from the one p before it, or had none.
+    /// Entry p − 1 is the last generation whose population differed from that of p generations
+    /// earlier. The generations before p count as differing.
     broken_at: Vec<u32>,
 }
 
@@ -46,8 +51,8 @@ impl PopulationPeriod {
         self.recent.drain(..length - MAX_PERIOD);
     }
 
-    /// Goes on to generation `last`, which is a whole number of periods ahead. The latest period
-    /// must lie so far into the cycle that all it is compared with is on the cycle too.
+    /// Skips to generation `last`, which must be a whole number of periods ahead. The latest
+    /// `period` generations, and the `MAX_PERIOD` before them, must all be on the cycle.
     pub(super) fn repeat_until(&mut self, last: u32, period: u32) {
         self.compare();
         let skipped = last + 1 - self.generations;
@@ -85,7 +90,8 @@ fn equal_at_the_end(these: &[u32], those: &[u32]) -> usize {
 mod tests {
     use super::*;
 
-    /// Its population has no period of 60 or less, but may have one over the last 240 generations.
+    /// The population here has no period of 60 or less, but may have one over the last 240
+    /// generations.
     #[test]
     fn the_end_of_a_long_period_counts_as_it_would_if_stepped() {
         let mut settlings = Vec::new();

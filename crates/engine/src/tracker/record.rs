@@ -17,7 +17,7 @@ use crate::life::{Every, Timeline};
 use crate::plan::{FinishedRun, Plan};
 use crate::quantity::{Quantity, Reading};
 
-/// The most readings of a cycle that are held at once. Unit tests reach a lower limit.
+/// The most readings of a cycle that are held at once. Unit tests use a lower limit.
 const MAX_SEGMENT: usize = if cfg!(test) { 10 } else { 1 << 12 };
 
 #[derive(Serialize, Deserialize)]
@@ -36,10 +36,10 @@ struct SumRecord {
     cells: u64,
 }
 
-/// Readings that recur every `period` generations.
+/// Consecutive readings from one period of a cycle. They recur every `period` generations.
 #[derive(Serialize, Deserialize)]
 struct CycleSegment {
-    /// The number of the first.
+    /// The number of the first reading.
     first: u32,
     period: u32,
     readings: Vec<Reading>,
@@ -47,13 +47,15 @@ struct CycleSegment {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
-    /// The first reading that is not entered. After a rewind, the earlier ones come again.
+    /// The number of the first reading that has not been entered. Earlier readings come again after
+    /// a rewind, and are not entered twice.
     unseen: u32,
-    /// The last reading that is needed.
+    /// The number of the last reading that is needed: the last generation plus the greatest lag.
     pub(super) last: u32,
     series: Vec<SeriesRecord>,
     sums: Vec<SumRecord>,
-    /// The part of the cycle that is being taken, and the number of the reading after the cycle.
+    /// The segment of the cycle that is being collected, and the number of the first reading after
+    /// the cycle.
     cycle: Option<(CycleSegment, u32)>,
 }
 
@@ -83,7 +85,8 @@ impl Record {
         self.cycle.is_some()
     }
 
-    /// Enters `count` readings from number `first`. `values` gives some by their indices among them.
+    /// Enters `count` readings from number `first` on. `values` gives a quantity's values for a
+    /// range of those readings, counted from `first`.
     #[inline]
     pub(super) fn add_all<I: Iterator<Item = u32>>(
         &mut self,
@@ -102,7 +105,7 @@ impl Record {
             let index = |generation: u32| (generation + quantity.lag() - first) as usize;
             values(quantity, index(generations.start)..index(generations.end))
         };
-        // The generations that are known from now on.
+        // These readings give a quantity's values for the generations before `end`.
         let end =
             |quantity: Quantity| new.end.saturating_sub(quantity.lag()).min(timeline.last + 1);
         for SeriesRecord { quantity, values, due } in &mut self.series {
@@ -142,7 +145,7 @@ impl Record {
 
     /// Declares that the worlds repeat from the present generation on.
     pub(super) fn expect_cycle(&mut self, timeline: &Timeline, generation: u32, period: u32) {
-        // The readings of a quantity that lags repeat only so much later.
+        // The readings of a quantity with a lag begin to repeat later by that lag.
         let first = generation + (self.last - timeline.last).max(1);
         if self.unseen.max(first) <= self.last {
             let readings = Vec::with_capacity(MAX_SEGMENT.min(period as usize));
@@ -150,6 +153,7 @@ impl Record {
         }
     }
 
+    /// Enters the collected segment in all series and sums, wherever it recurs.
     fn enter_segment(&mut self, timeline: &Timeline) {
         let Some((mut segment, end)) = self.cycle.take() else { return };
         debug_assert!(end - segment.period <= self.unseen);

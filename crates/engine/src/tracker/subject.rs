@@ -19,25 +19,26 @@ pub(crate) trait Rewindable {
     /// A copy of one world's cells.
     type Cells: PartialEq + Serialize + DeserializeOwned;
 
-    /// Goes to a generation. The unrest that the next step reads may mean nothing.
+    /// Puts the world back to a generation. The unrest that the next step reads may be meaningless.
     fn restore(&mut self, generation: u32, snapshot: Snapshot<Self::Cells>);
 
     fn snapshot(&self) -> Snapshot<Self::Cells>;
 
-    /// Whether the cells are those of a snapshot. Unless this is replaced, equal worlds must have
-    /// equal copies.
+    /// Whether the cells equal those of a snapshot. The default compares copies, so it needs equal
+    /// worlds to have equal copies.
     fn is_like(&self, earlier: &Snapshot<Self::Cells>, with_twin: bool) -> bool {
         let now = self.snapshot();
         now.own == earlier.own && (now.twin == earlier.twin || !with_twin)
     }
 
-    /// A recent generation and its cells, if one was kept. It only saves a replay from 0.
+    /// Gives a rewind point, which is a recent generation and its cells, if one was kept. A rewind
+    /// point only saves stepping again from generation 0.
     fn take_rewind_point(&mut self) -> Option<(u32, Snapshot<Self::Cells>)>;
 
     fn fingerprint(&mut self, salt: u64, with_twin: bool) -> u64;
 }
 
-/// What a tracker needs besides.
+/// What a tracker needs of a run's world, besides what the search for a cycle needs.
 pub(crate) trait Subject: Rewindable {
     /// Names the form of a saved run. Change it with the cells' layout, the fingerprints or the
     /// tracker's fields: a run that was saved under another name starts again.
@@ -46,13 +47,15 @@ pub(crate) trait Subject: Rewindable {
     /// Goes to generation 0. Fails if the start cannot be read.
     fn restart(&mut self) -> Result<Reading>;
 
-    /// The generation before. There must have been a step since the last restart or restore.
+    /// Copies the previous generation. There must have been a step since the last restart or
+    /// restore.
     fn previous_snapshot(&self) -> Snapshot<Self::Cells>;
 
-    /// The run's own world.
+    /// Copies the run's own world, not its twin.
     fn cells(&self) -> Cells;
 
-    /// The same in a generation that is a whole number of periods ahead. Only ships make it differ.
+    /// Gives the run's own world in a generation that is a whole number of periods ahead. Only the
+    /// places of ships make it differ from the present world.
     fn cells_at(&self, _generation: u32) -> Cells {
         self.cells()
     }

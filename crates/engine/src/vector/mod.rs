@@ -1,4 +1,4 @@
-//! The few vector operations that the kernel needs, and the choice of who provides them.
+//! The few vector operations that the kernel needs, and the choice of a back end to provide them.
 //!
 //! This module and its back ends hold all of the crate's `unsafe`. A back end's type is private,
 //! and only [`Backend::run`] hands it to generic code, after the CPU was found to support it. So
@@ -41,7 +41,7 @@ pub(crate) use self::portable::OneLane;
 /// The most lanes that any back end has.
 pub(crate) const MAX_LANES: usize = 8;
 
-/// Some 64-bit lanes. `+` wraps in each lane.
+/// A vector of 64-bit lanes. `+` wraps in each lane.
 ///
 /// # Safety
 ///
@@ -71,7 +71,7 @@ pub(crate) unsafe trait Vector:
     /// Moves each word to the lane before, and puts `word` in the last.
     fn push_back(self, word: u64) -> Self;
 
-    /// Any function of three bits: bit 4a + 2b + c of `TABLE`.
+    /// Computes any function of three bits. Each result is bit 4a + 2b + c of `TABLE`.
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         let is = |input: Self, bit: i32| input ^ Self::splat(if bit == 0 { u64::MAX } else { 0 });
@@ -87,7 +87,7 @@ pub(crate) unsafe trait Vector:
         unsafe { slice::from_raw_parts(std::ptr::from_ref(self).cast(), Self::LANES) }
     }
 
-    /// The first words of a list, wherever they lie in memory.
+    /// Loads the first `LANES` words of a list, which need not be aligned.
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
         // SAFETY: the slice has the size of `Self`, for which any bits are valid.
@@ -173,7 +173,7 @@ pub(crate) trait Task {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest that this CPU has.
+    /// The fastest engine that this CPU supports.
     #[default]
     Auto,
     /// x86-64 with AVX-512F and VPOPCNTDQ.
@@ -249,7 +249,7 @@ enum InstructionSet {
 }
 
 impl Backend {
-    /// What this CPU supports, fastest first.
+    /// Lists the back ends that this CPU supports, the fastest first.
     fn supported() -> impl Iterator<Item = (Engine, Self)> {
         let all = [
             #[cfg(target_arch = "x86_64")]
@@ -274,7 +274,8 @@ impl Backend {
         }
     }
 
-    /// For work that goes on after [`Engine::check`] has had its say.
+    /// Falls back to the portable back end instead of failing, for callers that have already used
+    /// [`Engine::check`].
     pub(crate) fn or_portable(wanted: Engine) -> Self {
         Self::new(wanted).unwrap_or(Self(InstructionSet::Portable))
     }
@@ -293,13 +294,13 @@ impl Backend {
     #[inline]
     pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         match self.0 {
-            // SAFETY: only `supported` makes this set, and only if the CPU has the features.
+            // SAFETY: only `supported` makes this variant, and only if the CPU has the features.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx512 => unsafe { avx512::run(task) },
-            // SAFETY: likewise.
+            // SAFETY: only `supported` makes this variant, and only if the CPU has the features.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => unsafe { avx2::run(task) },
-            // SAFETY: likewise.
+            // SAFETY: only `supported` makes this variant, and only if the CPU has the features.
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => unsafe { neon::run(task) },
             InstructionSet::Portable => portable::run::<2, false, T>(task),

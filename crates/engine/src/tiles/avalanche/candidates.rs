@@ -1,19 +1,20 @@
 //! The cells that may be flipped: those that are alive or have a live neighbour.
 //!
-//! They are counted for each row of each tile, and for each row of tiles. So the nth in reading
-//! order is found by going down the world, and then along one of its rows.
+//! These candidates are counted for each row of each tile, and for each row of tiles. The nth
+//! candidate in reading order is then found by going down the world, and along one of its rows.
 
 use super::tile_set::TileSet;
 use crate::life::{Block, Point, Size, ones};
 use crate::tiles::Universe;
 use crate::vector::{Backend, Lines};
 
-/// Of the even or of the odd generations, which differ wherever a blinker is.
+/// The counts of candidates in either the even or the odd generations. The two differ wherever
+/// there is a blinker.
 pub(super) struct Candidates {
     backend: Backend,
-    /// By row of tiles, then tile, then row of cells.
+    /// The counts, indexed by row of tiles, then tile, then row of cells.
     counts: Vec<Vec<[u8; 64]>>,
-    /// By row of tiles.
+    /// The count in each row of tiles.
     totals: Vec<u64>,
     /// The tiles whose counts may be out of date.
     pub(super) stale: TileSet,
@@ -26,7 +27,7 @@ impl Candidates {
         Self { backend, counts, totals: vec![0; rows], stale: TileSet::default() }
     }
 
-    /// Of c candidates, number ⌊draw × c / 2⁶⁴⌋; none in an empty world.
+    /// Chooses candidate number ⌊draw × c / 2⁶⁴⌋ out of c. Gives None in an empty world.
     pub(super) fn choose(&mut self, universe: &Universe, draw: u64) -> Option<Point> {
         self.backend.accelerate(
             #[inline(always)]
@@ -62,7 +63,7 @@ impl Candidates {
     }
 }
 
-/// Which of some consecutive groups holds an item, and its index there.
+/// Finds which of some consecutive groups holds item `index`, and the item's index in that group.
 fn locate(mut index: u64, sizes: impl Iterator<Item = u64>) -> Option<(usize, u64)> {
     for (group, size) in sizes.enumerate() {
         if index < size {
@@ -73,6 +74,7 @@ fn locate(mut index: u64, sizes: impl Iterator<Item = u64>) -> Option<(usize, u6
     None
 }
 
+/// Gives the candidates in one tile: the live cells, widened by one cell on all sides.
 #[inline(always)]
 fn in_tile(universe: &Universe, number: u32) -> Block {
     let site = universe.site(number);

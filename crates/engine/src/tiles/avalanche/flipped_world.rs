@@ -1,9 +1,10 @@
-//! A settled world after a flip, which is copied, compared and hashed only where it is stirred.
+//! A settled world after a flip. It is copied, compared and hashed only where the avalanche has
+//! reached.
 //!
 //! A tile is *touched* once it has been awake since the flip. Every other tile has slept all along,
 //! so the universe's two buffers still hold its even and its odd generations. A copy of the world
-//! therefore needs only the touched tiles, and those that are touched after it was taken were then
-//! as they were at the flip.
+//! therefore needs only the touched tiles. A tile that is missing from a copy was, at the time of
+//! the copy, still as it was at the flip.
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::Result;
@@ -15,7 +16,7 @@ use crate::plan::Plan;
 use crate::tiles::Universe;
 use crate::tracker::{Rewindable, Snapshot};
 
-/// The world at some generation of the avalanche.
+/// A copy of the world at some generation of the avalanche.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct TouchedTiles {
     generation: u32,
@@ -46,7 +47,7 @@ fn steps_back_to(parity: usize, generation: u32) -> usize {
 /// All that it takes to go on with an avalanche.
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedWorld {
-    /// Now, and one step back.
+    /// The present generation and the previous one.
     cells: [Cells; 2],
     touched: Vec<u32>,
     at_flip: TouchedTiles,
@@ -54,7 +55,8 @@ pub(super) struct SavedWorld {
     size: u64,
 }
 
-/// Each tile's share of a fingerprint, for the universe's two buffers.
+/// Each tile's share of the fingerprint, for each of the universe's two buffers. Only stale tiles
+/// are hashed again.
 #[derive(Default)]
 struct FingerprintCache {
     salt: Option<u64>,
@@ -65,25 +67,28 @@ struct FingerprintCache {
 
 pub(super) struct FlippedWorld {
     universe: Universe,
-    /// Counted from the flip.
+    /// The generations since the flip.
     pub(super) generation: u32,
-    /// The unrest of the generations up to two back, which is all that is known.
+    /// The avalanche's size so far: the sum of the unrest up to two generations ago. Later unrest
+    /// is not known yet.
     pub(super) size: u64,
     touched: TileSet,
     at_flip: TouchedTiles,
-    /// The older first.
+    /// Copies of two earlier generations, the older first.
     rewind_points: [Option<TouchedTiles>; 2],
     fingerprints: FingerprintCache,
-    /// For the universe's two buffers.
+    /// The cells that may be flipped, for each of the universe's two buffers.
     candidates: [Candidates; 2],
-    /// What [`FlippedWorld::is_still`] found: before the flip, since the flip, and where not.
+    /// Whether [`FlippedWorld::is_still`] found the world still before the flip.
     was_still: bool,
+    /// Whether the world has been found still since the flip.
     is_known_still: bool,
+    /// The tile that was last found to change.
     changing_tile: Option<u32>,
 }
 
 impl FlippedWorld {
-    /// A world that is yet to be flipped.
+    /// Loads a settled world, which is yet to be flipped.
     pub(super) fn new(plan: &Plan, cells: &Cells) -> Self {
         let condition = plan.setup.condition;
         let universe = Universe::on(plan.backend, condition.grid(), plan.rule);
@@ -158,7 +163,7 @@ impl FlippedWorld {
         self.touched.members().iter().for_each(|&number| self.universe.wake(number));
     }
 
-    /// Tells whether the world is now what it was two generations before.
+    /// Steps one generation, and tells whether the world is now what it was two generations before.
     #[inline]
     pub(super) fn step(&mut self) -> Result<bool> {
         self.universe.awake_numbers().for_each(|number| _ = self.fingerprints.stale.insert(number));
@@ -166,7 +171,8 @@ impl FlippedWorld {
         self.generation += 1;
         self.touch_awake_tiles();
         if self.generation == 1 {
-            // Generation 0 is not the result of a step, so no tile near the flip may sleep on it.
+            // Generation 0 is not the result of a step, so no tile near the flip may sleep through
+            // the second step.
             self.wake_touched_tiles();
             return Ok(false);
         }
@@ -191,8 +197,10 @@ impl FlippedWorld {
         self.universe.tile_numbers().filter(|&number| self.is_changing(number))
     }
 
-    /// Only a touched tile can change in a world that was still. In any other, one that changed
-    /// after the last avalanche very likely does so now.
+    /// Whether the world equals its previous generation.
+    ///
+    /// If the world was still before the flip, only a touched tile can change. Otherwise the tile
+    /// that changed after the last avalanche very likely still does, so it is tried first.
     pub(super) fn is_still(&mut self) -> bool {
         let is_changing = |&number: &u32| self.is_changing(number);
         let found = if self.was_still {
@@ -213,7 +221,7 @@ impl FlippedWorld {
         copy
     }
 
-    /// The touched tile with this index, in a copy's latest even or odd generation.
+    /// Gives touched tile number `index` in a copy's latest even or odd generation.
     fn block_of<'a>(&'a self, copy: &'a TouchedTiles, index: usize, parity: usize) -> &'a Block {
         let block = copy.block(index, parity).or(self.at_flip.block(index, parity));
         block.expect("each touched tile is kept as it was at the flip")

@@ -1,8 +1,9 @@
 //! The avalanches of a run: a flip, the time until the world repeats, and the next flip.
 //!
-//! An avalanche ends on a cycle, where the world is again what it was at generation `duration`.
-//! So the next one starts where the search for that cycle ends. Most ash has period 1 or 2, which
-//! shows as soon as no tile is stirred. Any other period is left to the search that runs use.
+//! An avalanche ends on a cycle, where the world is again what it was at generation `duration`. So
+//! the next avalanche starts where the search for that cycle ends. Most ash has period 1 or 2,
+//! which shows as soon as no tile differs from two generations ago. Any other period is left to the
+//! [`CycleSearch`] that runs use.
 
 mod candidates;
 mod flipped_world;
@@ -24,23 +25,24 @@ const SAVED_AS: &str = "avalanches 1";
 /// The generations between rewind points.
 const REWIND_INTERVAL: u32 = 48;
 
-/// How far a chain has come, but for its world.
+/// The state of a chain, apart from its world.
 #[derive(Serialize, Deserialize)]
 struct ChainState {
     run: FinishedRun,
-    /// Those that the supervisor has not got yet.
+    /// The avalanches that have not been handed to the supervisor yet.
     recent: Vec<Avalanche>,
-    /// That of the world before the flip.
+    /// The period of the world before the flip.
     period: u32,
     salt: u64,
     under_way: Option<UnderWay>,
 }
 
+/// The avalanche that is being followed.
 #[derive(Serialize, Deserialize)]
 struct UnderWay {
     flip: (u32, u32),
     search: CycleSearch<TouchedTiles>,
-    /// The generation in which it seems to have settled, and its size if it has.
+    /// The generation at which the avalanche seems to have settled, and its size in that case.
     proposed: Option<(u32, u64)>,
 }
 
@@ -50,12 +52,12 @@ pub(crate) struct Chain<'a> {
     world: FlippedWorld,
     draws: ChaCha8Rng,
     state: ChainState,
-    /// The avalanches whose share of the steps the supervisor has been told.
+    /// The number of avalanches that have been reported to the supervisor as progress.
     reported: u32,
 }
 
 impl<'a> Chain<'a> {
-    /// Of a run that has settled in `world`.
+    /// Starts the chain of a run that has settled in `world`.
     pub(crate) fn new(plan: &'a Plan, run: FinishedRun, world: Cells) -> Self {
         let period = run.settling.map_or(1, |settling| settling.period);
         Self {
@@ -67,10 +69,10 @@ impl<'a> Chain<'a> {
         }
     }
 
-    /// None unless the state was saved by a chain.
+    /// Resumes a saved chain. Gives None if `saved` is not the state of a chain.
     pub(crate) fn resume(plan: &'a Plan, saved: &[u8]) -> Option<Self> {
         let (state, world): (ChainState, SavedWorld) = read_state(SAVED_AS, saved)?;
-        // It was saved during an avalanche, which has had its draw.
+        // The chain was saved during an avalanche, whose flip has already been drawn.
         let draws = plan.setup.flips(state.run.number, state.run.avalanches.count + 1);
         Some(Self { plan, world: FlippedWorld::resume(plan, world), draws, state, reported: 0 })
     }
@@ -96,7 +98,8 @@ impl<'a> Chain<'a> {
         Ok(())
     }
 
-    /// Starts the next avalanche, if there is one.
+    /// Starts the next avalanche. Gives false if the chain is complete, its last avalanche did not
+    /// settle, or the world is empty.
     pub(crate) fn flip(&mut self) -> bool {
         let totals = self.state.run.avalanches;
         if totals.count == self.plan.needs.avalanches || totals.settled < totals.count {
@@ -142,8 +145,8 @@ impl<'a> Chain<'a> {
         Ok(avalanche)
     }
 
-    /// Shows the search the present generation. Once it has ended, gives the settling and the size
-    /// if there are any.
+    /// Shows the present generation to the search. Gives None while the search goes on,
+    /// `Some(None)` if it found no cycle, and otherwise the settling and the size.
     #[inline]
     fn observe(&mut self) -> Option<Option<(Settling, u64)>> {
         loop {
@@ -155,7 +158,7 @@ impl<'a> Chain<'a> {
                 Some((at, size)) if generation == *at + 1 => *size = world.size,
                 _ => {}
             }
-            // Ash of period 1 or 2 mostly ends as that again, and then nothing is rewound.
+            // Ash of period 1 or 2 mostly settles into such ash again, which needs no rewind point.
             if generation.is_multiple_of(REWIND_INTERVAL)
                 && generation > 0
                 && self.state.period > 2
@@ -187,7 +190,8 @@ impl<'a> Chain<'a> {
         }
     }
 
-    /// A whole chain counts as one run's worth of steps, shared evenly among its avalanches.
+    /// Polls the supervisor, and saves the chain if it orders that. As progress, a whole chain
+    /// counts as one run's worth of steps, shared evenly among its avalanches.
     fn follow_orders(&mut self, supervisor: &mut dyn Supervisor) -> Result<()> {
         let ChainState { run, .. } = &self.state;
         let steps_by = |avalanches: u32| {

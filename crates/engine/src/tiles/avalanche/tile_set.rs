@@ -1,14 +1,14 @@
-//! A set of tiles that is listed and emptied in the time of its members alone.
+//! A set of tiles. Listing or emptying it takes time for its members only, not for the whole world.
 
 #[derive(Default)]
 pub(super) struct TileSet {
-    /// In the order in which they came.
+    /// The members, in the order in which they were inserted.
     members: Vec<u32>,
     is_member: Vec<bool>,
 }
 
 impl TileSet {
-    /// Tells whether the tile is new.
+    /// Adds a tile, and tells whether it is new to the set.
     #[inline]
     pub(super) fn insert(&mut self, number: u32) -> bool {
         if self.is_member.len() <= number as usize {

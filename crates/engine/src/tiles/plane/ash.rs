@@ -1,4 +1,4 @@
-//! Finds out that the core, which is a world without its lifted ships, repeats.
+//! Detects that the core repeats. The core is the world without its lifted ships.
 
 use super::core::Core;
 use super::layer::Layer;
@@ -9,9 +9,9 @@ use crate::tracker::Snapshot;
 /// A core that repeats for good, unless a ship comes near it.
 #[derive(Clone, Copy)]
 pub(super) struct Ash {
-    /// Not always the shortest.
+    /// A period of the core, though not always the shortest.
     pub(super) period: u32,
-    /// Holds all its phases. None if it is empty.
+    /// A box that holds all phases of the core, or None if the core is empty.
     pub(super) bounds: Option<Rect>,
 }
 
@@ -19,11 +19,12 @@ pub(super) struct Ash {
 struct CoreCopy {
     generation: u32,
     population: u32,
+    /// The result of [`motion`], which is compared before the cells are.
     motion: u64,
     cells: Snapshot<Cells>,
 }
 
-/// Must start afresh whenever the core gains or loses a ship.
+/// The search for the core's period. It must start afresh whenever the core gains or loses a ship.
 #[derive(Default)]
 pub(super) struct AshSearch {
     copy: Option<CoreCopy>,
@@ -31,6 +32,7 @@ pub(super) struct AshSearch {
 }
 
 impl AshSearch {
+    /// Copies the core for later generations to be compared with, unless its period is known.
     pub(super) fn keep_copy(&mut self, core: &Core, generation: u32) {
         if self.found.is_none() {
             let population = core.population();
@@ -39,11 +41,13 @@ impl AshSearch {
         }
     }
 
+    /// Gives the ash, once the core is known to repeat.
     pub(super) fn look(&mut self, core: &Core, generation: u32) -> Option<Ash> {
         if self.found.is_none() {
             let period = self.period(core, generation)?;
             let bounds = core.layers().filter_map(Layer::previous_bounds).reduce(Rect::union);
-            // No phase can be further from this one than it has steps to get there.
+            // A pattern grows by at most one cell a step, so a margin of `period` holds every
+            // phase.
             self.found = Some(Ash { period, bounds: bounds.map(|rect| widened(rect, period)) });
         }
         self.found
@@ -61,7 +65,8 @@ impl AshSearch {
     }
 }
 
-/// A hash of the tiles that are stirred, which spares most copies of a large and quiet world.
+/// Hashes the tiles that differ from two generations ago. Comparing this hash first spares most
+/// copies of a large and quiet world.
 fn motion(core: &Core) -> u64 {
     let mut hash = 0u64;
     for layer in core.layers() {

@@ -1,5 +1,6 @@
-//! The middle of the plane as one array, for a core that is small and whose population is all that
-//! is read. It sleeps as tiles do, but in strips of a few rows, so a step costs less than half.
+//! The board is the middle of the plane as one array. It holds a core that is small, when only the
+//! population is counted. The board sleeps as tiles do, but in strips of a few rows, so a step
+//! costs less than half as much.
 //!
 //! The board is cut into columns of 64 cells. A column keeps its even and its odd rows apart, so
 //! that a vector of each is a strip, and the rows above and below are the same vectors moved by one
@@ -12,7 +13,7 @@ use crate::quantity::{Quantity, Reading};
 use crate::vector::{Backend, Task, Vector};
 
 const COLUMNS: usize = 11;
-/// Of an even and an odd row.
+/// The most pairs of rows in a column. A pair is an even row and the odd row below it.
 const MAX_PAIRS: usize = 256;
 
 /// One generation of a column.
@@ -21,7 +22,7 @@ const MAX_PAIRS: usize = 256;
 struct BoardColumn {
     /// The even rows, and the odd ones.
     rows: [[u64; MAX_PAIRS]; 2],
-    /// Of each pair of rows.
+    /// The population of each pair of rows.
     populations: [u64; MAX_PAIRS],
 }
 
@@ -31,19 +32,22 @@ type Strips = [u64; COLUMNS];
 pub(super) struct Board {
     backend: Backend,
     rule: CompiledRule,
-    /// The pairs of rows in a strip and in the board.
+    /// The pairs of rows in a strip, one for each lane of a vector.
     lanes: usize,
+    /// The pairs of rows in a column.
     pairs: usize,
     /// The even and the odd generation.
     columns: [Vec<BoardColumn>; 2],
     populations: [u64; 2],
     parity: usize,
+    /// The strips that the next step must compute.
     awake: Strips,
-    /// Those that differ from two generations ago.
+    /// The stirred strips, which are those that differ from two generations ago.
     stirred: Strips,
-    /// Those that may hold cells.
+    /// The strips that may hold live cells.
     used: Strips,
-    /// Loaded cells are not the result of a step, so they prove nothing about the second one.
+    /// Whether the cells were just loaded. They are then not the result of a step, so the strips
+    /// that are awake must stay awake for the second step.
     is_fresh: bool,
 }
 
@@ -83,7 +87,8 @@ impl Board {
         self.is_fresh = true;
     }
 
-    /// The place, counted in tiles, of the top left one. The origin is near the middle.
+    /// The place of the top left tile, counted in tiles. The origin is near the middle of the
+    /// board.
     fn corner(&self) -> Point {
         (-(COLUMNS as i64 / 2), -(self.pairs as i64 / 64))
     }
@@ -102,7 +107,8 @@ impl Board {
         ((column - left) as usize, (row - top) as usize * 32)
     }
 
-    /// Flips cells in one row of a tile, now or one step back. They must be in the room.
+    /// Flips cells in one row of a tile, now or one step back. The cells must lie within
+    /// [`Board::room`].
     pub(super) fn flip_row(&mut self, steps_back: usize, place: Point, y: usize, cells: u64) {
         if cells == 0 {
             return;
@@ -125,7 +131,8 @@ impl Board {
         self.awake[column + 1] |= around * (cells >> 63);
     }
 
-    /// Steps once for each reading, and gives the steps that it took before it was outgrown.
+    /// Steps once for each reading, and adds the population to it. Gives the number of steps, which
+    /// is smaller if the board was outgrown.
     pub(super) fn advance(&mut self, readings: &mut [Reading]) -> usize {
         self.backend.run(Advance(self, readings))
     }
@@ -160,7 +167,8 @@ impl Board {
         }
     }
 
-    /// A tile's even rows, its odd rows and their populations, unless it is off the board.
+    /// Gives a tile's even rows, its odd rows and the populations of its pairs, or None if the tile
+    /// is off the board.
     #[inline]
     fn tile(&self, steps_back: usize, place: Point) -> Option<[&[u64; 32]; 3]> {
         let (left, top) = self.corner();
@@ -189,14 +197,15 @@ impl Board {
         self.tile(1, place).map_or(0, |[.., populations]| populations.iter().sum::<u64>() as u32)
     }
 
-    /// The columns that had live cells in some rows of a tile, or in the row just before or after.
+    /// Gives a mask of the columns that had live cells in rows `first` to `last` of a tile, one
+    /// step back. The range is widened to whole pairs of rows.
     pub(super) fn previous_columns_at(&self, place: Point, first: usize, last: usize) -> u64 {
         let Some([even, odd, _]) = self.tile(1, place) else { return 0 };
         let pairs = first / 2..last / 2 + 1;
         even[pairs.clone()].iter().zip(&odd[pairs]).fold(0, |all, (even, odd)| all | even | odd)
     }
 
-    /// Whether a box of cells lies where there never were any.
+    /// Whether a box lies outside all strips that have held live cells.
     pub(super) fn is_unused(&self, rect: Rect) -> bool {
         let (left, top) = self.corner();
         let first_row = (rect.y - 64 * top).max(0);
@@ -211,6 +220,7 @@ impl Board {
         (first_column..last_column + 1).all(|column| self.used[column as usize] & strips == 0)
     }
 
+    /// Steps the strips that are awake. Gives false, and does nothing, if the board is outgrown.
     #[inline(always)]
     fn step<V: Vector>(&mut self, circuit: &impl Circuit) -> bool {
         let rim = 1 | 1 << (self.pairs / V::LANES - 1);
@@ -278,7 +288,7 @@ fn step_strip<V: Vector>(
     (population + lost, differences)
 }
 
-/// Some even or odd rows of the middle one of three columns.
+/// Loads a vector of the even or the odd rows of the middle column, from pair `first` on.
 #[inline(always)]
 fn row<V: Vector>([west, own, east]: [&BoardColumn; 3], parity: usize, first: usize) -> Row<V> {
     let cell = V::load(&own.rows[parity][first..]);
@@ -312,7 +322,8 @@ impl<V: Vector> Changes<V> {
         self.east_edge = self.east_edge | bit.and_not((either & V::splat(1 << 63)).zero_lanes());
     }
 
-    /// The strips that changed, and those that may see it: to the west, here, and to the east.
+    /// Gives the strips that changed, and the strips that can see the change in the western column,
+    /// in this one and in the eastern one.
     #[inline(always)]
     fn strips_to_wake(&self) -> (u64, [u64; 3]) {
         let stirred = any_lane(self.even_rows | self.odd_rows);

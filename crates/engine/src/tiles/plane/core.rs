@@ -1,4 +1,5 @@
-//! The part of a run that is stepped: on a board for as long as that will do, and else on tiles.
+//! The core is what remains of a world on the plane once its ships are lifted out. Only the core is
+//! stepped: on a board if it fits there and only its population is counted, and otherwise on tiles.
 
 use soupstat_base::error::Result;
 
@@ -13,7 +14,7 @@ use crate::tracker::{Rewindable, Snapshot};
 pub(super) struct Core<'a> {
     pub(super) tiles: TiledRun<'a>,
     board: Board,
-    /// A board counts nothing but the population.
+    /// Whether the plan needs no quantity but the population, which is all that a board counts.
     may_use_board: bool,
     is_on_board: bool,
 }
@@ -44,8 +45,8 @@ impl<'a> Core<'a> {
         }
     }
 
-    /// Steps on from a generation, and adds to a reading for each step. Fails if the core outgrows
-    /// its limit.
+    /// Steps once for each reading, and adds the core's counts to it. Fails if the core outgrows
+    /// its limit, with an error that names the generation.
     pub(super) fn advance(&mut self, generation: u32, readings: &mut [Reading]) -> Result<()> {
         let mut steps = 0;
         if self.is_on_board {
@@ -77,7 +78,7 @@ impl<'a> Core<'a> {
         });
     }
 
-    /// Allows [`Core::flip_row`] in a box.
+    /// Prepares for [`Core::flip_row`] within a box, by leaving the board if the box is not on it.
     pub(super) fn make_room(&mut self, rect: Rect) {
         if self.is_on_board && !self.board.room().encloses(rect) {
             self.leave_board();

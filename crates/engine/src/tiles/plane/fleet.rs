@@ -1,8 +1,9 @@
-//! The ships that have been lifted out of a world's tiles, for as long as nothing comes near them.
+//! The fleet is the ships that have been lifted out of a world, for as long as nothing comes near
+//! them. Their places are calculated, so they need no stepping.
 //!
-//! What stays on the tiles is the core. No influence travels faster than a cell a step, so a ship
-//! that has enough empty space around it is safe until the next check. All of this is judged in the
-//! generation before the present one, since unrest is read from both.
+//! What stays behind is the core. No influence travels faster than one cell a step, so a ship that
+//! has enough empty space around it is safe until the next check. Each check judges the previous
+//! generation, since unrest is read from that one as well as the present one.
 
 use super::core::Core;
 use super::ship::Ship;
@@ -13,13 +14,17 @@ use crate::tracker::Snapshot;
 
 /// The steps from one check to the next. The periods of the common ships divide it.
 pub(super) const CHECK_INTERVAL: u32 = 12;
-/// Each ship is compared with all before it. Any more stay on the tiles.
+/// The most ships in a fleet, since each new ship is compared with all earlier ones. Any more stay
+/// in the core.
 const MAX_SHIPS: usize = 4096;
 
+/// A ship in the fleet.
 struct Lifted {
     ship: Ship,
-    /// When it may first meet one of the ships that were lifted before it.
+    /// The first generation in which the ship may meet one that was lifted before it, or None if it
+    /// never does.
     meeting: Option<i64>,
+    /// Whether the ship was lifted since the last check.
     is_new: bool,
 }
 
@@ -35,7 +40,8 @@ impl Fleet {
         self.lifted.len() >= MAX_SHIPS
     }
 
-    /// Takes a ship off the tiles. That holds only if [`Fleet::check`] then finds it clear.
+    /// Takes a ship out of the core. [`Fleet::check`] must follow, and puts the ship back unless
+    /// its way is clear.
     pub(super) fn lift(&mut self, ship: Ship, core: &mut Core, generation: u32) {
         let meeting_with = |other: &Lifted| ship.track.meeting(&other.ship.track, generation - 1);
         let meeting = self.lifted.iter().filter_map(meeting_with).min();
@@ -44,7 +50,7 @@ impl Fleet {
     }
 
     /// Puts back the ships that might meet something before the next check. Tells whether the core
-    /// has gained or lost any since the last one.
+    /// has gained or lost any ships since the last check.
     pub(super) fn check(&mut self, core: &mut Core, generation: u32) -> bool {
         let mut has_changed = false;
         // A ship that is put back may be in the way of another.
@@ -73,7 +79,7 @@ impl Fleet {
         has_changed
     }
 
-    /// Works out the readings of the steps after a generation.
+    /// Works out what the ships add to the readings, from `generation` to the next check.
     pub(super) fn look_ahead(&mut self, generation: u32) {
         self.readings = Default::default();
         for Lifted { ship, .. } in &self.lifted {
@@ -83,7 +89,7 @@ impl Fleet {
         }
     }
 
-    /// Whether no ship will ever meet another, or come near a box.
+    /// Whether no ship will ever meet another, or come near the box that holds the core.
     pub(super) fn escapes(&self, core: Option<Rect>, generation: u32) -> bool {
         let core = core.map(Track::at_rest);
         self.lifted.iter().all(|Lifted { ship, meeting, .. }| {
@@ -96,7 +102,7 @@ impl Fleet {
         self.lifted.iter().map(|lifted| lifted.ship.period())
     }
 
-    /// Adds the ships, as they are in a generation, to a copy of the core that was moved by an offset.
+    /// Adds the ships of a generation to a copy of the core that was moved by an offset.
     pub(super) fn draw(&self, generation: u32, (dx, dy): Point, onto: &mut Snapshot<Cells>) {
         for Lifted { ship, .. } in &self.lifted {
             for ((x, y), [own_word, twin_word]) in ship.rows(generation) {
@@ -111,6 +117,7 @@ impl Fleet {
 }
 
 impl Lifted {
+    /// Whether nothing can affect the ship before the next check.
     fn is_clear(&self, core: &Core, generation: u32) -> bool {
         let next_check = generation + CHECK_INTERVAL;
         if self.meeting.is_some_and(|meeting| meeting <= next_check.into()) {
@@ -123,7 +130,8 @@ impl Lifted {
     }
 }
 
-/// Takes a ship off the tiles, or puts it back.
+/// Flips a ship's cells in the present and the previous generation, which takes the ship out of the
+/// core or puts it back.
 fn flip(ship: &Ship, core: &mut Core, generation: u32) {
     core.make_room(ship.track.swept(generation - 1, generation));
     for steps_back in [0, 1] {

@@ -1,16 +1,17 @@
-//! One world of a core, the run's own or its twin, on tiles or on a board.
+//! A layer is one world of a core, the run's own or its twin, whether on tiles or on a board.
 
 use super::board::Board;
 use crate::life::{Block, Cells, Point, Rect, block_bounds};
 use crate::tiles::universe::Universe;
 use crate::vector::Lines;
 
-/// Places are counted in tiles. What is previous is of the generation before the present one.
+/// Read access to a layer. Places are counted in tiles, and "previous" means the generation before
+/// the present one.
 pub(super) trait Layer {
-    /// Whether the last two generations follow each other for good.
+    /// Whether nothing is awake, so that the last two generations alternate for ever.
     fn is_asleep(&self) -> bool;
 
-    /// Visits the tiles that may differ from two generations ago.
+    /// Visits the stirred tiles, which are those that may differ from two generations ago.
     fn stirred_places(&self, visit: &mut dyn FnMut(Point));
 
     /// Visits at least the tiles that have live cells, now or one step back.
@@ -20,7 +21,8 @@ pub(super) trait Layer {
 
     fn previous_population_at(&self, place: Point) -> u32;
 
-    /// At least the columns that had live cells in some rows of a tile.
+    /// Gives a mask of the columns that had live cells in rows `first` to `last` of a tile. The
+    /// mask may have other columns too.
     fn previous_columns_at(&self, place: Point, first: usize, last: usize) -> u64;
 
     fn previous_bounds(&self) -> Option<Rect> {
@@ -34,12 +36,14 @@ pub(super) trait Layer {
         bounds
     }
 
-    /// A quick test that is true only if a box of cells is and was empty.
+    /// A quick test that a box is empty, now and in the previous generation. It may give false for
+    /// an empty box.
     fn is_unused(&self, _rect: Rect) -> bool {
         false
     }
 
-    /// True only if a box of cells was empty.
+    /// Tests that a box was empty in the previous generation. The test may give false for an empty
+    /// box.
     fn was_empty_in(&self, rect: Rect) -> bool {
         if self.is_unused(rect) {
             return true;
@@ -60,7 +64,7 @@ pub(super) trait Layer {
         true
     }
 
-    /// Adds the live cells, now or one step back, to others, moved by an offset.
+    /// Adds the live cells, now or one step back, to `onto`, moved by an offset.
     fn draw(&self, steps_back: usize, (dx, dy): Point, onto: &mut Cells) {
         self.used_places(&mut |(column, row)| {
             for (y, word) in (64 * row..).zip(self.block(steps_back, (column, row))) {

@@ -1,9 +1,12 @@
-//! Tiles on the plane, where a run ends once its whole future is proved.
+//! The scheduler for the plane, which ends a run once its whole future is proved.
 //!
-//! Ships that fly in empty space are found (`ship_search`), lifted out of the world, and put back before
-//! anything can reach them (`fleet`). What stays is the `core`, and only that is stepped. When it
-//! repeats (`ash`), and no ship can ever meet it or another ship (`track`), all readings repeat too, and the
-//! tracker fills in the rest of the run. Nothing here depends on the rule.
+//! Ships that fly in empty space are found (`ship_search`) and lifted out of the world. The lifted
+//! ships form the *fleet*, and each is put back before anything can reach it. What stays behind is
+//! the *core*, and only the core is stepped.
+//!
+//! Once the core repeats (`ash`), and no ship can ever meet the core or another ship (`track`), all
+//! readings repeat too. The tracker then fills in the rest of the run. The proof holds for any
+//! rule.
 
 mod ash;
 mod board;
@@ -48,7 +51,7 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
     let mut readings = [Reading::default(); CHECK_INTERVAL as usize];
     while let Some(run) = supervisor.next_run() {
         world.core.tiles.run = run;
-        // The interval is that of fingerprints, which are not taken on the plane.
+        // The interval between fingerprints does not matter, since none are taken on the plane.
         let mut tracker = Tracker::begin(plan, 1, supervisor.saved(run)?, &mut world)?;
         while !tracker.is_over() {
             let quiet = tracker.quiet_steps().min(world.steps_at_once() - 1);

@@ -13,12 +13,13 @@ use crate::quantity::Reading;
 use crate::tiles::tiled_run::TiledRun;
 use crate::tracker::{Rewindable, Snapshot, Subject};
 
-/// Slow searches, for rare ships and periods, begin when most soups are over. Unit tests begin sooner.
+/// The generation at which the slow searches for rare ships and periods begin. Most soups are over
+/// by then. Unit tests begin sooner.
 const FIRST_SLOW_SEARCH: u32 = if cfg!(test) { 60 } else { 3000 };
 
 pub(super) struct PlaneRun<'a> {
     pub(super) core: Core<'a>,
-    /// From a cell's true place to its place in the core and the fleet.
+    /// The offset from a cell's true place to its place in the core and the fleet.
     offset: Point,
     generation: u32,
     steps_since_check: u32,
@@ -26,13 +27,14 @@ pub(super) struct PlaneRun<'a> {
     quick_search: QuickSearch,
     fleet: Fleet,
     ash: AshSearch,
-    /// Once it is proved, the period with which the core and all readings repeat for good.
+    /// The period with which the core and all readings repeat for ever, once that is proved.
     period: Option<u32>,
 }
 
 impl<'a> PlaneRun<'a> {
     pub(super) fn new(plan: &'a Plan) -> Self {
-        // The start goes in the middle of the board, and of a tile, where it wakes no others.
+        // The start is centred on a tile in the middle of the board, so that it wakes few other
+        // tiles.
         let Rect { x, y, width, height } = plan.setup.place;
         let centring = |start: i64, side: u32| 32 - start - i64::from(side / 2);
         Self {
@@ -54,7 +56,8 @@ impl<'a> PlaneRun<'a> {
 
     /// The most steps that [`PlaneRun::advance`] may take.
     pub(super) fn steps_at_once(&self) -> usize {
-        // One step of a large world in turmoil takes long enough.
+        // A large world in motion takes single steps, so that the supervisor is polled often
+        // enough.
         if self.core.is_turbulent() {
             1
         } else {
@@ -76,6 +79,8 @@ impl<'a> PlaneRun<'a> {
         Ok(())
     }
 
+    /// Lifts new ships, puts back those that may meet something, and tries to prove that the run
+    /// repeats.
     fn check(&mut self) {
         let generation = self.generation;
         if self.period.is_some() {
@@ -97,7 +102,8 @@ impl<'a> PlaneRun<'a> {
         }
         self.period = self.prove_period();
         if is_slow_search {
-            // The gaps grow, so that any period fits in one at last.
+            // The gaps between copies of the core grow, so that any period fits in a gap in the
+            // end.
             self.next_slow_search = generation + generation / 4;
             self.ash.keep_copy(&self.core, generation);
         }
@@ -111,12 +117,13 @@ impl<'a> PlaneRun<'a> {
         self.fleet.periods().try_fold(ash.period, common_period)
     }
 
-    /// The whole world, from a copy of the core in its true place.
+    /// Adds the ships to a copy of the core, which must already be in its true place.
     fn with_ships(&self, mut cells: Snapshot<Cells>, generation: u32) -> Snapshot<Cells> {
         self.fleet.draw(generation, self.way_back(), &mut cells);
         cells
     }
 
+    /// The offset from the core's places back to the true ones.
     fn way_back(&self) -> Point {
         (-self.offset.0, -self.offset.1)
     }
@@ -157,14 +164,15 @@ impl Rewindable for PlaneRun<'_> {
         None
     }
 
-    /// No cycle is sought by fingerprints here. They only ever propose that worlds are equal.
+    /// Gives the population, since no cycle is sought by fingerprints on the plane. Any value will
+    /// do that is equal for equal worlds.
     fn fingerprint(&mut self, _: u64, _: bool) -> u64 {
         self.core.population().into()
     }
 }
 
 impl Subject for PlaneRun<'_> {
-    /// A copy holds the ships too, so it is that of any run on tiles.
+    /// A snapshot includes the ships, so a saved run has the same form as any other run on tiles.
     const SAVED_AS: &'static str = TiledRun::SAVED_AS;
 
     fn restart(&mut self) -> Result<Reading> {

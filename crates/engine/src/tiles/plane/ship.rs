@@ -7,16 +7,17 @@ use crate::quantity::{Quantity, Reading};
 /// The same 64x64 cells of a run's own world and of its twin, which is empty if there is none.
 pub(super) type ShipWindow = [Block; 2];
 
-/// The live cells of a row, in both worlds, from a place rightwards.
+/// One row of a ship: the place at which the row starts, and its cells in the run's own world and
+/// in the twin.
 pub(super) type ShipRow = (Point, [u64; 2]);
 
 pub(super) struct Ship {
     /// The generation of the first phase.
     first: u32,
     phases: Vec<Vec<ShipRow>>,
-    /// How far it moves in a period.
+    /// How far the ship moves in one period.
     shift: Point,
-    /// What it adds to the reading on arriving at each phase.
+    /// For each phase, what the ship adds to the reading of the step that arrives there.
     readings: Vec<Reading>,
     pub(super) track: Track,
 }
@@ -28,7 +29,7 @@ struct ShipPhase {
 }
 
 impl ShipPhase {
-    /// None if it is empty, or if its next generation might not fit in the window.
+    /// Gives None if the window is empty, or if its next generation might not fit in it.
     fn new(window: ShipWindow) -> Option<Self> {
         let bounds = window.iter().filter_map(block_bounds).reduce(Rect::union)?;
         Rect::new(1, 1, 62, 62).encloses(bounds).then_some(Self { window, bounds })
@@ -43,7 +44,7 @@ impl ShipPhase {
         self.rows().map(|(_, words)| words.map(|word| word >> self.bounds.x))
     }
 
-    /// The reading on arriving here, by way of two other phases.
+    /// Gives the reading of the step that arrives at this phase.
     fn reading(&self, two_before: &Self, before: &Self) -> Reading {
         let mut reading = Reading::default();
         for y in self.bounds.union(before.bounds).union(two_before.bounds).rows() {
@@ -59,7 +60,7 @@ impl ShipPhase {
 }
 
 impl Ship {
-    /// The ship in a window of generation `first`, if all its cells, left alone, come back in
+    /// Steps a window of generation `first` alone. Gives a ship if all its cells come back in
     /// another place within `max_period` steps.
     pub(super) fn trace(
         window: ShipWindow,
@@ -88,7 +89,7 @@ impl Ship {
         None
     }
 
-    /// `traced` holds a period and two more phases.
+    /// Builds a ship from `traced`, which holds the phases of one period and two more.
     fn new(traced: &[ShipPhase], shift: Point, (left, top): Point, first: u32) -> Self {
         let period = traced.len() - 2;
         let mut readings = vec![Reading::default(); period];
@@ -119,7 +120,7 @@ impl Ship {
         phase.iter().map(move |&((x, y), words)| ((x + dx, y + dy), words))
     }
 
-    /// What it adds to the readings from a generation on.
+    /// Gives what the ship adds to each reading from `generation` on, without end.
     pub(super) fn readings(&self, generation: u32) -> impl Iterator<Item = &Reading> {
         let phase = (generation - self.first) % self.period();
         self.readings.iter().cycle().skip(phase as usize)

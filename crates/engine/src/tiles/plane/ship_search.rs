@@ -1,4 +1,6 @@
-//! Finds the ships on a world's tiles. To miss one costs time, and changes no result.
+//! Finds the ships in a core, by stepping windows of 64x64 cells alone to see whether their
+//! contents move. A quick search finds the common ships, and an occasional slow search finds
+//! others. A ship that is missed costs time, but changes no result.
 
 use rustc_hash::FxHashSet;
 
@@ -7,21 +9,25 @@ use super::layer::Layer;
 use super::ship::{Ship, ShipWindow};
 use crate::life::{Block, Point, mix};
 
-/// The period of Life's common ships, and the most cells that a few of them have.
+/// The period of Life's common ships, which is the longest that the quick search tries.
 const COMMON_PERIOD: usize = 4;
+/// The most cells in a tile that the quick search tries, which is enough for a few common ships.
 const COMMON_POPULATION: u32 = 40;
+/// The longest period that the slow search tries.
 const MAX_PERIOD: usize = 120;
 
 #[derive(Default)]
 pub(super) struct QuickSearch {
-    /// Hashes of the sparse tiles with their outlines, at the last look and at this one.
+    /// A hash for each sparse tile at the previous search, made of its place, its population and
+    /// its pattern of columns.
     seen_before: FxHashSet<u64>,
+    /// The same hashes at the latest search.
     seen: FxHashSet<u64>,
 }
 
 impl QuickSearch {
-    /// A quick look for common ships that have a tile to themselves. Such a tile has few cells, in
-    /// the same pattern of columns as at the last look.
+    /// Finds the common ships that have a tile to themselves. Such a tile has few cells, in the
+    /// same pattern of columns as at the previous search.
     pub(super) fn find_ships(&mut self, core: &Core, generation: u32) -> Vec<Ship> {
         std::mem::swap(&mut self.seen, &mut self.seen_before);
         self.seen.clear();
@@ -45,8 +51,8 @@ impl QuickSearch {
     }
 }
 
-/// A slow look at all that moves. Its windows lie elsewhere each time, so that a ship that flies
-/// along the edge of the tiles is found too.
+/// Searches around every tile in which something moves. The windows have a different offset each
+/// time, so that a ship that flies along an edge between tiles is found too.
 pub(super) fn slow_search(core: &Core, generation: u32) -> Vec<Ship> {
     let [dx, dy] = [0, 1].map(|axis| (mix(axis, generation.into()) % 64) as i64);
     let mut corners = Vec::new();
@@ -59,7 +65,8 @@ pub(super) fn slow_search(core: &Core, generation: u32) -> Vec<Ship> {
     ships_in(corners, core, generation, MAX_PERIOD)
 }
 
-/// The ships that are alone in some windows, which are either the same or do not overlap.
+/// Finds the ships that are alone in the windows at `corners`. Any two windows must be the same or
+/// not overlap.
 fn ships_in(mut corners: Vec<Point>, core: &Core, generation: u32, max_period: usize) -> Vec<Ship> {
     corners.sort_unstable();
     corners.dedup();

@@ -1,11 +1,14 @@
-//! A box that moves at a steady speed, and when two of them can first affect each other.
+//! A track is a box that moves at a steady speed. Two tracks tell when their contents can first
+//! affect each other.
 
 use crate::life::{Point, Rect};
 
-/// Cells this close share a neighbour. Those further apart go on as if they were alone.
+/// The greatest distance at which two cells share a neighbour. Cells that are further apart go on
+/// as if each were alone.
 pub(super) const REACH: i64 = 2;
 
-/// In generation t, all cells lie from `(low + speed * t) / scale` to `(high + speed * t) / scale`.
+/// A track's bounds along one axis. In generation t, all cells lie between `(low + speed * t) /
+/// scale` and `(high + speed * t) / scale`.
 #[derive(Clone, Copy, Debug)]
 struct AxisBounds {
     low: i64,
@@ -16,11 +19,13 @@ struct AxisBounds {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Track {
     axes: [AxisBounds; 2],
+    /// The period, by which the bounds and speeds are multiplied to make them whole numbers.
     scale: i64,
 }
 
 impl Track {
-    /// Around the phases of one period, from generation `first` on, which then recur `shift` further.
+    /// Makes the track of a pattern that moves by `shift` in each period. `phases` are its boxes
+    /// for one period, from generation `first` on.
     pub(super) fn around(phases: &[Rect], shift: Point, first: u32) -> Self {
         let scale = phases.len() as i64;
         let empty = |speed| AxisBounds { low: i64::MAX, high: i64::MIN, speed };
@@ -53,13 +58,14 @@ impl Track {
         Rect::new(x, y, width, height)
     }
 
-    /// The first generation, from `first` on, in which the two boxes are within [`REACH`].
+    /// Gives the first generation, from `first` on, in which the two boxes are within [`REACH`], or
+    /// None if they never are.
     pub(super) fn meeting(&self, other: &Self, first: u32) -> Option<i64> {
         let mut earliest = i64::from(first);
         let mut latest = i64::MAX;
         for (a, b) in [(self, other), (other, self)] {
             for (ahead, behind) in a.axes.iter().zip(&b.axes) {
-                // On this side, they are near while `gap + widening * t` is not positive.
+                // On this side, the boxes are near while `gap + widening * t` is not positive.
                 let gap = ahead.low * b.scale - behind.high * a.scale - REACH * a.scale * b.scale;
                 let widening = ahead.speed * b.scale - behind.speed * a.scale;
                 if widening > 0 {

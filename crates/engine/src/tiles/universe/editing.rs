@@ -9,13 +9,13 @@ use crate::tiles::step::{LoneBlock, SteppedTile};
 use crate::tiles::tile::{Bands, Tile};
 use crate::vector::Lines;
 
-/// What it takes to change single cells, for ships and avalanches. Places are counted in tiles.
+/// Methods that change single cells, for ships and avalanches. Places are counted in tiles.
 impl Universe {
     pub(in crate::tiles) fn bands(&self) -> Bands {
         self.map.tiling.bands
     }
 
-    /// Of the tiles that have live cells, now or one step back.
+    /// Lists the places of the tiles that have live cells, now or one step back.
     pub(in crate::tiles) fn live_places(&self) -> impl Iterator<Item = Point> {
         let tiles = self.map.sites.iter().zip(&self.counts);
         tiles.filter(|(_, counts)| counts.populations != [0, 0]).map(|(site, _)| site.position)
@@ -62,7 +62,8 @@ impl Universe {
         });
     }
 
-    /// The next generation of some cells under this world's rule, cut off at their block's edges.
+    /// Steps one block under this world's rule, as if nothing were around it. Births outside the
+    /// block are lost.
     pub(in crate::tiles) fn step_alone(&self, block: &Block) -> Block {
         if *block == [0; 64] {
             return *block;
@@ -71,7 +72,7 @@ impl Universe {
     }
 }
 
-/// What it takes to follow avalanches, tile by tile.
+/// Methods that reach tiles by their numbers, for avalanches.
 impl Universe {
     pub(in crate::tiles) fn tile_numbers(&self) -> Range<u32> {
         VOID + 1..self.map.sites.len() as u32
@@ -100,7 +101,8 @@ impl Universe {
         self.tiles[parity][number as usize] = tile;
     }
 
-    /// Makes the generation before the present one. Tiles that sleep then show their other phase.
+    /// Swaps the present generation with the previous one. Sleeping tiles then show their other
+    /// phase.
     pub(in crate::tiles) fn swap_generations(&mut self) {
         self.age += 1;
     }

@@ -1,9 +1,10 @@
-//! One world of any size, or the plane, as tiles that sleep while nothing stirs them.
+//! One world of any size, or the plane, as tiles that sleep while nothing near them changes.
 //!
 //! Even and odd generations have a buffer each, so a step overwrites the generation two back. A
-//! tile whose surroundings are what they were two generations ago already holds its next state,
-//! and is skipped. Still lifes and blinkers therefore cost nothing, and neither does empty space,
-//! which has no tiles.
+//! tile is *stirred* if it differs from that generation. A stirred tile wakes itself and the
+//! neighbours that can see the difference. Every other tile already holds its next state, and
+//! *sleeps*: the step skips it. Still lifes and blinkers therefore cost nothing, and neither does
+//! empty space, which has no tiles.
 
 mod editing;
 
@@ -21,18 +22,20 @@ use crate::life::{Cells, Chance, Draws, Grid, Point, Rule, mix, ones};
 use crate::limits;
 use crate::vector::{Backend, Engine, Lines, Task, Vector};
 
-/// The tiles that one thread steps in a go.
+/// The number of consecutive tiles that one thread steps at a time.
 const TILES_PER_RANGE: usize = 256;
 /// With fewer tiles awake, waking other threads costs more than it saves.
 const PARALLEL_TILES: usize = 1024;
 
-/// What is known of each tile, by the parity of the generation where that matters.
+/// The counts of one tile, or their totals over all tiles.
 #[derive(Clone, Copy, Debug, Default)]
 struct TileCounts {
+    /// The population in the even and in the odd generation.
     populations: [u32; 2],
     activity: u32,
 }
 
+/// A world of any size that is stepped tile by tile.
 #[derive(Clone, Debug)]
 pub struct Universe {
     backend: Backend,
@@ -42,16 +45,18 @@ pub struct Universe {
     counts_activity: bool,
     counts_unrest: bool,
     map: TileMap,
+    /// The even and the odd generation, each indexed by tile number.
     tiles: [Vec<Tile>; 2],
     counts: Vec<TileCounts>,
     total: TileCounts,
-    /// Tiles that sleep add nothing to this, so it needs no count for each.
+    /// The unrest that the last step read. Sleeping tiles add nothing to it, so no count is kept
+    /// for each tile.
     unrest: u32,
     /// A bit for each tile that the next step must compute.
     awake: Vec<u64>,
-    /// What the last step did, by stretch.
+    /// What the last step did to each tile that was awake, grouped by range.
     stepped: Vec<Vec<SteppedTile>>,
-    /// Steps since the cells were loaded.
+    /// The steps since the cells were loaded.
     age: u64,
     /// Empty tiles are dropped when there are more tiles than this.
     tidy_above: usize,
@@ -59,7 +64,7 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// An empty world. Fails if the CPU lacks the engine, or for a B0 rule on the plane.
+    /// Makes an empty world. Fails if the CPU lacks the engine, or for a B0 rule on the plane.
     pub fn new(engine: Engine, grid: Grid, rule: Rule) -> Result<Self> {
         grid.admit(rule)?;
         Ok(Self::on(Backend::new(engine)?, grid, CompiledRule::new(rule)))
@@ -92,12 +97,12 @@ impl Universe {
         Self { counts_activity, counts_unrest, ..self }
     }
 
-    /// All tiles of a bounded world then exist, and are numbered from 1 in reading order.
+    /// Makes `load` create all tiles of a bounded world, numbered from 1 in reading order.
     pub(super) fn with_all_tiles(self) -> Self {
         Self { keeps_all_tiles: true, ..self }
     }
 
-    /// On the plane, a step fails when the world outgrows so many tiles.
+    /// Makes a step on the plane fail when the world has more than `max_tiles` tiles.
     pub(crate) fn limited_to(self, max_tiles: usize) -> Self {
         Self { max_tiles: max_tiles.min(limits::PLANE_TILES), ..self }
     }
@@ -144,11 +149,12 @@ impl Universe {
         self.plan_tidying();
     }
 
-    /// Fails if a world on the plane outgrows its memory limit.
+    /// Steps one generation. Fails if a world on the plane outgrows its memory limit.
     pub fn step(&mut self) -> Result<()> {
         let draws = self.chance.as_mut().map(|chance| chance.next_step());
         if self.counts_unrest {
-            // Flipping the generation that is overwritten too makes the count see the noise.
+            // Unrest is counted before the noise flips the new generation. Flipping the same cells
+            // in the generation that is overwritten gives the same count.
             for cell in draws.into_iter().flat_map(Draws::flips) {
                 self.flip(1 - self.parity(), cell);
             }
@@ -162,7 +168,7 @@ impl Universe {
         let stirred = || stepped.iter().flatten().filter(|tile| tile.stirred).count();
         let wakes_all =
             self.map.is_full() && (draws.is_some() || 8 * stirred() >= 7 * self.map.len());
-        // Loaded cells are not the result of a step, so they prove nothing about the second one.
+        // Loaded cells are not the result of a step, so no tile may sleep through the second step.
         if wakes_all || self.age == 1 {
             self.wake_all();
         }
@@ -250,7 +256,7 @@ impl Universe {
         self.awake.resize(length.div_ceil(64), 0);
     }
 
-    /// Only for a world that has dropped no tiles, which have numbers but no place.
+    /// Wakes all tiles. The map must have no unused numbers, since those would be woken too.
     fn wake_all(&mut self) {
         let length = self.map.sites.len();
         self.awake.fill(u64::MAX);
@@ -263,7 +269,7 @@ impl Universe {
         let tiling = &self.map.tiling;
         let width = u64::from(tiling.grid.size.width);
         let (x, y) = ((cell % width) as usize, (cell / width) as usize);
-        // With chance, all tiles were numbered in reading order.
+        // With random steps, `load` created all tiles and numbered them in reading order.
         let number = 1 + y / 64 * tiling.coarse.size.width as usize + x / 64;
         let row = &mut self.tiles[parity][number].words_mut()[tiling.bands.place(y % 64)];
         *row ^= 1 << (x % 64);
@@ -273,7 +279,8 @@ impl Universe {
         }
     }
 
-    /// Drops the empty tiles that gliders leave behind.
+    /// Drops the empty tiles that gliders leave behind. Fails if a world on the plane is still too
+    /// large.
     fn tidy(&mut self) -> Result<()> {
         let (counts, awake) = (&self.counts, &self.awake);
         self.map.remove_where(|n| {
@@ -325,7 +332,7 @@ impl Universe {
         self.unrest
     }
 
-    /// Where the last step may have left other cells than there were two generations before.
+    /// Lists the places of the tiles that may differ from two generations ago.
     pub(super) fn stirred_places(&self) -> impl Iterator<Item = Point> {
         let all_count = self.chance.is_some() || self.age <= 2;
         let stirred = self.stepped.iter().flatten().filter(move |tile| tile.stirred || all_count);
