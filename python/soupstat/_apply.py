@@ -9,7 +9,7 @@ import pandas as pd
 
 from . import _lib
 from ._arrays import Cells, batches
-from ._progress import Bar
+from ._progress import ProgressBar
 
 _LABELS = ("condition", "run", "generation")
 
@@ -25,7 +25,7 @@ def apply(
     values: dict[Any, list[Any]] = {}
     all_runs = sum(replay_of(condition).shape()[0] for condition in conditions)
     done = 0
-    with Bar(progress) as bar:
+    with ProgressBar(progress) as bar:
         for condition in conditions:
             replay = replay_of(condition)
             worlds_in_run = replay.shape()[1]

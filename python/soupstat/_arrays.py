@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _lib
-from ._progress import Bar
+from ._progress import ProgressBar
 
 Cells = NDArray[np.bool_]
 
@@ -87,7 +87,7 @@ def collect(replay: _lib.Replay, progress: bool | None) -> Cells:
     runs, generations, height, width = replay.shape()
     worlds = np.empty((runs * generations, height, width), np.bool_)
     done = 0
-    with Bar(progress) as bar, closing(batches(replay)) as each:
+    with ProgressBar(progress) as bar, closing(batches(replay)) as each:
         for _, _, batch in each:
             worlds[done : done + len(batch)] = batch
             done += len(batch)

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from . import _panels
-from ._figure import Axis, Entry, Figure
+from ._figure import Axis, Figure, LegendEntry
 
 _MOST_ENTRIES_INSIDE = 8
 # The mean width of a letter, as a share of the font's size.
@@ -44,7 +44,7 @@ def draw(figure: Figure, ax: Axes | None, given: Container[str]) -> Axes:
             if style:
                 own.tick_params(which="both", labelsize=figure["points"])
         _add_key(figure, axes, colours)
-        _add_words(figure, axes, is_own)
+        _add_titles(figure, axes, is_own)
     # Beside a picture, a curve only explains it.
     panels = zip(figure["panels"], axes, strict=True)
     return next((own for panel, own in panels if panel["image"]), ax)
@@ -70,7 +70,7 @@ def _colours(gradient: Axis | None) -> ScalarMappable | None:
     return ScalarMappable(norm(*gradient["ends"]), "viridis")
 
 
-def _swatch(entry: Entry) -> Artist:
+def _swatch(entry: LegendEntry) -> Artist:
     label, colour, swatch = entry["label"], entry["colour"], entry["swatch"]
     if swatch == "Ribbon":
         return Patch(facecolor=colour, label=label)
@@ -93,7 +93,7 @@ def _add_key(figure: Figure, axes: list[Axes], colours: ScalarMappable | None) -
         axes[0].legend(handles=handles, loc="best", edgecolor="none")
 
 
-def _add_words(figure: Figure, axes: list[Axes], is_own: bool) -> None:
+def _add_titles(figure: Figure, axes: list[Axes], is_own: bool) -> None:
     page = axes[0].figure
 
     def wrapped(words: str, relative_size: float) -> str:

@@ -46,7 +46,7 @@ class Panel(TypedDict):
     image: Image | None
 
 
-class Entry(TypedDict):
+class LegendEntry(TypedDict):
     label: str
     colour: Colour
     swatch: Dash | Literal["ThinLine", "Ribbon"]
@@ -55,7 +55,7 @@ class Entry(TypedDict):
 class Figure(TypedDict):
     title: str
     caption: str
-    legend: list[Entry]
+    legend: list[LegendEntry]
     gradient: Axis | None
     panels: list[Panel]
     inches: tuple[float, float]

@@ -19,18 +19,18 @@ def _notebook() -> Any:
     return sys.modules.get("IPython.display") if hasattr(shell, "kernel") else None
 
 
-class Bar:
+class ProgressBar:
     """Without a wish it shows only where someone is watching: not in a log, nor in a worker."""
 
-    def __init__(self, wish: bool | None) -> None:
-        if wish not in (None, True, False):
-            raise ValueError(f"progress: expected True, False or None, not {wish!r:.40}")
+    def __init__(self, progress: bool | None) -> None:
+        if progress not in (None, True, False):
+            raise ValueError(f"progress: expected True, False or None, not {progress!r:.40}")
         self._notebook = _notebook()
         self._is_terminal = sys.stderr is not None and sys.stderr.isatty()
         processes = sys.modules.get("multiprocessing")
         is_worker = processes is not None and processes.parent_process() is not None
         is_watched = (self._notebook is not None or self._is_terminal) and not is_worker
-        self._is_wanted = is_watched if wish is None else wish
+        self._is_wanted = is_watched if progress is None else progress
         self._start = time.monotonic()
         self._due = self._start + _DELAY
         self._handle: Any = None
@@ -61,7 +61,7 @@ class Bar:
             print(text, file=sys.stderr, flush=True)
             self._due = now + _REDRAW_IN_LOG
 
-    def __enter__(self) -> "Bar":
+    def __enter__(self) -> "ProgressBar":
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -271,7 +271,7 @@ class Results:
         )
         return Animation(self._results.gif(keywords))
 
-    def _words(self) -> tuple[str, str]:
+    def _description(self) -> tuple[str, str]:
         """The experiment, and its key figures."""
         settings = ", ".join(f"{key}={_short(value)}" for key, value in self.experiment.items())
         lines = self._results.key_figures()
@@ -280,10 +280,10 @@ class Results:
         return settings, "\n".join(lines)
 
     def __repr__(self) -> str:
-        return "Results of {}\n{}".format(*self._words())
+        return "Results of {}\n{}".format(*self._description())
 
     def _repr_html_(self) -> str:
-        settings, figures = map(html.escape, self._words())
+        settings, figures = map(html.escape, self._description())
         words = f"<p><b>Results</b> of <code>{settings}</code></p>"
         words += f'<pre style="white-space: pre-wrap">{figures}</pre>'
         is_long_sweep = self._results.experiment().conditions() > _MOST_CURVES

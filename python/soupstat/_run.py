@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _lib
 from ._keywords import Names, Path, Real, Reals, Whole, Wholes, path, texts, warn
-from ._progress import Bar
+from ._progress import ProgressBar
 from ._results import Results
 
 # After Ctrl-C, larger tables than this are read on first use, so that nobody is kept waiting.
@@ -122,7 +122,7 @@ def run(
         shard=shard,
         checkpoint=checkpoint,
     )
-    with Bar(progress) as bar:
+    with ProgressBar(progress) as bar:
         in_memory, finished, notes = _lib.run(experiment, folder, job, bar.show)
     if not finished:
         remedy = f"; the same call goes on from {folder}" if folder else ""

@@ -23,10 +23,10 @@ Examples:
 /// A longer list than this is a slip, and would not fit in memory. Consecutive runs take no room.
 const MAX_LISTED: u64 = 2_000_000;
 
-fn list(text: &str, most: u64, joins: bool) -> Result<NumberList, String> {
+fn list(text: &str, most: u64, joins_consecutive: bool) -> Result<NumberList, String> {
     let list = NumberList::parse(text, most).map_err(|error| error.to_string())?;
     let count = |&(first, last, step): &(u64, u64, u64)| {
-        if joins && step == 1 { 1 } else { (last - first) / step + 1 }
+        if joins_consecutive && step == 1 { 1 } else { (last - first) / step + 1 }
     };
     if list.0.iter().map(count).sum::<u64>() > MAX_LISTED {
         return Err("the list passes the limit of two million numbers; export it in parts".into());

@@ -75,14 +75,15 @@ pub(crate) fn show(args: Args) -> Outcome {
     };
     let draws_pictures = args.gif.is_some() || args.frames.is_some();
     let is_live = !draws_pictures && !args.quiet && viewer::is_available();
-    let unsaid = match args.world.from {
+    let default_generations = match args.world.from {
         _ if is_live && args.avalanche.is_none() => {
             Simulation::MAX_GENERATIONS.saturating_sub(args.start)
         }
         Some(_) => length.saturating_sub(args.start),
         None => length,
     };
-    let end = Simulation::end_of(args.start, args.generations.unwrap_or(unsaid.max(1)))?;
+    let end =
+        Simulation::end_of(args.start, args.generations.unwrap_or(default_generations.max(1)))?;
     args.save.iter().try_for_each(World::check_save)?;
     let shown = (args.start..end).step_by(args.every as usize);
     let last = args.start + (end - 1 - args.start) / args.every * args.every;

@@ -92,8 +92,8 @@ pub(crate) fn sbatch(
     command: &str,
     logs: &Path,
     log: &str,
-    users: &[OsString],
-    binding: &[String],
+    user_options: &[OsString],
+    own_options: &[String],
 ) -> Outcome<SlurmJob> {
     // Slurm expands % in a log's whole path, unless the path has a backslash, which it then
     // drops. In such a path all tasks append to one log.
@@ -110,8 +110,8 @@ pub(crate) fn sbatch(
     ]);
     sbatch
         .arg(format!("--output={place}/{log}"))
-        .args(users)
-        .args(binding)
+        .args(user_options)
+        .args(own_options)
         .env_remove("SBATCH_WAIT");
     let started = sbatch.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut child = started.map_err(|cause| {

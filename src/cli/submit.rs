@@ -41,16 +41,16 @@ pub(crate) struct Args {
 }
 
 /// Which runs the shards share, and where they go.
-struct Shards {
+struct Submission {
     count: u64,
     /// The runs of each condition that the results folder has already.
     earlier_runs: u64,
     parent: PathBuf,
 }
 
-impl Shards {
+impl Submission {
     /// Fails now for whatever a task or the merge would refuse. None if there is nothing to do.
-    fn plan(
+    fn prepare(
         experiment: &Experiment,
         count: u64,
         folder: &Path,
@@ -100,8 +100,8 @@ pub(crate) fn submit(args: Args, program: &Program) -> Outcome {
             word.display()
         )));
     }
-    let Some(Shards { count, earlier_runs, parent }) =
-        Shards::plan(&experiment, args.shards, &folder, args.force)?
+    let Some(Submission { count, earlier_runs, parent }) =
+        Submission::prepare(&experiment, args.shards, &folder, args.force)?
     else {
         return print(format!(
             "{} holds all these runs, so nothing was submitted.",
@@ -143,13 +143,13 @@ fn submit_after(
     array: &SlurmJob,
     merge: &str,
     logs: &Path,
-    users: &[OsString],
+    user_options: &[OsString],
 ) -> Outcome<SlurmJob> {
-    let mut binding =
+    let mut own_options =
         vec![format!("--dependency=afterok:{}", array.number), "--kill-on-invalid-dep=yes".into()];
     // A job's number means something only on its own cluster.
-    binding.extend(array.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
-    sbatch(merge, logs, "merge.log", users, &binding).map_err(|failure| {
+    own_options.extend(array.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+    sbatch(merge, logs, "merge.log", user_options, &own_options).map_err(|failure| {
         let outcome = if array.cancel() {
             "was cancelled"
         } else {

@@ -12,12 +12,12 @@ use soupstat_base::python::all_with_keywords;
 use super::experiment::Experiment;
 use super::keywords::Keywords;
 use super::results::Results;
-use super::waiting::Task;
+use super::waiting::BackgroundWork;
 use crate::experiment::ExperimentBuilder;
 use crate::{Job, Progress, Shard, cli};
 
 /// The tables unless they went to a folder, whether the job finished, and its notes.
-type Outcome = (Option<Results>, bool, Vec<String>);
+type JobOutput = (Option<Results>, bool, Vec<String>);
 
 /// The first Ctrl-C stops the job, which then gives what it has. A second is raised at once.
 /// `show` is called with the share that is done, and the same in words.
@@ -27,7 +27,7 @@ pub(super) fn run(
     out: Option<PathBuf>,
     keywords: Keywords,
     show: &Bound<PyAny>,
-) -> PyResult<Outcome> {
+) -> PyResult<JobOutput> {
     let (py, start) = (show.py(), Instant::now());
     let shard = keywords.read("shard", str::parse)?;
     let latest = Arc::new(Mutex::new(None::<Progress>));
@@ -35,9 +35,10 @@ pub(super) fn run(
     let job = job(&experiment.0, shard, &keywords)?.on_progress(move |progress| {
         *shared.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
     });
-    let task = Task::of_one(move |stop| carry_out(job.stop_flag(stop.clone()), out, shard))?;
+    let background =
+        BackgroundWork::of_one(move |stop| carry_out(job.stop_flag(stop.clone()), out, shard))?;
 
-    let look_up = || {
+    let check_signals_and_show = || {
         py.check_signals()?;
         let progress = *latest.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(progress) = progress {
@@ -46,19 +47,19 @@ pub(super) fn run(
         PyResult::Ok(())
     };
     let exception = loop {
-        if let Some(outcome) = task.poll(py)? {
-            return Ok(outcome);
-        } else if let Err(exception) = look_up() {
+        if let Some(output) = background.poll(py)? {
+            return Ok(output);
+        } else if let Err(exception) = check_signals_and_show() {
             break exception;
         }
     };
     // Whatever was raised, a folder is left saved and unlocked.
-    task.stop();
-    let outcome = task.next(py)?;
-    let (_, finished, _) = outcome;
+    background.stop();
+    let output = background.next(py)?;
+    let (_, finished, _) = output;
     // A job that finished after all must not swallow the Ctrl-C.
     if exception.is_instance_of::<PyKeyboardInterrupt>(py) && !finished {
-        Ok(outcome)
+        Ok(output)
     } else {
         Err(exception)
     }
@@ -94,7 +95,7 @@ fn job(
     Ok(job)
 }
 
-fn carry_out(job: Job, out: Option<PathBuf>, shard: Option<Shard>) -> Result<Outcome> {
+fn carry_out(job: Job, out: Option<PathBuf>, shard: Option<Shard>) -> Result<JobOutput> {
     if let Some(folder) = out {
         let report = job.write_to(folder)?;
         return Ok((None, report.finished, all_with_keywords(&report.messages)));

@@ -14,12 +14,12 @@ use crate::stack::Stack;
 use crate::{limits, stack};
 
 /// Each row is padded to whole words, whose spare bits numpy drops.
-pub(super) fn pack(cells: &Cells, part: Rect) -> Vec<u8> {
-    let (words, height) = (i64::from(part.width.div_ceil(64)), i64::from(part.height));
+pub(super) fn pack(cells: &Cells, window: Rect) -> Vec<u8> {
+    let (words, height) = (i64::from(window.width.div_ceil(64)), i64::from(window.height));
     let mut rows = vec![0u64; (words * height) as usize];
     for ((column, row), block) in cells.blocks() {
-        let (left, top) = (64 * column - part.x, 64 * row - part.y);
-        // Unless the part starts where a block does, each block falls into two columns of words.
+        let (left, top) = (64 * column - window.x, 64 * row - window.y);
+        // Unless the window starts where a block does, each block falls into two columns of words.
         for (place, is_second) in [(left >> 6, false), ((left >> 6) + 1, true)] {
             if !(0..words).contains(&place) || (is_second && left & 63 == 0) {
                 continue;

@@ -11,7 +11,7 @@ use soupstat_engine::life::Rect;
 use super::experiment::Experiment;
 use super::keywords::Keywords;
 use super::packed::{pack, to_bytes};
-use super::waiting::Task;
+use super::waiting::BackgroundWork;
 use crate::experiment::{NumberList, numbers};
 use crate::{Simulation, limits, machine};
 
@@ -50,20 +50,20 @@ pub(super) fn check_run(run: u64, held: &Range<u64>) -> Result<()> {
 }
 
 #[derive(Default)]
-struct Batch {
+struct WorldBatch {
     runs: Vec<u64>,
     generations: Vec<u64>,
     rows: Vec<u8>,
 }
 
-type PyBatch<'py> = (Vec<u64>, Vec<u64>, Bound<'py, PyBytes>);
+type PyWorldBatch<'py> = (Vec<u64>, Vec<u64>, Bound<'py, PyBytes>);
 
 #[pyclass(frozen, module = "soupstat._lib")]
 pub(super) struct Replay {
     replay: crate::Replay,
     runs: NumberList,
     generations: NumberList,
-    part: Rect,
+    window: Rect,
 }
 
 impl Replay {
@@ -94,8 +94,8 @@ impl Replay {
         if let Some(engine) = keywords.read("engine", str::parse)? {
             replay = replay.engine(engine);
         }
-        let part = replay.part_for_array(keywords.read("window", numbers::window)?)?;
-        Ok(Self { replay, runs, generations, part })
+        let window = replay.part_for_array(keywords.read("window", numbers::window)?)?;
+        Ok(Self { replay, runs, generations, window })
     }
 }
 
@@ -109,7 +109,7 @@ impl Replay {
 
     /// The runs, the generations, the height and the width.
     fn shape(&self) -> (u64, u64, u32, u32) {
-        (self.runs.count(), self.generations.count(), self.part.height, self.part.width)
+        (self.runs.count(), self.generations.count(), self.window.height, self.window.width)
     }
 
     /// Fails if all worlds together do not fit in memory, at a byte a cell.
@@ -128,16 +128,16 @@ impl Replay {
     }
 
     fn start(&self) -> Result<Batches> {
-        let (replay, part) = (self.replay.clone(), self.part);
+        let (replay, window) = (self.replay.clone(), self.window);
         let (runs, generations) = (self.runs.clone(), self.generations.clone());
-        let cells = u64::from(part.width) * u64::from(part.height);
-        let task = Task::start(move |stop, sender| {
+        let cells = u64::from(window.width) * u64::from(window.height);
+        let background = BackgroundWork::start(move |stop, sender| {
             let send = |batch| sender.send(Ok(batch)).map_err(|_| Error::stop());
             let send_all = || {
                 let replay = replay.runs(runs.each()).generations(generations.each());
-                let mut batch = Batch::default();
+                let mut batch = WorldBatch::default();
                 replay.stop_flag(stop.clone()).replay(
-                    &|frame| (frame.run, frame.generation, pack(&frame.world.cells, part)),
+                    &|frame| (frame.run, frame.generation, pack(&frame.world.cells, window)),
                     &mut |(run, generation, rows)| {
                         let worlds = batch.runs.len();
                         if worlds == BATCH_WORLDS || worlds as u64 * cells >= BATCH_CELLS {
@@ -155,18 +155,18 @@ impl Replay {
                 drop(sender.send(Err(error)));
             }
         })?;
-        Ok(Batches(Some(task)))
+        Ok(Batches(Some(background)))
     }
 }
 
 /// A replay that is under way.
 #[pyclass(module = "soupstat._lib")]
-pub(super) struct Batches(Option<Task<Batch>>);
+pub(super) struct Batches(Option<BackgroundWork<WorldBatch>>);
 
 #[pymethods]
 impl Batches {
     /// The run and the generation of each of the next worlds, and their rows.
-    fn take<'py>(&self, py: Python<'py>) -> PyResult<PyBatch<'py>> {
+    fn take<'py>(&self, py: Python<'py>) -> PyResult<PyWorldBatch<'py>> {
         let batch = self.0.as_ref().ok_or_else(Error::stop)?.next(py)?;
         Ok((batch.runs, batch.generations, to_bytes(py, &batch.rows)?))
     }

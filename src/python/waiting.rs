@@ -23,21 +23,21 @@ const ITEMS_AHEAD: usize = 2;
 pub(super) type StopFlag = Arc<AtomicBool>;
 
 /// Work that sends items. Dropping it asks the work to stop.
-pub(super) struct Task<T> {
+pub(super) struct BackgroundWork<T> {
     items: Mutex<Receiver<Result<T>>>,
     stop: StopFlag,
 }
 
-impl<T: Send + 'static> Task<T> {
+impl<T: Send + 'static> BackgroundWork<T> {
     pub(super) fn start(
         work: impl FnOnce(&StopFlag, &SyncSender<Result<T>>) + Send + 'static,
     ) -> Result<Self> {
         let (sender, receiver) = mpsc::sync_channel(ITEMS_AHEAD);
         let stop = StopFlag::default();
-        let task = Self { items: Mutex::new(receiver), stop: stop.clone() };
+        let background = Self { items: Mutex::new(receiver), stop: stop.clone() };
         let thread = thread::Builder::new().name("soupstat".into()).stack_size(STACK_BYTES);
         match thread.spawn(move || work(&stop, &sender)) {
-            Ok(_) => Ok(task),
+            Ok(_) => Ok(background),
             Err(cause) => Err(Error::system(format!("cannot start a thread: {cause}"))),
         }
     }
@@ -77,7 +77,7 @@ impl<T: Send + 'static> Task<T> {
     }
 }
 
-impl<T> Drop for Task<T> {
+impl<T> Drop for BackgroundWork<T> {
     fn drop(&mut self) {
         self.stop.store(true, Relaxed);
     }
@@ -88,7 +88,7 @@ pub(super) fn wait_for<T: Send + 'static>(
     py: Python,
     work: impl FnOnce(&StopFlag) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    Task::of_one(work)?.next(py)
+    BackgroundWork::of_one(work)?.next(py)
 }
 
 /// The same, for work that steps a world without threads of its own. It must not use rayon's global

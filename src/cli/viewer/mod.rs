@@ -51,7 +51,7 @@ pub(crate) fn watch(
     let mut world = simulation.world();
     let (rows, status) = loop {
         let (columns, lines) = Screen::size();
-        let rows = viewer.viewport.look(&world, columns, lines - 1);
+        let rows = viewer.viewport.render(&world, columns, lines - 1);
         let status = format!(
             "generation {}  population {}",
             simulation.generation(),
@@ -88,7 +88,7 @@ impl Viewer {
                 match event::read()? {
                     Event::Key(key) if key.kind != KeyEventKind::Release => return self.press(key),
                     Event::Resize(..) => {
-                        self.viewport.refocus();
+                        self.viewport.reset_zoom();
                         return Ok(Action::Redraw);
                     }
                     _ => {}

@@ -78,7 +78,7 @@ fn median_cell(world: &World) -> (i64, i64) {
 
 impl Viewport {
     /// The rows of text for a world in so many columns and lines.
-    pub(super) fn look(&mut self, world: &World, columns: u32, lines: u32) -> Vec<String> {
+    pub(super) fn render(&mut self, world: &World, columns: u32, lines: u32) -> Vec<String> {
         let (all, is_plane) = (world.bounds(), world.boundary() == Boundary::Plane);
         let fits = |zoom: &Zoom| {
             let (width, height) = zoom.capacity(columns, lines);
@@ -131,7 +131,7 @@ impl Viewport {
     }
 
     /// Chooses the zoom afresh, as after a resize.
-    pub(super) fn refocus(&mut self) {
+    pub(super) fn reset_zoom(&mut self) {
         self.zoom = Zoom::default();
     }
 }
