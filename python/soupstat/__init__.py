@@ -5,9 +5,17 @@
 >>> float(results.summary["mean"].iloc[-1])
 312.05
 
-`run` and `load` give `Results`: tables as DataFrames, charts, and any world of any run.
-`evolve`, `census` and `pattern` work on arrays of your own, and `summarise` gives a measure of
-your own its confidence interval.
+Start with `help(soupstat.run)`.
+
+Contents
+--------
+run        Run an experiment.
+load       Read a results folder.
+Results    What `run` and `load` return: tables as DataFrames, charts, and any world of any run.
+evolve     Step arrays of cells forward in time.
+census     Count the objects in an array of cells.
+pattern    Get a named pattern or a pattern file as an array.
+summarise  Compute means and confidence intervals of your own measurements.
 """
 
 from importlib import import_module as _import_module
@@ -34,7 +42,8 @@ __all__ = [
     "summarise",
 ]
 
-# They are imported on first use, so that the command starts without numpy and pandas.
+# The module of each public name. Each is imported on first use, so that the command starts without
+# loading numpy and pandas.
 _MODULES = {
     "Animation": "_animation",
     "Results": "_results",

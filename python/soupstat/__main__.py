@@ -7,7 +7,8 @@ from . import _lib
 
 
 def main() -> int:
-    # The command starts with the signals as a shell would leave them, and not as Python does.
+    # Python handles SIGINT and ignores SIGXFSZ. Restore the defaults, so that the command behaves
+    # as the Rust binary does.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform != "win32":

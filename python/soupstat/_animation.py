@@ -3,18 +3,28 @@
 import base64
 import pathlib
 
-from ._keywords import Path, path
+from ._keywords import Path, path, plain_signature
 
 
 class Animation:
-    """What `Results.animate` gives. It plays when it ends a notebook's cell."""
+    """A looping GIF of one run, as `Results.animate` returns it.
+
+    It plays when it is the last value of a notebook cell, and `save` writes it to a file.
+    """
 
     def __init__(self, gif: bytes) -> None:
-        """Not for users, who call `Results.animate`."""
+        """Internal. Call `Results.animate` to get an animation."""
         self._gif = gif
 
+    @plain_signature
     def save(self, file: Path) -> None:
-        """Writes it to a `.gif` file, in place of any that is there."""
+        """Write the animation to a file.
+
+        Parameters
+        ----------
+        file : str or path
+            A name that ends in ".gif". An existing file is overwritten.
+        """
         place = pathlib.Path(path("file", file))
         if place.suffix.lower() != ".gif":
             raise ValueError(f"an animation is a GIF, so {place.name} must end in .gif")

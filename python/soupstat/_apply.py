@@ -21,6 +21,7 @@ def apply(
     is_batched: bool,
     progress: bool | None,
 ) -> pd.DataFrame:
+    """Does the work of `Results.apply`. `replay_of` returns the replay of a condition."""
     labels: dict[str, list[int]] = {label: [] for label in _LABELS}
     values: dict[Any, list[Any]] = {}
     all_runs = sum(replay_of(condition).shape()[0] for condition in conditions)
@@ -45,7 +46,10 @@ def apply(
 
 
 def _add(columns: dict[Any, list[Any]], answer: Any, count: int | None) -> None:
-    """`count` is the number of worlds, if the function got a stack."""
+    """Appends one return value of the user's function to `columns`.
+
+    `count` is the number of worlds if the function got a stack, and None if it got one world.
+    """
     named = answer if isinstance(answer, Mapping) else {"value": answer}
     if not columns:
         if not named or any(label in named for label in _LABELS):
@@ -55,7 +59,10 @@ def _add(columns: dict[Any, list[Any]], answer: Any, count: int | None) -> None:
             )
         columns.update({name: [] for name in named})
     if named.keys() != columns.keys():
-        raise ValueError(f"the function returned {list(columns)} at first, and then {list(named)}")
+        raise ValueError(
+            f"the function returned the keys {list(columns)} at first, and then {list(named)}; "
+            "return the same keys for every world"
+        )
     for name, value in named.items():
         if count is None:
             columns[name].append(_detached(value))
@@ -72,7 +79,7 @@ def _add(columns: dict[Any, list[Any]], answer: Any, count: int | None) -> None:
 
 
 def _detached(value: Any) -> Any:
-    """A view, such as one row of a world, would keep its whole batch in memory."""
+    """Copies an array, since a view of a world would keep its whole batch in memory."""
     if not isinstance(value, np.ndarray):
         return value
     return value[()] if value.ndim == 0 else value.copy()

@@ -1,4 +1,7 @@
-"""Arrays of cells, to and from the library's rows of bits."""
+"""Converts arrays of cells to and from the library's packed rows of bits.
+
+An argument called `key` is the keyword that an error message should name.
+"""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -12,12 +15,13 @@ from ._progress import ProgressBar
 
 Cells = NDArray[np.bool_]
 
-# Arrays are packed in pieces of about so many cells, which bounds the copies and lets Ctrl-C in.
+# Arrays are packed in pieces of about this many cells, which keeps temporary copies small and lets
+# Python notice Ctrl-C between pieces.
 _PIECE = 1 << 22
 
 
 def as_array(key: str, worlds: ArrayLike) -> NDArray[Any]:
-    """An array of numbers whose last two axes are a world's."""
+    """Converts `worlds` to an array of booleans or numbers with at least two axes."""
     if np.ma.is_masked(worlds):
         raise ValueError(f"{key}: some cells are masked; fill them, as array.filled(0) does")
     try:
@@ -32,6 +36,7 @@ def as_array(key: str, worlds: ArrayLike) -> NDArray[Any]:
 
 
 def as_cells(key: str, array: NDArray[Any]) -> Cells:
+    """Converts `array` to booleans, and refuses any value other than 0 and 1."""
     if array.dtype == np.bool_:
         return array
     cells: Cells = array == 1
@@ -42,7 +47,7 @@ def as_cells(key: str, array: NDArray[Any]) -> Cells:
 
 
 def stack(key: str, array: NDArray[Any]) -> _lib.StackWriter:
-    """One world, or n × height × width."""
+    """Packs one world, or an array of n × height × width, into a stack of starting worlds."""
     if array.ndim > 3 or array.size == 0:
         raise ValueError(
             f"{key}: the shape is {array.shape}; expected (height, width) or "
@@ -64,12 +69,13 @@ def stack(key: str, array: NDArray[Any]) -> _lib.StackWriter:
 
 
 def unpack(rows: bytes, width: int) -> Cells:
+    """Unpacks rows of bits, each padded to whole 64-bit words, into a 2-D array."""
     packed = np.frombuffer(rows, np.uint8).reshape(-1, (width + 63) // 64 * 8)
     return np.unpackbits(packed, axis=-1, count=width, bitorder="little").view(np.bool_)
 
 
 def batches(replay: _lib.Replay) -> Generator[tuple[list[int], list[int], Cells], None, None]:
-    """The runs, the generations and the worlds of each batch. Closing it stops the replay."""
+    """Yields the runs, generations and worlds of each batch, and stops the replay when closed."""
     runs, generations, height, width = replay.shape()
     left = runs * generations
     if left == 0:
@@ -82,7 +88,7 @@ def batches(replay: _lib.Replay) -> Generator[tuple[list[int], list[int], Cells]
 
 
 def collect(replay: _lib.Replay, progress: bool | None) -> Cells:
-    """All worlds, as runs × generations × height × width."""
+    """Gathers all worlds of a replay into one array of runs × generations × height × width."""
     replay.check_memory()
     runs, generations, height, width = replay.shape()
     worlds = np.empty((runs * generations, height, width), np.bool_)

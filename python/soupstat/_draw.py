@@ -1,4 +1,4 @@
-"""Lays a figure out with matplotlib: its panels, its key and its words."""
+"""Lays a figure out with matplotlib: its panels, legend, colour bar, title and caption."""
 
 import math
 import textwrap
@@ -22,7 +22,11 @@ _LETTER = 0.56
 
 
 def draw(figure: Figure, ax: Axes | None, given: Container[str]) -> Axes:
-    """`given` names the options of the call. Without any on size, the user's style decides."""
+    """Draws `figure` in `ax`, or in a new matplotlib figure if `ax` is None.
+
+    `given` names the options that the user passed. The user's matplotlib style decides the font
+    size and the dpi, unless one of these options sets them.
+    """
     if ax is not None and not isinstance(ax, Axes):
         raise ValueError(f"ax: expected matplotlib's Axes, not a {type(ax).__name__}")
     style: Any = {}
@@ -40,18 +44,19 @@ def draw(figure: Figure, ax: Axes | None, given: Container[str]) -> Axes:
         colours = _colours(figure["gradient"])
         for panel, own in zip(figure["panels"], axes, strict=True):
             _panels.draw(panel, own, colours)
-            # Ticks are made when they are drawn, which is after this style has ended.
+            # Ticks are created at drawing time, after this style has ended, so they need the font
+            # size set explicitly.
             if style:
                 own.tick_params(which="both", labelsize=figure["points"])
         _add_key(figure, axes, colours)
         _add_titles(figure, axes, is_own)
-    # Beside a picture, a curve only explains it.
+    # Return the first image panel if there is one, since a curve beside an image is secondary.
     panels = zip(figure["panels"], axes, strict=True)
     return next((own for panel, own in panels if panel["image"]), ax)
 
 
 def _divide(ax: Axes, panels: int) -> list[Axes]:
-    """Shrinks some Axes to the first cell of a grid in their place, and fills the others."""
+    """Divides the place of `ax` into a grid with one Axes per panel. `ax` becomes the first."""
     if panels == 1:
         return [ax]
     place = ax.get_subplotspec()
@@ -81,6 +86,7 @@ def _swatch(entry: LegendEntry) -> Artist:
 
 
 def _add_key(figure: Figure, axes: list[Axes], colours: ScalarMappable | None) -> None:
+    """Adds the colour bar and the legend."""
     if colours is not None and (gradient := figure["gradient"]) is not None:
         bar = axes[0].figure.colorbar(colours, ax=axes if len(axes) > 1 else axes[0])
         bar.set_label(gradient["label"])
@@ -94,6 +100,11 @@ def _add_key(figure: Figure, axes: list[Axes], colours: ScalarMappable | None) -
 
 
 def _add_titles(figure: Figure, axes: list[Axes], is_own: bool) -> None:
+    """Adds the title and the caption.
+
+    `is_own` says that soupstat created the matplotlib figure. A figure of the user's gets no
+    caption and no overall title.
+    """
     page = axes[0].figure
 
     def wrapped(words: str, relative_size: float) -> str:
@@ -105,6 +116,6 @@ def _add_titles(figure: Figure, axes: list[Axes], is_own: bool) -> None:
     elif is_own and figure["title"]:
         page.suptitle(wrapped(figure["title"], 1.2))
     if is_own and figure["caption"]:
-        # The layout makes room for this label, as it does not for a plain text.
+        # The caption is a supxlabel because the layout makes room for that, but not for plain text.
         caption = page.supxlabel(wrapped(figure["caption"], 0.85), x=0.01, ha="left")
         caption.set(fontsize="small", color="#555555", parse_math=False)

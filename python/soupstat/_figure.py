@@ -1,4 +1,4 @@
-"""What a chart shows, as `src/python/figure.rs` hands it over."""
+"""The types of the dicts in which `src/python/figure.rs` describes a chart."""
 
 from typing import Literal, TypedDict
 
@@ -12,11 +12,12 @@ class Axis(TypedDict):
     names: list[str]
     ends: tuple[float, float]
     runs_down: bool
+    """Whether a vertical axis has its low end at the top."""
 
 
 class Curve(TypedDict):
     samples: list[tuple[float, float, float, float]]
-    """x, y, and the low and the high end of the band. An infinite end is an open one."""
+    """x, y, and the low and the high end of the band. An infinite end means no bound."""
     mark: Literal["Line", "ThinLine", "Steps", "Dots", "JoinedDots", "Columns"]
     colour: Colour
     ribbon: Colour
@@ -25,6 +26,7 @@ class Curve(TypedDict):
 
 class Bar(TypedDict):
     cells: list[tuple[int, int]] | None
+    """The live cells of the picture beside the bar, or None if there is no single shape."""
     value: float
     low: float
     high: float
@@ -33,8 +35,9 @@ class Bar(TypedDict):
 class Image(TypedDict):
     columns: int
     values: list[float]
-    """Row by row, from the low ends of both axes."""
+    """The values row by row, starting from the low ends of both axes."""
     is_to_scale: bool
+    """Whether a unit is equally long on both axes."""
 
 
 class Panel(TypedDict):
@@ -57,8 +60,10 @@ class Figure(TypedDict):
     caption: str
     legend: list[LegendEntry]
     gradient: Axis | None
+    """The scale of the colour bar, if the chart has one."""
     panels: list[Panel]
     inches: tuple[float, float]
     points: float
+    """The font size."""
     dpi: float
     notes: list[str]

@@ -1,16 +1,18 @@
-"""Python values as the text of their flags, which the library reads and checks."""
+"""Turns the values of keywords into the text that their flags take, for the library to parse."""
 
+import inspect
 import numbers
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+# The types of keywords. Each accepts the text of its flag, and a plural also accepts a list.
 Path = str | os.PathLike[str]
 Whole = int | float | np.integer[Any] | str
 Real = float | np.floating[Any] | str
@@ -19,9 +21,23 @@ Reals = Real | Iterable[Real]
 Names = str | Iterable[str]
 Window = str | tuple[int, int, int, int]
 
-# It ends an endless iterator. The library's own limits on lists are lower.
+# At most this many items are read from an iterable, so that an endless one cannot hang the call.
 _MOST_ITEMS = 10_000_000
 _SIZES = ("size", "soup")
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def plain_signature(function: _Function) -> _Function:
+    """Makes `help` show the signature of a public function without its types.
+
+    At run time the aliases above expand to unions that fill a screen. Type checkers read the
+    source, so they still see the types. `**others` is hidden too: it only catches wrong keywords.
+    """
+    parameters = inspect.signature(function).parameters.values()
+    plain = [p.replace(annotation=p.empty) for p in parameters if p.kind != p.VAR_KEYWORD]
+    function.__signature__ = inspect.Signature(plain)  # type: ignore[attr-defined]
+    return function
 
 
 def texts(**values: object) -> dict[str, str]:
@@ -30,6 +46,7 @@ def texts(**values: object) -> dict[str, str]:
 
 
 def text(key: str, value: object) -> str:
+    """Writes one value as its flag would take it, such as "0.2,0.5" for a list."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
@@ -65,7 +82,7 @@ def _single(key: str, value: object) -> str:
     if isinstance(value, numbers.Integral):
         return str(int(value))
     if isinstance(value, np.float16 | np.float32):
-        # Its shortest digits are what was typed.
+        # str gives the digits that were typed, but float() turns 0.1 into 0.100000001490116.
         return str(value)
     if isinstance(value, numbers.Real | Decimal):
         return f"{float(value):.15g}"
@@ -77,6 +94,7 @@ def _single(key: str, value: object) -> str:
 
 
 def _refuse_pair(key: str, value: object) -> None:
+    """Refuses a size such as (30, 20), which could be one rectangle or two squares."""
     if isinstance(value, tuple) and len(value) == 2:
         first, second = value
         if isinstance(first, numbers.Real) and isinstance(second, numbers.Real):
@@ -87,13 +105,14 @@ def _refuse_pair(key: str, value: object) -> None:
 
 
 def path(key: str, value: object) -> str:
+    """Checks that `value` is a path, and expands a leading "~"."""
     if not isinstance(value, str | bytes | os.PathLike) or not os.fspath(value):
         raise ValueError(f"{key}: expected a path, not {value!r:.40}")
     return os.path.expanduser(os.fsdecode(value))  # noqa: PTH111 (pathlib fails on "~name")
 
 
 def warn(notes: Iterable[str]) -> None:
-    """Shows the library's notes as warnings about the user's own line."""
+    """Shows the library's notes as warnings that point at the caller's line, outside soupstat."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1

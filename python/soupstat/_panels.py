@@ -12,8 +12,10 @@ from matplotlib.ticker import MaxNLocator
 
 from ._figure import Axis, Bar, Curve, Image, Panel
 
+# The widths of normal and thin lines, in points.
 LINE = 1.1
 THIN = 0.4
+# An axis with this many names or more labels only some of them.
 _MOST_NAMES = 40
 # The side of an object's picture, in points.
 _PICTURE = 16
@@ -58,7 +60,7 @@ def _curve(curve: Curve, ax: Axes, axis: Axis) -> None:
         ax.bar(x[:-1], y[:-1], np.diff(x), align="edge", color=colour)
         return
 
-    # An end that has no place on the axis lies just outside it.
+    # A band's end that is infinite, or not positive on a log axis, is moved outside the axis.
     bottom, top = axis["ends"]
     if axis["scale"] == "log":
         y = np.where(y > 0, y, np.nan)
@@ -74,7 +76,7 @@ def _curve(curve: Curve, ax: Axes, axis: Axis) -> None:
         if mark != "JoinedDots":
             line["linestyle"] = "none"
         ax.plot(x, y, marker="o", markersize=4, linewidth=1, **line)
-        # As one broken line, so that the legend keeps clear of them.
+        # The error bars are one line, broken by NaNs, so that the legend is placed clear of them.
         ends = np.column_stack([low, high, np.full_like(x, np.nan)])[has_band]
         ax.plot(np.repeat(x[has_band], 3), ends.ravel(), color=colour, linewidth=1)
     else:

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _lib
 
+# In seconds: the wait before the bar appears, and the gaps between its updates.
 _DELAY = 1.0
 _REDRAW = 0.2
 _REDRAW_IN_LOG = 5.0
@@ -20,7 +21,11 @@ def _notebook() -> Any:
 
 
 class ProgressBar:
-    """Without a wish it shows only where someone is watching: not in a log, nor in a worker."""
+    """A progress bar that appears after a delay, and is erased at the end of its `with` block.
+
+    `progress` turns the bar on or off. With None it shows only in a terminal or a notebook, and
+    never in a multiprocessing worker.
+    """
 
     def __init__(self, progress: bool | None) -> None:
         if progress not in (None, True, False):
@@ -37,11 +42,13 @@ class ProgressBar:
         self._columns = 0
 
     def count(self, done: float, runs: int) -> None:
+        """Shows that `done` of `runs` runs are complete, with an estimate of the time left."""
         now = time.monotonic()
         if self._is_wanted and now >= self._due:
             self.show(*_lib.describe_progress(done, runs, now - self._start))
 
     def show(self, share: float, text: str) -> None:
+        """Shows a share from 0 to 1 and a line of text, if an update is due."""
         now = time.monotonic()
         if not self._is_wanted or now < self._due:
             return

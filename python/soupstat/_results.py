@@ -11,22 +11,54 @@ import pandas as pd
 from . import _apply, _arrays, _lib, _tables
 from ._animation import Animation
 from ._arrays import Cells
-from ._keywords import Real, Whole, Wholes, Window, texts, warn
+from ._keywords import Real, Whole, Wholes, Window, plain_signature, texts, warn
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # With more conditions than this, a notebook shows their final densities instead of their curves.
 _MOST_CURVES = 8
+# A swept setting with more values than this is abbreviated when the results are shown.
 _MOST_VALUES_SHOWN = 8
 
 
 class Results:
-    """What `run` and `load` give: the tables of an experiment, its charts, and its worlds.
+    """The tables, charts and worlds of an experiment, as `run` and `load` return them.
 
-    Each table has the columns of its CSV. At the end of a notebook's cell it shows the
-    experiment, its key figures and its chart. It can be pickled.
+    Each table is a DataFrame with the columns of the CSV file of the same name. As the last value
+    of a notebook cell, a `Results` shows its settings, key figures and chart. It can be pickled,
+    but only a results folder is sure to open in a later version of soupstat.
 
+    Attributes
+    ----------
+    summary : pandas.DataFrame
+        Statistics across the runs, for each condition and recorded generation.
+    conditions : pandas.DataFrame
+        The settings and final statistics of each condition.
+    runs : pandas.DataFrame
+        How each run began and ended.
+    populations : pandas.DataFrame
+        The populations of single runs over time.
+    census, occupancy, avalanches : pandas.DataFrame or None
+        Further tables, which are None unless the experiment asked for them.
+    experiment : dict
+        The settings, by keyword of `run`.
+    finished : bool
+        Whether all runs are done.
+
+    Methods
+    -------
+    plot
+        Draw a chart with matplotlib.
+    worlds
+        Get the cells of any runs at any generations, as an array.
+    apply
+        Measure the worlds with your own function.
+    animate
+        Make a GIF of one run.
+
+    Examples
+    --------
     >>> import soupstat
     >>> results = soupstat.run(runs=10, density=[0.2, 0.5], generations=101)
     >>> results.conditions[["density", "runs"]]
@@ -36,7 +68,8 @@ class Results:
     """
 
     def __init__(self, source: _lib.Results | str, finished: bool) -> None:
-        """Not for users, who call `run` or `load`. A folder's name is read on first use."""
+        """Internal. Call `run` or `load` to get results."""
+        # A string is the path of a results folder, which is read on first use.
         self._source = source
         self._finished = finished
 
@@ -51,49 +84,80 @@ class Results:
 
     @property
     def finished(self) -> bool:
-        """Whether all runs are done. After Ctrl-C, the tables hold those that were."""
+        """Whether all runs are done. If not, the tables hold only the runs that are."""
         return self._finished
 
     @property
     def experiment(self) -> dict[str, Any]:
-        """The settings by keyword, with the seed that was used."""
+        """The settings as a dict of keywords for `run`, including the seed that was used."""
         return self._results.experiment().settings()
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row for each condition and recorded generation: the mean, its interval, and more."""
+        """Statistics of the population, with one row per condition and recorded generation.
+
+        The columns are condition, generation, runs, mean, sd, se, ci_low, ci_high, min, max and
+        settled (how many runs had settled by then). `measure` and `quantiles` add more.
+        """
         return cast(pd.DataFrame, _tables.frame(self._results, "summary"))
 
     @cached_property
     def populations(self) -> pd.DataFrame:
-        """A row for each recorded generation of the runs that `series` keeps."""
+        """The populations of single runs, with one row per run and recorded generation.
+
+        The columns are condition, run, generation and population, and `measure` adds more. The
+        keyword `series` of `run` decides how many runs are included.
+        """
         return cast(pd.DataFrame, _tables.frame(self._results, "populations"))
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        """A row for each run: its first and last population, and when it settled."""
+        """How each run began and ended, with one row per run.
+
+        The columns are condition, run, initial_population, final_population, settled (0 or 1),
+        settled_at and period. The last two are missing if the run did not settle. `burn_in` adds
+        mean_density and mean_activity.
+        """
         return cast(pd.DataFrame, _tables.frame(self._results, "runs"))
 
     @cached_property
     def conditions(self) -> pd.DataFrame:
-        """A row for each condition: its settings, and its estimates at the last generation."""
+        """The settings and final statistics of each condition, with one row per condition.
+
+        final_mean is the mean population at the last generation, and final_ci_low and final_ci_high
+        are its confidence interval. Other columns include final_density, extinct and settled (both
+        counts of runs), and median_settled_at.
+        """
         return cast(pd.DataFrame, _tables.frame(self._results, "conditions"))
 
     @cached_property
     def census(self) -> pd.DataFrame | None:
-        """A row for each condition and kind of object; None without `census=True`."""
+        """The objects in the final worlds, or None without `census=True`.
+
+        There is one row per condition and kind of object. The columns are condition, apgcode, name,
+        count, per_run with its interval ci_low and ci_high, cells, share and first_run.
+        """
         return _tables.frame(self._results, "census")
 
     @cached_property
     def occupancy(self) -> pd.DataFrame | None:
-        """A row for each condition and cell; None without `measure="occupancy"`."""
+        """How often each cell ends alive, or None without `measure="occupancy"`.
+
+        There is one row per condition and cell. The columns are condition, x, y, count (the runs in
+        which the cell ends alive) and share.
+        """
         return _tables.frame(self._results, "occupancy")
 
     @cached_property
     def avalanches(self) -> pd.DataFrame | None:
-        """A row for each avalanche; None if the experiment has none."""
+        """One row per avalanche, or None without the keyword `avalanches`.
+
+        The columns are condition, run, avalanche, x and y (the flipped cell), duration, size,
+        period and population. Write `table["size"]`, since `table.size` is an attribute of pandas.
+        """
         return _tables.frame(self._results, "avalanches")
 
+    @plain_signature
     def plot(
         self,
         chart: str | None = None,
@@ -119,13 +183,63 @@ class Results:
         dpi: Whole | None = None,
         **others: Any,
     ) -> "Axes":
-        """Draws a chart with matplotlib, and gives its Axes.
+        """Draw a chart with matplotlib.
 
-        `chart` is population (the default), activity, unrest, damage, occupancy, settling, sweep,
-        mean_density, mean_activity, census, avalanches or histogram. The options are those of
-        `soupstat plot`, with `from_` for `--from`. Of several panels it gives the first, or the
-        picture, and `ax.figure.axes` has all. Drawn into your own `ax`, a chart has no caption.
+        The options are those of the command `soupstat plot`.
 
+        Parameters
+        ----------
+        chart : str, optional
+            "population", "activity", "unrest", "damage", "occupancy", "settling", "sweep",
+            "mean_density", "mean_activity", "census", "avalanches" or "histogram". The default is
+            "population", or "sweep" if `x` or `y` needs it.
+        ax : matplotlib.axes.Axes, optional
+            The Axes to draw in, instead of a new figure. The chart then has no caption.
+        x : str, optional
+            The swept setting on the horizontal axis of a sweep, such as "density".
+        y : str, optional
+            The values to draw. For a chart over time: "population", "density" or a measure. For a
+            sweep: an estimate in `conditions`. For a histogram: a column of `runs`.
+        band : {"interval", "quantiles"}, default "interval"
+            What the ribbon around the mean shows. "quantiles" needs that keyword of `run`.
+        condition : int or list of int, optional
+            Draw only these conditions.
+        from_, to : int, optional
+            The first and the last generation to draw.
+        log_x, log_y : bool, optional
+            Make an axis logarithmic.
+        y_range : (float, float), optional
+            The range of the vertical axis, or of the colours of a heat map or an occupancy chart.
+        interval : {"t", "z"}, optional
+            The kind of confidence interval. The default is the experiment's.
+        confidence : float, optional
+            The confidence level. The default is the experiment's.
+        title, x_label, y_label : str, optional
+            Text to use instead of the usual. An empty string leaves it out.
+        no_caption : bool, default False
+            Leave out the caption, which says what was run.
+        size : str, optional
+            The size of the figure: "3.4x2.5in", "8.6x6cm", or in pixels "1600x1000".
+        font_size : float, optional
+            The size of the text in points. For a size on paper, the default is 8.
+        dpi : int, optional
+            The pixels per inch. For a size on paper, the default is 300.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            The chart's Axes. Of several panels, this is the first that shows an image, or else the
+            first, and `ax.figure.axes` has them all.
+
+        Raises
+        ------
+        ValueError
+            If the experiment did not record what the chart needs, or an option does not apply.
+        ModuleNotFoundError
+            If matplotlib is not installed.
+
+        Examples
+        --------
         >>> import soupstat
         >>> ax = soupstat.run().plot(to=1000, size="3.4x2.5in", no_caption=True)
         >>> ax.get_xlabel()
@@ -167,6 +281,7 @@ class Results:
         warn(figure["notes"])
         return _draw.draw(figure, ax, options)
 
+    @plain_signature
     def worlds(
         self,
         run: Wholes | None = None,
@@ -178,12 +293,36 @@ class Results:
         engine: str | None = None,
         progress: bool | None = None,
     ) -> Cells:
-        """Gives worlds back as booleans, by running them again.
+        """Get the cells of any runs at any generations, by simulating the runs again.
 
-        The shape is runs × height × width, or with several generations runs × generations ×
-        height × width. The default is all runs at the last generation. `window` is a part of each
-        world, as `(x, y, width, height)` or `"X,Y,WxH"`, and the plane needs one.
+        Parameters
+        ----------
+        run : int, list or range, optional
+            The runs, numbered from 0. The default is all of them.
+        generation : int, list or range, optional
+            The generations. The default is the experiment's last, and later ones are allowed.
+        condition : int, default 0
+            The condition, as numbered in `conditions`.
+        window : (int, int, int, int), optional
+            Take only this rectangle of each world, as (x, y, width, height). Required on the plane.
+        threads, engine, progress : optional
+            As for `soupstat.run`. They do not change the result.
 
+        Returns
+        -------
+        numpy.ndarray of bool
+            The shape is runs × height × width, or with several generations runs × generations ×
+            height × width. A single run keeps its axis.
+
+        Raises
+        ------
+        ValueError
+            If there is no such run or condition, or the window does not fit the world.
+        MemoryError
+            If the array would not fit in memory. `apply` holds only some worlds at a time.
+
+        Examples
+        --------
         >>> import soupstat
         >>> results = soupstat.run(size="30x20")
         >>> results.worlds(run=range(5), generation=[0, 100]).shape
@@ -200,6 +339,7 @@ class Results:
         worlds = _arrays.collect(self._results.replay(keywords), progress)
         return worlds[:, 0] if worlds.shape[1] == 1 else worlds
 
+    @plain_signature
     def apply(
         self,
         function: Callable[[Cells], Any],
@@ -213,12 +353,45 @@ class Results:
         engine: str | None = None,
         progress: bool | None = None,
     ) -> pd.DataFrame:
-        """Measures worlds with your own function, holding only a few at a time.
+        """Measure the worlds with your own function.
 
-        `function(world)` gets a 2-D array of booleans for each condition, run and generation. The
-        default is all conditions and runs, at the last generation. The table has the columns
-        condition, run, generation and value, or a column for each key if the function returns a
-        dict. With `batch=True` it gets a stack of worlds, and returns a value for each.
+        The runs are simulated again, and only a few batches of worlds are in memory at a time.
+
+        Parameters
+        ----------
+        function : callable
+            Called as `function(world)` for each condition, run and generation, with a 2-D array of
+            booleans. It returns a value, or a dict of values. Its exceptions are passed on.
+        generation : int, list or range, optional
+            The generations. The default is the last.
+        run, condition : int, list or range, optional
+            The runs and the conditions. The default is all of them.
+        window : (int, int, int, int), optional
+            Take only this rectangle of each world, as (x, y, width, height). Required on the plane.
+        batch : bool, default False
+            Call `function` with many worlds at once, as an array of n × height × width. It must
+            then return n values, or a dict with n values for each key.
+        threads, engine, progress : optional
+            As for `soupstat.run`. They do not change the result.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row per world, with the columns condition, run, generation and value. If `function`
+            returns a dict, each key becomes a column in place of value.
+
+        Raises
+        ------
+        ValueError
+            If there is no such run or condition, or what `function` returns does not fit a table.
+
+        See Also
+        --------
+        soupstat.summarise : Means and confidence intervals of the returned table.
+
+        Examples
+        --------
+        Whether the top row of each soup has a live cell:
 
         >>> import soupstat
         >>> soupstat.run(runs=2).apply(lambda world: world[0].any(), generation=0)
@@ -238,6 +411,7 @@ class Results:
         conditions = self._results.chosen_conditions(texts(condition=condition))
         return _apply.apply(function, conditions, replay_of, batch, progress)
 
+    @plain_signature
     def animate(
         self,
         run: Whole | None = None,
@@ -250,12 +424,39 @@ class Results:
         delay: Real | None = None,
         scale: Whole | None = None,
     ) -> Animation:
-        """One run as a looping GIF, which plays in a notebook and has `.save()`.
+        """Make a looping GIF of one run.
 
-        It shows `every`th of so many `generations` from `start`; by default the whole of the first
-        run. `delay` is the seconds between frames, and `scale` the pixels to a cell's side.
-        With `avalanche`, it shows that one of the run from its flip to its end.
+        Parameters
+        ----------
+        run : int, optional
+            The run to show. The default is the first.
+        generations : int, optional
+            How many generations to cover, from `start` on. The default is the rest of the run.
+        condition : int, default 0
+            The condition, as numbered in `conditions`.
+        avalanche : int, optional
+            Show this avalanche of the run instead, from its flip until it has settled.
+        start : int, default 0
+            The first generation shown.
+        every : int, default 1
+            Show only every Kth generation.
+        delay : float, default 0.05
+            The seconds between frames.
+        scale : int, optional
+            The width of a cell in pixels. The default gives a picture of about 400 pixels.
 
+        Returns
+        -------
+        Animation
+            The GIF, which plays in a notebook. Its `save` method writes it to a file.
+
+        Raises
+        ------
+        ValueError
+            If there is no such run, condition or avalanche, or the picture would be too large.
+
+        Examples
+        --------
         >>> import soupstat
         >>> soupstat.run().animate(run=11, generations=400).save("run11.gif")  # doctest: +SKIP
         """
@@ -272,7 +473,7 @@ class Results:
         return Animation(self._results.gif(keywords))
 
     def _description(self) -> tuple[str, str]:
-        """The experiment, and its key figures."""
+        """Returns the settings and the key figures as text."""
         settings = ", ".join(f"{key}={_short(value)}" for key, value in self.experiment.items())
         lines = self._results.key_figures()
         if not self.finished:

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from . import _lib
-from ._keywords import Real, texts
+from ._keywords import Real, plain_signature, texts
 
 _ESTIMATES = ["mean", "sd", "se", "ci_low", "ci_high"]
 
 
+@plain_signature
 def summarise(
     frame: pd.DataFrame,
     value: str = "value",
@@ -19,11 +20,38 @@ def summarise(
     confidence: Real | None = None,
     interval: str | None = None,
 ) -> pd.DataFrame:
-    """The mean of a column in each group of rows, with the interval that `summary` has.
+    """Compute the mean of a column, with its confidence interval, for each group of rows.
 
-    It gives the columns of `by`, and runs, mean, sd, se, ci_low and ci_high. Each row of a group
-    counts as an independent run, and missing values are left out. The default is a 95% t interval.
+    The statistics are those of `Results.summary`, applied to your own values. Each row counts as
+    an independent run, so a group must not hold several generations of one run. Missing values
+    are left out.
 
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        The measurements, such as the table that `Results.apply` returns.
+    value : str, default "value"
+        The column to average.
+    by : str or list of str, default ("condition", "generation")
+        The columns that define the groups. An empty list puts all rows in one group.
+    confidence : float, default 0.95
+        The confidence level.
+    interval : {"t", "z"}, default "t"
+        Student's t interval, or the normal approximation.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row per group, with the columns of `by` and then runs, mean, sd (the standard
+        deviation), se (the standard error), ci_low and ci_high.
+
+    Raises
+    ------
+    ValueError
+        If a column is missing, or the `value` column does not hold numbers.
+
+    Examples
+    --------
     >>> import soupstat
     >>> cells = soupstat.run().apply(lambda world: world.sum())
     >>> soupstat.summarise(cells)[["generation", "runs", "mean"]]

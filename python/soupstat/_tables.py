@@ -16,6 +16,7 @@ def frame(results: _lib.Results, name: str) -> pd.DataFrame | None:
 
 
 def _column(kind: str, values: Any) -> Any:
+    """Decodes one column. Missing values arrive as "", as NaN or as -1, according to `kind`."""
     if kind == "text":
         texts = pd.Series(values, dtype=str)
         return texts.mask(texts == "")

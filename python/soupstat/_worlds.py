@@ -1,4 +1,4 @@
-"""Worlds of one's own, as arrays."""
+"""`evolve`, `census` and `pattern`, which work on worlds as numpy arrays."""
 
 from typing import Any
 
@@ -8,15 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _lib, _tables
 from ._arrays import Cells
-from ._keywords import Path, Whole, path, text, texts, warn
+from ._keywords import Path, Whole, path, plain_signature, text, texts, warn
 
-# A world counts as settled if it comes back within so many generations.
+# For `census`, a bounded world counts as settled if it repeats within this many generations.
 _LONGEST_PERIOD = 2000
 
 
 def _experiment(
     key: str, worlds: NDArray[Any], rule: str, boundary: str, **settings: object
 ) -> _lib.Experiment:
+    """Builds an experiment with one condition, whose runs start from `worlds`."""
     height, width = worlds.shape[-2:]
     given = texts(rule=rule, boundary=boundary, size=f"{width}x{height}", **settings)
     experiment = _lib.Experiment.build(None, list(given.items()), _arrays.stack(key, worlds), None)
@@ -25,6 +26,7 @@ def _experiment(
     return experiment
 
 
+@plain_signature
 def evolve(
     worlds: ArrayLike,
     steps: Whole,
@@ -35,11 +37,35 @@ def evolve(
     engine: str | None = None,
     progress: bool | None = None,
 ) -> Cells:
-    """The worlds after so many steps, as a new array of booleans of the same shape.
+    """Step one world, or many, forward in time.
 
-    The last two axes are a world's height and width. With `boundary="plane"` cells live on past
-    the edges, and the array shows those inside.
+    Parameters
+    ----------
+    worlds : array_like
+        Booleans, or numbers that are 0 or 1. The last two axes are a world's height and width,
+        and any axes before them hold separate worlds. The array is not changed.
+    steps : int
+        How many generations to advance.
+    rule : str, default "B3/S23"
+        A Life-like rule, such as "B36/S23" or "HighLife".
+    boundary : {"dead", "torus", "plane"}, default "dead"
+        With "dead" the cells outside stay dead, and with "torus" the edges wrap around. With
+        "plane" cells live on past the edges, and the result shows only those inside.
+    threads, engine, progress : optional
+        As for `soupstat.run`. They do not change the result.
 
+    Returns
+    -------
+    numpy.ndarray of bool
+        The worlds after `steps` steps, in the shape of `worlds`.
+
+    Raises
+    ------
+    ValueError
+        If an argument is wrong, such as a cell that is neither 0 nor 1.
+
+    Examples
+    --------
     >>> import soupstat
     >>> soupstat.evolve([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 1).astype(int)
     array([[0, 1, 0],
@@ -57,12 +83,37 @@ def evolve(
     return _arrays.collect(replay, progress).reshape(array.shape)
 
 
+@plain_signature
 def census(world: ArrayLike, rule: str = "B3/S23", boundary: str = "dead") -> pd.DataFrame:
-    """The objects in one world, commonest first: apgcode, name, count, cells and share.
+    """Count the objects in one world: its still lifes, oscillators and spaceships.
 
-    What is still changing counts as `active`, and what repeats only thanks to the boundary as
-    `edge`.
+    Parameters
+    ----------
+    world : array_like
+        A 2-D array of booleans, or of numbers that are 0 or 1.
+    rule : str, default "B3/S23"
+        The Life-like rule that the objects follow.
+    boundary : {"dead", "torus", "plane"}, default "dead"
+        What lies past the edges of the array, as for `evolve`.
 
+    Returns
+    -------
+    pandas.DataFrame
+        One row per kind of object, commonest first, with these columns:
+
+        - apgcode: the object's code in Catagolue, such as "xs4_33" for the block. What is still
+          changing has the code "active", and what repeats only thanks to the boundary "edge".
+        - name: the usual name, for common objects.
+        - count, cells: how many such objects there are, and their live cells in total.
+        - share: the count as a share of all objects, leaving out "active" and "edge".
+
+    Raises
+    ------
+    ValueError
+        If an argument is wrong, such as an array that holds several worlds.
+
+    Examples
+    --------
     >>> import numpy as np, soupstat
     >>> soupstat.census(np.pad(soupstat.pattern("glider"), 1), boundary="plane")
        apgcode    name  count  cells  share
@@ -87,8 +138,9 @@ def census(world: ArrayLike, rule: str = "B3/S23", boundary: str = "dead") -> pd
         assert frame is not None
         return frame
 
-    # A run's census knows the period of a world that has settled. So such a world is run for one
-    # period, which brings it back. On the plane only the population would come back.
+    # The census can use the period of a settled world only if the run has found that period. So a
+    # world that repeats is run for exactly one period, which brings back the same cells. The plane
+    # is left out, because settling there means only that the population repeats.
     period = 0
     if text("boundary", boundary).strip().lower() != "plane":
         runs = table("runs", _LONGEST_PERIOD + 1)
@@ -97,9 +149,28 @@ def census(world: ArrayLike, rule: str = "B3/S23", boundary: str = "dead") -> pd
     return kinds[["apgcode", "name", "count", "cells", "share"]]
 
 
+@plain_signature
 def pattern(name: Path) -> Cells:
-    """A named pattern, an apgcode or a pattern file, as the booleans of its bounding box.
+    """Get a named pattern, an apgcode or a pattern file as an array.
 
+    Parameters
+    ----------
+    name : str or path
+        A name such as "glider" (the command `soupstat patterns` lists them), an apgcode such as
+        "xs4_33", or the path of a pattern file such as "gun.rle".
+
+    Returns
+    -------
+    numpy.ndarray of bool
+        The pattern's bounding box, as height × width.
+
+    Raises
+    ------
+    ValueError
+        If there is no such pattern, or the file is not a valid pattern.
+
+    Examples
+    --------
     >>> import soupstat
     >>> soupstat.pattern("acorn").astype(int)
     array([[0, 1, 0, 0, 0, 0, 0],

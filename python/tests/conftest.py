@@ -19,7 +19,7 @@ def in_an_empty_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Itera
 
 @pytest.fixture
 def command() -> Callable[[str], str]:
-    """Runs the command, and gives what it printed."""
+    """A function that runs the `soupstat` command and returns what it printed."""
 
     def run(words: str) -> str:
         line = [sys.executable, "-m", "soupstat", *words.split()]

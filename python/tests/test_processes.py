@@ -31,7 +31,7 @@ LAST = 99_999_999
 
 @contextmanager
 def ctrl_c_soon() -> Iterator[None]:
-    """The timer's thread can run only while the GIL is free."""
+    """Simulates Ctrl-C after a second, which works only if soupstat has released the GIL."""
     timer = threading.Timer(1.0, _thread.interrupt_main)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
@@ -73,7 +73,7 @@ def test_ctrl_c_ends_any_other_call(call: Callable[[soupstat.Results], object]) 
 
 
 def large_run(seed: int) -> tuple[soupstat.Results, str]:
-    """It is large enough for the threads to share one world."""
+    """Runs and animates a world that is large enough for several threads to share it."""
     results = soupstat.run(runs=1, size=2048, generations=3, seed=seed)
     return results, repr(results.animate(scale=1))
 

@@ -34,7 +34,10 @@ def keywords(function: Callable[..., Any]) -> set[str]:
 
 
 def lines(key_figures: str) -> list[str]:
-    """Where results in memory name a run, a folder's give the command that shows it."""
+    """Splits key figures into lines that are the same in memory and from a folder.
+
+    Where results in memory name a run, those of a folder give the command that shows the run.
+    """
     return re.sub("soupstat show --from .* --run", "run", key_figures).splitlines()
 
 

@@ -27,7 +27,7 @@ class Terminal:
         os.write(self.keyboard, keys.encode())
 
     def until(self, text: str) -> str:
-        """What is drawn up to some text."""
+        """Waits for `text` to appear, and returns what was drawn before it."""
         deadline = time.monotonic() + 60
         while text.encode() not in self.unread:
             assert time.monotonic() < deadline, f"no {text!r} in {self.unread!r}"
