@@ -1,4 +1,4 @@
-//! Sees a job through, with progress, signals and its closing lines.
+//! Runs a job for `run` and `merge`: shows progress, catches signals and prints the closing lines.
 
 use std::path::Path;
 use std::time::Instant;
@@ -13,6 +13,7 @@ use crate::experiment::EXPERIMENT_FILE;
 use crate::results::MAX_CONDITIONS_SHOWN;
 use crate::{Experiment, FinalPopulation, Job};
 
+/// Runs `job` into `folder` and prints its key figures, or after a signal how to resume it.
 pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
     let (start, signals, mut meter) =
         (Instant::now(), Signals::catch()?, (!flags.quiet).then(Meter::new));
@@ -23,7 +24,7 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
     tell_notes(&report.notes);
     if !report.finished {
         tell(format!(
-            "Stopped, with {} in the tables of {}. To go on, run the same command again, or:\n  soupstat run {}",
+            "Stopped, with {} in the tables of {}. To resume, run the same command again, or:\n  soupstat run {}",
             counted(report.runs, "run"),
             folder.display(),
             quoted(&folder.join(EXPERIMENT_FILE))
@@ -55,7 +56,7 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
     signals.check()
 }
 
-/// The mean populations at the last generation.
+/// The closing lines that give each condition's mean population at the last generation.
 pub(crate) fn final_lines(experiment: &Experiment, finals: &[FinalPopulation]) -> Vec<String> {
     let (generation, interval_name) = (experiment.generations() - 1, experiment.interval_name());
     let settled = |last: &FinalPopulation| {

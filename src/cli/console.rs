@@ -7,24 +7,28 @@ use std::time::Duration;
 use crate::ErrorKind;
 pub(crate) use crate::text::quoted;
 
-/// `EX_TEMPFAIL` of sysexits.h.
+/// The exit status of [`Failure::WorthResuming`]. The number is `EX_TEMPFAIL` of sysexits.h.
 pub(crate) const WORTH_RESUMING: u8 = 75;
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
+/// Why a command ended early. Each variant has its own exit status.
 pub(crate) enum Failure {
+    /// The user's input is wrong.
     Input(String),
+    /// Something other than the input failed, such as the disk.
     System(String),
-    /// By this signal.
+    /// The signal with this number stopped the command.
     Interrupted(u8),
-    /// Interrupted after saving new work, for a script that asked to be told so.
+    /// A signal stopped the job after it had saved new work, and `--tell-if-saved` was given. The
+    /// script of `submit` then requeues its task.
     WorthResuming,
-    /// Whoever read the output has had enough.
+    /// The reader of standard output, such as `head`, closed the pipe. This counts as success.
     PipeClosed,
 }
 
 impl Failure {
-    /// Prints the cause, and gives the exit status.
+    /// Prints the error message, if there is one, and returns the exit status.
     pub(crate) fn report(self) -> u8 {
         if let Self::Input(message) | Self::System(message) = &self {
             tell(format!("error: {message}"));
@@ -59,12 +63,12 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// A line of results, on standard output.
+/// Prints a line of results to standard output. Unlike `println!`, a closed pipe does not panic.
 pub(crate) fn print(line: impl Display) -> Outcome {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
-/// A message, on standard error.
+/// Prints a message to standard error, and ignores a failure to write it.
 pub(crate) fn tell(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
@@ -73,6 +77,7 @@ pub(crate) fn tell_notes(notes: &[String]) {
     notes.iter().for_each(|note| tell(format!("note: {note}")));
 }
 
+/// Formats a duration in a unit that suits its length, such as `0.25 s`, `3 min` or `2.5 h`.
 pub(crate) fn duration(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds @ ..10.0 => format!("{seconds:.2} s"),

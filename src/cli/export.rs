@@ -1,4 +1,4 @@
-//! `soupstat export`.
+//! `soupstat export`: simulates runs again, and writes their worlds to files.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -20,16 +20,20 @@ Examples:
   soupstat export --size 16 --boundary plane --run 0:99 --window -56,-56,128x128 --out ash.npy
   soupstat export --from results/figure2 --run 11 --generation 0:2000:500 --out run11";
 
-/// A longer list than this is a slip, and would not fit in memory. Consecutive runs take no room.
+/// The most items that `--run` or `--generation` may list, since the list is held in memory.
 const MAX_LISTED: u64 = 2_000_000;
 
+/// Parses a list of numbers up to `most`. With `joins_consecutive`, a range with step 1 counts as
+/// one item, because a replay stores consecutive runs as a range.
 fn list(text: &str, most: u64, joins_consecutive: bool) -> Result<NumberList, String> {
     let list = NumberList::parse(text, most).map_err(|error| error.to_string())?;
     let count = |&(first, last, step): &(u64, u64, u64)| {
         if joins_consecutive && step == 1 { 1 } else { (last - first) / step + 1 }
     };
     if list.0.iter().map(count).sum::<u64>() > MAX_LISTED {
-        return Err("the list passes the limit of two million numbers; export it in parts".into());
+        return Err(
+            "the list has more than two million numbers; split it over several exports".into()
+        );
     }
     Ok(list)
 }
@@ -42,26 +46,26 @@ fn generations(text: &str) -> Result<NumberList, String> {
     list(text, Simulation::MAX_GENERATIONS - 1, false)
 }
 
-/// Write any worlds of any runs as a numpy array or as RLE files, by running them again
+/// Simulate runs again, and write their worlds as a numpy array or as RLE files
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A .npy for one array of booleans, or a folder for an .rle each
+    /// A .npy file for one array of booleans, or a folder for one .rle file per world
     #[arg(long, value_name = "FILE.npy|DIR")]
     out: PathBuf,
-    /// A list or a range of runs, such as 0:999 [default: all]
+    /// The runs to export: a list such as 3,7 or a range such as 0:999 [default: all]
     #[arg(long, value_name = "K", value_parser = runs, allow_negative_numbers = true)]
     run: Option<NumberList>,
-    /// A list or a range of generations [default: the last]
+    /// The generations to export: a list or a range [default: the last]
     #[arg(long, value_name = "G", value_parser = generations, allow_negative_numbers = true)]
     generation: Option<NumberList>,
-    /// Only this part of each world. An array of the plane needs it
+    /// Export only this rectangle of each world. Required for a .npy file on the plane
     #[arg(long, value_name = "X,Y,WxH", value_parser = window, allow_hyphen_values = true)]
     window: Option<Rect>,
     /// How many threads simulate [default: all, or those that Slurm grants]
     #[arg(long, value_name = "N", value_parser = whole, allow_negative_numbers = true)]
     threads: Option<u64>,
-    /// auto, avx512, avx2, neon or portable
+    /// The vector instructions to use: auto, avx512, avx2, neon or portable
     #[arg(long, default_value = "auto")]
     engine: Engine,
     /// Print only notes and errors
@@ -83,7 +87,7 @@ pub(crate) fn export(args: Args) -> Outcome {
     if let Some(threads) = threads_or_granted(args.threads) {
         replay = replay.threads(threads);
     }
-    // From here on there is a half-written file to take away on Ctrl-C.
+    // Signals are caught from here on, so that Ctrl-C does not leave a half-written file.
     let signals = Signals::catch()?;
     let replay = replay.stop_flag(signals.stop.clone());
     let exported = replay.export(&args.out, args.window);
@@ -105,7 +109,8 @@ pub(crate) fn export(args: Args) -> Outcome {
     Ok(())
 }
 
-/// An earlier export may have left the same runs under names with other padding.
+/// Returns a note if the folder holds `.rle` files that this export did not write. An earlier
+/// export may have left the same runs under names with a different number of digits.
 fn note_on_other_files(folder: &Path, exported: u64) -> Option<String> {
     let is_rle = |path: &&PathBuf| path.extension().is_some_and(|ending| ending == "rle");
     let others =

@@ -1,4 +1,4 @@
-//! `soupstat merge`.
+//! `soupstat merge`: joins the shards of an experiment into one results folder.
 
 use std::path::PathBuf;
 
@@ -7,14 +7,14 @@ use super::console::Outcome;
 use super::options::JobFlags;
 use crate::Job;
 
-/// Join shards into the folder that one run of the whole experiment would have written
+/// Join the shards of an experiment into one results folder
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  soupstat merge results/sizes/shard-* --out results/sizes")]
 pub(crate) struct Args {
     /// The folders of all shards, in any order
     #[arg(value_name = "DIR", required = true)]
     shards: Vec<PathBuf>,
-    /// The merged folder
+    /// The results folder to write
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]

@@ -78,6 +78,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     run_as(&Program::Own, &Vec::from_iter(args))
 }
 
+/// Like [`run`], but `program` says how to start the command again, which differs under Python.
 pub(crate) fn run_as(program: &Program, args: &[OsString]) -> u8 {
     one_heap::restart_if_limited(program, args);
     let cli = match Cli::try_parse_from(args) {

@@ -50,7 +50,9 @@ impl JobFlags {
     }
 }
 
-/// Slurm may count the CPUs of a whole step, of which this process may use only some.
+/// The number of threads: `asked` if given, or else the CPUs that Slurm grants. `None` means all
+/// CPUs. Slurm may count the CPUs of a whole job step, so its number is capped at those that this
+/// process may use.
 pub(crate) fn threads_or_granted(asked: Option<u64>) -> Option<usize> {
     let granted = |name| std::env::var(name).ok()?.parse().ok().filter(|&cpus: &usize| cpus > 0);
     let granted = granted("SLURM_CPUS_PER_TASK").or_else(|| granted("SLURM_CPUS_ON_NODE"));

@@ -1,4 +1,4 @@
-//! `soupstat plot`.
+//! `soupstat plot`: draws charts from the tables of a results folder.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,8 @@ use super::signals::Signals;
 use crate::Plot;
 
 const EXAMPLES: &str = "\
-Without options it draws the folder's standard charts again. With any, it writes a new file.
+Without options, plot draws the folder's standard charts again. With any option, it draws one
+chart into a new file and leaves the standard charts alone.
 
 Examples:
   soupstat plot results/figure2
@@ -20,31 +21,33 @@ const WHAT: &str = "What to draw";
 const AXES: &str = "Axes and intervals";
 const LOOK: &str = "Text and size";
 
-/// Draw a folder's charts again from its files, without simulating
+/// Draw charts from the tables of a results folder, without simulating
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// A results folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// A .png or .svg, or without an ending both [default: in DIR, named after the options]
+    /// A .png or .svg file. A name without an ending gives both [default: in DIR, named after the
+    /// options]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Do not list the files
+    /// Do not print the names of the files written
     #[arg(long, short)]
     quiet: bool,
-    /// population, activity, unrest, damage, occupancy, settling, sweep, mean_density,
-    /// mean_activity, census, avalanches or histogram [default: population, or sweep if --x or --y needs it]
+    /// The chart: population, activity, unrest, damage, occupancy, settling, sweep, mean_density,
+    /// mean_activity, census, avalanches or histogram [default: population, or sweep if --x or --y
+    /// needs it]
     #[arg(long, value_name = "NAME", help_heading = WHAT)]
     chart: Option<String>,
-    /// Over time: population, density or a measure. For a sweep: an estimate in conditions.csv.
-    /// For a histogram: a column of runs.csv
+    /// The values to draw. For a chart over time: population, density or a measure. For a sweep: an
+    /// estimate in conditions.csv. For a histogram: a column of runs.csv
     #[arg(long, value_name = "COLUMN", help_heading = WHAT)]
     y: Option<String>,
     /// The swept setting on a sweep's horizontal axis
     #[arg(long, value_name = "NAME", help_heading = WHAT)]
     x: Option<String>,
-    /// Draw only these conditions, such as 3, 0,2 or 0:5
+    /// Draw only these conditions, given as a number (3), a list (0,2) or a range (0:5)
     #[arg(long, value_name = "LIST", allow_negative_numbers = true, help_heading = WHAT)]
     condition: Option<String>,
     /// The first generation to draw
@@ -59,16 +62,16 @@ pub(crate) struct Args {
     /// Make the vertical axis logarithmic
     #[arg(long, help_heading = AXES)]
     log_y: bool,
-    /// The ends of the vertical axis, or of a picture's colours
+    /// The range of the vertical axis, or of the colours of a heat map or an occupancy chart
     #[arg(long, value_name = "LOW:HIGH", allow_hyphen_values = true, help_heading = AXES)]
     y_range: Option<String>,
     /// What the ribbon shows: interval or quantiles [default: interval]
     #[arg(long, value_name = "KIND", help_heading = AXES)]
     band: Option<String>,
-    /// t or z [default: the experiment's]
+    /// The kind of confidence interval: t (Student) or z (normal) [default: the experiment's]
     #[arg(long, value_name = "KIND", help_heading = AXES)]
     interval: Option<String>,
-    /// The level of the intervals [default: the experiment's]
+    /// The confidence level, such as 0.99 [default: the experiment's]
     #[arg(long, value_name = "P", help_heading = AXES)]
     confidence: Option<String>,
     /// The chart's title
@@ -83,13 +86,13 @@ pub(crate) struct Args {
     /// Leave out the caption
     #[arg(long, help_heading = LOOK)]
     no_caption: bool,
-    /// In pixels, or on paper as 3.4x2.5in or 8.6x6cm [default: 1600x1000]
+    /// The chart's size in pixels, or on paper as in 3.4x2.5in or 8.6x6cm [default: 1600x1000]
     #[arg(long, value_name = "WxH", help_heading = LOOK)]
     size: Option<String>,
-    /// The size of all text [default: 8 on paper]
+    /// The size of all text [default: 8 for a size on paper]
     #[arg(long, value_name = "POINTS", help_heading = LOOK)]
     font_size: Option<String>,
-    /// A PNG's pixels per inch [default: 300 on paper]
+    /// A PNG's pixels per inch [default: 300 for a size on paper]
     #[arg(long, value_name = "N", help_heading = LOOK)]
     dpi: Option<String>,
 }
@@ -123,8 +126,8 @@ pub(crate) fn plot(args: Args) -> Outcome {
     if let Some(file) = args.out {
         plot = plot.file(file);
     }
-    // While the tables are read, a signal may end the command at once. While files are written, it
-    // would leave their drafts behind.
+    // Signals are caught only once the writing of files begins. Until then Ctrl-C can safely end
+    // the command at once, but afterwards it would leave half-written files behind.
     let mut signals = None;
     let plotted = plot.draw_announcing(&args.folder, || signals = Signals::catch().ok())?;
     tell_notes(&plotted.notes);

@@ -9,13 +9,17 @@ use soupstat_base::words::grouped;
 use super::console::{duration, tell};
 use crate::Progress;
 
+/// How long a job runs before a terminal shows the bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
+/// How long a job runs before a log gets its first line. The gaps between lines then double, up to
+/// `MAX_LINE_GAP`.
 const FIRST_LINE: Duration = Duration::from_secs(2);
 const MAX_LINE_GAP: Duration = Duration::from_secs(60);
 
+/// Displays a job's progress. Dropping the meter clears its bar.
 pub(crate) struct Meter {
     start: Instant,
-    /// When to show something next.
+    /// The time after `start` at which the next update is shown.
     due: Duration,
     is_terminal: bool,
     bar: Option<ProgressBar>,
@@ -55,7 +59,8 @@ impl Meter {
     }
 }
 
-/// The share that is done, and the same in words, with the time left.
+/// Returns the share of the runs that is done, from 0 to 1, and a line such as `5 of 20 runs (25%),
+/// about 30 s left`. Reused runs do not count towards the speed.
 pub(crate) fn describe(progress: Progress, elapsed: Duration) -> (f64, String) {
     let (done, all) =
         (progress.runs_done as f64 + progress.runs_under_way, progress.runs_expected.max(1) as f64);

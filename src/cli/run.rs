@@ -1,4 +1,4 @@
-//! `soupstat run`.
+//! `soupstat run`: runs an experiment into a results folder, or estimates its cost.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

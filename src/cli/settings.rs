@@ -1,4 +1,5 @@
-//! An experiment's flags, made from the library's table of settings, which also reads their values.
+//! The flags of an experiment, generated from the library's table of settings. Clap only collects
+//! their text, and the table parses it.
 
 use std::path::PathBuf;
 
@@ -8,12 +9,14 @@ use super::console::{Failure, Outcome};
 use crate::experiment::{Group, SETTINGS, Setting};
 use crate::{Experiment, ExperimentBuilder, Pattern};
 
-/// The flags that were given, with their text: of all settings, or only of those of one world.
+/// The key and text of each setting that was given as a flag. With `ONLY_WORLD`, only the settings
+/// that describe one world are offered, as `show` and `export` need.
 pub(crate) struct SettingFlags<const ONLY_WORLD: bool>(Vec<(&'static str, String)>);
 
 pub(crate) type ExperimentFlags = SettingFlags<false>;
 pub(crate) type WorldFlags = SettingFlags<true>;
 
+/// Applies one setting to `builder`. The pattern `-` is read from standard input.
 pub(crate) fn set(
     builder: ExperimentBuilder,
     key: &str,
@@ -37,11 +40,12 @@ impl<const ONLY_WORLD: bool> SettingFlags<ONLY_WORLD> {
         self.0.iter().map(|(key, value)| (*key, value.as_str()))
     }
 
+    /// Applies the flags to `builder`, overriding its values.
     pub(crate) fn over(&self, builder: ExperimentBuilder) -> Outcome<ExperimentBuilder> {
         self.given().try_fold(builder, |builder, (key, value)| set(builder, key, value))
     }
 
-    /// The flags, over an experiment file or a results folder if there is one.
+    /// Reads an experiment file or a results folder, if one is given, and applies the flags to it.
     pub(crate) fn over_file(&self, file: Option<PathBuf>) -> Outcome<ExperimentBuilder> {
         self.over(file.map_or(Ok(Experiment::builder()), ExperimentBuilder::from_file_or_folder)?)
     }

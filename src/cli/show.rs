@@ -1,4 +1,4 @@
-//! `soupstat show`.
+//! `soupstat show`: animates one run in the terminal, prints its frames, or writes pictures.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
@@ -14,7 +14,8 @@ use super::which_world::WhichWorld;
 use crate::{GifWriter, PngFrames, Rect, Simulation, World};
 
 const EXAMPLES: &str = "\
-Keys in a terminal: space pauses, n steps, + and - change the speed, arrows move, q quits.
+Keys in a terminal: space pauses, n steps, + and - change the speed, arrows move the view,
+f follows the pattern again, and q quits.
 
 Examples:
   soupstat show                                   the soup of run 0
@@ -23,26 +24,27 @@ Examples:
   soupstat show --from results/figure2 --run 11 --gif run11.gif
   soupstat show glider.rle --generations 101 --quiet --save later.rle";
 
-/// The largest side of a printed frame, which is that of the largest bounded world.
+/// The largest side of a printed frame, in cells. Only a view of the plane can exceed it.
 const MAX_PRINTED_SIDE: u32 = crate::limits::SIDE;
 
 /// Animate one world: a soup, a named pattern or a pattern file
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The run
+    /// The number of the run to show, from 0
     #[arg(long, value_name = "K", value_parser = whole, default_value = "0", allow_negative_numbers = true)]
     run: u64,
-    /// Start at this avalanche's flip, and end with it. It needs --from
+    /// Show this avalanche of the run, from its flip until it has settled. Needs --from
     #[arg(long, value_name = "J", value_parser = whole, requires = "from", allow_negative_numbers = true)]
     avalanche: Option<u64>,
     /// The first generation shown
     #[arg(long, value_name = "S", value_parser = whole, default_value = "0", allow_negative_numbers = true)]
     start: u64,
-    /// How many generations from there [default: 2001, or the folder's; in a terminal, until quit]
+    /// How many generations to cover, from --start on [default: 2001, or the rest of the folder's;
+    /// in a terminal, until you quit]
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
     generations: Option<u64>,
-    /// Show every Kth of them
+    /// Show only every Kth generation
     #[arg(long, value_name = "K", value_parser = positive, default_value = "1", allow_negative_numbers = true)]
     every: u64,
     /// The time between frames, in a terminal and in a GIF
@@ -54,13 +56,13 @@ pub(crate) struct Args {
     /// Write one PNG per frame, instead of printing
     #[arg(long, value_name = "DIR")]
     frames: Option<PathBuf>,
-    /// Pixels to a cell's side [default: what gives about 400 pixels]
+    /// The width of a cell in pixels [default: enough for a picture of about 400 pixels]
     #[arg(long, value_name = "PIXELS", value_parser = positive, allow_negative_numbers = true)]
     scale: Option<u64>,
     /// Write the last generation shown, as .rle or .cells
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Print no frames, as when only --save is wanted
+    /// Print no frames, which is useful with --save
     #[arg(long, short)]
     quiet: bool,
     #[command(flatten)]
@@ -86,6 +88,7 @@ pub(crate) fn show(args: Args) -> Outcome {
         Simulation::end_of(args.start, args.generations.unwrap_or(default_generations.max(1)))?;
     args.save.iter().try_for_each(World::check_save)?;
     let shown = (args.start..end).step_by(args.every as usize);
+    // `last` is the last generation shown, which `--every` can put before `end - 1`.
     let last = args.start + (end - 1 - args.start) / args.every * args.every;
 
     simulation.advance_to(args.start)?;
@@ -114,6 +117,7 @@ pub(crate) fn show(args: Args) -> Outcome {
     Ok(())
 }
 
+/// Prints the generations in `shown` as plain text, with two empty lines between frames.
 fn print_frames(simulation: &mut Simulation, shown: impl Iterator<Item = u64> + Clone) -> Outcome {
     let view @ Rect { width, height, .. } = simulation.view_of(shown.clone())?;
     if width.max(height) > MAX_PRINTED_SIDE {
@@ -130,6 +134,7 @@ fn print_frames(simulation: &mut Simulation, shown: impl Iterator<Item = u64> + 
     Ok(out.flush()?)
 }
 
+/// Writes the generations in `shown` as a GIF, as PNG frames, or as both.
 fn draw(
     args: &Args,
     simulation: &mut Simulation,
@@ -137,7 +142,7 @@ fn draw(
     last: u64,
 ) -> Outcome {
     let (view, scale) = (simulation.view_of(shown.clone())?, args.scale.map(|scale| scale as u32));
-    // From here on there is a half-written GIF to take away on Ctrl-C.
+    // Signals are caught from here on, so that Ctrl-C does not leave a half-written GIF.
     let signals = Signals::catch()?;
     let mut gif = args
         .gif

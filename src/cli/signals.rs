@@ -10,26 +10,30 @@ use signal_hook::flag;
 use super::console::{Failure, Outcome};
 
 pub(crate) struct Signals {
+    /// Set by the first signal. Jobs and replays take it as their stop flag.
     pub(crate) stop: Arc<AtomicBool>,
+    /// The number of the latest signal, or 0 if none has arrived.
     last: Arc<AtomicUsize>,
 }
 
 impl Signals {
     pub(crate) fn catch() -> Outcome<Self> {
         let signals = Self { stop: Arc::default(), last: Arc::default() };
-        // This comes first, so that the first Ctrl-C finds the flag still unset.
+        // This handler exits if `stop` is already set. Handlers run in the order of registration,
+        // so the first Ctrl-C reaches this one before `stop` is set.
         flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, signals.stop.clone())?;
         for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
             flag::register_usize(signal, signals.last.clone(), signal as usize)?;
             flag::register(signal, signals.stop.clone())?;
         }
-        // Caught, a limit on file sizes is an error with a message, like a full disk.
+        // SIGXFSZ would kill the process at the file size limit (`ulimit -f`). Catching it turns
+        // that into an ordinary write error with a message.
         #[cfg(unix)]
         flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
         Ok(signals)
     }
 
-    /// Fails once a signal has come.
+    /// Fails with [`Failure::Interrupted`] once a signal has arrived.
     pub(crate) fn check(&self) -> Outcome {
         match self.last.load(SeqCst) {
             0 => Ok(()),
@@ -38,7 +42,7 @@ impl Signals {
     }
 }
 
-/// SIGHUP, unless `nohup` has set it to be ignored, which catching it would undo.
+/// Returns SIGHUP if it is to be caught. Under `nohup` it is ignored, which a handler would undo.
 #[cfg(unix)]
 fn hangup() -> Option<i32> {
     use std::io::{IsTerminal, stderr, stdout};
@@ -49,7 +53,8 @@ fn hangup() -> Option<i32> {
     let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
     let is_ignored = match ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
         Some(mask) => mask >> (SIGHUP - 1) & 1 == 1,
-        // Only Linux tells. Elsewhere, nohup shows in that it takes the output off the terminal.
+        // Only Linux lists the ignored signals. Elsewhere, assume `nohup` if no output goes to a
+        // terminal, since `nohup` redirects it.
         None => !stdout().is_terminal() && !stderr().is_terminal(),
     };
     (!is_ignored).then_some(SIGHUP)

@@ -7,9 +7,12 @@ use std::process::{Command, Stdio};
 
 use super::console::{Failure, Outcome, WORTH_RESUMING};
 
-/// Runs COMMAND in the background, so that the shell can act on signals. Slurm sends USR1 shortly
-/// before the time limit. The task then saves its work, and goes back into the queue only if any
-/// of that was new: Slurm would requeue it for ever.
+/// The batch script, in which [`sbatch`] fills in `COMMAND` and `WORTH_RESUMING`.
+///
+/// The command runs in the background, so that the shell can act on signals. Slurm sends USR1
+/// shortly before the time limit, and the script then stops the command, which saves its work. The
+/// task is requeued only if some of that work was new, since a task that makes no progress would be
+/// requeued for ever.
 const SCRIPT: &str = r#"#!/bin/sh
 COMMAND --tell-if-saved &
 task=$!
@@ -29,12 +32,13 @@ fi
 exit $status
 "#;
 
-/// Options that would leave the array without its merge: their letter, their name, the fewest
-/// letters that sbatch takes for that name, and the reason.
+/// The options of sbatch that would leave the job array without its merge. Each entry has the short
+/// letter (a space if there is none), the long name, the length of the shortest abbreviation that
+/// sbatch accepts, and the reason for refusing it.
 const REFUSED: [(char, &str, usize, &str); 8] = [
     ('a', "array", 2, "--shards sets the array"),
     ('Q', "quiet", 2, "sbatch then prints no job number, which the merge needs"),
-    ('W', "wait", 4, "the merge would not be submitted until the shards are over"),
+    ('W', "wait", 4, "the merge would not be submitted until the shards had finished"),
     ('h', "help", 2, "nothing would be submitted"),
     ('V', "version", 4, "nothing would be submitted"),
     (' ', "usage", 3, "nothing would be submitted"),
@@ -44,12 +48,13 @@ const REFUSED: [(char, &str, usize, &str); 8] = [
         2,
         "nothing would be submitted; --dry-run of `soupstat run` estimates a job",
     ),
-    (' ', "wrap", 2, "soupstat gives the script"),
+    (' ', "wrap", 2, "soupstat supplies the script itself"),
 ];
 
-/// The short options that take no value, and so can stand before another in one word.
+/// The short options of sbatch that take no value, so another can follow in one word, as in `-vQ`.
 const SWITCHES: &str = "HOsvQWhV";
 
+/// Fails if the user's options for sbatch include one of [`REFUSED`], even abbreviated.
 pub(crate) fn check_options(options: &[OsString]) -> Outcome {
     for option in options.iter().filter_map(|option| option.to_str()) {
         let is_meant = |&(letter, name, fewest, _): &(char, &str, usize, &str)| {
@@ -68,15 +73,15 @@ pub(crate) fn check_options(options: &[OsString]) -> Outcome {
     Ok(())
 }
 
-/// A job that Slurm has taken.
+/// A job that Slurm has accepted.
 pub(crate) struct SlurmJob {
     pub(crate) number: String,
-    /// Where it went, if sbatch said.
+    /// The cluster that took the job, if sbatch named one.
     pub(crate) cluster: Option<String>,
 }
 
 impl SlurmJob {
-    /// Tells whether that worked.
+    /// Cancels the job with scancel, and returns whether that succeeded.
     pub(crate) fn cancel(&self) -> bool {
         let cluster = self.cluster.iter().map(|cluster| format!("--clusters={cluster}"));
         Command::new("scancel")
@@ -87,7 +92,10 @@ impl SlurmJob {
     }
 }
 
-/// Submits a soupstat command. Later options override earlier ones.
+/// Submits a soupstat command line, whose output goes to the file `log` in the folder `logs`.
+///
+/// sbatch lets later options override earlier ones. So `user_options` override the defaults set
+/// here, and `own_options` override both.
 pub(crate) fn sbatch(
     command: &str,
     logs: &Path,
@@ -95,8 +103,9 @@ pub(crate) fn sbatch(
     user_options: &[OsString],
     own_options: &[String],
 ) -> Outcome<SlurmJob> {
-    // Slurm expands % in a log's whole path, unless the path has a backslash, which it then
-    // drops. In such a path all tasks append to one log.
+    // Slurm expands % anywhere in a log's path, so a % in the folder's name is doubled. A backslash
+    // in the path turns the expansion off and is dropped, so it is doubled instead. All tasks then
+    // append to one log.
     let place = logs.display().to_string();
     let place =
         if place.contains('\\') { place.replace('\\', r"\\") } else { place.replace('%', "%%") };
@@ -119,7 +128,8 @@ pub(crate) fn sbatch(
     })?;
     let script =
         SCRIPT.replace("WORTH_RESUMING", &WORTH_RESUMING.to_string()).replace("COMMAND", command);
-    // If sbatch rejects its options it reads nothing, and its status tells.
+    // A failed write is ignored: sbatch reads nothing if it rejects its options, and its exit
+    // status reports that.
     let _ = child.stdin.take().map(|mut input| input.write_all(script.as_bytes()));
     let output = child.wait_with_output()?;
     if !output.status.success() {

@@ -1,4 +1,4 @@
-//! `soupstat submit`: a Slurm job array of shards, and their merge as a job that waits for it.
+//! `soupstat submit`: submits a Slurm job array of shards, and a second job that merges them.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -17,39 +17,41 @@ const EXAMPLES: &str = "\
 Example:
   soupstat submit experiments/sizes.toml --shards 50 -- --partition short --cpus-per-task 8 --time 60";
 
-/// Submit an experiment to Slurm, as an array of shards and their merge
+/// Submit an experiment to Slurm, as a job array of shards and a job that merges them
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// An experiment file, which the flags override
     #[arg(value_name = "EXPERIMENT.toml")]
     file: Option<PathBuf>,
-    /// How many tasks share the work
+    /// How many shards to split the work into. Each is one task of the job array
     #[arg(long, value_name = "N", value_parser = whole)]
     shards: u64,
-    /// The results folder, which all nodes must see [default: as for `run`]
+    /// The results folder, which all nodes must be able to reach [default: as for `run`]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace another experiment in the folder and its shards
+    /// Overwrite a different experiment in the results folder or in its shards
     #[arg(long)]
     force: bool,
-    /// Options for sbatch, which both jobs get
+    /// Options for sbatch, given after --. They apply to the shards and to the merge
     #[arg(last = true, value_name = "SBATCH_OPTIONS")]
     sbatch: Vec<OsString>,
     #[command(flatten)]
     experiment: ExperimentFlags,
 }
 
-/// Which runs the shards share, and where they go.
+/// The shards to submit: how many there are, which runs they skip, and where they write.
 struct Submission {
     count: u64,
-    /// The runs of each condition that the results folder has already.
+    /// How many runs of each condition the results folder already has. The shards do the rest.
     earlier_runs: u64,
+    /// The folder that will hold the shards' folders.
     parent: PathBuf,
 }
 
 impl Submission {
-    /// Fails now for whatever a task or the merge would refuse. None if there is nothing to do.
+    /// Checks the folders, and fails now for anything that a shard or the merge would refuse later.
+    /// Returns `None` if the results folder already holds all the runs.
     fn prepare(
         experiment: &Experiment,
         count: u64,
@@ -63,12 +65,13 @@ impl Submission {
             Held::Runs(_) => 0,
             Held::Unchecked => {
                 return Err(Failure::Input(format!(
-                    "{} has no .soupstat, so the merge could not trust its tables; run its experiment.toml once to check them, or replace them with --force",
+                    "{} has no .soupstat folder, which holds the checksums that the merge needs; run its experiment.toml once to check the tables, or replace them with --force",
                     folder.display()
                 )));
             }
         };
-        // The shards of the earlier runs may still lie in the folder.
+        // Shards that extend an experiment get a subfolder, because the shards of the earlier runs
+        // may still be there under the same names.
         let parent = match earlier_runs {
             0 => folder.into(),
             _ => folder.join(format!("runs-{earlier_runs}-to-{}", experiment.runs() - 1)),
@@ -96,7 +99,7 @@ pub(crate) fn submit(args: Args, program: &Program) -> Outcome {
     let mut words = program.iter().map(Path::new).chain([folder.as_path()]);
     if let Some(word) = words.find(|word| word.to_str().is_none()) {
         return Err(Failure::Input(format!(
-            "{} cannot be written in a script, since it is not UTF-8",
+            "{} cannot be written in a Slurm script, since the path is not UTF-8; rename or move it",
             word.display()
         )));
     }
@@ -109,6 +112,7 @@ pub(crate) fn submit(args: Args, program: &Program) -> Outcome {
         ));
     };
     let logs = folder.join("slurm");
+    // The tasks read a copy of the experiment, so later edits to the user's file cannot reach them.
     let file = experiment.freeze_in(&logs)?;
 
     let program = Vec::from_iter(program.iter().map(|word| quoted(Path::new(word)))).join(" ");
@@ -131,14 +135,18 @@ pub(crate) fn submit(args: Args, program: &Program) -> Outcome {
     ))?;
     if earlier_runs > 0 {
         print(format!(
-            "They go on from the {} runs of each condition that are there.",
+            "The shards add to the {} runs of each condition that the folder already holds.",
             grouped(earlier_runs)
         ))?;
     }
-    print(format!("The results will be in {}, and the logs in its folder slurm.", folder.display()))
+    print(format!(
+        "The results will be in {}, and the logs in its subfolder slurm.",
+        folder.display()
+    ))
 }
 
-/// Submits the merge, or else takes the array back.
+/// Submits the merge, to start once all of `array` has succeeded. If submitting fails, `array` is
+/// cancelled.
 fn submit_after(
     array: &SlurmJob,
     merge: &str,
@@ -157,7 +165,7 @@ fn submit_after(
         };
         match failure {
             Failure::System(cause) => Failure::System(format!(
-                "the merge: {cause}. Job {} for the shards {outcome}",
+                "cannot submit the merge: {cause}. Job {} for the shards {outcome}",
                 array.number
             )),
             other => other,

@@ -1,4 +1,5 @@
-//! The flags with which `show` and `export` name a condition: of a folder, or of their own.
+//! The flags with which `show` and `export` choose a condition: either from a results folder, or
+//! from an experiment that the flags themselves describe.
 
 use std::path::PathBuf;
 
@@ -10,13 +11,14 @@ use crate::{Experiment, Replay};
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub(crate) struct WhichWorld {
-    /// A name from `soupstat patterns`, an apgcode, a file, or - for standard input [default: a soup]
+    /// A name from `soupstat patterns`, an apgcode, a file, or - for standard input [default: a
+    /// soup]
     #[arg(value_name = "PATTERN", conflicts_with = "pattern")]
     name: Option<String>,
     /// Take the experiment from a results folder
     #[arg(long, value_name = "DIR")]
     pub(crate) from: Option<PathBuf>,
-    /// The condition [default: 0]
+    /// The number of the condition, as in conditions.csv [default: 0]
     #[arg(long, value_name = "C", value_parser = whole, allow_negative_numbers = true)]
     condition: Option<u64>,
     #[command(flatten)]
@@ -34,7 +36,7 @@ impl WhichWorld {
                 let flag = self.flags.given().next().map(|(key, _)| format!("--{key}"));
                 if let Some(extra) = flag.or(self.name.as_ref().map(|_| "a pattern".into())) {
                     return Err(Failure::Input(format!(
-                        "--from replays a run as it was, so {extra} cannot go with it"
+                        "--from replays a run as it was, so {extra} cannot go with it; leave out one of the two"
                     )));
                 }
                 Replay::from_folder(folder)?
@@ -52,7 +54,7 @@ impl WhichWorld {
         let experiment = self.flags.over(builder)?.build()?;
         if experiment.conditions().len() > 1 && self.condition.is_none() {
             return Err(Failure::Input(
-                "these flags give several conditions, and this is about one world; give single values, or pick one with --condition".into(),
+                "these flags give several conditions, but this command takes only one; give single values, or pick one with --condition".into(),
             ));
         }
         tell_notes(experiment.notes());

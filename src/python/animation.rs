@@ -1,4 +1,4 @@
-//! One run as a GIF, with the options of `soupstat show`.
+//! Renders one run as a GIF for `Results.animate`, with the options of `soupstat show`.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -10,9 +10,11 @@ use super::keywords::Keywords;
 use super::waiting::StopFlag;
 use crate::{GifWriter, Simulation};
 
+/// The default time between frames, as in `soupstat show`.
 const USUAL_DELAY: Duration = Duration::from_millis(50);
 
-/// `generations` is the length of the run, which is what is shown unless a keyword says otherwise.
+/// Returns the bytes of a GIF of `simulation`. `generations` is the length of the run, and the GIF
+/// goes on to its end unless the keyword `generations` is given.
 pub(super) fn gif(
     mut simulation: Simulation,
     generations: u64,

@@ -1,4 +1,4 @@
-//! An experiment from keywords, and back.
+//! Builds an experiment from Python's keywords, turns it back into keywords, and pickles it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,7 +21,9 @@ pub(super) struct Experiment(pub(super) crate::Experiment);
 
 #[pymethods]
 impl Experiment {
-    /// Settings over a file or a results folder. `pattern` is the content of a pattern file.
+    /// Builds an experiment from `settings`, which override `file` (an experiment file or a results
+    /// folder). `worlds` and `pattern` carry starts that were given as arrays, the pattern as the
+    /// bytes of a `.npy` file.
     #[staticmethod]
     fn build(
         py: Python,
@@ -49,7 +51,7 @@ impl Experiment {
         })
     }
 
-    /// From what `__reduce__` gives: an experiment file, and the rows of its starting worlds.
+    /// Unpickles an experiment from the text of its file and the rows of its starting worlds.
     #[new]
     fn new(text: &str, rows: Option<&[u8]>) -> Result<Self> {
         let builder = ExperimentBuilder::from_text(text, Path::new("the pickle"), Path::new(""))?;
@@ -66,7 +68,8 @@ impl Experiment {
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let (py, experiment) = (this.py(), this.get().0.clone());
         let text = experiment.to_string();
-        // Results are worth keeping even if their folder has lost its starting worlds.
+        // Starting worlds that can no longer be read are left out, so that results can still be
+        // pickled after their folder has lost them.
         let rows = wait_for(py, move |_| {
             experiment.stack().filter(|stack| stack.world(0).is_ok()).map(rows_of).transpose()
         })?;
@@ -74,7 +77,7 @@ impl Experiment {
         (this.get_type(), (text, rows)).into_bound_py_any(py)
     }
 
-    /// The settings that are in use, as the experiment's file has them.
+    /// The settings in use, by keyword, with the values that `experiment.toml` would hold.
     fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let file = self.0.to_string().parse::<toml::Table>();
         let file = file.map_err(|cause| Error::system(cause.to_string()))?;
@@ -84,7 +87,7 @@ impl Experiment {
                 settings.set_item(keyword(setting.key), to_python(py, value)?)?;
             }
         }
-        // TOML has the largest seeds only as text.
+        // TOML holds seeds from 2⁶³ up as strings, but Python should always get a number.
         settings.set_item("seed", self.0.seed())?;
         Ok(settings)
     }

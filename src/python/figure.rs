@@ -1,4 +1,4 @@
-//! A figure as dicts and lists. `python/soupstat/_figure.py` has their types.
+//! Converts a figure to dicts and lists, whose types are in `python/soupstat/_figure.py`.
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;

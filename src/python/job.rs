@@ -1,4 +1,4 @@
-//! Sees a job through, with progress and Ctrl-C.
+//! Runs a job for `soupstat.run`, reporting progress and handling Ctrl-C.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -16,11 +16,14 @@ use super::waiting::BackgroundWork;
 use crate::experiment::ExperimentBuilder;
 use crate::{Job, Progress, Shard, cli};
 
-/// The tables unless they went to a folder, whether the job finished, and its notes.
+/// The results (`None` if they went to a folder), whether the job finished, and its notes.
 type JobOutput = (Option<Results>, bool, Vec<String>);
 
-/// The first Ctrl-C stops the job, which then gives what it has. A second is raised at once.
-/// `show` is called with the share that is done, and the same in words.
+/// Runs an experiment, into the folder `out` or else in memory. `show` is called regularly with the
+/// share that is done and a line of text that describes the progress.
+///
+/// The first Ctrl-C stops the job, which returns the runs that are done. A second Ctrl-C raises
+/// `KeyboardInterrupt` at once.
 #[pyfunction]
 pub(super) fn run(
     experiment: &Experiment,
@@ -53,7 +56,7 @@ pub(super) fn run(
             break exception;
         }
     };
-    // Whatever was raised, a folder is left saved and unlocked.
+    // Whatever the exception was, wait for the job to stop, so its folder is saved and unlocked.
     background.stop();
     let output = background.next(py)?;
     let (_, finished, _) = output;
@@ -65,7 +68,7 @@ pub(super) fn run(
     }
 }
 
-/// The shard that a folder holds, if `file` is that folder or its experiment.
+/// The shard that `folder` holds, if `file` is that folder or its `experiment.toml`.
 #[pyfunction]
 pub(super) fn own_shard(file: PathBuf, folder: PathBuf) -> Result<Option<String>> {
     Ok(ExperimentBuilder::from_file_or_folder(file)?

@@ -1,4 +1,5 @@
-//! Keywords that are no settings, read as the command reads their flags.
+//! Parses keywords that are not settings of the experiment, such as `threads` and `window`. Each
+//! arrives as text, and is read as the command reads the flag of that name.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -15,7 +16,8 @@ use crate::experiment::{numbers, switch};
 pub(super) struct Keywords(HashMap<String, String>);
 
 impl Keywords {
-    /// Reads one, and names it in an error.
+    /// Parses the keyword `key` with `read`, or returns `None` if it was not given. An error names
+    /// the keyword.
     pub(super) fn read<T>(
         &self,
         key: &str,
@@ -43,7 +45,7 @@ impl Keywords {
         Ok(self.read(key, switch)?.unwrap_or(false))
     }
 
-    /// Those that were asked for, or else those that Slurm grants.
+    /// The number of threads asked for, or else the CPUs that Slurm grants. `None` means all CPUs.
     pub(super) fn threads(&self) -> Result<Option<usize>> {
         Ok(cli::threads_or_granted(self.whole("threads")?))
     }

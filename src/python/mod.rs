@@ -1,7 +1,7 @@
 //! `soupstat._lib`, the extension module under the Python package in `python/soupstat`.
 //!
-//! Settings come in as the text of their flags. Columns and worlds cross as bytes, which numpy
-//! reads, so the module depends on no version of numpy.
+//! Settings arrive as the text that their flags would take. Columns and worlds are passed as plain
+//! bytes, so the module is not tied to any version of numpy.
 
 // Each module imports only those above it.
 
@@ -35,12 +35,13 @@ use crate::Progress;
 use crate::cli::{self, Program};
 use crate::experiment::SETTINGS;
 
-/// Carries out a command line, and gives its exit status. `program` starts the command again.
+/// Runs a command line and returns its exit status. `program` holds the words that start the
+/// command again, such as `python -m soupstat`.
 #[pyfunction]
 fn command(py: Python, program: Vec<OsString>, args: Vec<OsString>) -> u8 {
     py.detach(|| {
         let status = cli::run_as(&Program::Hosted(program), &args);
-        // Only a Rust program flushes this when it ends.
+        // Rust flushes its standard output at exit only in a Rust program, not inside Python.
         let _ = io::stdout().flush();
         status
     })
@@ -52,7 +53,8 @@ fn settings() -> Vec<String> {
     SETTINGS.iter().map(|setting| soupstat_base::message::keyword(setting.key)).collect()
 }
 
-/// The share of some runs that is done, and the same in words, with the time left.
+/// Returns the share that is done and a line of text with the time left, given that `done` of `all`
+/// runs took `seconds`.
 #[pyfunction]
 fn describe_progress(done: f64, all: u64, seconds: f64) -> (f64, String) {
     let progress = Progress {

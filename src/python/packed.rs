@@ -1,4 +1,5 @@
-//! Worlds as `numpy.packbits` has them: row by row, with bit i of byte j for x = 8j + i.
+//! Converts worlds to and from the layout of `numpy.packbits(bitorder="little")`: row by row, with
+//! the cell at x = 8j + i in bit i of byte j.
 
 use std::path::Path;
 
@@ -13,13 +14,14 @@ use crate::pattern::Pattern;
 use crate::stack::Stack;
 use crate::{limits, stack};
 
-/// Each row is padded to whole words, whose spare bits numpy drops.
+/// Packs the cells inside `window`. Each row is padded to whole 64-bit words. The padding may hold
+/// cells from outside the window, and numpy drops it when it unpacks.
 pub(super) fn pack(cells: &Cells, window: Rect) -> Vec<u8> {
     let (words, height) = (i64::from(window.width.div_ceil(64)), i64::from(window.height));
     let mut rows = vec![0u64; (words * height) as usize];
     for ((column, row), block) in cells.blocks() {
         let (left, top) = (64 * column - window.x, 64 * row - window.y);
-        // Unless the window starts where a block does, each block falls into two columns of words.
+        // A block straddles two columns of words, unless it is aligned with the window's left edge.
         for (place, is_second) in [(left >> 6, false), ((left >> 6) + 1, true)] {
             if !(0..words).contains(&place) || (is_second && left & 63 == 0) {
                 continue;
@@ -34,7 +36,8 @@ pub(super) fn pack(cells: &Cells, window: Rect) -> Vec<u8> {
     Vec::from_iter(rows.into_iter().map(u64::to_le_bytes)).into_flattened()
 }
 
-/// Bytes for Python, or its `MemoryError`.
+/// Copies `bytes` into a Python object. Unlike `PyBytes::new`, this raises `MemoryError` instead of
+/// panicking.
 pub(super) fn to_bytes<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py, PyBytes>> {
     PyBytes::new_with(py, bytes.len(), |copy| {
         copy.copy_from_slice(bytes);
@@ -42,12 +45,12 @@ pub(super) fn to_bytes<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py
     })
 }
 
-/// Builds a stack of starting worlds, from any number of rows of ⌈width/8⌉ bytes at a time.
+/// Builds a stack of starting worlds from packed rows, which may arrive in pieces of any length.
 #[pyclass(module = "soupstat._lib")]
 pub(super) struct StackWriter {
     size: Size,
     stack: stack::StackWriter,
-    /// The rows of a world that is not complete yet.
+    /// The rows received so far of the current world.
     rows: Vec<u64>,
 }
 
@@ -59,6 +62,7 @@ impl StackWriter {
         Ok(Self { size, stack: stack::StackWriter::default(), rows: Vec::new() })
     }
 
+    /// Appends whole rows of ⌈width/8⌉ bytes each.
     pub(super) fn add(&mut self, rows: &[u8]) -> Result<()> {
         let world_words = self.size.words_per_row() * self.size.height() as usize;
         for row in rows.chunks_exact(self.size.width().div_ceil(8) as usize) {
@@ -82,7 +86,7 @@ impl StackWriter {
     }
 }
 
-/// All rows of a stack, as [`StackWriter`] takes them.
+/// Packs all worlds of a stack, in the form that [`StackWriter::add`] takes.
 pub(super) fn rows_of(stack: &Stack) -> Result<Vec<u8>> {
     let row_bytes = stack.size.width().div_ceil(8) as usize;
     let mut rows = Vec::new();
@@ -98,7 +102,8 @@ pub(super) fn rows_of(stack: &Stack) -> Result<Vec<u8>> {
     Ok(rows)
 }
 
-/// The width and the rows of a pattern's bounding box, and the notes on how it was read.
+/// Looks up a pattern. Returns the width and the packed rows of its bounding box, and any notes on
+/// how it was read.
 #[pyfunction]
 pub(super) fn pattern(
     py: Python<'_>,
@@ -108,7 +113,10 @@ pub(super) fn pattern(
         let pattern = Pattern::find(&name, Path::new(""))?;
         let all = pattern.size.rect();
         if pattern.cells.bounds().is_some_and(|cells| !all.encloses(cells)) {
-            refuse!("{name} is too large for an array, which has sides up to {}", limits::SIDE);
+            refuse!(
+                "{name} is too large for an array, whose sides can be at most {} cells",
+                limits::SIDE
+            );
         }
         Ok((all.width, pack(&pattern.cells, all), all_with_keywords(pattern.notes.messages())))
     })?;

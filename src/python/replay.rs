@@ -1,4 +1,5 @@
-//! Replayed worlds in batches, of which only a few exist at a time.
+//! Replays worlds for `worlds`, `apply` and `evolve`. The worlds reach Python in batches, and only
+//! a few batches exist at a time.
 
 use std::ops::Range;
 
@@ -15,12 +16,14 @@ use super::waiting::BackgroundWork;
 use crate::experiment::{NumberList, numbers};
 use crate::{Simulation, limits, machine};
 
-/// A batch is full with so many cells, or so many worlds. Unpacked, it stays in the cache.
+/// A batch is full once it has this many cells. At a byte per cell, it then fits in the CPU's
+/// cache.
 const BATCH_CELLS: u64 = 1 << 20;
+/// The most worlds in a batch.
 const BATCH_WORLDS: usize = 1024;
 
 impl NumberList {
-    /// An empty list of Python's comes as no text.
+    /// Parses a list of numbers up to `most`. An empty Python list arrives as empty text.
     pub(super) fn read(text: &str, most: u64) -> Result<Self> {
         if text.is_empty() { Ok(Self::default()) } else { Self::parse(text, most) }
     }
@@ -33,22 +36,27 @@ impl NumberList {
         self.0.iter().map(|(first, last, step)| (last - first) / step + 1).sum()
     }
 
-    /// The first and the last that each item reaches.
+    /// The first and the last number that each range of the list actually includes.
     fn ends(&self) -> impl Iterator<Item = u64> {
         self.0.iter().flat_map(|&(first, last, step)| [first, last - (last - first) % step])
     }
 }
 
-/// Fails unless a run is among those that some results hold.
+/// Fails unless `run` is in `held`, the runs that the results have of a condition.
 pub(super) fn check_run(run: u64, held: &Range<u64>) -> Result<()> {
     if held.is_empty() {
-        refuse!("this condition has no run yet");
+        refuse!("this condition has no run in these results");
     } else if !held.contains(&run) {
-        refuse!("there is no run {run}; they are numbered from {} to {}", held.start, held.end - 1);
+        refuse!(
+            "there is no run {run}; the runs are numbered from {} to {}",
+            held.start,
+            held.end - 1
+        );
     }
     Ok(())
 }
 
+/// Consecutive worlds of a replay: the run and generation of each, and all their packed rows.
 #[derive(Default)]
 struct WorldBatch {
     runs: Vec<u64>,
@@ -58,6 +66,7 @@ struct WorldBatch {
 
 type PyWorldBatch<'py> = (Vec<u64>, Vec<u64>, Bound<'py, PyBytes>);
 
+/// A checked request for worlds: which runs, at which generations, and within which window.
 #[pyclass(frozen, module = "soupstat._lib")]
 pub(super) struct Replay {
     replay: crate::Replay,
@@ -67,7 +76,8 @@ pub(super) struct Replay {
 }
 
 impl Replay {
-    /// Some of the `held` runs of a condition.
+    /// Reads a request from `keywords`. The runs must be among `held`, and default to all of them.
+    /// The generation defaults to the last, or for `evolve` to the keyword `steps`.
     pub(super) fn of(
         experiment: &crate::Experiment,
         condition: usize,
@@ -84,7 +94,7 @@ impl Replay {
         let last = steps.unwrap_or(experiment.generations() - 1);
         let generations = generations.unwrap_or(NumberList::of(&(last..last + 1)));
         if generations.count() > Simulation::MAX_GENERATIONS {
-            refuse!("generation: the list is longer than any run can be");
+            refuse!("generation: the list has more items than any run has generations; give fewer");
         }
 
         let mut replay = crate::Replay::new(experiment).condition(condition);
@@ -101,13 +111,13 @@ impl Replay {
 
 #[pymethods]
 impl Replay {
-    /// Of an experiment with one condition, which need not have been run.
+    /// Replays the first condition of an experiment, which need not have been run.
     #[new]
     fn new(experiment: &Experiment, keywords: Keywords) -> Result<Self> {
         Self::of(&experiment.0, 0, 0..experiment.0.runs(), &keywords)
     }
 
-    /// The runs, the generations, the height and the width.
+    /// The numbers of runs and of generations, and the height and width of the window.
     fn shape(&self) -> (u64, u64, u32, u32) {
         (self.runs.count(), self.generations.count(), self.window.height, self.window.width)
     }
@@ -127,6 +137,7 @@ impl Replay {
         Ok(())
     }
 
+    /// Starts the replay on a background thread.
     fn start(&self) -> Result<Batches> {
         let (replay, window) = (self.replay.clone(), self.window);
         let (runs, generations) = (self.runs.clone(), self.generations.clone());
@@ -159,18 +170,20 @@ impl Replay {
     }
 }
 
-/// A replay that is under way.
+/// The batches of a replay that is under way. Holds `None` once it is closed.
 #[pyclass(module = "soupstat._lib")]
 pub(super) struct Batches(Option<BackgroundWork<WorldBatch>>);
 
 #[pymethods]
 impl Batches {
-    /// The run and the generation of each of the next worlds, and their rows.
+    /// Waits for the next batch, and returns its runs, generations and packed rows. The caller
+    /// counts the worlds, and must not ask for a batch after the last.
     fn take<'py>(&self, py: Python<'py>) -> PyResult<PyWorldBatch<'py>> {
         let batch = self.0.as_ref().ok_or_else(Error::stop)?.next(py)?;
         Ok((batch.runs, batch.generations, to_bytes(py, &batch.rows)?))
     }
 
+    /// Stops the replay.
     fn close(&mut self) {
         self.0 = None;
     }

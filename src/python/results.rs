@@ -1,4 +1,4 @@
-//! An experiment's tables, and all that can be had from them.
+//! The results behind Python's `Results` class: their tables, charts, worlds and pickles.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -22,10 +22,11 @@ use crate::results::{Contents, rows};
 use crate::table::{Table, TypedRows, Values};
 use crate::{FinalPopulation, Simulation, cli};
 
-/// It rises with any change to [`Pickled`], or to the types of a table.
+/// The version of the pickle. Raise it with any change to [`Pickled`] or to the types of a table.
 const PICKLE_FORMAT: u8 = 1;
 
-/// Whether they are finished, the shard, the notes, the details, and the tables by name.
+/// The content of a pickle: whether the job finished, the shard, the notes, the details for the
+/// closing lines, and the tables by name.
 type Pickled<T> = (bool, Option<String>, Vec<String>, Vec<String>, Vec<(String, T)>);
 
 #[derive(Clone)]
@@ -45,14 +46,15 @@ impl Results {
         Ok(Self::of(crate::Results::load(folder)?, shard))
     }
 
-    /// The condition that the keywords name, and its runs in the tables.
+    /// The condition that the keywords name (0 by default), and the runs of it that the tables
+    /// hold.
     fn held_runs(&self, keywords: &Keywords) -> Result<(usize, Range<u64>)> {
         let (experiment, table) = (self.results.experiment(), self.results.conditions());
         let condition = keywords.whole("condition")?.unwrap_or(0) as usize;
         experiment.check_condition(condition)?;
         let share = Shard::share(self.shard, condition, experiment.runs());
         let runs = match table.column("condition").map(|column| column.values()) {
-            // A folder has lost the table.
+            // A finished folder that has lost `conditions.csv` is taken to hold all its runs.
             _ if table.is_empty() && self.results.is_finished() => return Ok((condition, share)),
             Some(Values::Whole(numbers)) => numbers.binary_search(&(condition as u64)).ok(),
             _ => None,
@@ -78,12 +80,12 @@ impl Results {
         wait_for(py, move |_| Self::read(&folder))
     }
 
-    /// From what `__reduce__` gives.
+    /// Unpickles the results from the arguments that `__reduce__` returns.
     #[new]
     fn new(experiment: &Experiment, format: u8, pickled: &[u8]) -> Result<Self> {
         if format != PICKLE_FORMAT {
             refuse!(
-                "another version of soupstat pickled these results; every version loads a results folder"
+                "these results were pickled by another version of soupstat; unpickle them with that version, or load their results folder instead"
             );
         }
         let (finished, shard, notes, details, mut tables): Pickled<Table> =
@@ -128,7 +130,7 @@ impl Results {
         all_with_keywords(self.results.notes.messages())
     }
 
-    /// The lines that the command prints in the end.
+    /// The key figures, as the command prints them in its closing lines.
     fn key_figures(&self) -> Vec<String> {
         let experiment = self.results.experiment();
         let finals = FinalPopulation::in_table(experiment, self.results.conditions());
@@ -137,8 +139,9 @@ impl Results {
         lines
     }
 
-    /// Each column's type and values: a list of texts, or eight bytes a number. A missing whole
-    /// number is −1, and a missing real one NaN.
+    /// The table called `name` as a dict, or `None` if there is no such table. Each column maps to
+    /// its type and its values, which are a list of strings or a buffer of eight bytes per number.
+    /// A missing whole number is −1, and a missing real number is NaN.
     fn table<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Bound<'py, PyDict>>> {
         let Some(table) = self.results.table(name) else { return Ok(None) };
         let columns = PyDict::new(py);
@@ -159,7 +162,7 @@ impl Results {
         Ok(Some(columns))
     }
 
-    /// Those that the keywords name, or else all.
+    /// The conditions that the keyword `condition` lists, or all conditions if it was not given.
     fn chosen_conditions(&self, keywords: Keywords) -> Result<Vec<u64>> {
         let experiment = self.results.experiment();
         let Some(chosen) = keywords
@@ -195,7 +198,7 @@ impl Results {
         to_bytes(py, &gif)
     }
 
-    /// What a chart shows, for matplotlib to draw.
+    /// Describes a chart as dicts and lists, for matplotlib to draw.
     fn figure<'py>(
         &self,
         py: Python<'py>,
@@ -205,7 +208,7 @@ impl Results {
         figure::to_python(py, wait_for(py, move |_| this.sketch(&options))?)
     }
 
-    /// A chart as the command draws it, which needs no matplotlib.
+    /// Draws a chart as the command does, without matplotlib.
     fn png<'py>(
         &self,
         py: Python<'py>,
@@ -216,7 +219,7 @@ impl Results {
     }
 }
 
-/// A buffer that numpy can take over.
+/// Encodes `values` into a `bytearray`, which numpy can use as a writable array without a copy.
 fn raw<'py, T: Copy>(
     py: Python<'py>,
     values: &[T],

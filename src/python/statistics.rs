@@ -1,4 +1,4 @@
-//! Means and intervals of the user's own values.
+//! Means and confidence intervals of the user's own values, for `soupstat.summarise`.
 
 use std::collections::HashMap;
 
@@ -12,8 +12,9 @@ use super::waiting::wait_for;
 use crate::Experiment;
 use crate::experiment::numbers;
 
-/// The mean, the sd, the se and the interval's ends for each group of doubles; NaN where undefined.
-/// The groups lie one after the other in `values`, and have these `sizes`.
+/// Returns five doubles for each group: the mean, the sd, the se and the two ends of the interval,
+/// with NaN where one is undefined. `values` holds the doubles of one group after another, and
+/// `sizes` their counts.
 #[pyfunction]
 pub(super) fn estimates<'py>(
     py: Python<'py>,
@@ -45,7 +46,8 @@ pub(super) fn estimates<'py>(
     to_bytes(py, &rows)
 }
 
-/// A second pass takes out the first one's rounding error, so that equal values have no spread.
+/// Estimates the mean of one group. A second pass corrects the mean's rounding error, so that equal
+/// values get an sd of exactly zero.
 fn estimate(values: &[f64], quantile: Option<f64>) -> Estimate {
     let count = values.len() as f64;
     let mut mean = values.iter().sum::<f64>() / count;

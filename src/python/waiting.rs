@@ -1,5 +1,5 @@
-//! Long work runs on a thread of its own, while Python's thread waits without the GIL and looks
-//! for signals. So Ctrl-C is answered in time even by work that never asks whether to go on.
+//! Runs long work on a background thread, while Python's thread waits without the GIL and checks
+//! for signals. Ctrl-C is therefore answered promptly, even if the work never checks its stop flag.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,15 +14,16 @@ use soupstat_base::error::{Error, Result};
 
 use crate::threads;
 
+/// How long Python's thread waits between checks for signals.
 const POLL: Duration = Duration::from_millis(50);
-/// What the command's main thread has.
+/// The background thread's stack size, which matches the usual main thread of the command.
 const STACK_BYTES: usize = 8 << 20;
-/// The work goes so many items ahead of whoever takes them.
+/// How many items may wait in the channel before the work blocks.
 const ITEMS_AHEAD: usize = 2;
 
 pub(super) type StopFlag = Arc<AtomicBool>;
 
-/// Work that sends items. Dropping it asks the work to stop.
+/// Work on a background thread that sends items to Python. Dropping this asks the work to stop.
 pub(super) struct BackgroundWork<T> {
     items: Mutex<Receiver<Result<T>>>,
     stop: StopFlag,
@@ -42,7 +43,7 @@ impl<T: Send + 'static> BackgroundWork<T> {
         }
     }
 
-    /// Work whose one item is its result.
+    /// Starts work that sends a single item, its result.
     pub(super) fn of_one(
         work: impl FnOnce(&StopFlag) -> Result<T> + Send + 'static,
     ) -> Result<Self> {
@@ -53,7 +54,7 @@ impl<T: Send + 'static> BackgroundWork<T> {
         self.stop.store(true, Relaxed);
     }
 
-    /// The next item, or none if a moment passes without.
+    /// Waits up to [`POLL`] for the next item, and returns `None` if none came.
     pub(super) fn poll(&self, py: Python) -> PyResult<Option<T>> {
         let receive =
             || self.items.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL);
@@ -66,7 +67,7 @@ impl<T: Send + 'static> BackgroundWork<T> {
         }
     }
 
-    /// The next item, or what a signal's handler raises.
+    /// Waits for the next item. Fails if a signal handler raises an exception, as Ctrl-C does.
     pub(super) fn next(&self, py: Python) -> PyResult<T> {
         loop {
             if let Some(item) = self.poll(py)? {
@@ -83,7 +84,8 @@ impl<T> Drop for BackgroundWork<T> {
     }
 }
 
-/// The result of some work. After a signal, the work is asked to stop and left to itself.
+/// Runs `work` in the background and returns its result. If a signal handler raises an exception,
+/// the work is asked to stop, but is not waited for.
 pub(super) fn wait_for<T: Send + 'static>(
     py: Python,
     work: impl FnOnce(&StopFlag) -> Result<T> + Send + 'static,
@@ -91,8 +93,9 @@ pub(super) fn wait_for<T: Send + 'static>(
     BackgroundWork::of_one(work)?.next(py)
 }
 
-/// The same, for work that steps a world without threads of its own. It must not use rayon's global
-/// pool, whose threads a forked process lacks.
+/// Like [`wait_for`], but inside a new thread pool, for work that steps a world without a pool of
+/// its own. Such work would otherwise use rayon's global pool, whose threads a forked process
+/// lacks.
 pub(super) fn wait_for_pool<T: Send + 'static>(
     py: Python,
     work: impl FnOnce(&StopFlag) -> Result<T> + Send + 'static,

@@ -1,4 +1,4 @@
-//! The animation in a terminal.
+//! The interactive animation that `soupstat show` plays in a terminal.
 
 mod screen;
 mod viewport;
@@ -15,11 +15,12 @@ use crate::Simulation;
 use crate::cli::console::{Failure, Outcome, print};
 use crate::cli::signals::Signals;
 
-/// How often a waiting viewer looks for signals.
+/// How often the viewer checks for signals while it waits.
 const POLL: Duration = Duration::from_millis(100);
 const MIN_DELAY: Duration = Duration::from_millis(1);
 const MAX_DELAY: Duration = Duration::from_secs(4);
 
+/// Whether standard output is a terminal that can show the animation.
 pub(crate) fn is_available() -> bool {
     io::stdout().is_terminal() && !std::env::var("TERM").is_ok_and(|term| term == "dumb")
 }
@@ -32,13 +33,15 @@ struct Viewer {
     shown_at: Instant,
 }
 
+/// What the viewer does after waiting.
 enum Action {
     Step,
     Redraw,
     Quit,
 }
 
-/// Shows every so many generations up to `last`. The final frame stays in the terminal.
+/// Animates `simulation` up to generation `last`, advancing `every` generations per frame. The
+/// final frame is printed again afterwards, so that it stays in the terminal.
 pub(crate) fn watch(
     simulation: &mut Simulation,
     last: u64,
@@ -75,7 +78,7 @@ pub(crate) fn watch(
 }
 
 impl Viewer {
-    /// Waits for the next frame's time, or for a key or a resize.
+    /// Waits until the next frame is due, a key is pressed or the terminal is resized.
     fn wait(&mut self, signals: &Signals) -> Outcome<Action> {
         loop {
             signals.check()?;
@@ -101,6 +104,7 @@ impl Viewer {
 
     fn press(&mut self, key: KeyEvent) -> Outcome<Action> {
         match key.code {
+            // In raw mode, Ctrl-C arrives as a key and not as a signal.
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
                 return Err(Failure::Interrupted(SIGINT as u8));
             }

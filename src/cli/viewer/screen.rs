@@ -1,4 +1,4 @@
-//! The terminal while it is taken over. It is given back however the viewer ends.
+//! Takes the terminal over for the viewer, and restores it however the viewer ends.
 
 use std::io::{self, Write};
 
@@ -6,7 +6,9 @@ use crossterm::style::{Attribute, Print};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
+/// The terminal in raw mode, on its alternate screen. Dropping this value restores the terminal.
 pub(super) struct Screen {
+    /// Whether the status line is in reverse video, which `NO_COLOR` turns off.
     is_styled: bool,
 }
 
@@ -24,7 +26,7 @@ impl Screen {
         Ok(screen)
     }
 
-    /// Columns and lines; at least two of each.
+    /// The terminal's columns and lines, each at least 2.
     pub(super) fn size() -> (u32, u32) {
         let (columns, lines) =
             terminal::size().ok().filter(|&size| size != (0, 0)).unwrap_or((80, 24));

@@ -1,17 +1,21 @@
-//! Which part of a world the terminal shows, and with how many cells to a character.
+//! Chooses which rectangle of a world the terminal shows, and how many cells go into a character.
 
 use crate::{Boundary, Rect, World};
 
+/// How cells are drawn as text, ordered from the closest view to the widest.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Zoom {
+    /// A `*` or `.` for each cell, with spaces between.
     #[default]
     Stars,
+    /// Two cells per character, one above the other.
     HalfBlocks,
+    /// Eight cells per character, two wide and four high.
     Braille,
 }
 
 impl Zoom {
-    /// The cells that fit into so many columns and lines.
+    /// The width and height, in cells, that fit into `columns` by `lines` characters.
     fn capacity(self, columns: u32, lines: u32) -> (u32, u32) {
         match self {
             Self::Stars => (columns.div_ceil(2), lines),
@@ -20,8 +24,10 @@ impl Zoom {
         }
     }
 
+    /// Draws the cells of `view` as lines of text.
     fn rows(self, world: &World, view: Rect) -> Vec<String> {
-        // The bit of each cell in a character, column by column.
+        // A character is `across` cells wide. `bits` lists its cells column by column, and gives
+        // each one's bit in the index of the glyph.
         let (across, bits): (usize, &[u32]) = match self {
             Self::Stars => return world.view(view).to_string().lines().map(String::from).collect(),
             Self::HalfBlocks => (1, &[0, 1]),
@@ -65,7 +71,8 @@ fn centre(rect: Rect) -> (i64, i64) {
     (rect.x + i64::from(rect.width / 2), rect.y + i64::from(rect.height / 2))
 }
 
-/// The middle of the live cells, which a few far gliders do not move.
+/// The median x and y of a sample of the live cells. Unlike the centre of the bounding box, the
+/// median is not pulled away by a few distant gliders.
 fn median_cell(world: &World) -> (i64, i64) {
     let stride = world.population() as usize / 1000 + 1;
     let (xs, ys) = world.live_cells().step_by(stride).unzip();
@@ -77,14 +84,14 @@ fn median_cell(world: &World) -> (i64, i64) {
 }
 
 impl Viewport {
-    /// The rows of text for a world in so many columns and lines.
+    /// Updates the zoom and the view for `world`, and draws it in `columns` by `lines` characters.
     pub(super) fn render(&mut self, world: &World, columns: u32, lines: u32) -> Vec<String> {
         let (all, is_plane) = (world.bounds(), world.boundary() == Boundary::Plane);
         let fits = |zoom: &Zoom| {
             let (width, height) = zoom.capacity(columns, lines);
             all.width <= width && all.height <= height
         };
-        // It never zooms back in by itself, or a pulsing pattern would make it flicker.
+        // The view never zooms back in by itself, or a pulsing pattern would make it flicker.
         let closest = [Zoom::Stars, Zoom::HalfBlocks]
             .into_iter()
             .filter(|&zoom| zoom >= self.zoom)
@@ -101,6 +108,8 @@ impl Viewport {
             view.x = view.x.clamp(0, (all.width - view.width).into());
             view.y = view.y.clamp(0, (all.height - view.height).into());
         } else if !self.is_steered && !view.encloses(all) && world.population() > 0 {
+            // Follow the pattern. If it does not fit, the view jumps only once the median cell is a
+            // quarter of the view away from the centre.
             let (x, y) = if fits(&self.zoom) { centre(all) } else { median_cell(world) };
             let has_strayed = (x - centre(view).0).abs() > (width / 4).into()
                 || (y - centre(view).1).abs() > (height / 4).into();
@@ -126,11 +135,12 @@ impl Viewport {
         }
     }
 
+    /// Lets the view follow the pattern again after [`Self::pan`].
     pub(super) fn follow(&mut self) {
         self.is_steered = false;
     }
 
-    /// Chooses the zoom afresh, as after a resize.
+    /// Lets the next frame choose the closest zoom that fits, as is needed after a resize.
     pub(super) fn reset_zoom(&mut self) {
         self.zoom = Zoom::default();
     }
