@@ -1,4 +1,4 @@
-"""Compares whole population series with Golly's, from saved worlds and from odd files."""
+"""Compares whole population series with Golly's, for saved worlds and unusual pattern files."""
 
 import csv
 import subprocess
@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 GENERATIONS = 1201
-# Golly emulates B0 by inverting the grid, so those rules are left to the tests.
+# Golly emulates B0 rules by inverting the grid, so only the Rust tests check those rules.
 WORLDS = [
     *(
         f"--rule {rule} --boundary {boundary} --size {size}"
@@ -22,8 +22,8 @@ WORLDS = [
 ]
 PATTERNS = ["diehard", "r_pentomino", "acorn", "gosper_gun", "block_switch_engine", "infinite"]
 
-# Forms that only Golly's reader defines. On a small grid with dead edges, the series also tells
-# where the pattern was put.
+# Unusual files, for which Golly's reader is the only specification. On a small grid with dead
+# edges, the series also shows whether the pattern was put in the same place.
 FILES = [
     "#Life 1.06\n#R B3/S23:P31,20\n5 -6\n6 -6\n4 -5\n5 -5\n5 -4\n",
     "#Life 1.05\n#R B3/S23:P31,20\n#P -9 2\n.**\n**\n.*\n#P 4 -7\n***\n",
@@ -36,7 +36,8 @@ FILES = [
     "x = 3, y = 3, rule = B3/23\nb2x$yo$bx!\n",
     "#r23/36\nx = 3, y = 3\nb2o$2o$bo!\n",
 ]
-# Golly counts every state of LifeHistory but 0, so its cells are compared instead.
+# Golly's population counts every LifeHistory state but 0, dead ones included, so for this file the
+# cells are compared instead.
 HISTORY = "x = 5, y = 3, rule = LifeHistory\nB.AC$DEAB$2.AD!\n"
 
 
@@ -72,7 +73,8 @@ def compare_file(text: str, folder: Path) -> None:
 def compare_history(folder: Path) -> None:
     (folder / "history.rle").write_text(HISTORY)
     run("bgolly -a RuleLoader -s /usr/share/golly/Rules/ -m 100 -o later.rle history.rle", folder)
-    # Its states become b and o here, so that the reader under test does not judge both sides.
+    # Golly's states are translated to b and o here, so that soupstat's reading of LifeHistory is
+    # not used on both sides of the comparison.
     runs = (folder / "later.rle").read_text().split("\n", 1)[1]
     (folder / "later.rle").write_text(runs.translate(str.maketrans(".ABCDE", "bobobo")))
     ours = run("soupstat show history.rle --start 100 --generations 1", folder)

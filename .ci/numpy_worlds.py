@@ -1,4 +1,4 @@
-"""Stacks that numpy writes, and arrays that it reads, against a Life of its own."""
+"""Checks `--worlds`, `export`, unrest and quantiles against a Life written in numpy."""
 
 import subprocess
 import tempfile
@@ -12,7 +12,7 @@ Worlds = npt.NDArray[np.bool_]
 
 
 def step(worlds: Worlds) -> Worlds:
-    """On a torus."""
+    """Advances a stack of worlds by one generation on a torus."""
     shifts = [(y, x) for y in (-1, 0, 1) for x in (-1, 0, 1)]
     around = np.sum([np.roll(worlds, shift, axis=(1, 2)) for shift in shifts], axis=0)
     alive: Worlds = (around == 3) | (worlds & (around == 4))

@@ -1,4 +1,4 @@
-"""Soups, synchrony and noise, written again from docs/method.md and compared with soupstat."""
+"""Implements soups, synchrony and noise from docs/method.md, and compares with soupstat."""
 
 import csv
 import math
@@ -16,6 +16,7 @@ Cells = set[int]
 
 
 def generator(run: int, density: float, purpose: int) -> Callable[[], int]:
+    """Returns a run's `next_u64`. `purpose` is 0 for the soup, 1 for synchrony and 2 for noise."""
     key = int.from_bytes(struct.pack("<QIIdQ", SEED, WIDTH, HEIGHT, density, purpose), "little")
     chacha = ChaCha(key=key, counter=run << 68, rounds=8)
     return lambda: int(chacha.random_raw())
@@ -52,6 +53,7 @@ def changes(world: Cells, cell: int) -> bool:
 
 
 def flips(seed: int, noise: float) -> Iterator[int]:
+    """Yields the cells that noise flips in one step, by drawing the gaps between them."""
     cell = -1
     for k in range(WIDTH * HEIGHT if noise else 0):
         uniform = ((splitmix(seed, k) >> 11) + 1) / 2**53

@@ -1,4 +1,4 @@
-"""Builds soupstat, and measures whole processes. It needs Linux and GNU time."""
+"""Builds soupstat, and measures the time and memory it takes. Needs Linux and GNU time."""
 
 import os
 import shutil
@@ -27,7 +27,7 @@ def ram_disk() -> tempfile.TemporaryDirectory[str]:
 
 
 def measure(words: str, folder: Path, one_core: bool = False) -> Cost:
-    """One soupstat process in a folder. With one_core, its writing shares that core too."""
+    """Runs soupstat in `folder`. `one_core` pins all its threads, writing included, to one core."""
     pin = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
     memory = folder / "memory.txt"
     command = [*pin, "time", "-f", "%M", "-o", str(memory), str(SOUPSTAT), *words.split()]
@@ -37,7 +37,7 @@ def measure(words: str, folder: Path, one_core: bool = False) -> Cost:
 
 
 def fastest(words: str, folder: Path, repeats: int = 3, one_core: bool = True) -> Cost:
-    """The best of some processes, each writing into an empty folder."""
+    """Runs soupstat `repeats` times, each into an empty folder, and returns the fastest."""
 
     def once() -> Cost:
         shutil.rmtree(folder / "out", ignore_errors=True)

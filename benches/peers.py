@@ -1,4 +1,4 @@
-"""Golly and numpy on soupstat's own worlds. Their populations must agree before times count."""
+"""Times Golly and numpy on soupstat's worlds, and checks that their populations agree."""
 
 import csv
 import subprocess
@@ -22,7 +22,7 @@ def series(flags: str, runs: int, generations: int, folder: Path) -> list[list[i
 
 
 def timed(command: str, folder: Path) -> tuple[float, str]:
-    """Output goes to a file, so that no pipe holds the program up."""
+    """Returns a command's seconds and output. It writes to a file, as a pipe could stall it."""
     with (folder / "output.txt").open("w") as file:
         start = time.perf_counter()
         subprocess.run(command.split(), cwd=folder, stdout=file, check=True)
@@ -31,7 +31,7 @@ def timed(command: str, folder: Path) -> tuple[float, str]:
 
 
 def golly_seconds(flags: str, runs: int, generations: int, folder: Path) -> float:
-    """Seconds a world, net of bgolly's start-up, with every population counted."""
+    """Golly's seconds per world, counting every generation's population, less its start-up time."""
     total = 0.0
     for run, ours in enumerate(series(flags, runs, generations, folder)):
         output(f"{SOUPSTAT} show {flags} --run {run} --generations 1 --save w.rle", folder)
@@ -44,7 +44,7 @@ def golly_seconds(flags: str, runs: int, generations: int, folder: Path) -> floa
 
 
 def numpy_seconds(runs: int, generations: int, folder: Path) -> float:
-    """Seconds a default world, with a byte a cell and row sums shared."""
+    """numpy's seconds per default world, with a byte per cell and sums along rows reused."""
     total = 0.0
     for run, ours in enumerate(series("", runs, generations, folder)):
         frame = output(f"{SOUPSTAT} show --run {run} --generations 1", folder)

@@ -33,7 +33,7 @@ def row(work: str, seconds: float, compared: str) -> None:
 
 
 def numpy_evolve(worlds: Cells, steps: int) -> Cells:
-    """The peer of peers.py, without its count of populations."""
+    """The numpy loop of peers.py, without counting the populations."""
     padded = np.pad(worlds.astype(np.uint8), [(0, 0), (1, 1), (1, 1)])
     for world in padded:
         cells = world[1:-1, 1:-1]
@@ -46,7 +46,7 @@ def numpy_evolve(worlds: Cells, steps: int) -> Cells:
 
 def run_against_the_command() -> None:
     def command() -> None:
-        """The wheel's own, so that both are the same build."""
+        """Runs the wheel's own command, so that both timings are of the same build."""
         words = [
             "-m",
             "soupstat",

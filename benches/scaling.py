@@ -59,7 +59,7 @@ def main() -> None:
             "--size 5:24:1 --density 0.002:1:0.002 --every 10 --series 0 --out sweep", folder
         )
         print(f"10,000 small conditions: {sweep.seconds:.1f} s, {sweep.megabytes:.0f} MB")
-        # In turns, so that a drift in the machine's speed meets both alike.
+        # The two jobs are timed alternately, so a drift in the machine's speed affects both alike.
         jobs = [f"{SMALL} --runs 2e6 --checkpoint {seconds}" for seconds in (86400, 0.5)]
         times = [[fastest(job, folder, 1, False).seconds for job in jobs] for _ in range(12)]
         never, often = (min(column) for column in zip(*times, strict=True))

@@ -1,4 +1,4 @@
-"""Prints what each scheduler is for: the same jobs on each, and on the one that is chosen.
+"""Times the same jobs on each scheduler, and on the one that soupstat chooses by itself.
 
 python3 benches/schedulers.py [ENGINE]
 """

@@ -22,7 +22,8 @@ def times(plain: float, folder: Path) -> None:
     search = alone(f"{SEARCH} --runs 40000", folder).seconds / 40000
     row("a 16x16 soup with its census, to generation 100,000", search / plain, UNIT)
 
-    # All of these soups settle. One that grows for ever would be stepped to the end.
+    # All these soups settle, and so stop early. A soup that grew for ever would be stepped to the
+    # last generation.
     short, long = (
         alone(f"{SOUPS} --runs 10000 --every log --generations {generations}", folder).seconds
         for generations in (100_000, 100_000_000)
@@ -36,7 +37,7 @@ def times(plain: float, folder: Path) -> None:
 
 
 def memory(soups: int) -> None:
-    # Their runs.csv is too large for some RAM disks.
+    # The runs.csv of millions of soups is too large for some RAM disks.
     with tempfile.TemporaryDirectory(dir=PROJECT / "target") as disk:
         cost = measure(f"{SEARCH} --runs {soups} {QUIET} --threads 1 --out out", Path(disk))
     row(f"memory for {soups:,} soups", cost.megabytes, "MB")

@@ -14,11 +14,12 @@ from harness import PROJECT, Cost, build, fastest, measure, ram_disk
 from peers import golly_seconds, numpy_seconds
 
 QUIET = "--series 0 --no-plot"
+# The cell updates of a default world (100 × 100 × 2000), which the yardstick does in plain_us.
 CELLS_PER_PLAIN = 2e7
 
 
 def yardstick(cpu: str) -> tuple[float, float]:
-    """plain_us and limit_us in seconds, the least of twenty measurements."""
+    """Builds yardstick.rs, and returns plain_us and limit_us in seconds, each the best of 20."""
     program = PROJECT / f"target/yardstick-{cpu}"
     options = ["--edition", "2021", "-O", "-C", f"target-cpu={cpu}", "-o", str(program)]
     subprocess.run(["rustc", *options, str(PROJECT / "benches/yardstick.rs")], check=True)
@@ -32,11 +33,12 @@ def row(work: str, figure: float, unit: str) -> None:
 
 
 def alone(flags: str, folder: Path, repeats: int = 3) -> Cost:
+    """The best cost of a job on one thread and one core, without series or charts."""
     return fastest(f"{flags} {QUIET} --threads 1", folder, repeats)
 
 
 def engines() -> dict[str, float]:
-    """Those of this CPU, each with the plain_us of the same instructions."""
+    """The engines that this CPU supports, each with the plain_us of the same instructions."""
     has_avx512 = "avx512_vpopcntdq" in Path("/proc/cpuinfo").read_text()
     plains = {}
     for engine, cpu in [("avx2", "haswell"), ("avx512", "native")][: 1 + has_avx512]:
@@ -46,7 +48,7 @@ def engines() -> dict[str, float]:
 
 
 def on_each_engine(plains: dict[str, float], folder: Path) -> None:
-    """Goes through all jobs several times, so that a busy spell of the machine spoils no row."""
+    """Times the jobs on each engine in several passes, so a busy spell cannot spoil one row."""
     runs = {
         "": 20000,
         "--density 0.37": 16000,
@@ -80,7 +82,7 @@ def on_each_engine(plains: dict[str, float], folder: Path) -> None:
 
 
 def small_worlds(plain: float, folder: Path) -> float:
-    """Gives the seconds of a default world."""
+    """Prints the rows for small worlds, and returns the seconds that a default world takes."""
     unit = "× `plain_us`"
     default = alone("--runs 100000", folder, 2)
     row("the memory of 100,000 default worlds", default.megabytes, "MB")
@@ -106,7 +108,7 @@ def small_worlds(plain: float, folder: Path) -> float:
 
 
 def measures(folder: Path) -> None:
-    """Each is timed in turns with the plain job, so that a drift in speed meets both alike."""
+    """Prints how much each measure slows a job down."""
     unit = "× the job without it"
     for flags in [
         "--measure activity",
@@ -119,6 +121,7 @@ def measures(folder: Path) -> None:
 
 
 def ratio(flags: str, other: str, folder: Path, repeats: int = 3) -> float:
+    """The ratio of two jobs' best times. They alternate, so a drift in speed affects both alike."""
     times = [[alone(job, folder, 1).seconds for job in (flags, other)] for _ in range(repeats)]
     ours, others = (min(column) for column in zip(*times, strict=True))
     return float(ours / others)

@@ -1,4 +1,5 @@
-//! Valentine Gilbart's lesson on the Game of Life, with soupstat for its five functions.
+//! Valentine Gilbart's lesson on the Game of Life, redone with soupstat. The lesson builds the game
+//! from five functions, and the comments below name the one that each step replaces.
 //!
 //!     cargo run --example lesson
 

@@ -1,4 +1,4 @@
-"""How often the 95% ribbon of 20 runs holds the mean of all runs.
+"""Counts how often the 95% confidence interval of 20 runs contains the mean of all runs.
 
 soupstat run experiments/coverage.toml && python3 experiments/coverage.py
 """
@@ -10,6 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 
 GROUP = 20
+# The 97.5% points of Student's t with 19 degrees of freedom, and of the normal distribution.
 QUANTILES = {"t": 2.093024054, "z": 1.959963985}
 
 
