@@ -27,6 +27,13 @@ pub(crate) fn count(asked: Option<usize>) -> Result<usize> {
 
 /// Runs `work` on the calling thread, and joins the pool's threads before it returns.
 pub(crate) fn with_pool<T>(threads: usize, work: impl FnOnce(&ThreadPool) -> T) -> Result<T> {
+    let mut result = None;
+    lend_pool(threads, Box::new(|pool| result = Some(work(pool))))?;
+    Ok(result.expect("a pool that started has done the work"))
+}
+
+/// This function is not generic, so the code that starts threads is compiled only once.
+fn lend_pool(threads: usize, work: Box<dyn FnOnce(&ThreadPool) + '_>) -> Result<()> {
     let worked = thread::scope(|scope| {
         let mut started = Vec::new();
         let start = |worker: ThreadBuilder| {

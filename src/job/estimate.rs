@@ -12,7 +12,7 @@ use crate::experiment::{Experiment, PRECISION_STEP};
 use crate::machine;
 use crate::measure::{Context, Tally};
 use crate::results::rows;
-use crate::table::{Column, Table, TableName, Values};
+use crate::table::{Column, RowForm, Table, TableName, Values};
 
 /// What the program takes by itself, and what its work takes before any world.
 const PROGRAM_MEMORY: f64 = 5e6;
@@ -32,6 +32,16 @@ pub(super) enum Destination {
     Folder,
     Tables,
     Summaries,
+}
+
+impl Destination {
+    pub(super) fn row_form(self) -> RowForm {
+        match self {
+            Self::Folder => RowForm::Csv,
+            Self::Tables => RowForm::Typed,
+            Self::Summaries => RowForm::Dropped,
+        }
+    }
 }
 
 /// A condition that stands for all that differ from it only in what takes no room.

@@ -10,7 +10,7 @@ use super::stop::Stop;
 use super::worker::WORK_PER_SAVE;
 use crate::measure::Tally;
 use crate::results::{Ahead, EarlierRuns, PausedRuns, Source, Span, Writer};
-use crate::table::CsvRows;
+use crate::table::Rows;
 
 /// After a stop, tables are completed for this long, and at least by this many bytes. Past that,
 /// the older tables simply stay, and the checkpoint holds the rest.
@@ -88,12 +88,10 @@ impl<'a> FolderSink<'a> {
 }
 
 impl Sink for FolderSink<'_> {
-    type Rows = CsvRows;
-
-    fn known(&mut self, condition: usize, first_run: u64, empty: Tally) -> Result<Known<CsvRows>> {
+    fn known(&mut self, condition: usize, first_run: u64, empty: Tally) -> Result<Known> {
         let mut ahead = self.saved.ahead.claim(condition, &empty);
         let is_intact = |file: &_| self.saved.paused.is_intact(file, &|| true).unwrap_or(false);
-        ahead.retain(|part| part.rows.files().all(is_intact));
+        ahead.retain(|part| part.rows.as_csv().files().all(is_intact));
         let is_resumed = self.saved.resumed.is_some();
         let EarlierRuns { tally, series_runs, spans } = match self.saved.resumed.take() {
             Some(resumed) => resumed,
@@ -121,8 +119,8 @@ impl Sink for FolderSink<'_> {
             .try_for_each(|span| self.writer.copy(span, |writer| self.patience.check(writer)))
     }
 
-    fn append(&mut self, rows: CsvRows, series_runs: u64) -> Result<()> {
-        self.writer.append(&rows, series_runs, |writer| self.patience.check(writer))
+    fn append(&mut self, rows: Rows, series_runs: u64) -> Result<()> {
+        self.writer.append(rows.as_csv(), series_runs, |writer| self.patience.check(writer))
     }
 
     fn end(&mut self, tally: Tally) -> Result<()> {
@@ -133,7 +131,7 @@ impl Sink for FolderSink<'_> {
         Instant::now() >= self.save_at
     }
 
-    fn save(&mut self, moment: Moment<CsvRows>) -> Result<()> {
+    fn save(&mut self, moment: Moment) -> Result<()> {
         // Huge sums take seconds to save, which a stop can spare if little would be lost.
         let can_hurry = !self.patience.stop.go_on() && self.saved_at.elapsed() < BEARABLE_LOSS;
         if can_hurry
@@ -151,7 +149,7 @@ impl Sink for FolderSink<'_> {
             return Ok(());
         }
         self.saved.ahead.save(&moment.ahead)?;
-        let files = moment.ahead.iter().flat_map(|part| part.rows.files());
+        let files = moment.ahead.iter().flat_map(|part| part.rows.as_csv().files());
         self.saved.paused.remove(moment.is_done, &Vec::from_iter(files))?;
         self.saved_at = Instant::now();
         let least_gap =

@@ -27,13 +27,13 @@ use crate::measure::Tally;
 use crate::results::Part;
 use crate::table::Rows;
 
-pub(super) struct ConditionQueue<R> {
+pub(super) struct ConditionQueue {
     pub(super) condition: usize,
     pub(super) share: Range<u64>,
     /// Of the earlier runs, and of those that were taken out for the sink.
     pub(super) tally: Tally,
     /// The rows of the condition's own tables, if a worker has made them.
-    pub(super) closing: Option<R>,
+    pub(super) closing: Option<Rows>,
     /// The runs that this job did not have to simulate.
     pub(super) reused_runs: u64,
     /// The memory of its sums, and of its parts.
@@ -44,9 +44,9 @@ pub(super) struct ConditionQueue<R> {
     counted_from: u64,
     /// The first run that is wanted and not ready.
     next: u64,
-    ready: VecDeque<Part<R>>,
+    ready: VecDeque<Part>,
     /// These three are by their first run.
-    waiting: BTreeMap<u64, Part<R>>,
+    waiting: BTreeMap<u64, Part>,
     out: BTreeMap<u64, (u64, Arc<Signals>)>,
     todo: BTreeMap<u64, u64>,
     /// The lowest run that failed.
@@ -61,8 +61,8 @@ pub(super) struct ConditionQueue<R> {
     expected_end: u64,
 }
 
-impl<R: Rows> ConditionQueue<R> {
-    pub(super) fn new(work: &Work, condition: usize, known: Known<R>) -> Self {
+impl ConditionQueue {
+    pub(super) fn new(work: &Work, condition: usize, known: Known) -> Self {
         let Known { tally, series_runs, ahead } = known;
         let share = work.share(condition);
         let counted_from = share.start + tally.runs;
@@ -98,7 +98,7 @@ impl<R: Rows> ConditionQueue<R> {
     }
 
     /// Takes a part from an earlier job, if it is just what this one would compute.
-    fn reuse(&mut self, work: &Work, part: Part<R>) {
+    fn reuse(&mut self, work: &Work, part: Part) {
         let Range { start, end } = part.runs;
         let Some((&from, &to)) = self.todo.range(..=start).next_back() else { return };
         if end <= to
@@ -139,7 +139,7 @@ impl<R: Rows> ConditionQueue<R> {
         (*run <= self.next && !self.is_complete()).then_some(error)
     }
 
-    pub(super) fn parts(&self) -> impl Iterator<Item = &Part<R>> {
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Part> {
         self.ready.iter().chain(self.waiting.values())
     }
 
@@ -244,13 +244,13 @@ impl<R: Rows> ConditionQueue<R> {
             self.failure.take().into_iter().chain(failure).min_by_key(|failure| failure.0);
     }
 
-    pub(super) fn accept(&mut self, work: &Work, mut part: Part<R>) {
+    pub(super) fn accept(&mut self, work: &Work, mut part: Part) {
         if self.is_complete() {
             return;
         }
         // Neighbours are joined at once, since each has sums of its own. A precision may stop at
         // any hundred, so none is joined over before it was looked at.
-        let may_join = |earlier: &Part<R>, later: &Part<R>| {
+        let may_join = |earlier: &Part, later: &Part| {
             earlier.leads_to(later)
                 && !(work.seeks_precision() && later.runs.start.is_multiple_of(PRECISION_STEP))
         };
@@ -271,7 +271,7 @@ impl<R: Rows> ConditionQueue<R> {
         self.backlog_bytes = self.parts().map(Part::bytes).sum();
     }
 
-    fn make_ready(&mut self, work: &Work, part: Part<R>) {
+    fn make_ready(&mut self, work: &Work, part: Part) {
         self.next = part.runs.end;
         if part.is_counted() {
             self.finals.merge(part.tally.final_populations());
@@ -286,7 +286,7 @@ impl<R: Rows> ConditionQueue<R> {
     }
 
     /// Adds the next ready part to the tally, and gives its rows and how many series they hold.
-    pub(super) fn take_ready(&mut self) -> Option<(R, u64)> {
+    pub(super) fn take_ready(&mut self) -> Option<(Rows, u64)> {
         let part = self.ready.pop_front()?;
         self.backlog_bytes = self.parts().map(Part::bytes).sum();
         self.tally.merge(part.tally);

@@ -66,12 +66,12 @@ pub(super) struct End {
     pub(super) runs_waiting: u64,
 }
 
-struct Runner<'a, S: Sink> {
+struct Runner<'a> {
     work: &'a Work,
-    sink: &'a mut S,
-    receiver: mpsc::Receiver<FromWorker<S::Rows>>,
+    sink: &'a mut dyn Sink,
+    receiver: mpsc::Receiver<FromWorker>,
     /// The open conditions, in order, and whether the sink has begun the first.
-    queues: VecDeque<ConditionQueue<S::Rows>>,
+    queues: VecDeque<ConditionQueue>,
     has_begun: bool,
     next_condition: usize,
     in_flight: usize,
@@ -81,7 +81,7 @@ struct Runner<'a, S: Sink> {
     end: End,
 }
 
-pub(super) fn run<S: Sink>(work: &Work, sink: &mut S, control: Control) -> Result<End> {
+pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<End> {
     let Control { go_on, report, paused, start } = control;
     let (sender, receiver) = mpsc::channel();
     let halted = AtomicBool::new(false);
@@ -119,7 +119,7 @@ pub(super) fn run<S: Sink>(work: &Work, sink: &mut S, control: Control) -> Resul
     }
 }
 
-impl<S: Sink> Runner<'_, S> {
+impl Runner<'_> {
     fn work_until_stopped(
         &mut self,
         spawn: &dyn Fn(Unit),
@@ -266,9 +266,9 @@ impl<S: Sink> Runner<'_, S> {
         }
         match closing {
             Some(rows) => self.sink.append(rows, 0)?,
-            None if !S::Rows::ARE_KEPT => {}
+            None if !self.work.keeps_rows() => {}
             None => rows::of_condition(&self.work.experiment, condition, &tally, |name, table| {
-                let mut rows = S::Rows::default();
+                let mut rows = Rows::new(self.work.row_form);
                 rows.push(name, table);
                 self.sink.append(rows, 0)
             })?,
@@ -305,7 +305,7 @@ impl<S: Sink> Runner<'_, S> {
 
     fn progress(&self) -> Progress {
         let experiment = &self.work.experiment;
-        let sum = |of: fn(&ConditionQueue<S::Rows>) -> u64| self.queues.iter().map(of).sum::<u64>();
+        let sum = |of: fn(&ConditionQueue) -> u64| self.queues.iter().map(of).sum::<u64>();
         let runs_done = self.ended_runs + sum(ConditionQueue::runs_done);
         let expected = self.ended_runs + sum(ConditionQueue::expected_runs);
         // The conditions that are not open yet are taken to be like those that were.

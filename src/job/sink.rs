@@ -7,27 +7,27 @@ use crate::results::Part;
 use crate::table::Rows;
 
 /// What a condition has before any of its runs is simulated.
-pub(super) struct Known<R> {
+pub(super) struct Known {
     /// Of its first runs, whose rows the sink has.
     pub(super) tally: Tally,
     /// How many of those have their series.
     pub(super) series_runs: u64,
     /// Later runs, which may be of no use.
-    pub(super) ahead: Vec<Part<R>>,
+    pub(super) ahead: Vec<Part>,
 }
 
-impl<R> Known<R> {
+impl Known {
     pub(super) fn only(tally: Tally) -> Self {
         Self { tally, series_runs: 0, ahead: Vec::new() }
     }
 }
 
 /// A consistent moment of a job.
-pub(super) struct Moment<'a, R> {
+pub(super) struct Moment<'a> {
     /// Of all that the open condition has appended.
     pub(super) tally: &'a Tally,
     /// All other finished runs.
-    pub(super) ahead: Vec<&'a Part<R>>,
+    pub(super) ahead: Vec<&'a Part>,
     /// Whether a run of a condition is among either, or needless.
     pub(super) is_done: &'a dyn Fn(usize, u64) -> bool,
 }
@@ -35,14 +35,7 @@ pub(super) struct Moment<'a, R> {
 /// Conditions come in order, each with `begin`, `append` and `end`. `known` is asked ahead of that.
 /// A sink that has waited too long after a stop fails with it, and so abandons the job.
 pub(super) trait Sink {
-    type Rows: Rows;
-
-    fn known(
-        &mut self,
-        condition: usize,
-        first_run: u64,
-        empty: Tally,
-    ) -> Result<Known<Self::Rows>>;
+    fn known(&mut self, condition: usize, first_run: u64, empty: Tally) -> Result<Known>;
 
     /// Whether any condition that `known` was not asked about may have runs.
     fn knows_more(&self) -> bool {
@@ -54,7 +47,7 @@ pub(super) trait Sink {
     }
 
     /// Takes rows of the open condition, among them the series of so many runs.
-    fn append(&mut self, rows: Self::Rows, series_runs: u64) -> Result<()>;
+    fn append(&mut self, rows: Rows, series_runs: u64) -> Result<()>;
 
     /// A condition without runs has no end.
     fn end(&mut self, tally: Tally) -> Result<()>;
@@ -63,7 +56,7 @@ pub(super) trait Sink {
         false
     }
 
-    fn save(&mut self, _moment: Moment<Self::Rows>) -> Result<()> {
+    fn save(&mut self, _moment: Moment) -> Result<()> {
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use super::work::Work;
 use crate::experiment::Experiment;
 use crate::measure::{Summary, Tally};
 use crate::results::{Details, EarlierRuns, Results, Source};
-use crate::table::{NoRows, Rows, TableName, TypedRows};
+use crate::table::{Rows, TableName, TypedRows};
 
 impl Job<'_> {
     /// Runs in memory, and gives all tables. After a stop they hold the runs that were done, and
@@ -49,7 +49,7 @@ impl Job<'_> {
     }
 
     /// Tells whether all runs are done.
-    fn run_into(&mut self, work: &Work, sink: &mut impl Sink) -> Result<bool> {
+    fn run_into(&mut self, work: &Work, sink: &mut dyn Sink) -> Result<bool> {
         let stop = self.stop.clone();
         let report = &mut |progress| self.report(progress);
         let end = runner::run(
@@ -69,9 +69,7 @@ struct TableSink<'a> {
 }
 
 impl Sink for TableSink<'_> {
-    type Rows = TypedRows;
-
-    fn known(&mut self, _: usize, _: u64, empty: Tally) -> Result<Known<TypedRows>> {
+    fn known(&mut self, _: usize, _: u64, empty: Tally) -> Result<Known> {
         Ok(Known::only(empty))
     }
 
@@ -80,7 +78,8 @@ impl Sink for TableSink<'_> {
         Ok(())
     }
 
-    fn append(&mut self, rows: TypedRows, _: u64) -> Result<()> {
+    fn append(&mut self, rows: Rows, _: u64) -> Result<()> {
+        let Rows::Typed(rows) = rows else { unreachable!("a job in memory makes typed rows") };
         self.rows.append(rows);
         Ok(())
     }
@@ -103,9 +102,7 @@ struct SummarySink {
 }
 
 impl Sink for SummarySink {
-    type Rows = NoRows;
-
-    fn known(&mut self, condition: usize, first_run: u64, empty: Tally) -> Result<Known<NoRows>> {
+    fn known(&mut self, condition: usize, first_run: u64, empty: Tally) -> Result<Known> {
         Ok(Known::only(
             EarlierRuns::gather(&mut self.sources, condition, first_run, empty, 0)?.tally,
         ))
@@ -115,7 +112,7 @@ impl Sink for SummarySink {
         !self.sources.is_empty()
     }
 
-    fn append(&mut self, _: NoRows, _: u64) -> Result<()> {
+    fn append(&mut self, _: Rows, _: u64) -> Result<()> {
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use soupstat_base::error::Error;
 use soupstat_engine::Plan;
 
 use crate::results::Part;
+use crate::table::Rows;
 
 pub(super) struct Unit {
     pub(super) plan: Arc<Plan>,
@@ -32,9 +33,9 @@ pub(super) struct Signals {
 }
 
 /// A unit sends any number of parts, and then its end.
-pub(super) enum FromWorker<R> {
+pub(super) enum FromWorker {
     /// If the part is the whole condition, it may come with the rows of the condition's tables.
-    Part(Box<Part<R>>, Option<R>),
+    Part(Box<Part>, Option<Rows>),
     End(UnitEnd),
     Panic(Box<dyn std::any::Any + Send>),
 }

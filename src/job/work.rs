@@ -9,6 +9,7 @@ use super::estimate::{Amount, Budget, Destination};
 use crate::experiment::{Experiment, Shard};
 use crate::measure::Tally;
 use crate::results::{Goal, Unchecked};
+use crate::table::RowForm;
 
 #[derive(Clone, Debug)]
 pub(super) struct Work {
@@ -16,6 +17,7 @@ pub(super) struct Work {
     pub(super) shard: Option<Shard>,
     pub(super) engine: Engine,
     pub(super) threads: usize,
+    pub(super) row_form: RowForm,
     /// The runs below this number give their series.
     pub(super) series_runs: u64,
     /// The runs of each condition and how many give their series, if they are not the experiment's.
@@ -49,6 +51,7 @@ impl Work {
             shard,
             engine,
             threads,
+            row_form: destination.row_form(),
             series_runs,
             fixed_runs: None,
             fixed_series: None,
@@ -82,6 +85,10 @@ impl Work {
     /// Whether conditions stop when they are precise enough.
     pub(super) fn seeks_precision(&self) -> bool {
         self.experiment.precision.is_some() && self.fixed_runs.is_none()
+    }
+
+    pub(super) fn keeps_rows(&self) -> bool {
+        self.row_form != RowForm::Dropped
     }
 
     pub(super) fn tally(&self, condition: usize) -> Tally {

@@ -72,16 +72,16 @@ enum Saving {
     Since(Duration, bool),
 }
 
-struct Worker<'a, R> {
+struct Worker<'a> {
     shared: &'a Shared<'a>,
     unit: &'a Unit,
-    send: &'a dyn Fn(FromWorker<R>),
+    send: &'a dyn Fn(FromWorker),
     clock: Clock,
     next_run: u64,
     /// In rising order.
     under_way: VecDeque<u64>,
     /// The runs that finished in order.
-    part: Part<R>,
+    part: Part,
     /// How many of the part's runs are not yet in its rows, and what their rows will be made of.
     unwritten_runs: usize,
     run_rows: RunRows,
@@ -90,7 +90,7 @@ struct Worker<'a, R> {
     waiting: BTreeMap<u64, Box<FinishedRun>>,
     /// Of the run under way: its first avalanches, if they lie in the folder, and the others.
     avalanche_file: Option<RowFile>,
-    avalanches: R,
+    avalanches: Rows,
     scratch: Scratch,
     start_until: Duration,
     sending_interval: Duration,
@@ -99,7 +99,7 @@ struct Worker<'a, R> {
     saving: Saving,
 }
 
-pub(super) fn carry_out<R: Rows>(shared: &Shared, unit: &Unit, send: &dyn Fn(FromWorker<R>)) {
+pub(super) fn carry_out(shared: &Shared, unit: &Unit, send: &dyn Fn(FromWorker)) {
     let empty = shared.work.tally(unit.condition);
     let saving_interval =
         shared.paused.map_or(Duration::MAX, |(_, interval)| interval.max(MIN_SAVING_INTERVAL));
@@ -114,11 +114,11 @@ pub(super) fn carry_out<R: Rows>(shared: &Shared, unit: &Unit, send: &dyn Fn(Fro
         scratch: empty.new_scratch(),
         unwritten_runs: 0,
         run_rows: RunRows::new(unit.condition, &empty),
-        part: Part::starting_at(unit.condition, unit.runs.start, empty),
+        part: Part::starting_at(unit.condition, unit.runs.start, empty, shared.work.row_form),
         unwritten_series: Vec::new(),
         waiting: BTreeMap::new(),
         avalanche_file: None,
-        avalanches: R::default(),
+        avalanches: Rows::new(shared.work.row_form),
         start_until: Duration::from_secs_f64(OVERTIME * unit.seconds),
         sending_interval,
         send_at: sending_interval,
@@ -142,7 +142,7 @@ pub(super) fn carry_out<R: Rows>(shared: &Shared, unit: &Unit, send: &dyn Fn(Fro
     }));
 }
 
-impl<R: Rows> Worker<'_, R> {
+impl Worker<'_> {
     #[inline]
     fn is_cancelled(&self) -> bool {
         self.unit.signals.cancelled.load(Relaxed)
@@ -165,9 +165,10 @@ impl<R: Rows> Worker<'_, R> {
             if let Some(file) = self.avalanche_file.take() {
                 self.part.rows.push_file(TableName::AVALANCHES, file);
             }
-            self.part.rows.append(std::mem::take(&mut self.avalanches));
+            let none = Rows::new(self.shared.work.row_form);
+            self.part.rows.append(std::mem::replace(&mut self.avalanches, none));
         }
-        if R::ARE_KEPT {
+        if self.shared.work.keeps_rows() {
             if self.unit.is_counted {
                 self.run_rows.add(&run);
             }
@@ -202,25 +203,21 @@ impl<R: Rows> Worker<'_, R> {
         }
         self.write_rows();
         let Unit { condition, runs, is_whole, signals, .. } = self.unit;
-        let next = Part::starting_at(*condition, next_start, self.shared.work.tally(*condition));
+        let work = self.shared.work;
+        let next = Part::starting_at(*condition, next_start, work.tally(*condition), work.row_form);
         let part = std::mem::replace(&mut self.part, next);
         // In a sweep of quick conditions, their own tables are most of the work.
         let mut closing = None;
-        if R::ARE_KEPT
+        if work.keeps_rows()
             && *is_whole
             && part.runs == *runs
             && rows::count_of_condition(&part.tally) <= ROWS_AT_ONCE
         {
-            let closing = closing.insert(R::default());
-            rows::of_condition(
-                &self.shared.work.experiment,
-                *condition,
-                &part.tally,
-                |name, table| {
-                    closing.push(name, table);
-                    Ok(())
-                },
-            )?;
+            let closing = closing.insert(Rows::new(work.row_form));
+            rows::of_condition(&work.experiment, *condition, &part.tally, |name, table| {
+                closing.push(name, table);
+                Ok(())
+            })?;
         }
         signals.steps.store(0, Relaxed);
         (self.send)(FromWorker::Part(Box::new(part), closing));
@@ -249,7 +246,7 @@ impl<R: Rows> Worker<'_, R> {
     }
 }
 
-impl<R: Rows> Supervisor for Worker<'_, R> {
+impl Supervisor for Worker<'_> {
     fn next_run(&mut self) -> Option<u64> {
         let has_time =
             self.clock.tick() < self.start_until || self.next_run == self.unit.runs.start;

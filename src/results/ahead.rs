@@ -9,24 +9,24 @@ use soupstat_base::error::Result;
 
 use super::{layout, state_file};
 use crate::measure::Tally;
-use crate::table::{CsvLines, CsvRows, Rows, TableName};
+use crate::table::{CsvLines, CsvRows, RowForm, Rows, TableName};
 
 /// The tally and the rows of some consecutive finished runs of one condition.
 #[derive(Debug)]
-pub(crate) struct Part<R> {
+pub(crate) struct Part {
     pub(crate) condition: usize,
     pub(crate) runs: Range<u64>,
     /// The tally is empty if the runs were counted before, and were only repeated for their series.
     pub(crate) tally: Tally,
-    pub(crate) rows: R,
+    pub(crate) rows: Rows,
     /// How many of the runs have their series in the rows.
     pub(crate) series_runs: u64,
 }
 
-impl<R: Rows> Part<R> {
+impl Part {
     /// An empty part, whose first run will be `run`.
-    pub(crate) fn starting_at(condition: usize, run: u64, empty: Tally) -> Self {
-        Self { condition, runs: run..run, tally: empty, rows: R::default(), series_runs: 0 }
+    pub(crate) fn starting_at(condition: usize, run: u64, empty: Tally, form: RowForm) -> Self {
+        Self { condition, runs: run..run, tally: empty, rows: Rows::new(form), series_runs: 0 }
     }
 
     pub(crate) fn is_counted(&self) -> bool {
@@ -88,21 +88,27 @@ impl Ahead {
     }
 
     /// Takes out the parts of a condition, and drops the parts of earlier conditions.
-    pub(crate) fn claim(&mut self, condition: usize, empty: &Tally) -> Vec<Part<CsvRows>> {
+    pub(crate) fn claim(&mut self, condition: usize, empty: &Tally) -> Vec<Part> {
         let restore = |saved: SavedPart| {
             let mut rows = CsvRows::default();
             for (name, lines) in saved.rows {
                 rows.0.insert(TableName::OF_RUNS.into_iter().find(|table| table.0 == name)?, lines);
             }
             let tally = empty.clone().decode(&saved.tally)?;
-            Some(Part { condition, runs: saved.runs, tally, rows, series_runs: saved.series_runs })
+            Some(Part {
+                condition,
+                runs: saved.runs,
+                tally,
+                rows: Rows::Csv(rows),
+                series_runs: saved.series_runs,
+            })
         };
         let due = self.unclaimed.extract_if(.., |saved| saved.condition <= condition);
         due.filter(|saved| saved.condition == condition).filter_map(restore).collect()
     }
 
     /// Rewrites the file with `parts` and the parts that are still unclaimed.
-    pub(crate) fn save(&self, parts: &[&Part<CsvRows>]) -> Result<()> {
+    pub(crate) fn save(&self, parts: &[&Part]) -> Result<()> {
         if parts.is_empty() && self.unclaimed.is_empty() {
             return crate::disk::remove(&self.path);
         }
@@ -118,6 +124,7 @@ impl Ahead {
                     tally: part.tally.encode(Vec::new()).map_err(io::Error::other)?,
                     rows: part
                         .rows
+                        .as_csv()
                         .0
                         .iter()
                         .map(|(name, lines)| (name.0.into(), lines.clone()))

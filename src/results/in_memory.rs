@@ -11,7 +11,7 @@ use super::details::Details;
 use super::layout::table_path;
 use super::rows;
 use crate::experiment::Experiment;
-use crate::table::{CsvReader, Rows, Table, TableName, TypedRows};
+use crate::table::{CsvReader, Table, TableName, TypedRows};
 use crate::{disk, machine};
 
 /// The rough peak memory of a table that is being read, for each byte of its CSV.

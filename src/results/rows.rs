@@ -106,7 +106,7 @@ fn series(condition: usize, tally: &Tally, runs: &[FinishedRun], recorded: Range
 
 /// Adds some consecutive runs' rows of `populations.csv`.
 pub(crate) fn add_series(
-    rows: &mut impl Rows,
+    rows: &mut Rows,
     condition: usize,
     tally: &Tally,
     finished: &[FinishedRun],

@@ -10,5 +10,5 @@ mod write;
 pub use self::column::{Column, Table, Values};
 pub(crate) use self::name::TableName;
 pub(crate) use self::read::{CsvReader, unreadable};
-pub(crate) use self::rows::{CsvLines, CsvRows, NoRows, RowFile, Rows, TypedRows};
+pub(crate) use self::rows::{CsvLines, CsvRows, RowFile, RowForm, Rows, TypedRows};
 pub(crate) use self::write::{header_line, write_rows};

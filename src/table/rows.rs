@@ -9,26 +9,73 @@ use super::name::TableName;
 use super::write::write_rows;
 use crate::disk::Checksum;
 
-/// Some rows of any of an experiment's tables.
-pub(crate) trait Rows: Default + Send + 'static {
-    /// If not, nobody needs to make any.
-    const ARE_KEPT: bool = true;
+/// The form in which a job's results are kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum RowForm {
+    Csv,
+    Typed,
+    /// A job that gives only summaries keeps no rows, so nobody needs to make any.
+    Dropped,
+}
 
-    fn push(&mut self, name: TableName, rows: Table);
+/// Some rows of any of an experiment's tables. All rows of one job have the same form.
+#[derive(Debug)]
+pub(crate) enum Rows {
+    Csv(CsvRows),
+    Typed(TypedRows),
+    Dropped,
+}
 
-    /// Adds rows that lie in a results folder, which only the rows for a folder can do.
-    fn push_file(&mut self, _: TableName, _: RowFile) {
-        unreachable!("only a job with a folder keeps rows there")
+impl Rows {
+    pub(crate) fn new(form: RowForm) -> Self {
+        match form {
+            RowForm::Csv => Self::Csv(CsvRows::default()),
+            RowForm::Typed => Self::Typed(TypedRows::default()),
+            RowForm::Dropped => Self::Dropped,
+        }
+    }
+
+    pub(crate) fn push(&mut self, name: TableName, rows: Table) {
+        match self {
+            Self::Csv(own) => own.push(name, &rows),
+            Self::Typed(own) => own.push(name, rows),
+            Self::Dropped => {}
+        }
+    }
+
+    /// Adds rows that lie in a file of a results folder.
+    pub(crate) fn push_file(&mut self, name: TableName, file: RowFile) {
+        let Self::Csv(own) = self else { unreachable!("only a job with a folder has such files") };
+        own.0.entry(name).or_default().push(CsvLines::InFile(file));
     }
 
     /// Adds rows that come after these.
-    fn append(&mut self, later: Self);
+    pub(crate) fn append(&mut self, later: Self) {
+        match (self, later) {
+            (Self::Csv(own), Self::Csv(later)) => own.append(later),
+            (Self::Typed(own), Self::Typed(later)) => own.append(later),
+            (Self::Dropped, Self::Dropped) => {}
+            _ => unreachable!("all rows of a job have the same form"),
+        }
+    }
 
-    /// The memory that they take.
-    fn bytes(&self) -> usize;
+    /// The rows of a job that writes a folder.
+    pub(crate) fn as_csv(&self) -> &CsvRows {
+        let Self::Csv(rows) = self else { unreachable!("a job with a folder makes CSV") };
+        rows
+    }
+
+    /// The memory that the rows take.
+    pub(crate) fn bytes(&self) -> usize {
+        match self {
+            Self::Csv(own) => own.bytes(),
+            Self::Typed(own) => own.bytes(),
+            Self::Dropped => 0,
+        }
+    }
 }
 
-/// CsvLines of CSV that are too many for memory, in a file beside the runs that are saved midway.
+/// Lines of CSV that are too many for memory. They lie in a file beside the runs that are saved midway.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct RowFile {
     pub(crate) name: String,
@@ -54,22 +101,16 @@ impl CsvRows {
             CsvLines::InMemory(_) => None,
         })
     }
-}
 
-impl Rows for CsvRows {
-    fn push(&mut self, name: TableName, rows: Table) {
+    fn push(&mut self, name: TableName, rows: &Table) {
         let all = self.0.entry(name).or_default();
         if let Some(CsvLines::InMemory(text)) = all.last_mut() {
-            write_rows(&rows, text);
+            write_rows(rows, text);
         } else {
             let mut text = Vec::new();
-            write_rows(&rows, &mut text);
+            write_rows(rows, &mut text);
             all.push(CsvLines::InMemory(text));
         }
-    }
-
-    fn push_file(&mut self, name: TableName, file: RowFile) {
-        self.0.entry(name).or_default().push(CsvLines::InFile(file));
     }
 
     fn append(&mut self, later: Self) {
@@ -91,32 +132,16 @@ impl Rows for CsvRows {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TypedRows(pub(crate) BTreeMap<TableName, Table>);
 
-impl Rows for TypedRows {
-    fn push(&mut self, name: TableName, rows: Table) {
+impl TypedRows {
+    pub(crate) fn push(&mut self, name: TableName, rows: Table) {
         self.0.entry(name).or_default().append(rows);
     }
 
-    fn append(&mut self, later: Self) {
+    pub(crate) fn append(&mut self, later: Self) {
         later.0.into_iter().for_each(|(name, rows)| self.push(name, rows));
     }
 
-    fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.0.values().map(|table| table.len() * table.row_bytes()).sum()
-    }
-}
-
-/// For a job that gives only summaries.
-#[derive(Debug, Default)]
-pub(crate) struct NoRows;
-
-impl Rows for NoRows {
-    const ARE_KEPT: bool = false;
-
-    fn push(&mut self, _: TableName, _: Table) {}
-
-    fn append(&mut self, _: Self) {}
-
-    fn bytes(&self) -> usize {
-        0
     }
 }
