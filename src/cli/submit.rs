@@ -10,7 +10,7 @@ use super::options::whole;
 use super::program::Program;
 use super::settings::ExperimentFlags;
 use super::slurm::{self, SlurmJob, sbatch};
-use crate::job::Held;
+use crate::job::FolderStatus;
 use crate::{Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\
@@ -60,10 +60,10 @@ impl Submission {
     ) -> Outcome<Option<Self>> {
         let job = || Job::new(experiment).force(force).threads(1);
         let earlier_runs = match job().check_folder(folder)? {
-            Held::Everything => return Ok(None),
-            Held::Runs(runs) if runs < experiment.runs() => runs,
-            Held::Runs(_) => 0,
-            Held::Unchecked => {
+            FolderStatus::Everything => return Ok(None),
+            FolderStatus::Runs(runs) if runs < experiment.runs() => runs,
+            FolderStatus::Runs(_) => 0,
+            FolderStatus::Unchecked => {
                 return Err(Failure::Input(format!(
                     "{} has no .soupstat folder, which holds the checksums that the merge needs; run its experiment.toml once to check the tables, or replace them with --force",
                     folder.display()

@@ -28,13 +28,13 @@ pub(super) enum Admission {
 }
 
 /// The refusals that need no lock and no time, so that nothing is put into such a folder.
-pub(super) fn check_at_a_glance(job: &Job, work: &Work, path: &Path) -> Result<()> {
+pub(super) fn check_before_locking(job: &Job, work: &Work, path: &Path) -> Result<()> {
     if let Some(shards) = &job.shards {
         shards.check_output(path)?;
     }
-    let held = Contents::read(path)?;
-    Folder::check_vacancy(path, &work.experiment, held.as_ref())?;
-    if held.is_none() {
+    let contents = Contents::read(path)?;
+    Folder::check_vacancy(path, &work.experiment, contents.as_ref())?;
+    if contents.is_none() {
         check_room(work, path, Folder::work_bytes(path))?;
         for file in plot::standard_files(path, Chart::Population).iter().filter(|_| job.charts) {
             disk::refuse_if_foreign(file)?;
@@ -51,11 +51,11 @@ fn check_room(work: &Work, path: &Path, own_bytes: u64) -> Result<()> {
 }
 
 /// A drawn seed gives way to that of the unfinished folder that it resumes.
-fn adopt_seed(experiment: &mut Experiment, held: &Manifest) {
-    if experiment.seed_is_drawn && !held.state.finished {
+fn adopt_seed(experiment: &mut Experiment, contents: &Manifest) {
+    if experiment.seed_is_drawn && !contents.state.finished {
         let mut adopted = experiment.clone();
-        adopted.seed = held.experiment.seed;
-        if adopted.differences(&held.experiment).is_empty() {
+        adopted.seed = contents.experiment.seed;
+        if adopted.differences(&contents.experiment).is_empty() {
             *experiment = adopted;
         }
     }
@@ -68,18 +68,18 @@ pub(super) fn admit(
     notes: &mut Vec<Message>,
 ) -> Result<Admission> {
     let admission = match Contents::read(path)? {
-        Some(held) => {
-            adopt_seed(&mut work.experiment, &held.manifest);
-            judge(job, work, path, held, notes)?
+        Some(contents) => {
+            adopt_seed(&mut work.experiment, &contents.manifest);
+            judge(job, work, path, contents, notes)?
         }
         None => Admission::Empty,
     };
     let own_bytes = match &admission {
         Admission::Current(_) => return Ok(admission),
-        Admission::Replace(held) => {
+        Admission::Replace(contents) => {
             Folder::check_clearable(path, &work.experiment)?;
-            Folder::check_no_links(path, &held.manifest.experiment)?;
-            Folder::held_bytes(path, held)
+            Folder::check_no_links(path, &contents.manifest.experiment)?;
+            Folder::held_bytes(path, contents)
         }
         Admission::Continue { checkpoints, .. } | Admission::Recheck { checkpoints, .. } => {
             Folder::check_no_links(path, &work.experiment)?;
@@ -108,16 +108,16 @@ fn judge(
     job: &Job,
     work: &Work,
     path: &Path,
-    held: Contents,
+    contents: Contents,
     notes: &mut Vec<Message>,
 ) -> Result<Admission> {
     let stop = &job.stop;
     let go_on = &|| stop.go_on();
-    let Manifest { experiment: old, shard, state } = &held.manifest;
+    let Manifest { experiment: old, shard, state } = &contents.manifest;
     let mut differences = work.experiment.differences(old);
-    if held.has_state && *shard != work.shard {
+    if contents.has_state && *shard != work.shard {
         differences.push("shard");
-    } else if held.has_state && shard.is_some() && old.runs != work.experiment.runs {
+    } else if contents.has_state && shard.is_some() && old.runs != work.experiment.runs {
         differences.push("number of runs to shard");
     }
     if !differences.is_empty() && !job.force {
@@ -129,37 +129,41 @@ fn judge(
             flag("force").switched_on()
         ));
     }
-    let intact = held.intact_files(path, Stored::of(old), notes, go_on)?;
-    let unchecked = if held.has_state { Vec::new() } else { Unchecked::find_tables(path, old)? };
+    let intact = contents.intact_files(path, Stored::of(old), notes, go_on)?;
+    let unchecked =
+        if contents.has_state { Vec::new() } else { Unchecked::find_tables(path, old)? };
     if !differences.is_empty() || (job.force && !unchecked.is_empty()) {
-        return Ok(Admission::Replace(held));
+        return Ok(Admission::Replace(contents));
     }
-    held.check_experiment_file(path)?;
-    if !held.has_state && unchecked.is_empty() {
+    contents.check_experiment_file(path)?;
+    if !contents.has_state && unchecked.is_empty() {
         return Ok(Admission::Empty);
     } else if state.finished && *old == work.experiment && intact.len() == Stored::of(old).len() {
-        return Ok(Admission::Current(held.manifest));
+        return Ok(Admission::Current(contents.manifest));
     }
 
-    let (admission, most_runs) = if held.has_state {
+    let (admission, most_runs) = if contents.has_state {
         // A checkpoint of format 1 names no goal, and always belongs to the manifest.
         let identity = work.goal().identity;
         let is_usable = |goal: Option<Goal>| goal.is_none_or(|goal| goal.identity == identity);
         let checkpoints = Checkpoint::find_all(path, is_usable, notes, go_on)?;
         let most_runs =
             checkpoints.iter().map(Checkpoint::most_runs).fold(state.most_runs, u64::max);
-        (Admission::Continue { manifest: held.manifest.clone(), intact, checkpoints }, most_runs)
+        (
+            Admission::Continue { manifest: contents.manifest.clone(), intact, checkpoints },
+            most_runs,
+        )
     } else {
         let tables = Unchecked::read(path, old, unchecked, go_on)?;
         let goal = work.repeating(&tables).goal();
         let checkpoints = Checkpoint::find_all(path, |own| own == Some(goal), notes, go_on)?;
         let most_runs = tables.runs.iter().copied().max().unwrap_or(0);
-        (Admission::Recheck { manifest: held.manifest.clone(), tables, checkpoints }, most_runs)
+        (Admission::Recheck { manifest: contents.manifest.clone(), tables, checkpoints }, most_runs)
     };
     if most_runs <= work.experiment.runs {
         Ok(admission)
     } else if job.force {
-        Ok(Admission::Replace(held))
+        Ok(Admission::Replace(contents))
     } else {
         refuse!(message!(
             "{} holds {} runs, more than the {} asked for; choose another {}, or discard them with {}",

@@ -11,7 +11,7 @@ use super::work::Work;
 /// Durations spread so widely that fewer tell too little of their mean.
 const TRIAL_AVALANCHES: u32 = 1000;
 const ENOUGH_TIME: Duration = Duration::from_millis(60);
-const PATIENCE: Duration = Duration::from_millis(500);
+const TIME_LIMIT: Duration = Duration::from_millis(500);
 
 struct ChainTrial {
     start: Instant,
@@ -73,7 +73,7 @@ impl Supervisor for ChainTrial {
             self.steps += u64::from(steps);
         }
         self.polls += 1;
-        if self.polls.is_multiple_of(256) && self.start.elapsed() > PATIENCE {
+        if self.polls.is_multiple_of(256) && self.start.elapsed() > TIME_LIMIT {
             return Err(Error::stop());
         }
         Ok(Order::GoOn)

@@ -51,7 +51,7 @@ struct Representative {
     weight: f64,
 }
 
-fn samples(experiment: &Experiment) -> impl Iterator<Item = Representative> {
+fn representatives(experiment: &Experiment) -> impl Iterator<Item = Representative> {
     let [_, boundaries, sizes, soups, later @ ..] = experiment.shape();
     let (count, stride) = (boundaries * sizes * soups, later.iter().product::<usize>());
     let weight = (experiment.conditions().len() / count) as f64;
@@ -95,7 +95,7 @@ impl TableSizes {
     ) -> Self {
         let (headers, recorded) = (rows::headers(experiment), experiment.timeline.len() as f64);
         let mut sizes = Self::default();
-        for Representative { tally, weight } in samples(experiment) {
+        for Representative { tally, weight } in representatives(experiment) {
             for (name, header) in &headers {
                 let bytes = weight * row_bytes(header, tally.context.condition.size.cells());
                 let own_rows = || {
@@ -149,7 +149,7 @@ impl TableSizes {
         let sums = |sample: Representative| {
             sample.weight * sums_bytes(&sample.tally, amount.runs as u64) / 3.0
         };
-        sizes.others += amount.runs.min(1.0) * samples(experiment).map(sums).sum::<f64>();
+        sizes.others += amount.runs.min(1.0) * representatives(experiment).map(sums).sum::<f64>();
         // A chain's rows lie in a file of their own until they are copied into the table.
         let chains = amount.runs * experiment.conditions().len() as f64;
         sizes.avalanches += sizes.avalanches / chains.max(1.0);
@@ -196,7 +196,7 @@ fn sums_bytes(tally: &Tally, runs: u64) -> f64 {
 
 /// The memory of each part of a job, in the condition where it is largest.
 #[derive(Clone, Copy, Debug, Default)]
-struct Needed {
+struct MemoryEstimate {
     /// One thread's world, the rows and sums of its unit, and all else that the engine needs there.
     world: f64,
     unit: f64,
@@ -207,7 +207,7 @@ struct Needed {
     kept: f64,
 }
 
-impl Needed {
+impl MemoryEstimate {
     fn new(
         experiment: &Experiment,
         engine: Engine,
@@ -222,7 +222,7 @@ impl Needed {
             header.row_bytes()
         };
         let recorded = experiment.timeline.len() as f64;
-        for Representative { tally, weight } in samples(experiment) {
+        for Representative { tally, weight } in representatives(experiment) {
             let (Context { condition, timeline, .. }, needs) = (&tally.context, tally.needs());
             let workload = Workload::new(condition, timeline, &needs, engine)?;
             let memory = workload.memory(runs);
@@ -298,7 +298,7 @@ impl Budget {
         destination: Destination,
     ) -> Result<Self> {
         let available = machine::available_memory(threads);
-        let least = Needed::new(experiment, engine, amount.least(experiment), destination)?;
+        let least = MemoryEstimate::new(experiment, engine, amount.least(experiment), destination)?;
         if least.least() > available {
             let remedy =
                 match least.world.max(least.kept).max(least.unit + least.engine + least.sums) {
@@ -326,8 +326,10 @@ impl Budget {
                 remedy
             ));
         }
-        let needed =
-            Needed { kept: least.kept, ..Needed::new(experiment, engine, amount, destination)? };
+        let needed = MemoryEstimate {
+            kept: least.kept,
+            ..MemoryEstimate::new(experiment, engine, amount, destination)?
+        };
         let spare = (available - needed.least()).max(0.0);
         let each = needed.world + needed.unit + needed.engine;
         let conditions = experiment.conditions().len();

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use soupstat_base::error::{Error, Result};
 
-use super::sink::{Known, Moment, Sink};
+use super::sink::{ExistingRuns, SavePoint, Sink};
 use super::stop::Stop;
 use super::worker::WORK_PER_SAVE;
 use crate::measure::Tally;
@@ -14,24 +14,24 @@ use crate::table::Rows;
 
 /// After a stop, tables are completed for this long, and at least by this many bytes. Past that,
 /// the older tables simply stay, and the checkpoint holds the rest.
-const PATIENCE: Duration = Duration::from_millis(900);
-const PATIENT_BYTES: u64 = 2 << 20;
+const GRACE_PERIOD: Duration = Duration::from_millis(900);
+const GRACE_BYTES: u64 = 2 << 20;
 const SLOW_BYTES: usize = 128 << 20;
 const BEARABLE_LOSS: Duration = Duration::from_secs(10);
 
 /// Gives up on large tables after a stop.
-struct Patience<'a> {
+struct Grace<'a> {
     stop: &'a Stop,
     bytes_at_stop: Option<u64>,
 }
 
-impl Patience<'_> {
+impl Grace<'_> {
     fn check(&mut self, writer: &Writer) -> Result<()> {
         if self.stop.go_on() {
             return Ok(());
         }
         let since_stop = writer.bytes() - *self.bytes_at_stop.get_or_insert(writer.bytes());
-        if since_stop > PATIENT_BYTES && self.stop.is_older_than(PATIENCE) {
+        if since_stop > GRACE_BYTES && self.stop.is_older_than(GRACE_PERIOD) {
             Err(Error::stop())
         } else {
             Ok(())
@@ -60,7 +60,7 @@ pub(super) struct FolderSink<'a> {
     interval: Duration,
     saved_at: Instant,
     save_at: Instant,
-    patience: Patience<'a>,
+    grace: Grace<'a>,
 }
 
 impl<'a> FolderSink<'a> {
@@ -82,13 +82,18 @@ impl<'a> FolderSink<'a> {
             interval,
             saved_at: Instant::now(),
             save_at: Instant::now() + interval,
-            patience: Patience { stop, bytes_at_stop: None },
+            grace: Grace { stop, bytes_at_stop: None },
         }
     }
 }
 
 impl Sink for FolderSink<'_> {
-    fn known(&mut self, condition: usize, first_run: u64, empty: Tally) -> Result<Known> {
+    fn existing_runs(
+        &mut self,
+        condition: usize,
+        first_run: u64,
+        empty: Tally,
+    ) -> Result<ExistingRuns> {
         let mut ahead = self.saved.ahead.claim(condition, &empty);
         let is_intact = |file: &_| self.saved.paused.is_intact(file, &|| true).unwrap_or(false);
         ahead.retain(|part| part.rows.as_csv().files().all(is_intact));
@@ -104,23 +109,21 @@ impl Sink for FolderSink<'_> {
             )?,
         };
         self.to_copy.push_back((!is_resumed).then_some((spans, series_runs)));
-        Ok(Known { tally, series_runs, ahead })
+        Ok(ExistingRuns { tally, series_runs, ahead })
     }
 
-    fn knows_more(&self) -> bool {
+    fn may_have_more_runs(&self) -> bool {
         !self.saved.sources.is_empty()
     }
 
     fn begin(&mut self, condition: usize, first_run: u64) -> Result<()> {
         let Some((spans, series_runs)) = self.to_copy.pop_front().flatten() else { return Ok(()) };
         self.writer.begin(condition, first_run, series_runs);
-        spans
-            .iter()
-            .try_for_each(|span| self.writer.copy(span, |writer| self.patience.check(writer)))
+        spans.iter().try_for_each(|span| self.writer.copy(span, |writer| self.grace.check(writer)))
     }
 
     fn append(&mut self, rows: Rows, series_runs: u64) -> Result<()> {
-        self.writer.append(rows.as_csv(), series_runs, |writer| self.patience.check(writer))
+        self.writer.append(rows.as_csv(), series_runs, |writer| self.grace.check(writer))
     }
 
     fn end(&mut self, tally: Tally) -> Result<()> {
@@ -131,26 +134,26 @@ impl Sink for FolderSink<'_> {
         Instant::now() >= self.save_at
     }
 
-    fn save(&mut self, moment: Moment) -> Result<()> {
+    fn save(&mut self, point: SavePoint) -> Result<()> {
         // Huge sums take seconds to save, which a stop can spare if little would be lost.
-        let can_hurry = !self.patience.stop.go_on() && self.saved_at.elapsed() < BEARABLE_LOSS;
+        let can_hurry = !self.grace.stop.go_on() && self.saved_at.elapsed() < BEARABLE_LOSS;
         if can_hurry
-            && moment.tally.bytes() > SLOW_BYTES
-            && self.patience.stop.is_older_than(PATIENCE / 2)
+            && point.tally.bytes() > SLOW_BYTES
+            && self.grace.stop.is_older_than(GRACE_PERIOD / 2)
         {
             return Err(Error::stop());
         }
         // The rows would have to reach the disk anyway, so their time is not that of saving.
         self.writer.sync()?;
         let start = Instant::now();
-        self.writer.checkpoint(moment.tally)?;
+        self.writer.checkpoint(point.tally)?;
         self.has_saved = true;
-        if can_hurry && moment.ahead.iter().map(|part| part.bytes()).sum::<usize>() > SLOW_BYTES {
+        if can_hurry && point.ahead.iter().map(|part| part.bytes()).sum::<usize>() > SLOW_BYTES {
             return Ok(());
         }
-        self.saved.ahead.save(&moment.ahead)?;
-        let files = moment.ahead.iter().flat_map(|part| part.rows.as_csv().files());
-        self.saved.paused.remove(moment.is_done, &Vec::from_iter(files))?;
+        self.saved.ahead.save(&point.ahead)?;
+        let files = point.ahead.iter().flat_map(|part| part.rows.as_csv().files());
+        self.saved.paused.remove(point.is_done, &Vec::from_iter(files))?;
         self.saved_at = Instant::now();
         let least_gap =
             if self.interval.is_zero() { Duration::ZERO } else { start.elapsed() * WORK_PER_SAVE };

@@ -28,7 +28,7 @@ const SMALL_SOUP_RUNS: u64 = 16;
 /// A trial on the plane that is calming down may go on for so long, to see whether its runs end.
 const CALMING_SECONDS: f64 = 0.3;
 /// More runs are given up after so long, since one of them may never end.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIME_LIMIT: Duration = Duration::from_secs(3);
 /// The runs that a precision needs go with the variance, of which fewer tell too little.
 const SPREAD_RUNS: u64 = 60;
 const SPREAD_SECONDS: f64 = 0.5;
@@ -146,7 +146,7 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     };
     while trial.tally.runs < most_runs && wants_more(&trial) {
         let more = most_runs.min(4 * trial.tally.runs);
-        match Trial::run(work, &setup, trial.last, more, Some(Instant::now() + PATIENCE)) {
+        match Trial::run(work, &setup, trial.last, more, Some(Instant::now() + TIME_LIMIT)) {
             Err(error) if error.is_stop() => break,
             larger => trial = larger?,
         }

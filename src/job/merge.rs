@@ -76,10 +76,10 @@ fn common_experiment(folders: &[PathBuf]) -> Result<(Experiment, u64)> {
                     first.display()
                 );
             }
-            if let Some(twin) = seen[shard.index as usize - 1].replace(folder) {
+            if let Some(other) = seen[shard.index as usize - 1].replace(folder) {
                 refuse!(
                     "shard {shard} is given twice, as {} and {}",
-                    twin.display(),
+                    other.display(),
                     folder.display()
                 );
             }

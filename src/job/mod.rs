@@ -26,4 +26,4 @@ pub use self::options::Job;
 pub use self::progress::Progress;
 pub use self::report::{FinalPopulation, Report};
 #[cfg(feature = "cli")]
-pub(crate) use self::to_folder::Held;
+pub(crate) use self::to_folder::FolderStatus;

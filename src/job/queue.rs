@@ -19,8 +19,8 @@ use soupstat_engine::Plan;
 use soupstat_stats::Sums;
 
 use super::estimate::UNIT_ROW_MEMORY;
-use super::sink::Known;
-use super::unit::{Signals, Unit, UnitEnd};
+use super::sink::ExistingRuns;
+use super::unit::{Unit, UnitEnd, UnitStatus};
 use super::work::Work;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::Tally;
@@ -33,7 +33,7 @@ pub(super) struct ConditionQueue {
     /// Of the earlier runs, and of those that were taken out for the sink.
     pub(super) tally: Tally,
     /// The rows of the condition's own tables, if a worker has made them.
-    pub(super) closing: Option<Rows>,
+    pub(super) condition_rows: Option<Rows>,
     /// The runs that this job did not have to simulate.
     pub(super) reused_runs: u64,
     /// The memory of its sums, and of its parts.
@@ -47,7 +47,7 @@ pub(super) struct ConditionQueue {
     ready: VecDeque<Part>,
     /// These three are by their first run.
     waiting: BTreeMap<u64, Part>,
-    out: BTreeMap<u64, (u64, Arc<Signals>)>,
+    in_flight: BTreeMap<u64, (u64, Arc<UnitStatus>)>,
     todo: BTreeMap<u64, u64>,
     /// The lowest run that failed.
     failure: Option<(u64, Error)>,
@@ -62,8 +62,8 @@ pub(super) struct ConditionQueue {
 }
 
 impl ConditionQueue {
-    pub(super) fn new(work: &Work, condition: usize, known: Known) -> Self {
-        let Known { tally, series_runs, ahead } = known;
+    pub(super) fn new(work: &Work, condition: usize, existing: ExistingRuns) -> Self {
+        let ExistingRuns { tally, series_runs, ahead } = existing;
         let share = work.share(condition);
         let counted_from = share.start + tally.runs;
         debug_assert!(series_runs <= tally.runs && counted_from <= share.end);
@@ -73,7 +73,7 @@ impl ConditionQueue {
             wanted.into_iter().filter(|runs| !runs.is_empty()).map(|runs| (runs.start, runs.end));
         let mut queue = Self {
             condition,
-            closing: None,
+            condition_rows: None,
             reused_runs: tally.runs,
             tally_bytes: tally.bytes(),
             backlog_bytes: 0,
@@ -82,7 +82,7 @@ impl ConditionQueue {
             counted_from,
             ready: VecDeque::new(),
             waiting: BTreeMap::new(),
-            out: BTreeMap::new(),
+            in_flight: BTreeMap::new(),
             todo: todo.collect(),
             failure: None,
             plans: [None, None],
@@ -165,10 +165,10 @@ impl ConditionQueue {
 
     /// The runs that its units in flight have stepped through, with fractions.
     pub(super) fn runs_under_way(&self, generations: u64) -> f64 {
-        let of_unit = |(start, (end, signals)): (&u64, &(u64, Arc<Signals>))| {
-            (signals.steps.load(Relaxed) as f64 / generations as f64).min((end - start) as f64)
+        let of_unit = |(start, (end, status)): (&u64, &(u64, Arc<UnitStatus>))| {
+            (status.steps.load(Relaxed) as f64 / generations as f64).min((end - start) as f64)
         };
-        self.out.range(self.counted_from..).map(of_unit).sum()
+        self.in_flight.range(self.counted_from..).map(of_unit).sum()
     }
 
     pub(super) fn next_unit(&mut self, work: &Work) -> Result<Option<Unit>> {
@@ -188,8 +188,8 @@ impl ConditionQueue {
         if end < available_end {
             self.todo.insert(end, available_end);
         }
-        let signals = Arc::<Signals>::default();
-        self.out.insert(start, (end, signals.clone()));
+        let status = Arc::<UnitStatus>::default();
+        self.in_flight.insert(start, (end, status.clone()));
         let is_whole = is_counted && (start..end) == self.share;
         Ok(Some(Unit {
             plan,
@@ -198,7 +198,7 @@ impl ConditionQueue {
             seconds,
             is_counted,
             is_whole,
-            signals,
+            status,
         }))
     }
 
@@ -231,7 +231,7 @@ impl ConditionQueue {
     /// Takes back what a unit did not start.
     pub(super) fn end_unit(&mut self, end: UnitEnd) {
         let UnitEnd { first_run, left, runs_per_second, failure, .. } = end;
-        self.out.remove(&first_run);
+        self.in_flight.remove(&first_run);
         if left.start > first_run {
             self.pace = Some((runs_per_second, 8 * (left.start - first_run)));
         }
@@ -295,6 +295,6 @@ impl ConditionQueue {
     }
 
     fn cancel_units(&self) {
-        self.out.values().for_each(|(_, signals)| signals.cancelled.store(true, Relaxed));
+        self.in_flight.values().for_each(|(_, status)| status.cancelled.store(true, Relaxed));
     }
 }

@@ -7,7 +7,7 @@ use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::Condition;
 
-use super::runner::{End, Ending};
+use super::runner::{Ending, JobEnd};
 use super::work::Work;
 use crate::experiment::{Experiment, Series};
 use crate::results::rows::{self, ROWS_AT_ONCE};
@@ -81,12 +81,12 @@ impl Report {
     pub(super) fn new(
         work: &Work,
         folder: &Path,
-        held: Option<&Contents>,
-        end: &End,
+        contents: Option<&Contents>,
+        end: &JobEnd,
         notes: Vec<Message>,
     ) -> Result<Self> {
         let experiment = &work.experiment;
-        let runs = held.map_or(0, |held| held.manifest.state.runs);
+        let runs = contents.map_or(0, |contents| contents.manifest.state.runs);
         let mut report = Self {
             experiment: experiment.clone(),
             finished: end.ending == Ending::Complete,

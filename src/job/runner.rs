@@ -23,10 +23,10 @@ use soupstat_base::words::byte_size;
 
 use super::progress::Progress;
 use super::queue::ConditionQueue;
-use super::sink::{Moment, Sink};
+use super::sink::{SavePoint, Sink};
 use super::unit::{FromWorker, Unit};
 use super::work::Work;
-use super::worker::{self, Shared};
+use super::worker::{self, WorkerContext};
 use crate::results::PausedRuns;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::table::Rows;
@@ -56,7 +56,7 @@ pub(super) enum Ending {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct End {
+pub(super) struct JobEnd {
     pub(super) ending: Ending,
     /// What stopped the job, if not its caller.
     pub(super) failure: Option<Error>,
@@ -78,14 +78,14 @@ struct Runner<'a> {
     has_unsaved_runs: bool,
     /// Of the conditions that were ended.
     ended_runs: u64,
-    end: End,
+    end: JobEnd,
 }
 
-pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<End> {
+pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<JobEnd> {
     let Control { go_on, report, paused, start } = control;
     let (sender, receiver) = mpsc::channel();
     let halted = AtomicBool::new(false);
-    let shared = Shared { work, go_on: &|| go_on() && !halted.load(Relaxed), paused };
+    let context = WorkerContext { work, go_on: &|| go_on() && !halted.load(Relaxed), paused };
     let mut runner = Runner {
         work,
         sink,
@@ -96,15 +96,15 @@ pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<
         in_flight: 0,
         has_unsaved_runs: false,
         ended_runs: start.1,
-        end: End::default(),
+        end: JobEnd::default(),
     };
     let ran = threads::with_pool(work.threads, |pool| {
         pool.in_place_scope_fifo(|scope| {
             let spawn = |unit: Unit| {
-                let (sender, shared) = (sender.clone(), &shared);
+                let (sender, context) = (sender.clone(), &context);
                 scope.spawn_fifo(move |_| {
                     let send = |message| drop(sender.send(message));
-                    let carry_out = AssertUnwindSafe(|| worker::carry_out(shared, &unit, &send));
+                    let carry_out = AssertUnwindSafe(|| worker::carry_out(context, &unit, &send));
                     catch_unwind(carry_out).unwrap_or_else(|panic| send(FromWorker::Panic(panic)));
                 });
             };
@@ -167,7 +167,10 @@ impl Runner<'_> {
             }
             self.end.runs_waiting += self.queues[0].runs_waiting();
             self.end_first()?;
-            if ending == Ending::Stopped && self.queues.is_empty() && !self.sink.knows_more() {
+            if ending == Ending::Stopped
+                && self.queues.is_empty()
+                && !self.sink.may_have_more_runs()
+            {
                 break;
             }
         }
@@ -182,9 +185,12 @@ impl Runner<'_> {
         if condition == work.experiment.conditions().len() {
             return Ok(false);
         }
-        let known =
-            self.sink.known(condition, work.share(condition).start, work.tally(condition))?;
-        self.queues.push_back(ConditionQueue::new(work, condition, known));
+        let existing = self.sink.existing_runs(
+            condition,
+            work.share(condition).start,
+            work.tally(condition),
+        )?;
+        self.queues.push_back(ConditionQueue::new(work, condition, existing));
         self.next_condition += 1;
         Ok(true)
     }
@@ -254,17 +260,17 @@ impl Runner<'_> {
             None => true,
         };
         let ahead = queues.iter().flat_map(ConditionQueue::parts).collect();
-        self.sink.save(Moment { tally: &first.tally, ahead, is_done: &is_done })
+        self.sink.save(SavePoint { tally: &first.tally, ahead, is_done: &is_done })
     }
 
     fn end_first(&mut self) -> Result<()> {
         let Some(first) = self.queues.pop_front() else { return Ok(()) };
-        let ConditionQueue { condition, tally, closing, reused_runs, .. } = first;
+        let ConditionQueue { condition, tally, condition_rows, reused_runs, .. } = first;
         self.has_begun = false;
         if tally.runs == 0 {
             return Ok(());
         }
-        match closing {
+        match condition_rows {
             Some(rows) => self.sink.append(rows, 0)?,
             None if !self.work.keeps_rows() => {}
             None => rows::of_condition(&self.work.experiment, condition, &tally, |name, table| {
@@ -278,16 +284,16 @@ impl Runner<'_> {
         self.sink.end(tally)
     }
 
-    fn receive(&mut self, patience: Duration) {
-        let mut next = self.receiver.recv_timeout(patience).ok();
+    fn receive(&mut self, timeout: Duration) {
+        let mut next = self.receiver.recv_timeout(timeout).ok();
         while let Some(message) = next {
             let first = self.next_condition - self.queues.len();
             let index = |condition: usize| condition.wrapping_sub(first);
             match message {
-                FromWorker::Part(part, closing) => {
+                FromWorker::Part(part, condition_rows) => {
                     if let Some(queue) = self.queues.get_mut(index(part.condition)) {
                         queue.accept(self.work, *part);
-                        queue.closing = closing;
+                        queue.condition_rows = condition_rows;
                         self.has_unsaved_runs = true;
                     }
                 }

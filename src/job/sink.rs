@@ -7,7 +7,7 @@ use crate::results::Part;
 use crate::table::Rows;
 
 /// What a condition has before any of its runs is simulated.
-pub(super) struct Known {
+pub(super) struct ExistingRuns {
     /// Of its first runs, whose rows the sink has.
     pub(super) tally: Tally,
     /// How many of those have their series.
@@ -16,14 +16,14 @@ pub(super) struct Known {
     pub(super) ahead: Vec<Part>,
 }
 
-impl Known {
+impl ExistingRuns {
     pub(super) fn only(tally: Tally) -> Self {
         Self { tally, series_runs: 0, ahead: Vec::new() }
     }
 }
 
 /// A consistent moment of a job.
-pub(super) struct Moment<'a> {
+pub(super) struct SavePoint<'a> {
     /// Of all that the open condition has appended.
     pub(super) tally: &'a Tally,
     /// All other finished runs.
@@ -35,10 +35,15 @@ pub(super) struct Moment<'a> {
 /// Conditions come in order, each with `begin`, `append` and `end`. `known` is asked ahead of that.
 /// A sink that has waited too long after a stop fails with it, and so abandons the job.
 pub(super) trait Sink {
-    fn known(&mut self, condition: usize, first_run: u64, empty: Tally) -> Result<Known>;
+    fn existing_runs(
+        &mut self,
+        condition: usize,
+        first_run: u64,
+        empty: Tally,
+    ) -> Result<ExistingRuns>;
 
     /// Whether any condition that `known` was not asked about may have runs.
-    fn knows_more(&self) -> bool {
+    fn may_have_more_runs(&self) -> bool {
         false
     }
 
@@ -56,7 +61,7 @@ pub(super) trait Sink {
         false
     }
 
-    fn save(&mut self, _moment: Moment) -> Result<()> {
+    fn save(&mut self, _point: SavePoint) -> Result<()> {
         Ok(())
     }
 

@@ -30,7 +30,7 @@ impl Stop {
     }
 
     /// Whether the stop has waited for longer than this.
-    pub(super) fn is_older_than(&self, patience: Duration) -> bool {
-        !self.go_on() && self.noticed.get().is_some_and(|noticed| noticed.elapsed() > patience)
+    pub(super) fn is_older_than(&self, age: Duration) -> bool {
+        !self.go_on() && self.noticed.get().is_some_and(|noticed| noticed.elapsed() > age)
     }
 }

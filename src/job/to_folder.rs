@@ -15,7 +15,7 @@ use super::estimate::{CHART_MEMORY, Destination};
 use super::folder_sink::{FolderSink, SavedRuns};
 use super::options::Job;
 use super::report::Report;
-use super::runner::{self, Control, End, Ending};
+use super::runner::{self, Control, Ending, JobEnd};
 use super::work::Work;
 use crate::plot::{self, Plot};
 use crate::results::{
@@ -26,11 +26,11 @@ use crate::table::TableName;
 use crate::{disk, machine, threads};
 
 /// After a stop, the charts of a larger summary are drawn only for this long.
-const CHART_PATIENCE: Duration = Duration::from_millis(1400);
+const CHART_GRACE_PERIOD: Duration = Duration::from_millis(1400);
 const QUICK_SUMMARY_BYTES: u64 = 1 << 20;
 
 /// What a folder holds of a job.
-pub(crate) enum Held {
+pub(crate) enum FolderStatus {
     Everything,
     /// So many runs of each condition, which can be built on.
     Runs(u64),
@@ -43,54 +43,54 @@ impl Job<'_> {
     pub fn write_to(self, folder: impl AsRef<Path>) -> Result<Report> {
         let path = folder.as_ref();
         let work = self.work(Destination::Folder)?;
-        admission::check_at_a_glance(&self, &work, path)?;
+        admission::check_before_locking(&self, &work, path)?;
         let folder = Folder::lock(path)?;
-        let mut visit = Visit {
+        let mut folder_job = FolderJob {
             job: self,
             work,
             folder,
             notes: Vec::new(),
-            end: End::default(),
+            end: JobEnd::default(),
             has_saved: false,
             unchecked_runs: 0,
         };
-        match visit.bring_up_to_date() {
+        match folder_job.bring_up_to_date() {
             Err(error) if !error.is_stop() => Err(error),
-            _ => visit.into_report(),
+            _ => folder_job.into_report(),
         }
     }
 
     /// Fails if [`Job::write_to`] would refuse a folder, and writes nothing.
-    pub(crate) fn check_folder(&self, folder: impl AsRef<Path>) -> Result<Held> {
+    pub(crate) fn check_folder(&self, folder: impl AsRef<Path>) -> Result<FolderStatus> {
         let (path, mut work) = (folder.as_ref(), self.work(Destination::Folder)?);
-        admission::check_at_a_glance(self, &work, path)?;
+        admission::check_before_locking(self, &work, path)?;
         Folder::check_unlocked(path)?;
-        if Contents::read(path)?.is_some_and(|held| held.manifest.state.moving) {
+        if Contents::read(path)?.is_some_and(|contents| contents.manifest.state.moving) {
             // Only a job with the lock can put these tables in their places, and look at them.
-            return Ok(Held::Runs(0));
+            return Ok(FolderStatus::Runs(0));
         }
         Ok(match admission::admit(self, &mut work, path, &mut Vec::new())? {
-            Admission::Current(_) => Held::Everything,
-            Admission::Recheck { .. } => Held::Unchecked,
-            admission => Held::Runs(admission.reusable_runs()),
+            Admission::Current(_) => FolderStatus::Everything,
+            Admission::Recheck { .. } => FolderStatus::Unchecked,
+            admission => FolderStatus::Runs(admission.reusable_runs()),
         })
     }
 }
 
 /// One job's time in a locked folder.
-struct Visit<'a> {
+struct FolderJob<'a> {
     job: Job<'a>,
     work: Work,
     folder: Folder,
     notes: Vec<Message>,
     /// It is `Abandoned` unless new tables were published, or none were needed.
-    end: End,
+    end: JobEnd,
     has_saved: bool,
     /// The runs in tables that have no manifest to tell.
     unchecked_runs: u64,
 }
 
-impl Visit<'_> {
+impl FolderJob<'_> {
     fn bring_up_to_date(&mut self) -> Result<()> {
         let admission =
             admission::admit(&self.job, &mut self.work, &self.folder.path, &mut self.notes)?;
@@ -108,8 +108,8 @@ impl Visit<'_> {
                 self.folder.discard_work()?;
                 self.complete(State::default(), &[], Vec::new())
             }
-            Admission::Replace(held) => {
-                self.folder.clear(&held, &self.work.experiment)?;
+            Admission::Replace(contents) => {
+                self.folder.clear(&contents, &self.work.experiment)?;
                 self.remove_charts()?;
                 self.complete(State::default(), &[], Vec::new())
             }
@@ -210,7 +210,7 @@ impl Visit<'_> {
         work: &Work,
         mut sources: Vec<Source>,
         checkpoints: Vec<Checkpoint>,
-    ) -> Result<(Writer, End)> {
+    ) -> Result<(Writer, JobEnd)> {
         let (experiment, goal, path) = (&work.experiment, work.goal(), &self.folder.path);
         let mut resumed = None;
         for mut checkpoint in checkpoints {
@@ -260,17 +260,17 @@ impl Visit<'_> {
 
     fn into_report(self) -> Result<Report> {
         let Self { job, work, folder, notes, end, has_saved, unchecked_runs } = self;
-        let held = Contents::read(&folder.path)?;
-        let mut report = Report::new(&work, &folder.path, held.as_ref(), &end, notes)?;
+        let contents = Contents::read(&folder.path)?;
+        let mut report = Report::new(&work, &folder.path, contents.as_ref(), &end, notes)?;
         report.runs = report.runs.max(unchecked_runs);
         report.has_saved_new_work = has_saved;
-        if let Some(held) = held
+        if let Some(contents) = contents
             && job.charts
             && work.shard.is_none()
             && report.runs > 0
             && end.ending != Ending::Abandoned
         {
-            draw_charts(&job, &work, &folder.path, &held, &mut report)?;
+            draw_charts(&job, &work, &folder.path, &contents, &mut report)?;
         }
         match end.failure {
             Some(failure) if end.ending == Ending::Abandoned => Err(failure.followed_by(format!(
@@ -293,7 +293,7 @@ fn draw_charts(
     job: &Job,
     work: &Work,
     path: &Path,
-    held: &Contents,
+    contents: &Contents,
     report: &mut Report,
 ) -> Result<()> {
     let fitting =
@@ -304,12 +304,12 @@ fn draw_charts(
             grouped((CHART_MEMORY / 1e6) as u64))]);
         return Ok(());
     };
-    let summary = held.manifest.checksum(Stored::Table(TableName::SUMMARY));
+    let summary = contents.manifest.checksum(Stored::Table(TableName::SUMMARY));
     let is_quick = summary.is_none_or(|summary| summary.bytes <= QUICK_SUMMARY_BYTES);
     let stop = &job.stop;
-    let go_on = || is_quick || !stop.is_older_than(CHART_PATIENCE);
+    let go_on = || is_quick || !stop.is_older_than(CHART_GRACE_PERIOD);
     let plotted = threads::with_pool(threads, |pool| {
-        pool.install(|| Plot::new().draw_held(path, held, &go_on))
+        pool.install(|| Plot::new().draw_checked(path, contents, &go_on))
     })??;
     report.charts = plotted.files;
     report.add_notes(plotted.messages);

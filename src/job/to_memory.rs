@@ -6,7 +6,7 @@ use super::estimate::Destination;
 use super::options::Job;
 use super::report::notes_on;
 use super::runner::{self, Control, Ending};
-use super::sink::{Known, Sink};
+use super::sink::{ExistingRuns, Sink};
 use super::work::Work;
 use crate::experiment::Experiment;
 use crate::measure::{Summary, Tally};
@@ -69,8 +69,8 @@ struct TableSink<'a> {
 }
 
 impl Sink for TableSink<'_> {
-    fn known(&mut self, _: usize, _: u64, empty: Tally) -> Result<Known> {
-        Ok(Known::only(empty))
+    fn existing_runs(&mut self, _: usize, _: u64, empty: Tally) -> Result<ExistingRuns> {
+        Ok(ExistingRuns::only(empty))
     }
 
     fn begin(&mut self, condition: usize, _: u64) -> Result<()> {
@@ -102,13 +102,18 @@ struct SummarySink {
 }
 
 impl Sink for SummarySink {
-    fn known(&mut self, condition: usize, first_run: u64, empty: Tally) -> Result<Known> {
-        Ok(Known::only(
+    fn existing_runs(
+        &mut self,
+        condition: usize,
+        first_run: u64,
+        empty: Tally,
+    ) -> Result<ExistingRuns> {
+        Ok(ExistingRuns::only(
             EarlierRuns::gather(&mut self.sources, condition, first_run, empty, 0)?.tally,
         ))
     }
 
-    fn knows_more(&self) -> bool {
+    fn may_have_more_runs(&self) -> bool {
         !self.sources.is_empty()
     }
 

@@ -20,12 +20,12 @@ pub(super) struct Unit {
     pub(super) is_counted: bool,
     /// Whether these are all the runs that the condition has.
     pub(super) is_whole: bool,
-    pub(super) signals: Arc<Signals>,
+    pub(super) status: Arc<UnitStatus>,
 }
 
 /// What the runner and a unit in flight tell each other.
 #[derive(Default)]
-pub(super) struct Signals {
+pub(super) struct UnitStatus {
     /// Its runs are no longer wanted.
     pub(super) cancelled: AtomicBool,
     /// Generations stepped since it last sent any runs.

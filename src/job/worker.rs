@@ -36,7 +36,7 @@ const MIN_SAVING_INTERVAL: Duration = Duration::from_millis(50);
 pub(super) const WORK_PER_SAVE: u32 = 25;
 
 /// What all workers of a job share.
-pub(super) struct Shared<'a> {
+pub(super) struct WorkerContext<'a> {
     pub(super) work: &'a Work,
     pub(super) go_on: GoOn<'a>,
     /// Where long runs are saved, if anywhere, and how often.
@@ -73,7 +73,7 @@ enum Saving {
 }
 
 struct Worker<'a> {
-    shared: &'a Shared<'a>,
+    context: &'a WorkerContext<'a>,
     unit: &'a Unit,
     send: &'a dyn Fn(FromWorker),
     clock: Clock,
@@ -99,13 +99,13 @@ struct Worker<'a> {
     saving: Saving,
 }
 
-pub(super) fn carry_out(shared: &Shared, unit: &Unit, send: &dyn Fn(FromWorker)) {
-    let empty = shared.work.tally(unit.condition);
+pub(super) fn carry_out(context: &WorkerContext, unit: &Unit, send: &dyn Fn(FromWorker)) {
+    let empty = context.work.tally(unit.condition);
     let saving_interval =
-        shared.paused.map_or(Duration::MAX, |(_, interval)| interval.max(MIN_SAVING_INTERVAL));
+        context.paused.map_or(Duration::MAX, |(_, interval)| interval.max(MIN_SAVING_INTERVAL));
     let sending_interval = saving_interval.min(MAX_SENDING_INTERVAL);
     let mut worker = Worker {
-        shared,
+        context,
         unit,
         send,
         clock: Clock { start: Instant::now(), elapsed: Duration::ZERO, stride: 1, countdown: 1 },
@@ -114,11 +114,11 @@ pub(super) fn carry_out(shared: &Shared, unit: &Unit, send: &dyn Fn(FromWorker))
         scratch: empty.new_scratch(),
         unwritten_runs: 0,
         run_rows: RunRows::new(unit.condition, &empty),
-        part: Part::starting_at(unit.condition, unit.runs.start, empty, shared.work.row_form),
+        part: Part::starting_at(unit.condition, unit.runs.start, empty, context.work.row_form),
         unwritten_series: Vec::new(),
         waiting: BTreeMap::new(),
         avalanche_file: None,
-        avalanches: Rows::new(shared.work.row_form),
+        avalanches: Rows::new(context.work.row_form),
         start_until: Duration::from_secs_f64(OVERTIME * unit.seconds),
         sending_interval,
         send_at: sending_interval,
@@ -145,7 +145,7 @@ pub(super) fn carry_out(shared: &Shared, unit: &Unit, send: &dyn Fn(FromWorker))
 impl Worker<'_> {
     #[inline]
     fn is_cancelled(&self) -> bool {
-        self.unit.signals.cancelled.load(Relaxed)
+        self.unit.status.cancelled.load(Relaxed)
     }
 
     /// Whether a run is so large that a stop should not wait for it, since it is saved regularly.
@@ -158,21 +158,21 @@ impl Worker<'_> {
     fn add(&mut self, mut run: FinishedRun) -> Result<()> {
         debug_assert_eq!(run.number, self.part.runs.end);
         if self.unit.is_counted {
-            self.part.tally.add(&run, &mut self.scratch, self.shared.go_on)?;
+            self.part.tally.add(&run, &mut self.scratch, self.context.go_on)?;
         }
         self.part.runs.end += 1;
         if run.avalanches.count > 0 {
             if let Some(file) = self.avalanche_file.take() {
                 self.part.rows.push_file(TableName::AVALANCHES, file);
             }
-            let none = Rows::new(self.shared.work.row_form);
+            let none = Rows::new(self.context.work.row_form);
             self.part.rows.append(std::mem::replace(&mut self.avalanches, none));
         }
-        if self.shared.work.keeps_rows() {
+        if self.context.work.keeps_rows() {
             if self.unit.is_counted {
                 self.run_rows.add(&run);
             }
-            if run.number < self.shared.work.series_end(self.unit.condition) {
+            if run.number < self.context.work.series_end(self.unit.condition) {
                 run.worlds = Vec::new();
                 self.unwritten_series.push(run);
             }
@@ -202,25 +202,25 @@ impl Worker<'_> {
             return Ok(());
         }
         self.write_rows();
-        let Unit { condition, runs, is_whole, signals, .. } = self.unit;
-        let work = self.shared.work;
+        let Unit { condition, runs, is_whole, status, .. } = self.unit;
+        let work = self.context.work;
         let next = Part::starting_at(*condition, next_start, work.tally(*condition), work.row_form);
         let part = std::mem::replace(&mut self.part, next);
         // In a sweep of quick conditions, their own tables are most of the work.
-        let mut closing = None;
+        let mut condition_rows = None;
         if work.keeps_rows()
             && *is_whole
             && part.runs == *runs
             && rows::count_of_condition(&part.tally) <= ROWS_AT_ONCE
         {
-            let closing = closing.insert(Rows::new(work.row_form));
+            let condition_rows = condition_rows.insert(Rows::new(work.row_form));
             rows::of_condition(&work.experiment, *condition, &part.tally, |name, table| {
-                closing.push(name, table);
+                condition_rows.push(name, table);
                 Ok(())
             })?;
         }
-        signals.steps.store(0, Relaxed);
-        (self.send)(FromWorker::Part(Box::new(part), closing));
+        status.steps.store(0, Relaxed);
+        (self.send)(FromWorker::Part(Box::new(part), condition_rows));
         Ok(())
     }
 
@@ -238,7 +238,7 @@ impl Worker<'_> {
     }
 
     fn order_saving(&mut self, is_last: bool) -> Result<Order> {
-        let Some((_, interval)) = self.shared.paused else { return Err(Error::stop()) };
+        let Some((_, interval)) = self.context.paused else { return Err(Error::stop()) };
         self.saving = Saving::Since(self.clock.start.elapsed(), is_last);
         // No run is older than its unit.
         let is_young = self.clock.start.elapsed() < interval.clamp(MIN_SAVING_INTERVAL, YOUNG_RUN);
@@ -253,7 +253,7 @@ impl Supervisor for Worker<'_> {
         if self.next_run == self.unit.runs.end
             || !has_time
             || self.is_cancelled()
-            || !(self.shared.go_on)()
+            || !(self.context.go_on)()
         {
             return None;
         }
@@ -270,7 +270,7 @@ impl Supervisor for Worker<'_> {
     fn poll(&mut self, steps: u32) -> Result<Order> {
         if let Saving::Since(start, is_last) = std::mem::replace(&mut self.saving, Saving::Not) {
             let (now, interval) =
-                (self.clock.start.elapsed(), self.shared.paused.map(|paused| paused.1));
+                (self.clock.start.elapsed(), self.context.paused.map(|paused| paused.1));
             let gap = interval
                 .unwrap_or_default()
                 .max(MIN_SAVING_INTERVAL)
@@ -279,11 +279,11 @@ impl Supervisor for Worker<'_> {
             return if is_last { Err(Error::stop()) } else { Ok(Order::GoOn) };
         } else if self.is_cancelled() {
             return Err(Error::stop());
-        } else if !(self.shared.go_on)() {
+        } else if !(self.context.go_on)() {
             return self.order_saving(true);
         }
         // Only this thread writes the count, so it needs no atomic addition.
-        let count = &self.unit.signals.steps;
+        let count = &self.unit.status.steps;
         count.store(count.load(Relaxed) + u64::from(steps), Relaxed);
         let now = self.clock.tick();
         if now >= self.send_at {
@@ -319,7 +319,7 @@ impl Supervisor for Worker<'_> {
             // The run may have started again, in spite of what was saved of it.
             self.avalanche_file = None;
         }
-        match self.shared.paused {
+        match self.context.paused {
             Some((paused, _)) if some.len() == AVALANCHES_AT_ONCE => {
                 paused.add_rows((condition, run), &mut self.avalanche_file, &rows)?;
             }
@@ -330,17 +330,17 @@ impl Supervisor for Worker<'_> {
     }
 
     fn save(&mut self, run: u64, state: WriteState) -> Result<()> {
-        let Some((paused, _)) = self.shared.paused else { return Ok(()) };
+        let Some((paused, _)) = self.context.paused else { return Ok(()) };
         let rows = self.avalanche_file.as_ref();
         paused.save((self.unit.condition, run), self.unit.is_counted, rows, state)
     }
 
     fn saved(&mut self, run: u64) -> Result<Option<Vec<u8>>> {
-        let Some((paused, _)) = self.shared.paused else { return Ok(None) };
+        let Some((paused, _)) = self.context.paused else { return Ok(None) };
         let found = paused.load((self.unit.condition, run), self.unit.is_counted);
         let Some((rows, state)) = found else { return Ok(None) };
         if let Some(rows) = &rows
-            && !paused.is_intact(rows, self.shared.go_on)?
+            && !paused.is_intact(rows, self.context.go_on)?
         {
             return Ok(None);
         }

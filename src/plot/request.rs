@@ -124,7 +124,7 @@ impl Plot {
 
     /// Draws from a folder whose tables are already checked. If `go_on` returns false while they
     /// are read, nothing is drawn.
-    pub(crate) fn draw_held(
+    pub(crate) fn draw_checked(
         &self,
         folder: &Path,
         contents: &Contents,

@@ -104,7 +104,7 @@ impl Replay {
         if let Some(engine) = keywords.read("engine", str::parse)? {
             replay = replay.engine(engine);
         }
-        let window = replay.part_for_array(keywords.read("window", numbers::window)?)?;
+        let window = replay.array_window(keywords.read("window", numbers::window)?)?;
         Ok(Self { replay, runs, generations, window })
     }
 }

@@ -34,7 +34,7 @@ impl Replay {
             !path.is_dir() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
         };
         if is_file_name("npy") {
-            self.write_array(path, count, self.part_for_array(window)?)?;
+            self.write_array(path, count, self.array_window(window)?)?;
         } else if ["rle", "npz", "cells", "csv", "txt", "png", "gif"].into_iter().any(is_file_name)
         {
             refuse!(
@@ -50,7 +50,7 @@ impl Replay {
 
     /// The rectangle that an array covers: the window, or else the whole world. Fails if the window
     /// is invalid, or if there is none on the plane.
-    pub(crate) fn part_for_array(&self, window: Option<Rect>) -> Result<Rect> {
+    pub(crate) fn array_window(&self, window: Option<Rect>) -> Result<Rect> {
         let world = self.experiment.condition(self.condition).grid().extent();
         let Some(part) = window.or(world) else {
             refuse!(message!(

@@ -66,7 +66,7 @@ const RUNS_BETWEEN_POLLS: usize = 256;
 /// generation, to show whether it had repeated by then.
 const LONGEST_PERIOD: u32 = 6;
 /// The steps of a round are a multiple of this number, and so of every period that slices detect.
-pub(super) const ROUND_UNIT: u32 = 2 * LONGEST_PERIOD;
+pub(super) const SHORTEST_ROUND: u32 = 2 * LONGEST_PERIOD;
 
 /// How many runs are stepped at once.
 pub(super) fn count(backend: Backend) -> usize {
