@@ -11,7 +11,7 @@ use soupstat_base::message::{flag, message};
 
 use crate::limits;
 
-/// The number that was asked for, or else one for each CPU that the process may use.
+/// The number of threads that was asked for, or else one for each CPU that the process may use.
 pub(crate) fn count(asked: Option<usize>) -> Result<usize> {
     let all = || thread::available_parallelism().map_or(1, usize::from);
     let threads = asked.unwrap_or_else(all);
@@ -25,14 +25,15 @@ pub(crate) fn count(asked: Option<usize>) -> Result<usize> {
     Ok(threads)
 }
 
-/// Runs `work` on the calling thread, and joins the pool's threads before it returns.
+/// Starts a pool, runs `work` on the calling thread, and joins the pool's threads before returning.
 pub(crate) fn with_pool<T>(threads: usize, work: impl FnOnce(&ThreadPool) -> T) -> Result<T> {
     let mut result = None;
     lend_pool(threads, Box::new(|pool| result = Some(work(pool))))?;
     Ok(result.expect("a pool that started has done the work"))
 }
 
-/// This function is not generic, so the code that starts threads is compiled only once.
+/// Does the work of [`with_pool`]. This function is not generic, so the code that starts threads is
+/// compiled only once.
 fn lend_pool(threads: usize, work: Box<dyn FnOnce(&ThreadPool) + '_>) -> Result<()> {
     let worked = thread::scope(|scope| {
         let mut started = Vec::new();
@@ -58,7 +59,7 @@ fn lend_pool(threads: usize, work: Box<dyn FnOnce(&ThreadPool) + '_>) -> Result<
     })
 }
 
-/// Tells a scope's threads to end, however the scope is left.
+/// Sets a flag when dropped, so that a scope's threads are told to end however the scope is left.
 pub(crate) struct SetOnDrop<'a>(pub(crate) &'a AtomicBool);
 
 impl Drop for SetOnDrop<'_> {

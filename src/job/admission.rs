@@ -1,4 +1,5 @@
-//! Decides what a job may do with a folder. It only reads, so a dry run refuses the same.
+//! Decides what a job may do with a folder. Nothing here writes, so a dry run can make the same
+//! checks.
 
 use std::path::Path;
 
@@ -14,20 +15,23 @@ use crate::experiment::Experiment;
 use crate::plot::{self, Chart};
 use crate::results::{Checkpoint, Contents, Folder, Goal, Manifest, Stored, Unchecked};
 
+/// What a job finds in its folder.
 pub(super) enum Admission {
     /// The folder holds no runs.
     Empty,
-    /// What it holds is forced out.
+    /// The folder holds other results, which `force` allows the job to replace.
     Replace(Contents),
-    /// It holds all that is asked for.
+    /// The folder already holds all that is asked for.
     Current(Manifest),
-    /// It holds runs of this experiment, of which these files are as the manifest says.
+    /// The folder holds runs of this experiment. The `intact` files match the manifest's checksums.
     Continue { manifest: Manifest, intact: Vec<Stored>, checkpoints: Vec<Checkpoint> },
-    /// It has no state, so its tables must first be computed again and compared.
+    /// The folder has tables but no `.soupstat`, so the tables must first be computed again and
+    /// compared.
     Recheck { manifest: Manifest, tables: Unchecked, checkpoints: Vec<Checkpoint> },
 }
 
-/// The refusals that need no lock and no time, so that nothing is put into such a folder.
+/// Makes the quick checks that need no lock. Locking writes to the folder, and a folder that fails
+/// these checks should stay untouched.
 pub(super) fn check_before_locking(job: &Job, work: &Work, path: &Path) -> Result<()> {
     if let Some(shards) = &job.shards {
         shards.check_output(path)?;
@@ -43,6 +47,8 @@ pub(super) fn check_before_locking(job: &Job, work: &Work, path: &Path) -> Resul
     Ok(())
 }
 
+/// Fails if the tables cannot fit on the disk. The job will free or reuse `own_bytes` of what the
+/// folder takes now.
 fn check_room(work: &Work, path: &Path, own_bytes: u64) -> Result<()> {
     let experiment = &work.experiment;
     let copy = experiment.stack().map_or(0, |stack| disk::bytes(&stack.path_in(path)));
@@ -50,7 +56,8 @@ fn check_room(work: &Work, path: &Path, own_bytes: u64) -> Result<()> {
         .check_disk(path, own_bytes + copy)
 }
 
-/// A drawn seed gives way to that of the unfinished folder that it resumes.
+/// Replaces a drawn seed with that of an unfinished folder whose experiment is otherwise the same,
+/// so that the job resumes the folder.
 fn adopt_seed(experiment: &mut Experiment, contents: &Manifest) {
     if experiment.seed_is_drawn && !contents.state.finished {
         let mut adopted = experiment.clone();
@@ -61,6 +68,7 @@ fn adopt_seed(experiment: &mut Experiment, contents: &Manifest) {
     }
 }
 
+/// Decides how the job can use the folder, or refuses it. A drawn seed in `work` may be replaced.
 pub(super) fn admit(
     job: &Job,
     work: &mut Work,
@@ -104,6 +112,7 @@ pub(super) fn admit(
     Ok(admission)
 }
 
+/// Compares the experiment in a folder with the job's.
 fn judge(
     job: &Job,
     work: &Work,
@@ -177,7 +186,8 @@ fn judge(
 }
 
 impl Admission {
-    /// The runs that every condition has in tables that can be built on, if all have equally many.
+    /// The runs of each condition in tables that can be built on, or 0 if the conditions have
+    /// different numbers of runs.
     pub(super) fn reusable_runs(&self) -> u64 {
         let manifest = match self {
             Self::Current(manifest) => manifest,

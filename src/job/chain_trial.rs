@@ -8,9 +8,12 @@ use soupstat_engine::{FinishedRun, Needs, Order, Plan, Supervisor};
 
 use super::work::Work;
 
-/// Durations spread so widely that fewer tell too little of their mean.
+/// The most avalanches in a trial's chain. Their durations spread so widely that fewer would give a
+/// poor mean.
 const TRIAL_AVALANCHES: u32 = 1000;
+/// No further chain is started after this time.
 const ENOUGH_TIME: Duration = Duration::from_millis(60);
+/// The chain under way is cut off after this time.
 const TIME_LIMIT: Duration = Duration::from_millis(500);
 
 struct ChainTrial {
@@ -20,18 +23,21 @@ struct ChainTrial {
     polls: u32,
     /// The most avalanches in a chain.
     most: u32,
-    /// When the chain under way first reported steps, and the time of the chains before.
+    /// When the chain under way first reported steps.
     since: Option<Instant>,
+    /// The time that the finished chains took.
     time: Duration,
-    /// Of the chain under way. A whole one reports as many as a run has generations.
+    /// The steps that the chain under way has reported. A whole chain reports as many steps as a
+    /// run has generations.
     steps: u64,
-    /// The chains that were followed, and those of them that ended early, as they will in the job.
+    /// The number of finished chains.
     finished: u32,
+    /// The finished chains with fewer than `most` avalanches, which will end early in the job too.
     short: u32,
 }
 
-/// An avalanche costs about the same in a world that is larger than the trial's. The settling before
-/// a chain is not counted here.
+/// Estimates the seconds that one run's chain takes, without the settling before the chain. An
+/// avalanche costs about the same in a larger world, so the result needs no scaling by area.
 pub(super) fn seconds(work: &Work, setup: &Setup) -> Result<f64> {
     let Some(wanted) = work.experiment.measures.avalanches else { return Ok(0.0) };
     let most = wanted.min(TRIAL_AVALANCHES);

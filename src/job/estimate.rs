@@ -1,4 +1,5 @@
-//! The memory and the disk that a job will need, worked out before its first run.
+//! The memory and the disk space that a job will need, worked out before its first run. All sizes
+//! are in bytes.
 
 use std::path::Path;
 
@@ -14,16 +15,17 @@ use crate::measure::{Context, Tally};
 use crate::results::rows;
 use crate::table::{Column, RowForm, Table, TableName, Values};
 
-/// What the program takes by itself, and what its work takes before any world.
+/// The memory of the program before a job starts.
 const PROGRAM_MEMORY: f64 = 5e6;
+/// The memory of a job apart from its worlds and results.
 const BASE_MEMORY: f64 = 4e6;
-/// What drawing the charts takes, once the work has given its memory back.
+/// The memory of each thread that draws charts. The runs have given their memory back by then.
 pub(super) const CHART_MEMORY: f64 = 25e6;
-/// How much the rows that wait for their turn may take.
+/// The memory allowed for results that wait for earlier runs, in a job with one thread.
 const BACKLOG_MEMORY: f64 = 24e6;
-/// The most that a unit's rows take, unless one run has more.
+/// The memory allowed for a unit's rows, unless the smallest unit needs more.
 pub(super) const UNIT_ROW_MEMORY: f64 = 4e6;
-/// About the most runs in a unit of worlds whose sums are large.
+/// The most runs that a unit is assumed to have when the size of its sums is estimated.
 const UNIT_RUNS: u64 = 1000;
 
 /// Where a job's results go.
@@ -44,10 +46,11 @@ impl Destination {
     }
 }
 
-/// A condition that stands for all that differ from it only in what takes no room.
+/// A condition that stands for all the conditions with its boundary, size and soup. The other swept
+/// settings are assumed not to affect memory or disk space.
 struct Representative {
     tally: Tally,
-    /// How many conditions it stands for.
+    /// The number of conditions that this one stands for.
     weight: f64,
 }
 
@@ -67,7 +70,8 @@ pub(super) struct Amount {
 }
 
 impl Amount {
-    /// With a precision, a condition may stop at its first chance.
+    /// The smallest amount that the job may do. With a precision, a condition may stop at the first
+    /// check.
     pub(super) fn least(self, experiment: &Experiment) -> Self {
         self.capped(experiment.precision.map_or(f64::MAX, |_| PRECISION_STEP as f64))
     }
@@ -77,7 +81,7 @@ impl Amount {
     }
 }
 
-/// The size of all tables, by what makes them large.
+/// The bytes of all tables, grouped by the setting that would shrink them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct TableSizes {
     series: f64,
@@ -87,7 +91,8 @@ pub(super) struct TableSizes {
 }
 
 impl TableSizes {
-    /// `row_bytes` gets a table's columns, and the cells of a world.
+    /// Adds the tables up. `row_bytes` gives the size of one row, from the table's columns and the
+    /// number of cells in a world.
     fn new(
         experiment: &Experiment,
         amount: Amount,
@@ -121,7 +126,8 @@ impl TableSizes {
         sizes
     }
 
-    /// As CSV, with the sums and a copy of any stack.
+    /// The size of the tables as CSV, with the stored sums and a copy of any stack. Each field is
+    /// assumed to be as long as a typical value of its column.
     pub(super) fn on_disk(experiment: &Experiment, amount: Amount) -> Self {
         let digits = |number: f64| number.max(1.0).log10().floor() + 1.0;
         let row_bytes = |header: &Table, cells: u64| {
@@ -161,6 +167,7 @@ impl TableSizes {
         self.series + self.runs + self.avalanches + self.others
     }
 
+    /// Names the settings that shrink the largest group of tables.
     fn remedy(self) -> Message {
         match self.series.max(self.runs).max(self.avalanches).max(self.others) {
             most if most == self.series => {
@@ -174,7 +181,8 @@ impl TableSizes {
         }
     }
 
-    /// Fails if they cannot fit in a folder, where soupstat will free or use `own_bytes`.
+    /// Fails if the tables cannot fit on the folder's disk. The job will free or reuse `own_bytes`
+    /// of what the folder takes now.
     pub(super) fn check_disk(self, folder: &Path, own_bytes: u64) -> Result<()> {
         let free = machine::free_disk(folder) + own_bytes as f64;
         if self.total() > free {
@@ -194,16 +202,18 @@ fn sums_bytes(tally: &Tally, runs: u64) -> f64 {
     tally.costs(runs).map(|(cost, _)| cost.sums).sum()
 }
 
-/// The memory of each part of a job, in the condition where it is largest.
+/// The memory that a job needs for each purpose, in the condition that needs the most.
 #[derive(Clone, Copy, Debug, Default)]
 struct MemoryEstimate {
-    /// One thread's world, the rows and sums of its unit, and all else that the engine needs there.
+    /// One thread's world, with the measures' scratch space.
     world: f64,
+    /// The rows and sums of one thread's unit.
     unit: f64,
+    /// All else that the engine needs on one thread.
     engine: f64,
-    /// Of one condition.
+    /// The sums of one condition.
     sums: f64,
-    /// Of a job in memory, in the end.
+    /// The results of all conditions at the end of a job in memory, or 0 for a job with a folder.
     kept: f64,
 }
 
@@ -248,12 +258,13 @@ impl MemoryEstimate {
         Ok(needed)
     }
 
-    /// With one world at a time. Saving the sums takes a part of their room again.
+    /// The memory with only one unit in flight. Saving the sums takes up to half their size again.
     fn least(self) -> f64 {
         BASE_MEMORY + self.kept + self.world + self.unit + self.engine + 1.5 * self.sums
     }
 }
 
+/// The memory of all the copies that one run keeps of its world.
 fn world_bytes(experiment: &Experiment, condition: &Condition, memory: Memory) -> f64 {
     let mut bits_per_cell = memory.bits_per_cell;
     // A start that is not a plain soup is held whole while it is put in place.
@@ -263,7 +274,7 @@ fn world_bytes(experiment: &Experiment, condition: &Condition, memory: Memory) -
     }
     let cells = match &experiment.pattern {
         Some(pattern) if condition.boundary == Boundary::Plane => {
-            // Each block may wake the tiles around it.
+            // Each block of the pattern may need its own tile and the eight around it.
             let around = 9.0 * 4096.0 * pattern.cells.block_count() as f64;
             around.min(condition.size.padded_cells())
         }
@@ -275,12 +286,14 @@ fn world_bytes(experiment: &Experiment, condition: &Condition, memory: Memory) -
 /// How a job keeps within its memory.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
-    /// The most units that are being simulated or queued, and the most conditions that are open.
+    /// The most units that are being simulated or are queued for a thread.
     pub(super) max_in_flight: usize,
+    /// The most conditions that are open at once.
     pub(super) max_open: usize,
-    /// When the results that wait for their turn take this many bytes, only the awaited runs start.
+    /// When the results that wait for earlier runs take more than this, only the awaited runs
+    /// start.
     pub(super) max_backlog: f64,
-    /// When all sums and rows take this many, the job ends.
+    /// When all sums and rows take more than this and `max_backlog` together, the job fails.
     pub(super) max_held: f64,
     /// The most memory for one run on the plane, whose world can grow without end.
     pub(super) max_plane_bytes: f64,
@@ -303,7 +316,7 @@ impl Budget {
             let remedy =
                 match least.world.max(least.kept).max(least.unit + least.engine + least.sums) {
                     most if most < BASE_MEMORY => {
-                        message!("fewer {}, or a higher limit", flag("threads"))
+                        message!("fewer {}, or a higher memory limit", flag("threads"))
                     }
                     most if most == least.world => message!("a smaller {}", flag("size")),
                     most if most == least.kept => {
@@ -335,7 +348,9 @@ impl Budget {
         let conditions = experiment.conditions().len();
         let runs = (amount.runs * conditions as f64).ceil().max(1.0);
 
-        // A thread that waits within a large world can pick up a second one, so those are not queued.
+        // A second unit for each thread is queued to keep the threads busy, but not with large
+        // worlds. A thread that waits for others to step its world could start the queued unit, and
+        // so hold two worlds.
         let wanted =
             if each > BACKLOG_MEMORY / 2.0 || needed.world > 1e6 { threads } else { 2 * threads };
         let fitting = 1.0 + spare / (2.0 * (each + needed.unit));

@@ -12,16 +12,21 @@ use crate::measure::Tally;
 use crate::results::{Ahead, EarlierRuns, PausedRuns, Source, Span, Writer};
 use crate::table::Rows;
 
-/// After a stop, tables are completed for this long, and at least by this many bytes. Past that,
-/// the older tables simply stay, and the checkpoint holds the rest.
+/// After a stop, the sink goes on writing tables for this long. It then gives up, so the older
+/// tables stay and the checkpoint holds the new runs.
 const GRACE_PERIOD: Duration = Duration::from_millis(900);
+/// After a stop, the sink writes at least this many bytes before it gives up, however long that
+/// takes.
 const GRACE_BYTES: u64 = 2 << 20;
+/// Sums or parts that take more memory than this are slow to save.
 const SLOW_BYTES: usize = 128 << 20;
+/// A stop may skip a slow save if the last save is more recent than this.
 const BEARABLE_LOSS: Duration = Duration::from_secs(10);
 
-/// Gives up on large tables after a stop.
+/// Limits how long the tables are written after a stop.
 struct Grace<'a> {
     stop: &'a Stop,
+    /// The bytes that were written when the stop was first seen here.
     bytes_at_stop: Option<u64>,
 }
 
@@ -39,10 +44,10 @@ impl Grace<'_> {
     }
 }
 
-/// Where the runs that are done lie.
+/// The places that hold the work of earlier jobs.
 pub(super) struct SavedRuns<'a> {
     pub(super) sources: Vec<Source>,
-    /// What the writer's open condition has, if it goes on from a checkpoint.
+    /// The runs of the writer's open condition, if the writer continues a checkpoint.
     pub(super) resumed: Option<EarlierRuns>,
     pub(super) ahead: Ahead,
     pub(super) paused: &'a PausedRuns,
@@ -50,12 +55,12 @@ pub(super) struct SavedRuns<'a> {
 
 pub(super) struct FolderSink<'a> {
     pub(super) writer: Writer,
-    /// Whether it has taken a checkpoint with new runs.
+    /// Whether the sink has saved a checkpoint with new runs.
     pub(super) has_saved: bool,
     saved: SavedRuns<'a>,
     series_runs: u64,
-    /// For each open condition that has not begun, its earlier rows and how many series they
-    /// hold; none if the writer has them already.
+    /// The earlier rows to copy, and how many series they hold, for each open condition that has
+    /// not begun. An entry is `None` if the writer has the rows already.
     to_copy: VecDeque<Option<(Vec<Span>, u64)>>,
     interval: Duration,
     saved_at: Instant,
@@ -71,7 +76,7 @@ impl<'a> FolderSink<'a> {
         interval: Duration,
         stop: &'a Stop,
     ) -> Self {
-        // An interval may be too long to add to the time.
+        // Adding a huge interval to an `Instant` would overflow.
         let interval = interval.min(Duration::from_secs(1 << 30));
         Self {
             writer,
@@ -135,7 +140,7 @@ impl Sink for FolderSink<'_> {
     }
 
     fn save(&mut self, point: SavePoint) -> Result<()> {
-        // Huge sums take seconds to save, which a stop can spare if little would be lost.
+        // Huge sums take seconds to save, so a stop skips them if little work would be lost.
         let can_hurry = !self.grace.stop.go_on() && self.saved_at.elapsed() < BEARABLE_LOSS;
         if can_hurry
             && point.tally.bytes() > SLOW_BYTES
@@ -143,7 +148,7 @@ impl Sink for FolderSink<'_> {
         {
             return Err(Error::stop());
         }
-        // The rows would have to reach the disk anyway, so their time is not that of saving.
+        // The rows must reach the disk anyway, so this time does not count as the cost of the save.
         self.writer.sync()?;
         let start = Instant::now();
         self.writer.checkpoint(point.tally)?;

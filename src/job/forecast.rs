@@ -1,4 +1,7 @@
 //! Estimates a job from short trials of a few of its conditions.
+//!
+//! A trial times a few short runs, in a smaller world if the job's is large. The time is then
+//! scaled up to the job's area, generations and runs.
 
 use std::ops::Range;
 use std::path::Path;
@@ -18,22 +21,29 @@ use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::table::{Table, write_rows};
 use crate::threads;
 
+/// The most conditions that are tried.
 const MAX_TRIALS: usize = 12;
+/// A trial is made larger until it takes this long.
 const TRIAL_SECONDS: f64 = 0.04;
-/// A trial's soup has at most this side.
+/// A soup that fills its world is cut down to this width and height for a trial.
 const TRIAL_SIDE: u32 = 512;
-/// Small soups on the plane differ widely: most soon end, and under some rules a few grow for ever.
+/// Soups on the plane with at most this many cells differ widely: most soon end, and under some
+/// rules a few grow for ever. Their trials therefore start with `SMALL_SOUP_RUNS` runs.
 const SMALL_SOUP_CELLS: u64 = 64 * 64;
 const SMALL_SOUP_RUNS: u64 = 16;
-/// A trial on the plane that is calming down may go on for so long, to see whether its runs end.
+/// A trial on the plane whose generations are getting cheaper may take this long, to see whether
+/// its runs end.
 const CALMING_SECONDS: f64 = 0.3;
-/// More runs are given up after so long, since one of them may never end.
+/// A trial with more runs is given up after this long, since one of the runs may never end.
 const TIME_LIMIT: Duration = Duration::from_secs(3);
-/// The runs that a precision needs go with the variance, of which fewer tell too little.
+/// The runs that a precision needs are proportional to the variance, and a trial needs this many
+/// runs to estimate the variance.
 const SPREAD_RUNS: u64 = 60;
+/// A trial that takes this long is not made larger to reach `SPREAD_RUNS`.
 const SPREAD_SECONDS: f64 = 0.5;
-/// The threads share a world with so many cells.
+/// A world with at least this many cells keeps all threads busy by itself.
 const SHARED_CELLS: u64 = 1 << 22;
+/// The assumed speed of writing the tables.
 const BYTES_PER_SECOND: f64 = 6e8;
 const CHART_SECONDS: f64 = 0.15;
 
@@ -41,9 +51,9 @@ const CHART_SECONDS: f64 = 0.15;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The runs of all conditions; with a precision, a guess.
+    /// The runs of all conditions. With a precision, this is an estimate.
     pub runs: u64,
-    /// The time on the job's threads.
+    /// The time from start to end, with the job's number of threads.
     pub time: Duration,
     /// The size of the tables.
     pub disk_bytes: u64,
@@ -67,7 +77,8 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
     let trials = conditions.min(MAX_TRIALS);
     let (mut runs, mut seconds, mut plane_bytes, mut least_runs) = (0.0, 0.0, 0.0, 1);
     for trial in 0..trials {
-        // One from each stretch of the conditions, at a changing place so that no list is favoured.
+        // The conditions are cut into equal stretches, and one condition stands for each. Its place
+        // in the stretch varies, so that the trials meet different values of each swept setting.
         let stretch = trial * conditions / trials..(trial + 1) * conditions / trials;
         let number = stretch.start + (stretch.len() / 2 + trial) % stretch.len();
         let estimate = estimate_condition(work, number)?;
@@ -104,7 +115,7 @@ fn runs_at_once(work: &Work, condition: &Condition, needs: &Needs) -> Result<u64
 struct ConditionEstimate {
     runs: f64,
     seconds: f64,
-    /// Of one world on the plane, in the end.
+    /// The memory of one world on the plane at the last generation.
     plane_bytes: f64,
 }
 
@@ -126,7 +137,9 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
         runs_at_once(work, &setup.condition, &Needs::default())?.min(most_runs)
     };
 
-    // Longer and then more runs, until they take long enough to time.
+    // The runs are made longer, and then more are added, until they take long enough to time. Time
+    // and memory are modelled as powers of a run's length, with the exponents `cost_growth` and
+    // `size_growth`.
     let mut trial = Trial::run(work, &setup, whole.last.min(64), runs, None)?;
     let (mut cost_growth, mut size_growth) = (1.0, 0.0);
     while trial.last < whole.last {
@@ -151,7 +164,7 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
             larger => trial = larger?,
         }
     }
-    // Runs on the plane that ended on a proof would cost no more if they were longer.
+    // Runs on the plane that were proved to have settled would cost no more if they were longer.
     if is_plane
         && trial.steps < trial.tally.runs * u64::from(trial.last)
         && trial.tally.unsettled_runs() == 0
@@ -159,7 +172,7 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
         (cost_growth, size_growth) = (0.0, 0.0);
     }
 
-    // Worlds that settle stop costing, and only on the plane can a generation grow dearer.
+    // Worlds that settle stop costing time, and only on the plane can a generation get slower.
     let steepest = if is_plane { 3.0 } else { 1.0 };
     let lengthening = f64::from(whole.last.max(1)) / f64::from(trial.last.max(1));
     let stepping = trial.stepping * lengthening.powf(cost_growth.clamp(0.0, steepest));
@@ -181,19 +194,21 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     })
 }
 
-/// Some runs up to a generation, timed.
+/// A timed simulation of a few runs, up to the generation `last`.
 struct Trial {
     last: u32,
     todo: Range<u64>,
+    /// The most runs that the engine is told to expect.
     most_at_hand: u64,
     deadline: Option<Instant>,
     steps: u64,
     tally: Tally,
     scratch: Scratch,
-    /// The seconds in the engine, and in the measures.
+    /// The seconds spent in the engine.
     stepping: f64,
+    /// The seconds spent adding runs to the tally.
     adding: f64,
-    /// The most that a world on the plane had in the end.
+    /// The memory of the largest final world, on the plane.
     plane_bytes: f64,
 }
 
@@ -239,7 +254,7 @@ impl Trial {
         Ok(trial)
     }
 
-    /// Of the tables that are made when a condition ends.
+    /// Times one row of the tables that are made from the sums when a condition ends.
     fn seconds_per_row(&self) -> f64 {
         let (start, mut count, mut text) = (Instant::now(), 0, Vec::new());
         for (name, rows) in self.tally.tables() {
@@ -257,7 +272,7 @@ impl Supervisor for Trial {
     }
 
     fn runs_left(&self) -> u64 {
-        // As in the job, where a precision keeps the units small.
+        // A precision keeps the job's units small, and the trial should get the same scheduler.
         self.most_at_hand.min(self.todo.end - self.todo.start)
     }
 

@@ -8,18 +8,21 @@ use soupstat_base::message::{Message, flag, message};
 use crate::experiment::{Experiment, Shard};
 use crate::results::{Contents, Source, Stored};
 
+/// The most problems that one error lists.
 const MAX_NAMED: usize = 20;
 
 /// The checked folders of all shards of one experiment.
 #[derive(Clone, Debug)]
 pub(super) struct Shards {
     folders: Vec<PathBuf>,
-    /// The runs of each condition that come before theirs, which the merge's folder must hold.
+    /// The runs of each condition that come before the shards' runs. The folder that takes the
+    /// merge must already hold these earlier runs.
     pub(super) earlier_runs: u64,
 }
 
 impl Shards {
-    /// Gives their experiment too. An error names every shard that is wrong.
+    /// Checks the folders, and gives the experiment that they share. An error lists the shards that
+    /// are wrong or missing.
     pub(super) fn check(folders: Vec<PathBuf>) -> Result<(Self, Experiment)> {
         let (experiment, earlier_runs) = common_experiment(&folders)?;
         Ok((Self { folders, earlier_runs }, experiment))
@@ -42,6 +45,7 @@ impl Shards {
     }
 }
 
+/// The experiment that all the shards share, and their `earlier_runs`.
 fn common_experiment(folders: &[PathBuf]) -> Result<(Experiment, u64)> {
     let (mut problems, mut first) = (Vec::new(), None::<(&Path, Experiment, Shard)>);
     let mut seen: Vec<Option<&Path>> = Vec::new();

@@ -1,5 +1,8 @@
-//! Carries an experiment out: on threads, into memory or a folder, from the start or from where
-//! it was.
+//! Carries an experiment out on threads, with the results going to memory or to a folder.
+//!
+//! A `Job` checks its options and turns them into a `Work`. The `runner` keeps a `queue` for each
+//! open condition, gives units from the queues to `worker`s, and passes the parts that come back to
+//! a `sink`. Before a job writes to a folder, `admission` decides what can be reused there.
 
 mod admission;
 mod chain_trial;

@@ -67,12 +67,12 @@ impl<'a> Job<'a> {
         Ok(Self { shards: Some(shards), ..Self::new(&experiment) })
     }
 
-    /// How many threads simulate.
+    /// Sets the number of threads. The default is one for each CPU that the process may use.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
 
-    /// An engine that the CPU lacks fails the job.
+    /// Chooses the vector instructions. The job fails if the CPU lacks them.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
@@ -82,18 +82,20 @@ impl<'a> Job<'a> {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Whether to replace a folder's other experiment, or its surplus of runs.
+    /// Sets whether to replace the results in a folder that holds another experiment, or more runs
+    /// than were asked for. By default, such a folder is refused.
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
     }
 
-    /// Whether to draw the charts. The default is to.
+    /// Sets whether the charts are drawn. By default they are.
     pub fn charts(self, charts: bool) -> Self {
         Self { charts, ..self }
     }
 
-    /// How often finished runs, and long runs midway, are saved to a folder. The default is five
-    /// seconds. Gaps grow so that saving takes at most 5% of the time, unless this is zero.
+    /// Sets how often finished runs, and long runs midway, are saved to a folder. The default is
+    /// five seconds. Unless the interval is zero, it grows so that saving takes at most 5% of the
+    /// time.
     pub fn checkpoint_interval(self, checkpoint_interval: Duration) -> Self {
         Self { checkpoint_interval, ..self }
     }
@@ -103,15 +105,16 @@ impl<'a> Job<'a> {
         Self { stop: Arc::new(Stop::by(stop)), ..self }
     }
 
-    /// Is called often, on the thread that started the job.
+    /// Sets a callback that is often given the progress, on the thread that started the job.
     pub fn on_progress(self, on_progress: impl FnMut(Progress) + Send + 'a) -> Self {
         Self { on_progress: Box::new(on_progress), ..self }
     }
 
-    /// Is called like [`Job::on_progress`], and stops the job by returning false.
+    /// Sets a callback like [`Job::on_progress`], which stops the job by returning false.
     ///
     /// ```
-    /// let experiment = soupstat::Experiment::builder().size(20, 20).runs(1_000_000).series(0).build()?;
+    /// let experiment =
+    ///     soupstat::Experiment::builder().size(20, 20).runs(1_000_000).series(0).build()?;
     /// let job = soupstat::Job::new(&experiment).threads(1);
     /// let results = job.continue_while(|progress| progress.runs_done < 100).run()?;
     /// assert!(!results.is_finished() && results.runs().len() < 1_000_000);
@@ -140,6 +143,7 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
+    /// Checks the options, and works out what the job must do.
     pub(super) fn work(&self, destination: Destination) -> Result<Work> {
         if self.shard.is_some() {
             Self::check_shardable(&self.experiment)?;
@@ -156,7 +160,7 @@ impl<'a> Job<'a> {
         Work::new(&self.experiment, self.shard, self.engine, threads, destination)
     }
 
-    /// Tells the callbacks, which may stop the job.
+    /// Gives the progress to the callbacks, which may stop the job.
     pub(super) fn report(&mut self, progress: Progress) {
         (self.on_progress)(progress);
         if !(self.continue_while)(progress) {

@@ -1,4 +1,4 @@
-//! Where results go when nobody says.
+//! Chooses the results folder when the user names none.
 
 use std::path::{Path, PathBuf};
 
@@ -10,9 +10,9 @@ use crate::results::Contents;
 impl ExperimentBuilder {
     /// The folder that `soupstat run` uses without `--out`, and the shard to run there.
     ///
-    /// That is a folder under `results/`, named after the experiment file and the settings that
-    /// changed it, with a folder inside for a shard. A folder's own `experiment.toml` goes on in
-    /// that folder, as the shard that it holds.
+    /// The folder lies under `results/`, and is named after the experiment file and the settings
+    /// that override the file. A shard gets a subfolder. If the file is a results folder's own
+    /// `experiment.toml`, the job continues in that folder, as the shard that the folder holds.
     pub fn default_folder(&self, shard: Option<Shard>) -> Result<(PathBuf, Option<Shard>)> {
         let folder =
             match self.file().filter(|file| Contents::is_own_file(file)).and_then(Path::parent) {
@@ -35,7 +35,8 @@ impl ExperimentBuilder {
         Contents::read(&folder).ok()?.filter(|_| is_own)?.manifest.shard
     }
 
-    /// Each drawn seed is a new experiment, so finished folders are passed by: `NAME-2`, `NAME-3`.
+    /// Skips finished folders if the seed is drawn, since each drawn seed is a new experiment. The
+    /// names after `first` end in `-2`, `-3` and so on.
     fn unused_for_a_drawn_seed(&self, first: PathBuf) -> Result<PathBuf> {
         let (mut folder, mut number) = (first.clone(), 1);
         while self.draws_seed()

@@ -3,11 +3,13 @@
 //! ```text
 //!  share.start      replays.end      counted_from                                    share.end
 //!  |--- earlier runs -------------------|--- new runs --------------------------------|
-//!  |-have series-|-replayed-|           |=ready=|-- out --|=waiting=|-- out --|- todo -|
+//!  |-have series-|-replayed-|           |=ready=|in_flight|=waiting=|in_flight|- todo -|
 //!                                               ^ next
 //! ```
 //!
-//! Earlier runs that lack their series are replayed first, since rows are written in order.
+//! Rows must be written in the order of their runs. So a finished run is *waiting* until all runs
+//! before it are finished too, and is then *ready* for the sink. For the same reason, earlier runs
+//! that lack their series are replayed before any new run.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -30,34 +32,40 @@ use crate::table::Rows;
 pub(super) struct ConditionQueue {
     pub(super) condition: usize,
     pub(super) share: Range<u64>,
-    /// Of the earlier runs, and of those that were taken out for the sink.
+    /// The tally of the earlier runs, and of the parts that were already taken out for the sink.
     pub(super) tally: Tally,
-    /// The rows of the condition's own tables, if a worker has made them.
+    /// The rows of the tables that are made from the sums, if a worker has already made them.
     pub(super) condition_rows: Option<Rows>,
     /// The runs that this job did not have to simulate.
     pub(super) reused_runs: u64,
-    /// The memory of its sums, and of its parts.
+    /// The memory of `tally`.
     pub(super) tally_bytes: usize,
+    /// The memory of the ready and the waiting parts.
     pub(super) backlog_bytes: usize,
 
+    /// The earlier runs that must be simulated again for their series.
     replays: Range<u64>,
+    /// The first new run. The runs before it are already in `tally`.
     counted_from: u64,
     /// The first run that is wanted and not ready.
     next: u64,
     ready: VecDeque<Part>,
-    /// These three are by their first run.
+    /// The waiting parts, by their first run.
     waiting: BTreeMap<u64, Part>,
+    /// The end and the status of each unit that is given out, by its first run.
     in_flight: BTreeMap<u64, (u64, Arc<UnitStatus>)>,
+    /// The end of each range that is not given out yet, by its first run.
     todo: BTreeMap<u64, u64>,
-    /// The lowest run that failed.
+    /// The lowest run that failed, and its error. No later run is given out.
     failure: Option<(u64, Error)>,
 
-    /// For replays, and for counted runs.
+    /// The plans for replays and for counted runs, each made when it is first needed.
     plans: [Option<Arc<Plan>>; 2],
-    /// The runs a second of the last unit, and the most runs that this says something about.
+    /// The last unit's runs per second, and the largest unit for which that pace is trusted.
     pace: Option<(f64, u64)>,
-    /// The final populations of all runs before `next`, and where a precision expects the end.
+    /// The sums of the final populations of the ready runs and of those in `tally`.
     finals: Sums,
+    /// Where the condition is expected to end: at `share.end`, or earlier with a precision.
     expected_end: u64,
 }
 
@@ -112,7 +120,8 @@ impl ConditionQueue {
         }
     }
 
-    /// `end` is that of the runs in `finals`.
+    /// Estimates anew where a precision will end the condition. `finals` covers the runs before
+    /// `end`.
     fn update_expected_end(&mut self, work: &Work, end: u64) {
         if !work.seeks_precision() {
             return;
@@ -123,17 +132,18 @@ impl ConditionQueue {
         self.expected_end = needed.clamp(end, self.share.end);
     }
 
-    /// Whether all the runs that it needs are ready, or taken out.
+    /// Whether all the runs that the condition needs are ready, or already taken out.
     pub(super) fn is_complete(&self) -> bool {
         self.next == self.expected_end
     }
 
-    /// Whether the run that all others wait for is not given out.
+    /// Whether the run `next`, which all later runs wait for, has yet to be given out.
     pub(super) fn is_held_up(&self) -> bool {
         self.todo.contains_key(&self.next)
     }
 
-    /// The failure of the run that all others wait for.
+    /// The error of a failed run, once all runs before it are ready. Waiting until then keeps the
+    /// error the same for any number of threads.
     pub(super) fn failure(&self) -> Option<&Error> {
         let (run, error) = self.failure.as_ref()?;
         (*run <= self.next && !self.is_complete()).then_some(error)
@@ -143,6 +153,7 @@ impl ConditionQueue {
         self.ready.iter().chain(self.waiting.values())
     }
 
+    /// Whether a run is finished or no longer needed.
     pub(super) fn is_done(&self, run: u64) -> bool {
         run < self.next
             || self.is_complete()
@@ -158,12 +169,13 @@ impl ConditionQueue {
         self.waiting.values().map(|part| part.tally.runs).sum()
     }
 
-    /// The runs that it expects to have in the end.
+    /// The number of runs that the condition is expected to have in the end.
     pub(super) fn expected_runs(&self) -> u64 {
         self.expected_end - self.share.start
     }
 
-    /// The runs that its units in flight have stepped through, with fractions.
+    /// The steps that the units in flight have not yet sent as parts, measured in runs. Replays do
+    /// not count.
     pub(super) fn runs_under_way(&self, generations: u64) -> f64 {
         let of_unit = |(start, (end, status)): (&u64, &(u64, Arc<UnitStatus>))| {
             (status.steps.load(Relaxed) as f64 / generations as f64).min((end - start) as f64)
@@ -171,6 +183,8 @@ impl ConditionQueue {
         self.in_flight.range(self.counted_from..).map(of_unit).sum()
     }
 
+    /// Cuts a unit from the lowest runs that are still to do. Returns `None` if no more are wanted
+    /// for now.
     pub(super) fn next_unit(&mut self, work: &Work) -> Result<Option<Unit>> {
         let limit =
             self.failure.as_ref().map_or(u64::MAX, |failure| failure.0).min(self.expected_end);
@@ -211,6 +225,7 @@ impl ConditionQueue {
         };
         runs = runs.min(size.most_runs);
 
+        // A field of CSV takes about six bytes, and a row has three fields besides its quantities.
         let run_bytes = experiment.timeline.len() * 6 * (3 + plan.needs.series.len());
         let most_series = UNIT_ROW_MEMORY as u64 / run_bytes as u64;
         if first + most_series < work.series_end(self.condition) {
@@ -228,7 +243,7 @@ impl ConditionQueue {
         (runs, size.seconds)
     }
 
-    /// Takes back what a unit did not start.
+    /// Notes a unit's pace and any failure, and takes back the runs that it did not start.
     pub(super) fn end_unit(&mut self, end: UnitEnd) {
         let UnitEnd { first_run, left, runs_per_second, failure, .. } = end;
         self.in_flight.remove(&first_run);
@@ -237,6 +252,7 @@ impl ConditionQueue {
         }
         if !left.is_empty() {
             let end =
+                // Replays are never joined to new runs, since they have another plan.
                 if left.end == self.counted_from { None } else { self.todo.remove(&left.end) };
             self.todo.insert(left.start, end.unwrap_or(left.end));
         }
@@ -244,12 +260,14 @@ impl ConditionQueue {
             self.failure.take().into_iter().chain(failure).min_by_key(|failure| failure.0);
     }
 
+    /// Takes a finished part, and makes ready all parts that now follow without a gap.
     pub(super) fn accept(&mut self, work: &Work, mut part: Part) {
         if self.is_complete() {
             return;
         }
-        // Neighbours are joined at once, since each has sums of its own. A precision may stop at
-        // any hundred, so none is joined over before it was looked at.
+        // Neighbouring parts are joined at once, to save the memory of their separate sums. A
+        // precision may end the condition at any multiple of `PRECISION_STEP`, so waiting parts are
+        // not joined across one.
         let may_join = |earlier: &Part, later: &Part| {
             earlier.leads_to(later)
                 && !(work.seeks_precision() && later.runs.start.is_multiple_of(PRECISION_STEP))

@@ -1,4 +1,4 @@
-//! What a job tells its caller in the end.
+//! The report that a job gives when it ends.
 
 use std::path::{Path, PathBuf};
 
@@ -20,24 +20,24 @@ use crate::table::{CsvReader, Table, TableName};
 pub struct Report {
     /// The experiment, with the seed that was used.
     pub experiment: Experiment,
-    /// Whether all runs are done. If not, the same job goes on from here.
+    /// Whether all runs are done. If not, running the same job again continues from here.
     pub finished: bool,
     /// The runs in the tables, over all conditions.
     pub runs: u64,
-    /// Those of them that this job did not have to simulate.
+    /// The runs among `runs` that this job did not have to simulate.
     pub runs_reused: u64,
-    /// The result of each condition that has runs.
+    /// The final population of each condition that has runs.
     pub finals: Vec<FinalPopulation>,
     /// The charts that were drawn.
     pub charts: Vec<PathBuf>,
-    /// The other results in words, a line each: the world, each measure, the commonest objects.
-    /// Their wording may change.
+    /// The other results as lines of text, which describe the world, each measure and the commonest
+    /// objects. Their wording may change.
     pub details: Vec<String>,
     /// Whether this job saved any work that the folder did not have, so that a stop was no waste.
     pub(crate) has_saved_new_work: bool,
-    /// What the user should know.
+    /// Warnings and hints for the user.
     pub notes: Vec<String>,
-    /// The same notes, before their settings were spelled as flags.
+    /// The `notes` as messages, whose settings can still be spelled as flags or as keywords.
     pub(crate) messages: Vec<Message>,
 }
 
@@ -49,13 +49,13 @@ pub struct FinalPopulation {
     pub number: usize,
     /// The condition.
     pub condition: Condition,
-    /// Its runs.
+    /// The number of runs.
     pub runs: u64,
-    /// Those of them that settled.
+    /// The number of runs that settled.
     pub settled: u64,
     /// The mean population.
     pub mean: f64,
-    /// The mean's confidence interval; none for one run.
+    /// The mean's confidence interval, or `None` if there is only one run.
     pub interval: Option<(f64, f64)>,
 }
 
@@ -115,8 +115,9 @@ impl Report {
         report.add_notes(cap_note(experiment, &report.finals));
         if end.runs_waiting > 0 {
             let runs = counted(end.runs_waiting, "finished run");
-            report
-                .add_notes([format!("saved besides, until the runs before them are done: {runs}")]);
+            report.add_notes([format!(
+                "saved, but left out of the tables until the runs before them are done: {runs}"
+            )]);
         }
         if report.finished {
             report.details = Details::read(experiment, folder)?.lines(experiment);
@@ -132,12 +133,13 @@ impl Report {
     }
 }
 
-/// The notes on tables in memory.
+/// The notes of a job in memory, made from its table of conditions.
 pub(super) fn notes_on(work: &Work, conditions: &Table) -> Vec<Message> {
     let finals = FinalPopulation::in_table(&work.experiment, conditions);
     series_note(work, &finals).into_iter().chain(cap_note(&work.experiment, &finals)).collect()
 }
 
+/// Tells the user if the default limit on rows left some runs' series out.
 fn series_note(work: &Work, finals: &[FinalPopulation]) -> Option<Message> {
     let experiment = &work.experiment;
     let most_runs = finals.iter().map(|last| last.runs).max().unwrap_or(0);
@@ -159,7 +161,9 @@ fn cap_note(experiment: &Experiment, finals: &[FinalPopulation]) -> Option<Messa
     let capped = finals.iter().filter(|last| last.runs == experiment.runs && !is_precise(last));
     let capped: Vec<String> = capped.map(|last| last.number.to_string()).collect();
     let remedy = match experiment.stack() {
-        Some(stack) if stack.count == experiment.runs => "it takes more starting worlds".into(),
+        Some(stack) if stack.count == experiment.runs => {
+            "that precision needs more starting worlds".into()
+        }
         _ => message!("raise {} to go on", flag("runs")),
     };
     (!capped.is_empty()).then(|| {

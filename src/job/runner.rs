@@ -1,4 +1,4 @@
-//! The one runner: hands units to the threads, and their results to a sink in order.
+//! Hands units to the threads, and their results to a sink in order.
 //!
 //! ```text
 //!              units                     parts                  in order
@@ -6,9 +6,9 @@
 //! queue 1  ──────────▶ thread ──┴─▶ channel ─────┴─▶ queue 1    (waits)
 //! ```
 //!
-//! Several conditions are open, so that the threads stay busy, but only the first is written. What
-//! comes back early waits in its queue. When that backlog is large, only the run that everything
-//! waits for may start, so memory is bounded however slow that run is.
+//! Several conditions are open, so that the threads stay busy, but only the first is written. Parts
+//! that come back early wait in their queue, and are called the backlog. When the backlog is large,
+//! only the unit that everything waits for may start, so memory is bounded however slow a run is.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -35,22 +35,22 @@ use crate::threads::{self, SetOnDrop};
 /// How often the runner looks for a stop and reports progress.
 const POLL: Duration = Duration::from_millis(50);
 
-/// How a job is watched over.
+/// How the runner is stopped, where it reports progress and saves long runs, and where it starts.
 pub(super) struct Control<'a> {
     pub(super) go_on: GoOn<'a>,
     pub(super) report: &'a mut dyn FnMut(Progress),
-    /// Where long runs are saved, if anywhere, and how often.
+    /// Where long runs are saved midway, and how often. A job without a folder has `None`.
     pub(super) paused: Option<(&'a PausedRuns, Duration)>,
-    /// The condition to start at, and the runs of those before it.
+    /// The condition to start at, and the number of runs in all conditions before it.
     pub(super) start: (usize, u64),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Ending {
     Complete,
-    /// Each condition was ended with the runs that it had.
+    /// The job ended early, and the sink has each condition's runs up to the first unfinished one.
     Stopped,
-    /// The sink gave up on that, and only what it saved is of use.
+    /// The job ended early without complete tables, so only the saved work is of use.
     #[default]
     Abandoned,
 }
@@ -58,9 +58,9 @@ pub(super) enum Ending {
 #[derive(Debug, Default)]
 pub(super) struct JobEnd {
     pub(super) ending: Ending,
-    /// What stopped the job, if not its caller.
+    /// The error that stopped the job. A stop by the caller gives `None`.
     pub(super) failure: Option<Error>,
-    /// Of the runs in the conditions that were ended, those that were simulated now.
+    /// The runs that this job simulated, in the conditions that were ended.
     pub(super) new_runs: u64,
     /// The finished runs that were left out, since an earlier one was not finished.
     pub(super) runs_waiting: u64,
@@ -70,17 +70,22 @@ struct Runner<'a> {
     work: &'a Work,
     sink: &'a mut dyn Sink,
     receiver: mpsc::Receiver<FromWorker>,
-    /// The open conditions, in order, and whether the sink has begun the first.
+    /// The open conditions, in order.
     queues: VecDeque<ConditionQueue>,
+    /// Whether the sink has begun the first open condition.
     has_begun: bool,
+    /// The first condition that has not been opened.
     next_condition: usize,
+    /// The units that are given out and have not ended.
     in_flight: usize,
     has_unsaved_runs: bool,
-    /// Of the conditions that were ended.
+    /// The runs of all the conditions that were ended.
     ended_runs: u64,
     end: JobEnd,
 }
 
+/// Does the work, and gives the results to `sink`. A stop or a failed run is reported in the
+/// [`JobEnd`], and only other errors are returned.
 pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<JobEnd> {
     let Control { go_on, report, paused, start } = control;
     let (sender, receiver) = mpsc::channel();
@@ -108,7 +113,8 @@ pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<
                     catch_unwind(carry_out).unwrap_or_else(|panic| send(FromWorker::Panic(panic)));
                 });
             };
-            // However this ends, even by a panic in a callback, the scope waits for the threads.
+            // The scope waits for the threads, so they must be told to halt however this closure
+            // ends, even by a panic in a callback.
             let _halt = SetOnDrop(&halted);
             runner.work_until_stopped(&spawn, go_on, report)
         })
@@ -135,7 +141,8 @@ impl Runner<'_> {
             let first = &self.queues[0];
             let is_complete = first.is_complete();
             self.end.failure = first.failure().cloned().or_else(|| self.check_memory().err());
-            // Large tables take long enough to make for a stop or a kill to land there.
+            // Large tables take so long to make that a stop or a kill may come meanwhile, so the
+            // runs are saved first.
             if self.sink.is_time_to_save()
                 || (is_complete && rows::count_of_condition(&first.tally) > 16 * ROWS_AT_ONCE)
             {
@@ -153,14 +160,14 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Ends each condition that is left with the runs that it has, after the threads have ended.
+    /// Ends each remaining condition with the runs that it has. The threads must have ended.
     fn end_all(&mut self) -> Result<()> {
         self.receive(Duration::ZERO);
         debug_assert_eq!(self.in_flight, 0);
         let mut ending = Ending::Complete;
         while self.write_first()? {
-            // Only the first round has runs to save. Once conditions end short, no moment is one
-            // to resume from.
+            // Only the first pass of this loop has runs to save. A later save would be wrong, since
+            // a job cannot resume from tables in which a condition was cut short.
             self.save()?;
             if !self.queues[0].is_complete() {
                 ending = Ending::Stopped;
@@ -179,7 +186,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Tells whether there was another condition.
+    /// Opens the next condition. Returns false if there is none.
     fn open_next(&mut self) -> Result<bool> {
         let (work, condition) = (self.work, self.next_condition);
         if condition == work.experiment.conditions().len() {
@@ -195,7 +202,8 @@ impl Runner<'_> {
         Ok(true)
     }
 
-    /// The memory of all that waits for the first condition's next run.
+    /// The memory of the backlog: all parts in the queues, and the tallies of all but the first
+    /// queue.
     fn backlog_bytes(&self) -> f64 {
         let later_sums: usize = self.queues.iter().skip(1).map(|queue| queue.tally_bytes).sum();
         (later_sums + self.queues.iter().map(|queue| queue.backlog_bytes).sum::<usize>()) as f64
@@ -235,7 +243,8 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Gives the sink all that the first condition has ready. Tells whether there is a condition.
+    /// Gives the sink all parts that the first condition has ready. Returns false if no condition
+    /// is left.
     fn write_first(&mut self) -> Result<bool> {
         if self.queues.is_empty() && !self.open_next()? {
             return Ok(false);
@@ -284,10 +293,12 @@ impl Runner<'_> {
         self.sink.end(tally)
     }
 
+    /// Handles all messages from the workers, and waits up to `timeout` for the first.
     fn receive(&mut self, timeout: Duration) {
         let mut next = self.receiver.recv_timeout(timeout).ok();
         while let Some(message) = next {
             let first = self.next_condition - self.queues.len();
+            // A condition that has already ended wraps around to an index that no queue has.
             let index = |condition: usize| condition.wrapping_sub(first);
             match message {
                 FromWorker::Part(part, condition_rows) => {
@@ -314,7 +325,8 @@ impl Runner<'_> {
         let sum = |of: fn(&ConditionQueue) -> u64| self.queues.iter().map(of).sum::<u64>();
         let runs_done = self.ended_runs + sum(ConditionQueue::runs_done);
         let expected = self.ended_runs + sum(ConditionQueue::expected_runs);
-        // The conditions that are not open yet are taken to be like those that were.
+        // The conditions that are not open yet are assumed to need as many runs as the others, on
+        // average.
         let open_share = self.next_condition as f64 / experiment.conditions().len() as f64;
         let under_way =
             self.queues.iter().map(|queue| queue.runs_under_way(experiment.generations()));

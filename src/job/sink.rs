@@ -6,13 +6,13 @@ use crate::measure::Tally;
 use crate::results::Part;
 use crate::table::Rows;
 
-/// What a condition has before any of its runs is simulated.
+/// The runs that a condition already has when the runner opens it.
 pub(super) struct ExistingRuns {
-    /// Of its first runs, whose rows the sink has.
+    /// The tally of the condition's first runs, whose rows the sink takes care of.
     pub(super) tally: Tally,
-    /// How many of those have their series.
+    /// How many of the runs in `tally`, from the first, have their series.
     pub(super) series_runs: u64,
-    /// Later runs, which may be of no use.
+    /// Parts of later runs that an earlier job saved. The queue drops any that do not fit this job.
     pub(super) ahead: Vec<Part>,
 }
 
@@ -22,19 +22,24 @@ impl ExistingRuns {
     }
 }
 
-/// A consistent moment of a job.
+/// All of a job's finished runs at one moment, for the sink to save.
 pub(super) struct SavePoint<'a> {
-    /// Of all that the open condition has appended.
+    /// The tally of all runs that the current condition has appended.
     pub(super) tally: &'a Tally,
-    /// All other finished runs.
+    /// The finished parts that have not been appended yet, of any condition.
     pub(super) ahead: Vec<&'a Part>,
-    /// Whether a run of a condition is among either, or needless.
+    /// Tells whether the run of a `(condition, run)` is finished or no longer needed, so that its
+    /// saved state can be deleted.
     pub(super) is_done: &'a dyn Fn(usize, u64) -> bool,
 }
 
-/// Conditions come in order, each with `begin`, `append` and `end`. `known` is asked ahead of that.
-/// A sink that has waited too long after a stop fails with it, and so abandons the job.
+/// Takes a job's results. The conditions come in order, each with one `begin`, any number of
+/// `append`s and one `end`.
+///
+/// A sink that takes too long after a stop may return `Error::stop()`, which abandons the job.
 pub(super) trait Sink {
+    /// Gives the runs that a condition already has. The runner asks about the conditions in order,
+    /// and may be several conditions ahead of `begin`.
     fn existing_runs(
         &mut self,
         condition: usize,
@@ -42,7 +47,7 @@ pub(super) trait Sink {
         empty: Tally,
     ) -> Result<ExistingRuns>;
 
-    /// Whether any condition that `known` was not asked about may have runs.
+    /// Whether the conditions that `existing_runs` was not yet asked about may have runs.
     fn may_have_more_runs(&self) -> bool {
         false
     }
@@ -51,10 +56,10 @@ pub(super) trait Sink {
         Ok(())
     }
 
-    /// Takes rows of the open condition, among them the series of so many runs.
+    /// Takes rows of the current condition, which include the series of `series_runs` runs.
     fn append(&mut self, rows: Rows, series_runs: u64) -> Result<()>;
 
-    /// A condition without runs has no end.
+    /// Takes the current condition's final tally. A condition without runs gets no such call.
     fn end(&mut self, tally: Tally) -> Result<()>;
 
     fn is_time_to_save(&self) -> bool {
@@ -65,7 +70,7 @@ pub(super) trait Sink {
         Ok(())
     }
 
-    /// The memory that its results take.
+    /// The memory that the sink's results take.
     fn bytes(&self) -> usize {
         0
     }

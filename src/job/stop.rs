@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 #[derive(Debug, Default)]
 pub(super) struct Stop {
-    /// The caller's, which is only read.
+    /// The caller's flag, which the job reads and never sets.
     flag: Arc<AtomicBool>,
+    /// When the job first noticed the stop.
     noticed: OnceLock<Instant>,
 }
 
@@ -29,7 +30,7 @@ impl Stop {
         self.noticed.get().is_none()
     }
 
-    /// Whether the stop has waited for longer than this.
+    /// Whether a stop was noticed more than `age` ago.
     pub(super) fn is_older_than(&self, age: Duration) -> bool {
         !self.go_on() && self.noticed.get().is_some_and(|noticed| noticed.elapsed() > age)
     }

@@ -1,7 +1,8 @@
 //! Jobs whose results go to a folder.
 //!
-//! Resuming, extending, restoring lost files and merging are all the same thing. New tables are
-//! written condition by condition, from the runs that some folder already has, and new ones.
+//! Resuming, extending, restoring lost files and merging all work in the same way. New tables are
+//! written condition by condition, from the runs that some folder already has and from new runs.
+//! The new tables are then published, which moves them into the place of the old ones.
 
 use std::path::Path;
 use std::time::Duration;
@@ -25,21 +26,23 @@ use crate::results::{
 use crate::table::TableName;
 use crate::{disk, machine, threads};
 
-/// After a stop, the charts of a larger summary are drawn only for this long.
+/// After a stop, the charts are given up if reading their tables goes on past this time.
 const CHART_GRACE_PERIOD: Duration = Duration::from_millis(1400);
+/// If `summary.csv` is no larger than this, the charts are drawn even after a stop.
 const QUICK_SUMMARY_BYTES: u64 = 1 << 20;
 
-/// What a folder holds of a job.
+/// How much of a job's results a folder already holds.
 pub(crate) enum FolderStatus {
     Everything,
-    /// So many runs of each condition, which can be built on.
+    /// The number of runs that every condition has and that can be built on, which may be 0.
     Runs(u64),
-    /// Tables without state, which may still turn out to be another experiment's.
+    /// Tables without a `.soupstat` folder, which may still turn out to be another experiment's.
     Unchecked,
 }
 
 impl Job<'_> {
-    /// Runs into a results folder. One that holds the same experiment is resumed or extended.
+    /// Runs the job, and writes its results to a folder. A folder that already holds the same
+    /// experiment is resumed or extended.
     pub fn write_to(self, folder: impl AsRef<Path>) -> Result<Report> {
         let path = folder.as_ref();
         let work = self.work(Destination::Folder)?;
@@ -66,7 +69,8 @@ impl Job<'_> {
         admission::check_before_locking(self, &work, path)?;
         Folder::check_unlocked(path)?;
         if Contents::read(path)?.is_some_and(|contents| contents.manifest.state.moving) {
-            // Only a job with the lock can put these tables in their places, and look at them.
+            // An earlier job ended while it was moving these tables. Only a job with the lock can
+            // finish the move and then check them.
             return Ok(FolderStatus::Runs(0));
         }
         Ok(match admission::admit(self, &mut work, path, &mut Vec::new())? {
@@ -77,16 +81,17 @@ impl Job<'_> {
     }
 }
 
-/// One job's time in a locked folder.
+/// A job that has locked its folder.
 struct FolderJob<'a> {
     job: Job<'a>,
     work: Work,
     folder: Folder,
     notes: Vec<Message>,
-    /// It is `Abandoned` unless new tables were published, or none were needed.
+    /// The ending stays `Abandoned` unless new tables were published, or none were needed.
     end: JobEnd,
+    /// Whether the job saved any new work.
     has_saved: bool,
-    /// The runs in tables that have no manifest to tell.
+    /// The runs in tables that have no manifest to count them.
     unchecked_runs: u64,
 }
 
@@ -122,7 +127,8 @@ impl FolderJob<'_> {
         }
     }
 
-    /// Gives tables their state back, if computing them again gives the same.
+    /// Computes the tables of a folder without state again. If they come out the same, the folder
+    /// gets its state back and the job goes on as usual.
     fn recheck(
         &mut self,
         mut manifest: Manifest,
@@ -130,7 +136,7 @@ impl FolderJob<'_> {
         checkpoints: Vec<Checkpoint>,
     ) -> Result<()> {
         self.notes.push(message!(
-            "{} has no .soupstat, so its tables can only be checked by computing them again",
+            "{} has no .soupstat folder with the checksums, so its tables can only be checked by computing them again",
             self.folder.path.display()
         ));
         self.unchecked_runs = tables.runs.iter().sum();
@@ -157,7 +163,8 @@ impl FolderJob<'_> {
         Ok(())
     }
 
-    /// Writes new tables, and puts them in the place of the `intact` ones unless a stop left them shorter.
+    /// Writes new tables and publishes them, unless a stop left them shorter than the `intact`
+    /// ones.
     fn complete(
         &mut self,
         state: State,
@@ -205,6 +212,8 @@ impl FolderJob<'_> {
         Ok(())
     }
 
+    /// Writes tables in the work folder. A checkpoint with the same goal is continued in place, and
+    /// any other checkpoint becomes one more source of runs.
     fn compute(
         &mut self,
         work: &Work,
@@ -248,7 +257,7 @@ impl FolderJob<'_> {
         Ok((sink.writer, end))
     }
 
-    /// Charts of older tables would mislead.
+    /// Removes soupstat's own charts, which would not match the new tables.
     fn remove_charts(&self) -> Result<()> {
         for file in plot::all_standard_files(&self.folder.path) {
             if !disk::is_foreign(&file)? {

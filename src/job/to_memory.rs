@@ -14,12 +14,12 @@ use crate::results::{Details, EarlierRuns, Results, Source};
 use crate::table::{Rows, TableName, TypedRows};
 
 impl Job<'_> {
-    /// Runs in memory, and gives all tables. After a stop they hold the runs that were done, and
-    /// [`Results::is_finished`] tells.
+    /// Runs the job in memory, and gives all its tables. After a stop, the tables hold the runs
+    /// that were done, and [`Results::is_finished`] is false.
     pub fn run(mut self) -> Result<Results> {
         if self.shards.is_some() {
             refuse!(
-                "a merge copies its shards' tables, so it needs a folder; write it to one, and load that"
+                "a merge copies its shards' tables, so it needs a folder; write the merge to a folder, and then load that folder"
             );
         }
         let work = self.work(Destination::Tables)?;
@@ -37,8 +37,8 @@ impl Job<'_> {
         Ok(Results::new(work.experiment, finished, rows, notes, details))
     }
 
-    /// Runs in memory, and gives a summary of each condition, which takes no room for each run.
-    /// After a stop, those that have no runs yet are left out.
+    /// Runs the job in memory, and gives a summary of each condition without keeping any rows.
+    /// After a stop, the conditions that have no runs yet are left out.
     pub fn summarise(mut self) -> Result<Vec<Summary>> {
         let work = self.work(Destination::Summaries)?;
         let sources = self.shards.as_ref().map(|shards| shards.sources(&work.experiment));
@@ -48,7 +48,7 @@ impl Job<'_> {
         Ok(sink.summaries)
     }
 
-    /// Tells whether all runs are done.
+    /// Runs the job into `sink`. Returns whether all runs were done.
     fn run_into(&mut self, work: &Work, sink: &mut dyn Sink) -> Result<bool> {
         let stop = self.stop.clone();
         let report = &mut |progress| self.report(progress);
@@ -95,7 +95,7 @@ impl Sink for TableSink<'_> {
 }
 
 struct SummarySink {
-    /// The shards of a merge.
+    /// The shards, if the job is a merge.
     sources: Vec<Source>,
     summaries: Vec<Summary>,
     bytes: usize,

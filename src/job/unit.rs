@@ -1,4 +1,5 @@
-//! The one unit of work: a range of one condition's runs, and what comes back from it.
+//! A unit, which is a range of one condition's runs for one thread, and the messages that its
+//! worker sends back.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,11 +15,12 @@ pub(super) struct Unit {
     pub(super) plan: Arc<Plan>,
     pub(super) condition: usize,
     pub(super) runs: Range<u64>,
-    /// How long it is meant to take.
+    /// How long the unit is meant to take.
     pub(super) seconds: f64,
-    /// If not, the runs were tallied before and only their series are wanted.
+    /// Whether the runs go into the tally. If false, they were tallied before and are simulated
+    /// again only for their series.
     pub(super) is_counted: bool,
-    /// Whether these are all the runs that the condition has.
+    /// Whether the unit counts all the runs that this job has of the condition.
     pub(super) is_whole: bool,
     pub(super) status: Arc<UnitStatus>,
 }
@@ -26,26 +28,29 @@ pub(super) struct Unit {
 /// What the runner and a unit in flight tell each other.
 #[derive(Default)]
 pub(super) struct UnitStatus {
-    /// Its runs are no longer wanted.
+    /// Set by the runner when the unit's runs are no longer wanted.
     pub(super) cancelled: AtomicBool,
-    /// Generations stepped since it last sent any runs.
+    /// The generations that the worker has stepped since it last sent a part.
     pub(super) steps: AtomicU64,
 }
 
-/// A unit sends any number of parts, and then its end.
+/// A worker's message to the runner. Each unit gives any number of parts, and then one `End` or
+/// `Panic`.
 pub(super) enum FromWorker {
-    /// If the part is the whole condition, it may come with the rows of the condition's tables.
+    /// Finished runs. A part that covers the whole condition may come with the rows of the tables
+    /// that are made from its sums.
     Part(Box<Part>, Option<Rows>),
     End(UnitEnd),
     Panic(Box<dyn std::any::Any + Send>),
 }
 
+/// A worker's last message about a unit.
 pub(super) struct UnitEnd {
     pub(super) condition: usize,
     pub(super) first_run: u64,
-    /// The runs that it had no time to start.
+    /// The unit's runs that were not started, which go back into the queue.
     pub(super) left: Range<u64>,
     pub(super) runs_per_second: f64,
-    /// What ended it early, other than a stop, and its first run that is not finished.
+    /// The first unfinished run and the error, if an error other than a stop ended the unit.
     pub(super) failure: Option<(u64, Error)>,
 }

@@ -1,4 +1,4 @@
-//! What a job has settled on before its first run.
+//! Everything that a job decides before its first run.
 
 use std::ops::Range;
 
@@ -11,6 +11,7 @@ use crate::measure::Tally;
 use crate::results::{Goal, Unchecked};
 use crate::table::RowForm;
 
+/// A job's checked options, the runs that it must do, and its memory budget. All threads read it.
 #[derive(Clone, Debug)]
 pub(super) struct Work {
     pub(super) experiment: Experiment,
@@ -18,10 +19,12 @@ pub(super) struct Work {
     pub(super) engine: Engine,
     pub(super) threads: usize,
     pub(super) row_form: RowForm,
-    /// The runs below this number give their series.
+    /// The runs below this number give their series, unless `fixed_series` is set.
     pub(super) series_runs: u64,
-    /// The runs of each condition and how many give their series, if they are not the experiment's.
+    /// The number of runs in each condition, if it overrides the experiment's. See
+    /// [`Work::repeating`].
     fixed_runs: Option<Vec<u64>>,
+    /// The number of runs with a series in each condition, if it overrides `series_runs`.
     fixed_series: Option<Vec<u64>>,
     pub(super) amount: Amount,
     pub(super) budget: Budget,
@@ -60,13 +63,13 @@ impl Work {
         })
     }
 
-    /// The work that would give just these tables.
+    /// The work that computes exactly the runs and series in `tables`, so that they can be checked.
     pub(super) fn repeating(&self, tables: &Unchecked) -> Self {
         let (fixed_runs, fixed_series) = (Some(tables.runs.clone()), tables.series_runs.clone());
         Self { fixed_runs, fixed_series, ..self.clone() }
     }
 
-    /// The runs of a condition below this number give their series.
+    /// The end of the range of a condition's runs that give their series.
     pub(super) fn series_end(&self, condition: usize) -> u64 {
         match &self.fixed_series {
             Some(series) => self.share(condition).start + series[condition],
@@ -74,7 +77,8 @@ impl Work {
         }
     }
 
-    /// The runs of a condition that fall to this job; with a precision, the most.
+    /// The runs of a condition that fall to this job. With a precision, the job may stop before
+    /// their end.
     pub(super) fn share(&self, condition: usize) -> Range<u64> {
         let share = Shard::share(self.shard, condition, self.experiment.runs);
         self.fixed_runs
@@ -91,11 +95,12 @@ impl Work {
         self.row_form != RowForm::Dropped
     }
 
+    /// An empty tally for a condition.
     pub(super) fn tally(&self, condition: usize) -> Tally {
         self.experiment.tally_on(self.engine, condition)
     }
 
-    /// Runs that are not counted are only wanted for their series.
+    /// The engine's plan for a condition. Runs that are not counted need only their series.
     pub(super) fn plan(&self, condition: usize, is_counted: bool) -> Result<Plan> {
         let mut needs = self.tally(condition).needs();
         if !is_counted {

@@ -1,7 +1,8 @@
 //! Carries out one unit on one thread.
 //!
-//! A unit's size is a guess, and a run may take any time. So the worker starts no run once it is
-//! well over its time, sends the finished ones at least every second, and saves long ones midway.
+//! A unit's size is a guess, and a run may take any time. So the worker starts no more runs once
+//! the unit is well over its time, sends the finished runs about every second, and saves long runs
+//! midway.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,31 +20,36 @@ use crate::results::rows::{self, ROWS_AT_ONCE, RunRows};
 use crate::results::{Part, PausedRuns};
 use crate::table::{RowFile, Rows, TableName};
 
-/// A unit starts runs for so many times as long as it was meant to take.
+/// A unit starts no more runs once it has taken this multiple of its planned time.
 const OVERTIME: f64 = 2.5;
 const MAX_SENDING_INTERVAL: Duration = Duration::from_secs(1);
-/// A younger run is not worth saving.
+/// A stop does not save a run that is younger than this, unless the checkpoint interval is shorter.
 const YOUNG_RUN: Duration = Duration::from_secs(1);
-/// Runs that wait behind a slow one are sent when their series have so many values. Each gap
-/// among them then costs a part, so the runs that overtake one in slices should fit.
+/// Runs that wait behind a slow run are sent once their series hold this many values. Each gap
+/// among them then costs a separate part, so the limit leaves room for the runs that overtake one
+/// run in slices.
 const WAITING_VALUES: usize = 1 << 21;
-/// The values of this many runs still fit in the fastest cache when they become rows.
+/// Rows of `runs.csv` are made this many at a time, while their values are still in the fastest
+/// cache.
 const RUN_ROWS_AT_ONCE: usize = 256;
+/// A stop does not wait to save a world with more cells than this.
 const LARGE_CELLS: u64 = 1 << 28;
+/// A stop does not wait to save a run whose series hold more values than this.
 const LARGE_SERIES: usize = 1 << 22;
 const MIN_SAVING_INTERVAL: Duration = Duration::from_millis(50);
-/// The work between two saves takes at least so many times as long as a save.
+/// The work between two saves takes at least this many times as long as a save.
 pub(super) const WORK_PER_SAVE: u32 = 25;
 
 /// What all workers of a job share.
 pub(super) struct WorkerContext<'a> {
     pub(super) work: &'a Work,
     pub(super) go_on: GoOn<'a>,
-    /// Where long runs are saved, if anywhere, and how often.
+    /// Where long runs are saved midway, and how often. A job without a folder has `None`.
     pub(super) paused: Option<(&'a PausedRuns, Duration)>,
 }
 
-/// Tells the time since its start, but reads the system's clock only about every millisecond.
+/// Tells the time since `start`. Reading the system's clock is slow, so while ticks come quickly,
+/// it is read on only one tick in `stride`.
 struct Clock {
     start: Instant,
     elapsed: Duration,
@@ -65,10 +71,11 @@ impl Clock {
     }
 }
 
+/// Whether the engine is carrying out an order to save.
 #[derive(Clone, Copy, PartialEq)]
 enum Saving {
     Not,
-    /// Since this time, and with `true` for the last time before a stop.
+    /// The time of the order, and whether this is the last save before a stop.
     Since(Duration, bool),
 }
 
@@ -78,20 +85,24 @@ struct Worker<'a> {
     send: &'a dyn Fn(FromWorker),
     clock: Clock,
     next_run: u64,
-    /// In rising order.
+    /// The runs that are started and not finished, in rising order.
     under_way: VecDeque<u64>,
-    /// The runs that finished in order.
+    /// The consecutive finished runs that will be sent next.
     part: Part,
-    /// How many of the part's runs are not yet in its rows, and what their rows will be made of.
+    /// How many of the part's runs are not yet in its rows. Their values wait in `run_rows` and
+    /// `unwritten_series`.
     unwritten_runs: usize,
     run_rows: RunRows,
     unwritten_series: Vec<FinishedRun>,
-    /// Finished runs that do not follow the part.
+    /// Finished runs that cannot join `part` yet, since they do not directly follow it.
     waiting: BTreeMap<u64, Box<FinishedRun>>,
-    /// Of the run under way: its first avalanches, if they lie in the folder, and the others.
+    /// The first avalanches of the run under way, if they were written to a file in the folder.
     avalanche_file: Option<RowFile>,
+    /// The avalanches of the run under way that are not in `avalanche_file`.
     avalanches: Rows,
     scratch: Scratch,
+    /// The time after which no more runs are started. Like `send_at` and `save_at`, it counts from
+    /// the start of the unit.
     start_until: Duration,
     sending_interval: Duration,
     send_at: Duration,
@@ -99,6 +110,7 @@ struct Worker<'a> {
     saving: Saving,
 }
 
+/// Simulates a unit's runs, and sends their parts and then the unit's end.
 pub(super) fn carry_out(context: &WorkerContext, unit: &Unit, send: &dyn Fn(FromWorker)) {
     let empty = context.work.tally(unit.condition);
     let saving_interval =
@@ -148,13 +160,15 @@ impl Worker<'_> {
         self.unit.status.cancelled.load(Relaxed)
     }
 
-    /// Whether a run is so large that a stop should not wait for it, since it is saved regularly.
+    /// Whether a run is so large that a stop should not wait to save it. Its last regular save
+    /// serves instead.
     fn is_large(&self) -> bool {
         let Plan { setup, timeline, needs, .. } = &*self.unit.plan;
         setup.condition.size.cells() > LARGE_CELLS
             || timeline.len() * needs.series.len() > LARGE_SERIES
     }
 
+    /// Adds the run that directly follows the part.
     fn add(&mut self, mut run: FinishedRun) -> Result<()> {
         debug_assert_eq!(run.number, self.part.runs.end);
         if self.unit.is_counted {
@@ -195,7 +209,7 @@ impl Worker<'_> {
         self.unwritten_series.clear();
     }
 
-    /// Sends the part, and starts another at a run.
+    /// Sends the part unless it is empty, and starts a new one at the run `next_start`.
     fn send_part(&mut self, next_start: u64) -> Result<()> {
         if self.part.runs.is_empty() {
             self.part.runs = next_start..next_start;
@@ -206,7 +220,8 @@ impl Worker<'_> {
         let work = self.context.work;
         let next = Part::starting_at(*condition, next_start, work.tally(*condition), work.row_form);
         let part = std::mem::replace(&mut self.part, next);
-        // In a sweep of quick conditions, their own tables are most of the work.
+        // In a sweep of quick conditions, the tables that are made from the sums are most of the
+        // work. Making them here spreads that work over the threads.
         let mut condition_rows = None;
         if work.keeps_rows()
             && *is_whole
@@ -237,6 +252,8 @@ impl Worker<'_> {
         self.send_part(furthest).and(added)
     }
 
+    /// Tells the engine to save the runs under way. The last save before a stop is skipped if there
+    /// is no folder, or if the runs are too young or too large.
     fn order_saving(&mut self, is_last: bool) -> Result<Order> {
         let Some((_, interval)) = self.context.paused else { return Err(Error::stop()) };
         self.saving = Saving::Since(self.clock.start.elapsed(), is_last);
@@ -294,12 +311,13 @@ impl Supervisor for Worker<'_> {
     }
 
     fn finish(&mut self, run: FinishedRun) -> Result<()> {
-        // The run is nearly always among the oldest.
+        // The run is nearly always among the oldest, so this search is short.
         let place = self.under_way.iter().position(|&number| number == run.number);
         self.under_way.remove(place.expect("it was started"));
         if run.number != self.part.runs.end {
             self.waiting.insert(run.number, Box::new(run));
-            // Eight series take the room of a part's sums.
+            // At least eight runs may wait, since a part's sums take about as much room as eight
+            // series.
             let is_full =
                 self.waiting.len() > (WAITING_VALUES / self.unit.plan.timeline.len()).max(8);
             return if is_full { self.send_finished() } else { Ok(()) };
@@ -316,7 +334,8 @@ impl Supervisor for Worker<'_> {
         let condition = self.unit.condition;
         let rows = rows::avalanches(condition, run, first, some);
         if first == 0 {
-            // The run may have started again, in spite of what was saved of it.
+            // The run may have started from the beginning in spite of its saved state, and the
+            // saved rows are then stale.
             self.avalanche_file = None;
         }
         match self.context.paused {

@@ -27,7 +27,7 @@ impl Values {
         }
     }
 
-    /// No values, of the same type.
+    /// An empty list of the same type.
     pub(super) fn emptied(&self) -> Self {
         match self {
             Self::Whole(_) => Self::Whole(Vec::new()),
@@ -69,7 +69,7 @@ impl Column {
         &self.values
     }
 
-    /// The value in a row as a number; none if it is undefined, text, or past the end.
+    /// The value in a row as a number, or `None` if it is undefined, text, or past the end.
     pub fn number(&self, row: usize) -> Option<f64> {
         match &self.values {
             Values::Whole(values) => Some(*values.get(row)? as f64),
@@ -98,7 +98,7 @@ impl Column {
         Self::new(name, Values::OptionalWhole(values.collect()))
     }
 
-    /// Statistics, which a CSV has to ten significant digits.
+    /// A column of statistics, which are written to ten significant digits.
     pub(crate) fn real(
         name: impl Into<Cow<'static, str>>,
         values: impl IntoIterator<Item = impl Into<Option<f64>>>,
@@ -106,7 +106,7 @@ impl Column {
         Self::new(name, Values::Real(values.into_iter().map(Into::into).collect()))
     }
 
-    /// Real numbers that a CSV has with all their digits.
+    /// A column of real numbers that are written with all their digits.
     pub(crate) fn exact(name: &'static str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
         Self { is_exact: true, ..Self::real(name, values) }
     }
@@ -133,7 +133,7 @@ impl Table {
         table
     }
 
-    /// The same columns, without rows.
+    /// A table with these columns and no rows.
     pub(crate) fn emptied(columns: &[Column]) -> Self {
         let empty = |column: &Column| Column {
             name: column.name.clone(),

@@ -1,19 +1,19 @@
 //! The names of tables.
 
-/// The stem of a table's file.
+/// A table's name, which is its file's name without `.csv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TableName(pub(crate) &'static str);
 
 impl TableName {
-    /// A row for each run and recorded generation.
+    /// The table with a row for each run and recorded generation.
     pub(crate) const POPULATIONS: Self = Self("populations");
-    /// A row for each run.
+    /// The table with a row for each run.
     pub(crate) const RUNS: Self = Self("runs");
-    /// A row for each condition and recorded generation.
+    /// The table with a row for each condition and recorded generation.
     pub(crate) const SUMMARY: Self = Self("summary");
-    /// A row for each condition.
+    /// The table with a row for each condition.
     pub(crate) const CONDITIONS: Self = Self("conditions");
-    /// A row for each avalanche, if there are any.
+    /// The table with a row for each avalanche, if avalanches are measured.
     pub(crate) const AVALANCHES: Self = Self("avalanches");
 
     /// The tables whose rows come from single runs. All others are made from the sums.

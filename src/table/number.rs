@@ -2,7 +2,7 @@
 
 const DIGITS: i32 = 10;
 
-/// The exact powers of ten.
+/// The powers of ten that an `f64` holds exactly.
 const POWERS: [f64; 23] = {
     let (mut powers, mut i) = ([1.0; 23], 1);
     while i < 23 {
@@ -12,9 +12,11 @@ const POWERS: [f64; 23] = {
     powers
 };
 
-/// A positive number as ten digits, and how many of them lie after the point.
+/// Rounds a positive number to ten significant digits. Returns `(digits, places)`, which stands for
+/// `digits / 10^places`.
 fn round(value: f64) -> (u64, i32) {
-    // One multiplication decides all but near ties, which the standard library settles exactly.
+    // One multiplication is accurate enough unless the value is close to a tie. The standard
+    // library rounds those values exactly.
     if let Some(places) =
         POWERS.iter().position(|power| value * power >= 1e9).filter(|_| value < 1e10)
     {

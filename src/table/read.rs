@@ -16,7 +16,8 @@ pub(crate) struct CsvReader {
 }
 
 impl CsvReader {
-    /// Columns get the types that they have in `known`, and any other is text.
+    /// Opens a CSV and reads its header. A column has the type of the column of that name in
+    /// `known`, or else is text.
     pub(crate) fn open(path: &Path, known: &Table) -> Result<Self> {
         let mut reader = csv::Reader::from_reader(File::open(path).trying_to("read", path)?);
         let names = reader.headers().map_err(|cause| unreadable(path, cause))?;
@@ -28,7 +29,7 @@ impl CsvReader {
         Ok(Self { path: path.into(), reader, header })
     }
 
-    /// The next rows, which are none at the end of the file.
+    /// Reads up to `most` further rows. The table is empty at the end of the file.
     pub(crate) fn read(&mut self, most: usize) -> Result<Table> {
         let mut table = self.header.clone();
         let mut record = csv::StringRecord::new();
@@ -48,6 +49,7 @@ impl CsvReader {
     }
 }
 
+/// Adds a field to a column. Returns `None` if the field is not of the column's type.
 fn push(values: &mut Values, field: &str) -> Option<()> {
     match values {
         Values::Whole(values) => values.push(field.parse().ok()?),

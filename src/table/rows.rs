@@ -18,7 +18,7 @@ pub(crate) enum RowForm {
     Dropped,
 }
 
-/// Some rows of any of an experiment's tables. All rows of one job have the same form.
+/// Rows for one or more of an experiment's tables. All rows of one job have the same form.
 #[derive(Debug)]
 pub(crate) enum Rows {
     Csv(CsvRows),
@@ -49,7 +49,7 @@ impl Rows {
         own.0.entry(name).or_default().push(CsvLines::InFile(file));
     }
 
-    /// Adds rows that come after these.
+    /// Adds the rows of `later` at the end of each table.
     pub(crate) fn append(&mut self, later: Self) {
         match (self, later) {
             (Self::Csv(own), Self::Csv(later)) => own.append(later),
@@ -75,11 +75,12 @@ impl Rows {
     }
 }
 
-/// Lines of CSV that are too many for memory. They lie in a file beside the runs that are saved midway.
+/// Lines of CSV that are too many for memory, and so lie in a file beside the runs that are saved
+/// midway.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct RowFile {
     pub(crate) name: String,
-    /// Of its first bytes, which are the ones that count.
+    /// The length and checksum of the lines. Any further bytes in the file are ignored.
     pub(crate) checksum: Checksum,
 }
 
@@ -90,7 +91,7 @@ pub(crate) enum CsvLines {
     InFile(RowFile),
 }
 
-/// As CSV, without headers.
+/// The rows of each table as CSV, without a header.
 #[derive(Debug, Default)]
 pub(crate) struct CsvRows(pub(crate) BTreeMap<TableName, Vec<CsvLines>>);
 
@@ -128,7 +129,7 @@ impl CsvRows {
     }
 }
 
-/// As columns.
+/// The rows of each table as typed columns.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TypedRows(pub(crate) BTreeMap<TableName, Table>);
 

@@ -3,7 +3,7 @@
 use super::column::{Column, Table, Values};
 use super::number::write_statistic;
 
-/// The first line, with its end.
+/// The line of column names, with its newline.
 pub(crate) fn header_line(table: &Table) -> String {
     Vec::from_iter(table.columns.iter().map(Column::name)).join(",") + "\n"
 }
@@ -33,7 +33,8 @@ pub(crate) fn write_rows(table: &Table, text: &mut Vec<u8>) {
     }
 }
 
-/// Most of a table is short numbers, for which a copy of fixed length is much the quickest.
+/// Writes a whole number. Most numbers in a table have at most four digits, and for them it is much
+/// quicker to copy four bytes and then cut off the surplus.
 #[inline]
 fn write_whole(text: &mut Vec<u8>, value: u64) {
     if value >= 10_000 {
