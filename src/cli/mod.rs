@@ -7,10 +7,12 @@ mod merge;
 mod one_heap;
 mod options;
 mod plot;
+mod plot_flags;
 mod program;
 mod progress;
 mod run;
 mod settings;
+mod short_help;
 mod show;
 mod signals;
 mod slurm;
@@ -21,6 +23,7 @@ mod which_world;
 
 use std::ffi::OsString;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::console::{Failure, Outcome, print};
@@ -83,6 +86,9 @@ pub(crate) fn run_as(program: &Program, args: &[OsString]) -> u8 {
     one_heap::restart_if_limited(program, args);
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
+        Err(error) if error.kind() == ErrorKind::DisplayHelp && short_help::is_wanted(args) => {
+            return print(short_help::TEXT).map_or_else(Failure::report, |()| 0);
+        }
         Err(error) => match unknown_flag::message(&error, &Cli::command(), args) {
             Some(message) => return Failure::Input(message).report(),
             None => {

@@ -32,7 +32,7 @@ pub(crate) struct JobFlags {
     /// Print only notes and errors
     #[arg(long, short)]
     pub(crate) quiet: bool,
-    /// Replace a folder's other experiment, or its surplus of runs
+    /// Overwrite a folder that holds another experiment, or more runs than are asked for
     #[arg(long)]
     pub(crate) force: bool,
     /// For `submit`'s script: exit with 75 after a stop, if new work was saved

@@ -41,13 +41,13 @@ pub(crate) struct Options {
     /// The results folder [default: under results/, named after the experiment]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// auto, avx512, avx2, neon or portable
+    /// The vector instructions to use: auto, avx512, avx2, neon or portable
     #[arg(long, default_value = "auto")]
     engine: Engine,
-    /// Do only part I of N, for `soupstat merge` to join
+    /// Do only shard I of N, for `soupstat merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// How often the work is saved [default: 5]
+    /// The seconds between two saves of the work [default: 5]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     checkpoint: Option<Duration>,
     /// List the conditions, estimate time and disk, and write nothing

@@ -79,7 +79,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "runs",
         placeholder: Some("N"),
-        help: "Runs per condition, or with --precision the most [default: 20]",
+        help: "The runs of each condition. With --precision, the most runs [default: 20]",
         group: Group::Amount,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(whole(text, 1..=limits::RUNS)?, |given| &mut given.runs)),
@@ -88,7 +88,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "generations",
         placeholder: Some("N"),
-        help: "Generations, counting generation 0 [default: 2001]",
+        help: "The generations of a run, counting generation 0 [default: 2001]",
         group: Group::Record,
         form: ValueForm::Plain,
         read: |text, _| {
@@ -99,7 +99,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "seed",
         placeholder: Some("SEED"),
-        help: "A 64-bit number, or random [default: 1]",
+        help: "The seed of all random draws: a 64-bit number, or random [default: 1]",
         group: Group::World,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(unless(&["random"], text, seed)?, |given| &mut given.seed)),
@@ -117,7 +117,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "boundary",
         placeholder: Some("BOUNDARY"),
-        help: "dead, torus or plane [default: dead; plane for a pattern with no size]",
+        help: "What lies past the edges: dead, torus or plane [default: dead; plane for a pattern with no size]",
         group: Group::World,
         form: ValueForm::Plain,
         read: |text, _| {
@@ -128,7 +128,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "size",
         placeholder: Some("WxH"),
-        help: "The world, or on the plane the soup [default: 100x100]",
+        help: "The size of the world, or on the plane of the soup [default: 100x100]",
         group: Group::World,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(numbers::sizes(text)?, |given| &mut given.sizes)),
@@ -137,7 +137,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "soup",
         placeholder: Some("WxH"),
-        help: "A soup that is smaller than the world",
+        help: "The size of the random start (the soup), if it is smaller than the world",
         group: Group::World,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(list(text, numbers::sizes)?, |given| &mut given.soups)),
@@ -227,7 +227,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "every",
         placeholder: Some("K"),
-        help: "Record every Kth generation, or with log:K so many in each power of ten [default: 1]",
+        help: "Record every Kth generation, or with log:K, K generations in each power of ten [default: 1]",
         group: Group::Record,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(every(text)?, |given| &mut given.every)),
@@ -249,7 +249,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "confidence",
         placeholder: Some("P"),
-        help: "The level of all intervals [default: 0.95]",
+        help: "The level of all confidence intervals [default: 0.95]",
         group: Group::Record,
         form: ValueForm::Real,
         read: |text, _| Ok(assign(numbers::confidence(text)?, |given| &mut given.confidence)),
@@ -258,7 +258,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "interval",
         placeholder: Some("KIND"),
-        help: "t (Student) or z (normal) [default: t]",
+        help: "The kind of confidence interval: t (Student) or z (normal) [default: t]",
         group: Group::Record,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(text.parse()?, |given| &mut given.interval)),
@@ -267,7 +267,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "precision",
         placeholder: Some("CELLS"),
-        help: "Run each condition until its final mean is known to within so many cells",
+        help: "Add runs until each condition's final mean population is known to within ±CELLS",
         group: Group::Record,
         form: ValueForm::Real,
         read: |text, _| {
@@ -324,7 +324,7 @@ pub(crate) static SETTINGS: [Setting; 24] = [
     Setting {
         key: "avalanches",
         placeholder: Some("N"),
-        help: "Flip a cell of each settled world so many times in turn, and time what follows. --generations then defaults to 100001, and --every to log",
+        help: "Flip N cells of each settled world, one after the other, and time how long each flip takes to settle. --generations then defaults to 100001, and --every to log",
         group: Group::Record,
         form: ValueForm::Plain,
         read: |text, _| {

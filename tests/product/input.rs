@@ -134,6 +134,19 @@ fn a_setting_that_may_mean_something_else_gets_a_note() {
 }
 
 #[test]
+fn the_short_help_fits_a_screen_and_the_long_one_has_all_that_it_names() {
+    let scratch = Scratch::new();
+    let (short, long) = (scratch.run("-h"), scratch.run("--help"));
+    assert!(short.lines().count() <= 36 && short.lines().all(|line| line.chars().count() <= 80));
+    assert_eq!(scratch.run("run -h"), short);
+    let flags = Vec::from_iter(short.split_whitespace().filter(|word| word.starts_with("--")));
+    assert!(flags.contains(&"--runs") && !flags.contains(&"--shard") && long.contains("--shard"));
+    for flag in flags {
+        assert!(long.contains(flag.trim_end_matches('`')), "{flag}");
+    }
+}
+
+#[test]
 fn help_version_and_completions_are_there() {
     let scratch = Scratch::new();
     assert!(scratch.run("--help").contains("Examples:"));

@@ -176,7 +176,7 @@ pub enum Engine {
     /// The fastest engine that this CPU supports.
     #[default]
     Auto,
-    /// x86-64 with AVX-512F and VPOPCNTDQ.
+    /// x86-64 with AVX-512 (F, DQ, VL and VPOPCNTDQ), as in Ice Lake, Zen 4 and later.
     Avx512,
     /// x86-64 with AVX2.
     Avx2,
