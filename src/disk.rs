@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
+use soupstat_base::sort::sort_by;
 use soupstat_base::words::SIGNATURE;
 
 /// Reads up to the first 512 bytes of a file, or returns `None` if the file does not exist.
@@ -67,7 +68,7 @@ pub(crate) fn remove(path: &Path) -> Result<()> {
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
+    sort_by(&mut paths, Ord::cmp);
     paths
 }
 

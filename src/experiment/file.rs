@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::message;
+use soupstat_base::sort::sort_by_key;
 use soupstat_base::words::{SIGNATURE, excerpt};
 use toml::de::{DeTable, DeValue};
 
@@ -148,7 +149,7 @@ impl ExperimentBuilder {
         let mut lines: Vec<_> = table.iter().collect();
         // `cells` and `stack` come first, so that `pattern` and `worlds` are then not read as
         // files.
-        lines.sort_by_key(|(key, _)| (!is_content(key.get_ref()), key.span().start));
+        sort_by_key(&mut lines, |(key, _)| (!is_content(key.get_ref()), key.span().start));
 
         let mut builder = Self::default();
         for (key, value) in lines {

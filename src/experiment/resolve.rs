@@ -4,6 +4,7 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::message::{flag, message};
+use soupstat_base::sort::sort_by;
 use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::{Boundary, Condition, Every, Grid, Timeline};
 use soupstat_stats::{Confidence, Interval};
@@ -86,8 +87,8 @@ fn selection(given: &Given, last: u32) -> Result<Selection> {
     }
     let mut named = given.measures.clone().unwrap_or_default();
     let mut quantiles = given.quantiles.clone().unwrap_or_default();
-    named.sort();
-    quantiles.sort();
+    sort_by(&mut named, Ord::cmp);
+    sort_by(&mut quantiles, Ord::cmp);
     Ok(Selection {
         named,
         quantiles: quantiles.into(),

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_base::sort::sort_by_key;
 use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
 use soupstat_engine::{FinishedRun, Needs};
 use soupstat_stats::{Estimate, Sums};
@@ -94,7 +95,7 @@ impl CensusSums {
         let objects = self.0.iter().filter(|(code, _)| is_object(code));
         let all: u128 = objects.map(|(_, kind)| kind.counts.values).sum();
         let mut kinds = Vec::from_iter(&self.0);
-        kinds.sort_by_key(|(_, kind)| Reverse(kind.counts.values));
+        sort_by_key(&mut kinds, |(_, kind)| Reverse(kind.counts.values));
         let summarise = |&(code, kind): &(&String, &KindSums)| ObjectSummary {
             apgcode: code.clone(),
             name: census::name(code, estimator.context.condition.rule),
@@ -112,7 +113,9 @@ impl CensusSums {
     pub(super) fn rarest(&self, most: usize, estimator: &Estimator) -> Vec<ObjectSummary> {
         let mut kinds = self.kinds(0..self.0.len(), estimator);
         kinds.retain(|kind| kind.share.is_some());
-        kinds.sort_by_key(|kind| (kind.count, kind.apgcode.starts_with("xs"), Reverse(kind.cells)));
+        sort_by_key(&mut kinds, |kind| {
+            (kind.count, kind.apgcode.starts_with("xs"), Reverse(kind.cells))
+        });
         kinds.truncate(most);
         kinds
     }

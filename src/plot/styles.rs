@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use soupstat_base::sort::sort_by_key;
 use soupstat_base::words::grouped;
 use soupstat_chart::{
     Axis, Body, Colour, Curve, DISTINCT, Dash, Key, LegendEntry, MUTED, Mark, Panel, Sample, Scale,
@@ -138,7 +139,7 @@ impl Styles {
         let count = |setting: &SweptSetting| examples(*setting, conditions).len();
 
         // The setting with the most values gets the colours.
-        settings.sort_by_cached_key(count);
+        sort_by_key(&mut settings, count);
         let colours = Combinations::all(Vec::from_iter(settings.pop()), conditions);
         let has_few_colours = colours.len() <= DISTINCT.len();
         let wants_dashes =

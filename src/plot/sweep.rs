@@ -2,6 +2,7 @@
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
+use soupstat_base::sort::sort_by;
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{
     Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Scale,
@@ -123,7 +124,7 @@ impl<'a> Places<'a> {
         let mut examples = styles::examples(setting, &view.conditions);
         let mut by_index = vec![0; examples.last().map_or(0, |&last| setting.index(last) + 1)];
         if setting.is_numeric {
-            examples.sort_by(|&a, &b| setting.number(a).total_cmp(&setting.number(b)));
+            sort_by(&mut examples, |&a, &b| setting.number(a).total_cmp(&setting.number(b)));
         }
         for (place, &condition) in examples.iter().enumerate() {
             by_index[setting.index(condition)] = place;
@@ -287,7 +288,7 @@ fn samples(
         };
         samples.push(Sample { x, ..estimate.samples[row] });
     }
-    samples.sort_by(|a, b| a.x.total_cmp(&b.x));
+    samples.sort_by(Sample::by_x);
     samples
 }
 
@@ -302,7 +303,7 @@ fn thin_out(curves: &mut [Curve], x: &Axis) {
             thinner.add(sample);
         }
         kept.extend(thinner.finish());
-        kept.sort_by(|a, b| a.x.total_cmp(&b.x));
+        kept.sort_by(Sample::by_x);
         kept.dedup();
         curve.samples = kept;
     }

@@ -59,7 +59,7 @@ impl<'a> Thinner<'a> {
 
     fn end_stretch(&mut self) {
         if let Some((_, mut extremes)) = self.current.take() {
-            extremes.sort_by(|a, b| a.x.total_cmp(&b.x));
+            extremes.sort_by(Sample::by_x);
             extremes.into_iter().for_each(|sample| self.keep(sample));
         }
     }

@@ -3,6 +3,7 @@
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
+use soupstat_base::sort::sort_by;
 use soupstat_chart::{Axis, Curve, Scale};
 
 use super::axes;
@@ -66,7 +67,7 @@ impl Variable {
             let Some(percent) = column.strip_prefix(&self.statistic("q")) else { continue };
             found.extend(percent.parse().ok().map(|number| (number, percent.into())));
         }
-        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut found, |a, b| a.0.total_cmp(&b.0));
         match &found[..] {
             [lowest, .., highest] => Ok((lowest.1.clone(), highest.1.clone())),
             _ => refuse!(message!(

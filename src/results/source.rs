@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{IoContext, Result};
+use soupstat_base::sort::sort_by_key;
 
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
@@ -155,7 +156,7 @@ impl EarlierRuns {
                 source.sums.release();
             }
         }
-        found.sort_by_key(|found| (found.record.extent.first_run, found.record.extent.runs));
+        sort_by_key(&mut found, |found| (found.record.extent.first_run, found.record.extent.runs));
 
         let mut all = Self::none(empty.clone());
         let mut best_series: Option<(u64, Span)> = None;

@@ -4,4 +4,5 @@ pub mod error;
 pub mod message;
 #[cfg(feature = "python")]
 pub mod python;
+pub mod sort;
 pub mod words;

@@ -73,6 +73,11 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// The order of the samples in a curve.
+    pub fn by_x(&self, other: &Self) -> std::cmp::Ordering {
+        self.x.total_cmp(&other.x)
+    }
+
     /// A value without a band.
     pub fn exact(x: f64, y: f64) -> Self {
         Self { x, y, low: y, high: y }
