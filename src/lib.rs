@@ -44,7 +44,7 @@ mod stack;
 
 mod pattern;
 
-mod table;
+mod rows;
 
 mod measure;
 
@@ -85,7 +85,7 @@ pub use soupstat_base::error::{Error, ErrorKind, Result};
 pub use soupstat_engine::Engine;
 pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
 pub use soupstat_stats::{Estimate, Interval};
-pub use table::{Column, Table, Values};
+pub use soupstat_table::{Column, Table, Values};
 pub use world::World;
 
 /// Helpers that read and spell numbers as the command does. They are not part of the stable API.

@@ -9,12 +9,12 @@ use soupstat_engine::life::{
     Boundary, Condition, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
 };
 use soupstat_stats::Confidence;
+use soupstat_table::Column;
 
 use super::swept::SWEPT;
 use crate::measure::{Context, Selection, Tally};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
-use crate::table::Column;
 
 /// With a precision, a condition may stop only after a multiple of this many runs.
 pub(crate) const PRECISION_STEP: u64 = 100;

@@ -8,12 +8,13 @@ use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::byte_size;
 use soupstat_engine::life::{Boundary, Condition, Symmetry};
 use soupstat_engine::{Engine, Memory, Workload};
+use soupstat_table::{Column, Table, TableName, Values};
 
 use crate::experiment::{Experiment, PRECISION_STEP};
 use crate::machine;
 use crate::measure::{Context, Tally};
 use crate::results::rows;
-use crate::table::{Column, RowForm, Table, TableName, Values};
+use crate::rows::RowForm;
 
 /// The memory of the program before a job starts.
 const PROGRAM_MEMORY: f64 = 5e6;

@@ -10,7 +10,7 @@ use super::stop::Stop;
 use super::worker::WORK_PER_SAVE;
 use crate::measure::Tally;
 use crate::results::{Ahead, EarlierRuns, PausedRuns, Source, Span, Writer};
-use crate::table::Rows;
+use crate::rows::Rows;
 
 /// After a stop, the sink goes on writing tables for this long. It then gives up, so the older
 /// tables stay and the checkpoint holds the new runs.

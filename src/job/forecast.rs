@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use soupstat_base::error::{Error, Result};
 use soupstat_engine::life::{Boundary, Condition, Setup, Size, Start, Timeline};
 use soupstat_engine::{FinishedRun, MOST_PLANE_BYTES, Needs, Order, Plan, Supervisor, Workload};
+use soupstat_table::{Table, write_rows};
 
 use super::chain_trial;
 use super::estimate::{CHART_MEMORY, Destination, TableSizes};
@@ -18,7 +19,6 @@ use super::work::Work;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::{Context, Scratch, Selection, Tally};
 use crate::results::rows::{self, ROWS_AT_ONCE};
-use crate::table::{Table, write_rows};
 use crate::threads;
 
 /// The most conditions that are tried.

@@ -27,7 +27,7 @@ use super::work::Work;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::Tally;
 use crate::results::Part;
-use crate::table::Rows;
+use crate::rows::Rows;
 
 pub(super) struct ConditionQueue {
     pub(super) condition: usize,

@@ -29,7 +29,7 @@ use super::work::Work;
 use super::worker::{self, WorkerContext};
 use crate::results::PausedRuns;
 use crate::results::rows::{self, ROWS_AT_ONCE};
-use crate::table::Rows;
+use crate::rows::Rows;
 use crate::threads::{self, SetOnDrop};
 
 /// How often the runner looks for a stop and reports progress.

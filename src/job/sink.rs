@@ -4,7 +4,7 @@ use soupstat_base::error::Result;
 
 use crate::measure::Tally;
 use crate::results::Part;
-use crate::table::Rows;
+use crate::rows::Rows;
 
 /// The runs that a condition already has when the runner opens it.
 pub(super) struct ExistingRuns {

@@ -10,6 +10,7 @@ use std::time::Duration;
 use soupstat_base::error::Result;
 use soupstat_base::message::{Message, message};
 use soupstat_base::words::{counted, grouped};
+use soupstat_table::TableName;
 
 use super::admission::{self, Admission};
 use super::estimate::{CHART_MEMORY, Destination};
@@ -23,7 +24,6 @@ use crate::results::{
     Ahead, Checkpoint, Contents, Folder, Manifest, PausedRuns, Source, State, Stored, Unchecked,
     Writer,
 };
-use crate::table::TableName;
 use crate::{disk, machine, threads};
 
 /// After a stop, the charts are given up if reading their tables goes on past this time.

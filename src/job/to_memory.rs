@@ -1,6 +1,7 @@
 //! Jobs whose results stay in memory.
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_table::TableName;
 
 use super::estimate::Destination;
 use super::options::Job;
@@ -11,7 +12,7 @@ use super::work::Work;
 use crate::experiment::Experiment;
 use crate::measure::{Summary, Tally};
 use crate::results::{Details, EarlierRuns, Results, Source};
-use crate::table::{Rows, TableName, TypedRows};
+use crate::rows::{Rows, TypedRows};
 
 impl Job<'_> {
     /// Runs the job in memory, and gives all its tables. After a stop, the tables hold the runs

@@ -9,7 +9,7 @@ use soupstat_base::error::Error;
 use soupstat_engine::Plan;
 
 use crate::results::Part;
-use crate::table::Rows;
+use crate::rows::Rows;
 
 pub(super) struct Unit {
     pub(super) plan: Arc<Plan>,

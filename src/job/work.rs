@@ -9,7 +9,7 @@ use super::estimate::{Amount, Budget, Destination};
 use crate::experiment::{Experiment, Shard};
 use crate::measure::Tally;
 use crate::results::{Goal, Unchecked};
-use crate::table::RowForm;
+use crate::rows::RowForm;
 
 /// A job's checked options, the runs that it must do, and its memory budget. All threads read it.
 #[derive(Clone, Debug)]

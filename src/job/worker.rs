@@ -12,13 +12,14 @@ use soupstat_base::error::{Error, GoOn, Result};
 use soupstat_engine::{
     self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, Supervisor, WriteState,
 };
+use soupstat_table::TableName;
 
 use super::unit::{FromWorker, Unit, UnitEnd};
 use super::work::Work;
 use crate::measure::Scratch;
 use crate::results::rows::{self, ROWS_AT_ONCE, RunRows};
 use crate::results::{Part, PausedRuns};
-use crate::table::{RowFile, Rows, TableName};
+use crate::rows::{RowFile, Rows};
 
 /// A unit starts no more runs once it has taken this multiple of its planned time.
 const OVERTIME: f64 = 2.5;

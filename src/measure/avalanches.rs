@@ -7,9 +7,9 @@ use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::{Boundary, Condition};
 use soupstat_engine::{Avalanche, FinishedRun, Needs};
 use soupstat_stats::{Estimate, RatioSums};
+use soupstat_table::Column;
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
-use crate::table::Column;
 
 #[derive(Clone, Debug)]
 pub(super) struct Avalanches {

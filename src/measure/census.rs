@@ -10,9 +10,9 @@ use soupstat_base::sort::sort_by_key;
 use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
 use soupstat_engine::{FinishedRun, Needs};
 use soupstat_stats::{Estimate, Sums};
+use soupstat_table::{Column, TableName};
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
-use crate::table::{Column, TableName};
 
 /// The rough memory of one kind of object in [`CensusSums`].
 const BYTES_PER_KIND: usize = 200;

@@ -10,9 +10,9 @@ use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::{Condition, Timeline};
 use soupstat_engine::{Engine, FinishedRun, Needs, Quantity};
 use soupstat_stats::{Confidence, Estimate, Sums};
+use soupstat_table::{Column, TableName};
 
 use super::run_column::RunColumn;
-use crate::table::{Column, TableName};
 
 /// The bounds that let data be shared between threads and held in a public type.
 pub(super) trait Shareable:

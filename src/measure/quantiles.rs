@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use soupstat_engine::{FinishedRun, Needs};
 use soupstat_stats::{Histogram, Share};
+use soupstat_table::Column;
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::over_time::OverTime;
-use crate::table::Column;
 
 /// The most quantiles that the closing lines show.
 const SHARES_IN_A_LINE: usize = 9;

@@ -2,8 +2,7 @@
 //! while the run still has its worlds.
 
 use soupstat_engine::FinishedRun;
-
-use crate::table::Column;
+use soupstat_table::Column;
 
 type ValueOf<T> = Box<dyn Fn(&FinishedRun) -> T>;
 

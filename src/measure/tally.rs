@@ -6,11 +6,11 @@ use std::ops::Range;
 use soupstat_base::error::{Error, GoOn, Result};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity};
+use soupstat_table::{Column, TableName};
 
 use super::accumulator::{Accumulator, AnyAccumulator};
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::run_column::RunColumn;
-use crate::table::{Column, TableName};
 
 /// The sums of all measures over some runs. Tallies merge exactly, so no result depends on how the
 /// runs were divided.

@@ -129,6 +129,6 @@ impl Placement {
                     puts it; {} places it",
             flag("at")
         );
-        matches!(self.origin, Origin::Golly(_) | Origin::TopLeft).then(|| note.into())
+        matches!(self.origin, Origin::Golly(_) | Origin::TopLeft).then(|| note)
     }
 }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use soupstat_base::error::{IoContext, Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
+use soupstat_table::TableName;
 
 use super::chart::Chart;
 use super::design::Design;
@@ -15,7 +16,6 @@ use super::view::{Drawing, View};
 use super::{figures, files};
 use crate::disk::{self, Draft};
 use crate::results::Contents;
-use crate::table::TableName;
 
 /// A request for a folder's charts.
 ///

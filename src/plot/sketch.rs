@@ -6,6 +6,7 @@ use std::path::Path;
 use soupstat_base::error::{Error, IoContext, Result, refuse};
 use soupstat_base::message::{Message, message};
 use soupstat_chart::{Figure, Layout, Page, to_png};
+use soupstat_table::{Column, Table, Values};
 
 use super::chart::Chart;
 use super::design::Design;
@@ -15,7 +16,6 @@ use super::tables::{Tables, Visitor};
 use super::view::View;
 use crate::experiment::Shard;
 use crate::results::Results;
-use crate::table::{Column, Table, Values};
 
 /// A figure with its page and its notes, before it is laid out.
 pub(crate) struct Sketch {

@@ -6,8 +6,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Error, IoContext, Result};
-
-use crate::table::unreadable;
+use soupstat_table::unreadable;
 
 pub(super) const POPULATIONS: &str = "populations.csv";
 pub(super) const SUMMARY: &str = "summary.csv";

@@ -25,6 +25,9 @@ mod job;
 
 mod statistics;
 
+#[cfg(panic = "abort")]
+compile_error!("a panic must not abort Python, so build with maturin, which reads pyproject.toml");
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::time::Duration;

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict};
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::python::all_with_keywords;
+use soupstat_table::{Table, Values};
 
 use super::experiment::Experiment;
 use super::keywords::Keywords;
@@ -19,7 +20,7 @@ use super::{animation, figure};
 use crate::experiment::Shard;
 use crate::plot::{Plot, Sketch};
 use crate::results::{Contents, rows};
-use crate::table::{Table, TypedRows, Values};
+use crate::rows::TypedRows;
 use crate::{FinalPopulation, Simulation, cli};
 
 /// The version of the pickle. Raise it with any change to [`Pickled`] or to the types of a table.
@@ -155,6 +156,7 @@ impl Results {
                     ("real", raw(py, values, |value| value.unwrap_or(f64::NAN).to_ne_bytes())?)
                 }
                 Values::Text(values) => ("text", values.into_bound_py_any(py)?),
+                _ => unreachable!("the table crate has no other type of column"),
             };
             columns.set_item(column.name(), typed)?;
             py.check_signals()?;

@@ -52,13 +52,13 @@ impl Replay {
     /// is invalid, or if there is none on the plane.
     pub(crate) fn array_window(&self, window: Option<Rect>) -> Result<Rect> {
         let world = self.experiment.condition(self.condition).grid().extent();
-        let Some(part) = window.or(world) else {
+        let Some(window) = window.or(world) else {
             refuse!(message!(
                 "the plane has no size for an array; give a {}, like -50,-50,128x128",
                 flag("window")
             ));
         };
-        check_window(part, world).map(|()| part)
+        check_window(window, world).map(|()| window)
     }
 
     fn write_array(&self, path: &Path, runs: u64, window: Rect) -> Result<()> {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::Result;
+use soupstat_table::TableName;
 
 use super::{layout, state_file};
 use crate::measure::Tally;
-use crate::table::{CsvLines, CsvRows, RowForm, Rows, TableName};
+use crate::rows::{CsvLines, CsvRows, RowForm, Rows};
 
 /// The tally and the rows of some consecutive finished runs of one condition.
 #[derive(Debug)]

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use soupstat_base::error::{Error, GoOn, Result, refuse};
 use soupstat_base::message::{Message, message};
+use soupstat_table::{CsvReader, TableName};
 
 use super::layout::{Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
 use super::{rows, unchecked};
 use crate::disk;
 use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard};
-use crate::table::{CsvReader, TableName};
 
 /// The experiment that a folder holds, and its progress. Reading this needs no lock.
 #[derive(Clone, Debug)]

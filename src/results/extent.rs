@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-
-use crate::table::TableName;
+use soupstat_table::TableName;
 
 /// Results folders store this type with postcard, so changing it changes the folder format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

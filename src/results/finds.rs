@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use soupstat_base::words::{counted, excerpt, grouped};
 use soupstat_engine::MIN_PLANE_SETTLING;
 use soupstat_engine::life::Boundary;
+use soupstat_table::{CsvReader, TableName};
 
 use super::layout::table_path;
 use super::rows::{self, ROWS_AT_ONCE};
 use crate::experiment::Experiment;
 use crate::measure::{Lifespan, Tally};
-use crate::table::{CsvReader, TableName};
 use crate::text::quoted;
 
 /// How many of the rarest kinds of object are named when there is only one condition.

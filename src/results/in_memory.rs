@@ -5,13 +5,14 @@ use std::path::Path;
 use soupstat_base::error::{Result, refuse_for_memory};
 use soupstat_base::message::{Message, Notes, message};
 use soupstat_base::words::byte_size;
+use soupstat_table::{CsvReader, Table, TableName};
 
 use super::contents::Contents;
 use super::details::Details;
 use super::layout::table_path;
 use super::rows;
 use crate::experiment::Experiment;
-use crate::table::{CsvReader, Table, TableName, TypedRows};
+use crate::rows::TypedRows;
 use crate::{disk, machine};
 
 /// The rough peak memory of a table that is being read, for each byte of its CSV.

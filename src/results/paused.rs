@@ -10,10 +10,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use soupstat_base::error::{GoOn, IoContext, Result};
 use soupstat_engine::WriteState;
+use soupstat_table::{Table, write_rows};
 
 use super::{layout, state_file};
 use crate::disk::{self, Checksum};
-use crate::table::{RowFile, Table, write_rows};
+use crate::rows::RowFile;
 
 /// A folder's paused runs. Any thread may save the runs that it is stepping.
 pub(crate) struct PausedRuns {

@@ -1,14 +1,14 @@
 //! Puts the tables together: the columns that name a row, and then those of each measure.
 
-use std::iter::repeat_n;
 use std::ops::Range;
 
 use soupstat_base::error::Result;
 use soupstat_engine::{Avalanche, FinishedRun};
+use soupstat_table::{Column, Table, TableName};
 
 use crate::experiment::Experiment;
 use crate::measure::{RunColumn, Tally, avalanche_columns};
-use crate::table::{Column, Rows, Table, TableName};
+use crate::rows::Rows;
 
 /// The most rows that are made or read at a time. This bounds the memory and the delay of a stop.
 pub(crate) const ROWS_AT_ONCE: usize = 1 << 14;
@@ -43,7 +43,7 @@ pub(crate) fn header(experiment: &Experiment, name: TableName) -> Table {
 }
 
 fn condition_column(condition: usize, rows: usize) -> Column {
-    Column::whole("condition", repeat_n(condition as u64, rows))
+    Column::repeated("condition", &[condition as u64], rows)
 }
 
 /// Makes the rows of `runs.csv`, from one run at a time.
@@ -72,10 +72,8 @@ impl RunRows {
 
 /// Rows of `avalanches.csv` for some of a run's avalanches, which are numbered from `first`.
 pub(crate) fn avalanches(condition: usize, run: u64, first: u32, some: &[Avalanche]) -> Table {
-    let mut columns = vec![
-        condition_column(condition, some.len()),
-        Column::whole("run", repeat_n(run, some.len())),
-    ];
+    let mut columns =
+        vec![condition_column(condition, some.len()), Column::repeated("run", &[run], some.len())];
     columns.extend(avalanche_columns(first, some));
     Table::new(columns)
 }
@@ -84,22 +82,16 @@ pub(crate) fn avalanches(condition: usize, run: u64, first: u32, some: &[Avalanc
 fn series(condition: usize, tally: &Tally, runs: &[FinishedRun], recorded: Range<usize>) -> Table {
     let rows = runs.len() * recorded.len();
     let timeline = &tally.context.timeline;
-    let (mut numbers, mut generations) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
-    for run in runs {
-        numbers.extend(repeat_n(run.number, recorded.len()));
-        generations.extend(recorded.clone().map(|index| u64::from(timeline.generation(index))));
-    }
+    let of_one_run = Vec::from_iter(recorded.clone().map(|index| timeline.generation(index)));
+    let numbers = Vec::from_iter(runs.iter().map(|run| run.number));
     let mut columns = vec![
         condition_column(condition, rows),
-        Column::whole("run", numbers),
-        Column::whole("generation", generations),
+        Column::repeated("run", &numbers, recorded.len()),
+        Column::joined("generation", &vec![&of_one_run[..]; runs.len()]),
     ];
     for quantity in tally.series_columns() {
-        let mut values = Vec::with_capacity(rows);
-        for run in runs {
-            values.extend(run.series(quantity)[recorded.clone()].iter().copied().map(u64::from));
-        }
-        columns.push(Column::whole(quantity.name(), values));
+        let series = runs.iter().map(|run| &run.series(quantity)[recorded.clone()]);
+        columns.push(Column::joined(quantity.name(), &Vec::from_iter(series)));
     }
     Table::new(columns)
 }
@@ -136,7 +128,7 @@ fn condition_columns(
         TableName::SUMMARY => {
             let generations = rows.clone().map(|index| experiment.timeline.generation(index));
             columns.push(Column::whole("generation", generations));
-            columns.push(Column::whole("runs", repeat_n(tally.runs, rows.len())));
+            columns.push(Column::repeated("runs", &[tally.runs], rows.len()));
         }
         TableName::CONDITIONS => {
             columns.extend(experiment.setting_columns(condition));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{IoContext, Result};
 use soupstat_base::sort::sort_by_key;
+use soupstat_table::{TableName, header_line};
 
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
@@ -13,7 +14,6 @@ use super::rows;
 use super::sums::{SumsReader, SumsRecord};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
-use crate::table::{TableName, header_line};
 
 /// The most sources whose files are kept open between conditions.
 const MAX_OPEN: usize = 32;

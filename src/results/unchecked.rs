@@ -8,13 +8,13 @@ use std::path::Path;
 
 use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
 use soupstat_base::message::{flag, message};
+use soupstat_table::{Column, CsvReader, Table, TableName, header_line};
 
 use super::layout::{STATE_DIR, Stored, table_path};
 use super::rows::{self, ROWS_AT_ONCE};
 use super::writer::Writer;
 use crate::disk;
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
-use crate::table::{Column, CsvReader, Table, TableName, header_line};
 
 /// How many runs' starting worlds are made again, to check the tables against the seed.
 const SAMPLED_RUNS: usize = 4;

@@ -6,6 +6,7 @@ use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{IoContext, Result};
+use soupstat_table::{TableName, header_line};
 
 use super::checkpoint::{Checkpoint, Goal, Position};
 use super::extent::Extent;
@@ -17,7 +18,7 @@ use super::sums::{self, SumsReader};
 use crate::disk::{self, Checksum};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
-use crate::table::{CsvLines, CsvRows, RowFile, TableName, header_line};
+use crate::rows::{CsvLines, CsvRows, RowFile};
 
 /// The bytes of earlier rows that are copied at a time.
 const COPIED_BYTES: u64 = 1 << 20;

@@ -135,8 +135,8 @@ pub(crate) fn round_of_slices(plan: &Plan, sample: &[Option<Settling>], runs: u6
         [in_lanes, in_slices, again_in_lanes].map(|steps| steps / sample.len() as f64);
 
     // A round costs two steps besides its own, and a run leaves half of its last round unused.
-    let units = ((4.0 * in_slices).sqrt() / f64::from(slices::SHORTEST_ROUND)).round() as u32;
-    let round = slices::SHORTEST_ROUND * units.clamp(1, 5);
+    let multiple = ((4.0 * in_slices).sqrt() / f64::from(slices::SHORTEST_ROUND)).round() as u32;
+    let round = slices::SHORTEST_ROUND * multiple.clamp(1, 5);
     // In the end, all slices are stepped until the last run has left.
     let idle = slices::count(plan.backend) as f64 * (f64::from(longest) - in_slices / 2.0);
     let in_slices = (in_slices + f64::from(round / 2) + idle / runs as f64) * f64::from(round + 2)

@@ -14,6 +14,12 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(super) fn enter() -> io::Result<Self> {
+        // A release build aborts on a panic, and so would not drop the screen.
+        let report_panic = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            give_back();
+            report_panic(panic);
+        }));
         terminal::enable_raw_mode()?;
         let screen =
             Self { is_styled: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) };
@@ -62,12 +68,16 @@ impl Screen {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        let _ = execute!(
-            io::stdout(),
-            terminal::EnableLineWrap,
-            cursor::Show,
-            terminal::LeaveAlternateScreen
-        );
-        let _ = terminal::disable_raw_mode();
+        give_back();
     }
+}
+
+fn give_back() {
+    let _ = execute!(
+        io::stdout(),
+        terminal::EnableLineWrap,
+        cursor::Show,
+        terminal::LeaveAlternateScreen
+    );
+    let _ = terminal::disable_raw_mode();
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use soupstat_base::error::{Result, refuse};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
+use soupstat_table::{Column, TableName};
 
 use crate::measure::measurement::{Context, Cost, Estimator, Finding, Measurement};
-use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]
 pub(super) struct Occupancy;
@@ -37,9 +37,7 @@ impl Measurement for Occupancy {
     fn add(&self, counts: &mut Vec<u32>, run: &FinishedRun, _: &mut (), context: &Context) {
         let size = context.condition.size;
         counts.resize(size.cells() as usize, 0);
-        for (x, y) in run.last_world().points() {
-            counts[y as usize * size.width() as usize + x as usize] += 1;
-        }
+        run.last_world().add_to_counts(counts, size.width() as usize);
     }
 
     fn merge(counts: &mut Vec<u32>, other: Vec<u32>) {

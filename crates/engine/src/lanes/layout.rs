@@ -30,12 +30,18 @@ pub(super) struct LaneLayout {
 }
 
 impl LaneLayout {
-    /// Gives the layout of a grid, or None unless the grid is bounded and small enough to stay in
-    /// the cache.
+    /// Whether a grid is bounded, and small enough for its lanes to stay in the cache.
+    pub(super) fn fits(grid: Grid) -> bool {
+        let (columns, height) = (grid.size.words_per_row(), grid.size.height as usize);
+        grid.boundary != Boundary::Plane
+            && columns <= MAX_COLUMNS
+            && columns * (height + 3) <= MAX_WORDS
+    }
+
+    /// The layout of a grid, if the grid [`fits`](Self::fits).
     pub(super) fn new(grid: Grid) -> Option<Self> {
         let (columns, height) = (grid.size.words_per_row(), grid.size.height as usize);
-        let fits = columns <= MAX_COLUMNS && columns * (height + 3) <= MAX_WORDS;
-        (fits && grid.boundary != Boundary::Plane).then(|| {
+        Self::fits(grid).then(|| {
             let runs = |i: usize| (0..64usize).filter(move |bit| bit % (columns << i) < 1 << i);
             let width = grid.size.width as usize;
             let bits = |column| (column..width).step_by(columns).fold(0, |mask, _| mask << 1 | 1);

@@ -46,7 +46,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
 
 /// Whether a world on this grid is small enough for a lane.
 pub(crate) fn fits(grid: Grid) -> bool {
-    LaneLayout::new(grid).is_some()
+    LaneLayout::fits(grid)
 }
 
 /// A run that holds a lane.

@@ -146,6 +146,16 @@ impl Cells {
         self.words().flat_map(|((x, y), word)| ones(word).map(move |bit| (x + bit as i64, y)))
     }
 
+    /// Adds 1 for each live cell to `counts`, which has a place for each cell of a bounded world of
+    /// `width` columns, in reading order.
+    pub fn add_to_counts(&self, counts: &mut [u32], width: usize) {
+        for ((column, row), block) in self.blocks() {
+            for (y, &word) in (64 * row as usize..).zip(block) {
+                ones(word).for_each(|bit| counts[y * width + 64 * column as usize + bit] += 1);
+            }
+        }
+    }
+
     pub fn bounds(&self) -> Option<Rect> {
         let of_block = |((column, row), block): (Point, &Block)| {
             let rect = block_bounds(block)?;

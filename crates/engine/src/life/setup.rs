@@ -87,10 +87,16 @@ impl Setup {
                 let size = self.condition.soup_size();
                 let mut soup = Soup::new(self.generator(run, size, Purpose::Soup), size, density);
                 if symmetry == Symmetry::C1 {
-                    let mut row = vec![0; size.words_per_row()];
+                    // Allocating a row would be a noticeable share of the time of a tiny world.
+                    let (words, mut short_row, mut long_row) =
+                        (size.words_per_row(), [0; 4], Vec::new());
+                    let row = short_row.get_mut(..words).unwrap_or_else(|| {
+                        long_row.resize(words, 0);
+                        &mut long_row
+                    });
                     for y in self.place.rows() {
-                        soup.next_row(&mut row);
-                        put((x, y), &row);
+                        soup.next_row(row);
+                        put((x, y), row);
                     }
                     return Ok(());
                 }

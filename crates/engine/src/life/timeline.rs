@@ -28,6 +28,8 @@ pub struct Timeline {
     pub every: Every,
     /// The recorded generations for [`Every::Log`]. The list is empty if they are evenly spaced.
     listed: Arc<[u32]>,
+    /// How many generations are recorded. Every run asks, and the answer takes a division.
+    length: usize,
 }
 
 impl Timeline {
@@ -40,12 +42,14 @@ impl Timeline {
             listed.push(last);
             listed.dedup();
         }
-        Self { last, every, listed: listed.into() }
+        let timeline = Self { last, every, listed: listed.into(), length: 0 };
+        Self { length: timeline.count_before(last) + 1, ..timeline }
     }
 
     /// How many generations are recorded.
+    #[expect(clippy::len_without_is_empty, reason = "generation 0 is always recorded")]
     pub fn len(&self) -> usize {
-        self.count_before(self.last) + 1
+        self.length
     }
 
     /// The recorded generation at `index`. An index past the end gives the last generation.

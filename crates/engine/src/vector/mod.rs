@@ -303,9 +303,11 @@ impl Backend {
             // SAFETY: only `supported` makes this variant, and only if the CPU has the features.
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => unsafe { neon::run(task) },
-            InstructionSet::Portable => portable::run::<2, false, T>(task),
+            InstructionSet::Portable => portable::run::<portable::TwoLanes, T>(task),
             #[cfg(test)]
-            InstructionSet::PortableTernary => portable::run::<8, true, T>(task),
+            InstructionSet::PortableTernary => {
+                portable::run::<portable::EightTernaryLanes, T>(task)
+            }
         }
     }
 

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use soupstat_table::{Table, TableName, write_rows};
 
-use super::column::Table;
-use super::name::TableName;
-use super::write::write_rows;
 use crate::disk::Checksum;
 
 /// The form in which a job's results are kept.

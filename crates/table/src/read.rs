@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Error, IoContext, Result};
 
-use super::column::{Column, Table, Values};
+use crate::column::{Column, Table, Values};
 
-pub(crate) struct CsvReader {
+pub struct CsvReader {
     path: PathBuf,
     reader: csv::Reader<File>,
     /// The file's columns, without rows.
@@ -18,7 +18,7 @@ pub(crate) struct CsvReader {
 impl CsvReader {
     /// Opens a CSV and reads its header. A column has the type of the column of that name in
     /// `known`, or else is text.
-    pub(crate) fn open(path: &Path, known: &Table) -> Result<Self> {
+    pub fn open(path: &Path, known: &Table) -> Result<Self> {
         let mut reader = csv::Reader::from_reader(File::open(path).trying_to("read", path)?);
         let names = reader.headers().map_err(|cause| unreadable(path, cause))?;
         let column = |name: &str| match known.column(name) {
@@ -30,7 +30,7 @@ impl CsvReader {
     }
 
     /// Reads up to `most` further rows. The table is empty at the end of the file.
-    pub(crate) fn read(&mut self, most: usize) -> Result<Table> {
+    pub fn read(&mut self, most: usize) -> Result<Table> {
         let mut table = self.header.clone();
         let mut record = csv::StringRecord::new();
         for _ in 0..most {
@@ -62,7 +62,7 @@ fn push(values: &mut Values, field: &str) -> Option<()> {
     Some(())
 }
 
-pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Error {
+pub fn unreadable(path: &Path, cause: impl Display) -> Error {
     Error::input(format!(
         "{} is damaged or was saved in another form ({cause}); delete it and run the experiment again",
         path.display()

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 /// The values of a [`Column`]. `None` is an undefined value, which is an empty field in a CSV.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Values {
     /// Whole numbers.
@@ -28,7 +28,7 @@ impl Values {
     }
 
     /// An empty list of the same type.
-    pub(super) fn emptied(&self) -> Self {
+    pub(crate) fn emptied(&self) -> Self {
         match self {
             Self::Whole(_) => Self::Whole(Vec::new()),
             Self::OptionalWhole(_) => Self::OptionalWhole(Vec::new()),
@@ -50,12 +50,12 @@ impl Values {
 
 /// One column of a [`Table`].
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Column {
-    pub(super) name: Cow<'static, str>,
-    pub(super) values: Values,
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) values: Values,
     /// Whether real numbers are written with all their digits, as settings are.
-    pub(super) is_exact: bool,
+    pub(crate) is_exact: bool,
 }
 
 impl Column {
@@ -83,14 +83,32 @@ impl Column {
         Self { name: name.into(), values, is_exact: false }
     }
 
-    pub(crate) fn whole(
+    #[doc(hidden)]
+    pub fn whole(
         name: impl Into<Cow<'static, str>>,
         values: impl IntoIterator<Item = impl Into<u64>>,
     ) -> Self {
         Self::new(name, Values::Whole(values.into_iter().map(Into::into).collect()))
     }
 
-    pub(crate) fn optional_whole(
+    /// A column that has each of the values `times` times in a row.
+    #[doc(hidden)]
+    pub fn repeated(name: &'static str, values: &[u64], times: usize) -> Self {
+        let mut all = Vec::with_capacity(values.len() * times);
+        values.iter().for_each(|&value| all.extend(std::iter::repeat_n(value, times)));
+        Self::new(name, Values::Whole(all))
+    }
+
+    /// A column that has several lists, one after the other.
+    #[doc(hidden)]
+    pub fn joined(name: &'static str, lists: &[&[u32]]) -> Self {
+        let mut all = Vec::with_capacity(lists.iter().map(|list| list.len()).sum());
+        lists.iter().for_each(|list| all.extend(list.iter().copied().map(u64::from)));
+        Self::new(name, Values::Whole(all))
+    }
+
+    #[doc(hidden)]
+    pub fn optional_whole(
         name: impl Into<Cow<'static, str>>,
         values: impl IntoIterator<Item = Option<impl Into<u64>>>,
     ) -> Self {
@@ -99,7 +117,8 @@ impl Column {
     }
 
     /// A column of statistics, which are written to ten significant digits.
-    pub(crate) fn real(
+    #[doc(hidden)]
+    pub fn real(
         name: impl Into<Cow<'static, str>>,
         values: impl IntoIterator<Item = impl Into<Option<f64>>>,
     ) -> Self {
@@ -107,34 +126,35 @@ impl Column {
     }
 
     /// A column of real numbers that are written with all their digits.
-    pub(crate) fn exact(name: &'static str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
+    #[doc(hidden)]
+    pub fn exact(name: &'static str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
         Self { is_exact: true, ..Self::real(name, values) }
     }
 
-    pub(crate) fn text(
-        name: &'static str,
-        values: impl IntoIterator<Item = impl ToString>,
-    ) -> Self {
+    #[doc(hidden)]
+    pub fn text(name: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Self {
         Self::new(name, Values::Text(values.into_iter().map(|value| value.to_string()).collect()))
     }
 }
 
 /// One of an experiment's tables, with the rows and columns of its CSV.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Table {
-    pub(super) columns: Vec<Column>,
+    pub(crate) columns: Vec<Column>,
 }
 
 impl Table {
-    pub(crate) fn new(columns: Vec<Column>) -> Self {
+    #[doc(hidden)]
+    pub fn new(columns: Vec<Column>) -> Self {
         let table = Self { columns };
         debug_assert!(table.columns.iter().all(|column| column.values.len() == table.len()));
         table
     }
 
     /// A table with these columns and no rows.
-    pub(crate) fn emptied(columns: &[Column]) -> Self {
+    #[doc(hidden)]
+    pub fn emptied(columns: &[Column]) -> Self {
         let empty = |column: &Column| Column {
             name: column.name.clone(),
             values: column.values.emptied(),
@@ -169,7 +189,8 @@ impl Table {
     }
 
     /// Adds rows with the same columns.
-    pub(crate) fn append(&mut self, more: Self) {
+    #[doc(hidden)]
+    pub fn append(&mut self, more: Self) {
         if self.columns.is_empty() {
             *self = more;
             return;
@@ -181,7 +202,8 @@ impl Table {
     }
 
     /// About how much memory one row takes.
-    pub(crate) fn row_bytes(&self) -> usize {
+    #[doc(hidden)]
+    pub fn row_bytes(&self) -> usize {
         let bytes = |column: &Column| match column.values {
             Values::Whole(_) => 8,
             Values::OptionalWhole(_) | Values::Real(_) => 16,

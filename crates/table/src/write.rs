@@ -1,14 +1,14 @@
 //! Tables as CSV. No field can hold a comma or a user's text, so none is quoted.
 
-use super::column::{Column, Table, Values};
-use super::number::write_statistic;
+use crate::column::{Column, Table, Values};
+use crate::number::write_statistic;
 
 /// The line of column names, with its newline.
-pub(crate) fn header_line(table: &Table) -> String {
+pub fn header_line(table: &Table) -> String {
     Vec::from_iter(table.columns.iter().map(Column::name)).join(",") + "\n"
 }
 
-pub(crate) fn write_rows(table: &Table, text: &mut Vec<u8>) {
+pub fn write_rows(table: &Table, text: &mut Vec<u8>) {
     for row in 0..table.len() {
         for column in &table.columns {
             match &column.values {

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+mod column;
+mod name;
+mod number;
+mod read;
+
+mod write;
+
+pub use self::column::{Column, Table, Values};
+pub use self::name::TableName;
+pub use self::read::{CsvReader, unreadable};
+pub use self::write::{header_line, write_rows};
