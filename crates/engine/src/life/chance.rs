@@ -90,16 +90,32 @@ impl Draws {
     /// The numbers of the cells that noise flips, in rising order. The gaps between them are drawn
     /// from a geometric distribution, so the cells that do not flip cost nothing.
     pub fn flips(self) -> impl Iterator<Item = u64> {
-        let mut next = 0u64;
-        (0..).map_while(move |draw| {
-            if self.log_no_flip == 0.0 {
-                return None;
-            }
-            let uniform = ((mix(self.noise_seed, draw) >> 11) + 1) as f64 / (1u64 << 53) as f64;
-            let cell = next.saturating_add((libm::log(uniform) / self.log_no_flip) as u64);
-            next = cell.saturating_add(1);
-            (cell < self.cells).then_some(cell)
-        })
+        Flips { draws: self, draws_made: 0, next_cell: 0 }
+    }
+}
+
+/// This is a type of its own so that `next` is sure to be inlined, and so compiled with the
+/// instructions of the caller's back end. A closure was not, which made noise a fifth slower.
+struct Flips {
+    draws: Draws,
+    draws_made: u64,
+    next_cell: u64,
+}
+
+impl Iterator for Flips {
+    type Item = u64;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u64> {
+        let Draws { noise_seed, log_no_flip, cells, .. } = self.draws;
+        if log_no_flip == 0.0 {
+            return None;
+        }
+        let uniform = ((mix(noise_seed, self.draws_made) >> 11) + 1) as f64 / (1u64 << 53) as f64;
+        self.draws_made += 1;
+        let cell = self.next_cell.saturating_add((libm::log(uniform) / log_no_flip) as u64);
+        self.next_cell = cell.saturating_add(1);
+        (cell < cells).then_some(cell)
     }
 }
 
