@@ -52,6 +52,8 @@ mod experiment;
 
 mod results;
 
+mod analysis;
+
 mod frames;
 
 mod plot;

@@ -182,7 +182,7 @@ impl Measurement for CensusMeasure {
     }
 
     fn own_table(&self, sums: &CensusSums) -> Option<(TableName, usize)> {
-        Some((TableName("census"), sums.0.len()))
+        Some((TableName::CENSUS, sums.0.len()))
     }
 
     fn own_columns(

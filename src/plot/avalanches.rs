@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use soupstat_base::error::Result;
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Axis, Figure, Mark, Sample, Scale};
+use soupstat_table::TableName;
 
 use super::styles::{Dashes, Styles};
-use super::tables::AVALANCHES;
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 
@@ -26,7 +26,7 @@ struct Durations {
 impl Durations {
     fn read(view: &View, condition: usize) -> Result<Self> {
         let mut durations = Self::default();
-        view.tables.numbers(AVALANCHES, Some(condition), &["duration"], &mut |row| {
+        view.tables.numbers(TableName::AVALANCHES, Some(condition), &["duration"], &mut |row| {
             durations.all += 1;
             if !row[0].is_nan() {
                 *durations.counts.entry(row[0] as u64).or_default() += 1;

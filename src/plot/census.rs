@@ -7,8 +7,8 @@ use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Scale};
 use soupstat_engine::census::{ACTIVE, EDGE, decode};
+use soupstat_table::TableName;
 
-use super::tables::CENSUS;
 use super::view::{Drawing, View};
 use super::{axes, estimate, styles};
 
@@ -78,22 +78,27 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 
 /// The labels and the bars of a condition's `kinds` commonest kinds of object.
 fn commonest(view: &View, condition: usize, kinds: usize) -> Result<(Vec<String>, Vec<Bar>)> {
-    let codes = view.tables.texts(CENSUS, condition, "apgcode", kinds)?;
-    let names = view.tables.texts(CENSUS, condition, "name", kinds)?;
+    let codes = view.tables.texts(TableName::CENSUS, condition, "apgcode", kinds)?;
+    let names = view.tables.texts(TableName::CENSUS, condition, "name", kinds)?;
     let widening = estimate::widening(view, view.runs(condition));
     let mut bars = Vec::new();
-    view.tables.numbers(CENSUS, Some(condition), &["per_run", "ci_high"], &mut |row| {
-        let Some(code) = codes.get(bars.len()) else { return ControlFlow::Break(()) };
-        let value = row[0];
-        let half_width = if row[1].is_nan() { 0.0 } else { widening * (row[1] - value) };
-        bars.push(Bar {
-            cells: decode(code).ok(),
-            value,
-            low: value - half_width,
-            high: value + half_width,
-        });
-        ControlFlow::Continue(())
-    })?;
+    view.tables.numbers(
+        TableName::CENSUS,
+        Some(condition),
+        &["per_run", "ci_high"],
+        &mut |row| {
+            let Some(code) = codes.get(bars.len()) else { return ControlFlow::Break(()) };
+            let value = row[0];
+            let half_width = if row[1].is_nan() { 0.0 } else { widening * (row[1] - value) };
+            bars.push(Bar {
+                cells: decode(code).ok(),
+                value,
+                low: value - half_width,
+                high: value + half_width,
+            });
+            ControlFlow::Continue(())
+        },
+    )?;
     Ok((codes.iter().zip(names).map(|(code, name)| label(code, name)).collect(), bars))
 }
 

@@ -6,8 +6,8 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_chart::Sample;
 use soupstat_stats::{Confidence, Interval};
+use soupstat_table::TableName;
 
-use super::tables::CONDITIONS;
 use super::view::View;
 
 /// The columns that are means of one value from each run. Their intervals can be converted to
@@ -81,7 +81,7 @@ fn interval_columns(name: &str) -> [String; 2] {
 
 /// The names that `--y` takes for a sweep.
 pub(super) fn names(view: &View) -> Result<Vec<String>> {
-    let columns = view.columns(CONDITIONS)?;
+    let columns = view.columns(TableName::CONDITIONS)?;
     let is_estimate = |name: &&String| {
         COUNTS.contains(&name.as_str()) || columns.contains(&interval_columns(name)[0])
     };
@@ -121,7 +121,7 @@ impl EstimateColumn {
         // last number of runs is kept here with its factor.
         let mut widened = (0.0, 1.0);
         view.tables.numbers(
-            CONDITIONS,
+            TableName::CONDITIONS,
             None,
             &["condition", "runs", name, &low, &high],
             &mut |row| {

@@ -3,10 +3,10 @@
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Axis, Body, Figure, Panel};
+use soupstat_table::TableName;
 
 use super::chart::Chart;
 use super::options::Band;
-use super::tables::{AVALANCHES, CENSUS, CONDITIONS, OCCUPANCY, RUNS, SUMMARY};
 use super::view::{Drawing, View};
 use super::words::listed;
 use super::{
@@ -132,12 +132,12 @@ fn missing_table(view: &View, chart: Chart) -> Option<String> {
     let table = match chart {
         // The settling chart can use either `summary.csv` or `runs.csv`, and checks for itself.
         Chart::Settling => return None,
-        Chart::Sweep | Chart::MeanDensity | Chart::MeanActivity => CONDITIONS,
-        Chart::Census => CENSUS,
-        Chart::Occupancy => OCCUPANCY,
-        Chart::Avalanches => AVALANCHES,
-        Chart::Histogram => RUNS,
-        _ => SUMMARY,
+        Chart::Sweep | Chart::MeanDensity | Chart::MeanActivity => TableName::CONDITIONS,
+        Chart::Census => TableName::CENSUS,
+        Chart::Occupancy => TableName::OCCUPANCY,
+        Chart::Avalanches => TableName::AVALANCHES,
+        Chart::Histogram => TableName::RUNS,
+        _ => TableName::SUMMARY,
     };
     view.tables.lacks(table)
 }

@@ -5,17 +5,17 @@ use std::ops::ControlFlow;
 use soupstat_base::error::Result;
 use soupstat_base::words::counted;
 use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
+use soupstat_table::TableName;
 
 use super::axes;
 use super::styles::{Dashes, Styles};
-use super::tables::RUNS;
 use super::view::{Drawing, View};
 
 const MAX_CURVES: usize = 24;
 
 /// The names that `--y` takes for a histogram.
 pub(super) fn names(view: &View) -> Result<Vec<String>> {
-    let mut columns = view.columns(RUNS)?;
+    let mut columns = view.columns(TableName::RUNS)?;
     columns.retain(|column| column != "condition" && column != "run");
     Ok(columns)
 }
@@ -97,7 +97,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 fn count(view: &View, column: &str, condition: usize, edges: &[f64]) -> Result<(Vec<f64>, f64)> {
     let mut counts = vec![0.0; edges.len() - 1];
     let mut runs = 0.0;
-    view.tables.numbers(RUNS, Some(condition), &[column], &mut |row| {
+    view.tables.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
         runs += 1.0;
         let bin = edges.partition_point(|&edge| edge <= row[0]).checked_sub(1);
         if let Some(count) = bin.and_then(|bin| counts.get_mut(bin)) {
@@ -119,7 +119,7 @@ impl ValueRange {
             zeros: 0,
         };
         for &condition in conditions {
-            view.tables.numbers(RUNS, Some(condition), &[column], &mut |row| {
+            view.tables.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
                 let value = row[0];
                 if value.is_nan() {
                     range.empty += 1;

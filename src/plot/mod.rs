@@ -7,7 +7,7 @@
 //!                    sees       of chart
 //! ```
 //!
-//! Charts read results only through `tables`, and only `design` knows how an experiment is
+//! Charts read results only through `analysis`, and only `design` knows how an experiment is
 //! described.
 
 mod avalanches;
@@ -28,7 +28,6 @@ mod settling;
 mod sketch;
 mod styles;
 mod sweep;
-mod tables;
 mod thin;
 mod variable;
 mod view;

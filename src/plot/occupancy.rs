@@ -9,9 +9,9 @@ use soupstat_chart::{
     Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Scale,
     Swatch,
 };
+use soupstat_table::TableName;
 
 use super::styles;
-use super::tables::OCCUPANCY;
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 
@@ -63,15 +63,20 @@ impl Map {
         let mut blocks = vec![Mean::default(); columns * rows];
         let mut rings = vec![Mean::default(); width.min(height).div_ceil(2)];
         let mut all = Mean::default();
-        view.tables.numbers(OCCUPANCY, Some(condition), &["x", "y", "share"], &mut |row| {
-            let (x, y, share) = (row[0] as usize, row[1] as usize, row[2]);
-            if x < width && y < height {
-                blocks[y * rows / height * columns + x * columns / width].add(share);
-                rings[x.min(y).min(width - 1 - x).min(height - 1 - y)].add(share);
-                all.add(share);
-            }
-            ControlFlow::Continue(())
-        })?;
+        view.tables.numbers(
+            TableName::OCCUPANCY,
+            Some(condition),
+            &["x", "y", "share"],
+            &mut |row| {
+                let (x, y, share) = (row[0] as usize, row[1] as usize, row[2]);
+                if x < width && y < height {
+                    blocks[y * rows / height * columns + x * columns / width].add(share);
+                    rings[x.min(y).min(width - 1 - x).min(height - 1 - y)].add(share);
+                    all.add(share);
+                }
+                ControlFlow::Continue(())
+            },
+        )?;
         // The innermost rings have so few cells that they would show mostly noise.
         let outermost = rings[0].count;
         rings.retain(|ring| 4.0 * ring.count >= outermost);

@@ -9,11 +9,11 @@ use soupstat_chart::{
     BLACK, Body, Colour, Curve, DISTINCT, Dash, Figure, LegendEntry, Mark, Panel, RED, Sample,
     Swatch, translucent,
 };
+use soupstat_table::TableName;
 
 use super::axes;
 use super::chart::Chart;
 use super::styles::{Dashes, Styles};
-use super::tables::{POPULATIONS, SUMMARY};
 use super::thin::{self, Thinner};
 use super::variable::{self, Variable};
 use super::view::{Drawing, View};
@@ -135,7 +135,7 @@ fn means(
     // A t quantile is slow, and all rows of a condition have the same runs, so it is found once.
     let mut critical_value = None;
     view.tables.numbers(
-        SUMMARY,
+        TableName::SUMMARY,
         Some(condition),
         &["generation", "runs", &mean, &low, &high],
         &mut |row| {
@@ -168,7 +168,7 @@ fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec
     let most = (MAX_SINGLE_RUN_ROWS / view.design.recorded_generations()).min(MAX_SINGLE_RUNS);
     if view.runs(condition) == 1 {
         return Ok(Vec::new());
-    } else if let Some(reason) = view.tables.lacks(POPULATIONS) {
+    } else if let Some(reason) = view.tables.lacks(TableName::POPULATIONS) {
         view.note(format!("skipped the lines of single runs: {reason}"));
         return Ok(Vec::new());
     }
@@ -177,7 +177,7 @@ fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec
     let mut runs: Vec<Thinner> = Vec::new();
     let mut current = None;
     view.tables.numbers(
-        POPULATIONS,
+        TableName::POPULATIONS,
         Some(condition),
         &["run", "generation", &variable.column],
         &mut |row| {

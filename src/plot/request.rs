@@ -11,9 +11,9 @@ use soupstat_table::TableName;
 use super::chart::Chart;
 use super::design::Design;
 use super::options::PlotOptions;
-use super::tables::{CsvFiles, RUNS};
 use super::view::{Drawing, View};
 use super::{figures, files};
+use crate::analysis::CsvFiles;
 use crate::disk::{self, Draft};
 use crate::results::Contents;
 
@@ -104,8 +104,10 @@ impl Plot {
         let contents = Contents::require(folder)?;
         contents.check_tables(folder, |table| table != TableName::RUNS)?;
         // Only a histogram cannot do without runs.csv.
-        let changed =
-            contents.check_tables(folder, |table| table == TableName::RUNS).err().map(|_| RUNS);
+        let changed = contents
+            .check_tables(folder, |table| table == TableName::RUNS)
+            .err()
+            .map(|_| TableName::RUNS);
         let mut pictures =
             self.pictures(&CsvFiles { folder, changed, go_on: &|| true }, &contents)?;
         if !contents.manifest.state.finished {

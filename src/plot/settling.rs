@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 
 use soupstat_base::error::Result;
 use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
+use soupstat_table::TableName;
 
 use super::axes;
 use super::estimate::{MEDIAN, Wilson};
 use super::styles::{Dashes, Styles};
-use super::tables::{CONDITIONS, RUNS, SUMMARY};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 
@@ -36,7 +36,7 @@ struct SettledCount {
 }
 
 pub(super) fn figure(view: &View) -> Result<Drawing> {
-    let source = match (view.tables.lacks(SUMMARY), view.tables.lacks(RUNS)) {
+    let source = match (view.tables.lacks(TableName::SUMMARY), view.tables.lacks(TableName::RUNS)) {
         (None, _) if view.design.records_every_generation() => SettlingSource::EveryGeneration,
         (_, None) => SettlingSource::Runs,
         (None, Some(reason)) => {
@@ -180,7 +180,7 @@ fn visit_counts(
 ) -> Result<()> {
     if source != SettlingSource::Runs {
         return view.tables.numbers(
-            SUMMARY,
+            TableName::SUMMARY,
             Some(condition),
             &["generation", "settled", "runs"],
             &mut |row| {
@@ -197,7 +197,7 @@ fn visit_counts(
     }
     let mut runs = 0.0;
     let mut settled_at = BTreeMap::from([(0, 0.0)]);
-    view.tables.numbers(RUNS, Some(condition), &["settled_at"], &mut |row| {
+    view.tables.numbers(TableName::RUNS, Some(condition), &["settled_at"], &mut |row| {
         runs += 1.0;
         if !row[0].is_nan() {
             *settled_at.entry(row[0] as u64).or_default() += 1.0;
@@ -214,8 +214,8 @@ fn visit_counts(
 
 fn median(view: &View, condition: usize) -> Result<Option<f64>> {
     let mut median = None;
-    if view.tables.lacks(CONDITIONS).is_none() {
-        view.tables.numbers(CONDITIONS, Some(condition), &[MEDIAN], &mut |row| {
+    if view.tables.lacks(TableName::CONDITIONS).is_none() {
+        view.tables.numbers(TableName::CONDITIONS, Some(condition), &[MEDIAN], &mut |row| {
             median = Some(row[0]).filter(|median| !median.is_nan());
             ControlFlow::Break(())
         })?;

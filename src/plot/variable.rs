@@ -5,10 +5,10 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::sort::sort_by;
 use soupstat_chart::{Axis, Curve, Scale};
+use soupstat_table::TableName;
 
 use super::axes;
 use super::options::Band;
-use super::tables::SUMMARY;
 use super::view::View;
 use super::words::capitalised;
 
@@ -25,7 +25,7 @@ pub(super) struct Variable {
 /// The names that `--y` takes for a chart over time.
 pub(super) fn names(view: &View) -> Result<Vec<String>> {
     let mut names = vec!["population".into(), "density".into()];
-    let columns = view.columns(SUMMARY)?;
+    let columns = view.columns(TableName::SUMMARY)?;
     names
         .extend(columns.iter().filter_map(|column| column.strip_suffix("_mean")).map(String::from));
     Ok(names)
@@ -63,7 +63,7 @@ impl Variable {
 
     fn outer_quantiles(&self, view: &View) -> Result<(String, String)> {
         let mut found: Vec<(f64, String)> = Vec::new();
-        for column in view.columns(SUMMARY)? {
+        for column in view.columns(TableName::SUMMARY)? {
             let Some(percent) = column.strip_prefix(&self.statistic("q")) else { continue };
             found.extend(percent.parse().ok().map(|number| (number, percent.into())));
         }

@@ -9,10 +9,11 @@ use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Figure, Page};
 use soupstat_stats::Confidence;
+use soupstat_table::TableName;
 
 use super::design::{Design, SweptSetting};
 use super::options::PlotOptions;
-use super::tables::{CONDITIONS, Tables};
+use crate::analysis::Tables;
 
 /// A figure, or the reason why the chart is skipped.
 pub(super) type Drawing = std::result::Result<Figure, Message>;
@@ -65,17 +66,22 @@ impl<'a> View<'a> {
 
         let mut conditions = Vec::new();
         let mut counts = Vec::new();
-        if tables.lacks(CONDITIONS).is_some() {
+        if tables.lacks(TableName::CONDITIONS).is_some() {
             conditions.extend((0..count).filter(is_asked));
         } else {
-            tables.numbers(CONDITIONS, None, &["condition", "runs", "settled"], &mut |row| {
-                let condition = row[0] as usize;
-                if is_asked(&condition) && conditions.last() < Some(&condition) {
-                    conditions.push(condition);
-                    counts.push(RunCounts { runs: row[1] as u64, settled: row[2] as u64 });
-                }
-                ControlFlow::Continue(())
-            })?;
+            tables.numbers(
+                TableName::CONDITIONS,
+                None,
+                &["condition", "runs", "settled"],
+                &mut |row| {
+                    let condition = row[0] as usize;
+                    if is_asked(&condition) && conditions.last() < Some(&condition) {
+                        conditions.push(condition);
+                        counts.push(RunCounts { runs: row[1] as u64, settled: row[2] as u64 });
+                    }
+                    ControlFlow::Continue(())
+                },
+            )?;
         }
         Ok(Self {
             options,
@@ -126,7 +132,7 @@ impl<'a> View<'a> {
     }
 
     /// The names of a table's columns. Empty if the table cannot be read.
-    pub(super) fn columns(&self, table: &str) -> Result<Vec<String>> {
+    pub(super) fn columns(&self, table: TableName) -> Result<Vec<String>> {
         if self.tables.lacks(table).is_some() { Ok(Vec::new()) } else { self.tables.columns(table) }
     }
 

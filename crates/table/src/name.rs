@@ -15,6 +15,10 @@ impl TableName {
     pub const CONDITIONS: Self = Self("conditions");
     /// The table with a row for each avalanche, if avalanches are measured.
     pub const AVALANCHES: Self = Self("avalanches");
+    /// The table with a row for each condition and kind of object, if a census is taken.
+    pub const CENSUS: Self = Self("census");
+    /// The table with a row for each condition and cell, if the occupancy is measured.
+    pub const OCCUPANCY: Self = Self("occupancy");
 
     /// The tables whose rows come from single runs. All others are made from the sums.
     pub const OF_RUNS: [Self; 3] = [Self::POPULATIONS, Self::RUNS, Self::AVALANCHES];

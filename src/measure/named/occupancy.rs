@@ -54,7 +54,7 @@ impl Measurement for Occupancy {
     }
 
     fn own_table(&self, counts: &Vec<u32>) -> Option<(TableName, usize)> {
-        Some((TableName("occupancy"), counts.len()))
+        Some((TableName::OCCUPANCY, counts.len()))
     }
 
     fn own_columns(

@@ -1,4 +1,4 @@
-//! The tables that charts are drawn from, read by column name and row by row.
+//! Reads the tables of a folder from its CSV files, without holding them in memory.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
@@ -6,80 +6,46 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Error, IoContext, Result};
-use soupstat_table::unreadable;
+use soupstat_table::{TableName, unreadable};
 
-pub(super) const POPULATIONS: &str = "populations.csv";
-pub(super) const SUMMARY: &str = "summary.csv";
-pub(super) const RUNS: &str = "runs.csv";
-pub(super) const CONDITIONS: &str = "conditions.csv";
-pub(super) const CENSUS: &str = "census.csv";
-pub(super) const AVALANCHES: &str = "avalanches.csv";
-pub(super) const OCCUPANCY: &str = "occupancy.csv";
+use super::tables::{Tables, Visitor};
+use crate::results::table_path;
 
 /// Bisection for a condition's first row stops within this many bytes, which are then read in
 /// order.
 const SCANNED_BYTES: u64 = 1 << 14;
 const ROWS_BETWEEN_POLLS: u64 = 4096;
 
-/// A callback for each row. It gets the row's numbers in the order in which their columns were
-/// named, with NaN for an empty field, and says whether more rows are wanted.
-pub(super) type Visitor<'a> = &'a mut dyn FnMut(&[f64]) -> ControlFlow<()>;
-
-/// A folder's CSV files, or the same tables in memory. A table is named by its file.
-pub(super) trait Tables {
-    /// Why a table cannot be read, such as `runs.csv is missing`. None if it can.
-    fn lacks(&self, table: &str) -> Option<String>;
-
-    fn columns(&self, table: &str) -> Result<Vec<String>>;
-
-    /// Visits the rows of one condition, or of all conditions if `condition` is None.
-    fn numbers(
-        &self,
-        table: &str,
-        condition: Option<usize>,
-        columns: &[&str],
-        visit: Visitor,
-    ) -> Result<()>;
-
-    /// A column's text in a condition's first `rows` rows.
-    fn texts(
-        &self,
-        table: &str,
-        condition: usize,
-        column: &str,
-        rows: usize,
-    ) -> Result<Vec<String>>;
-}
-
 /// The CSV files of a results folder.
-pub(super) struct CsvFiles<'a> {
-    pub(super) folder: &'a Path,
+pub(crate) struct CsvFiles<'a> {
+    pub(crate) folder: &'a Path,
     /// A table whose file no longer matches what soupstat wrote, and so must not be read.
-    pub(super) changed: Option<&'a str>,
+    pub(crate) changed: Option<TableName>,
     /// Reading fails once this function returns false.
-    pub(super) go_on: &'a dyn Fn() -> bool,
+    pub(crate) go_on: &'a dyn Fn() -> bool,
 }
 
 impl Tables for CsvFiles<'_> {
-    fn lacks(&self, table: &str) -> Option<String> {
+    fn lacks(&self, table: TableName) -> Option<String> {
         if self.changed == Some(table) {
-            return Some(format!("{table} is damaged or was edited"));
+            return Some(format!("{} is damaged or was edited", table.file_name()));
         }
-        (!self.folder.join(table).is_file()).then(|| format!("{table} is missing"))
+        (!table_path(self.folder, table).is_file())
+            .then(|| format!("{} is missing", table.file_name()))
     }
 
-    fn columns(&self, table: &str) -> Result<Vec<String>> {
-        Ok(CsvFile::open(self.folder.join(table))?.columns)
+    fn columns(&self, table: TableName) -> Result<Vec<String>> {
+        Ok(CsvFile::open(table_path(self.folder, table))?.columns)
     }
 
     fn numbers(
         &self,
-        table: &str,
+        table: TableName,
         condition: Option<usize>,
         columns: &[&str],
         visit: Visitor,
     ) -> Result<()> {
-        let file = CsvFile::open(self.folder.join(table))?;
+        let file = CsvFile::open(table_path(self.folder, table))?;
         let places = columns.iter().map(|name| file.place(name)).collect::<Result<Vec<_>>>()?;
         let mut row = vec![0.0; columns.len()];
         file.read(condition, self.go_on, |record| {
@@ -92,12 +58,12 @@ impl Tables for CsvFiles<'_> {
 
     fn texts(
         &self,
-        table: &str,
+        table: TableName,
         condition: usize,
         column: &str,
         rows: usize,
     ) -> Result<Vec<String>> {
-        let file = CsvFile::open(self.folder.join(table))?;
+        let file = CsvFile::open(table_path(self.folder, table))?;
         let place = file.place(column)?;
         let mut texts = Vec::new();
         file.read(Some(condition), self.go_on, |record| {
@@ -216,12 +182,12 @@ mod tests {
             values(condition).for_each(|value| text += &format!("{value},{condition}\n"));
         }
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join(RUNS), text).unwrap();
+        std::fs::write(folder.path().join("runs.csv"), text).unwrap();
 
         let read = |condition: usize, go_on: &dyn Fn() -> bool| {
             let mut found = Vec::new();
             let files = CsvFiles { folder: folder.path(), changed: None, go_on };
-            let outcome = files.numbers(RUNS, Some(condition), &["value"], &mut |row| {
+            let outcome = files.numbers(TableName::RUNS, Some(condition), &["value"], &mut |row| {
                 found.push(row[0]);
                 ControlFlow::Continue(())
             });

@@ -1,0 +1,7 @@
+//! Draws conclusions from finished tables. Nothing here simulates.
+
+mod csv_files;
+mod tables;
+
+pub(crate) use self::csv_files::CsvFiles;
+pub(crate) use self::tables::Tables;
