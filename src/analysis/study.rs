@@ -1,0 +1,242 @@
+//! Several folders or results, whose conditions are numbered on from one to the next.
+
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+
+use soupstat_base::error::{GoOn, Result, refuse};
+use soupstat_engine::life::Condition;
+use soupstat_table::TableName;
+
+use super::csv_files::CsvFiles;
+use super::tables::{Tables, Visitor};
+use crate::experiment::{Experiment, Shard};
+use crate::results::{Contents, Results};
+
+/// One folder or one [`Results`] of a study. Its tables number its conditions from 0.
+pub(crate) struct Member<'a> {
+    /// The folder, unless the tables are in memory.
+    pub(crate) folder: Option<&'a Path>,
+    pub(crate) experiment: Experiment,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) is_finished: bool,
+    store: Store<'a>,
+}
+
+enum Store<'a> {
+    Files(CsvFiles<'a>),
+    Memory(&'a Results),
+}
+
+impl<'a> Member<'a> {
+    /// Opens a folder, and checks its tables against their checksums. An edited `runs.csv` only
+    /// counts as lacking, since much can be answered without it. Any other edited table is an
+    /// error.
+    pub(crate) fn open(folder: &'a Path, go_on: GoOn<'a>) -> Result<Self> {
+        let contents = Contents::require(folder)?;
+        contents.check_tables(folder, |table| table != TableName::RUNS)?;
+        let runs = contents.check_tables(folder, |table| table == TableName::RUNS);
+        let changed = runs.is_err().then_some(TableName::RUNS);
+        Ok(Self::of_files(CsvFiles { folder, changed, go_on }, &contents))
+    }
+
+    /// A folder whose tables are already checked.
+    pub(crate) fn of_files(files: CsvFiles<'a>, contents: &Contents) -> Self {
+        let manifest = &contents.manifest;
+        Self {
+            folder: Some(files.folder),
+            experiment: manifest.experiment.clone(),
+            shard: manifest.shard,
+            is_finished: manifest.state.finished,
+            store: Store::Files(files),
+        }
+    }
+
+    pub(crate) fn of_results(results: &'a Results, shard: Option<Shard>) -> Self {
+        Self {
+            folder: None,
+            experiment: results.experiment().clone(),
+            shard,
+            is_finished: results.is_finished(),
+            store: Store::Memory(results),
+        }
+    }
+
+    pub(crate) fn tables(&self) -> &dyn Tables {
+        match &self.store {
+            Store::Files(files) => files,
+            Store::Memory(results) => *results,
+        }
+    }
+}
+
+/// The folders or results that are analysed together. The conditions of the first keep their
+/// numbers, and those of each further one are numbered on.
+///
+/// A study is itself [`Tables`], with the study's numbers in the column `condition`. It has the
+/// tables and the columns that all its members have.
+pub(crate) struct Study<'a> {
+    members: Vec<Member<'a>>,
+    /// The study's numbers for the conditions of each member.
+    numbers: Vec<Range<usize>>,
+}
+
+impl<'a> Study<'a> {
+    /// Fails without any member.
+    pub(crate) fn new(members: Vec<Member<'a>>) -> Result<Self> {
+        if members.is_empty() {
+            refuse!("there are no results to analyse; name at least one results folder");
+        }
+        let mut end = 0;
+        let mut number_on = |member: &Member| {
+            let start = end;
+            end += member.experiment.conditions().len();
+            start..end
+        };
+        let numbers = members.iter().map(&mut number_on).collect();
+        Ok(Self { members, numbers })
+    }
+
+    /// Opens folders as [`Member::open`] does.
+    pub(crate) fn open(folders: &[&'a Path], go_on: GoOn<'a>) -> Result<Self> {
+        Self::new(folders.iter().map(|folder| Member::open(folder, go_on)).collect::<Result<_>>()?)
+    }
+
+    pub(crate) fn members(&self) -> &[Member<'a>] {
+        &self.members
+    }
+
+    pub(crate) fn condition_count(&self) -> usize {
+        self.numbers.last().map_or(0, |numbers| numbers.end)
+    }
+
+    /// Fails if there is no such condition.
+    pub(crate) fn check_condition(&self, condition: usize) -> Result<()> {
+        let count = self.condition_count();
+        if condition >= count {
+            refuse!("there is no condition {condition}; they are numbered from 0 to {}", count - 1);
+        }
+        Ok(())
+    }
+
+    /// The index of the member that holds a condition, which must exist.
+    pub(crate) fn member_index(&self, condition: usize) -> usize {
+        self.numbers.partition_point(|numbers| numbers.end <= condition)
+    }
+
+    /// The member that holds a condition, and the condition's number in that member's own tables.
+    pub(crate) fn locate(&self, condition: usize) -> (&Member<'a>, usize) {
+        let index = self.member_index(condition);
+        (&self.members[index], condition - self.numbers[index].start)
+    }
+
+    pub(crate) fn experiment(&self, condition: usize) -> &Experiment {
+        &self.locate(condition).0.experiment
+    }
+
+    pub(crate) fn condition(&self, condition: usize) -> Condition {
+        let (member, own_number) = self.locate(condition);
+        member.experiment.condition(own_number)
+    }
+
+    /// Whether the runs of the same number in two conditions start alike, so that their
+    /// differences can be taken run by run. That needs the same seed, soup size and density,
+    /// whatever the symmetry; or the same stack; or the same pattern, seed and size.
+    pub(crate) fn are_paired(&self, first: usize, second: usize) -> bool {
+        let (one, other) = (self.experiment(first), self.experiment(second));
+        let (first, second) = (self.condition(first), self.condition(second));
+        let has_same_seed = one.seed == other.seed;
+        match (one.stack(), other.stack(), &one.pattern, &other.pattern) {
+            (Some(one), Some(other), ..) => one.to_string() == other.to_string(),
+            (.., Some(one), Some(other)) => {
+                has_same_seed && one.cells == other.cells && first.size == second.size
+            }
+            (None, None, None, None) => {
+                has_same_seed
+                    && first.soup_size() == second.soup_size()
+                    && first.density == second.density
+            }
+            _ => false,
+        }
+    }
+
+    /// Visits a member's rows with the study's numbers in the column `condition`. Returns whether
+    /// more rows are wanted.
+    fn numbers_of_member(
+        &self,
+        index: usize,
+        table: TableName,
+        own_number: Option<usize>,
+        columns: &[&str],
+        visit: Visitor,
+    ) -> Result<ControlFlow<()>> {
+        let offset = self.numbers[index].start as f64;
+        let place = columns.iter().position(|&name| name == "condition").filter(|_| offset > 0.0);
+        let mut renumbered = vec![0.0; columns.len()];
+        let mut flow = ControlFlow::Continue(());
+        self.members[index].tables().numbers(table, own_number, columns, &mut |row| {
+            flow = match place {
+                Some(place) => {
+                    renumbered.copy_from_slice(row);
+                    renumbered[place] += offset;
+                    visit(&renumbered)
+                }
+                None => visit(row),
+            };
+            flow
+        })?;
+        Ok(flow)
+    }
+}
+
+impl Tables for Study<'_> {
+    fn lacks(&self, table: TableName) -> Option<String> {
+        self.members.iter().find_map(|member| {
+            let reason = member.tables().lacks(table)?;
+            Some(match member.folder.filter(|_| self.members.len() > 1) {
+                Some(folder) => format!("in {}, {reason}", folder.display()),
+                None => reason,
+            })
+        })
+    }
+
+    fn columns(&self, table: TableName) -> Result<Vec<String>> {
+        let mut common = self.members[0].tables().columns(table)?;
+        for member in &self.members[1..] {
+            let columns = member.tables().columns(table)?;
+            common.retain(|name| columns.contains(name));
+        }
+        Ok(common)
+    }
+
+    fn numbers(
+        &self,
+        table: TableName,
+        condition: Option<usize>,
+        columns: &[&str],
+        visit: Visitor,
+    ) -> Result<()> {
+        if let Some(condition) = condition {
+            let (index, own_number) = (self.member_index(condition), self.locate(condition).1);
+            return self
+                .numbers_of_member(index, table, Some(own_number), columns, visit)
+                .map(drop);
+        }
+        for index in 0..self.members.len() {
+            if self.numbers_of_member(index, table, None, columns, visit)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn texts(
+        &self,
+        table: TableName,
+        condition: usize,
+        column: &str,
+        rows: usize,
+    ) -> Result<Vec<String>> {
+        let (member, own_number) = self.locate(condition);
+        member.tables().texts(table, own_number, column, rows)
+    }
+}
