@@ -43,11 +43,11 @@ def lines(key_figures: str) -> list[str]:
 
 def test_the_signature_lists_every_setting_and_flag(command: Command) -> None:
     assert set(_lib.settings()) <= keywords(soupstat.run)
-    assert keywords(soupstat.run) - {"file", "progress"} == flags(command("run -h")) - {"dry_run"}
+    assert keywords(soupstat.run) - {"file", "progress"} == flags(command("run --help")) - {"dry_run"}
     documented = set(re.findall(r"\w+", soupstat.run.__doc__ or ""))
     assert keywords(soupstat.run) <= documented
     of_plot = keywords(soupstat.Results.plot) - {"ax", "from_"}
-    assert of_plot == flags(command("plot -h")) - {"out", "from"}
+    assert of_plot == flags(command("plot --help")) - {"out", "from"}
 
 
 def test_the_examples_in_the_docstrings() -> None:
