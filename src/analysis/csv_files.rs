@@ -121,7 +121,7 @@ impl CsvFile {
         let mut rows = 0u64;
         while self.reader.read_byte_record(&mut record).map_err(|cause| unreadable(path, cause))? {
             if rows.is_multiple_of(ROWS_BETWEEN_POLLS) && !go_on() {
-                return Err(Error::system("drawing was stopped"));
+                return Err(Error::stop());
             }
             rows += 1;
             let found = number(&record[place]).ok_or_else(not_a_number)?;

@@ -1,9 +1,24 @@
-//! Draws conclusions from finished tables. Nothing here simulates.
+//! Draws conclusions from finished tables. Nothing here simulates, and the same tables always give
+//! the same numbers. The run is the unit: its generations are never taken as independent.
+//!
+//! ```text
+//! tables      →  study         →  over_time        →  difference  →  method
+//! CSV files,     several, with    means and series    paired, or     t, z, bootstrap,
+//! or in memory   one numbering    at generations      Welch's        or a band
+//! ```
+//!
+//! The loops that resample are in `soupstat_stats`, as is the `Monitor` for progress and stops.
 
 mod csv_files;
+mod difference;
+mod method;
+mod over_time;
+mod series;
 mod study;
 mod tables;
 
 pub(crate) use self::csv_files::CsvFiles;
+pub(crate) use self::method::{Mean, Method, note_on_open_ends};
+pub(crate) use self::over_time::OverTime;
 pub(crate) use self::study::{Member, Study};
 pub(crate) use self::tables::Tables;

@@ -1,16 +1,18 @@
 //! Several folders or results, whose conditions are numbered on from one to the next.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::path::Path;
 
-use soupstat_base::error::{GoOn, Result, refuse};
+use soupstat_base::error::{Error, GoOn, Result, refuse};
+use soupstat_base::message::{flag, message};
+use soupstat_base::words::counted;
 use soupstat_engine::life::Condition;
 use soupstat_table::TableName;
 
 use super::csv_files::CsvFiles;
 use super::tables::{Tables, Visitor};
 use crate::experiment::{Experiment, Shard};
-use crate::results::{Contents, Results};
+use crate::results::{Contents, Results, table_path};
 
 /// One folder or one [`Results`] of a study. Its tables number its conditions from 0.
 pub(crate) struct Member<'a> {
@@ -157,6 +159,64 @@ impl<'a> Study<'a> {
             }
             _ => false,
         }
+    }
+
+    /// The generations within a range that all of these conditions record, in rising order.
+    pub(crate) fn recorded(&self, conditions: &[usize], within: RangeInclusive<u64>) -> Vec<u64> {
+        let mut members = Vec::from_iter(conditions.iter().map(|&c| self.member_index(c)));
+        members.dedup();
+        let timelines =
+            Vec::from_iter(members.iter().map(|&m| &self.members[m].experiment.timeline));
+        let Some(first) = timelines.first() else { return Vec::new() };
+        let start = first.count_before((*within.start()).min(first.last.into()) as u32);
+        let is_common = |&generation: &u32| {
+            timelines.iter().all(|timeline| {
+                generation <= timeline.last
+                    && timeline.generation(timeline.count_before(generation)) == generation
+            })
+        };
+        let own = (start..first.len()).map(|index| first.generation(index));
+        let own = own.take_while(|&generation| u64::from(generation) <= *within.end());
+        own.filter(is_common).map(u64::from).filter(|g| within.contains(g)).collect()
+    }
+
+    /// Fails if the table of a condition's member cannot be read.
+    pub(super) fn require(&self, condition: usize, table: TableName) -> Result<()> {
+        let member = self.locate(condition).0;
+        let Some(reason) = member.tables().lacks(table) else { return Ok(()) };
+        match member.folder {
+            Some(folder) => {
+                let is_there = table_path(folder, table).exists();
+                refuse!(
+                    "in {}, {reason}; {}run the experiment again to restore it",
+                    folder.display(),
+                    if is_there { "move it away, and " } else { "" }
+                )
+            }
+            None => refuse!("{reason}"),
+        }
+    }
+
+    /// The error for a condition with no run or with one, which has no interval.
+    pub(super) fn too_few_runs(&self, condition: usize, runs: u64) -> Error {
+        let member = self.locate(condition).0;
+        let is_fixed =
+            member.experiment.pattern.is_some() && !self.condition(condition).has_random_steps();
+        let remedy = if !member.is_finished {
+            "run the experiment again to finish it".into()
+        } else if is_fixed {
+            "a pattern without random steps gives exact values, so read them in the tables".into()
+        } else if member.shard.is_some() {
+            "merge the shards first".into()
+        } else {
+            message!("run the experiment with more {}", flag("runs"))
+        };
+        Error::input(message!(
+            "condition {} has {}, and an interval needs at least 2; {}",
+            condition,
+            counted(runs, "run"),
+            remedy
+        ))
     }
 
     /// Visits a member's rows with the study's numbers in the column `condition`. Returns whether

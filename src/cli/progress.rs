@@ -38,11 +38,20 @@ impl Meter {
     }
 
     pub(crate) fn show(&mut self, progress: Progress) {
+        self.show_if_due(&|elapsed| describe(progress, elapsed));
+    }
+
+    /// Shows the progress of work that is not counted in runs, as a share from 0 to 1.
+    pub(crate) fn show_share(&mut self, share: f64) {
+        self.show_if_due(&|elapsed| (share, describe_share(share, elapsed)));
+    }
+
+    fn show_if_due(&mut self, describe: &dyn Fn(Duration) -> (f64, String)) {
         let elapsed = self.start.elapsed();
         if elapsed < self.due {
             return;
         }
-        let (share, text) = describe(progress, elapsed);
+        let (share, text) = describe(elapsed);
         if self.is_terminal {
             let bar = self.bar.get_or_insert_with(|| {
                 let style = ProgressStyle::with_template("{bar:20} {msg}")
@@ -65,8 +74,7 @@ pub(crate) fn describe(progress: Progress, elapsed: Duration) -> (f64, String) {
     let (done, all) =
         (progress.runs_done as f64 + progress.runs_under_way, progress.runs_expected.max(1) as f64);
     let left = elapsed.as_secs_f64() * (all - done).max(0.0) / (done - progress.runs_reused as f64);
-    let left = Duration::try_from_secs_f64(left)
-        .map_or(String::new(), |left| format!(", about {} left", duration(left)));
+    let left = time_left(left);
     let share = (done / all).min(1.0);
     let text = format!(
         "{} of {} runs ({:.0}%){left}",
@@ -75,6 +83,18 @@ pub(crate) fn describe(progress: Progress, elapsed: Duration) -> (f64, String) {
         100.0 * share
     );
     (share, text)
+}
+
+/// Returns a line such as `25% analysed, about 30 s left`.
+pub(crate) fn describe_share(share: f64, elapsed: Duration) -> String {
+    let left = time_left(elapsed.as_secs_f64() * (1.0 - share) / share);
+    format!("{:.0}% analysed{left}", 100.0 * share)
+}
+
+/// The end of a line of progress. It is empty while there is no estimate.
+fn time_left(seconds: f64) -> String {
+    Duration::try_from_secs_f64(seconds)
+        .map_or(String::new(), |left| format!(", about {} left", duration(left)))
 }
 
 impl Drop for Meter {

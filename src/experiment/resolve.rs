@@ -62,7 +62,7 @@ impl ExperimentBuilder {
             series: given.series.unwrap_or(Series::Auto),
             confidence: Confidence {
                 level: given.confidence.unwrap_or(0.95),
-                interval: given.interval.unwrap_or(Interval::Student),
+                interval: interval(&given).map_err(|error| self.blame("interval", error))?,
             },
             precision: given.precision.flatten(),
             measures: selection(&given, last).map_err(|error| self.blame("burn-in", error))?,
@@ -73,6 +73,16 @@ impl ExperimentBuilder {
         check(&experiment)?;
         Ok(experiment)
     }
+}
+
+fn interval(given: &Given) -> Result<Interval> {
+    if given.interval == Some(Interval::Bootstrap) {
+        refuse!(message!(
+            "an experiment's own tables take t or z; run it without {}, and give that to `plot` or `compare` afterwards",
+            flag("interval").set_to("bootstrap")
+        ));
+    }
+    Ok(given.interval.unwrap_or(Interval::Student))
 }
 
 fn selection(given: &Given, last: u32) -> Result<Selection> {

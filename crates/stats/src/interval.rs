@@ -8,6 +8,7 @@ use distrs::{Normal, StudentsT};
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::excerpt;
 
+use crate::student::t_with_p;
 use crate::sums::Sums;
 
 /// The distribution from which a confidence interval takes its quantile.
@@ -18,6 +19,9 @@ pub enum Interval {
     Student,
     /// The normal distribution, which parses from and prints as `z`.
     Normal,
+    /// The studentised bootstrap over whole runs, for skewed values, which parses from and prints as
+    /// `bootstrap`. It is for charts and comparisons of finished runs. An experiment refuses it.
+    Bootstrap,
 }
 
 impl FromStr for Interval {
@@ -27,14 +31,22 @@ impl FromStr for Interval {
         match text.trim() {
             "t" | "T" => Ok(Self::Student),
             "z" | "Z" => Ok(Self::Normal),
-            _ => refuse!("\"{}\" is not an interval; use t (Student) or z (normal)", excerpt(text)),
+            "bootstrap" => Ok(Self::Bootstrap),
+            _ => refuse!(
+                "\"{}\" is not an interval; use t (Student) or z (normal), or for finished runs bootstrap",
+                excerpt(text)
+            ),
         }
     }
 }
 
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Student { "t" } else { "z" })
+        f.write_str(match self {
+            Self::Student => "t",
+            Self::Normal => "z",
+            Self::Bootstrap => "bootstrap",
+        })
     }
 }
 
@@ -47,17 +59,34 @@ pub struct Confidence {
 
 impl Confidence {
     /// How many standard errors the interval reaches to each side of the mean of `runs` runs. None
-    /// for fewer than two runs.
+    /// for fewer than two runs, and for the bootstrap, which needs their values.
     pub fn quantile(self, runs: u64) -> Option<f64> {
         let z = Normal::ppf(0.5 + self.level / 2.0, 0.0, 1.0);
         match (self.interval, runs.saturating_sub(1)) {
-            (_, 0) => None,
+            (_, 0) | (Interval::Bootstrap, _) => None,
             (Interval::Normal, _) => Some(z),
             (Interval::Student, freedom @ ..=1000) => {
                 Some(student_by_newton(self.level, freedom as u32))
             }
             (Interval::Student, freedom) => Some(student_by_series(z, freedom as f64)),
         }
+    }
+
+    /// Like [`quantile`](Self::quantile), for degrees of freedom that need not be whole. The
+    /// bootstrap has no such quantile, and gives NaN.
+    pub fn quantile_for(self, freedom: f64) -> f64 {
+        let z = Normal::ppf(0.5 + self.level / 2.0, 0.0, 1.0);
+        match self.interval {
+            Interval::Normal => z,
+            Interval::Student if freedom > 1000.0 => student_by_series(z, freedom),
+            Interval::Student => t_with_p(1.0 - self.level, freedom, z),
+            Interval::Bootstrap => f64::NAN,
+        }
+    }
+
+    /// The level as a percentage, without the error of its binary form.
+    pub fn percent(self) -> f64 {
+        (self.level * 1e8).round() / 1e6
     }
 
     /// Half the width of the interval for the mean of `runs` runs.
@@ -88,7 +117,7 @@ impl Confidence {
 
 impl fmt::Display for Confidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}% {} interval", (self.level * 1e8).round() / 1e6, self.interval)
+        write!(f, "{}% {} interval", self.percent(), self.interval)
     }
 }
 

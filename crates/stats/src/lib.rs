@@ -1,13 +1,21 @@
 #![doc = include_str!("../README.md")]
 
+mod bootstrap;
 mod histogram;
 mod interval;
+mod monitor;
 mod ratio;
+mod resample;
 mod series;
+mod student;
 mod sums;
 
+pub use bootstrap::{Reach, band, equal_tails, tail_rank};
 pub use histogram::{Histogram, Share};
 pub use interval::{Confidence, Interval};
+pub use monitor::Monitor;
 pub use ratio::RatioSums;
+pub use resample::{RESAMPLES, Sample};
 pub use series::SeriesSums;
+pub use student::{two_sided_p, welch};
 pub use sums::{Estimate, Sums};

@@ -29,6 +29,19 @@ impl Estimate {
         Self { mean, sd, se, interval }
     }
 
+    /// Estimates the mean of some values. A second pass corrects the mean's rounding error, so that
+    /// equal values get an sd of exactly zero.
+    #[doc(hidden)]
+    pub fn of(values: &[f64], quantile: Option<f64>) -> Self {
+        let count = values.len() as f64;
+        let mut mean = values.iter().sum::<f64>() / count;
+        if mean.is_finite() {
+            mean += values.iter().map(|value| value - mean).sum::<f64>() / count;
+        }
+        let deviations = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+        Self::new(mean, deviations, values.len() as u64, quantile)
+    }
+
     #[doc(hidden)]
     pub fn divided_by(self, divisor: f64) -> Self {
         let divide = |value: f64| value / divisor;

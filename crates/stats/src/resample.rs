@@ -1,0 +1,279 @@
+//! Resamples whole runs, and gives the studentised deviation of each resample.
+//!
+//! A resample draws as many runs as there are, with replacement. Its deviation at a point is its
+//! mean minus that of the runs, divided by its own standard error. The draws depend only on the
+//! number of runs, so all points see the same resamples, and a point gets the same deviations
+//! whichever others are there.
+//!
+//! Eight points are copied side by side into a block that fits the cache, and one draw then serves
+//! all eight. Threads take whole blocks. Each point's sums are added in the order of the draws, so
+//! neither the threads nor the vector instructions change a bit.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use soupstat_base::error::{Result, check_stop};
+use soupstat_engine::life::mix;
+
+use crate::monitor::Monitor;
+use crate::sums::Estimate;
+
+/// With 999 resamples, the usual levels fall on whole ranks.
+pub const RESAMPLES: usize = 999;
+/// The seeds of the first and the second sample. A change to them changes users' intervals.
+const SEEDS: [u64; 2] = [1, 2];
+const POINTS_IN_BLOCK: usize = 8;
+/// About how many runs are drawn between two reports of progress. Less work than this gets no
+/// further thread.
+const DRAWS_BETWEEN_POLLS: usize = 1 << 20;
+
+/// The values of some runs at some points, such as generations.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    values: &'a [f64],
+    runs: usize,
+    points: usize,
+    /// How far apart in `values` two consecutive runs are, and two consecutive points.
+    strides: (usize, usize),
+}
+
+impl<'a> Sample<'a> {
+    /// `values` holds all points of one run, and then those of the next.
+    pub fn run_by_run(values: &'a [f64], points: usize) -> Self {
+        let runs = values.len().checked_div(points).unwrap_or(0);
+        Self { values, runs, points, strides: (points, 1) }
+    }
+
+    /// `values` holds all runs at one point, and then those at the next.
+    pub fn point_by_point(values: &'a [f64], runs: usize) -> Self {
+        let points = values.len().checked_div(runs).unwrap_or(0);
+        Self { values, runs, points, strides: (1, runs) }
+    }
+
+    pub fn runs(self) -> usize {
+        self.runs
+    }
+
+    pub fn points(self) -> usize {
+        self.points
+    }
+
+    /// The mean over the runs at a point, without an interval.
+    pub fn estimate(self, point: usize) -> Estimate {
+        Estimate::of(&Vec::from_iter(self.at(point)), None)
+    }
+
+    fn at(self, point: usize) -> impl Iterator<Item = f64> {
+        (0..self.runs).map(move |run| self.values[run * self.strides.0 + point * self.strides.1])
+    }
+}
+
+/// `N` neighbouring points of a sample, each less its mean. Points past the last are zero.
+struct Block<const N: usize> {
+    rows: Vec<[f64; N]>,
+    /// The square of the standard error of each point's mean.
+    variances: [f64; N],
+    seed: u64,
+}
+
+impl<const N: usize> Block<N> {
+    fn new(sample: Sample, first_point: usize, seed: u64) -> Self {
+        let mut block = Self { rows: vec![[0.0; N]; sample.runs], variances: [0.0; N], seed };
+        for (place, point) in (first_point..sample.points).take(N).enumerate() {
+            let Estimate { mean, se, .. } = sample.estimate(point);
+            block.variances[place] = se.map_or(0.0, |se| se * se);
+            for (row, value) in block.rows.iter_mut().zip(sample.at(point)) {
+                row[place] = value - mean;
+            }
+        }
+        block
+    }
+
+    /// For each point, a resample's mean and the square of its standard error.
+    fn resample(&self, number: usize) -> [(f64, f64); N] {
+        let (sums, squares) = self.sums(mix(self.seed, number as u64));
+        let runs = self.rows.len() as f64;
+        std::array::from_fn(|place| {
+            let mean = sums[place] / runs;
+            let deviations = squares[place] - mean * sums[place];
+            // Rounding leaves this much of a spread that is really zero.
+            let is_flat = deviations <= 4.0 * runs * f64::EPSILON * squares[place];
+            (mean, if is_flat { 0.0 } else { deviations / (runs - 1.0) / runs })
+        })
+    }
+
+    /// This loop takes nearly all the time. On its own, it keeps its sums in vector registers.
+    #[inline(never)]
+    fn sums(&self, seed: u64) -> ([f64; N], [f64; N]) {
+        let (mut sums, mut squares) = ([0.0; N], [0.0; N]);
+        let runs = self.rows.len() as u64;
+        for draw in 0..runs {
+            let run = (u128::from(mix(seed, draw)) * u128::from(runs)) >> 64;
+            let row = &self.rows[run as usize];
+            for place in 0..N {
+                sums[place] += row[place];
+                squares[place] += row[place] * row[place];
+            }
+        }
+        (sums, squares)
+    }
+}
+
+/// Gets a point and its [`RESAMPLES`] deviations, which it may reorder.
+pub(crate) type Visitor<'a> = &'a (dyn Fn(usize, &mut [f64]) + Sync);
+
+/// Visits the deviations of each point, in no fixed order. Points at which all runs agree are left
+/// out. A resample whose runs all agree deviates infinitely, unless they agree on the mean itself.
+///
+/// With `minus`, the deviations are those of the difference between two means, and the two samples
+/// are resampled independently. Both must have the same points.
+pub(crate) fn visit_deviations(
+    sample: Sample,
+    minus: Option<Sample>,
+    monitor: Monitor,
+    visit: Visitor,
+) -> Result<()> {
+    let draws = sample.runs + minus.map_or(0, Sample::runs);
+    let blocks = sample.points.div_ceil(POINTS_IN_BLOCK);
+    let (next_block, resamples_done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = |poll: &dyn Fn() -> Result<()>| {
+        let mut draws_since_poll = 0;
+        let mut count_resample = || {
+            draws_since_poll += draws;
+            if draws_since_poll < DRAWS_BETWEEN_POLLS {
+                return Ok(());
+            }
+            resamples_done.fetch_add(std::mem::take(&mut draws_since_poll) / draws, Relaxed);
+            poll()
+        };
+        loop {
+            let first = next_block.fetch_add(1, Relaxed) * POINTS_IN_BLOCK;
+            match sample.points.saturating_sub(first) {
+                0 => return Ok(()),
+                1 => visit_block::<1>(sample, minus, first, &mut count_resample, visit)?,
+                _ => visit_block::<POINTS_IN_BLOCK>(
+                    sample,
+                    minus,
+                    first,
+                    &mut count_resample,
+                    visit,
+                )?,
+            }
+        }
+    };
+
+    let go_on = monitor.go_on;
+    let useful_threads = blocks.min(blocks * RESAMPLES * draws / DRAWS_BETWEEN_POLLS);
+    thread::scope(|scope| {
+        // If a thread cannot be started, the others do its share.
+        let start =
+            |_| thread::Builder::new().spawn_scoped(scope, || work(&|| check_stop(go_on))).ok();
+        let helpers = Vec::from_iter((1..monitor.threads.min(useful_threads)).filter_map(start));
+        let share = || resamples_done.load(Relaxed) as f64 / (blocks * RESAMPLES) as f64;
+        let mut outcome = work(&|| monitor.reach(share()));
+        for helper in helpers {
+            let own = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            outcome = outcome.and(own);
+        }
+        outcome
+    })?;
+    monitor.reach(1.0)
+}
+
+fn visit_block<const N: usize>(
+    sample: Sample,
+    minus: Option<Sample>,
+    first_point: usize,
+    count_resample: &mut dyn FnMut() -> Result<()>,
+    visit: Visitor,
+) -> Result<()> {
+    let block = Block::<N>::new(sample, first_point, SEEDS[0]);
+    let other = minus.map(|minus| Block::<N>::new(minus, first_point, SEEDS[1]));
+    let whole_variance = |place: usize| {
+        block.variances[place] + other.as_ref().map_or(0.0, |other| other.variances[place])
+    };
+    let mut deviations = vec![[0.0; RESAMPLES]; N];
+    for number in 0..RESAMPLES {
+        let first = block.resample(number);
+        let second = other.as_ref().map_or([(0.0, 0.0); N], |other| other.resample(number));
+        for (place, deviations) in deviations.iter_mut().enumerate() {
+            let shift = first[place].0 - second[place].0;
+            let variance = first[place].1 + second[place].1;
+            // A shift that is only rounding must not become infinite where there is no spread.
+            let is_shifted = shift * shift > 1e-20 * whole_variance(place);
+            deviations[number] = if is_shifted { shift / variance.sqrt() } else { 0.0 };
+        }
+        count_resample()?;
+    }
+    for (place, deviations) in deviations.iter_mut().enumerate() {
+        if whole_variance(place) > 0.0 {
+            visit(first_point + place, deviations);
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    fn deviations(sample: Sample, minus: Option<Sample>, threads: usize) -> Vec<Vec<f64>> {
+        let all = Mutex::new(vec![Vec::new(); sample.points]);
+        let keep = |point: usize, found: &mut [f64]| all.lock().unwrap()[point] = found.to_vec();
+        visit_deviations(sample, minus, Monitor::silent(threads), &keep).unwrap();
+        all.into_inner().unwrap()
+    }
+
+    fn skewed(seed: u64, count: u64) -> Vec<f64> {
+        Vec::from_iter((0..count).map(|i| 1e6 + ((mix(seed, i) % 1000) as f64).powi(3) / 1e6))
+    }
+
+    #[test]
+    fn deviations_are_those_of_plainly_drawn_resamples() {
+        let (first, second) = (skewed(1, 23), skewed(2, 9));
+        let shift_and_se = |values: &[f64], seed: u64, number: usize| {
+            let runs = values.len() as u64;
+            let run =
+                |draw| (u128::from(mix(mix(seed, number as u64), draw)) * u128::from(runs)) >> 64;
+            let drawn = Vec::from_iter((0..runs).map(|draw| values[run(draw) as usize]));
+            let drawn = Estimate::of(&drawn, None);
+            (drawn.mean - Estimate::of(values, None).mean, drawn.se.unwrap())
+        };
+        let [one, other] = [&first, &second].map(|values| Sample::run_by_run(values, 1));
+        let (single, difference) = (deviations(one, None, 1), deviations(one, Some(other), 1));
+        for number in 0..RESAMPLES {
+            let (a, b) = (shift_and_se(&first, 1, number), shift_and_se(&second, 2, number));
+            assert!((single[0][number] - a.0 / a.1).abs() < 1e-8);
+            assert!((difference[0][number] - (a.0 - b.0) / a.1.hypot(b.1)).abs() < 1e-8);
+        }
+    }
+
+    #[test]
+    fn neither_threads_nor_layout_nor_other_points_change_a_bit() {
+        let (runs, points) = (800, 17);
+        let values = skewed(3, (runs * points) as u64);
+        let sample = Sample::run_by_run(&values, points);
+        let expected = deviations(sample, None, 1);
+        let turned = Vec::from_iter((0..points).flat_map(|point| sample.at(point)));
+        assert!(deviations(Sample::point_by_point(&turned, runs), None, 3) == expected);
+        let alone = Sample::point_by_point(&turned[5 * runs..6 * runs], runs);
+        assert!(deviations(alone, None, 1)[0] == expected[5]);
+    }
+
+    #[test]
+    fn the_work_reports_its_progress_and_stops() {
+        let values = skewed(4, 3000);
+        let (shares, sample) = (Mutex::new(Vec::new()), Sample::run_by_run(&values, 1));
+        let report = |share| shares.lock().unwrap().push(share);
+        visit_deviations(sample, None, Monitor::new(1, &|| true, &report), &|_, _| ()).unwrap();
+        let shares = shares.into_inner().unwrap();
+        assert!(shares.is_sorted() && shares[0] < 0.5 && shares.last() == Some(&1.0));
+
+        let monitor = Monitor::new(2, &|| false, &|_| ());
+        let stopped = visit_deviations(sample, None, monitor, &|_, _| panic!("it went on"));
+        assert!(stopped.unwrap_err().is_stop());
+    }
+}

@@ -1,0 +1,76 @@
+//! The difference between two conditions: run by run if they are paired, and otherwise Welch's.
+
+use soupstat_base::error::Result;
+use soupstat_base::message::{Message, message};
+use soupstat_stats::Monitor;
+
+use super::method::{Mean, Method, Resampled};
+use super::series::Series;
+
+/// What is known of one condition at some points.
+#[derive(Clone)]
+pub(super) struct Side {
+    pub(super) condition: usize,
+    pub(super) runs: u64,
+    /// The mean of all runs at each point, without intervals.
+    pub(super) means: Vec<Mean>,
+    /// The runs whose own values were read, which may be only some, or none.
+    pub(super) series: Series,
+}
+
+impl Side {
+    pub(super) fn has_all_series(&self) -> bool {
+        self.series.runs.len() as u64 == self.runs
+    }
+}
+
+/// A condition minus a baseline, at some points.
+pub(crate) struct Difference {
+    /// The difference at each point, with its interval.
+    pub(crate) means: Vec<Mean>,
+    /// Whether the differences were taken run by run. If not, they are Welch's.
+    pub(crate) is_paired: bool,
+    /// How many runs of the condition were used.
+    pub(crate) runs: u64,
+    /// How many runs of the baseline were used.
+    pub(crate) baseline_runs: u64,
+    /// What the user should know, apart from [open ends](super::note_on_open_ends).
+    pub(crate) notes: Vec<Message>,
+}
+
+impl Difference {
+    /// With `may_pair`, the runs are paired if all have their values and two or more are common.
+    pub(super) fn new(
+        mut side: Side,
+        baseline: &Side,
+        may_pair: bool,
+        method: Method,
+        monitor: Monitor,
+    ) -> Result<Self> {
+        let has_all_runs = side.has_all_series() && baseline.has_all_series();
+        let mut notes = Vec::new();
+        if may_pair && has_all_runs && side.series.overlaps(&baseline.series) {
+            for (one, other) in [(&side, baseline), (baseline, &side)] {
+                let conditions = [one.condition, other.condition];
+                notes.extend(one.series.note_on_unmatched(&other.series, conditions));
+            }
+            side.series.subtract(&baseline.series);
+            let (means, runs) =
+                (side.series.means(method, monitor)?, side.series.runs.len() as u64);
+            return Ok(Self { means, is_paired: true, runs, baseline_runs: runs, notes });
+        }
+
+        if may_pair && has_all_runs && side.runs.min(baseline.runs) > 1 {
+            notes.push(message!(
+                "conditions {} and {} have too few runs in common to be paired",
+                side.condition,
+                baseline.condition
+            ));
+        }
+        let pairs = side.means.iter().zip(&baseline.means);
+        let mut means = Vec::from_iter(pairs.map(|(own, other)| own.minus(*other)));
+        let (sample, minus) = (side.series.sample(), Some(baseline.series.sample()));
+        method.add_intervals(&mut means, Resampled { sample, minus, has_all_runs }, monitor)?;
+        Ok(Self { means, is_paired: false, runs: side.runs, baseline_runs: baseline.runs, notes })
+    }
+}

@@ -1,0 +1,85 @@
+//! The values of single runs, and their differences run by run.
+
+use soupstat_base::error::Result;
+use soupstat_base::message::{Message, message};
+use soupstat_base::words::{counted, grouped};
+use soupstat_stats::{Monitor, Sample};
+
+use super::method::{Mean, Method, Resampled};
+
+/// The values of some runs of one condition at some points: generations, or a column of `runs.csv`.
+#[derive(Clone, Default)]
+pub(super) struct Series {
+    /// The runs' numbers, in rising order.
+    pub(super) runs: Vec<u64>,
+    /// All points of one run, and then those of the next.
+    pub(super) values: Vec<f64>,
+    pub(super) points: usize,
+}
+
+impl Series {
+    pub(super) fn sample(&self) -> Sample<'_> {
+        Sample::run_by_run(&self.values, self.points)
+    }
+
+    /// The mean at each point, with its interval.
+    pub(super) fn means(&self, method: Method, monitor: Monitor) -> Result<Vec<Mean>> {
+        let mut means = Mean::at_each_point(self.sample());
+        method.add_intervals(&mut means, Resampled::all_of(self.sample()), monitor)?;
+        Ok(means)
+    }
+
+    /// Whether at least two runs are in both, which a paired interval needs.
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        self.runs.iter().filter(|run| other.runs.binary_search(run).is_ok()).nth(1).is_some()
+    }
+
+    /// Subtracts the baseline's run of the same number from each run, and drops the runs that the
+    /// baseline lacks.
+    pub(super) fn subtract(&mut self, baseline: &Self) {
+        let (points, mut kept) = (self.points, 0);
+        for own in 0..self.runs.len() {
+            let Ok(other) = baseline.runs.binary_search(&self.runs[own]) else { continue };
+            for point in 0..points {
+                self.values[kept * points + point] =
+                    self.values[own * points + point] - baseline.values[other * points + point];
+            }
+            self.runs[kept] = self.runs[own];
+            kept += 1;
+        }
+        self.runs.truncate(kept);
+        self.values.truncate(kept * points);
+    }
+
+    /// The note that names the runs of this condition which pairing with `other` leaves out.
+    pub(super) fn note_on_unmatched(
+        &self,
+        other: &Self,
+        [own_condition, other_condition]: [usize; 2],
+    ) -> Option<Message> {
+        let mut stretches: Vec<(u64, u64)> = Vec::new();
+        for &run in self.runs.iter().filter(|run| other.runs.binary_search(run).is_err()) {
+            match stretches.last_mut() {
+                Some((_, last)) if *last + 1 == run => *last = run,
+                _ => stretches.push((run, run)),
+            }
+        }
+        let count: u64 = stretches.iter().map(|(first, last)| last - first + 1).sum();
+        let name = |&(first, last): &(u64, u64)| {
+            if first == last {
+                grouped(first)
+            } else {
+                format!("{} to {}", grouped(first), grouped(last))
+            }
+        };
+        (count > 0).then(|| {
+            message!(
+                "pairing leaves out {} of condition {} ({}), which condition {} lacks",
+                counted(count, "run"),
+                own_condition,
+                Vec::from_iter(stretches.iter().map(name)).join(" and "),
+                other_condition
+            )
+        })
+    }
+}
