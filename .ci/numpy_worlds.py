@@ -1,4 +1,4 @@
-"""Checks `--worlds`, `export`, unrest and quantiles against a Life written in numpy."""
+"""Checks `--worlds`, `export`, unrest, quantiles and variances against a Life written in numpy."""
 
 import subprocess
 import tempfile
@@ -34,7 +34,7 @@ def main(folder: Path) -> None:
     np.savez_compressed(folder / "zipped.npz", worlds=start.astype(np.uint8))
 
     for name in ("bool.npy", "big-endian.npy", "fortran.npy", "zipped.npz"):
-        measures = "--measure unrest --quantiles 5%,50%,97.5% --no-plot"
+        measures = "--measure unrest,variance --burn-in 4 --quantiles 5%,50%,97.5% --no-plot"
         soupstat(
             f"--worlds {name} --boundary torus --generations 21 {measures} --out o{name}", folder
         )
@@ -47,6 +47,12 @@ def main(folder: Path) -> None:
         for percent in (5, 50, 97.5):
             expected = np.quantile(unrest, percent / 100, axis=1, method="inverted_cdf")
             assert np.array_equal(summary[f"unrest_q{percent}"], expected), (name, percent)
+
+        runs = pd.read_csv(folder / f"o{name}/runs.csv")
+        now, after = np.array(history[4:21]), np.array(history[5:22])
+        for column, cells in (("var_density", now), ("var_activity", now ^ after)):
+            expected = cells.mean(axis=(2, 3)).var(axis=0)
+            assert np.allclose(runs[column], expected, rtol=1e-9, atol=0), (name, column)
     print("numpy agrees on four stacks.")
 
 

@@ -116,7 +116,7 @@ class Results:
 
         The columns are condition, run, initial_population, final_population, settled (0 or 1),
         settled_at and period. The last two are missing if the run did not settle. `burn_in` adds
-        mean_density and mean_activity.
+        mean_density and mean_activity, and `measure="variance"` adds var_density and var_activity.
         """
         return cast(pd.DataFrame, _tables.frame(self._results, "runs"))
 

@@ -129,6 +129,7 @@ def run(
         - "unrest": the cells that differ two generations later, so blinkers do not count.
         - "damage": the cells that differ from a twin that started with one cell flipped.
         - "occupancy": for each cell, the runs that end with it alive. Not on the plane.
+        - "variance": how much each run's density and activity vary over time. Needs `burn_in`.
     quantiles : float or list, optional
         Quantiles across the runs to add to `Results.summary`, such as [0.05, 0.5, 0.95].
     burn_in : int, optional

@@ -68,6 +68,7 @@ impl ExperimentBuilder {
             measures: selection(&given, last).map_err(|error| self.blame("burn-in", error))?,
             notes: self.notes().into(),
         };
+        check_burn_in(&experiment.measures).map_err(|error| self.blame("measure", error))?;
         start::resolve(self, &given, &mut experiment)?;
         experiment.runs = runs(&given, &experiment).map_err(|error| self.blame("runs", error))?;
         check(&experiment)?;
@@ -106,6 +107,17 @@ fn selection(given: &Given, last: u32) -> Result<Selection> {
         census: given.census.unwrap_or(false),
         avalanches: given.avalanches.filter(|&flips| flips > 0).map(|flips| flips as u32),
     })
+}
+
+fn check_burn_in(selection: &Selection) -> Result<()> {
+    match selection.named.iter().find(|measure| measure.needs_burn_in()) {
+        Some(measure) if selection.burn_in.is_none() => refuse!(message!(
+            "{} needs {}, the first generation that counts; give one by which the runs have forgotten their start",
+            measure.to_string(),
+            flag("burn-in")
+        )),
+        _ => Ok(()),
+    }
 }
 
 impl Experiment {

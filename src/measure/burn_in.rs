@@ -8,7 +8,7 @@ use soupstat_table::Column;
 use super::measurement::{Context, Estimator, Finding, Measurement, estimate_columns};
 use super::run_column::RunColumn;
 
-const AVERAGES: [(&str, Quantity); 2] =
+pub(super) const AVERAGES: [(&str, Quantity); 2] =
     [("density", Quantity::Population), ("activity", Quantity::Activity)];
 
 #[derive(Clone, Debug)]
@@ -22,10 +22,15 @@ pub(super) struct BurnIn {
 pub(crate) struct BurnInSums(pub(crate) [Sums; 2]);
 
 impl BurnIn {
+    /// How many generations are averaged.
+    pub(super) fn generations(&self, context: &Context) -> u32 {
+        context.timeline.last - self.first + 1
+    }
+
     /// The world's cells times the averaged generations, which divides a total over time into a
     /// share of the cells. It is `None` on the plane.
-    fn cell_generations(&self, context: &Context) -> Option<f64> {
-        Some(f64::from(context.timeline.last - self.first + 1) * context.condition.area()?)
+    pub(super) fn cell_generations(&self, context: &Context) -> Option<f64> {
+        Some(f64::from(self.generations(context)) * context.condition.area()?)
     }
 
     /// The mean density and the mean activity.

@@ -47,9 +47,9 @@ impl Selection {
         tally.include(Population);
         tally.include(SettlingMeasure);
         self.include_quantiles(&mut tally, Quantity::Population);
-        for measure in &self.named {
+        for measure in self.named.iter().filter(|measure| !measure.needs_burn_in()) {
             let earlier = tally.series_columns().count();
-            measure.include_in(&mut tally);
+            measure.include_in(&mut tally, self);
             let counted = tally.series_columns().nth(earlier);
             if let Some(quantity) = counted {
                 self.include_quantiles(&mut tally, quantity);
@@ -66,6 +66,10 @@ impl Selection {
         }
         if self.census || tally.context.condition.boundary == Boundary::Plane {
             tally.include(LongestLived);
+        }
+        // These columns come last, so that they follow the time averages and move no other column.
+        for measure in self.named.iter().filter(|measure| measure.needs_burn_in()) {
+            measure.include_in(&mut tally, self);
         }
         tally
     }

@@ -12,7 +12,8 @@ use super::view::View;
 
 /// The columns that are means of one value from each run. Their intervals can be converted to
 /// another level or kind.
-const MEANS: [&str; 4] = ["final_mean", "final_density", "mean_density", "mean_activity"];
+const MEANS: [&str; 6] =
+    ["final_mean", "final_density", "mean_density", "mean_activity", "var_density", "var_activity"];
 /// The columns that count runs, which are drawn as percentages.
 const COUNTS: [&str; 2] = ["extinct", "settled"];
 pub(super) const MEDIAN: &str = "median_settled_at";

@@ -25,4 +25,5 @@ mod starts;
 #[cfg(unix)]
 mod submit;
 mod validation;
+mod variance;
 mod vectors;

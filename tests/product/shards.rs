@@ -3,7 +3,7 @@
 use crate::common::Scratch;
 
 const JOB: &str = "--size 10,15,20 --generations 40 --census --burn-in 10 --series 6 \
-                   --measure unrest,occupancy --quantiles 50%";
+                   --measure unrest,occupancy,variance --quantiles 50%";
 
 fn run_shards(scratch: &Scratch, job: &str, count: usize) -> String {
     let run = |index| {

@@ -18,6 +18,8 @@ pub(crate) enum Feature {
     Noise,
     /// A quantity, at the recorded generations or summed over time.
     Count(Quantity),
+    /// The squares of the quantities that are summed over time.
+    Squares,
     Settling,
     /// The cells of one generation after the start.
     OneWorld,
@@ -31,7 +33,7 @@ impl Feature {
     /// Lists the features that the runs of a condition need.
     pub(crate) fn needed(condition: &Condition, needs: &Needs) -> impl Iterator<Item = Self> {
         // Every field is named here, so that a new one cannot be overlooked.
-        let Needs { series: _, sums: _, worlds, settling, avalanches } = needs;
+        let Needs { series: _, sums: _, squares, worlds, settling, avalanches } = needs;
         let Condition {
             boundary,
             synchrony,
@@ -53,6 +55,7 @@ impl Feature {
             Some(Self::Boundary(boundary)),
             (synchrony < 1.0).then_some(Self::Synchrony),
             (noise > 0.0).then_some(Self::Noise),
+            squares.then_some(Self::Squares),
             settling.then_some(Self::Settling),
             worlds,
             (*avalanches > 0).then_some(Self::SettledWorld),
@@ -70,6 +73,7 @@ impl fmt::Display for Feature {
             Self::Synchrony => f.write_str("run with a synchrony below 1"),
             Self::Noise => f.write_str("run with noise"),
             Self::Count(quantity) => write!(f, "count the {}", quantity.name()),
+            Self::Squares => f.write_str("find a variance over time"),
             Self::Settling => f.write_str("find when runs settle"),
             Self::OneWorld | Self::AnyWorlds => f.write_str("give the cells of a generation"),
             Self::SettledWorld => f.write_str("follow avalanches"),

@@ -15,6 +15,7 @@ mod quantity;
 mod reference;
 mod scheduler;
 mod slices;
+mod squares;
 mod supervisor;
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,7 @@ use crate::kernel::CompiledRule;
 use crate::life::{Cells, Setup, Timeline};
 use crate::limits;
 use crate::quantity::Quantity;
+use crate::squares::Squares;
 use crate::vector::{Backend, Engine};
 
 /// What is wanted of each run. The engine spends no time on anything else.
@@ -17,6 +18,8 @@ pub struct Needs {
     pub series: Vec<Quantity>,
     /// The quantities that are summed over time, each from the given generation to the last.
     pub sums: Vec<(Quantity, u32)>,
+    /// Whether each of those sums also has a sum of squares.
+    pub squares: bool,
     /// The generations whose cells are wanted, in rising order. None is past the last generation.
     pub worlds: Vec<u32>,
     /// Whether to find when the run settles, and with which period.
@@ -149,6 +152,9 @@ pub struct FinishedRun {
     pub(crate) series: [Vec<u32>; Quantity::COUNT],
     /// The sums over time, indexed by quantity.
     pub(crate) sums: [u64; Quantity::COUNT],
+    /// A saved state has these at its end, and only if the plan asks for them.
+    #[serde(skip)]
+    pub(crate) squares: Squares,
     /// The wanted worlds, in the order of [`Needs::worlds`].
     pub worlds: Vec<Cells>,
     pub settling: Option<Settling>,
@@ -165,6 +171,10 @@ impl FinishedRun {
 
     pub fn sum(&self, quantity: Quantity) -> u64 {
         self.sums[quantity as usize]
+    }
+
+    pub fn sum_of_squares(&self, quantity: Quantity) -> u128 {
+        self.squares.of(quantity)
     }
 
     /// The last of the worlds that were asked for.

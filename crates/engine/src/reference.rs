@@ -7,6 +7,7 @@ use rand_chacha::rand_core::Rng;
 use crate::life::{Boundary, Cells, Point};
 use crate::plan::{Avalanche, AvalancheEnd, FinishedRun, Plan, Settling};
 use crate::quantity::Quantity;
+use crate::squares::Squares;
 
 type Generation = BTreeSet<Point>;
 
@@ -110,15 +111,18 @@ pub(crate) fn run(plan: &Plan, number: u64) -> FinishedRun {
         cells as u32
     };
 
-    let mut run = FinishedRun { number, ..FinishedRun::default() };
+    let squares = Squares::new(plan.needs.squares);
+    let mut run = FinishedRun { number, squares, ..FinishedRun::default() };
     for &quantity in &plan.needs.series {
         run.series[quantity as usize] =
             plan.timeline.recorded().map(|generation| value(quantity, generation)).collect();
     }
     for &(quantity, first) in &plan.needs.sums {
-        run.sums[quantity as usize] = (first..=plan.timeline.last)
-            .map(|generation| u64::from(value(quantity, generation)))
-            .sum();
+        let values = Vec::from_iter((first..=plan.timeline.last).map(|at| value(quantity, at)));
+        run.sums[quantity as usize] = values.iter().map(|&value| u64::from(value)).sum();
+        if let Some(squares) = run.squares.of_mut(quantity) {
+            *squares = values.iter().map(|&value| u128::from(value).pow(2)).sum();
+        }
     }
     for &generation in &plan.needs.worlds {
         run.worlds.push(own.worlds[generation as usize].iter().copied().collect());

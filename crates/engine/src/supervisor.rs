@@ -8,6 +8,7 @@ use soupstat_base::error::Result;
 
 use crate::plan::{Avalanche, FinishedRun, Settling};
 use crate::quantity::Quantity;
+use crate::squares::Squares;
 
 /// Writes the state of a run that is under way.
 pub type WriteState<'a> = &'a mut dyn FnMut(&mut dyn Write) -> io::Result<()>;
@@ -23,19 +24,30 @@ fn label(form: &str) -> String {
     Vec::from_iter([form].into_iter().chain(later)).join(" ")
 }
 
-/// Saves a run's state. `form` names the state's type and meaning.
+/// Saves a run's state. `form` names the state's type and meaning. Any squares follow the state, so
+/// that a run without them keeps the form that folders of format 2 hold.
 pub(crate) fn write_state(
     form: &str,
     state: &impl Serialize,
+    squares: &Squares,
     to: &mut dyn Write,
 ) -> io::Result<()> {
-    postcard::to_io(&(label(form), state), to).map(drop).map_err(io::Error::other)
+    let to = postcard::to_io(&(label(form), state), to).map_err(io::Error::other)?;
+    if let Some(sums) = &squares.0 {
+        postcard::to_io(sums, to).map_err(io::Error::other)?;
+    }
+    Ok(())
 }
 
 /// Reads what [`write_state`] wrote. Gives None if the state has another form or cannot be decoded.
-pub(crate) fn read_state<T: DeserializeOwned>(form: &str, bytes: &[u8]) -> Option<T> {
+pub(crate) fn read_state<T: DeserializeOwned>(form: &str, bytes: &[u8]) -> Option<(T, Squares)> {
     let (saved_as, state) = postcard::take_from_bytes::<&str>(bytes).ok()?;
-    (saved_as == label(form)).then(|| postcard::from_bytes(state).ok())?
+    if saved_as != label(form) {
+        return None;
+    }
+    let (state, rest) = postcard::take_from_bytes(state).ok()?;
+    let squares = if rest.is_empty() { None } else { Some(postcard::from_bytes(rest).ok()?) };
+    Some((state, Squares(squares)))
 }
 
 /// How many avalanches are handed to the supervisor at a time. Unit tests use a lower limit.
@@ -122,5 +134,19 @@ impl Supervisor for SomeRuns<'_> {
 
     fn saved(&mut self, run: u64) -> Result<Option<Vec<u8>>> {
         self.supervisor.saved(run)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_state_without_squares_has_the_released_form() {
+        let mut bytes = Vec::new();
+        write_state("form", &FinishedRun::default(), &Squares::default(), &mut bytes).unwrap();
+        // A number, four series, four sums, worlds, a settling, its world and three totals.
+        assert_eq!(bytes, [&b"\x04form"[..], &[0; 15]].concat());
+        assert_eq!(read_state("form", &bytes), Some((FinishedRun::default(), Squares::default())));
     }
 }

@@ -34,6 +34,7 @@ fn plan(rule: &str, boundary: Boundary, (width, height): (u64, u64), last: u32) 
     let mut needs = Needs {
         series: COMMON.into(),
         sums: COMMON.map(|quantity| (quantity, last / 3)).into(),
+        squares: true,
         worlds: Vec::new(),
         settling: true,
         avalanches: 0,
@@ -44,11 +45,12 @@ fn plan(rule: &str, boundary: Boundary, (width, height): (u64, u64), last: u32) 
 }
 
 /// Leaves out what `bits` names: 1 the population, 2 the activity, 4 the unrest, 8 the damage and
-/// 16 the settling.
+/// the squares, and 16 the settling.
 fn without(mut plan: Plan, bits: u64) -> Plan {
     let is_kept = |quantity: Quantity| bits >> quantity as u32 & 1 == 0;
     plan.needs.series.retain(|&quantity| is_kept(quantity));
     plan.needs.sums.retain(|&(quantity, _)| is_kept(quantity));
+    plan.needs.squares = bits & 8 == 0;
     plan.needs.settling = bits & 16 == 0;
     plan
 }

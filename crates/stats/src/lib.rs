@@ -9,6 +9,7 @@ mod resample;
 mod series;
 mod student;
 mod sums;
+mod wide;
 
 pub use bootstrap::{Reach, band, equal_tails, tail_rank};
 pub use histogram::{Histogram, Share};
@@ -19,3 +20,4 @@ pub use resample::{RESAMPLES, Sample};
 pub use series::SeriesSums;
 pub use student::{two_sided_p, welch};
 pub use sums::{Estimate, Sums};
+pub use wide::WideSums;

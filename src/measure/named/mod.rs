@@ -1,6 +1,7 @@
 //! The measures that a user asks for by name. `docs/architecture.md` says how to add one.
 
 mod occupancy;
+mod variance;
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,11 +11,13 @@ use soupstat_base::words::excerpt;
 use soupstat_engine::Quantity;
 
 use super::over_time::OverTime;
+use super::selection::Selection;
 use super::tally::Tally;
 
 /// Declares [`Measure`] with its names and help, so that a new measure needs one line in the list.
+/// The list begins with the name by which its lines can refer to the experiment's [`Selection`].
 macro_rules! measures {
-    ($($variant:ident: $name:literal, $measurement:expr, $doc:literal;)*) => {
+    ($selection:ident; $($variant:ident: $name:literal, $measurement:expr, $doc:literal;)*) => {
         /// Something to record besides the population. It parses from its name in lower case, and
         /// prints as that name.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,7 +37,7 @@ macro_rules! measures {
                 }
             }
 
-            pub(super) fn include_in(self, tally: &mut Tally) {
+            pub(super) fn include_in(self, tally: &mut Tally, $selection: &Selection) {
                 match self {
                     $(Self::$variant => tally.include($measurement),)*
                 }
@@ -45,10 +48,19 @@ macro_rules! measures {
 
 // The columns of the tables follow the order of this list.
 measures! {
+    selection;
     Activity: "activity", OverTime(Quantity::Activity), "The cells that the rule would change.";
     Unrest: "unrest", OverTime(Quantity::Unrest), "The cells that differ two generations later, so that still lifes and blinkers do not count.";
     Damage: "damage", OverTime(Quantity::Damage), "The cells that differ from a twin world, which starts with its middle cell flipped.";
     Occupancy: "occupancy", occupancy::Occupancy, "For each cell, the runs in which it is alive at the last generation.";
+    Variance: "variance", variance::Variance::of(selection), "How much each run's density and activity vary over time. It needs a burn-in.";
+}
+
+impl Measure {
+    /// Whether the measure adds to the time averages of a burn-in.
+    pub(crate) fn needs_burn_in(self) -> bool {
+        self == Self::Variance
+    }
 }
 
 impl FromStr for Measure {

@@ -36,6 +36,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
         | Feature::Synchrony
         | Feature::Noise
         | Feature::Count(Population | Activity | Unrest | Damage)
+        | Feature::Squares
         | Feature::Settling
         | Feature::OneWorld
         | Feature::AnyWorlds

@@ -88,6 +88,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
     match feature {
         Feature::Boundary(Boundary::Dead | Boundary::Torus)
         | Feature::Count(Population)
+        | Feature::Squares
         | Feature::Settling
         | Feature::OneWorld => true,
         Feature::Boundary(Boundary::Plane)

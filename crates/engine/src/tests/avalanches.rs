@@ -6,13 +6,15 @@ use crate::census::decode;
 const PULSAR: &str = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
 
 fn with_avalanches(plan: Plan, avalanches: u32) -> Plan {
-    let needs = Needs { settling: true, avalanches, ..Needs::default() };
+    let sums = vec![(Quantity::Population, 0)];
+    let needs = Needs { sums, squares: true, settling: true, avalanches, ..Needs::default() };
     Plan { needs, ..plan }
 }
 
 /// Checks the chains on every back end, and when resumed from saves. Gives all their avalanches.
 fn check_chains(plan: &Plan, runs: u64) -> Vec<Avalanche> {
     let expected = Vec::from_iter((0..runs).map(|run| reference::avalanches(plan, run)));
+    let squares = Vec::from_iter((0..runs).map(|run| reference::run(plan, run).squares));
     let whole =
         Backend::all().map(|backend| collect(simulate, &Plan { backend, ..plan.clone() }, 0..runs));
     for mut collector in whole.chain([collect_in_pieces(simulate, plan, runs)]) {
@@ -20,6 +22,7 @@ fn check_chains(plan: &Plan, runs: u64) -> Vec<Avalanche> {
             let found = collector.avalanches.remove(&run).unwrap_or_default();
             assert_eq!(found, *expected, "run {run} of {plan:?}");
             assert_eq!(collector.finished[&run].avalanches.count as usize, expected.len());
+            assert_eq!(collector.finished[&run].squares, squares[run as usize]);
         }
     }
     expected.concat()

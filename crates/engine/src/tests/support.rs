@@ -11,8 +11,14 @@ const RUNS: u64 = 5;
 /// The features that can go with any boundary.
 fn features() -> impl Iterator<Item = Feature> {
     use Feature::*;
-    let others = [Synchrony, Noise, Settling, OneWorld, AnyWorlds, SettledWorld];
+    let others = [Synchrony, Noise, Squares, Settling, OneWorld, AnyWorlds, SettledWorld];
     others.into_iter().chain(Quantity::ALL.map(Count))
+}
+
+fn add_sum(needs: &mut Needs, quantity: Quantity, first: u32) {
+    if !needs.sums.contains(&(quantity, first)) {
+        needs.sums.push((quantity, first));
+    }
 }
 
 fn ask_for(plan: &mut Plan, feature: Feature) {
@@ -23,7 +29,11 @@ fn ask_for(plan: &mut Plan, feature: Feature) {
         Feature::Noise => condition.noise = 0.02,
         Feature::Count(quantity) => {
             needs.add_series(quantity);
-            needs.sums.push((quantity, last / 3));
+            add_sum(needs, quantity, last / 3);
+        }
+        Feature::Squares => {
+            add_sum(needs, Quantity::Population, last / 3);
+            needs.squares = true;
         }
         Feature::Settling => needs.settling = true,
         Feature::OneWorld => needs.add_world(last - 7),

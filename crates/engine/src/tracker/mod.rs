@@ -118,10 +118,11 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         saved: Option<Vec<u8>>,
         world: &mut S,
     ) -> Result<Self> {
-        let saved = saved.and_then(|bytes| read_state(S::SAVED_AS, &bytes));
-        let Some((tracker, previous)): Option<(Self, Snapshot<C>)> = saved else {
+        let saved = saved.and_then(|bytes| read_state::<(Self, Snapshot<C>)>(S::SAVED_AS, &bytes));
+        let Some(((mut tracker, previous), squares)) = saved else {
             return Self::start(plan, interval, 0, world);
         };
+        tracker.record.squares = squares;
         world.restore(tracker.generation - 1, previous);
         Ok(Self { is_resuming: true, has_stepped: false, ..tracker })
     }
@@ -176,7 +177,7 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         if let Watching::Cycle(search) = &mut self.watching {
             search.adopt_rewind_point(world);
         }
-        write_state(S::SAVED_AS, &(&*self, world.previous_snapshot()), to)
+        write_state(S::SAVED_AS, &(&*self, world.previous_snapshot()), &self.record.squares, to)
     }
 
     /// The generation that the subject holds.

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::life::{Every, Timeline};
 use crate::plan::{FinishedRun, Plan};
 use crate::quantity::{Quantity, Reading};
+use crate::squares::{Squares, square};
 
 /// The most readings of a cycle that are held at once. Unit tests use a lower limit.
 const MAX_SEGMENT: usize = if cfg!(test) { 10 } else { 1 << 12 };
@@ -54,6 +55,9 @@ pub(super) struct Record {
     pub(super) last: u32,
     series: Vec<SeriesRecord>,
     sums: Vec<SumRecord>,
+    /// A saved state has these at its end, and only if the plan asks for them.
+    #[serde(skip)]
+    pub(super) squares: Squares,
     /// The segment of the cycle that is being collected, and the number of the first reading after
     /// the cycle.
     cycle: Option<(CycleSegment, u32)>,
@@ -73,6 +77,7 @@ impl Record {
             last: plan.timeline.last + needed.map(Quantity::lag).max().unwrap_or(0),
             series: plan.needs.series.iter().map(series).collect(),
             sums: plan.needs.sums.iter().map(sum).collect(),
+            squares: Squares::new(plan.needs.squares),
             cycle: None,
         }
     }
@@ -123,6 +128,9 @@ impl Record {
         for SumRecord { quantity, first, cells } in &mut self.sums {
             let generations = new.start.saturating_sub(quantity.lag()).max(*first)..end(*quantity);
             if !generations.is_empty() {
+                if let Some(squares) = self.squares.of_mut(*quantity) {
+                    *squares += values_of(*quantity, generations.clone()).map(square).sum::<u128>();
+                }
                 *cells += values_of(*quantity, generations).map(u64::from).sum::<u64>();
             }
         }
@@ -167,6 +175,9 @@ impl Record {
                 let times_before = |end: u32| end.saturating_sub(number).div_ceil(segment.period);
                 let times = times_before(past).saturating_sub(times_before(counted));
                 *cells += u64::from(reading[*quantity]) * u64::from(times);
+                if let Some(squares) = self.squares.of_mut(*quantity) {
+                    *squares += square(reading[*quantity]) * u128::from(times);
+                }
             }
         }
         segment.first += segment.readings.len() as u32;
@@ -186,6 +197,7 @@ impl Record {
         for sum in self.sums {
             run.sums[sum.quantity as usize] = sum.cells;
         }
+        run.squares = self.squares;
     }
 }
 

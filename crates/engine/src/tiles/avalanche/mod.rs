@@ -71,7 +71,9 @@ impl<'a> Chain<'a> {
 
     /// Resumes a saved chain. Gives None if `saved` is not the state of a chain.
     pub(crate) fn resume(plan: &'a Plan, saved: &[u8]) -> Option<Self> {
-        let (state, world): (ChainState, SavedWorld) = read_state(SAVED_AS, saved)?;
+        let ((mut state, world), squares) =
+            read_state::<(ChainState, SavedWorld)>(SAVED_AS, saved)?;
+        state.run.squares = squares;
         // The chain was saved during an avalanche, whose flip has already been drawn.
         let draws = plan.setup.flips(state.run.number, state.run.avalanches.count + 1);
         Some(Self { plan, world: FlippedWorld::resume(plan, world), draws, state, reported: 0 })
@@ -205,7 +207,8 @@ impl<'a> Chain<'a> {
         }
         while let Order::Save = supervisor.poll(std::mem::take(&mut steps))? {
             let state = (&self.state, self.world.save());
-            supervisor.save(run.number, &mut |to| write_state(SAVED_AS, &state, to))?;
+            supervisor
+                .save(run.number, &mut |to| write_state(SAVED_AS, &state, &run.squares, to))?;
         }
         Ok(())
     }

@@ -36,6 +36,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
     match feature {
         Feature::Boundary(Boundary::Plane)
         | Feature::Count(Population | Activity | Unrest | Damage)
+        | Feature::Squares
         | Feature::Settling
         | Feature::OneWorld
         | Feature::AnyWorlds => true,
