@@ -1,6 +1,7 @@
 //! What to run: flags, experiment files and pattern files become one validated value.
 
 mod builder;
+mod decimal;
 mod definition;
 mod file;
 mod given;

@@ -8,6 +8,7 @@ use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::{excerpt, grouped};
 use soupstat_engine::life::{Point, Rect, Size, check_reach};
 
+use super::decimal::{Decimal, MAX_PLACES};
 use crate::limits;
 
 pub(super) const GENERATIONS: RangeInclusive<u64> = 1..=limits::GENERATIONS as u64;
@@ -15,59 +16,6 @@ pub(super) const AVALANCHES: RangeInclusive<u64> = 0..=limits::AVALANCHES as u64
 pub(super) const PER_DECADE: RangeInclusive<u64> = 1..=10_000;
 pub(super) const CHANCE: RangeInclusive<f64> = 0.0..=1.0;
 pub(super) const CONFIDENCE: RangeInclusive<f64> = 0.000001..=0.999999;
-/// The most decimal places in a range, which is more than any f64 can tell apart.
-const MAX_PLACES: i32 = 400;
-
-/// The exact number `digits` × 10^`exponent`.
-#[derive(Clone, Debug)]
-struct Decimal {
-    digits: String,
-    exponent: i32,
-}
-
-impl Decimal {
-    /// Reads `0.375`, `37.5%`, `1e6` and `1_000_000`.
-    fn parse(typed: &str) -> Result<Self> {
-        let text = typed.trim().replace('_', "").to_lowercase();
-        let (text, percent) =
-            text.strip_suffix('%').map_or((&*text, 0), |rest| (rest.trim_end(), 2));
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
-        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let digits = format!("{whole}{fraction}");
-        let unsigned = digits.strip_prefix(['+', '-']).unwrap_or(&digits);
-        let is_number = !unsigned.is_empty()
-            && unsigned.bytes().chain(fraction.bytes()).all(|b| b.is_ascii_digit());
-        match exponent.parse::<i16>() {
-            Ok(exponent) if is_number => {
-                Ok(Self { digits, exponent: i32::from(exponent) - fraction.len() as i32 - percent })
-            }
-            _ if typed.trim().is_empty() => refuse!("a value is missing"),
-            _ if typed.contains(',') => refuse!(
-                "\"{}\" is not one number; write decimals with a point (0.5), and thousands with no comma (1000)",
-                excerpt(typed)
-            ),
-            _ => refuse!(
-                "\"{}\" is not a number; write it like 20, 1e6, 0.375 or 37.5%",
-                excerpt(typed)
-            ),
-        }
-    }
-
-    fn to_f64(&self) -> f64 {
-        format!("{}e{}", self.digits, self.exponent).parse().unwrap_or(f64::NAN)
-    }
-
-    /// The number in units of 10^`exponent`, if that is whole and fits an i128.
-    fn in_units(&self, exponent: i32) -> Option<i128> {
-        let digits: i128 = self.digits.parse().ok()?;
-        let scale = 10i128.checked_pow(self.exponent.abs_diff(exponent))?;
-        if self.exponent >= exponent {
-            digits.checked_mul(scale)
-        } else {
-            (digits % scale == 0).then(|| digits / scale)
-        }
-    }
-}
 
 /// Whether a text is a list or a range of numbers, rather than one number such as `1,000`.
 pub(super) fn is_list(text: &str) -> bool {
