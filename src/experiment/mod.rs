@@ -6,6 +6,7 @@ mod definition;
 mod file;
 mod given;
 mod keys;
+mod multiplying;
 mod naming;
 mod number_list;
 pub(crate) mod numbers;

@@ -1,8 +1,9 @@
-//! Lists of runs, generations or conditions, such as `0:99,200:900:100`.
+//! Lists of runs, generations or conditions, such as `0:99,200:900:100,1000:8000:x2`.
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::words::excerpt;
 
+use super::multiplying;
 use super::numbers::whole;
 
 /// Each item's first and last number, and its step.
@@ -27,7 +28,17 @@ impl NumberList {
             }
             Ok((first, last, step))
         };
-        text.split(',').map(item).collect::<Result<_>>().map(Self)
+        let mut items = Vec::new();
+        for text in text.split(',') {
+            if multiplying::is_range(text) {
+                for value in multiplying::expand_whole(text)? {
+                    items.push(item(&value)?);
+                }
+            } else {
+                items.push(item(text)?);
+            }
+        }
+        Ok(Self(items))
     }
 
     pub(crate) fn each(self) -> impl Iterator<Item = u64> {

@@ -7,21 +7,23 @@ use std::ops::RangeInclusive;
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::{excerpt, grouped};
 use soupstat_engine::life::{Point, Rect, Size, check_reach};
+use soupstat_stats::Confidence;
 
 use super::decimal::{Decimal, MAX_PLACES};
+use super::multiplying;
 use crate::limits;
 
 pub(super) const GENERATIONS: RangeInclusive<u64> = 1..=limits::GENERATIONS as u64;
 pub(super) const AVALANCHES: RangeInclusive<u64> = 0..=limits::AVALANCHES as u64;
 pub(super) const PER_DECADE: RangeInclusive<u64> = 1..=10_000;
 pub(super) const CHANCE: RangeInclusive<f64> = 0.0..=1.0;
-pub(super) const CONFIDENCE: RangeInclusive<f64> = 0.000001..=0.999999;
+pub(super) const CONFIDENCE: RangeInclusive<f64> = Confidence::LEVELS;
 
 /// Whether a text is a list or a range of numbers, rather than one number such as `1,000`.
 pub(super) fn is_list(text: &str) -> bool {
     let is_thousands = text.split(',').skip(1).all(|group| group.len() == 3);
-    (text.contains(':') || !is_thousands)
-        && text.split([',', ':']).all(|n| Decimal::parse(n).is_ok())
+    let is_number = |part| Decimal::parse(multiplying::factor(part).unwrap_or(part)).is_ok();
+    (text.contains(':') || !is_thousands) && text.split([',', ':']).all(is_number)
 }
 
 fn not_in(text: &str, allowed: RangeInclusive<u64>) -> Error {
@@ -93,6 +95,9 @@ pub(super) fn positive(text: &str) -> Result<f64> {
 }
 
 pub(super) fn sizes(text: &str) -> Result<Vec<Size>> {
+    for range in text.split(',').filter(|item| multiplying::is_range(item)) {
+        multiplying::expand_whole(range)?;
+    }
     unrepeated(list_with_ranges(text, size)?)
 }
 
@@ -132,6 +137,9 @@ pub(crate) fn window(text: &str) -> Result<Rect> {
 /// Spells out the values of `FIRST:LAST:STEP`, both ends included. Whole numbers above 0 may leave
 /// out a step of 1. An item without a colon is one value.
 fn expand(item: &str) -> Result<Vec<String>> {
+    if multiplying::is_range(item) {
+        return multiplying::expand(item);
+    }
     let parts: Vec<&str> = item.split(':').collect();
     let ends = match parts[..] {
         [value] => return Ok(vec![value.into()]),
@@ -288,6 +296,7 @@ mod tests {
     fn decimals_are_rounded_once() {
         assert_eq!(chances("0.1:0.9:0.1").unwrap(), [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]);
         assert_eq!(chances("33.3%, 1e-6, .5,5%:15%:10%").unwrap(), [0.333, 1e-6, 0.5, 0.05, 0.15]);
+        assert_eq!(chances("0,0.0001:0.1:x10").unwrap(), [0.0, 0.0001, 0.001, 0.01, 0.1]);
         assert_eq!(chance("-0").unwrap().to_bits(), 0);
     }
 
@@ -328,6 +337,8 @@ mod tests {
             ("0.1:0.9:0", "step above 0"),
             ("0.1:0.9", "FIRST:LAST:STEP"),
             ("0:1:1e-9", "limit"),
+            ("0,001:0,1:x10", "write 0.001:0.1:x10"),
+            ("0.5:2:x2", "out of range"),
             ("0.1,,0.2", "empty"),
         ] {
             let message = chances(text).unwrap_err().to_string();

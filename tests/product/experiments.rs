@@ -150,3 +150,25 @@ fn each_committed_experiment_has_its_finished_results() {
         assert!(folder.join("conditions.csv").exists() && !folder.join("UNFINISHED.txt").exists());
     }
 }
+
+#[test]
+fn a_range_that_multiplies_is_its_typed_values() {
+    let scratch = Scratch::new();
+    let job = "--runs 2 --generations 9 --no-plot";
+    scratch.run(&format!("{job} --size 4,8,16 --noise 0,0.001,0.01,0.1 --out typed"));
+    scratch.run(&format!("{job} --size 4:16:x2 --noise 0,0.001:0.1:x10 --out flags"));
+    scratch.write("file.toml", "size = \"4:16:x2\"\nnoise = [0, \"0.001:0.1:x10\"]\n");
+    scratch.run(&format!("run file.toml {job} --out file"));
+    scratch.assert_same_tables("typed", "flags");
+    scratch.assert_same_tables("typed", "file");
+
+    scratch.run("export --size 8 --run 1,3,9 --generation 0,1,2,4,8 --out typed.npy");
+    scratch.run("export --size 8 --run 1:9:x3 --generation 0,1:10:x2 --out range.npy");
+    let bytes = |name| std::fs::read(scratch.path(name)).unwrap();
+    assert_eq!(bytes("typed.npy"), bytes("range.npy"));
+
+    scratch.refuses("--size 16:200:x1.5", "gives 121.5, which is not whole");
+    scratch.refuses("--noise 0:0.1:x10", "must be above 0");
+    scratch.refuses("--runs 10:1000:x10", "is a list or a range");
+    scratch.refuses("export --generation 1:1e30:x10 --out far.npy", "out of range");
+}

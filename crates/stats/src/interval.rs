@@ -2,6 +2,7 @@
 
 use std::f64::consts::{LN_2, PI};
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use distrs::{Normal, StudentsT};
@@ -58,6 +59,9 @@ pub struct Confidence {
 }
 
 impl Confidence {
+    /// The levels that a user may ask for.
+    pub const LEVELS: RangeInclusive<f64> = 0.000001..=0.999999;
+
     /// How many standard errors the interval reaches to each side of the mean of `runs` runs. None
     /// for fewer than two runs, and for the bootstrap, which needs their values.
     pub fn quantile(self, runs: u64) -> Option<f64> {
