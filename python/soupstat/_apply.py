@@ -9,6 +9,7 @@ import pandas as pd
 
 from . import _lib
 from ._arrays import Cells, batches
+from ._expand import Items
 from ._progress import ProgressBar
 
 _LABELS = ("condition", "run", "generation")
@@ -19,11 +20,13 @@ def apply(
     conditions: list[int],
     replay_of: Callable[[int], _lib.Replay],
     is_batched: bool,
+    is_expanded: bool,
     progress: bool | None,
 ) -> pd.DataFrame:
     """Does the work of `Results.apply`. `replay_of` returns the replay of a condition."""
     labels: dict[str, list[int]] = {label: [] for label in _LABELS}
     values: dict[Any, list[Any]] = {}
+    items = Items()
     all_runs = sum(replay_of(condition).shape()[0] for condition in conditions)
     done = 0
     with ProgressBar(progress) as bar:
@@ -37,10 +40,16 @@ def apply(
                     labels["generation"] += generations
                     for argument in [worlds] if is_batched else worlds:
                         count = len(worlds) if is_batched else None
-                        _add(values, function(argument), count)
+                        answer = function(argument)
+                        if is_expanded:
+                            items.add(answer, count)
+                        else:
+                            _add(values, answer, count)
                         done += count or 1
                         bar.count(done / worlds_in_run, all_runs)
     columns = {label: pd.Series(numbers, dtype=np.int64) for label, numbers in labels.items()}
+    if is_expanded:
+        return items.table(pd.DataFrame(columns))
     measured = {name: pd.Series(column) for name, column in values.items()}
     return pd.DataFrame(columns | (measured or {"value": pd.Series(dtype=np.float64)}))
 

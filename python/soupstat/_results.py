@@ -349,6 +349,7 @@ class Results:
         condition: Wholes | None = None,
         window: Window | None = None,
         batch: bool = False,
+        expand: bool = False,
         threads: Whole | None = None,
         engine: str | None = None,
         progress: bool | None = None,
@@ -371,6 +372,9 @@ class Results:
         batch : bool, default False
             Call `function` with many worlds at once, as an array of n × height × width. It must
             then return n values, or a dict with n values for each key.
+        expand : bool, default False
+            Let `function` return a 1-D array or a Series, such as a correlation by distance, and
+            give each of its items a row. With `batch`, it returns one of those for each world.
         threads, engine, progress : optional
             As for `soupstat.run`. They do not change the result.
 
@@ -378,7 +382,8 @@ class Results:
         -------
         pandas.DataFrame
             One row per world, with the columns condition, run, generation and value. If `function`
-            returns a dict, each key becomes a column in place of value.
+            returns a dict, each key becomes a column in place of value. With `expand` there is a
+            row per item, whose entry is its place in the array or its label in the Series.
 
         Raises
         ------
@@ -409,7 +414,7 @@ class Results:
             return self._results.replay(keywords | texts(condition=number))
 
         conditions = self._results.chosen_conditions(texts(condition=condition))
-        return _apply.apply(function, conditions, replay_of, batch, progress)
+        return _apply.apply(function, conditions, replay_of, batch, expand, progress)
 
     @plain_signature
     def animate(

@@ -198,3 +198,44 @@ def test_avalanches_are_those_of_the_command(command: Command) -> None:
     results.animate(run=1, avalanche=4).save("ours.gif")
     command("show --from folder --run 1 --avalanche 4 --gif theirs.gif")
     assert Path("ours.gif").read_bytes() == Path("theirs.gif").read_bytes()
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_expand_gives_a_row_for_each_item(batch: bool) -> None:
+    results = soupstat.run(size="5x3", density=[0.3, 0.6], runs=4, generations=9)
+    found = results.apply(lambda cells: cells.sum(axis=-1), "1:8:x8", batch=batch, expand=True)
+    assert list(found.columns) == ["condition", "run", "generation", "entry", "value"]
+    assert found.index.tolist() == list(range(48))
+    worlds = np.array([results.worlds(generation=[1, 8], condition=number) for number in (0, 1)])
+    assert found["value"].tolist() == worlds.sum(axis=-1).ravel().tolist()
+    labels = pd.MultiIndex.from_product([range(2), range(4), [1, 8], range(3)])
+    assert pd.MultiIndex.from_frame(found.drop(columns="value")).tolist() == labels.tolist()
+
+
+def test_expand_takes_entries_from_a_series_and_items_of_any_count() -> None:
+    results = soupstat.run(size=4, density=[0, 1], runs=2, generations=1)
+    found = results.apply(lambda world: [7] * int(world.sum() // 8), expand=True)
+    assert found[["condition", "entry", "value"]].to_numpy().tolist() == [[1, 0, 7], [1, 1, 7]] * 2
+    assert found["value"].dtype == np.int64
+    found = results.apply(lambda world: pd.Series({"all": world.sum(), "none": 0}), expand=True)
+    assert found["entry"].tolist() == ["all", "none"] * 4
+    assert found["value"].tolist() == [0, 0, 0, 0, 16, 0, 16, 0]
+    found = results.apply(lambda world: [], expand=True)
+    assert found.empty and list(found.columns[-2:]) == ["entry", "value"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "batch", "message"),
+    [
+        (1.5, False, "type float$"),
+        ({"a": 1}, False, "type dict$"),
+        (np.eye(2), False, r"shape \(2, 2\)"),
+        ([[1], [1, 2]], False, "type list$"),
+        (np.eye(2), True, "for 3 worlds it returned 2"),
+        (np.ones(3), True, "1-D array or a Series for a world"),
+    ],
+)
+def test_expand_refuses_other_shapes(answer: object, batch: bool, message: str) -> None:
+    results = soupstat.run(size=4, runs=3, generations=1)
+    with pytest.raises(ValueError, match=message):
+        results.apply(lambda world: answer, batch=batch, expand=True, threads=1)
