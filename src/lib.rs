@@ -18,6 +18,7 @@
 //!   [`Results`], or a [`Summary`] of each [`Condition`], or writes a results folder.
 //! - A [`Plot`] draws the charts of a results folder again.
 //! - A [`Replay`] recreates any worlds of any runs, for a measure of your own or to save as files.
+//! - [`jackknife`] gives an error bar to a statistic of your own.
 //! - A [`Simulation`] follows one run. A [`World`] is one of its generations, and a [`Pattern`] is
 //!   a start to put in a world. [`GifWriter`] and [`PngFrames`] draw worlds.
 //!
@@ -86,7 +87,7 @@ pub use simulation::Simulation;
 pub use soupstat_base::error::{Error, ErrorKind, Result};
 pub use soupstat_engine::Engine;
 pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
-pub use soupstat_stats::{Estimate, Interval};
+pub use soupstat_stats::{Estimate, Interval, Jackknife, jackknife};
 pub use soupstat_table::{Column, Table, Values};
 pub use world::World;
 

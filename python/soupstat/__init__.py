@@ -16,6 +16,7 @@ evolve     Step arrays of cells forward in time.
 census     Count the objects in an array of cells.
 pattern    Get a named pattern or a pattern file as an array.
 summarise  Compute means and confidence intervals of your own measurements.
+jackknife  Give an error bar to any smooth statistic, such as a fitted exponent.
 """
 
 from importlib import import_module as _import_module
@@ -25,6 +26,7 @@ from ._lib import __version__
 
 if TYPE_CHECKING:
     from ._animation import Animation
+    from ._jackknife import jackknife
     from ._results import Results
     from ._run import load, run
     from ._statistics import summarise
@@ -36,6 +38,7 @@ __all__ = [
     "__version__",
     "census",
     "evolve",
+    "jackknife",
     "load",
     "pattern",
     "run",
@@ -49,6 +52,7 @@ _MODULES = {
     "Results": "_results",
     "census": "_worlds",
     "evolve": "_worlds",
+    "jackknife": "_jackknife",
     "load": "_run",
     "pattern": "_worlds",
     "run": "_run",

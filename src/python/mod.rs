@@ -25,6 +25,8 @@ mod job;
 
 mod statistics;
 
+mod jackknife;
+
 #[cfg(panic = "abort")]
 compile_error!("a panic must not abort Python, so build with maturin, which reads pyproject.toml");
 
@@ -77,6 +79,7 @@ fn _lib(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<replay::Replay>()?;
     module.add_class::<replay::Batches>()?;
     module.add_class::<results::Results>()?;
+    module.add_class::<jackknife::Blocks>()?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(settings, module)?)?;
     module.add_function(wrap_pyfunction!(describe_progress, module)?)?;

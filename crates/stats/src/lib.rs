@@ -3,6 +3,7 @@
 mod bootstrap;
 mod histogram;
 mod interval;
+mod jackknife;
 mod monitor;
 mod ratio;
 mod resample;
@@ -14,6 +15,7 @@ mod wide;
 pub use bootstrap::{Reach, band, equal_tails, tail_rank};
 pub use histogram::{Histogram, Share};
 pub use interval::{Confidence, Interval};
+pub use jackknife::{Blocks, Jackknife, jackknife};
 pub use monitor::Monitor;
 pub use ratio::RatioSums;
 pub use resample::{RESAMPLES, Sample};
