@@ -26,7 +26,7 @@ fn variances_are_those_of_the_series_whatever_is_recorded() {
                --burn-in 60 --no-plot";
     scratch.run(&format!("{job} --measure activity --out series"));
     let closing = scratch.run(&format!("{job} --measure variance --every 1000 --out o"));
-    assert!(closing.contains("Variance of density within a run: 0.00"), "{closing}");
+    assert!(closing.contains("Variance of density within a run:\n   0  0.00"), "{closing}");
     let (series, runs) = (scratch.rows("series/populations.csv"), scratch.rows("o/runs.csv"));
     for (column, counted) in [("var_density", "population"), ("var_activity", "activity")] {
         let of_run = |rows: &[Row]| {
