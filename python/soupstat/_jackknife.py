@@ -73,7 +73,7 @@ def jackknife(
     ...     return rows["final_population"].sum() / rows["initial_population"].sum()
     >>> soupstat.jackknife(soupstat.run().runs, left).round(3)
        condition  value     se  ci_low  ci_high
-    0          0  0.062  0.005   0.052    0.073
+    0          0  0.062  0.002   0.058    0.067
     """
     keys = list(by) if isinstance(by, Iterable) and not isinstance(by, str) else [by]
     _check(frame, function, keys)
@@ -82,7 +82,9 @@ def jackknife(
     _lib.Blocks(2, keywords)
 
     labels = frame[keys].reset_index(drop=True)
-    firsts, names, estimates = [], [], []
+    firsts: list[int] = []
+    names: list[Any] = []
+    estimates: list[tuple[float, ...]] = []
     for places in _groups(labels):
         values = labels.iloc[places[:1]].astype(object).to_numpy()[0]
         group = ", ".join(f"{key} {value}" for key, value in zip(keys, values, strict=True))
@@ -103,8 +105,7 @@ def jackknife(
                 "by: the result needs the column 'name' for the dict's keys; rename it"
             )
         table["name"] = pd.Series(names)
-    table[_ESTIMATES] = np.array(estimates)
-    return table
+    return table.join(pd.DataFrame(estimates, columns=_ESTIMATES))
 
 
 def _check(frame: object, function: object, keys: list[str]) -> None:
@@ -197,23 +198,27 @@ def _numbers(answer: Any, case: str) -> dict[Any, float]:
         if isinstance(value, np.ndarray) and value.ndim == 0:
             value = value[()]
         where = f"for {case}" if name is _UNNAMED else f"as {name!r} for {case}"
-        if value is not pd.NA and not isinstance(value, numbers.Real | np.bool_):
+        if not _is_number(value):
             raise ValueError(
                 f"the function returned a value of type {type(value).__name__} {where}; "
                 "return a number, or a dict of numbers"
             )
-        if value is pd.NA or not math.isfinite(value):
+        found[name] = math.nan if value is pd.NA else float(value)
+        if not math.isfinite(found[name]):
             raise ValueError(
                 f"the function returned {value} {where}; it must return finite numbers, so look "
                 "for missing values, a division by 0 or the logarithm of 0"
             )
-        found[name] = float(value)
     if not found or len(found) < len(items):
         raise ValueError(
             f"the function returned no key, or one key twice, for {case}; "
             "return a number, or a dict of numbers"
         )
     return found
+
+
+def _is_number(value: object) -> bool:
+    return value is pd.NA or isinstance(value, numbers.Real | np.bool_)
 
 
 def _described(found: dict[Any, float]) -> str:

@@ -109,5 +109,6 @@ def test_each_key_gets_a_row_and_the_function_may_change_its_rows(kind: Any) -> 
     ],
 )
 def test_what_has_no_answer_is_refused(changes: dict[str, Any], message: str) -> None:
+    arguments: dict[str, Any] = {"frame": shuffled(3, 4), "function": ratio, **changes}
     with pytest.raises(ValueError, match=message):
-        soupstat.jackknife(**{"frame": shuffled(3, 4), "function": ratio} | changes)
+        soupstat.jackknife(**arguments)

@@ -43,7 +43,9 @@ def lines(key_figures: str) -> list[str]:
 
 def test_the_signature_lists_every_setting_and_flag(command: Command) -> None:
     assert set(_lib.settings()) <= keywords(soupstat.run)
-    assert keywords(soupstat.run) - {"file", "progress"} == flags(command("run --help")) - {"dry_run"}
+    assert keywords(soupstat.run) - {"file", "progress"} == flags(command("run --help")) - {
+        "dry_run"
+    }
     documented = set(re.findall(r"\w+", soupstat.run.__doc__ or ""))
     assert keywords(soupstat.run) <= documented
     of_plot = keywords(soupstat.Results.plot) - {"ax", "from_"}
