@@ -163,6 +163,8 @@ impl EstimateColumn {
         match self.name.as_str() {
             "final_mean" => "final population".into(),
             MEDIAN => "median settling time".into(),
+            "var_density" => "variance of density".into(),
+            "var_activity" => "variance of activity".into(),
             count if COUNTS.contains(&count) => format!("{count} runs"),
             other => other.replace('_', " "),
         }
