@@ -17,6 +17,7 @@
 //! - An [`Experiment`] says what to run, and a [`Job`] runs it. A job gives all tables in memory as
 //!   [`Results`], or a [`Summary`] of each [`Condition`], or writes a results folder.
 //! - A [`Plot`] draws the charts of a results folder again.
+//! - A [`Compare`] says how far conditions differ from a baseline, as a [`Comparison`].
 //! - A [`Replay`] recreates any worlds of any runs, for a measure of your own or to save as files.
 //! - [`jackknife`] gives an error bar to a statistic of your own.
 //! - A [`Simulation`] follows one run. A [`World`] is one of its generations, and a [`Pattern`] is
@@ -71,6 +72,7 @@ mod cli;
 #[cfg(feature = "python")]
 mod python;
 
+pub use analysis::{Compare, Comparison};
 /// Runs the command, for `main.rs`. It is not part of the stable API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -15,6 +15,7 @@ Results    What `run` and `load` return: tables as DataFrames, charts, and any w
 evolve     Step arrays of cells forward in time.
 census     Count the objects in an array of cells.
 pattern    Get a named pattern or a pattern file as an array.
+compare    Compute how far conditions differ from a baseline.
 summarise  Compute means and confidence intervals of your own measurements.
 jackknife  Give an error bar to any smooth statistic, such as a fitted exponent.
 """
@@ -26,6 +27,7 @@ from ._lib import __version__
 
 if TYPE_CHECKING:
     from ._animation import Animation
+    from ._compare import compare
     from ._jackknife import jackknife
     from ._results import Results
     from ._run import load, run
@@ -37,6 +39,7 @@ __all__ = [
     "Results",
     "__version__",
     "census",
+    "compare",
     "evolve",
     "jackknife",
     "load",
@@ -51,6 +54,7 @@ _MODULES = {
     "Animation": "_animation",
     "Results": "_results",
     "census": "_worlds",
+    "compare": "_compare",
     "evolve": "_worlds",
     "jackknife": "_jackknife",
     "load": "_run",

@@ -9,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
-from . import _lib
+from . import _lib, _tables
 from ._keywords import Real, plain_signature, texts, warn
 
 _ESTIMATES = ["value", "se", "ci_low", "ci_high"]
@@ -76,6 +76,7 @@ def jackknife(
     0          0  0.062  0.002   0.058    0.067
     """
     keys = list(by) if isinstance(by, Iterable) and not isinstance(by, str) else [by]
+    frame = _tables.as_pandas(frame)
     _check(frame, function, keys)
     keywords = texts(confidence=confidence)
     # This refuses a wrong confidence, so that the message blames no group for it.
@@ -108,9 +109,7 @@ def jackknife(
     return table.join(pd.DataFrame(estimates, columns=_ESTIMATES))
 
 
-def _check(frame: object, function: object, keys: list[str]) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise ValueError(f"frame: expected a DataFrame, not a {type(frame).__name__}")
+def _check(frame: pd.DataFrame, function: object, keys: list[str]) -> None:
     if not callable(function):
         raise ValueError(f"function: expected something to call, not {function!r:.40}")
     columns = list(frame.columns)

@@ -12,6 +12,7 @@ __all__ = [
     "StackWriter",
     "__version__",
     "command",
+    "compare",
     "describe_progress",
     "estimates",
     "pattern",
@@ -85,4 +86,16 @@ def run(
     show: Callable[[float, str], None],
 ) -> tuple[Results | None, bool, list[str]]: ...
 def own_shard(file: str, folder: str) -> str | None: ...
-def estimates(values: bytes, sizes: list[int], keywords: dict[str, str]) -> bytes: ...
+def compare(
+    all: list[Results | str],
+    options: list[tuple[str, str]],
+    out: str | None,
+    show: Callable[[float, str], None],
+) -> tuple[dict[str, tuple[str, Any]], list[str], list[str]]: ...
+def estimates(
+    values: bytes,
+    sizes: list[int],
+    curves: list[int] | None,
+    keywords: dict[str, str],
+    show: Callable[[float, str], None],
+) -> tuple[bytes, list[str]]: ...

@@ -1,4 +1,4 @@
-"""The library's columns as a DataFrame."""
+"""The library's columns, and the user's frames, as pandas DataFrames."""
 
 from typing import Any
 
@@ -10,9 +10,26 @@ from . import _lib
 
 def frame(results: _lib.Results, name: str) -> pd.DataFrame | None:
     table = results.table(name)
-    if table is None:
-        return None
+    return None if table is None else of_columns(table)
+
+
+def of_columns(table: dict[str, tuple[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame({name: _column(*typed) for name, typed in table.items()}, copy=False)
+
+
+def as_pandas(given: Any) -> pd.DataFrame:
+    """Checks that the user gave a DataFrame, and converts one of polars."""
+    if isinstance(given, pd.DataFrame):
+        return given
+    package, kind = type(given).__module__.partition(".")[0], type(given).__name__
+    if (package, kind) == ("polars", "DataFrame"):
+        # Unlike to_pandas, this needs no pyarrow.
+        return pd.DataFrame({name: given[name].to_numpy() for name in given.columns})
+    if (package, kind) == ("polars", "LazyFrame"):
+        raise ValueError("frame: a LazyFrame has no values yet; call its .collect() first")
+    advice = "; call its .to_pandas() first" if hasattr(given, "to_pandas") else ""
+    kind = kind if package in ("builtins", "pandas") else f"{package}.{kind}"
+    raise ValueError(f"frame: expected a DataFrame, not a {kind}{advice}")
 
 
 def _column(kind: str, values: Any) -> Any:

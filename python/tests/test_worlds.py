@@ -112,7 +112,7 @@ def test_a_shard_gives_only_its_own_runs() -> None:
         (lambda _: soupstat.evolve(soups(4, 4), 1, rule="life,highlife"), "one rule"),
         (lambda _: soupstat.census(soups(2, 4, 4)), "one world"),
         (lambda _: soupstat.pattern("akorn"), "acorn"),
-        (lambda results: soupstat.summarise(results.runs, "period"), "^by: 'generation'"),
+        (lambda results: soupstat.summarise(results.runs, "period", "rule"), "^by: 'rule'"),
         (lambda results: soupstat.summarise(results.conditions, "rule", []), "not numbers"),
     ],
 )
@@ -140,7 +140,8 @@ def test_a_measure_of_ones_own_gives_the_librarys_tables() -> None:
 
 def test_summarise_leaves_out_what_is_missing() -> None:
     frame = pd.DataFrame({"kind": list("aaabbc"), "x": [1e9 + 1, 1e9 + 3, None, 5, None, None]})
-    summary = soupstat.summarise(frame, "x", "kind", confidence=0.5)
+    with pytest.warns(UserWarning, match="3 of 6 rows have no x"):
+        summary = soupstat.summarise(frame, "x", "kind", confidence=0.5)
     assert summary["runs"].tolist() == [2, 1, 0]
     # With one degree of freedom, half of Student's distribution lies within ±1.
     assert summary.iloc[0, 2:].tolist() == pytest.approx(

@@ -7,17 +7,24 @@
 //! or in memory   one numbering    at generations      Welch's        or a band
 //! ```
 //!
-//! The loops that resample are in `soupstat_stats`, as is the `Monitor` for progress and stops.
+//! `compare` asks those for its rows, and `groups` takes values that are in no table. The loops
+//! that resample are in `soupstat_stats`, as is the `Monitor` for progress and stops.
 
+mod compare;
 mod csv_files;
 mod difference;
+#[cfg(feature = "python")]
+mod groups;
 mod method;
 mod over_time;
 mod series;
 mod study;
 mod tables;
 
+pub use self::compare::{Compare, Comparison};
 pub(crate) use self::csv_files::CsvFiles;
+#[cfg(feature = "python")]
+pub(crate) use self::groups::Groups;
 pub(crate) use self::method::{Mean, Method, note_on_open_ends};
 pub(crate) use self::over_time::OverTime;
 pub(crate) use self::study::{Member, Study};

@@ -161,12 +161,29 @@ impl<'a> Study<'a> {
         }
     }
 
+    /// Keeps one of these conditions for each member that holds any.
+    pub(super) fn one_of_each_member(&self, conditions: &[usize]) -> Vec<usize> {
+        let mut is_seen = vec![false; self.members.len()];
+        let is_first = |&condition: &usize| {
+            !std::mem::replace(&mut is_seen[self.member_index(condition)], true)
+        };
+        conditions.iter().copied().filter(is_first).collect()
+    }
+
+    /// The variables that a condition has over time: `population`, `density` and its measures.
+    pub(super) fn variables(&self, condition: usize) -> Result<Vec<String>> {
+        self.require(condition, TableName::SUMMARY)?;
+        let columns = self.locate(condition).0.tables().columns(TableName::SUMMARY)?;
+        let measures = columns.iter().filter_map(|column| column.strip_suffix("_mean"));
+        Ok(["population", "density"].into_iter().chain(measures).map(String::from).collect())
+    }
+
     /// The generations within a range that all of these conditions record, in rising order.
     pub(crate) fn recorded(&self, conditions: &[usize], within: RangeInclusive<u64>) -> Vec<u64> {
-        let mut members = Vec::from_iter(conditions.iter().map(|&c| self.member_index(c)));
-        members.dedup();
-        let timelines =
-            Vec::from_iter(members.iter().map(|&m| &self.members[m].experiment.timeline));
+        let conditions = self.one_of_each_member(conditions);
+        let timelines = Vec::from_iter(
+            conditions.iter().map(|&condition| &self.experiment(condition).timeline),
+        );
         let Some(first) = timelines.first() else { return Vec::new() };
         let start = first.count_before((*within.start()).min(first.last.into()) as u32);
         let is_common = |&generation: &u32| {
@@ -185,6 +202,10 @@ impl<'a> Study<'a> {
         let member = self.locate(condition).0;
         let Some(reason) = member.tables().lacks(table) else { return Ok(()) };
         match member.folder {
+            Some(folder) if !member.is_finished && !table_path(folder, table).exists() => refuse!(
+                "{} is unfinished, and {reason}; run its experiment.toml to complete it",
+                folder.display()
+            ),
             Some(folder) => {
                 let is_there = table_path(folder, table).exists();
                 refuse!(

@@ -1,6 +1,7 @@
 //! The `soupstat` command: the only part that prints, or knows about signals.
 
 mod closing;
+mod compare;
 mod console;
 mod export;
 mod merge;
@@ -32,7 +33,7 @@ pub(crate) use self::program::Program;
 pub(crate) use self::{
     closing::final_lines,
     options::{positive, seconds, threads_or_granted},
-    progress::describe as describe_progress,
+    progress::{describe as describe_progress, describe_share},
 };
 use crate::Pattern;
 
@@ -62,6 +63,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Plot(plot::Args),
+    Compare(compare::Args),
     Merge(merge::Args),
     Submit(submit::Args),
     Show(show::Args),
@@ -101,6 +103,7 @@ pub(crate) fn run_as(program: &Program, args: &[OsString]) -> u8 {
         None => run::run(None, cli.run),
         Some(Command::Run(args)) => run::run(args.file, args.options),
         Some(Command::Plot(args)) => plot::plot(args),
+        Some(Command::Compare(args)) => compare::compare(args),
         Some(Command::Merge(args)) => merge::merge(args),
         Some(Command::Submit(args)) => submit::submit(args, program),
         Some(Command::Show(args)) => show::show(args),

@@ -9,6 +9,7 @@ populations as CSV, and the mean as a chart.
 Usage: soupstat [OPTIONS]            run an experiment, and save it in results/
        soupstat run FILE [OPTIONS]   run the experiment in a file
        soupstat plot DIR             draw a results folder's charts again
+       soupstat compare DIR          say how far its conditions differ
        soupstat show [PATTERN]       watch one world
 
 Options:

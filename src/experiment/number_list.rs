@@ -7,7 +7,7 @@ use super::multiplying;
 use super::numbers::whole;
 
 /// Each item's first and last number, and its step.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct NumberList(pub(crate) Vec<(u64, u64, u64)>);
 
 impl NumberList {

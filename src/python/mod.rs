@@ -23,7 +23,7 @@ mod results;
 
 mod job;
 
-mod statistics;
+mod analysis;
 
 mod jackknife;
 
@@ -86,5 +86,6 @@ fn _lib(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(packed::pattern, module)?)?;
     module.add_function(wrap_pyfunction!(job::run, module)?)?;
     module.add_function(wrap_pyfunction!(job::own_shard, module)?)?;
-    module.add_function(wrap_pyfunction!(statistics::estimates, module)?)
+    module.add_function(wrap_pyfunction!(analysis::compare, module)?)?;
+    module.add_function(wrap_pyfunction!(analysis::estimates, module)?)
 }

@@ -17,6 +17,7 @@ use super::packed::to_bytes;
 use super::replay::{Replay, check_run};
 use super::waiting::{wait_for, wait_for_pool};
 use super::{animation, figure};
+use crate::analysis::Member;
 use crate::experiment::Shard;
 use crate::plot::{Plot, Sketch};
 use crate::results::{Contents, rows};
@@ -31,7 +32,7 @@ const PICKLE_FORMAT: u8 = 1;
 type Pickled<T> = (bool, Option<String>, Vec<String>, Vec<String>, Vec<(String, T)>);
 
 #[derive(Clone)]
-#[pyclass(frozen, module = "soupstat._lib")]
+#[pyclass(frozen, from_py_object, module = "soupstat._lib")]
 pub(super) struct Results {
     results: Arc<crate::Results>,
     shard: Option<Shard>,
@@ -40,6 +41,10 @@ pub(super) struct Results {
 impl Results {
     pub(super) fn of(results: crate::Results, shard: Option<Shard>) -> Self {
         Self { results: Arc::new(results), shard }
+    }
+
+    pub(super) fn as_member(&self) -> Member<'_> {
+        Member::of_results(&self.results, self.shard)
     }
 
     fn read(folder: &Path) -> Result<Self> {
@@ -140,28 +145,9 @@ impl Results {
         lines
     }
 
-    /// The table called `name` as a dict, or `None` if there is no such table. Each column maps to
-    /// its type and its values, which are a list of strings or a buffer of eight bytes per number.
-    /// A missing whole number is −1, and a missing real number is NaN.
+    /// The table called `name` as [`typed_columns`], or `None` if there is no such table.
     fn table<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let Some(table) = self.results.table(name) else { return Ok(None) };
-        let columns = PyDict::new(py);
-        for column in table.columns() {
-            let typed = match column.values() {
-                Values::Whole(values) => ("whole", raw(py, values, u64::to_ne_bytes)?),
-                Values::OptionalWhole(values) => {
-                    ("optional", raw(py, values, |value| value.unwrap_or(u64::MAX).to_ne_bytes())?)
-                }
-                Values::Real(values) => {
-                    ("real", raw(py, values, |value| value.unwrap_or(f64::NAN).to_ne_bytes())?)
-                }
-                Values::Text(values) => ("text", values.into_bound_py_any(py)?),
-                _ => unreachable!("the table crate has no other type of column"),
-            };
-            columns.set_item(column.name(), typed)?;
-            py.check_signals()?;
-        }
-        Ok(Some(columns))
+        self.results.table(name).map(|table| typed_columns(py, table)).transpose()
     }
 
     /// The conditions that the keyword `condition` lists, or all conditions if it was not given.
@@ -219,6 +205,28 @@ impl Results {
         let this = self.clone();
         to_bytes(py, &wait_for(py, move |_| this.sketch(&options)?.to_png())?)
     }
+}
+
+/// A table as a dict. Each column maps to its type and its values, which are a list of strings or a
+/// buffer of eight bytes per number. A missing whole number is −1, and a missing real number is NaN.
+pub(super) fn typed_columns<'py>(py: Python<'py>, table: &Table) -> PyResult<Bound<'py, PyDict>> {
+    let columns = PyDict::new(py);
+    for column in table.columns() {
+        let typed = match column.values() {
+            Values::Whole(values) => ("whole", raw(py, values, u64::to_ne_bytes)?),
+            Values::OptionalWhole(values) => {
+                ("optional", raw(py, values, |value| value.unwrap_or(u64::MAX).to_ne_bytes())?)
+            }
+            Values::Real(values) => {
+                ("real", raw(py, values, |value| value.unwrap_or(f64::NAN).to_ne_bytes())?)
+            }
+            Values::Text(values) => ("text", values.into_bound_py_any(py)?),
+            _ => unreachable!("the table crate has no other type of column"),
+        };
+        columns.set_item(column.name(), typed)?;
+        py.check_signals()?;
+    }
+    Ok(columns)
 }
 
 /// Encodes `values` into a `bytearray`, which numpy can use as a writable array without a copy.

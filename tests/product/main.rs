@@ -4,6 +4,7 @@ mod avalanches;
 mod census;
 mod charts;
 mod common;
+mod compare;
 mod experiments;
 mod export;
 mod folders;

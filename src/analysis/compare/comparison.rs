@@ -1,0 +1,117 @@
+//! The answer to a comparison: its table, its sentences and its file.
+
+use std::path::Path;
+
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::Notes;
+use soupstat_table::{Column, Table, header_line, write_rows};
+
+use super::rows::{Row, Rows};
+use super::sentence::sentence;
+use super::settings::{differing_columns, is_setting_column};
+use crate::analysis::study::Study;
+use crate::disk::{self, Draft};
+
+/// How the header of every comparison's table starts.
+const HEADER: &str = "condition,baseline,runs,paired,difference,se,ci_low,ci_high,p_value";
+
+/// What a [`Compare`](crate::Compare) found.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    table: Table,
+    sentences: Vec<String>,
+    pub(crate) notes: Notes,
+}
+
+impl Comparison {
+    pub(super) fn new(study: &Study, rows: Rows) -> Self {
+        let sentences = rows.rows.iter().map(|row| sentence(study, &rows, row)).collect();
+        Self { table: table(study, &rows), sentences, notes: rows.notes.into() }
+    }
+
+    /// A row for each condition, and for each generation if any was given. The columns are
+    /// `condition`, `baseline`, `runs`, `paired`, `difference`, `se`, `ci_low`, `ci_high` and
+    /// `p_value`, then `generation` if given, and then the settings in which the conditions differ.
+    ///
+    /// An open end of an interval is undefined, and so is `p_value` where `se` is 0.
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// Each row in words, as `soupstat compare` prints it.
+    pub fn sentences(&self) -> &[String] {
+        &self.sentences
+    }
+
+    /// Warnings and remarks for the user, such as runs that were left out.
+    pub fn notes(&self) -> &[String] {
+        self.notes.with_flags()
+    }
+
+    /// Writes the table to a `.csv` file. The only file that this replaces is the table of an
+    /// earlier comparison.
+    pub fn write_to(&self, file: impl AsRef<Path>) -> Result<()> {
+        self.write(file.as_ref())
+    }
+
+    fn write(&self, file: &Path) -> Result<()> {
+        Self::check_file(file)?;
+        let mut text = header_line(&self.table).into_bytes();
+        write_rows(&self.table, &mut text);
+        file.parent().map(disk::create_dir).transpose()?;
+        Draft::new(file)?.finish_with(&text)
+    }
+
+    /// Fails unless a comparison may be written to this file. A CSV has no room for a signature, so
+    /// an earlier comparison is known by its header.
+    pub(crate) fn check_file(file: &Path) -> Result<()> {
+        if !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
+            refuse!("{} would hold a table; end its name in .csv", file.display());
+        }
+        file.parent().map(disk::check_dir).transpose()?;
+        let is_ours = match file.metadata() {
+            Err(_) => true,
+            Ok(found) if !found.is_file() => false,
+            Ok(_) => disk::head(file)?.is_none_or(|head| head.is_empty() || has_own_header(&head)),
+        };
+        if is_ours { Ok(()) } else { Err(disk::not_ours(file)) }
+    }
+}
+
+/// Whether a file starts with a comparison's header, to which nobody has added a column.
+fn has_own_header(head: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(head);
+    let Some((rest, _)) = text.strip_prefix(HEADER).and_then(|rest| rest.split_once('\n')) else {
+        return false;
+    };
+    let mut names = rest.split(',');
+    names.next() == Some("") && names.all(|name| name == "generation" || is_setting_column(name))
+}
+
+fn table(study: &Study, found: &Rows) -> Table {
+    let rows = &found.rows;
+    let whole = |name, value: &dyn Fn(&Row) -> u64| Column::whole(name, rows.iter().map(value));
+    let real = |name, value: fn(&Row) -> f64| {
+        Column::real(
+            name,
+            rows.iter().map(|row| Some(value(row)).filter(|value| value.is_finite())),
+        )
+    };
+    let mut columns = vec![
+        whole("condition", &|row| row.condition as u64),
+        whole("baseline", &|_| found.baseline as u64),
+        whole("runs", &|row| row.runs),
+        whole("paired", &|row| row.is_paired.into()),
+        real("difference", |row| row.difference.value),
+        real("se", |row| row.difference.se),
+        real("ci_low", |row| row.difference.low),
+        real("ci_high", |row| row.difference.high),
+        real("p_value", |row| row.difference.p_value().unwrap_or(f64::NAN)),
+    ];
+    if rows.iter().any(|row| row.generation.is_some()) {
+        columns.push(whole("generation", &|row| row.generation.unwrap_or(0)));
+    }
+    let conditions = Vec::from_iter(rows.iter().map(|row| row.condition));
+    columns.extend(differing_columns(study, &conditions, found.baseline));
+    Table::new(columns)
+}

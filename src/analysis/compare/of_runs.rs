@@ -1,0 +1,154 @@
+//! Compares a column of `runs.csv` between conditions.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{Message, flag, message};
+use soupstat_base::words::{counted, excerpt, grouped};
+use soupstat_stats::Monitor;
+use soupstat_table::TableName;
+
+use crate::analysis::difference::{Difference, Side};
+use crate::analysis::method::{Mean, Method};
+use crate::analysis::series::Series;
+use crate::analysis::study::Study;
+use crate::analysis::tables::Tables;
+
+pub(super) const DEFAULT_COLUMN: &str = "final_population";
+/// The one column whose empty fields can be compared, as "not yet by the last generation".
+pub(super) const SETTLED_AT: &str = "settled_at";
+
+/// A column of `runs.csv`, with the baseline's values in it.
+pub(super) struct OfRuns<'a> {
+    study: &'a Study<'a>,
+    column: String,
+    method: Method,
+    may_pair: bool,
+    baseline: Side,
+}
+
+impl<'a> OfRuns<'a> {
+    /// `conditions` are all that will be compared, with the baseline first.
+    pub(super) fn new(
+        study: &'a Study<'a>,
+        column: &str,
+        conditions: &[usize],
+        method: Method,
+        may_pair: bool,
+    ) -> Result<Self> {
+        for condition in study.one_of_each_member(conditions) {
+            check_column(study, condition, column)?;
+        }
+        let baseline = read(study, conditions[0], column)?;
+        Ok(Self { study, column: column.into(), method, may_pair, baseline })
+    }
+
+    pub(super) fn difference(&self, condition: usize, monitor: Monitor) -> Result<Difference> {
+        let mut notes = Vec::from_iter(self.check_lengths(condition)?);
+        let mut side = read(self.study, condition, &self.column)?;
+        let mut baseline = Cow::Borrowed(&self.baseline);
+        if self.column == SETTLED_AT {
+            let cap = settling_cap(self.study, condition, baseline.condition);
+            for side in [&mut side, baseline.to_mut()] {
+                // The minimum of an empty field, which is NaN, and a number is that number.
+                side.series.values.iter_mut().for_each(|value| *value = value.min(cap as f64));
+                side.means = Mean::at_each_point(side.series.sample());
+            }
+            notes.push(message!(
+                "this is a restricted mean: a run that had not settled by generation {} counts as settling then",
+                grouped(cap)
+            ));
+        }
+        let may_pair = self.may_pair && self.study.are_paired(condition, baseline.condition);
+        let mut difference = Difference::new(side, &baseline, may_pair, self.method, monitor)?;
+        difference.notes.extend(notes);
+        Ok(difference)
+    }
+
+    /// Fails if the column holds final values, and the condition ends at another generation than the
+    /// baseline. An average over other generations only gets a note.
+    fn check_lengths(&self, condition: usize) -> Result<Option<Message>> {
+        let [own, other] = [condition, self.baseline.condition].map(|c| self.study.experiment(c));
+        let [own_last, other_last] = [own, other].map(|experiment| experiment.generations() - 1);
+        let is_average = self.column.starts_with("mean_") || self.column.starts_with("var_");
+        if is_average {
+            let differ = own_last != other_last || own.measures.burn_in != other.measures.burn_in;
+            return Ok(differ.then(|| {
+                message!("the experiments take {} over different generations", self.column)
+            }));
+        }
+        if own_last != other_last && !["initial_population", SETTLED_AT].contains(&&*self.column) {
+            let common = self.study.recorded(&[condition, self.baseline.condition], 0..=u64::MAX);
+            refuse!(message!(
+                "{} cannot be compared, because condition {} ends at generation {} and condition {} at {}; run both with the same {}, or compare the populations with {}",
+                self.column,
+                condition,
+                own_last,
+                self.baseline.condition,
+                other_last,
+                flag("generations"),
+                flag("generation").set_to(common.last().unwrap_or(&0))
+            ));
+        }
+        Ok(None)
+    }
+}
+
+/// The generation at which the settling times of two conditions are cut off.
+pub(super) fn settling_cap(study: &Study, condition: usize, baseline: usize) -> u64 {
+    study.experiment(condition).generations().min(study.experiment(baseline).generations()) - 1
+}
+
+fn check_column(study: &Study, condition: usize, column: &str) -> Result<()> {
+    study.require(condition, TableName::RUNS)?;
+    let mut columns = study.locate(condition).0.tables().columns(TableName::RUNS)?;
+    columns.retain(|name| name != "condition" && name != "run");
+    if columns.iter().any(|name| name == column) {
+        return Ok(());
+    }
+    if study.variables(condition).is_ok_and(|names| names.iter().any(|name| name == column)) {
+        refuse!(message!(
+            "{} changes over time; say when to compare it, as with {}",
+            flag("y").set_to(column),
+            flag("generation").set_to(study.experiment(condition).generations() - 1)
+        ));
+    }
+    refuse!(message!(
+        "{}: the runs of condition {} have no column \"{}\"; choose one of {}",
+        flag("y"),
+        condition,
+        excerpt(column),
+        columns.join(", ")
+    ))
+}
+
+/// Reads a condition's values. Fails for an empty field, except in `settled_at`.
+fn read(study: &Study, condition: usize, column: &str) -> Result<Side> {
+    let mut series = Series { points: 1, ..Series::default() };
+    study.numbers(TableName::RUNS, Some(condition), &["run", column], &mut |row| {
+        series.runs.push(row[0] as u64);
+        series.values.push(row[1]);
+        ControlFlow::Continue(())
+    })?;
+    let runs = series.runs.len() as u64;
+    if runs < 2 {
+        return Err(study.too_few_runs(condition, runs));
+    }
+    let empty = series.values.iter().filter(|value| value.is_nan()).count() as u64;
+    if empty > 0 && column != SETTLED_AT {
+        let remedy = match column {
+            "period" => message!("run more {}, so that all runs settle", flag("generations")),
+            _ => message!("choose another {}", flag("y")),
+        };
+        refuse!(message!(
+            "{} is empty for {} of the {} of condition {}, and the others alone could mislead; {}",
+            column,
+            grouped(empty),
+            counted(runs, "run"),
+            condition,
+            remedy
+        ));
+    }
+    Ok(Side { condition, runs, means: Mean::at_each_point(series.sample()), series })
+}

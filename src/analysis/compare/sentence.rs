@@ -1,0 +1,100 @@
+//! A row of a comparison in words. The verdict follows the interval, and is never "equal".
+
+use soupstat_base::words::{grouped, rounded};
+
+use super::of_runs::{SETTLED_AT, settling_cap};
+use super::rows::{Row, Rows};
+use super::settings::label;
+use crate::analysis::method::Mean;
+use crate::analysis::study::Study;
+
+pub(super) fn sentence(study: &Study, rows: &Rows, row: &Row) -> String {
+    let subject = subject(study, rows, row);
+    let own = label(study, row.condition, rows.baseline);
+    let baseline = label(study, rows.baseline, row.condition);
+    let evidence = evidence(rows, row);
+    let Mean { low, high, .. } = row.difference;
+    if low > 0.0 || high < 0.0 {
+        let direction = if low > 0.0 { "higher" } else { "lower" };
+        return format!("The {subject} is {direction} in {own} than in {baseline}: {evidence}.");
+    }
+    format!(
+        "These runs cannot tell whether the {subject} is higher or lower in {own} than in {baseline}: {evidence}. {}.",
+        what_was_missed(rows, row)
+    )
+}
+
+fn subject(study: &Study, rows: &Rows, row: &Row) -> String {
+    match (row.generation, rows.y.as_str()) {
+        (Some(generation), y) => format!("mean {y} at generation {}", grouped(generation)),
+        (None, SETTLED_AT) => {
+            let cap = settling_cap(study, row.condition, rows.baseline);
+            format!("mean {SETTLED_AT}, capped at {},", grouped(cap))
+        }
+        (None, "settled") => "share of settled runs".into(),
+        (None, y) if y.starts_with("mean_") => y.into(),
+        (None, y) => format!("mean {y}"),
+    }
+}
+
+/// The difference, its interval, and how the runs were used.
+fn evidence(rows: &Rows, row: &Row) -> String {
+    let difference = row.difference;
+    let end =
+        |end: f64| if end.is_finite() { number(difference, end) } else { "an open end".into() };
+    let ends = match (difference.low.is_finite(), difference.high.is_finite()) {
+        (false, false) => "that is open at both ends".into(),
+        _ => format!("from {} to {}", end(difference.low), end(difference.high)),
+    };
+    let together = if rows.is_simultaneous { "simultaneous " } else { "" };
+    let runs = if row.is_paired {
+        format!("{} paired runs", grouped(row.runs))
+    } else {
+        format!("{} and {} runs, unpaired", grouped(row.runs), grouped(row.baseline_runs))
+    };
+    format!(
+        "the difference is {}, with a {together}{} {ends} ({runs})",
+        number(difference, difference.value),
+        rows.confidence
+    )
+}
+
+/// How large a true difference fits an interval that holds 0.
+fn what_was_missed(rows: &Rows, row: &Row) -> String {
+    let difference = row.difference;
+    if difference.se == 0.0 {
+        // Runs without any scatter say nothing of the size of a rare exception, but they do bound
+        // how rare it is: a commoner one would have shown in so many runs.
+        let tests = if rows.is_simultaneous { rows.rows.len() as f64 } else { 1.0 };
+        let chance = (1.0 - rows.confidence.level) / tests;
+        let share = 1.0 - libm::pow(chance, 1.0 / row.runs.min(row.baseline_runs) as f64);
+        let places = (-libm::log10(share).floor() - 1.0).max(0.0) as usize;
+        return format!(
+            "The runs show no scatter, so a difference that arises in up to {:.places$}% of all runs could have been missed",
+            100.0 * share
+        );
+    }
+    let amount = |end: f64| {
+        if end.is_finite() {
+            format!("up to {}", number(difference, end.abs()))
+        } else {
+            "any amount".into()
+        }
+    };
+    format!(
+        "A true difference of {} downwards or {} upwards could have been missed",
+        amount(difference.low),
+        amount(difference.high)
+    )
+}
+
+/// Writes a value with as many decimals as the difference's uncertainty calls for, or with more if
+/// it would else read as 0.
+fn number(difference: Mean, value: f64) -> String {
+    let text = rounded(value, Some((0.0, 4.0 * difference.se))).0;
+    match value {
+        0.0 => "0".into(),
+        _ if text.parse() == Ok(0.0) => rounded(value, Some((0.0, value.abs()))).0,
+        _ => text,
+    }
+}

@@ -1,0 +1,110 @@
+//! Comparisons, and the intervals of the user's own values, for `compare` and `summarise`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+use soupstat_base::error::Result;
+use soupstat_base::python::all_with_keywords;
+use soupstat_stats::{Confidence, Estimate, Monitor};
+
+use super::keywords::Keywords;
+use super::packed::to_bytes;
+use super::results::{Results, typed_columns};
+use super::waiting::BackgroundWork;
+use crate::analysis::{Groups, Member, Method, Study};
+use crate::experiment::numbers;
+use crate::{Compare, Comparison, Experiment, cli, threads};
+
+/// Tables to compare: in memory, or in a folder.
+#[derive(FromPyObject)]
+pub(super) enum Compared {
+    Memory(Results),
+    Folder(PathBuf),
+}
+
+/// Returns the table as [`typed_columns`] does, the sentences and the notes.
+#[pyfunction]
+pub(super) fn compare<'py>(
+    all: Vec<Compared>,
+    options: Vec<(String, String)>,
+    out: Option<PathBuf>,
+    show: &Bound<'py, PyAny>,
+) -> PyResult<(Bound<'py, PyDict>, Vec<String>, Vec<String>)> {
+    let request = options
+        .iter()
+        .try_fold(Compare::new(), |request, (option, value)| request.set(option, value))?;
+    out.as_deref().map(Comparison::check_file).transpose()?;
+    let comparison = wait_showing_progress(show, move |monitor| {
+        let members = all.iter().map(|compared| match compared {
+            Compared::Memory(results) => Ok(results.as_member()),
+            Compared::Folder(folder) => Member::open(folder, monitor.go_on),
+        });
+        let comparison =
+            request.of_study(&Study::new(members.collect::<Result<_>>()?)?, monitor)?;
+        out.map(|file| comparison.write_to(file)).transpose()?;
+        Ok(comparison)
+    })?;
+    let notes = all_with_keywords(comparison.notes.messages());
+    Ok((typed_columns(show.py(), comparison.table())?, comparison.sentences().into(), notes))
+}
+
+/// Returns five doubles for each of the [`Groups`], and the notes. The doubles are the mean, the sd,
+/// the se and the two ends of the interval, with NaN where one is undefined or open.
+#[pyfunction]
+pub(super) fn estimates<'py>(
+    values: &[u8],
+    sizes: Vec<usize>,
+    curves: Option<Vec<usize>>,
+    keywords: Keywords,
+    show: &Bound<'py, PyAny>,
+) -> PyResult<(Bound<'py, PyBytes>, Vec<String>)> {
+    let usual = Experiment::builder().build()?.confidence;
+    let confidence = Confidence {
+        level: keywords.read("confidence", numbers::confidence)?.unwrap_or(usual.level),
+        interval: keywords.read("interval", str::parse)?.unwrap_or(usual.interval),
+    };
+    let method = Method { confidence, is_simultaneous: curves.is_some() };
+    let values = Vec::from_iter(values.as_chunks().0.iter().copied().map(f64::from_ne_bytes));
+    let groups = Groups { values, sizes, curves: curves.unwrap_or_default() };
+    let (estimates, note) =
+        wait_showing_progress(show, move |monitor| groups.estimates(method, monitor))?;
+    let mut rows = Vec::new();
+    for Estimate { mean, sd, se, interval, .. } in estimates {
+        let (low, high) = interval.unzip();
+        let [low, high] =
+            [low, high].map(|end| end.filter(|end| end.is_finite() || !method.resamples()));
+        for value in [Some(mean), sd, se, low, high] {
+            rows.extend(value.unwrap_or(f64::NAN).to_ne_bytes());
+        }
+    }
+    Ok((to_bytes(show.py(), &rows)?, all_with_keywords(note.as_slice())))
+}
+
+/// Runs `work` in the background, and meanwhile calls `show` with the share that is done and a line
+/// of text. If that or a signal handler raises an exception, the work is asked to stop.
+fn wait_showing_progress<T: Send + 'static>(
+    show: &Bound<PyAny>,
+    work: impl FnOnce(Monitor) -> Result<T> + Send + 'static,
+) -> PyResult<T> {
+    let (py, start) = (show.py(), Instant::now());
+    let threads = threads::count(cli::threads_or_granted(None))?;
+    let latest = Arc::new(AtomicU64::new(0f64.to_bits()));
+    let shared = latest.clone();
+    let background = BackgroundWork::of_one(move |stop| {
+        let keep = |share: f64| shared.store(share.to_bits(), Relaxed);
+        work(Monitor::new(threads, &|| !stop.load(Relaxed), &keep))
+    })?;
+    loop {
+        if let Some(output) = background.poll(py)? {
+            return Ok(output);
+        }
+        py.check_signals()?;
+        let share = f64::from_bits(latest.load(Relaxed));
+        show.call1((share, cli::describe_share(share, start.elapsed())))?;
+    }
+}

@@ -1,0 +1,183 @@
+//! `soupstat compare`. The Python package's tests hold its numbers against scipy.
+
+use std::sync::Arc;
+
+use soupstat::{Compare, Experiment, Interval, Job};
+
+use crate::common::{Scratch, experiment, number};
+
+const SMALL: &str = "--size 24 --generations 61 --every 20 --no-plot";
+
+fn with_two_rules() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.run(&format!("{SMALL} --rule life,highlife --out two"));
+    scratch
+}
+
+#[test]
+fn a_sentence_gives_the_difference_of_the_same_soups() {
+    let scratch = with_two_rules();
+    let at_20 = |condition: &str| {
+        let rows = scratch.rows("two/populations.csv").into_iter();
+        let rows = rows.filter(|row| row["condition"] == condition && row["generation"] == "20");
+        Vec::from_iter(rows.map(|row| number(&row, "population")))
+    };
+    let differences = Vec::from_iter(at_20("1").iter().zip(at_20("0")).map(|(a, b)| a - b));
+    let mean = differences.iter().sum::<f64>() / 20.0;
+    let se = (differences.iter().map(|d| (d - mean).powi(2)).sum::<f64>() / 19.0 / 20.0).sqrt();
+    let (low, high) = (mean - 2.093024054 * se, mean + 2.093024054 * se);
+    assert_eq!(
+        scratch.run("compare two --generation 20"),
+        format!(
+            "The mean population at generation 20 is higher in condition 1 (B36/S23) than in condition 0 (B3/S23): \
+             the difference is {mean:.2}, with a 95% t interval from {low:.2} to {high:.2} (20 paired runs).\n"
+        )
+    );
+    let reversed = scratch.run("compare two --generation 20 --baseline 1 --unpaired");
+    assert!(reversed.contains(&format!("is {:.2},", -mean)), "{reversed}");
+    assert!(reversed.contains("20 and 20 runs, unpaired"), "{reversed}");
+}
+
+#[test]
+fn conditions_are_never_called_equal() {
+    let scratch = with_two_rules();
+    let doubtful = scratch.run("compare two --confidence 0.999999");
+    assert!(
+        doubtful.contains("cannot tell") && doubtful.contains("upwards could have been missed")
+    );
+    // An exception in 14% of all runs stays out of 20 runs one time in twenty.
+    let alike = scratch.run("compare two --y initial_population");
+    assert!(alike.contains("cannot tell") && alike.contains("up to 14% of all runs"), "{alike}");
+
+    let words = "compare two --y initial_population --interval bootstrap";
+    assert!(scratch.run(words).contains("open at both ends"));
+    assert!(scratch.notes(&format!("{words} --out open.csv")).contains("too alike"));
+    assert!(scratch.read("open.csv").ends_with("\n1,0,20,1,0,0,,,,B36/S23\n"));
+}
+
+#[test]
+fn runs_are_paired_when_they_start_alike() {
+    let is_paired = |first: &str, second: &str| {
+        let run = |settings| {
+            Job::new(&experiment(&format!("runs 3 generations 3 {settings}"))).run().unwrap()
+        };
+        let comparison = Compare::new().of_results([&run(first), &run(second)]).unwrap();
+        comparison.table().number("paired", 0) == Some(1.0)
+    };
+    for same in
+        ["size 9 boundary torus", "size 9 symmetry D8", "size 20 soup 9", "size 9 noise 0.1"]
+    {
+        assert!(is_paired("size 9", same), "{same}");
+    }
+    for other in ["size 10", "size 9 seed 2", "size 9 density 0.4", "size 9 pattern glider"] {
+        assert!(!is_paired("size 9", other), "{other}");
+    }
+    let glider = "pattern glider size 9 noise 0.1";
+    assert!(is_paired(glider, "pattern glider size 9 noise 0.2"));
+    for other in ["pattern block size 9", "pattern glider size 10", "pattern glider size 9 seed 2"]
+    {
+        assert!(!is_paired(glider, &format!("{other} noise 0.1")), "{other}");
+    }
+}
+
+#[test]
+fn several_folders_are_numbered_on_with_the_settings_that_differ() {
+    let scratch = with_two_rules();
+    scratch.run(&format!("{SMALL} --soup 24,10 --symmetry C1 --runs 25 --out soups"));
+    let notes = scratch.notes("compare two soups --baseline 1 --generation 0:25 --out all.csv");
+    assert!(notes.contains("5 runs of condition 2 (20 to 24)"), "{notes}");
+    assert!(scratch.read("all.csv").starts_with(
+        "condition,baseline,runs,paired,difference,se,ci_low,ci_high,p_value,generation,rule,soup_width,soup_height\n"
+    ));
+    let rows = scratch.rows("all.csv");
+    let column = |name: &str| Vec::from_iter(rows.iter().map(|row| row[name].as_str())).join(" ");
+    assert_eq!(column("condition"), "0 0 2 2 3 3");
+    assert_eq!(column("generation"), "0 20 0 20 0 20");
+    assert_eq!(column("runs"), "20 20 20 20 25 25");
+    assert_eq!(column("paired"), "1 1 1 1 0 0");
+    assert_eq!(column("soup_width"), "24 24 24 24 10 10");
+}
+
+#[test]
+fn released_unfinished_and_sharded_folders_are_compared() {
+    let scratch = Scratch::new();
+    for (folder, note) in [
+        ("format-1/finished", ""),
+        ("format-1/pattern", ""),
+        ("format-1/precision", ""),
+        ("format-1/interrupted", "unfinished"),
+        ("format-1/shard-2-of-2", "shard 2/2"),
+        ("format-2/finished", ""),
+        ("format-2/shard-1-of-2", "shard 1/2"),
+    ] {
+        scratch.copy(&format!("tests/fixtures/{folder}"), folder);
+        let notes = scratch.notes(&format!("compare {folder} --out found.csv"));
+        assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{folder}: {notes}");
+        let means = scratch.rows(&format!("{folder}/conditions.csv"));
+        let expected = number(&means[1], "final_mean") - number(&means[0], "final_mean");
+        let found = number(&scratch.rows("found.csv")[0], "difference");
+        assert!((found - expected).abs() < 1e-6, "{folder}: {found}, {expected}");
+    }
+    scratch.copy("tests/fixtures/format-2/worlds", "worlds");
+    assert!(scratch.run("compare worlds worlds").contains("5 paired runs"));
+    scratch.copy("tests/fixtures/format-1/killed", "killed");
+    scratch.refuses("compare killed", "is unfinished");
+}
+
+#[test]
+fn only_an_earlier_comparison_is_replaced() {
+    let scratch = with_two_rules();
+    scratch.run("compare two --out tables/found.csv");
+    scratch.run("compare two --generation 20,40 --out tables/found.csv");
+    assert_eq!(scratch.rows("tables/found.csv").len(), 2);
+    scratch.edit("tables/found.csv", "rule\n", "rule,my_remark\n");
+    for file in ["tables/found.csv", "two/runs.csv"] {
+        scratch.refuses(&format!("compare two --out {file}"), "is not replaced");
+    }
+    scratch.refuses("compare two --out found.png", "end its name in .csv");
+}
+
+#[test]
+fn what_cannot_be_answered_gets_its_cause_and_a_remedy() {
+    let scratch = with_two_rules();
+    scratch.run(&format!("{SMALL} --rule life,highlife --runs 1 --out one"));
+    scratch.run(&format!("{SMALL} --rule life,highlife --series 19 --out few"));
+    scratch.run("--size 24 --generations 51 --every 10 --no-plot --out short");
+    for (words, cause) in [
+        ("one", "has 1 run, and an interval needs at least 2; run the experiment with more --runs"),
+        ("short", "only one condition"),
+        ("two short", "ends at generation 50 and condition 0 at 60"),
+        ("two short --y settled", "--generation 40"),
+        ("two short --generation 60", "at most 50"),
+        ("two short --generation 30", "give 20 or 40"),
+        ("two --y period", "period is empty for"),
+        ("two --y colour", "choose one of initial_population"),
+        ("two --y population", "--generation 60"),
+        ("two --y unrest --generation 20", "--measure"),
+        ("two --baseline 2", "--baseline: there is no condition 2"),
+        ("two --condition 0:4000000000", "--condition: there is no condition 2"),
+        ("two --condition 0", "the baseline itself"),
+        ("two --interval bootstrap --confidence 0.999", "at most --confidence 0.998"),
+        (
+            "two --interval bootstrap --confidence 0.995 --generation 0:60 --simultaneous",
+            "4 intervals",
+        ),
+        ("few --generation 20 --interval bootstrap", "--series all"),
+    ] {
+        scratch.refuses(&format!("compare {words}"), cause);
+    }
+    assert!(scratch.notes("compare two one").contains("left out 2 conditions"));
+    scratch.edit("two/runs.csv", "0,0,", "0,0,1");
+    scratch.refuses("compare two", "runs.csv is damaged or was edited");
+}
+
+#[test]
+fn an_experiment_refuses_the_bootstrap_and_a_comparison_can_be_stopped() {
+    Scratch::new().refuses("--interval bootstrap", "plot");
+    let error = Experiment::builder().interval(Interval::Bootstrap).build().unwrap_err();
+    assert!(error.to_string().contains("plot"));
+
+    let results = Job::new(&experiment("size 9,10 generations 3")).run().unwrap();
+    let stopped = Compare::new().stop_flag(Arc::new(true.into())).of_results([&results]);
+    assert!(stopped.unwrap_err().is_stop());
+}
