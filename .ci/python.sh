@@ -35,7 +35,7 @@ mapfile -t pythons < <(printf '%s\n' "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.[1
 
 check_with() {
     "$1" -m venv --without-pip "$2"
-    pip --python "$2/bin/python" install --quiet --no-compile "${wheel}[plot]" pytest joblib
+    pip --python "$2/bin/python" install --quiet --no-compile "${wheel}[plot]" pytest joblib scipy polars
     PATH=/usr/bin:/bin "$2/bin/python" -m pytest --quiet -p no:cacheprovider --basetemp "$2/tmp"
 }
 

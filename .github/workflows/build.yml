@@ -51,14 +51,14 @@ jobs:
           manylinux: "2014"
       - name: Test on the oldest Python
         run: |
-          python -m pip install dist/*.whl matplotlib pytest joblib
+          python -m pip install dist/*.whl matplotlib pytest joblib scipy polars
           python -m pytest
       - uses: actions/setup-python@v5
         with:
           python-version: "3.x"
       - name: Test on the newest Python
         run: |
-          python -m pip install dist/*.whl matplotlib pytest joblib
+          python -m pip install dist/*.whl matplotlib pytest joblib scipy polars
           python -m pytest
       - uses: actions/upload-artifact@v4
         with:
@@ -77,7 +77,7 @@ jobs:
           command: sdist
           args: --out dist
       - run: |
-          python -m pip install dist/*.tar.gz matplotlib pytest joblib
+          python -m pip install dist/*.tar.gz matplotlib pytest joblib scipy polars
           python -m pytest
       - uses: actions/upload-artifact@v4
         with:

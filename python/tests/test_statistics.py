@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from scipy import stats
+from scipy import stats  # type: ignore[import-untyped]
 
 import soupstat
 
@@ -97,7 +97,6 @@ def test_false_alarms_are_as_rare_as_promised(interval: str, is_paired: bool) ->
         row = soupstat.compare(*pair, interval=interval).iloc[0]
         assert row.paired == is_paired
         alarms += row.ci_low > 0 or row.ci_high < 0
-    print(interval, is_paired, alarms)
     assert stats.binomtest(alarms, trials, 0.05).pvalue > 0.001
 
 
@@ -131,7 +130,8 @@ def test_a_band_agrees_with_a_plain_one_in_each_condition() -> None:
 
 def test_runs_that_are_too_alike_leave_ends_missing() -> None:
     series = np.column_stack([np.full(20, 7), np.arange(20), np.arange(20) == 3])
-    frame = pd.DataFrame(series).stack().rename_axis(["run", "entry"]).reset_index(name="value")
+    runs, entries = np.indices(series.shape).reshape(2, -1)
+    frame = pd.DataFrame({"run": runs, "entry": entries, "value": series.ravel()})
     with pytest.warns(UserWarning, match="2 of 3 intervals have an open end"):
         ends = soupstat.summarise(frame, interval="bootstrap")[["ci_low", "ci_high"]]
     assert ends.isna().to_numpy().tolist() == [[True, True], [False, False], [False, True]]
