@@ -4,12 +4,17 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// An exact share from 0 to 1, which prints as a percentage without the sign.
+/// A share from 0 to 1 with twelve decimal places, which prints as a percentage without the sign.
+///
+/// A share of up to six places is exact. A longer one stands for any fraction that rounds to it, so
+/// 66.6666666667% of three runs is two of them. The printed digits alone thus decide a quantile,
+/// whether they come from a float, an experiment file or the name of a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Share(u64);
 
 impl Share {
     const WHOLE: u64 = 1_000_000_000_000;
+    const MILLIONTH: u64 = Self::WHOLE / 1_000_000;
 
     /// Rounds `share` to twelve decimal places.
     pub fn new(share: f64) -> Self {
@@ -19,7 +24,11 @@ impl Share {
 
     /// The rank, from 1, of the smallest value that this share of the runs do not exceed.
     fn rank(self, runs: u64) -> u64 {
-        ((u128::from(self.0) * u128::from(runs)).div_ceil(Self::WHOLE.into()) as u64).max(1)
+        // Rounding may have added half of the last place, or a little more to a float that was first
+        // read to 15 digits. That is taken off, in hundredths of the last place.
+        let rounding = if self.0.is_multiple_of(Self::MILLIONTH) { 0 } else { 51 };
+        let (least, whole) = (100 * self.0 - rounding, 100 * Self::WHOLE);
+        ((u128::from(least) * u128::from(runs)).div_ceil(whole.into()) as u64).max(1)
     }
 }
 
@@ -185,6 +194,33 @@ mod tests {
                 percents.map(|percent| values[(percent * runs).div_ceil(100).max(1) as usize - 1]);
             assert_eq!(all.quantiles(&shares, runs), expected);
             assert!(all.bytes() as u64 <= 400 + 16 * runs.min(spread));
+        }
+    }
+
+    #[test]
+    fn a_float_that_stands_for_k_of_n_runs_has_rank_k() {
+        let small = (1..=200).flat_map(|n| (1..=n).map(move |k| (k, n)));
+        let large = [10_007, 999_983, 123_456_789, 999_999_937]
+            .into_iter()
+            .flat_map(|n| (0..2000).map(move |draw| (1 + mix(n, draw) % n, n)));
+        for (k, n) in small.chain(large) {
+            let float = k as f64 / n as f64;
+            for typed in [float, format!("{float:.14e}").parse().unwrap()] {
+                let share = Share::new(typed);
+                assert_eq!(share.rank(n), k, "{k} of {n}");
+                assert_eq!(Share::new(format!("{share}e-2").parse().unwrap()), share);
+            }
+        }
+    }
+
+    #[test]
+    fn fractions_and_short_decimals_keep_their_ranks_among_many_runs() {
+        for (above, below) in [(1, 3), (2, 3), (1, 7), (5, 6), (9999, 10_000), (999_999, 1_000_000)]
+        {
+            let share = Share::new(above as f64 / below as f64);
+            for runs in (1..100).chain(999_999_900..=1_000_000_000u64) {
+                assert_eq!(share.rank(runs), (above * runs).div_ceil(below), "{share}% of {runs}");
+            }
         }
     }
 
