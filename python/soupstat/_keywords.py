@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ._rounding import without_rounding_errors
+
 # The types of keywords. Each accepts the text of its flag, and a plural also accepts a list.
 Path = str | os.PathLike[str]
 Whole = int | float | np.integer[Any] | str
@@ -55,9 +57,13 @@ def text(key: str, value: object) -> str:
         return f"{value.start}:{value[-1]}:{value.step}"
     if key in _SIZES:
         _refuse_pair(key, value)
-    items = [_single(key, item) for item in islice(value, _MOST_ITEMS + 1)]
-    if len(items) > _MOST_ITEMS:
+    if getattr(value, "dtype", None) in (np.float16, np.float32):
+        # A Series would yield its items as Python's floats, which have more digits.
+        value = np.asarray(value)
+    values = list(islice(value, _MOST_ITEMS + 1))
+    if len(values) > _MOST_ITEMS:
         raise ValueError(f"{key}: the list has more than {_MOST_ITEMS:,} items; give a range")
+    items = [_single(key, item) for item in without_rounding_errors(values)]
     if isinstance(value, Set):
         # A set's own order changes from one interpreter to the next.
         items.sort(key=lambda item: (float(item) if _is_decimal(item) else 0.0, item))
