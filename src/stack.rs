@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 use std::{env, fmt};
 
 use soupstat_base::error::{GoOn, IoContext, Result, check_stop, refuse};
@@ -35,10 +35,10 @@ pub(crate) struct Stack {
 #[derive(Debug)]
 enum Storage {
     Memory(Vec<u8>),
-    Temporary(Mutex<File>),
+    Temporary(File),
     /// A file in a folder. The file is opened and checked only when a world is needed, so that the
     /// folder's results can be read without it.
-    Saved(PathBuf, OnceLock<Mutex<File>>),
+    Saved(PathBuf, OnceLock<File>),
 }
 
 fn first_line() -> String {
@@ -84,19 +84,13 @@ impl Stack {
             Storage::Temporary(file) => (file, Path::new("the temporary copy of the worlds")),
             Storage::Saved(path, file) => (self.opened(path, file, &|| true)?, path.as_path()),
         };
-        let file = file.lock().unwrap_or_else(PoisonError::into_inner);
-        read_at(&file, first_line().len() as u64 + offset, bytes).trying_to("read", path)
+        read_at(file, first_line().len() as u64 + offset, bytes).trying_to("read", path)
     }
 
-    fn opened<'a>(
-        &self,
-        path: &Path,
-        file: &'a OnceLock<Mutex<File>>,
-        go_on: GoOn,
-    ) -> Result<&'a Mutex<File>> {
+    fn opened<'a>(&self, path: &Path, file: &'a OnceLock<File>, go_on: GoOn) -> Result<&'a File> {
         match file.get() {
             Some(file) => Ok(file),
-            None => self.open(path, go_on).map(|opened| file.get_or_init(|| Mutex::new(opened))),
+            None => self.open(path, go_on).map(|opened| file.get_or_init(|| opened)),
         }
     }
 
@@ -158,7 +152,8 @@ impl StartingWorlds for Stack {
     }
 }
 
-/// Reads at an offset without using the file's position, which forked processes share.
+/// Reads at an offset without using the file's position, which forked processes share. Nor does it
+/// take a lock, which a process that was forked during a read would wait for in vain.
 #[cfg(unix)]
 fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
     std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
@@ -166,6 +161,9 @@ fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
 
 #[cfg(not(unix))]
 fn read_at(mut file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    // Threads share the file's position, so they take turns.
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
     file.seek(SeekFrom::Start(offset))?;
     io::Read::read_exact(&mut file, bytes)
 }
@@ -233,7 +231,7 @@ impl StackWriter {
             Some(file) => {
                 let file = file.into_inner().map_err(io::IntoInnerError::into_error);
                 let file = file.trying_to("write a copy of the worlds to", &env::temp_dir())?;
-                Storage::Temporary(Mutex::new(file))
+                Storage::Temporary(file)
             }
         };
         Ok(Stack { size, count: self.count, checksum: self.hasher.finalize(), storage })

@@ -3,6 +3,7 @@
 An argument called `key` is the keyword that an error message should name.
 """
 
+import math
 from collections.abc import Generator
 from contextlib import closing
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _lib
+from ._keywords import warn
 from ._progress import ProgressBar
 
 Cells = NDArray[np.bool_]
@@ -18,6 +20,8 @@ Cells = NDArray[np.bool_]
 # Arrays are packed in pieces of about this many cells, which keeps temporary copies small and lets
 # Python notice Ctrl-C between pieces.
 _PIECE = 1 << 22
+# How many channels an image has: grey, RGB or RGBA.
+_CHANNELS = (1, 3, 4)
 
 
 def as_array(key: str, worlds: ArrayLike) -> NDArray[Any]:
@@ -35,10 +39,32 @@ def as_array(key: str, worlds: ArrayLike) -> NDArray[Any]:
     return array
 
 
+def _has_channels(array: NDArray[Any]) -> bool:
+    """Whether `array` looks like one image or many, with colour channels on the last axis."""
+    return array.ndim >= 3 and array.shape[-1] in _CHANNELS and min(array.shape[-3:-1]) > 4
+
+
+def advice(array: NDArray[Any], otherwise: str) -> str:
+    """What to do about an array with too many axes: drop its colour channels, or `otherwise`."""
+    if not _has_channels(array):
+        return otherwise
+    return "the last axis looks like colour channels, so drop it, as array[..., 0] > 0 does"
+
+
+def note_channels(key: str, array: NDArray[Any]) -> None:
+    """Warns if `array` seems to hold images, whose rows would each be taken as a world."""
+    if _has_channels(array):
+        *outer, height, width = array.shape
+        reading = f"the shape {array.shape} is read as {math.prod(outer):,} worlds"
+        warn([f"{key}: {reading} of {width}x{height}, but {advice(array, '')}"])
+
+
 def as_cells(key: str, array: NDArray[Any]) -> Cells:
     """Converts `array` to booleans, and refuses any value other than 0 and 1."""
     if array.dtype == np.bool_:
-        return array
+        # Pillow's booleans store true as the byte 255, where numpy's own store 1.
+        alive: Cells = array.view(np.uint8) != 0
+        return alive
     cells: Cells = array == 1
     if np.count_nonzero(cells) != np.count_nonzero(array):
         stray = array[~cells & (array != 0)][0]
@@ -52,6 +78,7 @@ def stack(key: str, array: NDArray[Any]) -> _lib.StackWriter:
         raise ValueError(
             f"{key}: the shape is {array.shape}; expected (height, width) or "
             "(worlds, height, width), with none of them 0"
+            + (f"; {advice(array, '')}" if _has_channels(array) else "")
         )
     worlds = array if array.ndim == 3 else array[np.newaxis]
     count, height, width = worlds.shape

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays, _lib
+from . import _arrays, _forks, _lib
 from ._keywords import Names, Path, Real, Reals, Whole, Wholes, path, plain_signature, texts, warn
 from ._progress import ProgressBar
 from ._results import Results
@@ -250,7 +250,7 @@ def run(
         shard=shard,
         checkpoint=checkpoint,
     )
-    with ProgressBar(progress) as bar:
+    with ProgressBar(progress) as bar, _forks.holding(folder):
         in_memory, finished, notes = _lib.run(experiment, folder, job, bar.show)
     if not finished:
         remedy = f"; repeat the call to resume from {folder}" if folder else ""
@@ -270,13 +270,16 @@ def _build(file: str | None, settings: dict[str, Any]) -> _lib.Experiment:
     settings = dict(settings)
     stack = pattern_file = None
     if _is_array(settings.get("worlds")):
-        stack = _arrays.stack("worlds", _arrays.as_array("worlds", settings.pop("worlds")))
+        worlds = _arrays.as_array("worlds", settings.pop("worlds"))
+        if worlds.ndim == 3:
+            _arrays.note_channels("worlds", worlds)
+        stack = _arrays.stack("worlds", worlds)
     if _is_array(settings.get("pattern")):
         cells = _arrays.as_array("pattern", settings.pop("pattern"))
         if cells.ndim != 2:
             raise ValueError(
                 f"pattern: the shape is {cells.shape}, but a pattern has two axes; "
-                "pass a stack with the keyword worlds"
+                + _arrays.advice(cells, "pass a stack with the keyword worlds")
             )
         npy = io.BytesIO()
         np.save(npy, _arrays.as_cells("pattern", cells))

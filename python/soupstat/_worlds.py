@@ -76,6 +76,7 @@ def evolve(
     height, width = array.shape[-2:]
     if array.size == 0:
         return np.zeros(array.shape, np.bool_)
+    _arrays.note_channels("worlds", array)
     stack = array.reshape(-1, height, width) if array.ndim > 3 else array
     keywords = texts(window=(0, 0, width, height), threads=threads, engine=engine)
     keywords["steps"] = text("steps", steps)
@@ -123,7 +124,7 @@ def census(world: ArrayLike, rule: str = "B3/S23", boundary: str = "dead") -> pd
     if array.ndim != 2:
         raise ValueError(
             f"world: the shape is {array.shape}, and a census is of one world; "
-            "run(worlds=stack, generations=1, census=True) counts a stack"
+            + _arrays.advice(array, "run(worlds=stack, generations=1, census=True) counts a stack")
         )
 
     def table(name: str, generations: int, **settings: object) -> pd.DataFrame:

@@ -91,6 +91,59 @@ def test_workers_give_the_same_results(method: str) -> None:
         assert results.summary.equals(other.summary) and gif == other_gif
 
 
+# A job that starts a worker while it holds its folder. It then stops, or its process dies.
+JOB_WITH_A_WORKER = """
+import multiprocessing, os, pathlib, signal, sys, threading, time
+import soupstat
+
+def work():
+    print("the worker has started", flush=True)
+    while not pathlib.Path("test-is-over").exists():
+        time.sleep(0.05)
+
+def start_worker(method, ending):
+    while not pathlib.Path("folder/UNFINISHED.txt").exists():
+        time.sleep(0.01)
+    multiprocessing.get_context(method).Process(target=work).start()
+    sys.stdin.readline()
+    os.kill(os.getpid(), signal.Signals[ending])
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=start_worker, args=sys.argv[1:]).start()
+    soupstat.run(runs=1e7, size=20, series=0, threads=1, no_plot=True, out="folder")
+    print("the job has ended", flush=True)
+"""
+
+
+@posix
+@pytest.mark.parametrize(
+    ("method", "ending"),
+    [("fork", "SIGINT"), ("fork", "SIGKILL"), ("spawn", "SIGKILL"), ("forkserver", "SIGKILL")],
+)
+def test_a_worker_does_not_keep_the_lock_of_its_parents_folder(method: str, ending: str) -> None:
+    def take_the_folder() -> soupstat.Results:
+        return soupstat.run(runs=1, size=9, no_plot=True, out="folder", force=True)
+
+    Path("job.py").write_text(JOB_WITH_A_WORKER)
+    line = [sys.executable, "job.py", method, ending]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as job:
+        assert job.stdin and job.stdout
+        try:
+            assert job.stdout.readline() == "the worker has started\n"
+            with pytest.raises(OSError, match="in use"):
+                take_the_folder()
+            job.stdin.close()
+            if ending == "SIGKILL":
+                job.wait()
+            else:
+                assert job.stdout.readline() == "the job has ended\n"
+            assert take_the_folder().finished
+        finally:
+            Path("test-is-over").touch()
+            job.kill()
+
+
 def test_progress_shows_only_if_it_takes_a_while_and_is_wanted(
     capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch
 ) -> None:
@@ -139,6 +192,8 @@ def test_the_scripts_of_submit_run_from_the_wheel(monkeypatch: pytest.MonkeyPatc
     path = f"{sbatch.parent}:{os.defpath}"
     monkeypatch.setenv("PATH", path)
     subprocess.run([SOUPSTAT, "submit", "--shards", "2", "--out", "folder"], check=True)
+    for module in ("soupstat", "signal"):
+        Path(f"{module}.py").write_text("raise SystemExit('a module of the user was imported')")
     for script, task in [("array.sh", "1"), ("array.sh", "2"), ("merge.sh", "")]:
         monkeypatch.setenv("SLURM_ARRAY_TASK_ID", task)
         subprocess.run(["sh", script], check=True)
@@ -147,5 +202,6 @@ def test_the_scripts_of_submit_run_from_the_wheel(monkeypatch: pytest.MonkeyPatc
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only glibc has a heap for each thread")
 def test_the_command_restarts_under_a_tight_limit() -> None:
+    Path("soupstat.py").write_text("raise SystemExit('a module of the user was imported')")
     line = f"ulimit -v 200000; exec '{SOUPSTAT}' --threads 2 --no-plot --out folder"
     assert "312" in subprocess.check_output(["bash", "-c", line], text=True)

@@ -240,3 +240,34 @@ def test_expand_refuses_other_shapes(answer: object, batch: bool, message: str) 
     results = soupstat.run(size=4, runs=3, generations=1)
     with pytest.raises(ValueError, match=message):
         results.apply(lambda world: answer, batch=batch, expand=True, threads=1)
+
+
+def test_pillows_booleans_are_cells_wherever_an_array_goes() -> None:
+    world = np.pad(soupstat.pattern("blinker"), 9)
+    image = Image.fromarray(world.astype(np.uint8) * 255).convert("1")
+    true_255 = (world.astype(np.uint8) * 255).view(np.bool_)
+    starts: list[Any] = [image, np.asarray(image), true_255, np.asfortranarray(true_255)]
+    for cells in starts:
+        assert np.array_equal(soupstat.evolve(cells, 2), world)
+        assert soupstat.census(cells)["name"].tolist() == ["blinker"]
+        for results in (soupstat.run(pattern=cells), soupstat.run(worlds=cells)):
+            assert results.runs["final_population"].tolist() == [3]
+
+
+@pytest.mark.parametrize("channels", [1, 3, 4])
+def test_colour_channels_get_a_note_wherever_an_array_goes(channels: int) -> None:
+    image, batch = soups(12, 10, channels), soups(2, 12, 10, channels)
+    note = r"looks like colour channels.*array\[\.\.\., 0\]"
+    with pytest.warns(UserWarning, match=note):
+        assert len(soupstat.run(worlds=image, generations=1).runs) == 12
+    for array in (image, batch):
+        with pytest.warns(UserWarning, match=note):
+            assert soupstat.evolve(array, 1).shape == array.shape
+        with pytest.raises(ValueError, match=note):
+            soupstat.run(pattern=array)
+        with pytest.raises(ValueError, match=note):
+            soupstat.census(array)
+    with pytest.raises(ValueError, match=note):
+        soupstat.run(worlds=batch)
+    # A warning would fail the test, and a stack of tiny worlds gets none.
+    assert soupstat.evolve(soups(512, 3, 3), 1).shape == (512, 3, 3)

@@ -21,8 +21,18 @@ use crate::text;
 /// A folder that this process alone may write to.
 pub(crate) struct Folder {
     pub(crate) path: PathBuf,
-    /// The system releases the lock when its process ends, however that happens.
-    _lock: File,
+    _lock: Lock,
+}
+
+/// The lock file of a folder. The system releases its lock when the process ends, however that
+/// happens.
+struct Lock(File);
+
+impl Drop for Lock {
+    /// Closing the file is not enough, since a forked process may have the same file open.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
 }
 
 fn lock_path(folder: &Path) -> PathBuf {
@@ -50,7 +60,7 @@ impl Folder {
         let lock = File::options().write(true).create(true).truncate(false).open(lock_path(path));
         let lock = lock.trying_to("write to", path)?;
         refuse_if_in_use(lock.try_lock(), path)?;
-        let folder = Self { path: path.into(), _lock: lock };
+        let folder = Self { path: path.into(), _lock: Lock(lock) };
         if let Some(mut manifest) = Manifest::read(path)?.filter(|manifest| manifest.state.moving) {
             folder.move_tables(&mut manifest)?;
         }
@@ -59,8 +69,8 @@ impl Folder {
 
     /// Fails if another process holds the lock. This check writes nothing.
     pub(crate) fn check_unlocked(path: &Path) -> Result<()> {
-        File::open(lock_path(path))
-            .map_or(Ok(()), |lock| refuse_if_in_use(lock.try_lock_shared(), path))
+        let Ok(lock) = File::open(lock_path(path)).map(Lock) else { return Ok(()) };
+        refuse_if_in_use(lock.0.try_lock_shared(), path)
     }
 
     /// Fails if `experiment` would overwrite a file that does not belong to `held`, the results
@@ -285,5 +295,21 @@ impl Drop for Folder {
         if disk::entries(&state_dir(&self.path)) == [lock_path(&self.path)] {
             let _ = disk::remove(&state_dir(&self.path));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_of_the_lock_file_does_not_keep_the_folder() {
+        let place = tempfile::tempdir().unwrap();
+        let folder = Folder::lock(place.path()).unwrap();
+        // A forked process has such a copy.
+        let _copy = folder._lock.0.try_clone().unwrap();
+        assert!(Folder::check_unlocked(place.path()).is_err());
+        drop(folder);
+        Folder::lock(place.path()).unwrap();
     }
 }
