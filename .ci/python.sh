@@ -33,22 +33,32 @@ mapfile -t pythons < <(printf '%s\n' "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.[1
     sort -V | sed -n '1p;$p' | uniq)
 [ -x "${pythons[0]}" ] || pythons=(python3)
 
+# The lowest versions that the wheel declares, such as numpy==1.23. They have wheels for Python 3.10.
+mapfile -t lowest < <(grep -E '^(dependencies|plot) =' pyproject.toml | grep -oE '[a-z]+>=[0-9.]+' |
+    sed 's/>=/==/')
+
+# Tests with the Python $1 in the new environment $2. Further arguments are installed too.
 check_with() {
     "$1" -m venv --without-pip "$2"
-    pip --python "$2/bin/python" install --quiet --no-compile "${wheel}[plot]" pytest joblib scipy polars
+    pip --python "$2/bin/python" install --quiet --no-compile "${wheel}[plot]" "${@:3}" \
+        pytest joblib scipy polars
     PATH=/usr/bin:/bin "$2/bin/python" -m pytest --quiet -p no:cacheprovider --basetemp "$2/tmp"
 }
 
 step "pytest with ${pythons[*]}"
 checks=()
 for index in "${!pythons[@]}"; do
-    check_with "${pythons[index]}" "$scratch/env$index" &
+    versions=()
+    [[ $("${pythons[index]}" --version) != "Python 3.10."* ]] || versions=("${lowest[@]}")
+    check_with "${pythons[index]}" "$scratch/env$index" "${versions[@]}" &
     checks+=($!)
 done
 for check in "${checks[@]}"; do wait "$check"; done
 
-step "the stubs and the lesson"
+step "the stubs, a real kernel and the lesson"
 pip install --quiet --no-deps --force-reinstall "$wheel"
+# Only this environment has Jupyter, so the others skip this test.
+python -m pytest --quiet -p no:cacheprovider python/tests/test_plot.py -k real_kernel
 cp notebook/lesson.ipynb "$scratch"
 cd "$scratch"
 python -m mypy.stubtest soupstat._lib
