@@ -1,9 +1,10 @@
 """Draws one panel of a figure on matplotlib's Axes."""
 
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import matplotlib.axis
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
@@ -15,20 +16,29 @@ from ._figure import Axis, Bar, Curve, Image, Panel
 # The widths of normal and thin lines, in points.
 LINE = 1.1
 THIN = 0.4
+# The z-order of single runs, which lie behind the ribbon.
+BEHIND = 0.9
 # An axis with this many names or more labels only some of them.
 _MOST_NAMES = 40
 # The side of an object's picture, in points.
 _PICTURE = 16
 
 
-def draw(panel: Panel, ax: Axes, colours: ScalarMappable | None) -> None:
+class Marks(NamedTuple):
+    """A curve, with the artists that show its values and its band."""
+
+    curve: Curve
+    line: Artist
+    band: Artist | None = None
+
+
+def draw(panel: Panel, ax: Axes, colours: ScalarMappable | None) -> list[Marks]:
     x, y = panel["x"], panel["y"]
     if x["scale"] == "log":
         ax.set_xscale("log")
     if y["scale"] == "log":
         ax.set_yscale("log")
-    for curve in panel["curves"]:
-        _curve(curve, ax, y)
+    marks = [_curve(curve, ax, y) for curve in panel["curves"]]
     if panel["bars"]:
         _bars(panel["bars"], ax, x)
     if panel["image"] is not None and colours is not None:
@@ -42,6 +52,7 @@ def draw(panel: Panel, ax: Axes, colours: ScalarMappable | None) -> None:
     set_ticks(ax.yaxis, y)
     if sum(map(len, x["names"])) > 50:
         ax.tick_params(axis="x", labelrotation=90)
+    return marks
 
 
 def set_ticks(ticks: matplotlib.axis.Axis, axis: Axis) -> None:
@@ -53,12 +64,11 @@ def set_ticks(ticks: matplotlib.axis.Axis, axis: Axis) -> None:
         ticks.set_ticks(range(0, len(names), step), names[::step])
 
 
-def _curve(curve: Curve, ax: Axes, axis: Axis) -> None:
+def _curve(curve: Curve, ax: Axes, axis: Axis) -> Marks:
     x, y, low, high = np.array(curve["samples"], np.float64).reshape(-1, 4).T
     mark, colour = curve["mark"], curve["colour"]
     if mark == "Columns":
-        ax.bar(x[:-1], y[:-1], np.diff(x), align="edge", color=colour)
-        return
+        return Marks(curve, ax.bar(x[:-1], y[:-1], np.diff(x), align="edge", color=colour)[0])
 
     # A band's end that is infinite, or not positive on a log axis, is moved outside the axis.
     bottom, top = axis["ends"]
@@ -70,21 +80,31 @@ def _curve(curve: Curve, ax: Axes, axis: Axis) -> None:
     has_band = (low < high) & ~np.isnan(y)
 
     line: dict[str, Any] = {"color": colour, "linestyle": curve["dash"].lower()}
+    # A line through one point would not show, so it becomes a dot.
+    is_point = len(x) == 1
+    if mark == "Dots" or is_point:
+        line["linestyle"] = "none"
+    band: Artist | None = None
     if mark == "ThinLine":
-        ax.plot(x, y, linewidth=THIN, zorder=0.9, **line)
-    elif mark in ("Dots", "JoinedDots") or len(x) == 1:
-        if mark != "JoinedDots":
-            line["linestyle"] = "none"
-        ax.plot(x, y, marker="o", markersize=4, linewidth=1, **line)
+        dot: dict[str, Any] = {"marker": "o", "markersize": 2} if is_point else {}
+        [drawn] = ax.plot(x, y, linewidth=THIN, zorder=BEHIND, **line, **dot)
+    elif mark in ("Dots", "JoinedDots") or is_point:
+        [drawn] = ax.plot(x, y, marker="o", markersize=4, linewidth=1, **line)
+        bar: dict[str, Any] = {"color": colour, "linewidth": 1}
+        if mark in ("Line", "Steps"):
+            # The ribbon of one point is a broad bar.
+            bar = {"color": curve["ribbon"], "linewidth": 8, "solid_capstyle": "butt", "zorder": 1}
         # The error bars are one line, broken by NaNs, so that the legend is placed clear of them.
         ends = np.column_stack([low, high, np.full_like(x, np.nan)])[has_band]
-        ax.plot(np.repeat(x[has_band], 3), ends.ravel(), color=colour, linewidth=1)
+        [band] = ax.plot(np.repeat(x[has_band], 3), ends.ravel(), **bar)
     else:
         is_steps = mark == "Steps"
-        ax.plot(x, y, drawstyle="steps-post" if is_steps else "default", linewidth=LINE, **line)
+        line["drawstyle"] = "steps-post" if is_steps else "default"
+        [drawn] = ax.plot(x, y, linewidth=LINE, **line)
         if has_band.any():
             ribbon: dict[str, Any] = {"step": "post" if is_steps else None, "linewidth": 0}
-            ax.fill_between(x, low, high, ~np.isnan(y), color=curve["ribbon"], **ribbon)
+            band = ax.fill_between(x, low, high, ~np.isnan(y), color=curve["ribbon"], **ribbon)
+    return Marks(curve, drawn, band)
 
 
 def _image(image: Image, ax: Axes, panel: Panel, colours: ScalarMappable) -> None:

@@ -45,6 +45,8 @@ class Results:
         The settings, by keyword of `run`.
     finished : bool
         Whether all runs are done.
+    shard : str or None
+        Which share of the runs the tables hold, such as "2/4". None if they hold all shares.
 
     Methods
     -------
@@ -86,6 +88,11 @@ class Results:
     def finished(self) -> bool:
         """Whether all runs are done. If not, the tables hold only the runs that are."""
         return self._finished
+
+    @property
+    def shard(self) -> str | None:
+        """Which share of the runs the tables hold, such as "2/4". None if they hold all shares."""
+        return self._results.shard()
 
     @property
     def experiment(self) -> dict[str, Any]:
@@ -181,6 +188,7 @@ class Results:
         size: str | None = None,
         font_size: Real | None = None,
         dpi: Whole | None = None,
+        label: str | None = None,
         **others: Any,
     ) -> "Axes":
         """Draw a chart with matplotlib.
@@ -194,7 +202,8 @@ class Results:
             "mean_density", "mean_activity", "census", "avalanches" or "histogram". The default is
             "population", or "sweep" if `x` or `y` needs it.
         ax : matplotlib.axes.Axes, optional
-            The Axes to draw in, instead of a new figure. The chart then has no caption.
+            The Axes to draw in, instead of a new figure. The chart then has no caption. If the Axes
+            already show something, the limits and the legend cover both, and the colours differ.
         x : str, optional
             The swept setting on the horizontal axis of a sweep, such as "density".
         y : str, optional
@@ -215,7 +224,8 @@ class Results:
         confidence : float, optional
             The confidence level. The default is the experiment's.
         title, x_label, y_label : str, optional
-            Text to use instead of the usual. An empty string leaves it out.
+            Text to use instead of the usual. An empty string leaves it out. As everywhere in
+            matplotlib, `$…$` is mathematics.
         no_caption : bool, default False
             Leave out the caption, which says what was run.
         size : str, optional
@@ -224,6 +234,8 @@ class Results:
             The size of the text in points. For a size on paper, the default is 8.
         dpi : int, optional
             The pixels per inch. For a size on paper, the default is 300.
+        label : str, optional
+            A name for this chart in the legend, to tell it from others in the same `ax`.
 
         Returns
         -------
@@ -279,7 +291,7 @@ class Results:
         )
         figure = self._results.figure(list(options.items()))
         warn(figure["notes"])
-        return _draw.draw(figure, ax, options)
+        return _draw.draw(figure, ax, options, label)
 
     @plain_signature
     def worlds(
@@ -437,6 +449,7 @@ class Results:
             The run to show. The default is the first.
         generations : int, optional
             How many generations to cover, from `start` on. The default is the rest of the run.
+            A notebook then shows only as many frames as fit in 2 MB, but `save` writes them all.
         condition : int, default 0
             The condition, as numbered in `conditions`.
         avalanche : int, optional
@@ -475,7 +488,7 @@ class Results:
             delay=delay,
             scale=scale,
         )
-        return Animation(self._results.gif(keywords))
+        return Animation(self._results.gif(keywords), shows_all=generations is not None)
 
     def _description(self) -> tuple[str, str]:
         """Returns the settings and the key figures as text."""
@@ -483,6 +496,11 @@ class Results:
         lines = self._results.key_figures()
         if not self.finished:
             lines.insert(0, "Unfinished: the tables hold only the runs that were done.")
+        if self.shard is not None:
+            settings += f", shard={self.shard!r}"
+            held = self.conditions["runs"].sum()
+            whole = self.experiment["runs"] * self._results.experiment().conditions()
+            lines.insert(0, f"Shard {self.shard}: the tables hold {held:,} of {whole:,} runs.")
         return settings, "\n".join(lines)
 
     def __repr__(self) -> str:

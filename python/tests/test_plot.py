@@ -1,6 +1,7 @@
 """Charts in matplotlib and in a notebook."""
 
 import base64
+import io
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from PIL import Image
 
 import soupstat
 
@@ -95,3 +97,37 @@ def test_a_notebook_shows_the_commands_chart(command: Callable[[str], str]) -> N
     assert "a&amp;b.rle" in shown and "a&b" not in shown
     [png] = re.findall('base64,([^"]*)', shown)
     assert base64.b64decode(png) == Path("chart.png").read_bytes()
+
+
+def test_figures_of_later_cells_appear_in_a_real_kernel() -> None:
+    nbclient = pytest.importorskip("nbclient", reason="it needs Jupyter")
+    cells = pytest.importorskip("nbformat").v4
+    sources = [
+        "import soupstat; soupstat.run(runs=2, generations=9).plot(font_size=5);",
+        "import matplotlib.pyplot as plt; plt.plot([1, 2]);",
+        "assert plt.rcParams['font.size'] == 10; soupstat.run(runs=2, generations=9).plot();",
+    ]
+    notebook = cells.new_notebook(cells=[cells.new_code_cell(source) for source in sources])
+    nbclient.NotebookClient(notebook, kernel_name="python3", startup_timeout=300).execute()
+    for cell in notebook.cells:
+        assert sum("image/png" in output.get("data", {}) for output in cell.outputs) == 1
+
+
+def test_an_animation_keeps_a_notebook_small_unless_all_frames_are_asked_for() -> None:
+    def frames(gif: bytes) -> Any:
+        return Image.open(io.BytesIO(gif))
+
+    def shown(html: str) -> Any:
+        return frames(base64.b64decode(re.findall('base64,([^"]*)', html)[0]))
+
+    results = soupstat.run(runs=1, generations=201, noise=0.2)
+    animation = results.animate(scale=5)
+    html = animation._repr_html_()
+    animation.save("run.gif")
+    part, whole = shown(html), frames(Path("run.gif").read_bytes())
+    assert len(html) < 2_000_000 and whole.n_frames == 201
+    assert f"the first {part.n_frames} of 201 frames" in html
+    for gif in (part, whole):
+        gif.seek(part.n_frames - 1)
+    assert part.tobytes() == whole.tobytes()
+    assert shown(results.animate(generations=201, scale=5)._repr_html_()).n_frames == 201

@@ -17,7 +17,7 @@ import pandas as pd
 import pytest
 
 import soupstat
-from soupstat import _lib
+from soupstat import _keywords, _lib
 
 Command = Callable[[str], str]
 TABLES = ["summary", "populations", "runs", "conditions", "census", "occupancy"]
@@ -48,7 +48,7 @@ def test_the_signature_lists_every_setting_and_flag(command: Command) -> None:
     }
     documented = set(re.findall(r"\w+", soupstat.run.__doc__ or ""))
     assert keywords(soupstat.run) <= documented
-    of_plot = keywords(soupstat.Results.plot) - {"ax", "from_"}
+    of_plot = keywords(soupstat.Results.plot) - {"ax", "from_", "label"}
     assert of_plot == flags(command("plot --help")) - {"out", "from"}
 
 
@@ -107,6 +107,10 @@ def test_a_folder_is_written_extended_and_protected() -> None:
         ("density", np.array(0.25), 0.25),
         ("density", "10%:30%:10%", [0.1, 0.2, 0.3]),
         ("density", np.arange(0.1, 0.35, 0.1), [0.1, 0.2, 0.3]),
+        ("density", np.arange(1, 0, -0.05), [k / 20 for k in range(20, 0, -1)]),
+        ("density", np.arange(0.3, -0.01, -0.1), [0.3, 0.2, 0.1, 0]),
+        ("density", [1e-17, 1 / 3], [1e-17, 0.333333333333333]),
+        ("density", pd.Series([0.1, 0.3], dtype="float32"), [0.1, 0.3]),
         ("density", pd.Series([0.5, 0.25]), [0.5, 0.25]),
         ("density", {0.5, 0.25}, [0.25, 0.5]),
         ("size", range(10, 30, 10), ["10x10", "20x20"]),
@@ -217,6 +221,62 @@ results.plot()
 """
     outcome = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert outcome.stderr.endswith("pip install matplotlib\n")
+
+
+@pytest.mark.parametrize("out", [None, "part"])
+def test_a_shard_says_which_part_it_is(out: str | None) -> None:
+    results = soupstat.run(runs=40, size=9, generations=5, shard="2/4", out=out)
+    for shard in (results, soupstat.load(out) if out else pickle.loads(pickle.dumps(results))):
+        assert shard.shard == "2/4"
+        for shown in (repr(shard), shard._repr_html_()):
+            assert "Shard 2/4: the tables hold 10 of 40 runs." in shown
+    whole = soupstat.run(**results.experiment)
+    assert whole.shard is None and "hard" not in repr(whole)
+
+
+def test_a_quantile_of_k_in_n_runs_is_the_kth_and_survives_its_folder(command: Command) -> None:
+    results = soupstat.run(runs=3, generations=1, quantiles=[1 / 3, 2 / 3], out="first")
+    assert results.summary["q66.6666666667"][0] == 4992
+    assert results.summary["q33.3333333333"][0] == results.summary["min"][0]
+    command("run first/experiment.toml --no-plot --out again")
+    assert Path("again/summary.csv").read_bytes() == Path("first/summary.csv").read_bytes()
+    in_memory = soupstat.run(**results.experiment)
+    pd.testing.assert_frame_equal(in_memory.summary, results.summary, rtol=1e-9)
+
+
+def as_read(values: Any) -> list[float]:
+    return [float(item) for item in _keywords.text("density", values).split(",")]
+
+
+def test_computed_sweeps_are_read_as_the_decimals_they_stand_for() -> None:
+    random = np.random.default_rng(3)
+    for _ in range(300):
+        unit, step = 10 ** int(random.integers(1, 7)), int(random.integers(1, 10))
+        count, low = int(random.integers(3, 200)), int(random.choice([0, 0, 1, 17]))
+        meant = [(low + k * step) / unit for k in range(count)][::-1]
+        falling = np.arange(meant[0], meant[-1] - step / unit / 2, -step / unit)
+        assert as_read(falling) == as_read(np.linspace(meant[0], meant[-1], count)) == meant
+        assert as_read([*falling, meant[0] / 997])[:-1] == meant
+    assert as_read(np.arange(1, 0, -0.01)[-3:]) == [0.03, 0.02, 0.01]
+    assert as_read(np.arange(1, 0, -0.05, dtype="float32")) == [k / 20 for k in range(20, 0, -1)]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [1e-17 / 3, 0.1, 0.2],
+        [0.299999999999999, 0.5, 1.0],
+        [0.3, 0.2999999999999994, 1 / 3, 1],
+        [5e-324, 1e-323],
+        np.linspace(1e-17, 1, 11),
+        np.linspace(0, 1, 998),
+        np.logspace(-20, 0, 47),
+        2.0 ** -np.arange(70),
+        np.random.default_rng(4).random(1000),
+    ],
+)
+def test_values_that_are_really_small_or_long_keep_their_15_digits(values: Any) -> None:
+    assert as_read(values) == [float(f"{value:.15g}") for value in values]
 
 
 def test_a_shard_goes_on_as_itself() -> None:

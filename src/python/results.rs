@@ -132,6 +132,10 @@ impl Results {
         self.results.is_finished()
     }
 
+    fn shard(&self) -> Option<String> {
+        self.shard.map(|shard| shard.to_string())
+    }
+
     fn notes(&self) -> Vec<String> {
         all_with_keywords(self.results.notes.messages())
     }
