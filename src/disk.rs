@@ -24,8 +24,8 @@ pub(crate) fn is_signed(path: &Path) -> Result<bool> {
         && head(path)?.is_some_and(|head| String::from_utf8_lossy(&head).contains(SIGNATURE)))
 }
 
-/// Whether a path holds something that soupstat did not write. An empty file does not count, since
-/// replacing it loses nothing.
+/// Whether a path holds something that soupstat did not write. Any folder counts as foreign,
+/// whoever made it. An empty file does not, since replacing it loses nothing.
 pub(crate) fn is_foreign(path: &Path) -> Result<bool> {
     let holds_something = path.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0);
     Ok(holds_something && !is_signed(path)?)
@@ -125,7 +125,8 @@ impl Draft {
         Self::new(path)
     }
 
-    /// Gives the file its name, and syncs both so that they survive a power cut.
+    /// Syncs the draft, renames it, and then syncs its folder, so that the contents and the name
+    /// survive a power cut.
     pub(crate) fn finish(mut self) -> Result<()> {
         self.file
             .flush()

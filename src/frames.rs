@@ -98,7 +98,7 @@ fn into_io(error: gif::EncodingError) -> io::Error {
 }
 
 impl GifWriter {
-    /// Starts a GIF of a part of a world. `scale` is the side of a cell in pixels, and `None`
+    /// Starts a GIF of a rectangle of a world. `scale` is the side of a cell in pixels, and `None`
     /// chooses one that suits the view. The delay is rounded to hundredths of a second, and is at
     /// least two of them, since browsers slow shorter ones down. An existing file is replaced only
     /// if soupstat wrote it.

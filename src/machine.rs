@@ -49,9 +49,9 @@ pub(crate) fn available_memory(threads: usize) -> f64 {
     all.into_iter().flatten().fold(f64::INFINITY, f64::min).max(0.0)
 }
 
-/// The memory that is left under the tightest limit of the process's control groups and those above
-/// them, as containers and Slurm set. `groups` is the text of `/proc/self/cgroup`. Cached files do
-/// not count as used, since the kernel frees them when needed.
+/// The memory that is left under the tightest limit of the process's control groups and their
+/// parent groups. Containers and Slurm set such limits. `groups` is the text of
+/// `/proc/self/cgroup`. Cached files do not count as used, since the kernel frees them when needed.
 fn left_in_groups(groups: &str, root: &Path) -> Option<f64> {
     let mut least = None;
     for line in groups.lines() {

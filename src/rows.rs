@@ -1,4 +1,5 @@
-//! Rows on their way from a worker to where they are kept, in the form that suits that place.
+//! Rows of tables on their way from a thread to a folder or to memory, in the form that suits that
+//! place.
 
 use std::collections::BTreeMap;
 

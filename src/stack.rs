@@ -1,4 +1,4 @@
-//! Many starting worlds of one size, which need not fit in memory.
+//! The user's own starting worlds, all of one size (a stack), which need not fit in memory.
 //!
 //! A stack's file is one line of text, and then the worlds' rows: ⌈width/64⌉ little-endian words
 //! each, with bit i of word j for the cell at x = 64j + i.

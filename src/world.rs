@@ -82,7 +82,7 @@ impl World {
             .take(view.width as usize)
     }
 
-    /// A part of the world that prints as rows of `*` and `.`.
+    /// A rectangle of the world that prints as rows of `*` and `.`.
     pub fn view(&self, view: Rect) -> impl fmt::Display {
         PrintedView(self, view)
     }

@@ -1,4 +1,5 @@
-//! Several folders or results, whose conditions are numbered on from one to the next.
+//! Joins several folders or results, so that their conditions (combinations of settings) are
+//! numbered in one sequence.
 
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::path::Path;

@@ -1,4 +1,5 @@
-//! Runs a job for `run` and `merge`: shows progress, catches signals and prints the closing lines.
+//! Runs a job for `run` and `merge`: shows progress, catches signals, and prints a summary when the
+//! job ends.
 
 use std::path::Path;
 use std::time::Instant;
@@ -56,7 +57,8 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
     signals.check()
 }
 
-/// The closing lines that give each condition's mean population at the last generation.
+/// The lines, printed after a job, that give each condition's mean population at the last
+/// generation.
 pub(crate) fn final_lines(experiment: &Experiment, finals: &[FinalPopulation]) -> Vec<String> {
     let (generation, interval_name) = (experiment.generations() - 1, experiment.interval_name());
     let settled = |last: &FinalPopulation| {

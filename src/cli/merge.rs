@@ -1,4 +1,5 @@
-//! `soupstat merge`: joins the shards of an experiment into one results folder.
+//! `soupstat merge`: joins the shares of an experiment that several machines ran (its shards) into
+//! one results folder.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! The `soupstat` command: the only part that prints, or knows about signals.
+//! The `soupstat` command: the only module that prints, or knows about signals.
 
 mod closing;
 mod compare;

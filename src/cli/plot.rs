@@ -25,8 +25,8 @@ pub(crate) struct Args {
     /// A results folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// A .png or .svg file. A name without an ending gives both [default: in DIR, named after the
-    /// options]
+    /// A .png or .svg file. A name without an ending gives both formats [default: in DIR, named
+    /// after the options]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Do not print the names of the files written

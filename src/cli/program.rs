@@ -1,4 +1,4 @@
-//! How to start this command again, for a restart with one heap and for the scripts of `submit`.
+//! How to start this command again: for the restart in `one_heap`, and for the scripts of `submit`.
 
 use std::ffi::OsString;
 use std::{env, io};

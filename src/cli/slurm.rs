@@ -95,7 +95,7 @@ impl SlurmJob {
 /// Submits a soupstat command line, whose output goes to the file `log` in the folder `logs`.
 ///
 /// sbatch lets later options override earlier ones. So `user_options` override the defaults set
-/// here, and `own_options` override both.
+/// here, and `own_options` override the defaults and `user_options`.
 pub(crate) fn sbatch(
     command: &str,
     logs: &Path,

@@ -1,4 +1,5 @@
-//! `soupstat submit`: submits a Slurm job array of shards, and a second job that merges them.
+//! `soupstat submit`: submits a Slurm job array with a task for each share of an experiment (each
+//! shard), and a second job that merges the shards.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

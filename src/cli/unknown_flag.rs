@@ -1,4 +1,4 @@
-//! The message for a flag that there is not. Clap's own suggests names that are not close.
+//! The message for an unknown flag. Clap's own message suggests names that are not close.
 
 use std::ffi::OsString;
 

@@ -1,5 +1,5 @@
-//! The flags with which `show` and `export` choose a condition: either from a results folder, or
-//! from an experiment that the flags themselves describe.
+//! The flags with which `show` and `export` choose a combination of settings (a condition): either
+//! from a results folder, or from an experiment that the flags themselves describe.
 
 use std::path::PathBuf;
 

@@ -31,8 +31,8 @@ pub(super) struct SettingEntry {
     pub(super) note: Option<String>,
 }
 
-/// Collects the settings of an [`Experiment`](crate::Experiment). [`build`](Self::build) checks
-/// them together.
+/// Collects the settings of an [`Experiment`](crate::Experiment). [`build`](Self::build) checks the
+/// settings together.
 ///
 /// ```
 /// use soupstat::{Boundary, Experiment};

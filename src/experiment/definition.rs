@@ -1,4 +1,5 @@
-//! The experiment itself, and what follows from it for each condition.
+//! The experiment itself, and what follows from it for each combination of its settings (each
+//! condition).
 
 use std::sync::Arc;
 
@@ -140,7 +141,8 @@ impl Experiment {
         condition
     }
 
-    /// The name of the pattern or the stack, unless the runs start from soups.
+    /// The name of the pattern, or of the user's own worlds (a stack), that the runs start from.
+    /// `None` if the runs start from random worlds.
     pub(crate) fn start_name(&self) -> Option<&str> {
         let of_worlds = self.worlds.as_ref().map(|worlds| worlds.name.as_str());
         self.pattern.as_ref().map(|pattern| pattern.name.as_str()).or(of_worlds)
@@ -217,7 +219,7 @@ impl Experiment {
         columns
     }
 
-    /// How many runs of each condition, counted from the first, go into `populations.csv`.
+    /// How many runs of each condition, counted from the first run, go into `populations.csv`.
     pub(crate) fn series_runs(&self) -> u64 {
         let rows_per_run = self.conditions().len() as u64 * self.timeline.len() as u64;
         self.runs.min(match self.series {

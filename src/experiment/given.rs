@@ -1,4 +1,4 @@
-//! The values that were given, each in its own type and valid by itself.
+//! The values that the user gave for the settings, each in its own type and valid by itself.
 
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Finds the setting that someone means.
+//! Finds the setting that a user means by a name, which may be misspelt or come from another tool.
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, Wording, flag, key, message};

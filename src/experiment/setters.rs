@@ -159,7 +159,8 @@ impl ExperimentBuilder {
         self.put("at", check_reach((x, y)).map(|()| Some((x, y))), |given| &mut given.at)
     }
 
-    /// Records generations 0, `step`, 2 × `step`, … and the last. The default is all.
+    /// Records generations 0, `step`, 2 × `step`, … and the last generation. By default every
+    /// generation is recorded.
     pub fn every(self, step: u64) -> Self {
         let every = in_range(step, numbers::GENERATIONS).map(|step| Every::Step(step as u32));
         self.put("every", every, |given| &mut given.every)

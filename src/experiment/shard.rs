@@ -1,4 +1,4 @@
-//! One machine's share of an experiment.
+//! One machine's share of an experiment's runs (a shard).
 
 use std::fmt;
 use std::ops::Range;
@@ -17,7 +17,8 @@ use crate::limits;
 pub struct Shard {
     pub(crate) index: u32,
     pub(crate) count: u32,
-    /// How many runs of each condition no shard does, because the folder being extended has them.
+    /// How many runs of each condition no shard does, because the folder being extended already has
+    /// those runs.
     pub(crate) earlier_runs: u64,
 }
 

@@ -1,4 +1,5 @@
-//! The settings that take lists, in the order in which conditions nest.
+//! The settings that take a list of values (are swept), in the order of the nested loops that
+//! combine the values.
 
 use soupstat_engine::life::{Boundary, Condition, Size};
 

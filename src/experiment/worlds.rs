@@ -1,4 +1,4 @@
-//! Starting worlds of one's own, one for each run.
+//! The user's own starting worlds, one for each run.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,4 +1,5 @@
-//! Estimates the time of a run's avalanches from some short chains.
+//! Estimates the seconds that a run's avalanches (its chain) will take, by timing some short
+//! chains.
 
 use std::time::{Duration, Instant};
 

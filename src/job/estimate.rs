@@ -289,7 +289,7 @@ fn world_bytes(experiment: &Experiment, condition: &Condition, memory: Memory) -
 pub(super) struct Budget {
     /// The most units that are being simulated or are queued for a thread.
     pub(super) max_in_flight: usize,
-    /// The most conditions that are open at once.
+    /// The most conditions that are in progress at once.
     pub(super) max_open: usize,
     /// When the results that wait for earlier runs take more than this, only the awaited runs
     /// start.

@@ -1,4 +1,4 @@
-//! The sink that keeps results in a folder.
+//! The destination of a job's results (its sink) that keeps them in a folder.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -47,7 +47,8 @@ impl Grace<'_> {
 /// The places that hold the work of earlier jobs.
 pub(super) struct SavedRuns<'a> {
     pub(super) sources: Vec<Source>,
-    /// The runs of the writer's open condition, if the writer continues a checkpoint.
+    /// The runs of the condition that the writer has in progress, if the writer continues a
+    /// checkpoint.
     pub(super) resumed: Option<EarlierRuns>,
     pub(super) ahead: Ahead,
     pub(super) paused: &'a PausedRuns,
@@ -59,8 +60,8 @@ pub(super) struct FolderSink<'a> {
     pub(super) has_saved: bool,
     saved: SavedRuns<'a>,
     series_runs: u64,
-    /// The earlier rows to copy, and how many series they hold, for each open condition that has
-    /// not begun. An entry is `None` if the writer has the rows already.
+    /// The earlier rows to copy, and how many series they hold, for each condition in progress
+    /// whose writing has not begun. An entry is `None` if the writer has the rows already.
     to_copy: VecDeque<Option<(Vec<Span>, u64)>>,
     interval: Duration,
     saved_at: Instant,
@@ -140,7 +141,7 @@ impl Sink for FolderSink<'_> {
     }
 
     fn save(&mut self, point: SavePoint) -> Result<()> {
-        // Huge sums take seconds to save, so a stop skips them if little work would be lost.
+        // Huge sums take seconds to save, so a stop skips the save if little work would be lost.
         let can_hurry = !self.grace.stop.go_on() && self.saved_at.elapsed() < BEARABLE_LOSS;
         if can_hurry
             && point.tally.bytes() > SLOW_BYTES

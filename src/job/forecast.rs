@@ -1,4 +1,5 @@
-//! Estimates a job from short trials of a few of its conditions.
+//! Estimates what a job will cost, from short trials of a few of its combinations of settings
+//! (conditions).
 //!
 //! A trial times a few short runs, in a smaller world if the job's is large. The time is then
 //! scaled up to the job's area, generations and runs.

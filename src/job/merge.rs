@@ -1,4 +1,4 @@
-//! Checks that some folders are all the shards of one experiment.
+//! Checks that some folders together hold all the shares (shards) of one experiment.
 
 use std::path::{Path, PathBuf};
 

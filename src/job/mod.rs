@@ -1,8 +1,9 @@
 //! Carries an experiment out on threads, with the results going to memory or to a folder.
 //!
 //! A `Job` checks its options and turns them into a `Work`. The `runner` keeps a `queue` for each
-//! open condition, gives units from the queues to `worker`s, and passes the parts that come back to
-//! a `sink`. Before a job writes to a folder, `admission` decides what can be reused there.
+//! combination of settings (condition) in progress, and gives ranges of runs (units) from the
+//! queues to `worker`s. The batches of finished runs that come back (parts) go to a `sink`, which
+//! stores them. Before a job writes to a folder, `admission` decides what can be reused there.
 
 mod admission;
 mod chain_trial;

@@ -1,4 +1,5 @@
-//! One condition while it is being run: which runs are still to be given out, and which are back.
+//! The runs of one combination of settings (a condition) in progress: which are still to be given
+//! to threads, and which are back.
 //!
 //! ```text
 //!  share.start      replays.end      counted_from                                    share.end
@@ -8,8 +9,8 @@
 //! ```
 //!
 //! Rows must be written in the order of their runs. So a finished run is *waiting* until all runs
-//! before it are finished too, and is then *ready* for the sink. For the same reason, earlier runs
-//! that lack their series are replayed before any new run.
+//! before it are finished too, and is then *ready* to be stored. For the same reason, earlier runs
+//! that lack their rows of `populations.csv` (their series) are replayed before any new run.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;

@@ -1,14 +1,17 @@
-//! Hands units to the threads, and their results to a sink in order.
+//! Hands ranges of runs (units) to the threads, and passes the finished runs, in order, to where
+//! they are stored (the sink).
 //!
 //! ```text
-//!              units                     parts                  in order
-//! queue 0  ──────────▶ thread ──┐                ┌─▶ queue 0 ─────────────▶ sink
-//! queue 1  ──────────▶ thread ──┴─▶ channel ─────┴─▶ queue 1    (waits)
+//!            units                   parts                  in order
+//! queue 0 ──┬─────▶ pool of threads ─────▶ channel ──┬─▶ queue 0 ─────▶ sink
+//! queue 1 ──┘                                        └─▶ queue 1 (waits)
 //! ```
 //!
-//! Several conditions are open, so that the threads stay busy, but only the first is written. Parts
-//! that come back early wait in their queue, and are called the backlog. When the backlog is large,
-//! only the unit that everything waits for may start, so memory is bounded however slow a run is.
+//! A condition is one combination of settings, and has one queue. Several conditions are in
+//! progress (*open*) so that the threads stay busy, but only the first condition is written. Any
+//! thread can take any unit, and sends its finished runs back in batches (parts). Parts that come
+//! back early wait in their queue, and are called the backlog. When the backlog is large, only the
+//! unit that everything waits for may start, so memory is bounded however slow a run is.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -70,11 +73,11 @@ struct Runner<'a> {
     work: &'a Work,
     sink: &'a mut dyn Sink,
     receiver: mpsc::Receiver<FromWorker>,
-    /// The open conditions, in order.
+    /// The conditions in progress, in order.
     queues: VecDeque<ConditionQueue>,
-    /// Whether the sink has begun the first open condition.
+    /// Whether the sink has begun the first condition in progress.
     has_begun: bool,
-    /// The first condition that has not been opened.
+    /// The first condition that has no queue yet.
     next_condition: usize,
     /// The units that are given out and have not ended.
     in_flight: usize,
@@ -186,7 +189,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// Opens the next condition. Returns false if there is none.
+    /// Gives the next condition a queue. Returns false if there is none.
     fn open_next(&mut self) -> Result<bool> {
         let (work, condition) = (self.work, self.next_condition);
         if condition == work.experiment.conditions().len() {
@@ -293,7 +296,7 @@ impl Runner<'_> {
         self.sink.end(tally)
     }
 
-    /// Handles all messages from the workers, and waits up to `timeout` for the first.
+    /// Handles all messages from the workers, and waits up to `timeout` for the first message.
     fn receive(&mut self, timeout: Duration) {
         let mut next = self.receiver.recv_timeout(timeout).ok();
         while let Some(message) = next {
@@ -325,7 +328,7 @@ impl Runner<'_> {
         let sum = |of: fn(&ConditionQueue) -> u64| self.queues.iter().map(of).sum::<u64>();
         let runs_done = self.ended_runs + sum(ConditionQueue::runs_done);
         let expected = self.ended_runs + sum(ConditionQueue::expected_runs);
-        // The conditions that are not open yet are assumed to need as many runs as the others, on
+        // The conditions that have no queue yet are assumed to need as many runs as the others, on
         // average.
         let open_share = self.next_condition as f64 / experiment.conditions().len() as f64;
         let under_way =

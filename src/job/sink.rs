@@ -1,4 +1,5 @@
-//! Where the runner's results go, condition by condition.
+//! Where a job's results go (a sink). They arrive for one combination of settings (condition) after
+//! another.
 
 use soupstat_base::error::Result;
 
@@ -6,11 +7,11 @@ use crate::measure::Tally;
 use crate::results::Part;
 use crate::rows::Rows;
 
-/// The runs that a condition already has when the runner opens it.
+/// The runs that a condition already has when the runner gives it a queue.
 pub(super) struct ExistingRuns {
     /// The tally of the condition's first runs, whose rows the sink takes care of.
     pub(super) tally: Tally,
-    /// How many of the runs in `tally`, from the first, have their series.
+    /// How many of the runs in `tally`, from the first run on, have their series.
     pub(super) series_runs: u64,
     /// Parts of later runs that an earlier job saved. The queue drops any that do not fit this job.
     pub(super) ahead: Vec<Part>,

@@ -2,7 +2,7 @@
 //!
 //! Resuming, extending, restoring lost files and merging all work in the same way. New tables are
 //! written condition by condition, from the runs that some folder already has and from new runs.
-//! The new tables are then published, which moves them into the place of the old ones.
+//! The new tables are then published, that is, moved into the place of the old ones.
 
 use std::path::Path;
 use std::time::Duration;

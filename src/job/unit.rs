@@ -1,5 +1,5 @@
-//! A unit, which is a range of one condition's runs for one thread, and the messages that its
-//! worker sends back.
+//! A range of runs with the same settings that one thread is given (a unit), and the messages that
+//! the thread sends back.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Carries out one unit on one thread.
+//! Simulates one range of runs (a unit) on one thread.
 //!
 //! A unit's size is a guess, and a run may take any time. So the worker starts no more runs once
 //! the unit is well over its time, sends the finished runs about every second, and saves long runs
@@ -27,8 +27,8 @@ const MAX_SENDING_INTERVAL: Duration = Duration::from_secs(1);
 /// A stop does not save a run that is younger than this, unless the checkpoint interval is shorter.
 const YOUNG_RUN: Duration = Duration::from_secs(1);
 /// Runs that wait behind a slow run are sent once their series hold this many values. Each gap
-/// among them then costs a separate part, so the limit leaves room for the runs that overtake one
-/// run in slices.
+/// among the waiting runs then costs a separate part, so the limit leaves room for the runs that
+/// overtake one run in slices.
 const WAITING_VALUES: usize = 1 << 21;
 /// Rows of `runs.csv` are made this many at a time, while their values are still in the fastest
 /// cache.
@@ -76,7 +76,8 @@ impl Clock {
 #[derive(Clone, Copy, PartialEq)]
 enum Saving {
     Not,
-    /// The time of the order, and whether this is the last save before a stop.
+    /// How long after the unit's start the order was given, and whether this is the last save
+    /// before a stop.
     Since(Duration, bool),
 }
 

@@ -1,4 +1,5 @@
-//! A measure with its sums, behind a trait that hides both their types.
+//! Pairs a measure with its sums over the runs, behind a trait that hides the types of the measure
+//! and of the sums.
 
 use std::any::Any;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! The avalanches that follow the settling of each run.
+//! Measures avalanches: the activity that follows when one cell of a settled world is flipped.
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Result, refuse};

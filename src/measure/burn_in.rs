@@ -1,4 +1,4 @@
-//! Density and activity, averaged over time from the end of a burn-in.
+//! Density and activity, averaged over time after leaving out the first generations (the burn-in).
 
 use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};

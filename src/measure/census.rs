@@ -1,4 +1,4 @@
-//! The objects in the final worlds.
+//! Counts the objects in the final worlds (the census).
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -16,7 +16,7 @@ use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimat
 
 /// The rough memory of one kind of object in [`CensusSums`].
 const BYTES_PER_KIND: usize = 200;
-/// How many of the commonest kinds the closing lines name.
+/// How many of the commonest kinds the summary after a job names.
 const KINDS_IN_A_LINE: usize = 5;
 
 #[derive(Clone, Debug)]

@@ -57,7 +57,7 @@ pub(crate) struct Cost {
     pub(crate) rows: f64,
 }
 
-/// A result for the closing lines, which print it as `what: value`.
+/// A result for the summary after a job, where it is printed as `what: value`.
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
     pub(crate) what: String,
@@ -109,8 +109,8 @@ pub(super) trait Measurement: Clone + Shareable {
         const { assert!(size_of::<Self::Sums>() == 0, "a measure with sums must add to them") }
     }
 
-    /// Adds the sums of other runs. Both sides have at least one run, and the order of merging must
-    /// not change the result.
+    /// Adds the sums of other runs. The two sets of sums each have at least one run, and the order
+    /// of merging must not change the result.
     fn merge(_sums: &mut Self::Sums, _other: Self::Sums) {
         const { assert!(size_of::<Self::Sums>() == 0, "a measure with sums must merge them") }
     }
@@ -156,7 +156,7 @@ pub(super) trait Measurement: Clone + Shareable {
         Vec::new()
     }
 
-    /// The measure's results for the closing lines.
+    /// The measure's results for the summary that is printed after a job.
     fn findings(&self, _: &Self::Sums, _: &Estimator) -> Vec<Finding> {
         Vec::new()
     }

@@ -1,4 +1,5 @@
-//! A quantity at each recorded generation: activity, unrest and damage.
+//! A count of cells (a quantity) at each recorded generation: activity, unrest or damage, which
+//! `docs/measures.md` defines.
 
 use std::ops::Range;
 

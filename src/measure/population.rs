@@ -1,4 +1,4 @@
-//! The live cells: over time like any quantity, and at both ends of each run.
+//! The number of live cells: at each recorded generation, and at the start and the end of each run.
 
 use std::ops::Range;
 

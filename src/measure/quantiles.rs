@@ -1,4 +1,4 @@
-//! The spread of a quantity across the runs, at each recorded generation.
+//! The spread of a count of cells (a quantity) across the runs, at each recorded generation.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use soupstat_table::Column;
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::over_time::OverTime;
 
-/// The most quantiles that the closing lines show.
+/// The most quantiles that the summary after a job shows.
 const SHARES_IN_A_LINE: usize = 9;
 
 #[derive(Clone, Debug)]

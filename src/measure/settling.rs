@@ -1,4 +1,4 @@
-//! When the runs settle, and with which period.
+//! When the runs begin to repeat themselves (settle), and with which period.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

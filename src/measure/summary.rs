@@ -1,4 +1,5 @@
-//! A condition's main statistics, as the library's users see them.
+//! The main statistics of one combination of settings (a condition), as the library's users see
+//! them.
 
 use soupstat_engine::life::Condition;
 use soupstat_stats::{Estimate, Sums};
@@ -137,7 +138,7 @@ impl Summary {
     }
 
     /// The confidence interval of [`Summary::median_settled_at`]. An end is `None` if it lies past
-    /// the last generation, and both are `None` if the runs are too few.
+    /// the last generation, and both ends are `None` if the runs are too few.
     pub fn median_interval(&self) -> (Option<u64>, Option<u64>) {
         self.tally.settling().median_interval(&self.estimator())
     }

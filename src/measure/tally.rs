@@ -1,4 +1,4 @@
-//! The sums of all measures over some runs of one condition.
+//! The sums of all measures over some runs with the same settings (a tally).
 
 use std::any::Any;
 use std::ops::Range;

@@ -51,8 +51,8 @@ impl Placement {
     }
 
     /// The position that the file wants, or `None` if the pattern should be centred. A position
-    /// where the pattern does not fit is kept only if the file names both it and the grid, so that
-    /// `fit` refuses the file.
+    /// where the pattern does not fit is kept only if the file names the grid as well as the
+    /// position, so that `fit` refuses the file.
     pub(super) fn position_in(self, grid: Grid) -> Option<Point> {
         let is_binding = self.has_grid && matches!(self.origin, Origin::Golly(_));
         self.wanted_in(grid).filter(|&at| is_binding || self.fits(grid, at))

@@ -1,4 +1,5 @@
-//! The share of avalanches that last at least t generations, against t.
+//! The share of avalanches (the activity after one flipped cell) that last at least t generations,
+//! against t.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;

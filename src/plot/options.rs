@@ -21,7 +21,7 @@ pub(super) struct PlotOptions {
     pub(super) band: Option<Band>,
     pub(super) from: Option<u64>,
     pub(super) to: Option<u64>,
-    /// The numbers of the conditions to draw, sorted and without repeats. None means all.
+    /// The indices of the conditions to draw, sorted and without repeats. None means all.
     pub(super) conditions: Option<Vec<usize>>,
     pub(super) log_x: bool,
     pub(super) log_y: bool,

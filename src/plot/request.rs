@@ -83,7 +83,8 @@ impl Plot {
         self
     }
 
-    /// Writes to a `.png` or an `.svg` file. A folder, or a name without an ending, gets both.
+    /// Writes to a `.png` or an `.svg` file. A folder, or a name without an ending, gets a file of
+    /// each format.
     pub fn file(mut self, file: impl Into<PathBuf>) -> Self {
         self.options.file = Some(file.into());
         self

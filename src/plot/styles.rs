@@ -1,5 +1,5 @@
-//! Chooses how curves tell their conditions apart: colours for one setting, and dashes or panels
-//! for the others.
+//! Chooses how curves show which settings they belong to: colours for one setting, and dashes or
+//! panels for the others.
 
 use std::collections::BTreeMap;
 

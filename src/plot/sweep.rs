@@ -1,4 +1,5 @@
-//! An estimate against the swept settings: dots with error bars, or a heat map.
+//! An estimate against the settings that have several values (are swept): dots with error bars, or
+//! a heat map.
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};

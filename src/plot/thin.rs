@@ -1,4 +1,4 @@
-//! Thins a long series as it is read, without changing its picture.
+//! Thins the points of a long curve as they are read, without changing the picture.
 //!
 //! The horizontal axis is cut into *stretches* about as wide as a line. Each stretch keeps the
 //! samples with the lowest and the highest value, and the two whose bands reach lowest and highest.
@@ -70,7 +70,7 @@ impl<'a> Thinner<'a> {
         }
     }
 
-    /// Returns the samples that are kept, which always include the first and the last.
+    /// Returns the samples that are kept, which always include the first and the last sample.
     pub(super) fn finish(mut self) -> Vec<Sample> {
         self.end_stretch();
         if let Some(last) = self.last {

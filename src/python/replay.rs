@@ -76,8 +76,9 @@ pub(super) struct Replay {
 }
 
 impl Replay {
-    /// Reads a request from `keywords`. The runs must be among `held`, and default to all of them.
-    /// The generation defaults to the last, or for `evolve` to the keyword `steps`.
+    /// Reads a request from `keywords`. The runs must be among `held`, and default to all of
+    /// `held`. The generation defaults to the experiment's last, or for `evolve` to the keyword
+    /// `steps`.
     pub(super) fn of(
         experiment: &crate::Experiment,
         condition: usize,
@@ -117,7 +118,7 @@ impl Replay {
         Self::of(&experiment.0, 0, 0..experiment.0.runs(), &keywords)
     }
 
-    /// The numbers of runs and of generations, and the height and width of the window.
+    /// How many runs and generations there are, and the height and width of the window.
     fn shape(&self) -> (u64, u64, u32, u32) {
         (self.runs.count(), self.generations.count(), self.window.height, self.window.width)
     }
@@ -177,7 +178,7 @@ pub(super) struct Batches(Option<BackgroundWork<WorldBatch>>);
 #[pymethods]
 impl Batches {
     /// Waits for the next batch, and returns its runs, generations and packed rows. The caller
-    /// counts the worlds, and must not ask for a batch after the last.
+    /// counts the worlds, and must not ask for a batch after the last world.
     fn take<'py>(&self, py: Python<'py>) -> PyResult<PyWorldBatch<'py>> {
         let batch = self.0.as_ref().ok_or_else(Error::stop)?.next(py)?;
         Ok((batch.runs, batch.generations, to_bytes(py, &batch.rows)?))

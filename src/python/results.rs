@@ -28,7 +28,7 @@ use crate::{FinalPopulation, Simulation, cli};
 const PICKLE_FORMAT: u8 = 1;
 
 /// The content of a pickle: whether the job finished, the shard, the notes, the details for the
-/// closing lines, and the tables by name.
+/// summary after a job, and the tables by name.
 type Pickled<T> = (bool, Option<String>, Vec<String>, Vec<String>, Vec<(String, T)>);
 
 #[derive(Clone)]
@@ -140,7 +140,7 @@ impl Results {
         all_with_keywords(self.results.notes.messages())
     }
 
-    /// The key figures, as the command prints them in its closing lines.
+    /// The key figures, as the command prints them after a job.
     fn key_figures(&self) -> Vec<String> {
         let experiment = self.results.experiment();
         let finals = FinalPopulation::in_table(experiment, self.results.conditions());

@@ -1,4 +1,4 @@
-//! Replays a run's chain of avalanches up to one of them.
+//! Simulates a run's avalanches (its chain) again, up to a chosen avalanche.
 
 use soupstat_base::error::{GoOn, Result, check_stop, refuse};
 use soupstat_base::message::{flag, message};

@@ -1,4 +1,4 @@
-//! Finished runs that cannot go into the tables yet, since an earlier one is not finished.
+//! Finished runs that cannot go into the tables yet, since an earlier run is not finished.
 
 use std::io;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Checkpoints, which say how much of each table in a work folder is valid.
+//! Checkpoints, which say how much of each unfinished table is valid, so that a job can resume.
 //!
 //! A checkpoint stores a length and a checksum for each table, so taking one never rereads or
 //! rewrites the tables. Resuming cuts off whatever was written after the checkpoint.
@@ -17,7 +17,8 @@ use crate::disk::Checksum;
 use crate::measure::Tally;
 
 const FILE: &str = "checkpoint.bin";
-/// The file's first line. A [`Position`] and the open condition's tally follow, in postcard.
+/// The file's first line. A [`Position`] and the tally of the condition in progress follow, in
+/// postcard.
 const HEADING: &str = "soupstat checkpoint 2\n";
 
 /// What a job is working towards.
@@ -38,11 +39,11 @@ pub(super) struct Position {
     pub(super) goal: Option<Goal>,
     /// The length and checksum of each file, by file name.
     pub(super) checksums: BTreeMap<String, Checksum>,
-    /// The open condition, which is the one being written.
+    /// The condition in progress, whose rows are being written.
     pub(super) open: Extent,
-    /// The runs of all the conditions before the open one.
+    /// The runs of all the conditions before the one in progress.
     pub(super) runs: u64,
-    /// The most runs in any condition before the open one.
+    /// The most runs in any condition before the one in progress.
     pub(super) most_runs: u64,
 }
 

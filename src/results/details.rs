@@ -15,7 +15,7 @@ use crate::measure::Tally;
 /// The most conditions of a sweep whose details are shown.
 pub(crate) const MAX_CONDITIONS_SHOWN: usize = 20;
 
-/// The closing lines about the results, gathered condition by condition.
+/// The lines about the results that are printed after a job, gathered condition by condition.
 #[derive(Default)]
 pub(crate) struct Details {
     /// Each finding, with its value in each condition.
@@ -38,8 +38,8 @@ impl Details {
         Ok(details)
     }
 
-    /// How many conditions, from the first, get details. Only extra measures and the plane have
-    /// any.
+    /// How many conditions, from the first one on, get details. Only extra measures and the plane
+    /// have any.
     fn conditions_wanted(experiment: &Experiment) -> usize {
         let shown = experiment.conditions().len().min(MAX_CONDITIONS_SHOWN);
         let is_on_the_plane = |number| experiment.condition(number).boundary == Boundary::Plane;

@@ -1,4 +1,5 @@
-//! Which runs of one condition some tables hold, and how much room their rows take there.
+//! Which runs of one combination of settings (a condition) some tables hold, and how much room
+//! their rows take there.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +12,7 @@ pub(crate) struct Extent {
     pub(super) condition: usize,
     pub(super) first_run: u64,
     pub(super) runs: u64,
-    /// How many of the runs, from the first, are in `populations.csv`.
+    /// How many of the runs, from the first run on, are in `populations.csv`.
     pub(super) series_runs: u64,
     /// The length of the condition's rows in each table of runs, by file name.
     pub(super) bytes: BTreeMap<String, u64>,

@@ -1,5 +1,5 @@
-//! The closing lines of a search: the rarest objects and the longest-lived run, each with the
-//! command that replays it.
+//! The lines that are printed after a search of random worlds: the rarest objects and the
+//! longest-lived run, each with the command that replays it.
 
 use std::path::{Path, PathBuf};
 

@@ -107,7 +107,7 @@ impl Folder {
         Ok(())
     }
 
-    /// The bytes in the work folder. A job either frees them or continues the tables there.
+    /// The bytes in the work folder. A job either frees that space or continues the tables there.
     pub(crate) fn work_bytes(path: &Path) -> u64 {
         disk::bytes(&work_dir(path))
     }

@@ -30,7 +30,7 @@ struct Piece {
     run_bytes: u64,
 }
 
-/// The start of a checkpoint file. The open condition's tally follows.
+/// The start of a checkpoint file. The tally of the condition in progress follows.
 #[derive(Deserialize)]
 struct Position {
     seals: [(u64, u32); 6],
@@ -83,9 +83,9 @@ pub(super) struct OldCheckpoint<'a> {
     pub(super) checksums: BTreeMap<String, Checksum>,
     /// The condition that was being written.
     pub(super) open: Extent,
-    /// The open condition's encoded tally.
+    /// The encoded tally of the condition in progress.
     pub(super) tally: &'a [u8],
-    /// The most runs in any condition before the open one.
+    /// The most runs in any condition before the one in progress.
     pub(super) most_runs: u64,
 }
 

@@ -1,4 +1,5 @@
-//! Reusing earlier runs, from a folder's published tables, from a checkpoint, or from shards.
+//! Reusing earlier runs, from a folder's published tables, from a checkpoint, or from other
+//! machines' shares (shards).
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -36,7 +37,7 @@ pub(crate) struct Source {
     sums: SumsReader,
     /// The record that was read last and is not used yet.
     next: Option<SumsRecord>,
-    /// A checkpoint's open condition, which comes after the records in the file.
+    /// The condition that was in progress at a checkpoint. It comes after the records in the file.
     last: Option<SumsRecord>,
     /// The offset of the next condition's rows in each table that has rows for every run. `None`
     /// means that the table cannot be used.
@@ -129,7 +130,7 @@ impl Source {
 #[derive(Debug)]
 pub(crate) struct EarlierRuns {
     pub(crate) tally: Tally,
-    /// How many of the runs, from the first, have their series in `populations.csv`.
+    /// How many of the runs, from the first run on, have their series in `populations.csv`.
     pub(crate) series_runs: u64,
     /// The rows that must be copied, in order.
     pub(crate) spans: Vec<Span>,
@@ -174,8 +175,8 @@ impl EarlierRuns {
                 let lines = (wanted < held).then(|| wanted * empty.context.timeline.len() as u64);
                 best_series = Some((wanted, Span { lines, ..span }));
             }
-            // Sources with the same first run overlap, so only the last, which is the longest, is
-            // counted. The series may still come from another of them.
+            // Sources with the same first run overlap, so only the source with the most runs is
+            // counted, which the sort put last. The series may still come from a shorter source.
             if found.peek().is_none_or(|next| next.record.extent.first_run != first_run) {
                 all.tally.merge(record.decode(empty.clone(), &sums)?);
                 all.spans.extend(of_all_runs);

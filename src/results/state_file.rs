@@ -1,4 +1,5 @@
-//! Small files of state: a line that names the kind and format, a body, and a CRC-32 of both.
+//! Small files of state: a line that names the kind and format, a body, and a CRC-32 of the line
+//! and the body.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};

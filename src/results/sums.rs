@@ -1,5 +1,6 @@
-//! `sums.bin`: a heading line, then a record for each condition that has runs. A record is two
-//! little-endian u64 lengths, followed by an [`Extent`] and a tally of those lengths, in postcard.
+//! `sums.bin`, which holds the exact sums behind the tables. It has a heading line, then a record
+//! for each combination of settings (condition) that has runs. A record is two little-endian u64
+//! lengths, followed by an [`Extent`] and the sums (a tally) of those lengths, in postcard.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};

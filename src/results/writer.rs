@@ -1,4 +1,4 @@
-//! Appends to the tables in the work folder, and takes their checkpoints.
+//! Appends to a job's unfinished tables, and records how much of each is valid (a checkpoint).
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -29,18 +29,18 @@ const MAX_UNSYNCED_BYTES: u64 = 128 << 20;
 struct OpenFile {
     file: BufWriter<File>,
     checksum: Checksum,
-    /// The file's length when the open condition began.
+    /// The file's length when the condition in progress began.
     condition_start: u64,
     /// The file's length when it was last synced.
     synced: u64,
 }
 
-/// Writes the tables one condition after another. The condition in progress is called open.
+/// Writes the tables one condition after another. The code calls the condition in progress `open`.
 pub(crate) struct Writer {
     folder: PathBuf,
     files: BTreeMap<Stored, OpenFile>,
-    /// The checksums in here, and the open condition's runs and bytes, are brought up to date only
-    /// when they are about to be saved.
+    /// The checksums in here, and the runs and bytes of the condition in progress, are brought up
+    /// to date only when they are about to be saved.
     position: Position,
 }
 
@@ -59,7 +59,8 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Cuts the tables back to a checkpoint, and returns the runs that its open condition has.
+    /// Cuts the tables back to a checkpoint, and returns the runs that its condition in progress
+    /// has.
     pub(crate) fn resume(
         folder: &Path,
         experiment: &Experiment,
@@ -99,7 +100,7 @@ impl Writer {
         self.position.open.condition
     }
 
-    /// The runs of all the conditions before the open one.
+    /// The runs of all the conditions before the one in progress.
     pub(crate) fn runs(&self) -> u64 {
         self.position.runs
     }
@@ -163,8 +164,8 @@ impl Writer {
         Ok(())
     }
 
-    /// Appends rows of the open condition, which include the series of `series_runs` runs. If
-    /// `check` fails, the writer must be dropped, as after [`Writer::copy`].
+    /// Appends rows of the condition in progress, which include the series of `series_runs` runs.
+    /// If `check` fails, the writer must be dropped, as after [`Writer::copy`].
     pub(crate) fn append(
         &mut self,
         rows: &CsvRows,
@@ -197,8 +198,8 @@ impl Writer {
         }
     }
 
-    /// Ends the open condition by writing its sums. The condition must have runs, and all its rows
-    /// must be written.
+    /// Ends the condition in progress by writing its sums. The condition must have runs, and all
+    /// its rows must be written.
     pub(crate) fn end(&mut self, tally: &Tally) -> Result<()> {
         self.update_extent(tally);
         self.write(Stored::Sums, &sums::encode(&self.position.open, tally)?)?;
@@ -222,7 +223,8 @@ impl Writer {
         self.files.iter().map(|(stored, open)| (stored.name(), open.checksum)).collect()
     }
 
-    /// Saves a checkpoint. The open condition's rows must be exactly those of the tally's runs.
+    /// Saves a checkpoint. The rows of the condition in progress must be exactly those of the
+    /// tally's runs.
     pub(crate) fn checkpoint(&mut self, tally: &Tally) -> Result<()> {
         self.sync()?;
         self.update_extent(tally);

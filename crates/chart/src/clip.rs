@@ -1,7 +1,8 @@
-//! Cuts lines and ribbons at the ends of the vertical axis. Plotters moves a point that lies
-//! outside onto the frame, which would show a level stretch where there is none.
+//! Cuts lines and their shaded bands (ribbons) at the ends of the vertical axis. Plotters moves a
+//! point that lies outside onto the frame, which would show a level stretch where there is none.
 
-/// A point in a panel, as fractions of the two axes. It lies inside if both are from 0 to 1.
+/// A point in a panel, as fractions of the two axes. It lies inside if both fractions are from 0 to
+/// 1.
 pub(crate) type Place = (f64, f64);
 
 fn is_inside(place: Place) -> bool {

@@ -1,4 +1,4 @@
-//! Lines, ribbons, dots with error bars, and the columns of a histogram.
+//! Lines, their shaded bands (ribbons), dots with error bars, and the columns of a histogram.
 
 use plotters::prelude::*;
 

@@ -1,5 +1,5 @@
-//! Arranges panels in a grid. An axis or a label that all of them share is written once. All
-//! lengths are in page units.
+//! Arranges panels in a grid. An axis or a label that all panels share is written once. All lengths
+//! are in page units.
 
 use crate::colour::{INK, MUTED};
 use crate::figure::{Body, Image, Panel};

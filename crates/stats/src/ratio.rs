@@ -1,4 +1,5 @@
-//! The ratio of two totals over the runs, with an interval that takes each run as one draw.
+//! The ratio of two totals over the runs, with an interval that takes each run as one independent
+//! sample.
 
 use serde::{Deserialize, Serialize};
 

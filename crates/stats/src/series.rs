@@ -1,4 +1,4 @@
-//! Sums for each recorded generation.
+//! Sums over the runs, for each recorded generation.
 
 use serde::{Deserialize, Serialize};
 use soupstat_engine::Engine;
@@ -54,7 +54,7 @@ impl SeriesSums {
         }
     }
 
-    /// Adds the runs of `other`. Both sides must already hold at least one run.
+    /// Adds the runs of `other`. `self` and `other` must each already hold at least one run.
     pub fn merge(&mut self, other: Self) {
         fn combine<T: Copy>(own: &mut [T], other: &[T], with: impl Fn(T, T) -> T) {
             debug_assert_eq!(own.len(), other.len());

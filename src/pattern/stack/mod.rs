@@ -1,4 +1,5 @@
-//! Stacks of worlds: numpy's `.npy` and `.npz` files, and folders of pattern files.
+//! Reads the user's own starting worlds (a stack) from numpy's `.npy` and `.npz` files, and from
+//! folders of pattern files.
 
 mod bits;
 mod folder;
