@@ -1,5 +1,6 @@
-//! Runs with avalanches. Each run is simulated as usual until it settles, and then its chain of
-//! avalanches is followed.
+//! Runs with avalanches, the activity that follows when one cell of a settled world is flipped.
+//! Each run is simulated as usual until it settles, and then its avalanches (its chain) are
+//! followed.
 //!
 //! A chain takes far longer than the run before it, so runs are taken one at a time.
 

@@ -1,7 +1,7 @@
-//! What some runs will cost a thread, and how many of them it should be given at a time.
+//! What some runs will cost a thread, and how many runs the thread should be given at a time.
 //!
-//! A job plans its memory and its units from these answers alone, so it needs no change for a new
-//! scheduler.
+//! A job plans its memory and its ranges of runs (units) from these answers alone, so it needs no
+//! change for a new way of stepping worlds (a scheduler).
 
 use soupstat_base::error::Result;
 
@@ -16,7 +16,7 @@ use crate::{limits, slices};
 const CELLS_PER_SECOND: f64 = 2e10;
 /// How many times slower a step is assumed to be with noise or a synchrony below 1.
 const RANDOM_STEP_SLOWDOWN: f64 = 20.0;
-/// The assumed time of one avalanche.
+/// The seconds that one avalanche is assumed to take.
 const AVALANCHE_SECONDS: f64 = 2e-4;
 /// A unit is short enough to balance the threads, and long enough to keep all lanes busy.
 const UNIT_SECONDS: f64 = 0.2;
@@ -46,7 +46,7 @@ pub struct Memory {
 /// How many runs a thread should be given at a time.
 #[derive(Clone, Copy, Debug)]
 pub struct UnitSize {
-    /// With fewer runs, a part of the thread's vectors stays idle.
+    /// With fewer runs, the thread's vectors stay partly idle.
     pub least_runs: u64,
     /// The runs of a unit while their pace has not been measured.
     pub first_runs: u64,

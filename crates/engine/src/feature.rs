@@ -1,4 +1,5 @@
-//! The things that a plan can ask of a scheduler.
+//! The things that a request to the engine (a plan) can ask of a way of stepping worlds (a
+//! scheduler).
 //!
 //! Each scheduler answers for every [`Feature`] in a `match` without a wildcard. A new feature
 //! therefore does not compile until all schedulers have said whether they offer it, and a scheduler

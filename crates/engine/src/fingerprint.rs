@@ -2,7 +2,8 @@
 //! equal, and a comparison of the cells decides.
 //!
 //! The hash is a sum over words, in the manner of UMAC's NH. Each word's key depends on its place
-//! in the world and not on the back end, so that a saved run can be resumed on another CPU.
+//! in the world and not on the vector instructions, so that a saved run can be resumed on another
+//! CPU.
 
 use crate::life::mix;
 use crate::vector::Vector;

@@ -1,5 +1,5 @@
-//! The kernel that all schedulers share. It steps a column of words from top to bottom, with one
-//! bit for each cell.
+//! The innermost loop (the kernel), which applies the rule however the worlds are laid out. It
+//! steps a column of words from top to bottom, with one bit for each cell.
 //!
 //! The kernel knows nothing of layouts or boundaries. Its caller hands it each row as three words,
 //! lined up so that bit i of `west` and of `east` are the neighbours of bit i of `cell`.

@@ -1,4 +1,4 @@
-//! What the engine is asked to find out about each run, and its answer.
+//! What the engine is asked to find out about each run (a plan), and the engine's answer.
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::Result;
@@ -16,7 +16,7 @@ use crate::vector::{Backend, Engine};
 pub struct Needs {
     /// The quantities that are wanted at each recorded generation.
     pub series: Vec<Quantity>,
-    /// The quantities that are summed over time, each from the given generation to the last.
+    /// The quantities that are summed over time, each from the given generation to the run's end.
     pub sums: Vec<(Quantity, u32)>,
     /// Whether each of those sums also has a sum of squares.
     pub squares: bool,

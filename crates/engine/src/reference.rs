@@ -11,7 +11,7 @@ use crate::squares::Squares;
 
 type Generation = BTreeSet<Point>;
 
-/// The generations of a world up to two past the last, and what the rule would make of each.
+/// The generations of a world up to two past the run's end, and what the rule would make of each.
 struct Trajectory {
     worlds: Vec<Generation>,
     by_the_rule: Vec<Generation>,

@@ -1,8 +1,8 @@
-//! Chooses how worlds are laid out and stepped.
+//! Chooses how worlds are laid out in memory and stepped (the scheduler).
 //!
-//! Large worlds and the plane get tiles, and small worlds get lanes. Many small worlds get slices,
-//! if a sample of them in lanes shows that slices would be faster. All schedulers give the same
-//! results.
+//! Large worlds and the plane are cut into squares (tiles). Small worlds get a 64-bit word of each
+//! vector (lanes). Many small worlds get one bit of each vector (slices), if a sample of the runs
+//! in lanes shows that slices would be faster. All schedulers give the same results.
 
 use soupstat_base::error::{Result, refuse};
 

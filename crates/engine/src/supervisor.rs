@@ -1,4 +1,4 @@
-//! How a scheduler is told what to run, and hands over its results.
+//! The engine's caller (the supervisor), which says which runs to simulate and takes their results.
 
 use std::io::{self, Write};
 
@@ -83,7 +83,8 @@ pub trait Supervisor {
     fn finish(&mut self, run: FinishedRun) -> Result<()>;
 
     /// Takes the avalanches of a run from number `first` on. With avalanches, only one run is under
-    /// way at a time. Every call for that run but the last brings [`AVALANCHES_AT_ONCE`] of them.
+    /// way at a time. Each call brings [`AVALANCHES_AT_ONCE`] avalanches, except the run's last
+    /// call.
     fn take_avalanches(&mut self, _run: u64, _first: u32, _: &[Avalanche]) -> Result<()> {
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! Every back end and every scheduler, against the reference run.
+//! Checks every set of vector instructions (back end) and every way of stepping worlds (scheduler)
+//! against the plain reference run.
 
 mod avalanches;
 mod plane;

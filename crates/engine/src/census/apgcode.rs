@@ -1,12 +1,13 @@
-//! Catagolue's codes for objects: a prefix for the type, and the cells in extended Wechsler format.
+//! Encodes objects as Catagolue, the online census of Life, does: a prefix for the type, and the
+//! cells in extended Wechsler format, which `decode` describes.
 
 use super::shape::Patch;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The largest bounding box of a phase that lifelib encodes, including a border of one cell.
 const MAX_AREA: u64 = 40_000;
-/// The most characters that lifelib allows for a phase. An object with no phase within both limits
-/// gets a code that only tells its type, such as `ov_s1234`.
+/// The most characters that lifelib allows for a phase. An object with no phase within this limit
+/// and [`MAX_AREA`] gets a code that only tells its type, such as `ov_s1234`.
 const MAX_LENGTH: usize = 1280;
 /// The most empty columns that one `y` stands for.
 const LONGEST_GAP: usize = 39;

@@ -1,8 +1,9 @@
-//! Finds the clusters of a world, also across the seam of a torus, where opposite edges meet.
+//! Finds the groups of nearby live cells (clusters) in a world, also across the seam of a torus,
+//! where opposite edges meet.
 //!
-//! This is a flood fill over spans: each span that is taken out of the world takes out the spans
-//! around it. Positions carry on past the seam without wrapping, so a cluster comes out in one
-//! piece.
+//! This is a flood fill over stretches of a row (spans): each span that is taken out of the world
+//! takes out the spans around it. Positions carry on past the seam without wrapping, so a cluster
+//! comes out in one piece.
 
 use super::poll::{OrStopped, Poll};
 use super::shape::{CellSpan, across_seam, compact, push_word, to_cells, widen};

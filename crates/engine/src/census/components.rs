@@ -1,4 +1,5 @@
-//! Cuts a repeating cluster into components that do not affect each other.
+//! Cuts a repeating group of nearby cells (a cluster) into pieces that do not affect each other
+//! (components).
 //!
 //! A streak is an unbroken line of live cells in a row, cut after at most 32 cells. Each streak of
 //! the first phase starts as a component of its own, and later cells inherit the component of the

@@ -1,4 +1,5 @@
-//! Catagolue's codes for objects, such as `xq4_153`: a type, and cells in extended Wechsler format.
+//! Reads the codes that Catagolue, the online census of Life, gives to objects, such as `xq4_153`:
+//! a type, and cells in extended Wechsler format.
 //!
 //! The cells are cut into strips of five rows, which `z` separates. A column of a strip is a digit
 //! from `0` to `v`, whose lowest bit is the top cell. `w` and `x` are two and three empty columns,

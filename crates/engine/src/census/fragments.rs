@@ -1,5 +1,6 @@
-//! The numbered fragments of one world. At first each cluster is a fragment. Fragments that repeat
-//! together are then merged into a new one, which gets the next number.
+//! The groups of cells (fragments) that one world is divided into, each with an index. At first
+//! each cluster of nearby cells is a fragment. Fragments that repeat together are then merged into
+//! a new fragment, which gets the next index.
 
 use std::ops::Index;
 use std::rc::Rc;
@@ -26,7 +27,7 @@ pub(super) struct Fragment {
     pub(super) periodic: Option<Rc<Periodic>>,
 }
 
-/// The numbers of some fragments.
+/// Some fragments, as indices into [`Fragments`].
 pub(super) type FragmentGroup = Vec<usize>;
 
 /// All fragments of a world. Each live cell is in exactly one unmerged fragment.

@@ -1,4 +1,4 @@
-//! Steps the fragments of a world together, to see how they affect each other.
+//! Steps a world's groups of cells (fragments) together, to see how they affect each other.
 
 use rustc_hash::FxHashMap;
 

@@ -21,7 +21,7 @@ struct BandedBox {
     number: u32,
 }
 
-/// Calls `visit` with the numbers of each two boxes that are at most `gap` apart. A pair may be
+/// Calls `visit` with the indices of each two boxes that are at most `gap` apart. A pair may be
 /// visited more than once.
 pub(super) fn pairs(
     boxes: impl Iterator<Item = (usize, Rect)>,

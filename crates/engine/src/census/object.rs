@@ -1,4 +1,4 @@
-//! What a census counts.
+//! The objects that a census of a world counts, such as still lifes, oscillators and spaceships.
 
 use std::rc::Rc;
 

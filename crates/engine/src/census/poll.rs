@@ -1,4 +1,4 @@
-//! Lets a long census be stopped.
+//! Lets a long count of a world's objects (a census) be stopped.
 
 use std::cell::Cell;
 

@@ -1,5 +1,5 @@
-//! Steps some cells by themselves: on a small board while they fit one, and otherwise on the
-//! engine's tiles.
+//! Steps some cells by themselves: in 64 words (a small board) while they fit, and otherwise in the
+//! engine's squares of 64x64 cells (tiles).
 
 use std::cell::OnceCell;
 

@@ -1,8 +1,10 @@
-//! The census of one world: which of its clusters belong together, and which count as active.
+//! Counts the objects of one world: decides which groups of nearby cells (clusters) belong
+//! together, and which are no object and count as active.
 //!
-//! Two fragments clash if each repeats alone, but they disturb each other side by side. Fragments
-//! that clash or do not repeat are doubtful, and are tried again in groups. A group that repeats is
-//! cut into its components afterwards, so it does no harm if a group holds too much.
+//! A fragment is a cluster, or several that were merged. Two fragments clash if each repeats alone,
+//! but they disturb each other side by side. Fragments that clash or do not repeat are doubtful,
+//! and are tried again in groups. A group that repeats is cut into its components afterwards, so it
+//! does no harm if a group holds too much.
 
 use super::catalogue::Catalogue;
 use super::cluster::{REACH, Remainder};

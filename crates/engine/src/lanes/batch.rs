@@ -1,4 +1,4 @@
-//! As many small worlds as a vector has lanes, stepped together.
+//! Small worlds that are stepped together, one in each 64-bit word (lane) of a vector.
 
 use soupstat_base::error::Result;
 

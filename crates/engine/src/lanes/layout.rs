@@ -1,4 +1,4 @@
-//! Where the cells of a small world lie in its lane.
+//! Where the cells of a small world lie in its lane, which is one 64-bit word of each vector.
 //!
 //! A row of n words is dealt round-robin: cell x is bit x / n of word x % n. The neighbours of a
 //! word are then simply the words beside it, and only the first and the last need a shift.
@@ -22,7 +22,7 @@ pub(super) struct LaneLayout {
     /// For each column, the bits of its words that hold cells.
     pub(super) masks: [u64; MAX_COLUMNS],
     /// The column and the bit of a row's last cell. On a torus, the seam is where that cell meets
-    /// the first.
+    /// the row's first cell.
     pub(super) seam: (usize, u32),
     /// The masks with which `deal` packs every nth bit of a word together, where n is `columns`.
     /// `gather[i]` has a run of 2^i ones at every multiple of n × 2^i.

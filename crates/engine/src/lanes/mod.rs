@@ -1,4 +1,5 @@
-//! The scheduler for small worlds: one run in each vector lane, replaced when it is over.
+//! Steps small worlds side by side, with one run in each 64-bit word (lane) of a vector. A run that
+//! is over is replaced by the next.
 //!
 //! Time passes in rounds. A round is the steps between two chances to start new runs, at most 24:
 //!
@@ -8,9 +9,10 @@
 //! lane 1    run 1 ...x    |run 4 ........|..........|
 //! ```
 //!
-//! Runs start only between rounds, so that all lanes need their fingerprints after the same step.
-//! The readings of a step are only stored. A lane's tracker gets them all at once, when it next
-//! needs a look at the cells or when the round ends.
+//! Runs start only between rounds, so that all lanes need their hashes (fingerprints) after the
+//! same step. The counts of a step (its readings) are only stored. The tracker that follows a
+//! lane's run gets the stored readings all at once, when it next needs a look at the cells or when
+//! the round ends.
 
 mod batch;
 mod layout;

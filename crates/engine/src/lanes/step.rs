@@ -1,4 +1,5 @@
-//! Feeds the kernel with small worlds, one in each lane.
+//! Feeds the stepping loop (the kernel) with small worlds, one in each 64-bit word (lane) of a
+//! vector.
 
 use super::layout::LaneLayout;
 use crate::kernel::{Circuit, CompiledRule, Row, Window, population, with_circuit};

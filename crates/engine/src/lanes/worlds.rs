@@ -1,4 +1,5 @@
-//! The worlds in all lanes, with their twins, their random draws and the readings of a round.
+//! The worlds in all 64-bit words (lanes) of a vector, with their copies for measuring damage
+//! (twins), their random numbers, and the counts of the latest steps (readings).
 
 use std::ops::Range;
 

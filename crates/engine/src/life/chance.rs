@@ -1,8 +1,8 @@
-//! The random draws of synchrony and noise. A seed must always give the same bits, which
-//! `docs/method.md` specifies.
+//! The random numbers (draws) that decide which cells follow the rule (synchrony) and which flip
+//! (noise). A seed must always give the same bits, which `docs/method.md` specifies.
 //!
 //! Each step seeds SplitMix64 from ChaCha8. Any output of SplitMix64 can be computed alone, so only
-//! the cells that the rule would change cost a draw, in whatever order a scheduler holds them.
+//! the cells that the rule would change cost a draw, in whatever order a scheduler holds the cells.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
@@ -87,8 +87,8 @@ impl Draws {
         ones(cells).fold(0, |held, bit| held | u64::from(holds(bit)) << bit)
     }
 
-    /// The numbers of the cells that noise flips, in rising order. The gaps between them are drawn
-    /// from a geometric distribution, so the cells that do not flip cost nothing.
+    /// The indices (y × width + x) of the cells that noise flips, in rising order. The gaps between
+    /// flips are drawn from a geometric distribution, so the cells that do not flip cost nothing.
     pub fn flips(self) -> impl Iterator<Item = u64> {
         Flips { draws: self, draws_made: 0, next_cell: 0 }
     }

@@ -1,4 +1,4 @@
-//! The values that decide how the runs of one condition start and go on.
+//! One combination of settings (a condition), which decides how its runs start and go on.
 
 use std::fmt;
 

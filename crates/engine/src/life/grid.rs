@@ -91,7 +91,7 @@ impl Size {
         Rect::new(0, 0, self.width, self.height)
     }
 
-    /// The smallest size that has room for both.
+    /// The smallest size that has room for `self` and for `other`.
     #[doc(hidden)]
     pub fn covering(self, other: Self) -> Self {
         Self { width: self.width.max(other.width), height: self.height.max(other.height) }

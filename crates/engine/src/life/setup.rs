@@ -1,4 +1,5 @@
-//! How each run of a condition starts, and which random draws it gets.
+//! How the runs of one combination of settings (a condition) start, and which random numbers each
+//! run gets.
 
 use std::borrow::Cow;
 use std::fmt::Debug;
@@ -87,7 +88,7 @@ impl Setup {
                 let size = self.condition.soup_size();
                 let mut soup = Soup::new(self.generator(run, size, Purpose::Soup), size, density);
                 if symmetry == Symmetry::C1 {
-                    // Allocating a row would be a noticeable share of the time of a tiny world.
+                    // Allocating a row would be a noticeable share of the work for a tiny world.
                     let (words, mut short_row, mut long_row) =
                         (size.words_per_row(), [0; 4], Vec::new());
                     let row = short_row.get_mut(..words).unwrap_or_else(|| {

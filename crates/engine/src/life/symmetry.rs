@@ -1,4 +1,4 @@
-//! Symmetric soups.
+//! Symmetric random starting worlds (soups).
 
 use std::fmt;
 use std::ops::Range;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-/// Which generations are recorded, besides the first and the last.
+/// Which generations are recorded, besides generation 0 and the last generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Every {
     /// The multiples of this number.

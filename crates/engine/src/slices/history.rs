@@ -1,4 +1,5 @@
-//! The population of each slice in the most recent steps.
+//! The population of the world in each bit position of a vector (each slice), in the most recent
+//! steps.
 //!
 //! A step gives its populations as binary digits, with one vector for each digit. The digits of a
 //! few steps are gathered in a square, which is transposed to give each slice its own numbers.

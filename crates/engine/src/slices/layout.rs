@@ -1,4 +1,5 @@
-//! Where the cells of a world lie in its slice, and where a slice lies in a vector.
+//! Where the cells of a world lie when the world has one bit position of each vector (a slice), and
+//! where that bit lies in a vector.
 //!
 //! Each cell has a vector of its own, and the index of that vector is the cell's place. The places
 //! come in reading order. Each row has a spare place before it and one or two after it, for what

@@ -1,9 +1,9 @@
-//! The scheduler for many small worlds: one run in each bit of a vector, its slice.
+//! Steps many small worlds side by side, with one run in each bit position of a vector (a slice).
 //!
 //! This layout wastes no bits and needs no shifts, and a run needs no work of its own while it
 //! lasts. Each step overwrites the generation of two or six steps before, and notes in which worlds
-//! the two differ. The first step without a difference gives the exact time of settling, for the
-//! common periods.
+//! the old and the new generation differ. The first step without a difference gives the exact
+//! generation of settling, for the common periods.
 //!
 //! Time passes in rounds. A round is the steps between two chances to start new runs:
 //!
@@ -14,7 +14,7 @@
 //! queue      0 1 2 … 256 …                            in order, from the oldest run under way
 //! ```
 //!
-//! A run that slices cannot decide, as when its period is long, starts again in a lane. So does a
+//! A run that slices cannot decide, as when its period is long, starts again in `lanes`. So does a
 //! run that holds up the queue for too long. The whole queue is a fraction of a second's work, so
 //! it is never saved, and a stop drops it.
 
@@ -145,7 +145,7 @@ struct SliceScheduler<'a> {
     handed_over: usize,
     /// For each slice, the position of its run among all runs that have entered the queue.
     places: Vec<usize>,
-    /// The numbers of the runs that wait for a lane.
+    /// The runs that wait for a lane, each by its index in the condition.
     for_lanes: Vec<u64>,
     /// The position of the first run that waits for a lane.
     first_for_lanes: usize,
@@ -287,7 +287,7 @@ impl SliceScheduler<'_> {
             let repeat = known.unwrap_or_else(|| {
                 // A world that repeats goes on doing so, so only the last quiet steps count. A
                 // run's first steps were compared with the slice's previous run and mean nothing,
-                // so the time has a floor of 0.
+                // so the generation of settling has a floor of 0.
                 let quiet =
                     self.changes.iter().rev().take_while(|changed| !changed.contains(slice));
                 let first_quiet = run.generation(&self.history) + 1 - quiet.count() as u32;

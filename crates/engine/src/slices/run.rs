@@ -1,4 +1,4 @@
-//! A run in a slice, and how its results are put together.
+//! A run in one bit position of a vector (a slice), and how its results are put together.
 
 use std::ops::Range;
 

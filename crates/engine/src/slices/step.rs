@@ -1,4 +1,4 @@
-//! Feeds the kernel with worlds that have one bit of each vector.
+//! Feeds the stepping loop (the kernel) with worlds that have one bit of each vector.
 //!
 //! Neighbours need no shift, since they have vectors of their own. The kernel's window slides along
 //! a row, with the rows above and below as its west and east. That swaps x and y, which makes no

@@ -1,4 +1,4 @@
-//! The last few generations of the worlds in all slices.
+//! The last few generations of the worlds in all bit positions (slices) of a vector.
 
 use super::counter::DIGITS;
 use super::layout::{SliceLayout, Slices};

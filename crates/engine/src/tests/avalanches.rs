@@ -1,4 +1,4 @@
-//! Chains of avalanches, against the reference.
+//! Checks each run's avalanches (its chain) against the plain reference run.
 
 use super::*;
 use crate::census::decode;

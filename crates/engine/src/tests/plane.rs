@@ -1,5 +1,5 @@
-//! Runs on the plane that end early, once their future is proved, against the same runs stepped to
-//! the end.
+//! Checks runs on the plane that end early, once their counts are proved to repeat for ever,
+//! against the same runs stepped to the end.
 
 use super::*;
 use crate::life::Point;

@@ -1,4 +1,5 @@
-//! The slices scheduler, against the reference run.
+//! Checks the stepping of one world in each bit of a vector (slices) against the plain reference
+//! run.
 
 use super::*;
 use crate::{scheduler, slices};

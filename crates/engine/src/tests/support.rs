@@ -1,4 +1,5 @@
-//! Each scheduler against the reference, for everything that it says it offers.
+//! Checks each way of stepping worlds (scheduler) against the plain reference run, for everything
+//! that the scheduler says it offers.
 
 use super::*;
 use crate::feature::Feature;

@@ -1,5 +1,5 @@
-//! Counts the cells in which a world and its twin differ. The cost depends only on the tiles in
-//! which something moves.
+//! Counts the cells in which a world differs from its twin, a copy that started with one cell
+//! flipped. The cost depends only on the 64x64 squares (tiles) in which something moves.
 
 use rustc_hash::FxHashMap;
 
@@ -8,8 +8,8 @@ use super::universe::Universe;
 use crate::life::Point;
 use crate::vector::{Lines, Task, Vector};
 
-/// The damage of each tile. A tile that is as it was two generations ago in both worlds has the
-/// same damage as then, and is not counted again.
+/// The damage of each tile. A tile that is as it was two generations ago in the world and in its
+/// twin has the same damage as then, and is not counted again.
 #[derive(Default)]
 pub(super) struct Damage {
     /// For the even and the odd generations, the damage of each tile that has any.
@@ -34,7 +34,8 @@ impl Damage {
     }
 }
 
-/// Updates the damage and gives its total. This task must run after every step of both worlds.
+/// Updates the damage and gives its total. This task must run after every step of the world and its
+/// twin.
 pub(super) struct CountDamage<'a>(pub(super) &'a mut Damage, pub(super) [&'a Universe; 2]);
 
 impl Task for CountDamage<'_> {

@@ -1,4 +1,4 @@
-//! Which tiles of a world exist, where they are, and which lie next to which.
+//! Which 64x64 squares (tiles) of a world exist, where they are, and which lie next to which.
 
 use rustc_hash::FxHashMap;
 
@@ -24,7 +24,7 @@ pub(super) struct TileMap {
     /// The site of each tile, indexed by its number.
     pub(super) sites: Vec<Site>,
     numbers: FxHashMap<Point, u32>,
-    /// The numbers of removed tiles, which can be used again.
+    /// The indices of removed tiles, which can be used again.
     unused: Vec<u32>,
 }
 

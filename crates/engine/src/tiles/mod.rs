@@ -1,5 +1,5 @@
-//! The scheduler for large worlds, which steps one run at a time, tile by tile. `plane` builds on
-//! it, and lifts ships out of the world.
+//! Steps large worlds one run at a time, in squares of 64x64 cells (tiles). `plane` builds on this
+//! module, and lifts spaceships out of the world.
 
 pub(super) mod avalanche;
 mod damage;

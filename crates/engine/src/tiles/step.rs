@@ -1,4 +1,5 @@
-//! Steps the tiles that are awake, within one range of a world's tile numbers.
+//! Steps the 64x64 squares (tiles) of a world that may change (are awake), within one range of tile
+//! indices.
 
 use super::map::TileMap;
 use super::tile::{Bands, Neighbourhood, Tile, differing_cells};

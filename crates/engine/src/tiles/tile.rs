@@ -1,7 +1,7 @@
-//! Feeds the kernel with one 64x64 tile of a large world.
+//! Feeds the stepping loop (the kernel) with one 64x64 square (a tile) of a large world.
 //!
-//! The tile is cut into as many horizontal bands as there are lanes, and the bands are stepped
-//! side by side. Vector i holds row i of every band.
+//! The tile is cut into as many horizontal bands as a vector has words (lanes), and the bands are
+//! stepped side by side. Vector i holds row i of every band.
 
 use crate::kernel::{Circuit, Row, Window, differences, population};
 use crate::life::Block;

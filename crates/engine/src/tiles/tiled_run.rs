@@ -1,4 +1,5 @@
-//! A run on tiles. Its own world and its twin each have a [`Universe`].
+//! A run whose world is cut into squares of 64x64 cells (tiles). The world and its copy for
+//! measuring damage (its twin) each have a [`Universe`].
 
 use soupstat_base::error::Result;
 

@@ -1,5 +1,5 @@
-//! How a grid is cut into tiles. Only the tiles in the last column and the last row can be smaller
-//! than 64x64.
+//! How a grid is cut into squares (tiles). Only the tiles in the last column and the last row can
+//! be smaller than 64x64.
 
 use super::tile::{Bands, Tile};
 use crate::fingerprint::KEYS;

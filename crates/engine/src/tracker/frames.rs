@@ -1,5 +1,5 @@
-//! The worlds that the plan wants of a run. Each is copied when the run reaches its generation, or
-//! the same phase of the run's cycle.
+//! The worlds that the engine's caller wants of a run. Each is copied when the run reaches the
+//! wanted generation, or the same phase of the run's cycle.
 
 use std::cmp::Reverse;
 

@@ -1,5 +1,5 @@
-//! The fingerprints of one lap, which is one trip around a world's cycle, in memory that does not
-//! grow with the period.
+//! The hashes (fingerprints) of a world on one trip around its cycle (a lap), in memory that does
+//! not grow with the period.
 
 use serde::{Deserialize, Serialize};
 

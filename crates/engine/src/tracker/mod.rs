@@ -1,5 +1,5 @@
-//! Follows one run on any scheduler: records what is needed of it, decides when it has settled and
-//! when it is over, and saves it midway.
+//! Follows one run, however its world is stepped: records what is needed of it, decides when it has
+//! settled and when it is over, and saves it midway.
 
 mod cycle;
 mod frames;

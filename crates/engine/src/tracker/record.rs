@@ -1,7 +1,9 @@
-//! A run's series and time sums, from the readings of its steps or filled in from its cycle.
+//! A run's counts of cells at the recorded generations (its series), and their sums over time. They
+//! come from the counts of each step (readings), or are filled in from the run's cycle.
 //!
 //! Readings are numbered by the generation that their step arrives at. Once they are known to
-//! repeat, one period of them is taken in segments, and each segment is entered wherever it recurs:
+//! repeat, one period of readings is taken in segments, and each segment is entered wherever it
+//! recurs:
 //!
 //! ```text
 //! readings   0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 …

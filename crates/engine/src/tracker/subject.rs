@@ -1,4 +1,4 @@
-//! The world of a run, wherever its scheduler keeps it.
+//! Access to the world of a run, however that world is laid out in memory.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

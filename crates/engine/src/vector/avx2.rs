@@ -1,4 +1,4 @@
-//! AVX2: four lanes.
+//! AVX2: four 64-bit words (lanes) to a vector.
 
 use std::arch::x86_64::*;
 

@@ -1,4 +1,4 @@
-//! AVX-512: eight lanes, three-input gates and a vector popcount.
+//! AVX-512: eight 64-bit words (lanes) to a vector, three-input gates and a vector popcount.
 
 use std::arch::x86_64::*;
 

@@ -1,4 +1,5 @@
-//! The few vector operations that the kernel needs, and the choice of a back end to provide them.
+//! The few vector operations that stepping needs, and the choice of an instruction set (a back end)
+//! to provide them.
 //!
 //! This module and its back ends hold all of the crate's `unsafe`. A back end's type is private,
 //! and only [`Backend::run`] hands it to generic code, after the CPU was found to support it. So
@@ -66,9 +67,9 @@ pub(crate) unsafe trait Vector:
     fn count(self) -> Self;
     /// The product of each lane's two 32-bit halves.
     fn multiply_halves(self) -> Self;
-    /// Moves each word to the next lane, and puts `word` in the first.
+    /// Moves each word to the next lane, and puts `word` in the first lane.
     fn push_front(self, word: u64) -> Self;
-    /// Moves each word to the lane before, and puts `word` in the last.
+    /// Moves each word to the lane before, and puts `word` in the last lane.
     fn push_back(self, word: u64) -> Self;
 
     /// Computes any function of three bits. Each result is bit 4a + 2b + c of `TABLE`.

@@ -1,4 +1,4 @@
-//! NEON: two lanes.
+//! NEON: two 64-bit words (lanes) to a vector.
 
 use std::arch::aarch64::*;
 

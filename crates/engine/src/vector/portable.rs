@@ -1,7 +1,8 @@
-//! Plain Rust, which the compiler vectorises as far as it can.
+//! The vector operations in plain Rust, which the compiler vectorises as far as it can.
 //!
 //! A wider vector is a pair of narrower ones, so no operation has a loop. The kernel inlines these
-//! operations thousands of times, and a loop in each made this crate take half as long again to compile.
+//! operations thousands of times, and a loop in each made this crate take half as long again to
+//! compile.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor};
 

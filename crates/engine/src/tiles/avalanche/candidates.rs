@@ -1,4 +1,5 @@
-//! The cells that may be flipped: those that are alive or have a live neighbour.
+//! The cells that may be flipped to start an avalanche: those that are alive or have a live
+//! neighbour.
 //!
 //! These candidates are counted for each row of each tile, and for each row of tiles. The nth
 //! candidate in reading order is then found by going down the world, and along one of its rows.

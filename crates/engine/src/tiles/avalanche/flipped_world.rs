@@ -1,5 +1,5 @@
-//! A settled world after a flip. It is copied, compared and hashed only where the avalanche has
-//! reached.
+//! A settled world after one cell was flipped. It is copied, compared and hashed only where the
+//! resulting activity (the avalanche) has reached.
 //!
 //! A tile is *touched* once it has been awake since the flip. Every other tile has slept all along,
 //! so the universe's two buffers still hold its even and its odd generations. A copy of the world

@@ -1,9 +1,10 @@
-//! The avalanches of a run: a flip, the time until the world repeats, and the next flip.
+//! The avalanches of a run: one cell of the settled world is flipped, the generations until the
+//! world repeats are counted, and the next cell is flipped.
 //!
 //! An avalanche ends on a cycle, where the world is again what it was at generation `duration`. So
-//! the next avalanche starts where the search for that cycle ends. Most ash has period 1 or 2,
-//! which shows as soon as no tile differs from two generations ago. Any other period is left to the
-//! [`CycleSearch`] that runs use.
+//! the next avalanche starts where the search for that cycle ends. Most settled worlds have period
+//! 1 or 2, which shows as soon as no tile differs from two generations ago. Any other period is
+//! left to the [`CycleSearch`] that runs use.
 
 mod candidates;
 mod flipped_world;

@@ -1,4 +1,5 @@
-//! A set of tiles. Listing or emptying it takes time for its members only, not for the whole world.
+//! A set of a world's 64x64 squares (tiles). Listing or emptying it takes time for its members
+//! only, not for the whole world.
 
 #[derive(Default)]
 pub(super) struct TileSet {

@@ -1,4 +1,5 @@
-//! Detects that the core repeats. The core is the world without its lifted ships.
+//! Detects that a world repeats once its spaceships are lifted out. The world without those ships
+//! is called the core.
 
 use super::core::Core;
 use super::layer::Layer;

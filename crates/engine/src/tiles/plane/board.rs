@@ -1,11 +1,11 @@
-//! The board is the middle of the plane as one array. It holds a core that is small, when only the
-//! population is counted. The board sleeps as tiles do, but in strips of a few rows, so a step
-//! costs less than half as much.
+//! The middle of the plane as one array (the board). It holds a world without its lifted spaceships
+//! (a core), if the core is small and only the population is counted. The board skips quiet areas
+//! as tiles do, but in strips of a few rows, so a step costs less than half as much.
 //!
 //! The board is cut into columns of 64 cells. A column keeps its even and its odd rows apart, so
 //! that a vector of each is a strip, and the rows above and below are the same vectors moved by one
 //! word. A word for each column has a bit for each strip that is awake. The outermost columns and
-//! strips stay empty: once one of them is woken, the board is outgrown.
+//! strips stay empty: once an outermost column or strip is woken, the board is outgrown.
 
 use crate::kernel::{Circuit, CompiledRule, Row, Window, with_circuit};
 use crate::life::{Block, Point, Rect, ones};

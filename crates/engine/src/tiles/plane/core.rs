@@ -1,5 +1,6 @@
-//! The core is what remains of a world on the plane once its ships are lifted out. Only the core is
-//! stepped: on a board if it fits there and only its population is counted, and otherwise on tiles.
+//! The core is what remains of a world on the plane once its spaceships are lifted out. Only the
+//! core is stepped: in one array (a board) if it fits there and only its population is counted, and
+//! otherwise in squares of 64x64 cells (tiles).
 
 use soupstat_base::error::Result;
 
@@ -85,8 +86,8 @@ impl<'a> Core<'a> {
         }
     }
 
-    /// Flips the cells from `(x, y)` rightwards in both worlds, now or one step back. By the next
-    /// step, the present generation must again be what the rule makes of the one before.
+    /// Flips the cells from `(x, y)` rightwards in the world and its twin, now or one step back. By
+    /// the next step, the present generation must again be what the rule makes of the one before.
     pub(super) fn flip_row(&mut self, steps_back: usize, (x, y): Point, words: [u64; 2]) {
         if !self.is_on_board {
             return self.tiles.flip_row(steps_back, (x, y), words);
@@ -125,7 +126,7 @@ impl<'a> Core<'a> {
         copy(self.own(), 0, offset)
     }
 
-    /// Both worlds, now or one step back, moved by an offset.
+    /// The world and its twin, now or one step back, moved by an offset.
     pub(super) fn snapshot(&self, steps_back: usize, offset: Point) -> Snapshot<Cells> {
         let twin = self.tiles.twin().map(|twin| copy(twin, steps_back, offset));
         Snapshot { own: copy(self.own(), steps_back, offset), twin }

@@ -1,9 +1,9 @@
-//! The fleet is the ships that have been lifted out of a world, for as long as nothing comes near
-//! them. Their places are calculated, so they need no stepping.
+//! The fleet is the spaceships that have been lifted out of a world, for as long as nothing comes
+//! near them. Their places are calculated, so they need no stepping.
 //!
 //! What stays behind is the core. No influence travels faster than one cell a step, so a ship that
 //! has enough empty space around it is safe until the next check. Each check judges the previous
-//! generation, since unrest is read from that one as well as the present one.
+//! generation, since unrest is read from that generation as well as the present one.
 
 use super::core::Core;
 use super::ship::Ship;

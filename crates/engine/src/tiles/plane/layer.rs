@@ -1,4 +1,5 @@
-//! A layer is one world of a core, the run's own or its twin, whether on tiles or on a board.
+//! One of the worlds that a run on the plane steps (a layer): the run's own, or its copy for
+//! measuring damage (its twin). A layer lies on tiles or on a board.
 
 use super::board::Board;
 use crate::life::{Block, Cells, Point, Rect, block_bounds};

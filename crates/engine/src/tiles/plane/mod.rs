@@ -1,12 +1,13 @@
-//! The scheduler for the plane, which ends a run once its whole future is proved.
+//! Steps runs on the unbounded plane, and ends a run early once its counts of cells are proved to
+//! repeat for ever.
 //!
-//! Ships that fly in empty space are found (`ship_search`) and lifted out of the world. The lifted
-//! ships form the *fleet*, and each is put back before anything can reach it. What stays behind is
-//! the *core*, and only the core is stepped.
+//! Spaceships (ships) that fly in empty space are found (`ship_search`) and lifted out of the
+//! world. The lifted ships form the *fleet*, and each is put back before anything can reach it.
+//! What stays behind is the *core*, and only the core is stepped.
 //!
 //! Once the core repeats (`ash`), and no ship can ever meet the core or another ship (`track`), all
-//! readings repeat too. The tracker then fills in the rest of the run. The proof holds for any
-//! rule.
+//! counts of cells (readings) repeat too. The tracker then fills in the rest of the run. The proof
+//! holds for any rule.
 
 mod ash;
 mod board;

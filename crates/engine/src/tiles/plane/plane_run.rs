@@ -1,4 +1,5 @@
-//! A run on the plane: a core that is stepped, and a fleet of ships that need no stepping.
+//! A run on the plane: spaceships that need no stepping (the fleet), and the rest of the world (the
+//! core), which is stepped.
 
 use soupstat_base::error::Result;
 

@@ -1,6 +1,7 @@
-//! Finds the ships in a core, by stepping windows of 64x64 cells alone to see whether their
-//! contents move. A quick search finds the common ships, and an occasional slow search finds
-//! others. A ship that is missed costs time, but changes no result.
+//! Finds the spaceships among the cells that are still being stepped (the core), by stepping
+//! windows of 64x64 cells alone to see whether their contents move. A quick search finds the common
+//! ships, and an occasional slow search finds others. A ship that is missed costs time, but changes
+//! no result.
 
 use rustc_hash::FxHashSet;
 

@@ -1,4 +1,4 @@
-//! Reads and changes a universe between its steps, for ships and avalanches.
+//! Reads and changes a tiled world (a universe) between its steps, for spaceships and avalanches.
 
 use std::ops::Range;
 

@@ -1,4 +1,5 @@
-//! One world of any size, or the plane, as tiles that sleep while nothing near them changes.
+//! One world of any size, or the plane, as squares of 64x64 cells (tiles) that are skipped while
+//! nothing near them changes.
 //!
 //! Even and odd generations have a buffer each, so a step overwrites the generation two back. A
 //! tile is *stirred* if it differs from that generation. A stirred tile wakes itself and the
