@@ -20,8 +20,8 @@ Cells = NDArray[np.bool_]
 # Arrays are packed in pieces of about this many cells, which keeps temporary copies small and lets
 # Python notice Ctrl-C between pieces.
 _PIECE = 1 << 22
-# How many channels an image has: grey, RGB or RGBA.
-_CHANNELS = (1, 3, 4)
+# An image has at most this many channels: red, green, blue and opacity.
+_MOST_CHANNELS = 4
 
 
 def as_array(key: str, worlds: ArrayLike) -> NDArray[Any]:
@@ -40,15 +40,18 @@ def as_array(key: str, worlds: ArrayLike) -> NDArray[Any]:
 
 
 def _has_channels(array: NDArray[Any]) -> bool:
-    """Whether `array` looks like one image or many, with colour channels on the last axis."""
-    return array.ndim >= 3 and array.shape[-1] in _CHANNELS and min(array.shape[-3:-1]) > 4
+    """Whether `array` looks like one image or many, with colour channels on the last axis.
+
+    A stack of tiny worlds, such as 3x3, does not. The reader of `.npy` files judges alike.
+    """
+    return array.ndim >= 3 and 0 < array.shape[-1] <= _MOST_CHANNELS < array.shape[-2]
 
 
 def advice(array: NDArray[Any], otherwise: str) -> str:
     """What to do about an array with too many axes: drop its colour channels, or `otherwise`."""
     if not _has_channels(array):
         return otherwise
-    return "the last axis looks like colour channels, so drop it, as array[..., 0] > 0 does"
+    return "the last axis looks like colour channels; if so, drop it with array[..., 0]"
 
 
 def note_channels(key: str, array: NDArray[Any]) -> None:

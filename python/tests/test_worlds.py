@@ -254,7 +254,7 @@ def test_pillows_booleans_are_cells_wherever_an_array_goes() -> None:
             assert results.runs["final_population"].tolist() == [3]
 
 
-@pytest.mark.parametrize("channels", [1, 3, 4])
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
 def test_colour_channels_get_a_note_wherever_an_array_goes(channels: int) -> None:
     image, batch = soups(12, 10, channels), soups(2, 12, 10, channels)
     note = r"looks like colour channels.*array\[\.\.\., 0\]"
