@@ -33,7 +33,7 @@ mapfile -t pythons < <(printf '%s\n' "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.[1
     sort -V | sed -n '1p;$p' | uniq)
 [ -x "${pythons[0]}" ] || pythons=(python3)
 
-# The lowest versions that the wheel declares, such as numpy==1.23. They have wheels for Python 3.10.
+# The lowest versions that the wheel declares, such as numpy==1.24. They have wheels for Python 3.10.
 mapfile -t lowest < <(grep -E '^(dependencies|plot) =' pyproject.toml | grep -oE '[a-z]+>=[0-9.]+' |
     sed 's/>=/==/')
 
