@@ -19,6 +19,8 @@ class Curve(TypedDict):
     samples: list[tuple[float, float, float, float]]
     """x, y, and the low and the high end of the band. An infinite end means no bound."""
     mark: Literal["Line", "ThinLine", "Steps", "Dots", "JoinedDots", "Columns"]
+    is_edged: bool
+    """Whether the ribbon has a solid edge."""
     colour: Colour
     ribbon: Colour
     dash: Dash
@@ -27,7 +29,10 @@ class Curve(TypedDict):
 class Bar(TypedDict):
     cells: list[tuple[int, int]] | None
     """The live cells of the picture beside the bar, or None if there is no single shape."""
+    is_dot: bool
+    """Whether only a dot marks the bar's end."""
     value: float
+    """NaN for a row that has only a name."""
     low: float
     high: float
 

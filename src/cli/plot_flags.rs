@@ -12,15 +12,18 @@ const SWITCH: &str = "";
 #[rustfmt::skip]
 const FLAGS: [(&str, &[Flag]); 3] = [
     ("What to draw", &[
-        ("chart", "NAME", "The chart: population, activity, unrest, damage, occupancy, settling, sweep, mean_density, mean_activity, census, avalanches or histogram [default: population, or sweep if --x or --y needs it]"),
-        ("y", "COLUMN", "The values to draw. For a chart over time: population, density or a measure. For a sweep: an estimate in conditions.csv. For a histogram: a column of runs.csv"),
+        ("chart", "NAME", "The chart: population, activity, unrest, damage, occupancy, settling, sweep, mean_density, mean_activity, census, avalanches, avalanche_sizes, histogram or ranking [default: population, or sweep if --x or --y needs it]"),
+        ("y", "COLUMN", "The values to draw. For a chart over time: population, density or a measure. For a sweep or a ranking: an estimate in conditions.csv, or a measure at the last generation. For a histogram: a column of runs.csv"),
         ("x", "NAME", "The swept setting on a sweep's horizontal axis"),
         ("condition", "LIST", "Draw only these conditions, given as a number (3), a list (0,2) or a range (0:5)"),
         ("from", "GENERATION", "The first generation to draw"),
         ("to", "GENERATION", "The last generation to draw"),
+        ("single-runs", "N", "How many runs are drawn behind the mean, or 0 for none [default: up to 30]"),
+        ("bins", "N", "The number of bins of a histogram [default: chosen from the number of values]"),
     ]),
     ("Axes and intervals", &[
         ("log-x", SWITCH, "Make the horizontal axis logarithmic"),
+        ("linear-x", SWITCH, "Make the horizontal axis linear, as after --every log"),
         ("log-y", SWITCH, "Make the vertical axis logarithmic"),
         ("y-range", "LOW:HIGH", "The range of the vertical axis, or of the colours of a heat map or an occupancy chart"),
         ("band", "KIND", "What the ribbon shows: interval or quantiles [default: interval]"),

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
-use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Scale};
+use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Sample, Scale};
 use soupstat_engine::census::{ACTIVE, EDGE, decode};
 use soupstat_table::TableName;
 
+use super::table::{self, Field};
 use super::view::{Drawing, View};
 use super::{axes, estimate, styles};
 
@@ -33,6 +34,8 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     // The title, the axis and the caption need some lines too.
     let text_lines = if view.options.no_caption { 4 } else { 8 };
     let kinds = view.page.lines().saturating_sub(text_lines).clamp(3, MAX_KINDS);
+    view.table.start(table::CENSUS, &[]);
+    view.note_table_of(conditions.len());
     let mut lists = Vec::new();
     for &condition in conditions {
         lists.push(commonest(view, condition, kinds)?);
@@ -64,8 +67,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     }
 
     let mut caption = view.what_was_run(conditions);
-    caption +=
-        &format!(" The commonest objects at generation {}", grouped(view.design.last_generation()));
+    caption += &format!(" The commonest objects at generation {}", grouped(view.last_generation));
     if view.runs(conditions[0]) > 1 {
         caption += &format!(", with {}s across runs", view.confidence);
     }
@@ -80,7 +82,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 fn commonest(view: &View, condition: usize, kinds: usize) -> Result<(Vec<String>, Vec<Bar>)> {
     let codes = view.tables.texts(TableName::CENSUS, condition, "apgcode", kinds)?;
     let names = view.tables.texts(TableName::CENSUS, condition, "name", kinds)?;
-    let widening = estimate::widening(view, view.runs(condition));
+    let widening = estimate::widening(view, condition, view.runs(condition));
     let mut bars = Vec::new();
     view.tables.numbers(
         TableName::CENSUS,
@@ -90,12 +92,12 @@ fn commonest(view: &View, condition: usize, kinds: usize) -> Result<(Vec<String>
             let Some(code) = codes.get(bars.len()) else { return ControlFlow::Break(()) };
             let value = row[0];
             let half_width = if row[1].is_nan() { 0.0 } else { widening * (row[1] - value) };
-            bars.push(Bar {
-                cells: decode(code).ok(),
-                value,
-                low: value - half_width,
-                high: value + half_width,
-            });
+            let (low, high) = (value - half_width, value + half_width);
+            let sample = Sample { x: 0.0, y: value, low, high };
+            let estimate = Field::Estimate { sample, has_interval: !row[1].is_nan() };
+            view.table
+                .add(condition, &[Field::Text(code), Field::Text(&names[bars.len()]), estimate]);
+            bars.push(Bar { cells: decode(code).ok(), is_dot: false, value, low, high });
             ControlFlow::Continue(())
         },
     )?;

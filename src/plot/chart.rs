@@ -35,11 +35,15 @@ pub enum Chart {
     Histogram,
     /// The share of avalanches that last at least t generations, against t.
     Avalanches,
+    /// The share of avalanches whose size is at least s, against s.
+    AvalancheSizes,
+    /// The conditions in the order of an estimate. It is drawn only on request.
+    Ranking,
 }
 
 /// Each chart's name, in the order in which a folder's charts are listed. The chart of a measure
 /// must have the measure's name.
-const NAMES: [(Chart, &str); 12] = [
+const NAMES: [(Chart, &str); 14] = [
     (Chart::Population, "population"),
     (Chart::Activity, "activity"),
     (Chart::Unrest, "unrest"),
@@ -51,13 +55,18 @@ const NAMES: [(Chart, &str); 12] = [
     (Chart::MeanActivity, "mean_activity"),
     (Chart::Census, "census"),
     (Chart::Avalanches, "avalanches"),
+    (Chart::AvalancheSizes, "avalanche_sizes"),
     (Chart::Histogram, "histogram"),
+    (Chart::Ranking, "ranking"),
 ];
 
 impl Chart {
     /// The standard charts, which a folder gets without any option if they apply to its experiment.
     pub(super) fn standard() -> impl Iterator<Item = Self> {
-        NAMES.into_iter().map(|(chart, _)| chart).filter(|&chart| chart != Self::Histogram)
+        NAMES
+            .into_iter()
+            .map(|(chart, _)| chart)
+            .filter(|chart| !matches!(chart, Self::Histogram | Self::Ranking))
     }
 
     pub(super) fn name(self) -> &'static str {

@@ -1,19 +1,21 @@
-//! The estimates in `conditions.csv`, and intervals at the level that a request asks for.
+//! The estimates that a condition has one of, and their intervals at the level that a request asks
+//! for. They are those in `conditions.csv`, and the means of the measures at the last generation.
 
 use std::ops::ControlFlow;
 
 use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
+use soupstat_base::message::{Message, flag, message};
+use soupstat_base::words::{counted, grouped};
 use soupstat_chart::Sample;
 use soupstat_stats::{Confidence, Interval};
 use soupstat_table::TableName;
 
+use super::table::Field;
+use super::variable;
 use super::view::View;
 
-/// The columns that are means of one value from each run. Their intervals can be converted to
-/// another level or kind.
-const MEANS: [&str; 6] =
-    ["final_mean", "final_density", "mean_density", "mean_activity", "var_density", "var_activity"];
+/// What the name of a value at the last generation starts with.
+const FINAL: &str = "final_";
 /// The columns that count runs, which are drawn as percentages.
 const COUNTS: [&str; 2] = ["extinct", "settled"];
 pub(super) const MEDIAN: &str = "median_settled_at";
@@ -62,11 +64,12 @@ fn percentage(confidence: Confidence) -> f64 {
 
 /// The factor that turns the half-width of a mean's interval in a table into the half-width at the
 /// level and of the kind that the request asks for.
-pub(super) fn widening(view: &View, runs: u64) -> f64 {
-    if view.confidence == view.design.confidence() {
+pub(super) fn widening(view: &View, condition: usize, runs: u64) -> f64 {
+    let in_table = view.design.confidence(condition);
+    if view.confidence == in_table {
         return 1.0;
     }
-    let quantiles = view.confidence.quantile(runs).zip(view.design.confidence().quantile(runs));
+    let quantiles = view.confidence.quantile(runs).zip(in_table.quantile(runs));
     quantiles.map_or(1.0, |(wanted, used)| wanted / used)
 }
 
@@ -80,78 +83,157 @@ fn interval_columns(name: &str) -> [String; 2] {
     [format!("{stem}_ci_low"), format!("{stem}_ci_high")]
 }
 
-/// The names that `--y` takes for a sweep.
+/// The names of the estimates that a sweep or a ranking can show.
 pub(super) fn names(view: &View) -> Result<Vec<String>> {
     let columns = view.columns(TableName::CONDITIONS)?;
     let is_estimate = |name: &&String| {
         COUNTS.contains(&name.as_str()) || columns.contains(&interval_columns(name)[0])
     };
-    Ok(columns.iter().filter(is_estimate).cloned().collect())
+    let mut names = Vec::from_iter(columns.iter().filter(is_estimate).cloned());
+    names.extend(variable::measures(view)?.iter().map(|measure| format!("{FINAL}{measure}")));
+    Ok(names)
 }
 
-/// One column of `conditions.csv`, with its intervals.
+/// The estimate that `--y` names. What a chart over time can show stands for its final value.
+pub(super) fn column(view: &View, y: &str) -> String {
+    match y {
+        "population" | "final_population" => "final_mean".into(),
+        _ if variable::names(view).is_ok_and(|names| names.iter().any(|name| name == y)) => {
+            format!("{FINAL}{y}")
+        }
+        _ => y.into(),
+    }
+}
+
+/// Why a chart is skipped if no condition has a value for its estimate.
+pub(super) fn nothing_to_draw(name: &str) -> Message {
+    match name {
+        MEDIAN => "in no condition did half of the runs settle".into(),
+        _ => message!("no condition has a {}", name),
+    }
+}
+
+/// Sentences for a caption, which say when the estimates were measured, and which are missing.
+pub(super) fn explanation(view: &View, estimates: &[EstimateColumn]) -> String {
+    let last = grouped(view.last_generation);
+    let has = |test: fn(&str) -> bool| estimates.iter().any(|estimate| test(&estimate.name));
+    let mut text = String::new();
+    if has(|name| name.starts_with(FINAL) || COUNTS.contains(&name)) {
+        text += &format!(" Final values are at generation {last}.");
+    }
+    if let Some(first) = view.design.burn_in(view.conditions[0])
+        && has(|name| ["mean_density", "mean_activity"].contains(&name) || name.starts_with("var_"))
+    {
+        let what = if has(|name| name.starts_with("var_")) { "Variances" } else { "Means" };
+        if view.conditions.iter().all(|&other| view.design.burn_in(other) == Some(first)) {
+            text += &format!(" {what} are over generations {} to {last}.", grouped(first));
+        } else {
+            text += &format!(" {what} are from each folder's burn-in to generation {last}.");
+        }
+    }
+    let missing = estimates[0].missing() as u64;
+    if missing > 0 && estimates[0].name == MEDIAN {
+        text += &format!(
+            " In {} the median lies past generation {last}.",
+            counted(missing, "condition")
+        );
+    } else if missing > 0 {
+        text += &format!(" There is no value for {}.", counted(missing, "condition"));
+    }
+    text
+}
+
+/// One estimate of all the conditions, with its intervals.
 pub(super) struct EstimateColumn {
     pub(super) name: String,
     /// A sample for each of the view's conditions, with `x` left at 0. `y` is NaN where the table
     /// has no value.
     pub(super) samples: Vec<Sample>,
+    is_mean: bool,
+}
+
+/// Where the tables have an estimate.
+struct Source {
+    table: TableName,
+    /// The columns of the value, and of the low and the high end of its interval.
+    columns: [String; 3],
+    /// Whether the estimate is the mean of one value from each run. Its interval can then be
+    /// converted to another level or kind.
+    is_mean: bool,
+}
+
+impl Source {
+    fn of(view: &View, name: &str) -> Result<Self> {
+        let measures = variable::measures(view)?;
+        if let Some(measure) = measures.iter().find(|&one| name.strip_prefix(FINAL) == Some(one)) {
+            let columns = ["mean", "ci_low", "ci_high"].map(|part| format!("{measure}_{part}"));
+            return Ok(Self { table: TableName::SUMMARY, columns, is_mean: true });
+        }
+        let is_count = COUNTS.contains(&name);
+        let [low, high] =
+            if is_count { [name, name].map(String::from) } else { interval_columns(name) };
+        let is_mean = name.starts_with(FINAL) || (!is_count && view.design.has_run_column(name));
+        Ok(Self { table: TableName::CONDITIONS, columns: [name.into(), low, high], is_mean })
+    }
 }
 
 impl EstimateColumn {
     pub(super) fn read(view: &View, name: &str) -> Result<Self> {
+        let source = Source::of(view, name)?;
         let is_count = COUNTS.contains(&name);
-        if !MEANS.contains(&name) && view.options.interval.is_some() {
+        if !source.is_mean && view.options.interval.is_some() {
             refuse!(message!(
                 "{} does not apply to {}, which is not a mean of one value from each run; leave the option out",
                 flag("interval"),
                 name
             ));
-        } else if !MEANS.contains(&name) && !is_count && view.confidence != view.design.confidence()
-        {
-            refuse!(message!(
-                "{} does not apply to {}, whose interval is known only at the experiment's level; leave the option out",
-                flag("confidence"),
-                name
-            ));
+        } else if !source.is_mean && !is_count {
+            check_level(view, name)?;
         }
-        let [low, high] =
-            if is_count { [name, name].map(String::from) } else { interval_columns(name) };
         let wilson = Wilson::new(view);
         let mut samples = vec![Sample::exact(0.0, f64::NAN); view.conditions.len()];
         // A t quantile is slow, and most conditions have as many runs as the one before. So the
-        // last number of runs is kept here with its factor.
-        let mut widened = (0.0, 1.0);
-        view.tables.numbers(
-            TableName::CONDITIONS,
-            None,
-            &["condition", "runs", name, &low, &high],
-            &mut |row| {
-                let (condition, runs, y, low, high) =
-                    (row[0] as usize, row[1], row[2], row[3], row[4]);
-                let Ok(place) = view.conditions.binary_search(&condition) else {
-                    return ControlFlow::Continue(());
-                };
-                if widened.0 != runs {
-                    widened = (runs, widening(view, runs as u64));
+        // last factor is kept here, with what it depends on.
+        let mut widened = (None, 1.0);
+        let [value, low, high] = &source.columns;
+        let mut columns = vec!["condition", "runs", value, low, high];
+        if source.table == TableName::SUMMARY {
+            columns.push("generation");
+        }
+        view.tables.numbers(source.table, None, &columns, &mut |row| {
+            let (condition, runs, y, low, high) = (row[0] as usize, row[1], row[2], row[3], row[4]);
+            let is_final = row.get(5).is_none_or(|&at| at == view.last_generation as f64);
+            let (true, Ok(place)) = (is_final, view.conditions.binary_search(&condition)) else {
+                return ControlFlow::Continue(());
+            };
+            let key = Some((runs, view.design.confidence(condition)));
+            if source.is_mean && widened.0 != key {
+                widened = (key, widening(view, condition, runs as u64));
+            }
+            samples[place] = if is_count {
+                wilson.sample(0.0, y, runs, view.design.runs_differ(condition))
+            } else if low.is_nan() {
+                Sample::exact(0.0, y)
+            } else {
+                // A median's interval may end past the last generation.
+                let high = if high.is_nan() { f64::INFINITY } else { high };
+                Sample {
+                    x: 0.0,
+                    y,
+                    low: y - widened.1 * (y - low),
+                    high: y + widened.1 * (high - y),
                 }
-                samples[place] = if is_count {
-                    wilson.sample(0.0, y, runs, view.design.runs_differ(condition))
-                } else if low.is_nan() {
-                    Sample::exact(0.0, y)
-                } else {
-                    // A median's interval may end past the last generation.
-                    let high = if high.is_nan() { f64::INFINITY } else { high };
-                    Sample {
-                        x: 0.0,
-                        y,
-                        low: y - widened.1 * (y - low),
-                        high: y + widened.1 * (high - y),
-                    }
-                };
-                ControlFlow::Continue(())
-            },
-        )?;
-        Ok(Self { name: name.into(), samples })
+            };
+            ControlFlow::Continue(())
+        })?;
+        Ok(Self { name: name.into(), samples, is_mean: source.is_mean })
+    }
+
+    /// A condition's value and interval for the chart's table.
+    pub(super) fn field(&self, view: &View, condition: usize, sample: Sample) -> Field<'static> {
+        // A mean of runs that all agree has an interval of no width. Other estimates then have none.
+        let is_point = self.is_mean && view.runs(condition) > 1;
+        Field::Estimate { sample, has_interval: is_point || sample.low < sample.high }
     }
 
     /// How many conditions have no value.
@@ -163,10 +245,8 @@ impl EstimateColumn {
         match self.name.as_str() {
             "final_mean" => "final population".into(),
             MEDIAN => "median settling time".into(),
-            "var_density" => "variance of density".into(),
-            "var_activity" => "variance of activity".into(),
             count if COUNTS.contains(&count) => format!("{count} runs"),
-            other => other.replace('_', " "),
+            other => other.replace("var_", "variance of ").replace('_', " "),
         }
     }
 
@@ -174,14 +254,40 @@ impl EstimateColumn {
         self.words() + if COUNTS.contains(&self.name.as_str()) { " (%)" } else { "" }
     }
 
-    /// Describes the error bars for a caption, in the plural.
-    pub(super) fn intervals(&self, view: &View) -> String {
-        match self.name.as_str() {
+    /// A sentence for a caption, which says what kind of intervals the `marks` are.
+    pub(super) fn intervals(&self, view: &View, marks: &str) -> String {
+        if view.conditions.iter().all(|&condition| view.runs(condition) == 1) {
+            return " One run has no interval.".into();
+        } else if !self.samples.iter().any(|sample| sample.low < sample.high) {
+            return String::new();
+        }
+        let kind = match self.name.as_str() {
             MEDIAN => format!("{}% intervals from order statistics", percentage(view.confidence)),
             count if COUNTS.contains(&count) => Wilson::name(view) + "s",
             _ => format!("{}s across runs", view.confidence),
-        }
+        };
+        format!(" {marks} are {kind}.")
     }
+}
+
+/// Fails unless the tables have an estimate's intervals at the level that is to be drawn.
+fn check_level(view: &View, name: &str) -> Result<()> {
+    let differs = |&condition: &usize| view.design.confidence(condition) != view.confidence;
+    if !view.conditions.iter().any(differs) {
+        return Ok(());
+    } else if view.options.confidence.is_none() {
+        refuse!(message!(
+            "the interval of {} is known only as each experiment made it, and these differ; run them with the same {} and {}",
+            name,
+            flag("confidence"),
+            flag("interval")
+        ));
+    }
+    refuse!(message!(
+        "{} does not apply to {}, whose interval is known only at the experiment's level; leave the option out",
+        flag("confidence"),
+        name
+    ))
 }
 
 #[cfg(test)]

@@ -10,7 +10,8 @@ use super::options::Band;
 use super::view::{Drawing, View};
 use super::words::listed;
 use super::{
-    avalanches, census, estimate, histogram, occupancy, over_time, settling, sweep, variable,
+    avalanches, census, estimate, histogram, occupancy, over_time, ranking, settling, sweep,
+    variable,
 };
 
 /// The options that every chart takes.
@@ -20,16 +21,32 @@ const COMMON: [&str; 8] =
 /// The options that a chart takes besides those in `COMMON`.
 fn own_options(chart: Chart) -> &'static [&'static str] {
     match chart {
-        Chart::Settling => &["from", "to", "log-x", "log-y", "y-range", "confidence"],
-        Chart::Sweep => &["x", "y", "log-x", "log-y", "y-range", "interval", "confidence"],
+        Chart::Settling => &["from", "to", "log-x", "linear-x", "log-y", "y-range", "confidence"],
+        Chart::Sweep => {
+            &["x", "y", "log-x", "linear-x", "log-y", "y-range", "interval", "confidence"]
+        }
         Chart::MeanDensity | Chart::MeanActivity => {
-            &["x", "log-x", "log-y", "y-range", "interval", "confidence"]
+            &["x", "log-x", "linear-x", "log-y", "y-range", "interval", "confidence"]
         }
         Chart::Census => &["log-x", "interval", "confidence"],
         Chart::Occupancy => &["y-range"],
-        Chart::Avalanches => &["from", "to", "y-range"],
-        Chart::Histogram => &["y", "log-x", "log-y", "y-range"],
-        _ => &["y", "band", "from", "to", "log-x", "log-y", "y-range", "interval", "confidence"],
+        Chart::Ranking => &["y", "bins", "log-x", "log-y", "interval", "confidence"],
+        Chart::Avalanches => &["y", "from", "to", "y-range"],
+        Chart::AvalancheSizes => &["y", "y-range"],
+        Chart::Histogram => &["y", "bins", "log-x", "log-y", "y-range"],
+        _ => &[
+            "y",
+            "band",
+            "from",
+            "to",
+            "single-runs",
+            "log-x",
+            "linear-x",
+            "log-y",
+            "y-range",
+            "interval",
+            "confidence",
+        ],
     }
 }
 
@@ -45,7 +62,10 @@ pub(super) fn charts(view: &View) -> Result<Vec<Chart>> {
     };
     let implied =
         if names_estimate || options.x.is_some() { Chart::Sweep } else { Chart::Population };
-    let chart = options.chart.unwrap_or(implied);
+    let chart = match options.chart.unwrap_or(implied) {
+        Chart::Avalanches if options.y.as_deref() == Some("size") => Chart::AvalancheSizes,
+        chart => chart,
+    };
     for (option, _) in options.given() {
         if !COMMON.contains(&option) && !own_options(chart).contains(&option) {
             let own = Message::joined(own_options(chart).iter().map(|own| flag(own)), ", ");
@@ -66,7 +86,10 @@ pub(super) fn charts(view: &View) -> Result<Vec<Chart>> {
             ));
         }
     }
-    let is_log = options.log_y || chart == Chart::Avalanches;
+    if options.log_x && options.linear_x {
+        refuse!(message!("{} contradicts {}; leave one out", flag("linear-x"), flag("log-x")));
+    }
+    let is_log = options.log_y || is_of_avalanches(chart);
     if is_log && options.y_range.is_some_and(|(low, _)| low <= 0.0) {
         refuse!(message!("{} must start above 0 on a logarithmic axis", flag("y-range")));
     }
@@ -76,21 +99,29 @@ pub(super) fn charts(view: &View) -> Result<Vec<Chart>> {
     Ok(vec![chart])
 }
 
+fn is_of_avalanches(chart: Chart) -> bool {
+    matches!(chart, Chart::Avalanches | Chart::AvalancheSizes)
+}
+
 /// Fails unless the chart can draw `y` from these tables.
 fn check_y(view: &View, chart: Chart, y: &str) -> Result<()> {
     let (known, column) = match chart {
-        Chart::Sweep => (estimate::names(view)?, sweep::column(y)),
-        Chart::Histogram => (histogram::names(view)?, y),
-        Chart::Population => (variable::names(view)?, y),
-        measure => (vec![measure.name().into()], y),
+        Chart::Sweep | Chart::Ranking => (estimate::names(view)?, estimate::column(view, y)),
+        Chart::Histogram => (histogram::names(view)?, y.into()),
+        Chart::Population => (variable::names(view)?, y.into()),
+        Chart::Avalanches => (vec!["duration".into(), "size".into()], y.into()),
+        Chart::AvalancheSizes => (vec!["size".into()], y.into()),
+        measure => (vec![measure.name().into()], y.into()),
     };
-    if !known.iter().any(|name| name == column) {
-        let hint = match y.parse() {
+    if !known.contains(&column) {
+        let hint = match y.trim_start_matches("final_").parse() {
             _ if histogram::names(view)?.iter().any(|name| name == y) => {
                 message!(", or {}", flag("chart").set_to("histogram"))
             }
-            Ok(Chart::Activity | Chart::Unrest | Chart::Damage) if chart == Chart::Population => {
-                message!(", or run the experiment with {}", flag("measure").set_to(y))
+            Ok(measure @ (Chart::Activity | Chart::Unrest | Chart::Damage))
+                if matches!(chart, Chart::Population | Chart::Sweep | Chart::Ranking) =>
+            {
+                message!(", or run the experiment with {}", flag("measure").set_to(measure))
             }
             _ => Message::default(),
         };
@@ -117,11 +148,11 @@ fn standard_charts(view: &View) -> Result<Vec<Chart>> {
         Chart::Sweep => swept > 0,
         // With one swept setting, the sweep chart already shows both time averages.
         Chart::MeanDensity | Chart::MeanActivity => {
-            view.design.burn_in().is_some() && swept > 1 && view.conditions.iter().any(is_bounded)
+            view.design.burn_in(0).is_some() && swept > 1 && view.conditions.iter().any(is_bounded)
         }
         Chart::Census => view.design.has_census(),
         Chart::Occupancy => view.design.has_occupancy(),
-        Chart::Avalanches => view.design.has_avalanches(),
+        Chart::Avalanches | Chart::AvalancheSizes => view.design.has_avalanches(),
         over_time => measures.iter().any(|name| name == over_time.name()),
     };
     Ok(Chart::standard().filter(applies).collect())
@@ -132,10 +163,12 @@ fn missing_table(view: &View, chart: Chart) -> Option<String> {
     let table = match chart {
         // The settling chart can use either `summary.csv` or `runs.csv`, and checks for itself.
         Chart::Settling => return None,
-        Chart::Sweep | Chart::MeanDensity | Chart::MeanActivity => TableName::CONDITIONS,
+        Chart::Sweep | Chart::MeanDensity | Chart::MeanActivity | Chart::Ranking => {
+            TableName::CONDITIONS
+        }
         Chart::Census => TableName::CENSUS,
         Chart::Occupancy => TableName::OCCUPANCY,
-        Chart::Avalanches => TableName::AVALANCHES,
+        Chart::Avalanches | Chart::AvalancheSizes => TableName::AVALANCHES,
         Chart::Histogram => TableName::RUNS,
         _ => TableName::SUMMARY,
     };
@@ -148,7 +181,7 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
             "occupancy was not measured; run the experiment with {}",
             flag("measure").set_to("occupancy")
         )));
-    } else if chart == Chart::Avalanches && !view.design.has_avalanches() {
+    } else if is_of_avalanches(chart) && !view.design.has_avalanches() {
         return Ok(Err(message!(
             "there are no avalanches; run the experiment with {}",
             flag("avalanches")
@@ -158,16 +191,40 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     } else if view.conditions.is_empty() {
         return Ok(Err("no run is done yet".into()));
     }
+    check_last_generations(view, chart)?;
     let drawing = match chart {
         Chart::Settling => settling::figure(view),
         Chart::Sweep | Chart::MeanDensity | Chart::MeanActivity => sweep::figure(view, chart),
         Chart::Census => census::figure(view),
         Chart::Occupancy => occupancy::figure(view),
-        Chart::Avalanches => avalanches::figure(view),
+        Chart::Ranking => ranking::figure(view),
+        Chart::Avalanches | Chart::AvalancheSizes => avalanches::figure(view, chart),
         Chart::Histogram => histogram::figure(view),
         _ => over_time::figure(view, chart),
     }?;
     Ok(drawing.map(|figure| with_users_choices(view, figure)))
+}
+
+/// Fails if a chart of final values would mix conditions that end at different generations.
+fn check_last_generations(view: &View, chart: Chart) -> Result<()> {
+    use Chart::{Census, Histogram, MeanActivity, MeanDensity, Occupancy, Ranking, Sweep};
+    let lasts = view.conditions.iter().map(|&condition| view.design.last_generation(condition));
+    let earliest = lasts.min().unwrap_or(view.last_generation);
+    if earliest < view.last_generation
+        && matches!(
+            chart,
+            Sweep | MeanDensity | MeanActivity | Ranking | Census | Occupancy | Histogram
+        )
+    {
+        refuse!(message!(
+            "the {} chart cannot mix folders that end at generations {} and {}; draw a chart over time, or run them with the same {}",
+            chart,
+            earliest,
+            view.last_generation,
+            flag("generations")
+        ));
+    }
+    Ok(())
 }
 
 /// Applies the options for the title, the caption, the axes' labels and the vertical range.

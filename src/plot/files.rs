@@ -3,9 +3,12 @@
 use std::path::{Component, Path, PathBuf};
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
 
 use super::chart::Chart;
 use super::options::{PlotOptions, tag};
+use super::table;
+use crate::results::{Contents, rows};
 
 /// The longest stem, which is a file's name without its ending. A longer stem is cut, so that the
 /// file and its temporary draft have names that every system accepts.
@@ -34,14 +37,15 @@ pub(super) fn is_png(file: &Path) -> bool {
     file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"))
 }
 
-/// The files that a request's chart goes to. Fails if the user names a standard chart's file.
+/// The files that a request's chart goes to. Fails if the user names the file of a standard chart
+/// of one of the folders.
 pub(super) fn of_request(
     options: &PlotOptions,
-    folder: &Path,
+    folders: &[&Path],
     chart: Chart,
 ) -> Result<Vec<PathBuf>> {
     let stem = stem(options, chart);
-    let Some(file) = &options.file else { return Ok(both(&folder.join(stem))) };
+    let Some(file) = &options.file else { return Ok(both(&folders[0].join(stem))) };
     let is_folder = file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator);
     let files = match file.extension().map(|ending| ending.to_ascii_lowercase()) {
         _ if is_folder => both(&file.join(stem)),
@@ -51,7 +55,8 @@ pub(super) fn of_request(
             refuse!("cannot tell the format of {}; end its name in .png or .svg", file.display())
         }
     };
-    let standard = all_standard_files(&real_folder(folder));
+    let standard =
+        Vec::from_iter(folders.iter().flat_map(|folder| all_standard_files(&real_folder(folder))));
     for file in &files {
         let parent = real_folder(file.parent().unwrap_or(Path::new("")));
         if standard.contains(&parent.join(file.file_name().unwrap_or_default())) {
@@ -62,6 +67,27 @@ pub(super) fn of_request(
         }
     }
     Ok(files)
+}
+
+/// Fails unless a chart's table may be written to this file.
+pub(super) fn check_table(file: &Path) -> Result<()> {
+    if !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
+        refuse!(message!(
+            "{}: {} is not a CSV file; end its name in .csv",
+            flag("table"),
+            file.display()
+        ));
+    }
+    // A table that is missing from a results folder keeps its name, since a job may restore it.
+    let folder = file.parent().unwrap_or(Path::new(""));
+    crate::disk::check_dir(folder)?;
+    if let Ok(Some(contents)) = Contents::read(&real_folder(folder)) {
+        let tables = rows::headers(&contents.manifest.experiment);
+        if tables.iter().any(|(name, _)| file.ends_with(name.file_name())) {
+            refuse!("{} is one of the folder's own tables; choose another name", file.display());
+        }
+    }
+    table::refuse_if_foreign(file)
 }
 
 /// Names a file after the options, as in `population_to-1000_z`.

@@ -8,7 +8,9 @@ use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
 use soupstat_table::TableName;
 
 use super::axes;
+use super::bins::{self, ValueRange};
 use super::styles::{Dashes, Styles};
+use super::table::{self, Field};
 use super::view::{Drawing, View};
 
 const MAX_CURVES: usize = 24;
@@ -20,38 +22,26 @@ pub(super) fn names(view: &View) -> Result<Vec<String>> {
     Ok(columns)
 }
 
-/// What a first pass over a column finds. The bins are chosen from it.
-struct ValueRange {
-    least: f64,
-    greatest: f64,
-    are_whole: bool,
-    /// The number of runs that go into the bins.
-    values: u64,
-    /// The number of runs whose field is empty.
-    empty: u64,
-    /// The number of runs left out because a logarithmic axis cannot show their value.
-    zeros: u64,
-}
-
 pub(super) fn figure(view: &View) -> Result<Drawing> {
     let column = view.options.y.as_deref().unwrap_or("final_population");
     let styles = Styles::new(view, view.swept(), Dashes::Never, MAX_CURVES);
     let conditions: Vec<usize> = styles.groups.iter().map(|group| group.conditions[0]).collect();
-    let range = ValueRange::read(view, column, &conditions)?;
+    let range = read_range(view, column, &conditions)?;
     if range.values == 0 {
         let above = if range.zeros > 0 { " above 0" } else { "" };
         return Ok(Err(format!("no run has a {column}{above}").into()));
     }
-    // The number of bins follows Rice's rule. Several conditions are drawn as outlines that cross
-    // each other, which need fewer bins than columns do to stay readable.
     let is_one = conditions.len() == 1;
-    let runs = range.values as f64 / conditions.len() as f64;
-    let bins = (2.0 * libm::cbrt(runs)).clamp(6.0, if is_one { 80.0 } else { 40.0 });
-    let edges = if view.options.log_x { range.growing_edges(bins) } else { range.even_edges(bins) };
+    let edges = range.edges(view, conditions.len());
+    styles.start_table(view, table::HISTOGRAM);
 
     let mut curves = Vec::new();
     for (group, &condition) in styles.groups.iter().zip(&conditions) {
         let (counts, runs) = count(view, column, condition, &edges)?;
+        for (bin, &count) in edges.windows(2).zip(&counts) {
+            let row = [bin[0], bin[1], count, 100.0 * count / runs];
+            view.table.add(condition, &row.map(Field::Number));
+        }
         let height_per_run = if is_one { 1.0 } else { 100.0 / runs };
         let heights = counts.iter().map(|count| height_per_run * count).chain([0.0]);
         let mut samples: Vec<Sample> =
@@ -93,73 +83,25 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     Ok(Ok(Figure { title: format!("Runs by {words}"), caption, key: styles.key, panels }))
 }
 
-/// Counts a condition's runs in each bin, and all its runs. A bin includes its lower edge.
+/// Counts a condition's runs in each bin, and all its runs.
 fn count(view: &View, column: &str, condition: usize, edges: &[f64]) -> Result<(Vec<f64>, f64)> {
     let mut counts = vec![0.0; edges.len() - 1];
     let mut runs = 0.0;
     view.tables.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
         runs += 1.0;
-        let bin = edges.partition_point(|&edge| edge <= row[0]).checked_sub(1);
-        if let Some(count) = bin.and_then(|bin| counts.get_mut(bin)) {
-            *count += 1.0;
-        }
+        bins::count(row[0], edges, &mut counts);
         ControlFlow::Continue(())
     })?;
     Ok((counts, runs))
 }
 
-impl ValueRange {
-    fn read(view: &View, column: &str, conditions: &[usize]) -> Result<Self> {
-        let mut range = Self {
-            least: f64::MAX,
-            greatest: f64::MIN,
-            are_whole: true,
-            values: 0,
-            empty: 0,
-            zeros: 0,
-        };
-        for &condition in conditions {
-            view.tables.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
-                let value = row[0];
-                if value.is_nan() {
-                    range.empty += 1;
-                } else if view.options.log_x && value <= 0.0 {
-                    range.zeros += 1;
-                } else {
-                    range.values += 1;
-                    range.least = range.least.min(value);
-                    range.greatest = range.greatest.max(value);
-                    range.are_whole &= value.fract() == 0.0;
-                }
-                ControlFlow::Continue(())
-            })?;
-        }
-        Ok(range)
+fn read_range(view: &View, column: &str, conditions: &[usize]) -> Result<ValueRange> {
+    let mut range = ValueRange::new(view.options.log_x);
+    for &condition in conditions {
+        view.tables.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
+            range.add(row[0]);
+            ControlFlow::Continue(())
+        })?;
     }
-
-    /// The edges of about `bins` bins of one round width. For whole numbers each edge lies halfway
-    /// between two numbers, so that every bin covers equally many.
-    fn even_edges(&self, bins: f64) -> Vec<f64> {
-        let span = (self.greatest - self.least).max(1e-3 * self.greatest.abs()).max(1e-12);
-        let wanted = if self.are_whole { (span / bins).max(1.0) } else { span / bins };
-        let power = libm::exp10(libm::log10(wanted).floor());
-        let multiple =
-            [1.0, 2.0, 5.0].into_iter().find(|multiple| 1.5 * multiple * power >= wanted);
-        let width = power * multiple.unwrap_or(10.0);
-        // The shift also keeps a value that lies on a round edge clear of rounding errors.
-        let shift = if self.are_whole { 0.5 } else { 1e-6 * width };
-        let bin = |value: f64| ((value + shift) / width).floor() as i64;
-        (bin(self.least)..=bin(self.greatest) + 1).map(|bin| bin as f64 * width - shift).collect()
-    }
-
-    /// The edges of about `bins` bins, each wider than the one before by the same factor.
-    fn growing_edges(&self, bins: f64) -> Vec<f64> {
-        let factor = libm::pow(self.greatest / self.least, 1.0 / bins).max(1.001);
-        let mut edges = vec![if self.are_whole { self.least - 0.5 } else { self.least }];
-        while let Some(&last) = edges.last().filter(|&&last| last <= self.greatest) {
-            let width = last * (factor - 1.0);
-            edges.push(last + if self.are_whole { width.round().max(1.0) } else { width });
-        }
-        edges
-    }
+    Ok(range)
 }

@@ -12,6 +12,7 @@
 
 mod avalanches;
 mod axes;
+mod bins;
 mod census;
 mod chart;
 mod design;
@@ -22,12 +23,15 @@ mod histogram;
 mod occupancy;
 mod options;
 mod over_time;
+mod ranking;
 mod request;
+mod setting;
 mod settling;
 #[cfg(feature = "python")]
 mod sketch;
 mod styles;
 mod sweep;
+mod table;
 mod thin;
 mod variable;
 mod view;

@@ -12,6 +12,7 @@ use soupstat_chart::{
 use soupstat_table::TableName;
 
 use super::styles;
+use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 
@@ -77,6 +78,10 @@ impl Map {
                 ControlFlow::Continue(())
             },
         )?;
+        for (place, ring) in rings.iter().enumerate() {
+            let row = [place as f64 + 1.0, ring.count, ring.value()];
+            view.table.add(condition, &row.map(Field::Number));
+        }
         // The innermost rings have so few cells that they would show mostly noise.
         let outermost = rings[0].count;
         rings.retain(|ring| 4.0 * ring.count >= outermost);
@@ -112,6 +117,8 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let is_wide = view.page.is_wide();
     let conditions =
         styles::evenly_spaced(&view.conditions, if is_wide { DISTINCT.len() } else { 2 });
+    view.table.start(table::PROFILE, &[]);
+    view.note_table_of(conditions.len());
     let mut maps = Vec::new();
     for &condition in &conditions {
         maps.push(Map::read(view, condition)?);
@@ -126,10 +133,8 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let (colours, is_cut) = colour_range(&maps, label);
 
     let mut caption = view.what_was_run(&view.conditions);
-    caption += &format!(
-        " How often each cell is alive at generation {}.",
-        grouped(view.design.last_generation())
-    );
+    caption +=
+        &format!(" How often each cell is alive at generation {}.", grouped(view.last_generation));
     if conditions.len() < view.conditions.len() {
         caption += &format!(" Only {} evenly spaced conditions are drawn.", conditions.len());
     }

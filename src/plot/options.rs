@@ -12,6 +12,8 @@ use crate::experiment::{NumberList, numbers, switch};
 use crate::limits;
 
 const CM_PER_INCH: f64 = 2.54;
+const MAX_SINGLE_RUNS: u64 = 1000;
+const MAX_BINS: u64 = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct PlotOptions {
@@ -23,6 +25,9 @@ pub(super) struct PlotOptions {
     pub(super) to: Option<u64>,
     /// The indices of the conditions to draw, sorted and without repeats. None means all.
     pub(super) conditions: Option<Vec<usize>>,
+    pub(super) single_runs: Option<usize>,
+    pub(super) bins: Option<usize>,
+    pub(super) linear_x: bool,
     pub(super) log_x: bool,
     pub(super) log_y: bool,
     pub(super) y_range: Option<(f64, f64)>,
@@ -36,6 +41,7 @@ pub(super) struct PlotOptions {
     pub(super) y_label: Option<String>,
     pub(super) no_caption: bool,
     pub(super) file: Option<PathBuf>,
+    pub(super) table: Option<PathBuf>,
 }
 
 /// What a ribbon shows.
@@ -63,6 +69,12 @@ impl PlotOptions {
             "from" => self.from = Some(generation()?),
             "to" => self.to = Some(generation()?),
             "condition" => self.conditions = Some(conditions(value)?),
+            "single-runs" => {
+                self.single_runs = Some(numbers::whole(value, 0..=MAX_SINGLE_RUNS)? as usize)
+            }
+            "bins" => self.bins = Some(numbers::whole(value, 1..=MAX_BINS)? as usize),
+            "table" => self.table = Some(value.into()),
+            "linear-x" => self.linear_x = switch(value)?,
             "log-x" => self.log_x = switch(value)?,
             "log-y" => self.log_y = switch(value)?,
             "y-range" => self.y_range = Some(range(value)?),
@@ -80,7 +92,7 @@ impl PlotOptions {
         Ok(())
     }
 
-    /// The names of the options that are set, except the chart and the file. Each comes with the
+    /// The names of the options that are set, except the chart and the files. Each comes with the
     /// text that it adds to a file's name, such as `to-1000` in `population_to-1000_z`.
     pub(super) fn given(&self) -> Vec<(&'static str, String)> {
         let mut given = Vec::new();
@@ -93,6 +105,9 @@ impl PlotOptions {
         add("from", self.from.map(|from| format!("from-{from}")));
         add("to", self.to.map(|to| format!("to-{to}")));
         add("condition", self.conditions.as_deref().map(conditions_part));
+        add("single-runs", self.single_runs.map(|runs| format!("single-runs-{runs}")));
+        add("bins", self.bins.map(|bins| format!("bins-{bins}")));
+        add("linear-x", self.linear_x.then(|| "linear-x".into()));
         add("log-x", self.log_x.then(|| "log-x".into()));
         add("log-y", self.log_y.then(|| "log-y".into()));
         add(
@@ -109,6 +124,11 @@ impl PlotOptions {
         add("y-label", self.y_label.as_ref().map(|text| format!("y-label-{}", tag(text))));
         add("no-caption", self.no_caption.then(|| "no-caption".into()));
         given
+    }
+
+    /// The first of these options that is set.
+    pub(super) fn first_given(&self, options: &[&str]) -> Option<&'static str> {
+        self.given().into_iter().map(|(option, _)| option).find(|option| options.contains(option))
     }
 }
 

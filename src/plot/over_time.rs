@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::Result;
+use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{
@@ -14,15 +14,18 @@ use soupstat_table::TableName;
 use super::axes;
 use super::chart::Chart;
 use super::styles::{Dashes, Styles};
+use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::variable::{self, Variable};
 use super::view::{Drawing, View};
 
 const MAX_CURVES: usize = 200;
-const MAX_SINGLE_RUNS: usize = 30;
+const USUAL_SINGLE_RUNS: usize = 30;
 /// The most rows of `populations.csv` to read for the lines of single runs. Reading takes most of
-/// the time, so fewer runs are shown if they are long.
+/// the time, so fewer runs are shown if they are long, unless their number is asked for.
 const MAX_SINGLE_RUN_ROWS: usize = 2_000_000;
+/// The colours of single runs: blues, greens and grey, among which the red ribbon stands out.
+const SINGLE_RUN_COLOURS: [Colour; 4] = [DISTINCT[0], DISTINCT[2], DISTINCT[5], DISTINCT[7]];
 /// The fewest runs that get a close-up panel. With fewer, it would show mostly noise.
 const CLOSE_UP_RUNS: u64 = 100;
 
@@ -37,6 +40,14 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     }
     let variable = Variable::new(view, name)?;
     let styles = Styles::new(view, view.swept(), Dashes::IfNeeded, MAX_CURVES);
+    if view.conditions.len() > 1 && view.options.single_runs.is_some_and(|runs| runs > 0) {
+        refuse!(message!(
+            "{} applies to a chart of one condition; choose one with {}",
+            flag("single-runs"),
+            flag("condition")
+        ));
+    }
+    styles.start_table(view, table::OVER_TIME);
     let mut curves = Vec::new();
     for group in &styles.groups {
         let samples =
@@ -53,8 +64,10 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let mut panels;
     if let [only] = view.conditions[..] {
         // Quantiles enclose most single runs, which should show through.
-        let ribbon = translucent(RED, if variable.quantiles.is_some() { 0.2 } else { 0.5 });
-        curves[0] = Curve { colour: BLACK, ribbon, ..curves[0].clone() };
+        let (mark, opacity) =
+            if variable.quantiles.is_some() { (Mark::Line, 0.2) } else { (Mark::EdgedLine, 0.6) };
+        let ribbon = translucent(RED, opacity);
+        curves[0] = Curve { mark, colour: BLACK, ribbon, ..curves[0].clone() };
         let singles = single_runs(view, &variable, only)?;
         key.legend = legend(view, &variable, ribbon, singles.len() as u64);
         curves.extend(singles);
@@ -145,18 +158,20 @@ fn means(
             } else if x < *view.generations.start() {
                 return ControlFlow::Continue(());
             }
-            thinner.add(
-                match *critical_value.get_or_insert_with(|| view.confidence.quantile(runs)) {
-                    None => Sample::exact(x, y),
-                    Some(_) if variable.quantiles.is_some() => {
-                        Sample { x, y, low: factor * row[3], high: factor * row[4] }
-                    }
-                    Some(critical_value) => {
-                        let half_width = critical_value * factor * row[3];
-                        Sample { x, y, low: y - half_width, high: y + half_width }
-                    }
-                },
-            );
+            let sample = match *critical_value.get_or_insert_with(|| view.confidence.quantile(runs))
+            {
+                None => Sample::exact(x, y),
+                Some(_) if variable.quantiles.is_some() => {
+                    Sample { x, y, low: factor * row[3], high: factor * row[4] }
+                }
+                Some(critical_value) => {
+                    let half_width = critical_value * factor * row[3];
+                    Sample { x, y, low: y - half_width, high: y + half_width }
+                }
+            };
+            let estimate = Field::Estimate { sample, has_interval: runs > 1 };
+            view.table.add(condition, &[Field::Number(x), estimate]);
+            thinner.add(sample);
             ControlFlow::Continue(())
         },
     )?;
@@ -165,8 +180,9 @@ fn means(
 
 /// The curves of a condition's first few runs. Empty if the condition has only one run.
 fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec<Curve>> {
-    let most = (MAX_SINGLE_RUN_ROWS / view.design.recorded_generations()).min(MAX_SINGLE_RUNS);
-    if view.runs(condition) == 1 {
+    let affordable = MAX_SINGLE_RUN_ROWS / view.design.recorded_generations(condition);
+    let most = view.options.single_runs.unwrap_or(affordable.min(USUAL_SINGLE_RUNS));
+    if view.runs(condition) == 1 || most == 0 {
         return Ok(Vec::new());
     } else if let Some(reason) = view.tables.lacks(TableName::POPULATIONS) {
         view.note(format!("skipped the lines of single runs: {reason}"));
@@ -185,7 +201,7 @@ fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec
                 if runs.len() == most {
                     return ControlFlow::Break(());
                 }
-                runs.push(Thinner::new(&axis, thin::stretches(1)));
+                runs.push(Thinner::new(&axis, thin::stretches(most / 3)));
             }
             if let Some(run) = runs.last_mut().filter(|_| view.generations.contains(&row[1])) {
                 run.add(Sample::exact(row[1], factor * row[2]));
@@ -193,8 +209,16 @@ fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec
             ControlFlow::Continue(())
         },
     )?;
+    if view.options.single_runs.is_some() && runs.len() < most.min(view.runs(condition) as usize) {
+        view.note(message!(
+            "populations.csv has only {}; for more, run the experiment with {}",
+            counted(runs.len() as u64, "single run"),
+            flag("series").set_to(most)
+        ));
+    }
+    let opacity = if runs.len() > 100 { 0.2 } else { 0.5 };
     let curve = |(run, &colour): (Thinner, &Colour)| {
-        let colour = translucent(colour, 0.6);
+        let colour = translucent(colour, opacity);
         Curve {
             samples: run.finish(),
             mark: Mark::ThinLine,
@@ -203,7 +227,7 @@ fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec
             dash: Dash::Solid,
         }
     };
-    Ok(runs.into_iter().zip(DISTINCT[..6].iter().cycle()).map(curve).collect())
+    Ok(runs.into_iter().zip(SINGLE_RUN_COLOURS.iter().cycle()).map(curve).collect())
 }
 
 /// A panel that shows the means of the second half of the generations on an axis of their own. None
@@ -222,7 +246,7 @@ fn close_up(view: &View, variable: &Variable, whole: &Panel) -> Option<Panel> {
     }
     let Body::Curves(all) = &whole.body else { return None };
     let mut curves: Vec<Curve> =
-        all.iter().filter(|curve| curve.mark == Mark::Line).cloned().collect();
+        all.iter().filter(|curve| curve.mark != Mark::ThinLine).cloned().collect();
     for curve in &mut curves {
         curve.samples.retain(|sample| 2.0 * sample.x >= *view.generations.end());
     }

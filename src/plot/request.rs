@@ -6,14 +6,13 @@ use rayon::prelude::*;
 use soupstat_base::error::{IoContext, Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
-use soupstat_table::TableName;
 
 use super::chart::Chart;
 use super::design::Design;
 use super::options::PlotOptions;
 use super::view::{Drawing, View};
-use super::{figures, files};
-use crate::analysis::CsvFiles;
+use super::{figures, files, table};
+use crate::analysis::{CsvFiles, Member, Study};
 use crate::disk::{self, Draft};
 use crate::results::Contents;
 
@@ -49,6 +48,7 @@ pub struct Plotted {
 #[derive(Default)]
 struct Pictures {
     files: Vec<(PathBuf, Vec<u8>)>,
+    table: Option<(PathBuf, Vec<u8>)>,
     notes: Vec<Message>,
 }
 
@@ -59,9 +59,10 @@ impl Plot {
     }
 
     /// Sets an option from text, as the flag of `soupstat plot` takes it. The options are `chart`,
-    /// `x`, `y`, `band`, `from`, `to`, `condition`, `y-range`, `interval`, `confidence`, `size`,
-    /// `font-size`, `dpi`, `title`, `x-label` and `y-label`, and the switches `log-x`, `log-y` and
-    /// `no-caption`, which take `true` or `false`.
+    /// `x`, `y`, `baseline`, `band`, `from`, `to`, `condition`, `single-runs`, `bins`, `y-range`,
+    /// `interval`, `confidence`, `size`, `font-size`, `dpi`, `title`, `x-label`, `y-label` and
+    /// `table`, and the switches `simultaneous`, `log-x`, `log-y`, `linear-x` and `no-caption`,
+    /// which take `true` or `false`.
     ///
     /// An option that does not apply to the chart is refused when the chart is drawn.
     pub fn set(mut self, option: &str, value: &str) -> Result<Self> {
@@ -90,33 +91,46 @@ impl Plot {
         self
     }
 
-    /// Draws from the files of a results folder, without simulating.
-    pub fn draw(&self, folder: impl AsRef<Path>) -> Result<Plotted> {
-        self.draw_announcing(folder.as_ref(), || ())
+    /// Also writes the numbers that the chart shows to a `.csv` file.
+    pub fn table(mut self, file: impl Into<PathBuf>) -> Self {
+        self.options.table = Some(file.into());
+        self
     }
 
-    /// Like `draw`, but calls `announce` just before it writes the first file. The command holds
-    /// signals back from then on, so that it leaves no half-written files behind.
+    /// Draws from the files of a results folder, without simulating.
+    pub fn draw(&self, folder: impl AsRef<Path>) -> Result<Plotted> {
+        self.draw_announcing(&[folder.as_ref()], &mut || ())
+    }
+
+    /// Draws one chart of several results folders, into the [`file`](Self::file) that was named.
+    /// The conditions of each folder are numbered on from those of the one before.
+    pub fn draw_together(&self, folders: &[impl AsRef<Path>]) -> Result<Plotted> {
+        self.draw_announcing(&Vec::from_iter(folders.iter().map(AsRef::as_ref)), &mut || ())
+    }
+
+    /// Like `draw_together`, but calls `announce` just before it writes the first file. The command
+    /// holds signals back from then on, so that it leaves no half-written files behind.
     pub(crate) fn draw_announcing(
         &self,
-        folder: &Path,
-        announce: impl FnOnce(),
+        folders: &[&Path],
+        announce: &mut dyn FnMut(),
     ) -> Result<Plotted> {
-        let contents = Contents::require(folder)?;
-        contents.check_tables(folder, |table| table != TableName::RUNS)?;
-        // Only a histogram cannot do without runs.csv.
-        let changed = contents
-            .check_tables(folder, |table| table == TableName::RUNS)
-            .err()
-            .map(|_| TableName::RUNS);
-        let mut pictures =
-            self.pictures(&CsvFiles { folder, changed, go_on: &|| true }, &contents)?;
-        if !contents.manifest.state.finished {
-            let note = format!(
-                "{} is unfinished, so the charts show only the runs in its tables",
-                folder.display()
-            );
-            pictures.notes.insert(0, note.into());
+        if folders.len() > 1 && self.options.file.is_none() {
+            refuse!(message!(
+                "a chart of several folders belongs in none of them; name its file, as with {}",
+                flag("out").set_to("chart.png")
+            ));
+        }
+        let study = Study::open(folders, &|| true)?;
+        let mut pictures = self.pictures(&study, folders)?;
+        for (folder, member) in folders.iter().zip(study.members()).rev() {
+            if !member.is_finished {
+                let note = format!(
+                    "{} is unfinished, so the charts show only the runs in its tables",
+                    folder.display()
+                );
+                pictures.notes.insert(0, note.into());
+            }
         }
         if pictures.files.is_empty() {
             refuse!(message!("nothing can be drawn: {}", Message::joined(pictures.notes, "; ")));
@@ -133,25 +147,22 @@ impl Plot {
         contents: &Contents,
         go_on: &(dyn Fn() -> bool + Sync),
     ) -> Result<Plotted> {
-        match self.pictures(&CsvFiles { folder, changed: None, go_on }, contents) {
+        let member = Member::of_files(CsvFiles { folder, changed: None, go_on }, contents);
+        match self.pictures(&Study::new(vec![member])?, &[folder]) {
             Err(_) if !go_on() => Ok(Plotted::default()),
             pictures => pictures?.write(),
         }
     }
 
-    fn pictures(&self, tables: &CsvFiles, contents: &Contents) -> Result<Pictures> {
-        let manifest = &contents.manifest;
-        let design = Design {
-            experiment: &manifest.experiment,
-            shard: manifest.shard,
-            is_finished: manifest.state.finished,
-        };
-        let view = View::new(&self.options, tables, design)?;
+    fn pictures(&self, study: &Study, folders: &[&Path]) -> Result<Pictures> {
+        self.options.table.as_deref().map(files::check_table).transpose()?;
+        let design = Design::new(study);
+        let view = View::new(&self.options, &design)?;
 
         let mut drawn = Vec::new();
         for chart in figures::charts(&view)? {
             let mut files = Vec::new();
-            for file in files::of_request(&self.options, tables.folder, chart)? {
+            for file in files::of_request(&self.options, folders, chart)? {
                 match disk::refuse_if_foreign(&file) {
                     Ok(()) => files.push(file),
                     Err(error) if self.options.are_standard() => view.note(error.to_string()),
@@ -174,7 +185,8 @@ impl Plot {
             Ok((file.clone(), bytes.trying_to("draw", file)?))
         };
         let files = work.into_par_iter().map(encode).collect::<Result<_>>()?;
-        Ok(Pictures { files, notes: view.into_notes() })
+        let table = self.options.table.clone().map(|file| (file, view.table.take()));
+        Ok(Pictures { files, table, notes: view.into_notes() })
     }
 }
 
@@ -201,8 +213,11 @@ impl Pictures {
         self.files
             .par_iter()
             .try_for_each(|(file, bytes)| Draft::beside_users_files(file)?.finish_with(bytes))?;
+        if let Some((file, text)) = &self.table {
+            table::write(file, text)?;
+        }
         Ok(Plotted {
-            files: self.files.into_iter().map(|(file, _)| file).collect(),
+            files: self.files.into_iter().chain(self.table).map(|(file, _)| file).collect(),
             notes: self.notes.iter().map(Message::with_flags).collect(),
             messages: self.notes,
         })

@@ -10,6 +10,7 @@ use soupstat_table::TableName;
 use super::axes;
 use super::estimate::{MEDIAN, Wilson};
 use super::styles::{Dashes, Styles};
+use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 
@@ -51,6 +52,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let range = GenerationRange::new(view, source, &conditions)?;
     let mark =
         if source == SettlingSource::RecordedGenerations { Mark::JoinedDots } else { Mark::Steps };
+    styles.start_table(view, table::SETTLING);
     let mut curves = Vec::new();
     for (group, &condition) in styles.groups.iter().zip(&conditions) {
         let has_band = has_bands && view.design.runs_differ(condition);
@@ -137,6 +139,16 @@ fn shares(
         wilson.sample(x, count.runs - count.settled, count.runs, has_band)
     };
     let mut thinner = Thinner::new(&range.axis, stretches);
+    let mut latest = None;
+    let mut add = |sample: Sample| {
+        if latest.replace(sample.x) != Some(sample.x) {
+            let estimate = Field::Estimate { sample, has_interval: sample.low < sample.high };
+            view.table.add(condition, &[Field::Number(sample.x), estimate]);
+        }
+        thinner.add(sample);
+    };
+    // In a chart of several folders, a curve may end before the range does.
+    let last = range.last.min(view.design.last_generation(condition) as f64);
     if source == SettlingSource::RecordedGenerations {
         let mut median =
             median(view, condition)?.filter(|median| (range.first..=range.last).contains(median));
@@ -144,10 +156,10 @@ fn shares(
             if let Some(median) = median.take_if(|median| *median <= count.generation)
                 && median < count.generation
             {
-                thinner.add(Sample::exact(median, 50.0));
+                add(Sample::exact(median, 50.0));
             }
             if (range.first..=range.last).contains(&count.generation) {
-                thinner.add(sample(count.generation, count));
+                add(sample(count.generation, count));
             }
         })?;
         return Ok(thinner.finish());
@@ -161,12 +173,12 @@ fn shares(
             return;
         }
         if let Some(before) = step.replace(count).filter(|_| count.generation > range.first) {
-            thinner.add(sample(before.generation.max(range.first), before));
+            add(sample(before.generation.max(range.first), before));
         }
     })?;
-    if let Some(step) = step.filter(|_| range.first <= range.last) {
-        thinner.add(sample(step.generation.max(range.first), step));
-        thinner.add(sample(range.last, step));
+    if let Some(step) = step.filter(|_| range.first <= last) {
+        add(sample(step.generation.max(range.first), step));
+        add(sample(last, step));
     }
     Ok(thinner.finish())
 }

@@ -8,11 +8,10 @@ use soupstat_chart::{Figure, Layout, Page, to_png};
 
 use super::chart::Chart;
 use super::design::Design;
-use super::figures;
 use super::request::Plot;
 use super::view::View;
-use crate::experiment::Shard;
-use crate::results::Results;
+use super::{figures, files, table};
+use crate::analysis::Study;
 
 /// A figure with its page and its notes, before it is laid out.
 pub(crate) struct Sketch {
@@ -23,19 +22,24 @@ pub(crate) struct Sketch {
 
 impl Plot {
     /// Makes the figure of one chart. Without any option, that is the population chart.
-    pub(crate) fn sketch(&self, results: &Results, shard: Option<Shard>) -> Result<Sketch> {
+    /// A table that was asked for is written at once.
+    pub(crate) fn sketch(&self, study: &Study) -> Result<Sketch> {
         let mut options = self.options.clone();
         if options.are_standard() {
             options.chart = Some(Chart::Population);
         }
-        let design =
-            Design { experiment: results.experiment(), shard, is_finished: results.is_finished() };
-        let view = View::new(&options, results, design)?;
+        options.table.as_deref().map(files::check_table).transpose()?;
+        let design = Design::new(study);
+        let view = View::new(&options, &design)?;
         let chart = figures::charts(&view)?[0];
-        match figures::figure(&view, chart)? {
-            Ok(figure) => Ok(Sketch { figure, page: view.page, notes: view.into_notes() }),
+        let figure = match figures::figure(&view, chart)? {
+            Ok(figure) => figure,
             Err(reason) => refuse!(message!("there is no {} chart: {}", chart, reason)),
+        };
+        if let Some(file) = &options.table {
+            table::write(file, &view.table.take())?;
         }
+        Ok(Sketch { figure, page: view.page, notes: view.into_notes() })
     }
 }
 

@@ -10,7 +10,7 @@ use soupstat_chart::{
     Swatch, gradient, translucent,
 };
 
-use super::design::SweptSetting;
+use super::setting::SweptSetting;
 use super::view::View;
 
 const DASHES: [Dash; 3] = [Dash::Solid, Dash::Dashed, Dash::Dotted];
@@ -96,7 +96,8 @@ fn indices(settings: &[SweptSetting], condition: usize) -> Vec<usize> {
 
 /// Describes a condition's values of `settings`, as in `torus, density 0.3`.
 pub(super) fn phrase(settings: &[SweptSetting], condition: usize) -> String {
-    settings.iter().map(|setting| setting.phrase(condition)).collect::<Vec<_>>().join(", ")
+    let phrases = settings.iter().map(|setting| setting.phrase(condition));
+    Vec::from_iter(phrases.filter(|phrase| !phrase.is_empty())).join(", ")
 }
 
 /// One condition for each of the values that a setting has, in the order given.
@@ -138,9 +139,17 @@ impl Styles {
         let conditions = &view.conditions;
         let count = |setting: &SweptSetting| examples(*setting, conditions).len();
 
-        // The setting with the most values gets the colours.
-        sort_by_key(&mut settings, count);
-        let colours = Combinations::all(Vec::from_iter(settings.pop()), conditions);
+        // Several folders are drawn together in order to be compared, so they share a panel if the
+        // colours suffice. Otherwise the setting with the most values gets the colours.
+        let shares_panel = view.design.has_several_folders()
+            && Combinations::all(settings.clone(), conditions).len() <= DISTINCT.len();
+        let coloured = if shares_panel {
+            std::mem::take(&mut settings)
+        } else {
+            sort_by_key(&mut settings, count);
+            Vec::from_iter(settings.pop())
+        };
+        let colours = Combinations::all(coloured, conditions);
         let has_few_colours = colours.len() <= DISTINCT.len();
         let wants_dashes =
             dashes == Dashes::Preferred || (dashes == Dashes::IfNeeded && !view.page.is_wide());
@@ -199,6 +208,13 @@ impl Styles {
             );
         }
         Self { groups: groups.into_values().collect(), titles: panels.phrases(), key, remark }
+    }
+
+    /// Starts the table of a chart that has one condition in each group, and warns if the chart
+    /// leaves conditions out.
+    pub(super) fn start_table(&self, view: &View, header: &str) {
+        view.table.start(header, &[]);
+        view.note_table_of(self.groups.len());
     }
 
     pub(super) fn panel_count(&self) -> usize {

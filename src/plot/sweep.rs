@@ -4,7 +4,6 @@
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::sort::sort_by;
-use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{
     Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Scale,
     Swatch,
@@ -12,9 +11,10 @@ use soupstat_chart::{
 
 use super::axes;
 use super::chart::Chart;
-use super::design::SweptSetting;
-use super::estimate::{self, EstimateColumn, MEDIAN};
+use super::estimate::{self, EstimateColumn};
+use super::setting::SweptSetting;
 use super::styles::{self, Dashes, Styles};
+use super::table::{self, Field};
 use super::thin::Thinner;
 use super::view::{Drawing, View};
 use super::words::{capitalised, listed};
@@ -23,16 +23,6 @@ const MAX_CURVES: usize = 40;
 /// A chart with more dots than this is thinned, since they would only make the files large.
 const MAX_DOTS: usize = 5000;
 
-/// The column of `conditions.csv` that `--y` names. `population` and `density` stand for their
-/// final values.
-pub(super) fn column(y: &str) -> &str {
-    match y {
-        "population" => "final_mean",
-        "density" => "final_density",
-        other => other,
-    }
-}
-
 pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let swept = view.swept();
     if swept.is_empty() {
@@ -40,15 +30,15 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     }
     let estimates = estimates(view, chart, swept.len())?;
     let Some(first) = estimates.first() else {
-        return Ok(Err(match view.options.y.as_deref().map(column) {
-            Some(MEDIAN) => "in no condition did half of the runs settle".into(),
-            Some(name) => message!("no condition has a {}", name),
+        return Ok(Err(match &view.options.y {
+            Some(y) => estimate::nothing_to_draw(&estimate::column(view, y)),
             None => message!(
                 "time averages need a bounded world and an experiment that was run with {}",
                 flag("burn-in")
             ),
         }));
     };
+    fill_table(view, &estimates);
     let has_many_values = |setting: &SweptSetting| {
         styles::examples(*setting, &view.conditions).len() > DISTINCT.len()
     };
@@ -61,18 +51,19 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let what = if estimates.len() > 1 { "density and activity".into() } else { first.words() };
     let by: Vec<&str> = swept.iter().map(|setting| setting.label()).collect();
     figure.title = format!("{} by {}", capitalised(&what), listed(&by, "and"));
-    figure.caption =
-        view.what_was_run(&view.conditions) + &explanation(view, &estimates) + &figure.caption;
+    figure.caption = view.what_was_run(&view.conditions)
+        + &estimate::explanation(view, &estimates)
+        + &figure.caption;
     Ok(Ok(figure))
 }
 
 /// Reads the estimates to draw, leaving out any that no condition has a value for. `swept` is the
 /// number of swept settings.
 fn estimates(view: &View, chart: Chart, swept: usize) -> Result<Vec<EstimateColumn>> {
-    let is_bounded = view.conditions.iter().all(|&condition| view.design.area(condition).is_some());
-    let names = match (view.options.y.as_deref(), chart) {
-        (Some(y), _) => vec![column(y)],
-        (None, Chart::Sweep) if !is_bounded => vec!["final_mean"],
+    let asked = view.options.y.as_deref().map(|y| estimate::column(view, y));
+    let names = match (asked.as_deref(), chart) {
+        (Some(y), _) => vec![y],
+        (None, Chart::Sweep) if !view.is_bounded() => vec!["final_mean"],
         (None, Chart::Sweep) if swept > 1 => vec!["final_density"],
         (None, Chart::Sweep) => vec!["final_density", "mean_density", "mean_activity"],
         (None, _) => vec![chart.name()],
@@ -88,27 +79,17 @@ fn estimates(view: &View, chart: Chart, swept: usize) -> Result<Vec<EstimateColu
     Ok(estimates)
 }
 
-fn explanation(view: &View, estimates: &[EstimateColumn]) -> String {
-    let last = grouped(view.design.last_generation());
-    let has =
-        |names: &[&str]| estimates.iter().any(|estimate| names.contains(&estimate.name.as_str()));
-    let mut text = String::new();
-    if has(&["final_mean", "final_density", "extinct", "settled"]) {
-        text += &format!(" Final values are at generation {last}.");
+/// Writes the estimates of all conditions, also of any that the chart has no room for.
+fn fill_table(view: &View, estimates: &[EstimateColumn]) {
+    let swept = view.swept();
+    view.table.start(table::SWEEP, &swept);
+    for (place, &condition) in view.conditions.iter().enumerate() {
+        for estimate in estimates {
+            let value = estimate.field(view, condition, estimate.samples[place]);
+            view.table
+                .add(condition, &[Field::Text(&estimate.name), value, Field::Settings(&swept)]);
+        }
     }
-    if let Some(first) = view.design.burn_in().filter(|_| has(&["mean_density", "mean_activity"])) {
-        text += &format!(" Means are over generations {} to {last}.", grouped(first));
-    }
-    let missing = estimates[0].missing() as u64;
-    if missing > 0 && has(&[MEDIAN]) {
-        text += &format!(
-            " In {} the median lies past generation {last}.",
-            counted(missing, "condition")
-        );
-    } else if missing > 0 {
-        text += &format!(" There is no value for {}.", counted(missing, "condition"));
-    }
-    text
 }
 
 /// The values that a setting has among the view's conditions, in the order of an axis.
@@ -149,10 +130,8 @@ fn heat_map(
     across: SweptSetting,
     down: SweptSetting,
 ) -> Result<Figure> {
-    let for_curves = ["log-x", "log-y", "interval", "confidence"];
-    if let Some((option, _)) =
-        view.options.given().iter().find(|(option, _)| for_curves.contains(option))
-    {
+    let for_curves = ["log-x", "linear-x", "log-y", "interval", "confidence"];
+    if let Some(option) = view.options.first_given(&for_curves) {
         refuse!(message!(
             "{} does not apply to a heat map; add {} to draw curves",
             flag(option),
@@ -206,10 +185,12 @@ fn take_horizontal<'a>(view: &View, swept: &mut Vec<SweptSetting<'a>>) -> Result
 
 fn horizontal_axis(view: &View, places: &Places) -> Result<Axis> {
     let setting = places.setting;
-    if !setting.is_numeric && view.options.log_x {
+    if !setting.is_numeric
+        && let Some(option) = view.options.first_given(&["log-x", "linear-x"])
+    {
         refuse!(message!(
             "{} does not apply to an axis of names, such as that of the {}",
-            flag("log-x"),
+            flag(option),
             setting.label()
         ));
     } else if !setting.is_numeric {
@@ -217,7 +198,10 @@ fn horizontal_axis(view: &View, places: &Places) -> Result<Axis> {
     }
     let numbers: Vec<f64> =
         places.examples.iter().map(|&condition| setting.number(condition)).collect();
-    let scale = axes::scale(view.options.log_x, styles::scale_for(&numbers));
+    let scale = match styles::scale_for(&numbers) {
+        Scale::Log if view.options.linear_x => Scale::Linear,
+        usual => axes::scale(view.options.log_x, usual),
+    };
     Ok(Axis::covering(setting.number_label(), scale, numbers))
 }
 
@@ -232,10 +216,7 @@ fn dots(view: &View, estimates: &[EstimateColumn], mut swept: Vec<SweptSetting>)
     };
     let styles = Styles::new(view, swept, dashes, MAX_CURVES);
     let mut key = styles.key.clone();
-    let mut caption = styles.remark.clone();
-    if estimates[0].samples.iter().any(|sample| sample.low < sample.high) {
-        caption += &format!(" Bars are {}.", estimates[0].intervals(view));
-    }
+    let mut caption = styles.remark.clone() + &estimates[0].intervals(view, "Bars");
 
     // Several estimates are drawn only if there is one group, so the colours are free for them.
     let mut curves = Vec::new();

@@ -24,17 +24,19 @@ pub(super) struct Variable {
 
 /// The names that `--y` takes for a chart over time.
 pub(super) fn names(view: &View) -> Result<Vec<String>> {
-    let mut names = vec!["population".into(), "density".into()];
+    Ok([vec!["population".into(), "density".into()], measures(view)?].concat())
+}
+
+/// The measures that `summary.csv` has besides the population.
+pub(super) fn measures(view: &View) -> Result<Vec<String>> {
     let columns = view.columns(TableName::SUMMARY)?;
-    names
-        .extend(columns.iter().filter_map(|column| column.strip_suffix("_mean")).map(String::from));
-    Ok(names)
+    Ok(columns.iter().filter_map(|column| column.strip_suffix("_mean")).map(String::from).collect())
 }
 
 impl Variable {
     pub(super) fn new(view: &View, name: &str) -> Result<Self> {
         let areas = || view.conditions.iter().map(|&condition| view.design.area(condition));
-        let is_bounded = areas().all(|area| area.is_some());
+        let is_bounded = view.is_bounded();
         if name == "density" && !is_bounded {
             refuse!(message!(
                 "the plane has no density; draw {}, or choose a bounded {}",

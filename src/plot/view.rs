@@ -11,8 +11,10 @@ use soupstat_chart::{Figure, Page};
 use soupstat_stats::Confidence;
 use soupstat_table::TableName;
 
-use super::design::{Design, SweptSetting};
+use super::design::Design;
 use super::options::PlotOptions;
+use super::setting::SweptSetting;
+use super::table::ChartTable;
 use crate::analysis::Tables;
 
 /// A figure, or the reason why the chart is skipped.
@@ -21,15 +23,20 @@ pub(super) type Drawing = std::result::Result<Figure, Message>;
 pub(super) struct View<'a> {
     pub(super) options: &'a PlotOptions,
     pub(super) tables: &'a dyn Tables,
-    pub(super) design: Design<'a>,
+    pub(super) design: &'a Design<'a>,
     pub(super) page: Page,
     /// The conditions that are asked for and have runs, in rising order. Without `conditions.csv`,
     /// all that are asked for.
     pub(super) conditions: Vec<usize>,
     /// The counts of each condition in `conditions`. Empty without `conditions.csv`.
     counts: Vec<RunCounts>,
+    swept: Vec<SweptSetting<'a>>,
+    /// The last generation of the longest condition.
+    pub(super) last_generation: u64,
     pub(super) generations: RangeInclusive<f64>,
     pub(super) confidence: Confidence,
+    /// The numbers that the chart shows.
+    pub(super) table: ChartTable,
     notes: RefCell<Vec<Message>>,
 }
 
@@ -41,25 +48,13 @@ pub(super) struct RunCounts {
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(
-        options: &'a PlotOptions,
-        tables: &'a dyn Tables,
-        design: Design<'a>,
-    ) -> Result<Self> {
-        let first = options.from.unwrap_or(0);
-        let last = options.to.unwrap_or(u64::MAX).min(design.last_generation());
-        if first > last {
-            refuse!(message!(
-                "{} lies past the last generation to draw, {}",
-                flag("from").set_to(first),
-                last
-            ));
-        }
+    pub(super) fn new(options: &'a PlotOptions, design: &'a Design<'a>) -> Result<Self> {
+        let tables: &dyn Tables = design.study;
         let asked = options.conditions.as_ref();
         if let Some(&highest) = asked.and_then(|asked| asked.last()) {
-            design.check_condition(highest)?;
+            design.study.check_condition(highest)?;
         }
-        let count = design.condition_count();
+        let count = design.study.condition_count();
         let is_asked = |condition: &usize| {
             *condition < count && asked.is_none_or(|asked| asked.binary_search(condition).is_ok())
         };
@@ -83,6 +78,19 @@ impl<'a> View<'a> {
                 },
             )?;
         }
+        let lasts = conditions.iter().map(|&condition| design.last_generation(condition));
+        let last_generation = lasts.max().unwrap_or(design.last_generation(0));
+        let first = options.from.unwrap_or(0);
+        let last = options.to.unwrap_or(u64::MAX).min(last_generation);
+        if first > last {
+            refuse!(message!(
+                "{} lies past the last generation to draw, {}",
+                flag("from").set_to(first),
+                last
+            ));
+        }
+        // Several folders are all drawn with the intervals of the first.
+        let usual = design.confidence(0);
         Ok(Self {
             options,
             tables,
@@ -90,13 +98,16 @@ impl<'a> View<'a> {
             page: Page::new(options.size, options.font_size, options.dpi).map_err(|error| {
                 error.followed_by(message!("Choose another {} or {}", flag("size"), flag("dpi")))
             })?,
+            swept: design.differences(&conditions),
+            last_generation,
             conditions,
             counts,
             generations: first as f64..=last as f64,
             confidence: Confidence {
-                level: options.confidence.unwrap_or(design.confidence().level),
-                interval: options.interval.unwrap_or(design.confidence().interval),
+                level: options.confidence.unwrap_or(usual.level),
+                interval: options.interval.unwrap_or(usual.interval),
             },
+            table: ChartTable::new(options.table.is_some()),
             notes: RefCell::default(),
         })
     }
@@ -107,6 +118,18 @@ impl<'a> View<'a> {
         let mut notes = self.notes.borrow_mut();
         if !notes.contains(&note) {
             notes.push(note);
+        }
+    }
+
+    /// Warns if a table is written that has only the `drawn` conditions of the chart.
+    pub(super) fn note_table_of(&self, drawn: usize) {
+        if self.table.is_wanted() && drawn < self.conditions.len() {
+            self.note(message!(
+                "like the chart, the table has only {} of the {} conditions; choose others with {}",
+                drawn,
+                grouped(self.conditions.len() as u64),
+                flag("condition")
+            ));
         }
     }
 
@@ -121,14 +144,17 @@ impl<'a> View<'a> {
 
     /// A condition's number of runs. Without `conditions.csv`, the most that it can have.
     pub(super) fn runs(&self, condition: usize) -> u64 {
-        self.counts(condition).map_or(self.design.runs(), |counts| counts.runs)
+        self.counts(condition).map_or(self.design.runs(condition), |counts| counts.runs)
     }
 
     /// The settings in which the conditions differ.
     pub(super) fn swept(&self) -> Vec<SweptSetting<'a>> {
-        let mut settings = self.design.settings();
-        settings.retain(|setting| setting.varies(&self.conditions));
-        settings
+        self.swept.clone()
+    }
+
+    /// Whether no condition lies on the plane.
+    pub(super) fn is_bounded(&self) -> bool {
+        self.conditions.iter().all(|&condition| self.design.area(condition).is_some())
     }
 
     /// The names of a table's columns. Empty if the table cannot be read.
@@ -139,17 +165,20 @@ impl<'a> View<'a> {
     /// Whether the axis of generations is logarithmic.
     pub(super) fn has_log_time(&self) -> bool {
         self.options.log_x
-            || (self.design.records_logarithmically() && *self.generations.end() >= 10.0)
+            || (self.design.records_logarithmically()
+                && !self.options.linear_x
+                && *self.generations.end() >= 10.0)
     }
 
     /// The start of every caption, such as `20 runs: B3/S23, dead edges, 100x100, density 0.5, seed
     /// 1.`
     pub(super) fn what_was_run(&self, conditions: &[usize]) -> String {
         let mut text = String::new();
-        if !self.design.is_finished {
+        let members = self.design.study.members();
+        if members.iter().any(|member| !member.is_finished) {
             text += "UNFINISHED. ";
         }
-        if let Some(shard) = self.design.shard {
+        for shard in members.iter().filter_map(|member| member.shard) {
             text += &format!("Shard {shard}. ");
         }
         let runs = || conditions.iter().map(|&condition| self.runs(condition));
@@ -164,6 +193,9 @@ impl<'a> View<'a> {
         if conditions.len() > 1 {
             text += &format!(" in each of {} conditions", grouped(conditions.len() as u64));
         }
-        format!("{text}: {}.", self.design.common_facts(conditions))
+        match self.design.common_facts(conditions) {
+            facts if facts.is_empty() => text + ".",
+            facts => format!("{text}: {facts}."),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use soupstat_base::python::all_with_keywords;
-use soupstat_chart::{Axis, Bar, Body, Colour, Curve, LegendEntry, Panel, Scale, Swatch};
+use soupstat_chart::{Axis, Bar, Body, Colour, Curve, LegendEntry, Mark, Panel, Scale, Swatch};
 
 use crate::plot::Sketch;
 
@@ -88,9 +88,11 @@ fn panel<'py>(py: Python<'py>, panel: &Panel) -> Dict<'py> {
 
 fn curve<'py>(py: Python<'py>, curve: &Curve) -> Dict<'py> {
     let samples = curve.samples.iter().map(|sample| (sample.x, sample.y, sample.low, sample.high));
+    let is_edged = curve.mark == Mark::EdgedLine;
     dict!(py,
         samples: Vec::from_iter(samples),
-        mark: format!("{:?}", curve.mark),
+        mark: format!("{:?}", if is_edged { Mark::Line } else { curve.mark }),
+        is_edged: is_edged,
         colour: rgba(curve.colour),
         ribbon: rgba(curve.ribbon),
         dash: format!("{:?}", curve.dash),
@@ -98,5 +100,5 @@ fn curve<'py>(py: Python<'py>, curve: &Curve) -> Dict<'py> {
 }
 
 fn bar<'py>(py: Python<'py>, bar: &Bar) -> Dict<'py> {
-    dict!(py, cells: &bar.cells, value: bar.value, low: bar.low, high: bar.high)
+    dict!(py, cells: &bar.cells, is_dot: bar.is_dot, value: bar.value, low: bar.low, high: bar.high)
 }

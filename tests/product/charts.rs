@@ -1,6 +1,9 @@
 //! `plot`, and the charts that `run` draws.
 
+mod ranking;
 mod svg;
+mod tables;
+mod together;
 
 use self::svg::Svg;
 use crate::common::{Scratch, number};
@@ -39,6 +42,7 @@ fn each_experiment_gets_its_charts_and_plot_draws_the_same() {
             "--size 9 --boundary dead,plane --census --generations 300",
             "census population settling sweep",
         ),
+        ("--size 9 --avalanches 5", "avalanche_sizes avalanches population settling"),
         (
             "--size 9,12 --noise 0.1,0.2 --burn-in 5 --generations 20",
             "mean_activity mean_density population sweep",
@@ -201,6 +205,16 @@ fn an_option_that_does_not_apply_is_refused() {
         ("--chart histogram --band quantiles", "--band does not apply"),
         ("--x boundary --log-x", "--log-x does not apply"),
         ("--y median_settled_at --confidence 0.5", "--confidence does not apply"),
+        ("--bins 5", "--bins does not apply to the population chart"),
+        ("--chart ranking --bins 5", "--bins applies to the distribution"),
+        ("--chart histogram --bins 0", "--bins"),
+        ("--chart sweep --single-runs 5", "--single-runs does not apply"),
+        ("--single-runs 5", "choose one with --condition"),
+        ("--chart histogram --linear-x", "--linear-x does not apply"),
+        ("--linear-x --log-x", "--linear-x contradicts --log-x"),
+        ("--chart ranking --y unrest", "--measure unrest"),
+        ("--chart ranking --condition 1", "only one condition"),
+        ("--chart avalanche_sizes", "--avalanches"),
         ("--x noise", "use boundary or size"),
         ("--y density", "the plane has no density"),
         ("--y period", "--chart histogram"),
@@ -295,6 +309,21 @@ fn a_logarithmic_record_gets_a_logarithmic_axis() {
         assert_near(point.0 / number(row, "generation"), 1.0, 0.01);
         assert_near(point.1, number(row, "mean"), 0.2);
     }
+
+    let line = &chart(&scratch, "--linear-x").lines(false)[0];
+    assert_near(line[0].0, 0.0, 0.2);
+    assert_near(line[line.len() - 2].0, 794.0, 0.2);
+}
+
+#[test]
+fn single_runs_are_as_many_as_asked_for() {
+    let scratch = folder("--size 20 --runs 50 --series 45 --generations 30");
+    for (asked, drawn) in [(0, 0), (3, 3), (40, 40), (50, 45)] {
+        let svg = chart(&scratch, &format!("--single-runs {asked}"));
+        assert_eq!(svg.0.matches("stroke-width=\"5\"").count(), drawn);
+        assert_eq!(svg.has_label(&format!("the first {drawn} of 50 runs")), drawn > 0);
+    }
+    assert!(scratch.notes("plot o --single-runs 50").contains("--series 50"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Horizontal bars, each with a name, a small picture and its value as a number.
+//! Horizontal bars or dots, each with a name, a small picture and its value as a number.
 
 use plotters::prelude::*;
 
@@ -8,22 +8,31 @@ use crate::coordinate::PanelContext;
 use crate::figure::Bar;
 use crate::font;
 use crate::page::TEXT;
-use crate::pen::{Align, Area, Drawn, Label, Root, Spot, stroke};
+use crate::pen::{Align, Area, Drawn, Label, Root, Spot, fine, stroke};
 
 /// The width that is kept for the pictures, between the names and the bars, in page units.
-pub(crate) const PICTURES: f64 = 46.0;
+const PICTURES: f64 = 46.0;
 /// The gap between the end of a bar's interval and its number, in page units.
 const GAP: f64 = 6.0;
 
 /// A bar's value as text, with at least three significant digits.
 fn number(bar: &Bar) -> String {
-    let places = (2.0 - libm::log10(bar.value).floor()).clamp(0.0, 12.0) as usize;
+    if bar.value.is_nan() {
+        return String::new();
+    }
+    let power = if bar.value == 0.0 { 2.0 } else { libm::log10(bar.value.abs()).floor() };
+    let places = (2.0 - power).clamp(0.0, 12.0) as usize;
     format!("{:.places$}", bar.value)
+}
+
+/// The room between the names and the panel, in page units. Dots have no pictures.
+pub(crate) fn room_after_names(bars: &[Bar]) -> f64 {
+    if bars.iter().all(|bar| bar.is_dot) { GAP } else { PICTURES }
 }
 
 /// The fraction of the axis at which `value` is drawn, clamped to the panel.
 fn reach(x: &Axis, value: f64) -> f64 {
-    x.fraction(value).unwrap_or(0.0).clamp(0.0, 1.0)
+    x.fraction(value).unwrap_or(if value > 0.0 { 1.0 } else { 0.0 }).clamp(0.0, 1.0)
 }
 
 /// How far the bars' numbers stick out to the right of a panel that is `width` wide.
@@ -41,20 +50,29 @@ pub(crate) fn draw<B: DrawingBackend>(
 ) -> Drawn<B> {
     let names = y.names().unwrap_or_default();
     let pitch = area.height() / names.len() as f64;
+    let names_end = area.left - room_after_names(bars);
     let shown = |value: f64| x.value_at(reach(x, value));
     for (row, (bar, name)) in bars.iter().zip(names).enumerate() {
         let row = row as f64;
-        let colour = if bar.cells.is_some() { DISTINCT[5] } else { DISTINCT[7] };
-        let corners = [(x.value_at(0.0), row - 0.3), (shown(bar.value), row + 0.3)];
-        context.draw_series([Rectangle::new(corners, colour.filled())])?;
         let interval = [(shown(bar.low), row), (shown(bar.high), row)];
-        context.draw_series(LineSeries::new(interval, stroke(INK, 1.2)))?;
+        if !bar.is_dot {
+            let colour = if bar.cells.is_some() { DISTINCT[5] } else { DISTINCT[7] };
+            let corners = [(x.value_at(0.0), row - 0.3), (shown(bar.value), row + 0.3)];
+            context.draw_series([Rectangle::new(corners, colour.filled())])?;
+            context.draw_series(LineSeries::new(interval, stroke(INK, 1.2)))?;
+        } else if x.fraction(bar.value).is_some() {
+            let guide = [(x.value_at(0.0), row), interval[0]];
+            context.draw_series(LineSeries::new(guide, stroke(GRID, 0.7)))?;
+            context.draw_series(LineSeries::new(interval, stroke(DISTINCT[0], 1.6)))?;
+            let centre = (shown(bar.value), row);
+            context.draw_series([Circle::new(centre, fine(3.2), DISTINCT[0].filled())])?;
+        }
 
         let middle = area.top + (row + 0.5) * pitch;
         let end = area.at(reach(x, bar.high), 0.0).0;
         for (text, across, align, colour) in [
             (number(bar), end + GAP, Align::Left, MUTED),
-            (name.clone(), area.left - PICTURES, Align::Right, INK),
+            (name.clone(), names_end, Align::Right, INK),
         ] {
             Label { text, spot: (across, middle + 1.0), size: TEXT, align, colour }.draw(root)?;
         }

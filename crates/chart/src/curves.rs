@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use crate::axis::Axis;
 use crate::clip::{self, Place};
-use crate::colour::DISTINCT;
+use crate::colour::{DISTINCT, translucent};
 use crate::coordinate::PanelContext;
 use crate::figure::{Curve, Mark, Sample};
 use crate::pen::{Drawn, dash_pattern, fine, stroke};
@@ -38,6 +38,10 @@ pub(crate) fn draw<B: DrawingBackend>(
             Mark::Dots | Mark::JoinedDots => painter.error_bars(curve)?,
             Mark::Columns => painter.columns(curve)?,
             Mark::Line | Mark::ThinLine => painter.ribbon(curve, &curve.samples)?,
+            Mark::EdgedLine => {
+                painter.ribbon(curve, &curve.samples)?;
+                painter.edges(curve)?;
+            }
         }
     }
     let thickness = if main.len() > DISTINCT.len() { 1.0 } else { 1.4 };
@@ -51,7 +55,9 @@ pub(crate) fn draw<B: DrawingBackend>(
                 painter.dots(curve, radius)?;
             }
             Mark::Columns => {}
-            Mark::Line | Mark::ThinLine => painter.line(curve, &curve.samples, thickness)?,
+            Mark::Line | Mark::EdgedLine | Mark::ThinLine => {
+                painter.line(curve, &curve.samples, thickness)?;
+            }
         }
     }
     Ok(())
@@ -132,6 +138,19 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
             } else {
                 self.context.draw_series([Polygon::new(outline, curve.ribbon.filled())])?;
             }
+        }
+        Ok(())
+    }
+
+    /// Draws a line along each side of a ribbon. An open end has no side, and so gets no line.
+    fn edges(&mut self, curve: &Curve) -> Drawn<B> {
+        if curve.samples.len() < 2 || !curve.samples.iter().any(|sample| sample.low < sample.high) {
+            return Ok(());
+        }
+        let edge = Curve { colour: translucent(curve.ribbon, 1.0), ..curve.clone() };
+        for end in [|sample: &Sample| sample.low, |sample: &Sample| sample.high] {
+            let side = curve.samples.iter().map(|sample| Sample::exact(sample.x, end(sample)));
+            self.line(&edge, &Vec::from_iter(side), 1.2)?;
         }
         Ok(())
     }

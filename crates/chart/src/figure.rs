@@ -48,6 +48,7 @@ pub enum Body {
     Curves(Vec<Curve>),
     Image(Image),
     /// Horizontal bars. Bar i belongs to name i of the vertical axis, which may have more names.
+    /// A bar whose value is NaN leaves its row with only the name.
     Bars(Vec<Bar>),
 }
 
@@ -89,6 +90,9 @@ impl Sample {
 pub enum Mark {
     /// A line in a ribbon.
     Line,
+    /// A line in a ribbon with a solid edge, which keeps even a narrow ribbon plain among thin
+    /// lines.
+    EdgedLine,
     /// A thin line behind all other curves, as for a single run.
     ThinLine,
     /// A line in a ribbon, both of which keep their height up to the next sample.
@@ -117,11 +121,14 @@ pub struct Image {
     pub is_to_scale: bool,
 }
 
-/// A horizontal bar of length `value`, with an interval from `low` to `high`.
+/// A horizontal bar of length `value`, with an interval from `low` to `high`. An infinite end
+/// leaves the interval open on that side.
 pub struct Bar {
     /// The filled cells of a small picture beside the bar, with 0,0 at its top left. None if the
     /// bar stands for no single shape.
     pub cells: Option<Vec<(i64, i64)>>,
+    /// Whether only a dot marks the bar's end, so that the axis need not start at 0.
+    pub is_dot: bool,
     pub value: f64,
     pub low: f64,
     pub high: f64,

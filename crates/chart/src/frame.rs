@@ -50,8 +50,9 @@ impl PanelFrame {
 
 /// The room that a panel needs to its left for numbers or names, without the axis's label.
 pub(crate) fn numbers_width(panel: &Panel, height: f64) -> f64 {
-    if let Body::Bars(_) = panel.body {
-        return bars::PICTURES + font::widest(panel.y.names().unwrap_or_default(), TEXT);
+    if let Body::Bars(all) = &panel.body {
+        return bars::room_after_names(all)
+            + font::widest(panel.y.names().unwrap_or_default(), TEXT);
     }
     let ticks = ticks(&panel.y, most_vertical(&panel.y, height));
     3.0 * TICK + font::widest(ticks.iter().map(|tick| &tick.label), TEXT)

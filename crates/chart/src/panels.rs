@@ -38,7 +38,8 @@ struct PanelGrid<'a> {
     /// The width of the vertical axis's label. This and the next three fields are the margins
     /// around a panel's data.
     y_label_width: f64,
-    numbers_width: f64,
+    /// The width of the vertical axis's numbers in the first column of panels, and in the others.
+    numbers_widths: [f64; 2],
     numbers_height: f64,
     overhang: f64,
     /// The first panel's room for data.
@@ -69,7 +70,7 @@ pub(crate) fn arrange(
         grid.add_x_label(&panels[0], all, labels);
     }
     if grid.y.label {
-        grid.add_y_label(&panels[0], all, labels);
+        grid.add_y_label(&panels[0], all, grid.numbers_widths[0], labels);
     }
     Some(frames)
 }
@@ -118,9 +119,13 @@ impl<'a> PanelGrid<'a> {
 
         // The widths are found first, from a rough height. They decide how titles wrap and whether
         // names are turned upright, which then decides the heights.
-        let numbers_width = most(&|panel| frame::numbers_width(panel, free.height() / down));
-        let left = y_label_width + numbers_width;
-        let side_by_side = unless(y.axis, numbers_width) + unless(y.label, y_label_width);
+        let mut numbers_widths = [0.0f64; 2];
+        for (index, panel) in panels.iter().enumerate() {
+            let widest = &mut numbers_widths[(index % columns).min(1)];
+            *widest = widest.max(frame::numbers_width(panel, free.height() / down));
+        }
+        let left = y_label_width + numbers_widths[0];
+        let side_by_side = unless(y.axis, numbers_widths[1]) + unless(y.label, y_label_width);
         let rough_width = (free.width() - left - (side_by_side + TEXT) * (across - 1.0)) / across;
         let overhang = most(&|panel| frame::overhang(panel, rough_width.max(SMALLEST))) + 1.0;
         let left = left.max(overhang);
@@ -150,7 +155,7 @@ impl<'a> PanelGrid<'a> {
             x_label_length,
             y_label_length,
             y_label_width,
-            numbers_width,
+            numbers_widths,
             numbers_height,
             overhang,
             first: Area { left, top, right: left + width, bottom: top + height },
@@ -178,7 +183,8 @@ impl<'a> PanelGrid<'a> {
     /// Makes the frame of panel `index`, and adds the panel's own text to `labels`.
     fn place(&self, index: usize, labels: &mut Vec<Label>) -> Option<PanelFrame> {
         let (panel, area) = (&self.panels[index], self.area(index));
-        let mut frame = PanelFrame::new(panel, area, self.numbers_width, self.overhang)?;
+        let numbers_width = self.numbers_widths[(index % self.columns).min(1)];
+        let mut frame = PanelFrame::new(panel, area, numbers_width, self.overhang)?;
         let has_panel_below = index + self.columns < self.panels.len();
         let is_last_row = index / self.columns == (self.panels.len() - 1) / self.columns;
         let is_upright = frame::has_upright_names(&panel.x, area.width());
@@ -203,7 +209,7 @@ impl<'a> PanelGrid<'a> {
             self.add_x_label(panel, area, labels);
         }
         if !self.y.label {
-            self.add_y_label(panel, area, labels);
+            self.add_y_label(panel, area, numbers_width, labels);
         }
         Some(frame)
     }
@@ -214,17 +220,20 @@ impl<'a> PanelGrid<'a> {
         add_centred(labels, lines, spot, self.label_size, Align::Centre);
     }
 
-    fn add_y_label(&self, panel: &Panel, beside: Area, labels: &mut Vec<Label>) {
+    fn add_y_label(
+        &self,
+        panel: &Panel,
+        beside: Area,
+        numbers_width: f64,
+        labels: &mut Vec<Label>,
+    ) {
         let lines = font::wrap(&panel.y.label, self.label_size, self.y_label_length, LABEL_LINES);
         // A label that is longer than its axis hangs down, where there is room beside the numbers.
         let half = font::widest(&lines, self.label_size) / 2.0;
         let middle = beside.at(0.0, 0.5).1.max(beside.top - 0.5 * TEXT + half);
         let own_numbers = frame::numbers_width(panel, self.first.height());
-        let numbers = if is_to_scale(panel) {
-            own_numbers.min(self.numbers_width)
-        } else {
-            self.numbers_width
-        };
+        let numbers =
+            if is_to_scale(panel) { own_numbers.min(numbers_width) } else { numbers_width };
         let spot = (beside.left - numbers - self.y_label_width, middle);
         add_centred(labels, lines, spot, self.label_size, Align::Upright);
     }

@@ -9,5 +9,6 @@ mod write;
 
 pub use self::column::{Column, Table, Values};
 pub use self::name::TableName;
+pub use self::number::write_statistic;
 pub use self::read::{CsvReader, unreadable};
 pub use self::write::{header_line, write_rows};
