@@ -199,7 +199,7 @@ impl<'a> Study<'a> {
     }
 
     /// Fails if the table of a condition's member cannot be read.
-    pub(super) fn require(&self, condition: usize, table: TableName) -> Result<()> {
+    pub(crate) fn require(&self, condition: usize, table: TableName) -> Result<()> {
         let member = self.locate(condition).0;
         let Some(reason) = member.tables().lacks(table) else { return Ok(()) };
         match member.folder {

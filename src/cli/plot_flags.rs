@@ -16,6 +16,7 @@ const FLAGS: [(&str, &[Flag]); 3] = [
         ("y", "COLUMN", "The values to draw. For a chart over time: population, density or a measure. For a sweep or a ranking: an estimate in conditions.csv, or a measure at the last generation. For a histogram: a column of runs.csv"),
         ("x", "NAME", "The swept setting on a sweep's horizontal axis"),
         ("condition", "LIST", "Draw only these conditions, given as a number (3), a list (0,2) or a range (0:5)"),
+        ("baseline", "C", "Draw each curve minus that of this condition, with the interval of the difference"),
         ("from", "GENERATION", "The first generation to draw"),
         ("to", "GENERATION", "The last generation to draw"),
         ("single-runs", "N", "How many runs are drawn behind the mean, or 0 for none [default: up to 30]"),
@@ -27,7 +28,8 @@ const FLAGS: [(&str, &[Flag]); 3] = [
         ("log-y", SWITCH, "Make the vertical axis logarithmic"),
         ("y-range", "LOW:HIGH", "The range of the vertical axis, or of the colours of a heat map or an occupancy chart"),
         ("band", "KIND", "What the ribbon shows: interval or quantiles [default: interval]"),
-        ("interval", "KIND", "The kind of confidence interval: t (Student) or z (normal) [default: the experiment's]"),
+        ("interval", "KIND", "The kind of confidence interval: t (Student), z (normal), or bootstrap for skewed values [default: the experiment's]"),
+        ("simultaneous", SWITCH, "Draw a band that holds for all generations of a curve at once"),
         ("confidence", "P", "The confidence level, such as 0.99 [default: the experiment's]"),
     ]),
     ("Text and size", &[

@@ -48,6 +48,12 @@ pub(super) fn heights<'a>(
     Axis::covering(label, scale(is_log, linear), [lowest, highest])
 }
 
+/// The vertical axis for differences and their bands. It always includes 0.
+pub(super) fn differences(label: &str, curves: &[Curve]) -> Axis {
+    let values = samples(curves).flat_map(|sample| [sample.low, sample.y, sample.high]);
+    Axis::covering(label, Scale::Linear, values.chain([0.0]))
+}
+
 /// An axis over the generations that are asked for. It serves to thin samples as they are read,
 /// before it is known which generations are recorded.
 pub(super) fn generation_range(view: &View) -> Axis {

@@ -13,6 +13,7 @@ use soupstat_table::TableName;
 use super::table::Field;
 use super::variable;
 use super::view::View;
+use crate::analysis::{Mean, OverTime, Tables, note_on_open_ends};
 
 /// What the name of a value at the last generation starts with.
 const FINAL: &str = "final_";
@@ -35,7 +36,7 @@ impl Wilson {
     }
 
     pub(super) fn name(view: &View) -> String {
-        format!("{}% Wilson interval", percentage(view.confidence))
+        format!("{}% Wilson interval", view.confidence.percent())
     }
 
     /// The sample at `x` for `count` out of `runs` runs, in percent. A single run, or runs that
@@ -58,8 +59,12 @@ impl Wilson {
     }
 }
 
-fn percentage(confidence: Confidence) -> f64 {
-    (confidence.level * 1e8).round() / 1e6
+/// A mean as a chart draws it. A single run's has no interval.
+pub(super) fn sample(x: f64, mean: Mean) -> Sample {
+    if mean.se.is_nan() {
+        return Sample::exact(x, mean.value);
+    }
+    Sample { x, y: mean.value, low: mean.low, high: mean.high }
 }
 
 /// The factor that turns the half-width of a mean's interval in a table into the half-width at the
@@ -189,6 +194,8 @@ impl EstimateColumn {
             ));
         } else if !source.is_mean && !is_count {
             check_level(view, name)?;
+        } else if view.method().resamples() {
+            return Ok(Self { name: name.into(), samples: resampled(view, name)?, is_mean: true });
         }
         let wilson = Wilson::new(view);
         let mut samples = vec![Sample::exact(0.0, f64::NAN); view.conditions.len()];
@@ -262,12 +269,51 @@ impl EstimateColumn {
             return String::new();
         }
         let kind = match self.name.as_str() {
-            MEDIAN => format!("{}% intervals from order statistics", percentage(view.confidence)),
+            MEDIAN => format!("{}% intervals from order statistics", view.confidence.percent()),
             count if COUNTS.contains(&count) => Wilson::name(view) + "s",
             _ => format!("{}s across runs", view.confidence),
         };
-        format!(" {marks} are {kind}.")
+        let is_open = |sample: &Sample| sample.low.is_infinite() || sample.high.is_infinite();
+        let open =
+            if self.samples.iter().any(is_open) { ", open where they reach the edge" } else { "" };
+        format!(" {marks} are {kind}{open}.")
     }
+}
+
+/// The bootstrap's interval of a mean for each condition.
+fn resampled(view: &View, name: &str) -> Result<Vec<Sample>> {
+    let (study, method) = (view.design.study, view.method());
+    let is_density = name == "final_density";
+    let column = if is_density || name == "final_mean" { "final_population" } else { name };
+    let mut all = Vec::new();
+    for (place, &condition) in view.conditions.iter().enumerate() {
+        let monitor = view.monitor.piece(place, view.conditions.len());
+        monitor.reach(0.0)?;
+        // A measure's final values are only in the series.
+        if let Some(column) =
+            name.strip_prefix(FINAL).filter(|_| !view.design.has_run_column(column))
+        {
+            let generations = vec![view.last_generation];
+            let over_time = OverTime { study, column, is_share: false, generations, method };
+            let curve = over_time.curve(condition, monitor)?;
+            curve.notes.into_iter().for_each(|note| view.note(note));
+            all.push(Some(curve.means[0]));
+            continue;
+        }
+        study.require(condition, TableName::RUNS)?;
+        let divisor = if is_density { view.design.area(condition) } else { Some(1.0) };
+        let mut values = Vec::new();
+        study.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
+            values.extend(divisor.map(|by| row[0] / by).filter(|value| !value.is_nan()));
+            ControlFlow::Continue(())
+        })?;
+        all.push((!values.is_empty()).then(|| method.mean_of(&values, monitor)).transpose()?);
+    }
+    if let Some(note) = note_on_open_ends(&Vec::from_iter(all.iter().flatten().copied())) {
+        view.note(note);
+    }
+    let missing = Sample::exact(0.0, f64::NAN);
+    Ok(all.into_iter().map(|mean| mean.map_or(missing, |mean| sample(0.0, mean))).collect())
 }
 
 /// Fails unless the tables have an estimate's intervals at the level that is to be drawn.

@@ -3,10 +3,11 @@
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Axis, Body, Figure, Panel};
+use soupstat_stats::Interval;
 use soupstat_table::TableName;
 
 use super::chart::Chart;
-use super::options::Band;
+use super::options::{Band, PlotOptions};
 use super::view::{Drawing, View};
 use super::words::listed;
 use super::{
@@ -36,6 +37,8 @@ fn own_options(chart: Chart) -> &'static [&'static str] {
         Chart::Histogram => &["y", "bins", "log-x", "log-y", "y-range"],
         _ => &[
             "y",
+            "baseline",
+            "simultaneous",
             "band",
             "from",
             "to",
@@ -76,19 +79,9 @@ pub(super) fn charts(view: &View) -> Result<Vec<Chart>> {
                 own,
                 flag("condition")
             ));
-        } else if options.band == Some(Band::Quantiles)
-            && ["interval", "confidence"].contains(&option)
-        {
-            refuse!(message!(
-                "{} does not apply to {}",
-                flag(option),
-                flag("band").set_to("quantiles")
-            ));
         }
     }
-    if options.log_x && options.linear_x {
-        refuse!(message!("{} contradicts {}; leave one out", flag("linear-x"), flag("log-x")));
-    }
+    check_combinations(options, chart)?;
     let is_log = options.log_y || is_of_avalanches(chart);
     if is_log && options.y_range.is_some_and(|(low, _)| low <= 0.0) {
         refuse!(message!("{} must start above 0 on a logarithmic axis", flag("y-range")));
@@ -97,6 +90,36 @@ pub(super) fn charts(view: &View) -> Result<Vec<Chart>> {
         check_y(view, chart, y)?;
     }
     Ok(vec![chart])
+}
+
+/// Fails for options that the chart takes, but not together or not with this value.
+fn check_combinations(options: &PlotOptions, chart: Chart) -> Result<()> {
+    if options.band == Some(Band::Quantiles)
+        && let Some(option) =
+            options.first_given(&["interval", "confidence", "simultaneous", "baseline"])
+    {
+        refuse!(message!(
+            "{} does not apply to {}",
+            flag(option),
+            flag("band").set_to("quantiles")
+        ));
+    } else if options.baseline.is_some()
+        && let Some(option) = options.first_given(&["log-y", "single-runs"])
+    {
+        refuse!(message!(
+            "{} does not apply to differences from a {}",
+            flag(option),
+            flag("baseline")
+        ));
+    } else if options.log_x && options.linear_x {
+        refuse!(message!("{} contradicts {}; leave one out", flag("linear-x"), flag("log-x")));
+    } else if chart == Chart::Census && options.interval == Some(Interval::Bootstrap) {
+        refuse!(message!(
+            "{} does not apply to the census chart, since no table has each run's objects; use t or z",
+            flag("interval").set_to("bootstrap")
+        ));
+    }
+    Ok(())
 }
 
 fn is_of_avalanches(chart: Chart) -> bool {

@@ -20,6 +20,7 @@ pub(super) struct PlotOptions {
     pub(super) chart: Option<Chart>,
     pub(super) x: Option<String>,
     pub(super) y: Option<String>,
+    pub(super) baseline: Option<usize>,
     pub(super) band: Option<Band>,
     pub(super) from: Option<u64>,
     pub(super) to: Option<u64>,
@@ -32,6 +33,7 @@ pub(super) struct PlotOptions {
     pub(super) log_y: bool,
     pub(super) y_range: Option<(f64, f64)>,
     pub(super) interval: Option<Interval>,
+    pub(super) simultaneous: bool,
     pub(super) confidence: Option<f64>,
     pub(super) size: Option<PageSize>,
     pub(super) font_size: Option<f64>,
@@ -65,6 +67,10 @@ impl PlotOptions {
             "chart" => self.chart = Some(value.parse()?),
             "x" => self.x = Some(name(value)?),
             "y" => self.y = Some(name(value)?),
+            "baseline" => {
+                self.baseline = Some(numbers::whole(value, 0..=u32::MAX.into())? as usize)
+            }
+            "simultaneous" => self.simultaneous = switch(value)?,
             "band" => self.band = Some(band(value)?),
             "from" => self.from = Some(generation()?),
             "to" => self.to = Some(generation()?),
@@ -101,6 +107,7 @@ impl PlotOptions {
         };
         add("y", self.y.as_ref().map(|y| format!("y-{y}")));
         add("x", self.x.as_ref().map(|x| format!("x-{x}")));
+        add("baseline", self.baseline.map(|baseline| format!("baseline-{baseline}")));
         add("band", self.band.map(|band| format!("band-{band:?}").to_lowercase()));
         add("from", self.from.map(|from| format!("from-{from}")));
         add("to", self.to.map(|to| format!("to-{to}")));
@@ -115,6 +122,7 @@ impl PlotOptions {
             self.y_range.map(|(low, high)| format!("y-range-{}-to-{}", short(low), short(high))),
         );
         add("interval", self.interval.map(|interval| interval.to_string()));
+        add("simultaneous", self.simultaneous.then(|| "simultaneous".into()));
         add("confidence", self.confidence.map(|confidence| confidence.to_string()));
         add("size", self.size.map(size_part));
         add("font-size", self.font_size.map(|points| format!("{points}pt")));

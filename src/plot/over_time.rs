@@ -11,13 +11,14 @@ use soupstat_chart::{
 };
 use soupstat_table::TableName;
 
-use super::axes;
 use super::chart::Chart;
+use super::means;
 use super::styles::{Dashes, Styles};
-use super::table::{self, Field};
+use super::table;
 use super::thin::{self, Thinner};
 use super::variable::{self, Variable};
 use super::view::{Drawing, View};
+use super::{axes, difference};
 
 const MAX_CURVES: usize = 200;
 const USUAL_SINGLE_RUNS: usize = 30;
@@ -39,6 +40,7 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
         )));
     }
     let variable = Variable::new(view, name)?;
+    view.options.baseline.map(|baseline| difference::check(view, baseline)).transpose()?;
     let styles = Styles::new(view, view.swept(), Dashes::IfNeeded, MAX_CURVES);
     if view.conditions.len() > 1 && view.options.single_runs.is_some_and(|runs| runs > 0) {
         refuse!(message!(
@@ -48,15 +50,17 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
         ));
     }
     styles.start_table(view, table::OVER_TIME);
-    let mut curves = Vec::new();
-    for group in &styles.groups {
-        let samples =
-            means(view, &variable, group.conditions[0], thin::stretches(styles.groups.len()))?;
-        curves.push(group.curve(Mark::Line, samples));
-    }
+    let conditions = Vec::from_iter(styles.groups.iter().map(|group| group.conditions[0]));
+    let mut means = means::read(view, &variable, &conditions)?;
+    let samples = styles.groups.iter().zip(std::mem::take(&mut means.curves));
+    let mut curves = Vec::from_iter(samples.map(|(group, own)| group.curve(Mark::Line, own)));
     if curves.iter().all(|curve| curve.samples.is_empty()) {
         let which = if view.has_log_time() { "above 0 " } else { "" };
         return Ok(Err(format!("no recorded generation {which}lies in the range").into()));
+    }
+
+    if let Some(baseline) = view.options.baseline {
+        return Ok(Ok(difference::figure(view, &variable, baseline, &styles, curves, &means)));
     }
 
     let x = axes::generations(view, &curves);
@@ -83,27 +87,25 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
         whole.title = "all generations".into();
         panels.push(close_up);
     }
-    let caption =
-        view.what_was_run(&view.conditions) + &styles.remark + &explanation(view, &variable);
-    Ok(Ok(Figure { title: variable.title(), caption, key, panels }))
+    let caption = view.what_was_run(&view.conditions)
+        + &styles.remark
+        + &explanation(view, &variable)
+        + &means::remarks(view, &means);
+    Ok(Ok(Figure { title: variable.name() + " over time", caption, key, panels }))
 }
 
 fn explanation(view: &View, variable: &Variable) -> String {
     let is_one = view.conditions.len() == 1;
-    let band = variable.band(view);
-    let mut text = match variable.quantiles {
+    let (band, interval) = (variable.band(view), means::interval_words(view));
+    match variable.quantiles {
         _ if view.conditions.iter().all(|&condition| view.runs(condition) == 1) => {
             " One run has no interval.".into()
         }
-        None if is_one => format!(" The ribbon is the pointwise {band} for the mean."),
-        None => format!(" Lines are means, and ribbons their pointwise {band}s."),
+        None if is_one => format!(" The ribbon is the {interval} for the mean."),
+        None => format!(" Lines are means, and ribbons their {interval}s."),
         Some(_) if is_one => format!(" The ribbon spans the {band} of the runs."),
         Some(_) => format!(" Lines are means, and ribbons span the {band} of the runs."),
-    };
-    if view.has_log_time() && *view.generations.start() == 0.0 {
-        text += " Generation 0 is left out.";
     }
-    text
 }
 
 /// The legend of a chart of one condition.
@@ -128,54 +130,6 @@ fn legend(view: &View, variable: &Variable, ribbon: Colour, singles: u64) -> Vec
         legend.push(LegendEntry { label, colour: DISTINCT[0], swatch: Swatch::ThinLine });
     }
     legend
-}
-
-/// Reads a condition's mean at each generation with its band, thinned to `stretches` stretches.
-fn means(
-    view: &View,
-    variable: &Variable,
-    condition: usize,
-    stretches: usize,
-) -> Result<Vec<Sample>> {
-    let (low, high) = match &variable.quantiles {
-        Some((low, high)) => (format!("q{low}"), format!("q{high}")),
-        None => ("se".into(), "se".into()),
-    };
-    let [mean, low, high] = ["mean", &low, &high].map(|name| variable.statistic(name));
-    let factor = variable.factor(view, condition);
-    let axis = axes::generation_range(view);
-    let mut thinner = Thinner::new(&axis, stretches);
-    // A t quantile is slow, and all rows of a condition have the same runs, so it is found once.
-    let mut critical_value = None;
-    view.tables.numbers(
-        TableName::SUMMARY,
-        Some(condition),
-        &["generation", "runs", &mean, &low, &high],
-        &mut |row| {
-            let (x, runs, y) = (row[0], row[1] as u64, factor * row[2]);
-            if x > *view.generations.end() {
-                return ControlFlow::Break(());
-            } else if x < *view.generations.start() {
-                return ControlFlow::Continue(());
-            }
-            let sample = match *critical_value.get_or_insert_with(|| view.confidence.quantile(runs))
-            {
-                None => Sample::exact(x, y),
-                Some(_) if variable.quantiles.is_some() => {
-                    Sample { x, y, low: factor * row[3], high: factor * row[4] }
-                }
-                Some(critical_value) => {
-                    let half_width = critical_value * factor * row[3];
-                    Sample { x, y, low: y - half_width, high: y + half_width }
-                }
-            };
-            let estimate = Field::Estimate { sample, has_interval: runs > 1 };
-            view.table.add(condition, &[Field::Number(x), estimate]);
-            thinner.add(sample);
-            ControlFlow::Continue(())
-        },
-    )?;
-    Ok(thinner.finish())
 }
 
 /// The curves of a condition's first few runs. Empty if the condition has only one run.

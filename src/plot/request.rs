@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use soupstat_base::error::{IoContext, Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
+use soupstat_stats::Monitor;
 
 use super::chart::Chart;
 use super::design::Design;
@@ -15,6 +16,7 @@ use super::{figures, files, table};
 use crate::analysis::{CsvFiles, Member, Study};
 use crate::disk::{self, Draft};
 use crate::results::Contents;
+use crate::threads;
 
 /// A request for a folder's charts.
 ///
@@ -99,13 +101,14 @@ impl Plot {
 
     /// Draws from the files of a results folder, without simulating.
     pub fn draw(&self, folder: impl AsRef<Path>) -> Result<Plotted> {
-        self.draw_announcing(&[folder.as_ref()], &mut || ())
+        self.draw_together(&[folder])
     }
 
     /// Draws one chart of several results folders, into the [`file`](Self::file) that was named.
     /// The conditions of each folder are numbered on from those of the one before.
     pub fn draw_together(&self, folders: &[impl AsRef<Path>]) -> Result<Plotted> {
-        self.draw_announcing(&Vec::from_iter(folders.iter().map(AsRef::as_ref)), &mut || ())
+        let folders = Vec::from_iter(folders.iter().map(AsRef::as_ref));
+        self.draw_announcing(&folders, Monitor::silent(threads::count(None)?), &mut || ())
     }
 
     /// Like `draw_together`, but calls `announce` just before it writes the first file. The command
@@ -113,6 +116,7 @@ impl Plot {
     pub(crate) fn draw_announcing(
         &self,
         folders: &[&Path],
+        monitor: Monitor,
         announce: &mut dyn FnMut(),
     ) -> Result<Plotted> {
         if folders.len() > 1 && self.options.file.is_none() {
@@ -121,8 +125,8 @@ impl Plot {
                 flag("out").set_to("chart.png")
             ));
         }
-        let study = Study::open(folders, &|| true)?;
-        let mut pictures = self.pictures(&study, folders)?;
+        let study = Study::open(folders, monitor.go_on)?;
+        let mut pictures = self.pictures(&study, folders, monitor)?;
         for (folder, member) in folders.iter().zip(study.members()).rev() {
             if !member.is_finished {
                 let note = format!(
@@ -148,16 +152,16 @@ impl Plot {
         go_on: &(dyn Fn() -> bool + Sync),
     ) -> Result<Plotted> {
         let member = Member::of_files(CsvFiles { folder, changed: None, go_on }, contents);
-        match self.pictures(&Study::new(vec![member])?, &[folder]) {
+        match self.pictures(&Study::new(vec![member])?, &[folder], Monitor::silent(1)) {
             Err(_) if !go_on() => Ok(Plotted::default()),
             pictures => pictures?.write(),
         }
     }
 
-    fn pictures(&self, study: &Study, folders: &[&Path]) -> Result<Pictures> {
+    fn pictures(&self, study: &Study, folders: &[&Path], monitor: Monitor) -> Result<Pictures> {
         self.options.table.as_deref().map(files::check_table).transpose()?;
         let design = Design::new(study);
-        let view = View::new(&self.options, &design)?;
+        let view = View::new(&self.options, &design, monitor)?;
 
         let mut drawn = Vec::new();
         for chart in figures::charts(&view)? {

@@ -5,6 +5,7 @@ use std::path::Path;
 use soupstat_base::error::{IoContext, Result, refuse};
 use soupstat_base::message::{Message, message};
 use soupstat_chart::{Figure, Layout, Page, to_png};
+use soupstat_stats::Monitor;
 
 use super::chart::Chart;
 use super::design::Design;
@@ -23,14 +24,14 @@ pub(crate) struct Sketch {
 impl Plot {
     /// Makes the figure of one chart. Without any option, that is the population chart.
     /// A table that was asked for is written at once.
-    pub(crate) fn sketch(&self, study: &Study) -> Result<Sketch> {
+    pub(crate) fn sketch(&self, study: &Study, monitor: Monitor) -> Result<Sketch> {
         let mut options = self.options.clone();
         if options.are_standard() {
             options.chart = Some(Chart::Population);
         }
         options.table.as_deref().map(files::check_table).transpose()?;
         let design = Design::new(study);
-        let view = View::new(&options, &design)?;
+        let view = View::new(&options, &design, monitor)?;
         let chart = figures::charts(&view)?[0];
         let figure = match figures::figure(&view, chart)? {
             Ok(figure) => figure,

@@ -45,6 +45,7 @@ impl CurveGroup {
 
 /// The curves and panels of a chart, with the key that explains them.
 pub(super) struct Styles {
+    /// The groups, in the order of their first conditions.
     pub(super) groups: Vec<CurveGroup>,
     /// The title of each panel.
     titles: Vec<String>,
@@ -136,7 +137,7 @@ impl Styles {
         dashes: Dashes,
         most: usize,
     ) -> Self {
-        let conditions = &view.conditions;
+        let conditions = &view.without_baseline();
         let count = |setting: &SweptSetting| examples(*setting, conditions).len();
 
         // Several folders are drawn together in order to be compared, so they share a panel if the
@@ -207,7 +208,9 @@ impl Styles {
                 grouped(drawn as u64)
             );
         }
-        Self { groups: groups.into_values().collect(), titles: panels.phrases(), key, remark }
+        let mut groups = Vec::from_iter(groups.into_values());
+        sort_by_key(&mut groups, |group| group.conditions[0]);
+        Self { groups, titles: panels.phrases(), key, remark }
     }
 
     /// Starts the table of a chart that has one condition in each group, and warns if the chart

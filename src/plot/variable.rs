@@ -16,7 +16,7 @@ pub(super) struct Variable {
     /// The variable's column in `populations.csv`: `population`, or the name of a measure.
     pub(super) column: String,
     /// Whether the values are divided by the world's area.
-    is_share: bool,
+    pub(super) is_share: bool,
     /// With `--band quantiles`, the percentages of the lowest and the highest quantile, spelled as
     /// in the names of their columns.
     pub(super) quantiles: Option<(String, String)>,
@@ -85,13 +85,19 @@ impl Variable {
         view.design.area(condition).filter(|_| self.is_share).map_or(1.0, |area| 1.0 / area)
     }
 
-    pub(super) fn title(&self) -> String {
+    /// The variable's name, as a title begins with it.
+    pub(super) fn name(&self) -> String {
         let name =
             if self.column == "population" && self.is_share { "density" } else { &self.column };
-        format!("{} over time", capitalised(name))
+        capitalised(name)
     }
 
     pub(super) fn axis(&self, view: &View, curves: &[Curve]) -> Axis {
+        let linear = if self.is_share { Scale::Linear } else { Scale::Whole };
+        axes::heights(view, &self.label(), linear, curves)
+    }
+
+    pub(super) fn label(&self) -> String {
         let cells = match self.column.as_str() {
             "population" => "live cells",
             "activity" => "cells about to change",
@@ -100,9 +106,9 @@ impl Variable {
             other => other,
         };
         match (self.is_share, self.column.as_str()) {
-            (false, _) => axes::heights(view, cells, Scale::Whole, curves),
-            (true, "population") => axes::heights(view, "density", Scale::Linear, curves),
-            (true, _) => axes::heights(view, &format!("share of {cells}"), Scale::Linear, curves),
+            (false, _) => cells.into(),
+            (true, "population") => "density".into(),
+            (true, _) => format!("share of {cells}"),
         }
     }
 
@@ -110,7 +116,7 @@ impl Variable {
     pub(super) fn band(&self, view: &View) -> String {
         match &self.quantiles {
             Some((low, high)) => format!("{low}% to {high}% quantiles"),
-            None => view.confidence.to_string(),
+            None => view.method().to_string(),
         }
     }
 }

@@ -8,14 +8,14 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Figure, Page};
-use soupstat_stats::Confidence;
+use soupstat_stats::{Confidence, Monitor};
 use soupstat_table::TableName;
 
 use super::design::Design;
 use super::options::PlotOptions;
 use super::setting::SweptSetting;
 use super::table::ChartTable;
-use crate::analysis::Tables;
+use crate::analysis::{Method, Tables};
 
 /// A figure, or the reason why the chart is skipped.
 pub(super) type Drawing = std::result::Result<Figure, Message>;
@@ -24,8 +24,10 @@ pub(super) struct View<'a> {
     pub(super) options: &'a PlotOptions,
     pub(super) tables: &'a dyn Tables,
     pub(super) design: &'a Design<'a>,
+    pub(super) monitor: Monitor<'a>,
     pub(super) page: Page,
-    /// The conditions that are asked for and have runs, in rising order. Without `conditions.csv`,
+    /// The conditions that are asked for and have runs, with any baseline, in rising order.
+    /// Without `conditions.csv`,
     /// all that are asked for.
     pub(super) conditions: Vec<usize>,
     /// The counts of each condition in `conditions`. Empty without `conditions.csv`.
@@ -48,15 +50,26 @@ pub(super) struct RunCounts {
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(options: &'a PlotOptions, design: &'a Design<'a>) -> Result<Self> {
+    pub(super) fn new(
+        options: &'a PlotOptions,
+        design: &'a Design<'a>,
+        monitor: Monitor<'a>,
+    ) -> Result<Self> {
         let tables: &dyn Tables = design.study;
         let asked = options.conditions.as_ref();
         if let Some(&highest) = asked.and_then(|asked| asked.last()) {
             design.study.check_condition(highest)?;
         }
+        if let Some(baseline) = options.baseline {
+            design
+                .study
+                .check_condition(baseline)
+                .map_err(|error| error.within(flag("baseline")))?;
+        }
         let count = design.study.condition_count();
         let is_asked = |condition: &usize| {
-            *condition < count && asked.is_none_or(|asked| asked.binary_search(condition).is_ok())
+            let is_listed = asked.is_none_or(|asked| asked.binary_search(condition).is_ok());
+            *condition < count && (is_listed || options.baseline == Some(*condition))
         };
 
         let mut conditions = Vec::new();
@@ -95,6 +108,7 @@ impl<'a> View<'a> {
             options,
             tables,
             design,
+            monitor,
             page: Page::new(options.size, options.font_size, options.dpi).map_err(|error| {
                 error.followed_by(message!("Choose another {} or {}", flag("size"), flag("dpi")))
             })?,
@@ -123,7 +137,7 @@ impl<'a> View<'a> {
 
     /// Warns if a table is written that has only the `drawn` conditions of the chart.
     pub(super) fn note_table_of(&self, drawn: usize) {
-        if self.table.is_wanted() && drawn < self.conditions.len() {
+        if self.table.is_wanted() && drawn < self.without_baseline().len() {
             self.note(message!(
                 "like the chart, the table has only {} of the {} conditions; choose others with {}",
                 drawn,
@@ -150,6 +164,18 @@ impl<'a> View<'a> {
     /// The settings in which the conditions differ.
     pub(super) fn swept(&self) -> Vec<SweptSetting<'a>> {
         self.swept.clone()
+    }
+
+    /// The conditions that get a curve.
+    pub(super) fn without_baseline(&self) -> Vec<usize> {
+        let mut conditions = self.conditions.clone();
+        conditions.retain(|&condition| Some(condition) != self.options.baseline);
+        conditions
+    }
+
+    /// How the intervals of means are made.
+    pub(super) fn method(&self) -> Method {
+        Method { confidence: self.confidence, is_simultaneous: self.options.simultaneous }
     }
 
     /// Whether no condition lies on the plane.

@@ -1,4 +1,4 @@
-//! Comparisons, and the intervals of the user's own values, for `compare` and `summarise`.
+//! Comparisons, charts, and the intervals of the user's own values.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use soupstat_base::error::Result;
 use soupstat_base::python::all_with_keywords;
 use soupstat_stats::{Confidence, Estimate, Monitor};
 
+use super::figure;
 use super::keywords::Keywords;
 use super::packed::to_bytes;
 use super::results::{Results, typed_columns};
@@ -27,6 +28,27 @@ pub(super) enum Compared {
     Folder(PathBuf),
 }
 
+fn study<'a>(all: &'a [Compared], monitor: Monitor<'a>) -> Result<Study<'a>> {
+    let members = all.iter().map(|compared| match compared {
+        Compared::Memory(results) => Ok(results.as_member()),
+        Compared::Folder(folder) => Member::open(folder, monitor.go_on),
+    });
+    Study::new(members.collect::<Result<_>>()?)
+}
+
+/// Describes one chart of all these tables as dicts and lists, for matplotlib to draw.
+#[pyfunction]
+pub(super) fn chart<'py>(
+    all: Vec<Compared>,
+    options: Vec<(String, String)>,
+    show: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let plot = figure::request(&options)?;
+    let sketch =
+        wait_showing_progress(show, move |monitor| plot.sketch(&study(&all, monitor)?, monitor))?;
+    figure::to_python(show.py(), sketch)
+}
+
 /// Returns the table as [`typed_columns`] does, the sentences and the notes.
 #[pyfunction]
 pub(super) fn compare<'py>(
@@ -40,12 +62,7 @@ pub(super) fn compare<'py>(
         .try_fold(Compare::new(), |request, (option, value)| request.set(option, value))?;
     out.as_deref().map(Comparison::check_file).transpose()?;
     let comparison = wait_showing_progress(show, move |monitor| {
-        let members = all.iter().map(|compared| match compared {
-            Compared::Memory(results) => Ok(results.as_member()),
-            Compared::Folder(folder) => Member::open(folder, monitor.go_on),
-        });
-        let comparison =
-            request.of_study(&Study::new(members.collect::<Result<_>>()?)?, monitor)?;
+        let comparison = request.of_study(&study(&all, monitor)?, monitor)?;
         out.map(|file| comparison.write_to(file)).transpose()?;
         Ok(comparison)
     })?;
@@ -105,6 +122,8 @@ fn wait_showing_progress<T: Send + 'static>(
         }
         py.check_signals()?;
         let share = f64::from_bits(latest.load(Relaxed));
-        show.call1((share, cli::describe_share(share, start.elapsed())))?;
+        if share > 0.0 {
+            show.call1((share, cli::describe_share(share, start.elapsed())))?;
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use soupstat_base::error::Result;
 use soupstat_base::python::all_with_keywords;
 use soupstat_chart::{Axis, Bar, Body, Colour, Curve, LegendEntry, Mark, Panel, Scale, Swatch};
 
-use crate::plot::Sketch;
+use crate::plot::{Plot, Sketch};
 
 type Dict<'py> = PyResult<Bound<'py, PyDict>>;
 
@@ -23,6 +24,10 @@ fn each<'py, T>(
     convert: fn(Python<'py>, &T) -> Dict<'py>,
 ) -> PyResult<Vec<Bound<'py, PyDict>>> {
     items.iter().map(|item| convert(py, item)).collect()
+}
+
+pub(super) fn request(options: &[(String, String)]) -> Result<Plot> {
+    options.iter().try_fold(Plot::new(), |plot, (option, value)| plot.set(option, value))
 }
 
 pub(super) fn to_python(py: Python<'_>, sketch: Sketch) -> Dict<'_> {

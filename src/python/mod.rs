@@ -87,5 +87,6 @@ fn _lib(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(job::run, module)?)?;
     module.add_function(wrap_pyfunction!(job::own_shard, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::compare, module)?)?;
+    module.add_function(wrap_pyfunction!(analysis::chart, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::estimates, module)?)
 }

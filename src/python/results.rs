@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict};
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::python::all_with_keywords;
+use soupstat_stats::Monitor;
 use soupstat_table::{Table, Values};
 
 use super::experiment::Experiment;
@@ -17,9 +18,8 @@ use super::packed::to_bytes;
 use super::replay::{Replay, check_run};
 use super::waiting::{wait_for, wait_for_pool};
 use super::{animation, figure};
-use crate::analysis::Member;
+use crate::analysis::{Member, Study};
 use crate::experiment::Shard;
-use crate::plot::{Plot, Sketch};
 use crate::results::{Contents, rows};
 use crate::rows::TypedRows;
 use crate::{FinalPopulation, Simulation, cli};
@@ -67,14 +67,6 @@ impl Results {
         };
         let runs = runs.and_then(|row| table.number("runs", row)).unwrap_or(0.0);
         Ok((condition, share.start..share.start + runs as u64))
-    }
-
-    fn sketch(&self, options: &[(String, String)]) -> Result<Sketch> {
-        let mut plot = Plot::new();
-        for (option, value) in options {
-            plot = plot.set(option, value)?;
-        }
-        plot.sketch(&self.results, self.shard)
     }
 }
 
@@ -190,16 +182,6 @@ impl Results {
         to_bytes(py, &gif)
     }
 
-    /// Describes a chart as dicts and lists, for matplotlib to draw.
-    fn figure<'py>(
-        &self,
-        py: Python<'py>,
-        options: Vec<(String, String)>,
-    ) -> PyResult<Bound<'py, PyDict>> {
-        let this = self.clone();
-        figure::to_python(py, wait_for(py, move |_| this.sketch(&options))?)
-    }
-
     /// Draws a chart as the command does, without matplotlib.
     fn png<'py>(
         &self,
@@ -207,7 +189,11 @@ impl Results {
         options: Vec<(String, String)>,
     ) -> PyResult<Bound<'py, PyBytes>> {
         let this = self.clone();
-        to_bytes(py, &wait_for(py, move |_| this.sketch(&options)?.to_png())?)
+        let png = wait_for(py, move |_| {
+            let study = Study::new(vec![this.as_member()])?;
+            figure::request(&options)?.sketch(&study, Monitor::silent(1))?.to_png()
+        })?;
+        to_bytes(py, &png)
     }
 }
 

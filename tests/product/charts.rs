@@ -1,5 +1,6 @@
 //! `plot`, and the charts that `run` draws.
 
+mod intervals;
 mod ranking;
 mod svg;
 mod tables;
@@ -215,6 +216,14 @@ fn an_option_that_does_not_apply_is_refused() {
         ("--chart ranking --y unrest", "--measure unrest"),
         ("--chart ranking --condition 1", "only one condition"),
         ("--chart avalanche_sizes", "--avalanches"),
+        ("--chart sweep --baseline 0", "--baseline does not apply"),
+        ("--baseline 4", "there is no condition 4"),
+        ("--baseline 0 --condition 0", "needs another condition"),
+        ("--baseline 0 --log-y", "--log-y does not apply to differences"),
+        ("--chart ranking --simultaneous", "--simultaneous does not apply"),
+        ("--band quantiles --simultaneous", "--simultaneous does not apply"),
+        ("--chart census --interval bootstrap", "bootstrap does not apply"),
+        ("--y extinct --interval bootstrap", "--interval does not apply"),
         ("--x noise", "use boundary or size"),
         ("--y density", "the plane has no density"),
         ("--y period", "--chart histogram"),

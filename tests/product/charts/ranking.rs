@@ -16,12 +16,13 @@ fn a_few_conditions_are_all_named_in_their_order() {
     let top = |rule: &str| texts.iter().find(|text| text.words == rule).unwrap().bounds[1];
     assert!(conditions.is_sorted_by_key(|row| top(&row["rule"])));
     let table = scratch.rows("t.csv");
-    assert_eq!(table.len(), 5);
+    let dots = svg.ranked_dots();
+    assert_eq!((table.len(), dots.len()), (5, 5));
     for (place, (row, condition)) in table.iter().zip(&conditions).enumerate() {
         assert_eq!(number(row, "rank"), place as f64 + 1.0);
         assert_eq!([&row["rule"], &row["value"]], [&condition["rule"], &condition["final_mean"]]);
         assert_near(number(row, "ci_low"), number(condition, "final_ci_low"), 1e-7);
-        assert_near(svg.dots()[place].0, number(row, "value"), 0.1);
+        assert_near(dots[place], number(row, "value"), 0.1);
     }
 }
 

@@ -140,6 +140,14 @@ impl Svg {
         )
     }
 
+    /// The value of each dot of a ranking with one panel, whose vertical axis has no numbers.
+    pub(super) fn ranked_dots(&self) -> Vec<f64> {
+        let ticks = self.ticks(true);
+        let per_step = (ticks[1].0 - ticks[0].0) / (ticks[1].1 - ticks[0].1);
+        let value = |tag: &str| ticks[0].0 + per_step * (number(tag, "cx") - ticks[0].1);
+        self.tags("circle ").map(value).collect()
+    }
+
     /// The width and the pixels of the first image.
     pub(super) fn image(&self) -> (usize, Vec<[u8; 3]>) {
         let address = attribute(self.tags("image ").next().unwrap(), "xlink:href");
