@@ -39,7 +39,9 @@ def draw(panel: Panel, ax: Axes, colours: ScalarMappable | None) -> list[Marks]:
     if y["scale"] == "log":
         ax.set_yscale("log")
     marks = [_curve(curve, ax, y) for curve in panel["curves"]]
-    if panel["bars"]:
+    if panel["bars"] and panel["bars"][0]["is_dot"]:
+        _dots(panel["bars"], ax, x)
+    elif panel["bars"]:
         _bars(panel["bars"], ax, x)
     if panel["image"] is not None and colours is not None:
         _image(panel["image"], ax, panel, colours)
@@ -104,6 +106,8 @@ def _curve(curve: Curve, ax: Axes, axis: Axis) -> Marks:
         if has_band.any():
             ribbon: dict[str, Any] = {"step": "post" if is_steps else None, "linewidth": 0}
             band = ax.fill_between(x, low, high, ~np.isnan(y), color=curve["ribbon"], **ribbon)
+            if curve["is_edged"]:
+                band.set(edgecolor=curve["ribbon"][:3], linewidth=0.9)
     return Marks(curve, drawn, band)
 
 
@@ -117,6 +121,16 @@ def _image(image: Image, ax: Axes, panel: Panel, colours: ScalarMappable) -> Non
         aspect="equal" if image["is_to_scale"] else "auto",
         interpolation="nearest",
     )
+
+
+def _dots(bars: list[Bar], ax: Axes, axis: Axis) -> None:
+    """Draws the rows of a ranking. An open end runs to the edge of the panel."""
+    rows = range(len(bars))
+    values, lows, highs = np.array([(bar["value"], bar["low"], bar["high"]) for bar in bars]).T
+    ax.hlines(rows, lows.clip(*axis["ends"]), highs.clip(*axis["ends"]), "#0072b2", linewidth=1.2)
+    ax.plot(values, rows, "o", color="#0072b2", markersize=4)
+    ax.grid(axis="y", color="#e8e8e8")
+    ax.set_axisbelow(True)
 
 
 def _bars(bars: list[Bar], ax: Axes, axis: Axis) -> None:

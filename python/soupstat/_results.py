@@ -11,7 +11,8 @@ import pandas as pd
 from . import _apply, _arrays, _lib, _tables
 from ._animation import Animation
 from ._arrays import Cells
-from ._keywords import Real, Whole, Wholes, Window, plain_signature, texts, warn
+from ._keywords import Path, Real, Whole, Wholes, Window, path, plain_signature, texts, warn
+from ._progress import ProgressBar
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -172,14 +173,20 @@ class Results:
         *,
         x: str | None = None,
         y: str | None = None,
+        more: "Results | Path | Sequence[Results | Path]" = (),
+        baseline: Whole | None = None,
         band: str | None = None,
         condition: Wholes | None = None,
         from_: Whole | None = None,
         to: Whole | None = None,
+        single_runs: Whole | None = None,
+        bins: Whole | None = None,
+        linear_x: bool | None = None,
         log_x: bool | None = None,
         log_y: bool | None = None,
         y_range: str | Sequence[float] | None = None,
         interval: str | None = None,
+        simultaneous: bool | None = None,
         confidence: Real | None = None,
         title: str | None = None,
         x_label: str | None = None,
@@ -188,6 +195,8 @@ class Results:
         size: str | None = None,
         font_size: Real | None = None,
         dpi: Whole | None = None,
+        table: Path | None = None,
+        progress: bool | None = None,
         label: str | None = None,
         **others: Any,
     ) -> "Axes":
@@ -199,8 +208,8 @@ class Results:
         ----------
         chart : str, optional
             "population", "activity", "unrest", "damage", "occupancy", "settling", "sweep",
-            "mean_density", "mean_activity", "census", "avalanches" or "histogram". The default is
-            "population", or "sweep" if `x` or `y` needs it.
+            "mean_density", "mean_activity", "census", "avalanches", "avalanche_sizes", "histogram"
+            or "ranking". The default is "population", or "sweep" if `x` or `y` needs it.
         ax : matplotlib.axes.Axes, optional
             The Axes to draw in, instead of a new figure. The chart then has no caption. If the Axes
             already show something, the limits and the legend cover both, and the colours differ.
@@ -208,19 +217,32 @@ class Results:
             The swept setting on the horizontal axis of a sweep, such as "density".
         y : str, optional
             The values to draw. For a chart over time: "population", "density" or a measure. For a
-            sweep: an estimate in `conditions`. For a histogram: a column of `runs`.
+            sweep or a ranking: an estimate in `conditions`, or a measure at the last generation.
+            For a histogram: a column of `runs`.
+        more : Results or path, or a list of them, optional
+            Further results for the same chart. Their conditions are numbered on, as by `compare`.
+        baseline : int, optional
+            Draw each curve minus that of this condition, with the interval of the difference.
         band : {"interval", "quantiles"}, default "interval"
             What the ribbon around the mean shows. "quantiles" needs that keyword of `run`.
         condition : int or list of int, optional
             Draw only these conditions.
         from_, to : int, optional
             The first and the last generation to draw.
+        single_runs : int, optional
+            How many runs are drawn behind the mean, or 0 for none. The default is up to 30.
+        bins : int, optional
+            The number of bins of a histogram.
+        linear_x : bool, optional
+            Make the horizontal axis linear, as after ``every="log"``.
         log_x, log_y : bool, optional
             Make an axis logarithmic.
         y_range : (float, float), optional
             The range of the vertical axis, or of the colours of a heat map or an occupancy chart.
-        interval : {"t", "z"}, optional
+        interval : {"t", "z", "bootstrap"}, optional
             The kind of confidence interval. The default is the experiment's.
+        simultaneous : bool, default False
+            Draw a band that holds for all generations of a curve at once.
         confidence : float, optional
             The confidence level. The default is the experiment's.
         title, x_label, y_label : str, optional
@@ -234,6 +256,10 @@ class Results:
             The size of the text in points. For a size on paper, the default is 8.
         dpi : int, optional
             The pixels per inch. For a size on paper, the default is 300.
+        table : path, optional
+            A .csv file that gets the numbers that the chart shows.
+        progress : bool, optional
+            Show a bar while intervals are resampled. By default, only in a terminal or a notebook.
         label : str, optional
             A name for this chart in the legend, to tell it from others in the same `ax`.
 
@@ -272,13 +298,18 @@ class Results:
             chart=chart,
             x=x,
             y=y,
+            baseline=baseline,
             band=band,
             condition=condition,
             to=to,
+            single_runs=single_runs,
+            bins=bins,
+            linear_x=linear_x,
             log_x=log_x,
             log_y=log_y,
             y_range=y_range,
             interval=interval,
+            simultaneous=simultaneous,
             confidence=confidence,
             title=title,
             x_label=x_label,
@@ -287,9 +318,14 @@ class Results:
             size=size,
             font_size=font_size,
             dpi=dpi,
+            table=None if table is None else path("table", table),
             **{"from": from_} | others,
         )
-        figure = self._results.figure(list(options.items()))
+        sources: list[_lib.Results | str] = [self._results]
+        for one in more if isinstance(more, list | tuple) else [more]:
+            sources.append(one._results if isinstance(one, Results) else path("more", one))
+        with ProgressBar(progress) as bar:
+            figure = _lib.chart(sources, list(options.items()), bar.show)
         warn(figure["notes"])
         return _draw.draw(figure, ax, options, label)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 
@@ -131,3 +132,31 @@ def test_an_animation_keeps_a_notebook_small_unless_all_frames_are_asked_for() -
         gif.seek(part.n_frames - 1)
     assert part.tobytes() == whole.tobytes()
     assert shown(results.animate(generations=201, scale=5)._repr_html_()).n_frames == 201
+
+
+def test_a_ranking_names_the_conditions_from_the_top(sweep: soupstat.Results) -> None:
+    ax = sweep.plot("ranking", table="ranking.csv")
+    ranked = sweep.conditions.sort_values("final_density", ascending=False)
+    names = [f"density {density}" for density in ranked["density"]]
+    assert [label.get_text() for label in ax.get_yticklabels()] == names and ax.yaxis_inverted()
+    assert np.allclose(ax.lines[0].get_xdata(), ranked["final_density"])
+    assert np.allclose(pd.read_csv("ranking.csv")["ci_low"], ranked["final_density_ci_low"])
+
+
+@pytest.mark.parametrize("options", [{"interval": "bootstrap"}, {"simultaneous": True}])
+def test_resampled_ribbons_are_those_of_summarise(options: dict[str, Any]) -> None:
+    results = soupstat.run(size=30, generations=30, runs=25)
+    results.plot(table="curve.csv", **options)
+    expected = soupstat.summarise(results.populations, "population", **options)
+    columns = ["generation", "mean", "ci_low", "ci_high"]
+    assert np.allclose(pd.read_csv("curve.csv")[columns], expected[columns], rtol=1e-8)
+
+
+def test_more_results_are_drawn_minus_a_baseline() -> None:
+    life = soupstat.run(size=30, generations=30)
+    highlife = soupstat.run(size=30, generations=30, rule="highlife", out="highlife")
+    expected = soupstat.compare(life, highlife, y="population", generation=range(30))
+    for more in (highlife, ["highlife"]):
+        ax = life.plot(more=more, baseline=0)
+        assert np.allclose(ax.lines[0].get_ydata(), expected["difference"])
+        assert ax.get_title() == "Population, minus that of B3/S23"

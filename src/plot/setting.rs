@@ -26,6 +26,8 @@ pub(super) struct SettingValues {
     indices: Vec<Vec<usize>>,
     /// The name of each folder, if the setting is the folder.
     names: Vec<String>,
+    /// Whether there is more than one value.
+    are_several: bool,
     is_numeric: bool,
 }
 
@@ -41,6 +43,7 @@ impl SettingValues {
             position: Some(position),
             indices: Vec::new(),
             names: Vec::new(),
+            are_several: false,
             is_numeric: true,
         };
         let mut known: HashMap<String, usize> = HashMap::new();
@@ -52,6 +55,7 @@ impl SettingValues {
                 || (0..shape[position]).map(|index| experiment.condition(index * stride));
             values.is_numeric &= examples().all(|condition| swept.number(&condition).is_some());
             if members.len() == 1 {
+                values.are_several = shape[position] > 1;
                 break;
             }
             let mut own = Vec::new();
@@ -63,6 +67,7 @@ impl SettingValues {
                 own.push(*known.entry(text).or_insert(next));
             }
             values.indices.push(own);
+            values.are_several = known.len() > 1;
         }
         values
     }
@@ -94,7 +99,13 @@ impl SettingValues {
                 format!("{name} ({})", facts.join(", "))
             });
         }
-        Self { position: None, indices: Vec::new(), names, is_numeric: false }
+        Self {
+            position: None,
+            indices: Vec::new(),
+            names,
+            are_several: members.len() > 1,
+            is_numeric: false,
+        }
     }
 }
 
@@ -141,7 +152,8 @@ impl<'a> SweptSetting<'a> {
 
     pub(super) fn varies(self, conditions: &[usize]) -> bool {
         let Some(first) = conditions.first().map(|&first| self.index(first)) else { return false };
-        conditions.iter().any(|&condition| self.index(condition) != first)
+        self.values.are_several
+            && conditions.iter().any(|&condition| self.index(condition) != first)
     }
 
     /// A condition's value as a number. NaN unless the setting is numeric.
