@@ -1,8 +1,10 @@
 //! Sweeps, precision, and what the columns mean.
 
+use std::process::Command;
+
 use soupstat::Experiment;
 
-use crate::common::{Row, Scratch, number, project, summaries};
+use crate::common::{Row, Scratch, number, project, summaries, text};
 
 fn column(rows: &[Row], name: &str) -> Vec<String> {
     rows.iter().map(|row| row[name].clone()).collect()
@@ -142,7 +144,8 @@ fn each_committed_experiment_has_its_finished_results() {
     let files =
         std::fs::read_dir(project("experiments")).unwrap().map(|entry| entry.unwrap().path());
     for file in files.filter(|file| file.extension().is_some_and(|ending| ending == "toml")) {
-        let folder = project("results").join(file.file_stem().unwrap());
+        let stem = file.file_stem().unwrap().to_str().unwrap();
+        let folder = project("results").join(if stem == "census" { "johnston" } else { stem });
         assert_eq!(
             Experiment::from_file(&file).unwrap(),
             Experiment::from_folder(&folder).unwrap()
@@ -171,4 +174,37 @@ fn a_range_that_multiplies_is_its_typed_values() {
     scratch.refuses("--noise 0:0.1:x10", "must be above 0");
     scratch.refuses("--runs 10:1000:x10", "is a list or a range");
     scratch.refuses("export --generation 1:1e30:x10 --out far.npy", "out of range");
+}
+
+/// The names in `results/` that git keeps. A copy without git has only those.
+fn committed_results() -> Vec<String> {
+    let git = Command::new("git").arg("ls-files").current_dir(project("results")).output();
+    let files = git.map_or(String::new(), |output| text(&output.stdout));
+    if files.is_empty() {
+        let entries = std::fs::read_dir(project("results")).unwrap();
+        return entries.map(|entry| entry.unwrap().file_name().display().to_string()).collect();
+    }
+    files.lines().filter_map(|file| Some(file.split_once('/')?.0.into())).collect()
+}
+
+#[test]
+fn no_flag_lands_on_a_committed_folder() {
+    let (committed, help) = (committed_results(), Scratch::new().run("run --help"));
+    assert!(committed.iter().any(|name| name == "figure2"));
+    let flags = help.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let mut switches = 0;
+    for key in flags.filter_map(|word| word.strip_prefix("--")) {
+        // A folder's name starts with that of its first flag: `runs-5`, or a switch's own name.
+        let mut starts = vec![format!("{key}-")];
+        let switched = Experiment::builder().set(key, "true");
+        if let Ok((folder, _)) = switched.and_then(|builder| builder.default_folder(None)) {
+            starts.push(format!("{}_", folder.file_name().unwrap().display()));
+            switches += 1;
+        }
+        for name in &committed {
+            let is_taken = starts.iter().any(|start| format!("{name}_").starts_with(start));
+            assert!(!is_taken, "--{key} can land on results/{name}");
+        }
+    }
+    assert!(switches > 0, "--census was not tried");
 }
