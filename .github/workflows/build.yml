@@ -1,9 +1,11 @@
-# Builds and tests the command and the wheel on each system, and keeps them. It publishes nothing.
+# Builds and tests the command and the wheel on each system, and keeps them. A version tag also
+# publishes them, as docs/architecture.md describes.
 name: build
 
 on:
   push:
     branches: [main]
+    tags: ["v[0-9]+.[0-9]+.[0-9]+*"]
   pull_request:
   workflow_dispatch:
 
@@ -21,6 +23,7 @@ jobs:
       matrix:
         os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - run: cargo test --locked
@@ -29,10 +32,24 @@ jobs:
         run: |
           dist/bin/soupstat --runs 20 --generations 2001 --out dist/figure2
           cmp dist/figure2/summary.csv results/figure2/summary.csv
+      # An artifact loses the right to execute its files, which an archive keeps.
+      - name: Pack the command with its licences
+        run: |
+          name=soupstat-$(rustc --print host-tuple)
+          cp LICENSE LICENSE-DEJAVU README.md dist/bin
+          mkdir dist/packed
+          cd dist
+          mv bin "$name"
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "packed/$name.zip" "$name"
+          else
+            tar -czf "packed/$name.tar.gz" "$name"
+          fi
       - uses: actions/upload-artifact@v4
         with:
           name: binary-${{ matrix.os }}
-          path: dist/bin
+          path: dist/packed
+          if-no-files-found: error
 
   wheel:
     strategy:
@@ -40,6 +57,7 @@ jobs:
       matrix:
         os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -67,6 +85,7 @@ jobs:
 
   sdist:
     runs-on: ubuntu-latest
+    timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -83,3 +102,55 @@ jobs:
         with:
           name: sdist
           path: dist
+
+  version:
+    if: github.event_name == 'push' && github.ref_type == 'tag'
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    steps:
+      - uses: actions/checkout@v4
+      - name: The tag names the version of all crates
+        run: |
+          versions=$(cargo metadata --no-deps --format-version 1 |
+            jq -r '[.packages[].version] | unique | join(" ")')
+          echo "The tag is $GITHUB_REF_NAME, and the crates have $versions."
+          test "$GITHUB_REF_NAME" = "v$versions"
+
+  pypi:
+    needs: [version, binary, wheel, sdist]
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    environment: pypi
+    permissions:
+      id-token: write # Trusted publishing needs no stored token.
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: "{wheel-*,sdist}"
+          path: dist
+          merge-multiple: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
+
+  release:
+    needs: [version, binary, wheel, sdist]
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: binary-*
+          path: dist
+          merge-multiple: true
+      - name: Make the release
+        working-directory: dist
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sums=$(sha256sum soupstat-*)
+          echo "$sums" >SHA256SUMS
+          options=(--verify-tag --generate-notes)
+          if [[ $GITHUB_REF_NAME == *-* ]]; then options+=(--prerelease); fi
+          gh release create "$GITHUB_REF_NAME" "${options[@]}" soupstat-* SHA256SUMS
