@@ -402,7 +402,7 @@ fn a_figure_for_print_has_its_size_and_its_points() {
 fn a_failed_plot_leaves_no_draft() {
     let scratch = folder("--size 20");
     let before = scratch.files("");
-    let mut shell = std::process::Command::new("sh");
+    let mut shell = crate::surroundings::command("sh");
     shell.args(["-c", "ulimit -f 1; exec \"$0\" plot o", env!("CARGO_BIN_EXE_soupstat")]);
     let output = shell.current_dir(scratch.path("")).output().unwrap();
     assert_eq!(output.status.code(), Some(1), "{output:?}");

@@ -8,6 +8,8 @@ use std::process::{Command, Output};
 use soupstat::{Experiment, Job, Summary};
 use tempfile::TempDir;
 
+use crate::surroundings;
+
 pub(crate) type Row = HashMap<String, String>;
 
 pub(crate) struct Scratch(TempDir);
@@ -46,13 +48,19 @@ impl Scratch {
         Self(TempDir::new().unwrap())
     }
 
+    /// A scratch folder that every user can reach, which one in a private `TMPDIR` is not.
+    #[cfg(unix)]
+    pub(crate) fn public() -> Self {
+        Self(TempDir::new_in("/tmp").unwrap())
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
     /// The command with these words, which are split at spaces.
     pub(crate) fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_soupstat"));
+        let mut command = surroundings::command(env!("CARGO_BIN_EXE_soupstat"));
         command.current_dir(self.0.path()).args(words.split_whitespace());
         command
     }

@@ -11,6 +11,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::common::{Scratch, number, text};
 use crate::processes::{signal, start, start_until_saved, wait_until, with_limit};
+use crate::surroundings;
 
 const JOB: &str =
     "--size 12,25,40 --generations 150 --every 10 --series 700 --no-plot --checkpoint 0 --quiet";
@@ -140,7 +141,7 @@ fn a_write_that_fails_midway_is_resumed() {
 
 #[test]
 fn a_folder_that_cannot_be_written_fails_before_any_work() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::public();
     // `cp` makes the copy. If this process did, a fork in another test could inherit the open file,
     // and running the copy would fail as "text file busy".
     assert!(
@@ -151,8 +152,11 @@ fn a_folder_that_cannot_be_written_fails_before_any_work() {
             .unwrap()
             .success()
     );
-    fs::set_permissions(scratch.path(""), fs::Permissions::from_mode(0o555)).unwrap();
-    let mut command = Command::new(scratch.path("soupstat"));
+    // The copy's own permissions depend on the umask.
+    for name in ["soupstat", ""] {
+        fs::set_permissions(scratch.path(name), fs::Permissions::from_mode(0o555)).unwrap();
+    }
+    let mut command = surroundings::command(scratch.path("soupstat"));
     if fs::create_dir(scratch.path("probe")).is_ok() {
         // Root may write anywhere, so the command runs as the user `nobody`.
         command.uid(65534).gid(65534);

@@ -1,6 +1,6 @@
 //! What a stop, a kill or a lack of memory must not lose.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::common::{Scratch, number};
 use crate::processes::{signal, start, start_until_saved, wait_until, with_limit};
@@ -148,7 +148,7 @@ fn a_stopped_folder_without_state_is_still_itself() {
 #[test]
 fn nohup_keeps_its_meaning() {
     let scratch = Scratch::new();
-    let mut command = Command::new("nohup");
+    let mut command = crate::surroundings::command("nohup");
     command.args([
         env!("CARGO_BIN_EXE_soupstat"),
         "--runs=3000",

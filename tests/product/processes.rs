@@ -51,7 +51,7 @@ pub(crate) fn signal(child: Child, name: &str) -> (Option<i32>, String) {
 /// Runs the command under a `ulimit`, and gives its status and its messages.
 pub(crate) fn with_limit(scratch: &Scratch, limit: &str, words: &str) -> (Option<i32>, String) {
     let script = format!("ulimit {limit}; exec \"$0\" {words}");
-    let output = Command::new("sh")
+    let output = crate::surroundings::command("sh")
         .args(["-c", &script, env!("CARGO_BIN_EXE_soupstat")])
         .current_dir(scratch.path(""))
         .output()

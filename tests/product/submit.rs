@@ -1,6 +1,6 @@
 //! `submit`, with stand-ins for Slurm's commands. `.ci/slurm.sh` tries a real Slurm.
 
-use std::process::{Command, Output};
+use std::process::Output;
 
 use crate::common::{Scratch, text};
 
@@ -25,7 +25,7 @@ fn with_stand_ins(answer: &str) -> Scratch {
 
 fn shell(scratch: &Scratch, script: &str) -> Output {
     let script = format!("PATH=\"$PWD/bin:$PATH\"; soupstat() {{ \"$0\" \"$@\"; }}; {script}");
-    let mut command = Command::new("sh");
+    let mut command = crate::surroundings::command("sh");
     command
         .args(["-c", &script, env!("CARGO_BIN_EXE_soupstat")])
         .current_dir(scratch.path(""))
