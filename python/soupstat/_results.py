@@ -528,7 +528,9 @@ class Results:
 
     def _description(self) -> tuple[str, str]:
         """Returns the settings and the key figures as text."""
-        settings = ", ".join(f"{key}={_short(value)}" for key, value in self.experiment.items())
+        idle = self._results.experiment().idle_settings()
+        in_use = {key: value for key, value in self.experiment.items() if key not in idle}
+        settings = ", ".join(f"{key}={_short(value)}" for key, value in in_use.items())
         lines = self._results.key_figures()
         if not self.finished:
             lines.insert(0, "Unfinished: the tables hold only the runs that were done.")

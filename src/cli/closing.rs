@@ -42,11 +42,15 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
             1 => "; 1 was already there".into(),
             runs => format!("; {} were already there", grouped(runs)),
         };
+        let seed = if report.experiment.takes_effect_anywhere("seed") {
+            format!(", with seed {}", report.experiment.seed())
+        } else {
+            String::new()
+        };
         print(format!(
-            "{} in {}, with seed {}{reused}.",
+            "{} in {}{seed}{reused}.",
             counted(report.runs, "run"),
-            duration(start.elapsed()),
-            report.experiment.seed()
+            duration(start.elapsed())
         ))?;
         print(format!(
             "The tables{} are in {}",
@@ -78,15 +82,19 @@ pub(crate) fn final_lines(experiment: &Experiment, finals: &[FinalPopulation]) -
             )]
         }
         all => {
-            let mut lines = vec![format!(
-                "Mean populations at generation {generation}, with {interval_name}s:"
-            )];
             let shown = &all[..all.len().min(MAX_CONDITIONS_SHOWN)];
+            let intervals = if shown.iter().any(|last| last.interval.is_some()) {
+                format!(", with {interval_name}s")
+            } else {
+                String::new()
+            };
+            let mut lines =
+                vec![format!("Mean populations at generation {generation}{intervals}:")];
             let width =
-                shown.iter().map(|last| last.condition.to_string().len()).max().unwrap_or(0);
+                shown.iter().map(|last| experiment.describe(last.number).len()).max().unwrap_or(0);
             for last in shown {
                 let (condition, (mean, interval)) =
-                    (last.condition.to_string(), estimate(last, ""));
+                    (experiment.describe(last.number), estimate(last, ""));
                 lines.push(format!(
                     "{:4}  {condition:width$}  {mean:>9}{interval}; {}",
                     last.number,

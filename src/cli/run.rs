@@ -1,14 +1,16 @@
 //! `soupstat run`: runs an experiment into a results folder, or estimates its cost.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use soupstat_base::words::{byte_size, counted};
+use soupstat_base::words::{byte_size, counted, grouped};
 
 use super::closing::carry_out;
 use super::console::{Outcome, duration, print, tell_notes};
 use super::options::{JobFlags, seconds};
 use super::settings::ExperimentFlags;
+use crate::results::MAX_CONDITIONS_SHOWN;
 use crate::{Engine, Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\
@@ -20,6 +22,9 @@ Examples:
   soupstat run --size 20:200:20 --boundary dead,torus --precision 2
   soupstat run experiments/densities.toml --runs 100 --dry-run
   soupstat run results/figure2/experiment.toml --runs 5000      extends that folder";
+
+/// How many conditions, from the first, a terminal gets of a list that is too long for it.
+const FIRST_CONDITIONS: usize = 5;
 
 /// Run an experiment, and write a results folder
 #[derive(clap::Args)]
@@ -82,13 +87,9 @@ pub(crate) fn run(file: Option<PathBuf>, options: Options) -> Outcome {
 
 fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
     let forecast = job.forecast(folder)?;
-    let lines = experiment
-        .conditions()
-        .enumerate()
-        .map(|(number, condition)| format!("{number:6}  {condition}\n"));
     print(format!(
         "{}{}, {} in all, of {} each, into {}\nEstimate: {}, {} of disk, {} of memory",
-        lines.collect::<String>(),
+        list_conditions(experiment, io::stdout().is_terminal()),
         counted(experiment.conditions().len() as u64, "condition"),
         counted(forecast.runs, "run"),
         counted(experiment.generations(), "generation"),
@@ -97,4 +98,37 @@ fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
         byte_size(forecast.disk_bytes as f64),
         byte_size(forecast.memory_bytes as f64),
     ))
+}
+
+/// Gives a line for each condition. A terminal gets only both ends of a long list.
+fn list_conditions(experiment: &Experiment, is_for_terminal: bool) -> String {
+    let count = experiment.conditions().len();
+    let line = |number: usize| format!("{number:6}  {}\n", experiment.describe(number));
+    if !is_for_terminal || count <= MAX_CONDITIONS_SHOWN {
+        return (0..count).map(line).collect();
+    }
+    format!(
+        "{}        and {} more, which a pipe or a file would get, up to\n{}",
+        String::from_iter((0..FIRST_CONDITIONS).map(line)),
+        grouped((count - FIRST_CONDITIONS - 1) as u64),
+        line(count - 1)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_terminal_gets_a_long_list_shortened() {
+        let sweep = |sizes| Experiment::builder().set("size", sizes).unwrap().build().unwrap();
+        assert_eq!(list_conditions(&sweep("1:2000:1"), false).lines().count(), 2000);
+        assert_eq!(list_conditions(&sweep("1:20:1"), true).lines().count(), 20);
+        let short = list_conditions(&sweep("1:2000:1"), true);
+        let lines = Vec::from_iter(short.lines().map(str::trim));
+        assert_eq!(lines.len(), 7);
+        assert_eq!(lines[4], "4  B3/S23 dead 5x5, density 0.5");
+        assert!(lines[5].starts_with("and 1,994 more"));
+        assert_eq!(lines[6], "1999  B3/S23 dead 2000x2000, density 0.5");
+    }
 }

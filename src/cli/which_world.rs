@@ -58,11 +58,7 @@ impl WhichWorld {
             ));
         }
         tell_notes(experiment.notes());
-        if self
-            .flags
-            .given()
-            .any(|(key, value)| key == "seed" && value.eq_ignore_ascii_case("random"))
-        {
+        if experiment.seed_is_drawn && experiment.takes_effect_anywhere("seed") {
             tell(format!("The seed is {}.", experiment.seed()));
         }
         Ok(experiment)

@@ -3,6 +3,7 @@
 mod builder;
 mod decimal;
 mod definition;
+mod description;
 mod file;
 mod given;
 mod keys;
@@ -22,7 +23,7 @@ pub use self::builder::ExperimentBuilder;
 pub use self::definition::Experiment;
 pub(crate) use self::definition::{PRECISION_STEP, Series};
 pub(crate) use self::file::{EXPERIMENT_FILE, FORMAT, check_format};
-pub(crate) use self::keys::{Advice, advice_on_key};
+pub(crate) use self::keys::advice_on_key;
 pub(crate) use self::number_list::NumberList;
 pub(crate) use self::settings::{Group, SETTINGS, Setting, switch};
 pub use self::shard::Shard;

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use soupstat_engine::life::{Boundary, Size, Symmetry};
+use soupstat_engine::life::{Boundary, Size};
 use soupstat_stats::Confidence;
 use soupstat_table::TableName;
 
@@ -137,36 +137,33 @@ impl<'a> Design<'a> {
     /// Describes what some conditions have in common, as in `B3/S23, dead edges, 100x100, density
     /// 0.5, seed 1`.
     pub(super) fn common_facts(&self, conditions: &[usize]) -> String {
-        let first = self.study.condition(conditions[0]);
         let experiments = self.experiments_of(conditions);
         let start = experiments[0].start_name();
         let is_shared = |_: &&str| experiments.iter().all(|one| one.start_name() == start);
         let mut facts = Vec::from_iter(start.filter(is_shared).map(String::from));
         let are_soups = |one: &&Experiment| one.start_name().is_none();
         for setting in self.settings() {
-            let says_something = match setting.key() {
-                "soup" => first.soup.is_some(),
-                "symmetry" => first.symmetry != Symmetry::C1,
-                "density" => experiments.iter().all(are_soups),
-                "synchrony" => first.synchrony < 1.0,
-                "noise" => first.noise > 0.0,
-                _ => true,
+            let is_worth_naming = |&number: &usize| {
+                let condition = self.study.condition(number);
+                self.study.experiment(number).is_worth_naming(setting.key(), &condition)
             };
+            let says_something = conditions.iter().any(is_worth_naming)
+                && (setting.key() != "density" || experiments.iter().all(are_soups));
             if says_something && !setting.varies(conditions) {
                 facts.push(setting.phrase(conditions[0]));
             }
         }
-        let has_random_steps = |&number: &usize| self.study.condition(number).has_random_steps();
-        if experiments.iter().any(are_soups)
-            || conditions.iter().any(has_random_steps)
-            || self.has_avalanches()
-        {
-            let mut seeds = Vec::new();
-            for seed in experiments.iter().map(|one| one.seed().to_string()) {
-                if !seeds.contains(&seed) {
-                    seeds.push(seed);
-                }
+        let mut seeds = Vec::new();
+        for &number in conditions {
+            let experiment = self.study.experiment(number);
+            if experiment.takes_effect("seed", &self.study.condition(number))
+                && !seeds.contains(&experiment.seed())
+            {
+                seeds.push(experiment.seed());
             }
+        }
+        if !seeds.is_empty() {
+            let seeds = Vec::from_iter(seeds.iter().map(u64::to_string));
             let noun = if seeds.len() > 1 { "seeds" } else { "seed" };
             facts.push(format!("{noun} {}", listed(&seeds, "and")));
         }

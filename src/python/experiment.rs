@@ -92,6 +92,12 @@ impl Experiment {
         Ok(settings)
     }
 
+    /// The keywords of the settings that make no difference to any run, such as a pattern's density.
+    fn idle_settings(&self) -> Vec<String> {
+        let keys = SETTINGS.iter().map(|setting| setting.key);
+        keys.filter(|key| !self.0.takes_effect_anywhere(key)).map(keyword).collect()
+    }
+
     fn conditions(&self) -> usize {
         self.0.conditions().len()
     }

@@ -89,14 +89,14 @@ impl Details {
 /// sweep gets a line only if its runs do not start from soups.
 fn world_line(experiment: &Experiment) -> Option<String> {
     let start = experiment.start_name().map(soupstat_base::words::excerpt);
-    let first = experiment.condition(0);
+    let first = experiment.describe(0);
     match start {
         None if experiment.conditions().len() > 1 => None,
         Some(start) if experiment.conditions().len() > 1 => {
             Some(format!("All start from {start}, not from soups."))
         }
         None => Some(format!("The world is {first}.")),
-        Some(start) => Some(format!("The world is {}, from {start}.", first.without_soup())),
+        Some(start) => Some(format!("The world is {first}, from {start}.")),
     }
 }
 
