@@ -223,7 +223,7 @@ fn content(key: &str, text: &str, name: Option<String>, base: &Path) -> Result<A
         return Ok(assign(Some(Arc::new(pattern)), |given| &mut given.pattern));
     }
     let content = Content::Stack(Arc::new(Stack::saved_in(base, text)?));
-    let worlds = Worlds { name: name.unwrap_or("worlds".into()), content };
+    let worlds = Worlds { name: name.unwrap_or("worlds".into()), content, note: None };
     Ok(assign(Some(worlds), |given| &mut given.worlds))
 }
 

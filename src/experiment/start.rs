@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
+use soupstat_base::words::counted;
 use soupstat_engine::life::{Boundary, Condition, Grid, Point, Rule, Size};
 
 use super::builder::ExperimentBuilder;
@@ -87,6 +88,15 @@ pub(super) fn resolve(
         Some((rules, _)) => rules.clone(),
         None => vec![suggestion.rule?],
     };
+    if !matches!(kind, StartKind::Soups)
+        && experiment.boundaries == [Boundary::Plane]
+        && experiment.sizes.len() > 1
+    {
+        experiment.notes.extend([message!(
+            "{} makes no difference on the plane without a soup, so its values only repeat the runs",
+            flag("size")
+        )]);
+    }
     match kind {
         StartKind::Soups => place_soups(builder, given, experiment),
         StartKind::Pattern(pattern) => {
@@ -276,7 +286,13 @@ fn place_soups(
 fn place_worlds(worlds: Worlds, given: &Given, experiment: &mut Experiment) -> Result<()> {
     experiment.at = given.at.flatten();
     let stack = match worlds.content {
-        Content::Stack(stack) => stack,
+        Content::Stack(stack) => {
+            let read_as = counted(stack.count, "world");
+            experiment.notes.extend(worlds.note.map(|note| {
+                message!("{} is read as {} of {}, but {}", worlds.name, read_as, stack.size, note)
+            }));
+            stack
+        }
         Content::Patterns(patterns) => {
             experiment.notes.extend(notes_on_files(&patterns));
             let fits = |&shape: &Size| check_fit("", shape, experiment).is_ok();

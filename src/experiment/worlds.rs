@@ -28,6 +28,8 @@ use crate::world::World;
 pub struct Worlds {
     pub(super) name: String,
     pub(super) content: Content,
+    /// How an array was read, where its author may have meant something else.
+    pub(super) note: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,23 +62,24 @@ impl Worlds {
     }
 
     pub(crate) fn of_stack(stack: Stack) -> Self {
-        Self { name: "worlds".into(), content: Content::Stack(Arc::new(stack)) }
+        Self { name: "worlds".into(), content: Content::Stack(Arc::new(stack)), note: None }
     }
 
-    /// Reads a `.npy` or `.npz` stack (n × height × width, or one world), or a folder of pattern
-    /// files in natural order, with `w2` before `w10`.
+    /// Reads a `.npy` or `.npz` stack (n × height × width, or one world), gzipped or not, or a
+    /// folder of pattern files in natural order, with `w2` before `w10`.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        let mut note = None;
         let content = if path.is_dir() {
             let patterns = files_in_natural_order(path)?.into_iter().map(Pattern::from_file);
             Content::Patterns(patterns.collect::<Result<_>>()?)
         } else {
             let mut stack = StackWriter::default();
-            read_stack(path, &mut |size, rows| stack.add(size, rows))?;
+            note = read_stack(path, &mut |size, rows| stack.add(size, rows))?;
             Content::Stack(Arc::new(stack.finish().map_err(|error| error.within(path.display()))?))
         };
         let name = path.file_name().map_or("worlds".into(), |name| name.display().to_string());
-        Ok(Self { name, content })
+        Ok(Self { name, content, note })
     }
 }
 

@@ -9,7 +9,8 @@ use super::placement::Origin;
 use super::preamble::Preamble;
 use super::{brackets, drawing, life_1, pbm, rle, table};
 
-pub(super) fn read(text: &str) -> Result<Parser<'_>> {
+/// Reads the text of the file whose path is `file`.
+pub(super) fn read<'a>(text: &'a str, file: &str) -> Result<Parser<'a>> {
     let has_comment = |start: &str| {
         let mut top =
             text.lines().map(str::trim).take_while(|line| line.is_empty() || is_comment(line));
@@ -35,13 +36,13 @@ pub(super) fn read(text: &str) -> Result<Parser<'_>> {
     } else if rle::recognises(text) {
         rle::read(&mut parser)?;
     } else {
-        read_rows(&mut parser)?;
+        read_rows(&mut parser, file)?;
     }
     Ok(parser)
 }
 
 /// Reads the files that follow no standard: drawings, tables and rows in brackets.
-fn read_rows(parser: &mut Parser) -> Result<()> {
+fn read_rows(parser: &mut Parser, file: &str) -> Result<()> {
     let text = parser.text;
     let lines = lines::without_comments(parser)?;
     let Some(first) = lines.iter().find(|line| !is_blank(line)) else {
@@ -56,7 +57,7 @@ fn read_rows(parser: &mut Parser) -> Result<()> {
     } else if brackets::recognises(text) {
         brackets::read(parser)?;
     } else {
-        table::read(parser, &preamble, rows)?;
+        table::read(parser, &preamble, rows, file)?;
         preamble.compare(parser);
     }
     if let Origin::Unsaid = parser.origin {

@@ -7,6 +7,8 @@
 // Each module imports only those above it.
 mod named;
 
+mod other_forms;
+
 mod stack;
 
 mod placement;
@@ -62,6 +64,9 @@ pub(crate) use stack::{files_in_natural_order, is_own_npy, npy_header, read_stac
 use crate::world::World;
 use crate::{limits, text};
 
+/// What stands for the path in a line of Python, when the pattern did not come from a file.
+const UNNAMED_FILE: &str = "FILE";
+
 /// A starting arrangement of live cells, with whatever its file said about rule and position.
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -93,18 +98,19 @@ impl Pattern {
         named::PATTERNS.iter().map(|&(name, _, description)| (name, description))
     }
 
-    /// Reads RLE, Life 1.05 or 1.06, a drawing, a matrix, a list of cells, plain PBM, or one world
+    /// Reads RLE, Life 1.05 or 1.06, a drawing, a matrix, a list of cells, PBM, or one world
     /// from numpy, gzipped or not. The content decides the format. Show the pattern's
     /// [`notes`](Pattern::notes) to the user, since they say how a doubtful file was read.
     pub fn read(source: impl Read) -> Result<Self> {
-        Self::from_bytes(text::read_limited(source)?)
+        Self::from_bytes(text::read_limited(source)?, UNNAMED_FILE)
     }
 
     /// Reads a file, as [`Pattern::read`] does.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = text::read_bytes(path)?;
-        let pattern = Self::from_bytes(bytes).map_err(|error| error.within(path.display()))?;
+        let name = path.display().to_string();
+        let pattern = Self::from_bytes(bytes, &name).map_err(|error| error.within(&name))?;
         Ok(Self { name: path.file_name().unwrap_or_default().display().to_string(), ..pattern })
     }
 
@@ -119,19 +125,24 @@ impl Pattern {
         }
     }
 
-    fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+    /// Reads a file's bytes. `file` is its path, for the lines of Python that some errors offer.
+    fn from_bytes(bytes: Vec<u8>, file: &str) -> Result<Self> {
         let bytes = text::gunzip(bytes)?;
         if stack::is_numpy(&bytes) {
             let (size, cells) = stack::read_one_world(&bytes)?;
             return Self::from_parser(Parser::of_world(size, cells));
         }
+        other_forms::refuse_images_and_archives(&bytes, file)?;
+        if let Some(parser) = pbm::read_raw(&bytes)? {
+            return Self::from_parser(parser);
+        }
         let text = text::decode(&bytes)?;
         drop(bytes);
-        Self::parse(&text)
+        Self::from_parser(detect::read(&text, file)?)
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        Self::from_parser(detect::read(text)?)
+        Self::from_parser(detect::read(text, UNNAMED_FILE)?)
     }
 
     fn from_parser(parser: Parser) -> Result<Self> {

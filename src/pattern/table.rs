@@ -14,6 +14,7 @@ use super::labels::{LabelledRows, may_head_index};
 use super::lines::{EmptyLines, comment_above, is_blank};
 use super::marks::{number, state};
 use super::matrix::{self, TextRows, not_a_cell};
+use super::other_forms::check_worlds_in_rows;
 use super::parser::Parser;
 use super::preamble::Preamble;
 use crate::limits;
@@ -22,6 +23,7 @@ pub(super) fn read<'a>(
     parser: &mut Parser<'a>,
     preamble: &Preamble<'a>,
     lines: &[&'a str],
+    file: &str,
 ) -> Result<()> {
     let mut words = lines.iter().flat_map(|line| line.split_whitespace());
     if let Some(dots) = words.find(|&word| word == "...") {
@@ -35,6 +37,7 @@ pub(super) fn read<'a>(
     if let Some(columns) = named_columns(parser, &table) {
         return read_named_list(parser, columns, table.rows);
     }
+    check_names(parser, &table, file)?;
     if table.rows.filled().next().is_none() {
         // Rows of unknown marks look like names.
         if let Some(field) = all.filled().flatten().find(|field| state(field).is_none()) {
@@ -63,6 +66,22 @@ pub(super) fn read<'a>(
         parser.note_line(line, "is read as the labels of the columns, not as a cell");
     }
     cell_list::read_unnamed(parser, rows)
+}
+
+/// Fails if the header, or numpy's comment in its place, shows that each row is a world.
+fn check_names<'a>(
+    parser: &mut Parser<'a>,
+    table: &LabelledRows<'a, '_>,
+    file: &str,
+) -> Result<()> {
+    let first_row = table.rows.lines.iter().find(|line| !is_blank(line));
+    let Some(header) = table.header.or_else(|| comment_above(parser, first_row?)) else {
+        return Ok(());
+    };
+    if let Some(note) = check_worlds_in_rows(&table.names_in(header), file)? {
+        parser.note(note);
+    }
+    Ok(())
 }
 
 /// Returns the columns, if the header names x and y. A comment above the rows also counts, since

@@ -5,10 +5,12 @@ mod census;
 mod charts;
 mod common;
 mod compare;
+mod descriptions;
 mod experiments;
 mod export;
 mod folders;
 mod formats;
+mod forms;
 mod input;
 #[cfg(unix)]
 mod interruptions;
@@ -25,6 +27,7 @@ mod show;
 mod starts;
 #[cfg(unix)]
 mod submit;
+mod surroundings;
 mod validation;
 mod variance;
 mod vectors;

@@ -312,7 +312,7 @@ fn broken_and_ambiguous_files_name_their_cause() {
         (".AB.\n.OO.\n", "line 1, column 2"),
         ("P1\n2 2\n0 1 1\n", "cut off"),
         ("P1\n2 1\n0 1 1\n", "more than"),
-        ("P2\n2 1\n255\n0 255\n", "plain PBM"),
+        ("P2\n2 1\n255\n0 255\n", "which colour is alive"),
         ("x,y\n1,2\n3,\n", "line 3"),
         ("x,y\n1,2.5\n", "whole number"),
         ("x;y\n1,000;2\n", "thousands"),
@@ -337,7 +337,7 @@ fn broken_and_ambiguous_files_name_their_cause() {
         ("[[0 1 ... 0]\n [1 1 ... 0]]", "..."),
         ("[[[0, 1]], [[1, 0]]]", "one whole matrix"),
         ("[[0, 1], [1, 0", "never closed"),
-        ("\u{89}PNG\r\n\u{1a}\n\0\0", "not a text file"),
+        ("\u{7f}ELF\u{2}\0\0", "not a text file"),
     ] {
         let message = cells(file.as_bytes()).expect_err(file).to_string();
         assert!(message.contains(cause), "{file}: {message}");

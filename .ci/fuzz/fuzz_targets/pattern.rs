@@ -6,7 +6,7 @@
 use soupstat::{Experiment, Pattern};
 
 /// The first byte picks a start that leads to one of the readers.
-const STARTS: [&[u8]; 19] = [
+const STARTS: [&[u8]; 21] = [
     b"",
     b"x = 3, y = 3",
     b"!\n.O\n",
@@ -24,6 +24,8 @@ const STARTS: [&[u8]; 19] = [
     b"# x y\n",
     b"[{\"x\": 1, \"y\": 2}",
     b"P1 3 2 ",
+    b"P4 9 2",
+    b"id,a_0,a_1,a_2,a_3",
     b"\x93NUMPY\x01\0\x37\0{'descr':'>f2','fortran_order':True,'shape':(1,2,2),} \n",
     b"PK\x03\x04",
 ];

@@ -50,6 +50,9 @@ impl Bits {
             let stored = &mut self.piece[..values * self.value_type.bytes];
             input.read_exact(stored).map_err(unreadable)?;
             match self.value_type.bytes {
+                1 if self.value_type.is_bool => {
+                    stored.iter_mut().for_each(|byte| *byte = (*byte).min(1));
+                }
                 1 => {}
                 2 => narrow::<2>(stored, self.value_type, 0x3c00),
                 4 => narrow::<4>(stored, self.value_type, 1f32.to_bits().into()),

@@ -15,6 +15,8 @@ const MAX_DICT_BYTES: u32 = 1 << 20;
 #[derive(Clone, Copy)]
 pub(super) struct ValueType {
     pub(super) bytes: usize,
+    /// A boolean is true for any byte but 0. Those of Pillow are 255.
+    pub(super) is_bool: bool,
     pub(super) is_float: bool,
     pub(super) is_big_endian: bool,
 }
@@ -25,6 +27,8 @@ pub(super) struct Header {
     pub(super) is_fortran: bool,
     pub(super) worlds: u64,
     pub(super) size: Size,
+    /// What to say if the array looks like an image with colour channels.
+    pub(super) channels_note: Option<String>,
     /// The bytes before the first cell.
     pub(super) length: u64,
 }
@@ -70,9 +74,11 @@ impl Header {
             order if order.starts_with("False") => false,
             _ => return Err(damaged()),
         };
-        let (worlds, size) = shape(value_of("shape", &dict)?)?;
+        let sides = sides(value_of("shape", &dict)?)?;
+        let (worlds, size) = shape(&sides)?;
+        let channels_note = channels_note(&sides);
         let length = (start.len() + length_bytes) as u64 + u64::from(length);
-        Ok(Self { value_type, is_fortran, worlds, size, length })
+        Ok(Self { value_type, is_fortran, worlds, size, channels_note, length })
     }
 
     /// Fails unless the file is exactly as long as the header says.
@@ -117,36 +123,62 @@ fn value_type(value: &str) -> Result<ValueType> {
         }
         _ => refuse!("the array holds values of type {}; {remedy}", excerpt(name)),
     };
-    Ok(ValueType { bytes, is_float: code.starts_with('f'), is_big_endian: name.starts_with('>') })
+    Ok(ValueType {
+        bytes,
+        is_bool: code == "b1",
+        is_float: code.starts_with('f'),
+        is_big_endian: name.starts_with('>'),
+    })
+}
+
+fn sides(value: &str) -> Result<Vec<u64>> {
+    let tuple = value.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    let (tuple, _) = tuple.ok_or_else(damaged)?;
+    // Python 2 wrote 100L.
+    let side = |side: &str| side.trim_end_matches('L').parse().map_err(|_| damaged());
+    tuple.split_terminator(',').map(side).collect()
+}
+
+/// Writes a shape as Python does, without the brackets.
+fn tuple(sides: &[u64]) -> String {
+    let comma = if sides.len() == 1 { "," } else { "" };
+    Vec::from_iter(sides.iter().map(u64::to_string)).join(", ") + comma
 }
 
 /// Reads the array's shape as the number of worlds and their size.
-fn shape(value: &str) -> Result<(u64, Size)> {
-    let tuple = value.strip_prefix('(').and_then(|rest| rest.split_once(')'));
-    let (tuple, _) = tuple.ok_or_else(damaged)?;
-    let mut sides = Vec::new();
-    for side in tuple.split_terminator(',') {
-        // Python 2 wrote 100L.
-        sides.push(side.trim_end_matches('L').parse::<u64>().map_err(|_| damaged())?);
-    }
-    let shape = excerpt(&tuple.replace(',', ", "));
-    match sides[..] {
+fn shape(sides: &[u64]) -> Result<(u64, Size)> {
+    let shape = excerpt(&tuple(sides));
+    match *sides {
         _ if sides.contains(&0) => refuse!("the array is empty: its shape is ({shape})"),
         [height, width] => Ok((1, Size::checked(width, height)?)),
         [worlds, height, width] => Ok((worlds, Size::checked(width, height)?)),
         _ => refuse!(
-            "the array's shape is ({}); expected 2 or 3 dimensions, \
-             (height, width) or (worlds, height, width)",
-            shape.trim_end()
+            "the array's shape is ({shape}); expected 2 or 3 dimensions, \
+             (height, width) or (worlds, height, width){}",
+            channels_note(sides).map_or(String::new(), |note| format!(". Here {note}"))
         ),
     }
+}
+
+/// Says how to drop an axis that looks like the colour channels of an image, or of a batch of
+/// images. A stack of tiny worlds, such as 3x3, is not taken for one.
+fn channels_note(sides: &[u64]) -> Option<String> {
+    let (axis, index) = match *sides {
+        [_, (5..), 1..=4] | [_, _, (5..), 1..=4] | [_, _, _, 1] => ("last", "...,"),
+        [_, 1 | 3 | 4, _, _] => ("second", ":,"),
+        _ => return None,
+    };
+    Some(format!(
+        "the {axis} axis of the shape ({}) looks like colour channels; \
+         if so, drop it with array[{index} 0]",
+        tuple(sides)
+    ))
 }
 
 /// Makes the header for booleans in C order, a byte each. A comment after the dict holds soupstat's
 /// signature.
 pub(crate) fn npy_header(shape: &[u64]) -> Vec<u8> {
-    let sides: Vec<String> = shape.iter().map(u64::to_string).collect();
-    let tuple = sides.join(", ") + if sides.len() == 1 { "," } else { "" };
+    let tuple = tuple(shape);
     let dict =
         format!("{{'descr': '|b1', 'fortran_order': False, 'shape': ({tuple}), }} # {SIGNATURE}");
     // Spaces and a line end bring the cells to a multiple of 64 bytes.

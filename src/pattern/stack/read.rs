@@ -1,10 +1,10 @@
-//! Streams the worlds of a `.npy` or `.npz` file.
+//! Streams the worlds of a `.npy` or `.npz` file, gzipped or not.
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
-use flate2::read::DeflateDecoder;
+use flate2::read::{DeflateDecoder, MultiGzDecoder};
 use rawzip::{CompressionMethod, ZipArchive};
 use soupstat_base::error::{Error, IoContext, Result, refuse};
 use soupstat_base::message::{flag, message};
@@ -13,8 +13,12 @@ use soupstat_engine::life::{Cells, Size};
 
 use super::bits::{Bits, Stray};
 use super::header::{Header, MAGIC, unreadable};
+use crate::pattern::other_forms::{refuse_images_and_archives, refuse_worlds_in_rows};
+use crate::text;
 
 const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
+/// The first bytes of a file, by which its kind is told. They hold a table's header.
+const HEAD_BYTES: u64 = 1 << 18;
 const BUFFER_BYTES: usize = 1 << 16;
 /// The most cells that one pass over an array in Fortran order keeps in memory, at a bit each (16
 /// MiB). A larger array is read several times.
@@ -26,13 +30,27 @@ type WorldVisitor<'a> = &'a mut dyn FnMut(Size, &[u64]) -> Result<()>;
 /// Calls `visit` with each world of a `.npy` or `.npz` file, in order. A row has ⌈width/64⌉ words,
 /// bit i of word j is x = 64j + i, and spare bits are zero.
 ///
-/// A fault late in the file is found only after the worlds before it have been visited.
-pub(crate) fn read_stack(path: &Path, visit: WorldVisitor) -> Result<()> {
+/// A fault late in the file is found only after the worlds before it have been visited. Returns a
+/// note if the array looks like an image.
+pub(crate) fn read_stack(path: &Path, visit: WorldVisitor) -> Result<Option<String>> {
     let file = File::open(path).trying_to("read", path)?;
     let mut visit_failed = false;
-    let result =
-        read(file, &mut |size, rows| visit(size, rows).inspect_err(|_| visit_failed = true));
-    result.map_err(|error| if visit_failed { error } else { error.within(path.display()) })
+    let mut visit = |size, rows: &[u64]| visit(size, rows).inspect_err(|_| visit_failed = true);
+    let mut reader = Reader { visit: &mut visit, channels_note: None };
+    let result = reader.read_file(&file, &path.display().to_string());
+    let note = reader.channels_note;
+    match result {
+        Ok(()) => Ok(note),
+        Err(error) if visit_failed => Err(error),
+        Err(error) => Err(with_note(error, note).within(path.display())),
+    }
+}
+
+fn with_note(error: Error, note: Option<String>) -> Error {
+    match note {
+        Some(note) => error.followed_by(format!("Here {note}")),
+        None => error,
+    }
 }
 
 pub(in crate::pattern) fn is_numpy(bytes: &[u8]) -> bool {
@@ -46,7 +64,7 @@ fn is_zip(bytes: &[u8]) -> bool {
 /// Reads the one world in a `.npy` or `.npz` file. Fails if there are several.
 pub(in crate::pattern) fn read_one_world(bytes: &[u8]) -> Result<(Size, Cells)> {
     let mut world = None;
-    read(Cursor::new(bytes), &mut |size, rows| {
+    let mut visit = |size: Size, rows: &[u64]| {
         if world.is_some() {
             refuse!(message!(
                 "this is a stack of several worlds; give it to {}, or save one of them",
@@ -61,7 +79,9 @@ pub(in crate::pattern) fn read_one_world(bytes: &[u8]) -> Result<(Size, Cells)> 
         }
         world = Some((size, cells));
         Ok(())
-    })?;
+    };
+    let mut reader = Reader { visit: &mut visit, channels_note: None };
+    reader.read(Cursor::new(bytes)).map_err(|error| with_note(error, reader.channels_note))?;
     world.ok_or_else(|| Error::input("the array is empty"))
 }
 
@@ -76,7 +96,7 @@ impl<R: Read + Seek> Input for BufReader<R> {
     }
 }
 
-/// A member of a zip file. It skips by reading, so its checksum covers all of it.
+/// A gzipped array, or a member of a zip file. It skips by reading, so its checksum covers all of it.
 struct Member<R>(R);
 
 impl<R: Read> Read for Member<R> {
@@ -91,76 +111,128 @@ impl<R: Read> Input for Member<R> {
     }
 }
 
-fn read(mut file: impl Read + Seek, visit: WorldVisitor) -> Result<()> {
-    let mut start = Vec::new();
-    file.by_ref().take(4).read_to_end(&mut start).map_err(unreadable)?;
-    if is_zip(&start) {
-        return read_npz(file, visit);
-    }
-    let length = file.seek(io::SeekFrom::End(0)).map_err(unreadable)?;
-    let mut input = BufReader::with_capacity(BUFFER_BYTES, file);
-    let mut next = Some(0);
-    while let Some(first) = next {
-        input.rewind().map_err(unreadable)?;
-        next = read_pass(&mut input, length, first, visit)?;
-    }
-    Ok(())
+/// Hands the worlds of one array to a visitor.
+struct Reader<'a> {
+    visit: WorldVisitor<'a>,
+    /// The header's note, once the header has been read.
+    channels_note: Option<String>,
 }
 
-fn read_npz(file: impl Read + Seek, visit: WorldVisitor) -> Result<()> {
-    let damaged = |cause| Error::input(format!("the zip file is cut off or damaged: {cause}"));
-    let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
-    let archive = ZipArchive::from_seekable(file, &mut buffer).map_err(damaged)?;
-    let mut names = Vec::new();
-    let mut array = None;
-    let mut entries = archive.entries(&mut buffer);
-    while let Some(entry) = entries.next_entry().map_err(damaged)? {
-        if let Some(name) = entry.file_path().as_ref().strip_suffix(b".npy") {
-            names.push(String::from_utf8_lossy(name).into_owned());
-            array = Some((entry.wayfinder(), entry.compression_method()));
+fn head_of(source: impl Read) -> Result<Vec<u8>> {
+    let mut head = Vec::new();
+    source.take(HEAD_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+    Ok(head)
+}
+
+/// Fails with the remedy if the file that starts with `head` is of a known kind that is no array.
+fn refuse_other_forms(head: &[u8], name: &str) -> Result<()> {
+    if is_numpy(head) || head.starts_with(&[0x80]) {
+        return Ok(());
+    }
+    refuse_images_and_archives(head, name)?;
+    text::decode(head).map_or(Ok(()), |text| refuse_worlds_in_rows(&text, name))?;
+    refuse!(message!(
+        "this is not a numpy array; write one with numpy.save or numpy.savez. \
+         Give a pattern file to {}, and several as their folder",
+        flag("pattern")
+    ))
+}
+
+impl Reader<'_> {
+    fn read_file(&mut self, mut file: &File, name: &str) -> Result<()> {
+        let head = head_of(file)?;
+        file.rewind().map_err(unreadable)?;
+        if !text::is_gzipped(&head) {
+            refuse_other_forms(&head, name)?;
+            return self.read(file);
         }
-    }
-    let Some((place, method)) = array else {
-        refuse!("this zip file holds no numpy array; unpack it, or save a workbook as CSV");
-    };
-    if names.len() > 1 {
-        refuse!(
-            "the file holds several arrays ({}); join them with numpy.stack, and save that one",
-            excerpt(&names.join(", "))
-        );
-    }
-    let entry = archive.get_entry(place).map_err(damaged)?;
-    let mut next = Some(0);
-    while let Some(first) = next {
-        let unpacked: Box<dyn Read> = match method {
-            CompressionMethod::STORE => Box::new(entry.reader()),
-            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.reader())),
-            _ => refuse!("the file's compression is not numpy's; use numpy.savez_compressed"),
+        let unzipped = || {
+            let mut file = file;
+            file.rewind().map_err(unreadable)?;
+            Ok::<_, Error>(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(file)))
         };
-        let checked = entry.verifying_reader(unpacked);
-        let mut input = Member(BufReader::with_capacity(BUFFER_BYTES, checked));
-        next = read_pass(&mut input, place.uncompressed_size_hint(), first, visit)?;
-        input.skip(u64::MAX).map_err(unreadable)?;
+        let head = head_of(unzipped()?)?;
+        refuse_other_forms(&head, name)?;
+        if is_zip(&head) {
+            // A zip file is read from its end, which a gzipped stream cannot jump to.
+            return self.read(Cursor::new(&text::read_limited(unzipped()?)?[..]));
+        }
+        // Gzip does not state a length above 4 GiB, so a first pass counts it, and checks the checksum.
+        let length = io::copy(&mut unzipped()?, &mut io::sink()).map_err(unreadable)?;
+        let mut next = Some(0);
+        while let Some(first) = next {
+            next = self.read_pass(&mut Member(unzipped()?), length, first)?;
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-/// Goes through an array of `length` bytes once, and visits worlds from number `first` on. Returns
-/// the number of the first world that needs another pass, if any does.
-fn read_pass(
-    input: &mut dyn Input,
-    length: u64,
-    first: u64,
-    visit: WorldVisitor,
-) -> Result<Option<u64>> {
-    let header = Header::read(input)?;
-    header.check_length(length)?;
-    if !header.is_fortran {
-        return read_c_order(input, &header, visit).map(|()| None);
+    fn read(&mut self, mut file: impl Read + Seek) -> Result<()> {
+        let mut start = Vec::new();
+        file.by_ref().take(4).read_to_end(&mut start).map_err(unreadable)?;
+        if is_zip(&start) {
+            return self.read_npz(file);
+        }
+        let length = file.seek(io::SeekFrom::End(0)).map_err(unreadable)?;
+        let mut input = BufReader::with_capacity(BUFFER_BYTES, file);
+        let mut next = Some(0);
+        while let Some(first) = next {
+            input.rewind().map_err(unreadable)?;
+            next = self.read_pass(&mut input, length, first)?;
+        }
+        Ok(())
     }
-    let count = (CELLS_PER_PASS / header.size.cells()).clamp(1, header.worlds - first);
-    read_fortran_order(input, &header, first, count, visit)?;
-    Ok(Some(first + count).filter(|&next| next < header.worlds))
+
+    fn read_npz(&mut self, file: impl Read + Seek) -> Result<()> {
+        let damaged = |cause| Error::input(format!("the zip file is cut off or damaged: {cause}"));
+        let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+        let archive = ZipArchive::from_seekable(file, &mut buffer).map_err(damaged)?;
+        let mut names = Vec::new();
+        let mut array = None;
+        let mut entries = archive.entries(&mut buffer);
+        while let Some(entry) = entries.next_entry().map_err(damaged)? {
+            if let Some(name) = entry.file_path().as_ref().strip_suffix(b".npy") {
+                names.push(String::from_utf8_lossy(name).into_owned());
+                array = Some((entry.wayfinder(), entry.compression_method()));
+            }
+        }
+        let Some((place, method)) = array else {
+            refuse!("this zip file holds no numpy array; unpack it, or save a workbook as CSV");
+        };
+        if names.len() > 1 {
+            refuse!(
+                "the file holds several arrays ({}); join them with numpy.stack, and save that one",
+                excerpt(&names.join(", "))
+            );
+        }
+        let entry = archive.get_entry(place).map_err(damaged)?;
+        let mut next = Some(0);
+        while let Some(first) = next {
+            let unpacked: Box<dyn Read> = match method {
+                CompressionMethod::STORE => Box::new(entry.reader()),
+                CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.reader())),
+                _ => refuse!("the file's compression is not numpy's; use numpy.savez_compressed"),
+            };
+            let checked = entry.verifying_reader(unpacked);
+            let mut input = Member(BufReader::with_capacity(BUFFER_BYTES, checked));
+            next = self.read_pass(&mut input, place.uncompressed_size_hint(), first)?;
+            input.skip(u64::MAX).map_err(unreadable)?;
+        }
+        Ok(())
+    }
+
+    /// Goes through an array of `length` bytes once, and visits worlds from number `first` on. Returns
+    /// the number of the first world that needs another pass, if any does.
+    fn read_pass(&mut self, input: &mut dyn Input, length: u64, first: u64) -> Result<Option<u64>> {
+        let header = Header::read(input)?;
+        header.check_length(length)?;
+        self.channels_note.clone_from(&header.channels_note);
+        if !header.is_fortran {
+            return read_c_order(input, &header, self.visit).map(|()| None);
+        }
+        let count = (CELLS_PER_PASS / header.size.cells()).clamp(1, header.worlds - first);
+        read_fortran_order(input, &header, first, count, self.visit)?;
+        Ok(Some(first + count).filter(|&next| next < header.worlds))
+    }
 }
 
 /// Reads an array in C order, where each world lies in one piece, row by row.

@@ -33,6 +33,12 @@ fn npz(names: &[&str], array: &[u8], method: CompressionMethod) -> Vec<u8> {
     bytes
 }
 
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
 fn worlds(bytes: &[u8]) -> Result<Vec<Vec<u64>>> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(bytes).unwrap();
@@ -46,7 +52,8 @@ fn worlds(bytes: &[u8]) -> Result<Vec<Vec<u64>>> {
 
 #[test]
 fn every_type_and_order_gives_the_same_worlds() {
-    let types: [(&str, &[u8], &[u8]); 8] = [
+    let types: [(&str, &[u8], &[u8]); 9] = [
+        ("'|b1'", &[0], &[255]),
         ("'|b1'", &[0], &[1]),
         ("'|i1'", &[0], &[1]),
         ("'>u2'", &[0; 2], &[0, 1]),
@@ -77,7 +84,7 @@ fn every_type_and_order_gives_the_same_worlds() {
                 let array = npy(descr, is_fortran, &format!("{n}, {height}, {width}"), &values);
                 let stored = npz(&["a.npy"], &array, CompressionMethod::STORE);
                 let compressed = npz(&["a.npy"], &array, CompressionMethod::DEFLATE);
-                for file in [array, stored, compressed] {
+                for file in [gzip(&array), gzip(&stored), array, stored, compressed] {
                     assert!(worlds(&file).unwrap() == expected, "{descr} {is_fortran} {width}");
                 }
             }
@@ -115,6 +122,13 @@ fn other_arrays_name_their_cause() {
         (npz(&["sheet.xml"], &good, CompressionMethod::STORE), "no numpy array"),
         (zipped[..zipped.len() - 30].to_vec(), "cut off"),
         (flipped, "damaged"),
+        (gzip(&good)[..30].to_vec(), "cut off"),
+        (gzip(&good[..good.len() - 1]), "cut off"),
+        (gzip(&good.repeat(2)), "more arrays"),
+        (gzip(b"0,1\n"), "not a numpy array"),
+        (npy("'|u1'", false, "1, 5, 3", &[255; 15]), "array[..., 0]"),
+        (npy("'|b1'", false, "2, 5, 5, 3", &[0; 150]), "array[..., 0]"),
+        (npy("'|b1'", false, "2, 1, 5, 5", &[0; 50]), "array[:, 0]"),
     ] {
         let message = worlds(&file).expect_err(cause).to_string();
         assert!(message.contains(cause), "{cause}: {message}");
