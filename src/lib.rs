@@ -60,6 +60,7 @@ mod frames;
 
 mod plot;
 
+mod shell;
 mod simulation;
 
 mod replay;

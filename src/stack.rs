@@ -4,7 +4,7 @@
 //! each, with bit i of word j for the cell at x = 64j + i.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, fmt};
@@ -90,7 +90,14 @@ impl Stack {
     fn opened<'a>(&self, path: &Path, file: &'a OnceLock<File>, go_on: GoOn) -> Result<&'a File> {
         match file.get() {
             Some(file) => Ok(file),
-            None => self.open(path, go_on).map(|opened| file.get_or_init(|| opened)),
+            None => {
+                let opened = self.open(path, go_on)?;
+                // Windows may refuse to replace or remove a file that is open. A job does both to
+                // a folder's worlds, and results that were loaded from there can outlive it.
+                let opened =
+                    if cfg!(windows) { Self::copy_of(opened, path, go_on)? } else { opened };
+                Ok(file.get_or_init(|| opened))
+            }
         }
     }
 
@@ -107,6 +114,20 @@ impl Stack {
             refuse!(message!("{} is damaged; delete it, and {}", path.display(), remedy));
         }
         Ok(file)
+    }
+
+    /// Copies a saved stack to a temporary file, and closes the original.
+    fn copy_of(mut original: File, path: &Path, go_on: GoOn) -> Result<File> {
+        let place = env::temp_dir();
+        let mut copy = tempfile::tempfile().trying_to("write a copy of the worlds to", &place)?;
+        original.rewind().trying_to("read", path)?;
+        loop {
+            check_stop(go_on)?;
+            let copied = io::copy(&mut (&original).take(COPIED_BYTES as u64), &mut copy);
+            if copied.trying_to("write a copy of the worlds to", &place)? == 0 {
+                return Ok(copy);
+            }
+        }
     }
 
     /// Fails if the worlds cannot be read.
@@ -165,7 +186,7 @@ fn read_at(mut file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
     static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
     file.seek(SeekFrom::Start(offset))?;
-    io::Read::read_exact(&mut file, bytes)
+    file.read_exact(bytes)
 }
 
 fn file_name(checksum: u32) -> String {
@@ -258,6 +279,10 @@ mod tests {
                 assert_eq!(stack.world(count - 2).unwrap(), [count - 2, 7]);
                 assert!(stack.world(count).is_err());
             }
+            let path = stack.path_in(folder.path());
+            let copy = Stack::copy_of(stack.open(&path, &|| true).unwrap(), &path, &|| true);
+            let copy = Stack { storage: Storage::Temporary(copy.unwrap()), ..saved() };
+            assert_eq!(copy.world(count - 1).unwrap(), [count - 1, 7]);
             std::fs::write(stack.path_in(folder.path()), first_line()).unwrap();
             assert!(saved().check(&|| true).unwrap_err().to_string().contains("damaged"));
         }

@@ -1,4 +1,4 @@
-//! Reading text files in any common encoding, and quoting paths for a shell.
+//! Reading text files in any common encoding.
 
 use std::fs::File;
 use std::io::Read;
@@ -35,9 +35,13 @@ fn too_long() -> Error {
     Error::input(format!("the file holds more than the limit of {} MiB", limits::FILE_BYTES >> 20))
 }
 
+pub(crate) fn is_gzipped(bytes: &[u8]) -> bool {
+    bytes.starts_with(&[0x1f, 0x8b])
+}
+
 /// Unzips bytes if they are gzipped.
 pub(crate) fn gunzip(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
+    if !is_gzipped(&bytes) {
         return Ok(bytes);
     }
     let unzipped = read_limited(flate2::read::MultiGzDecoder::new(&bytes[..]));
@@ -73,14 +77,6 @@ fn utf8_or_latin1(bytes: &[u8]) -> String {
         text.extend(chunk.invalid().iter().copied().map(char::from));
     }
     text
-}
-
-/// Quotes a path, if needed, so that a POSIX shell reads it as one word.
-pub(crate) fn quoted(path: &Path) -> String {
-    let text = path.display().to_string();
-    let is_plain =
-        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-+".contains(c));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use crate::ErrorKind;
-pub(crate) use crate::text::quoted;
+pub(crate) use crate::shell::quoted;
 
 /// The exit status of [`Failure::WorthResuming`]. The number is `EX_TEMPFAIL` of sysexits.h.
 pub(crate) const WORTH_RESUMING: u8 = 75;

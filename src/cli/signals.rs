@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::consts::SIGINT;
 
 use super::console::{Failure, Outcome};
 
@@ -17,7 +16,11 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
+    #[cfg(unix)]
     pub(crate) fn catch() -> Outcome<Self> {
+        use signal_hook::consts::{SIGTERM, SIGXFSZ};
+        use signal_hook::flag;
+
         let signals = Self { stop: Arc::default(), last: Arc::default() };
         // This handler exits if `stop` is already set. Handlers run in the order of registration,
         // so the first Ctrl-C reaches this one before `stop` is set.
@@ -28,8 +31,33 @@ impl Signals {
         }
         // SIGXFSZ would kill the process at the file size limit (`ulimit -f`). Catching it turns
         // that into an ordinary write error with a message.
-        #[cfg(unix)]
-        flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+        flag::register(SIGXFSZ, Arc::default())?;
+        Ok(signals)
+    }
+
+    /// Windows has no signals, so this asks the console for Ctrl-C and Ctrl-Break. The C library's
+    /// imitation of signals would miss the second, and under Wine it crashes on the first.
+    #[cfg(windows)]
+    pub(crate) fn catch() -> Outcome<Self> {
+        use std::sync::{Mutex, PoisonError};
+
+        // A process can set only one handler, which therefore serves the latest command.
+        static LATEST: Mutex<Option<Signals>> = Mutex::new(None);
+        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        let handler = move || {
+            if let Some(signals) = &*latest() {
+                signals.last.store(SIGINT as usize, SeqCst);
+                if signals.stop.swap(true, SeqCst) {
+                    std::process::exit(128 + SIGINT);
+                }
+            }
+        };
+        let signals = Self { stop: Arc::default(), last: Arc::default() };
+        let shared = Self { stop: signals.stop.clone(), last: signals.last.clone() };
+        if latest().replace(shared).is_none() {
+            ctrlc::set_handler(handler)
+                .map_err(|cause| Failure::System(format!("cannot catch Ctrl-C: {cause}")))?;
+        }
         Ok(signals)
     }
 
@@ -58,9 +86,4 @@ fn hangup() -> Option<i32> {
         None => !stdout().is_terminal() && !stderr().is_terminal(),
     };
     (!is_ignored).then_some(SIGHUP)
-}
-
-#[cfg(not(unix))]
-fn hangup() -> Option<i32> {
-    None
 }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use soupstat_base::words::grouped;
 
-use super::console::{Failure, Outcome, print, quoted, tell_notes};
+use super::console::{Failure, Outcome, print, tell_notes};
 use super::options::whole;
 use super::program::Program;
 use super::settings::ExperimentFlags;
 use super::slurm::{self, SlurmJob, sbatch};
 use crate::job::FolderStatus;
+use crate::shell::quoted_for_posix;
 use crate::{Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\
@@ -116,8 +117,9 @@ pub(crate) fn submit(args: Args, program: &Program) -> Outcome {
     // The tasks read a copy of the experiment, so later edits to the user's file cannot reach them.
     let file = experiment.freeze_in(&logs)?;
 
-    let program = Vec::from_iter(program.iter().map(|word| quoted(Path::new(word)))).join(" ");
-    let [file, parent, out] = [&file, &parent, &folder].map(|path| quoted(path));
+    let program =
+        Vec::from_iter(program.iter().map(|word| quoted_for_posix(Path::new(word)))).join(" ");
+    let [file, parent, out] = [&file, &parent, &folder].map(|path| quoted_for_posix(path));
     let force = if args.force { " --force" } else { "" };
     let task = "$SLURM_ARRAY_TASK_ID";
     let after = if earlier_runs > 0 { format!("+{earlier_runs}") } else { String::new() };

@@ -12,7 +12,7 @@ use super::layout::table_path;
 use super::rows::{self, ROWS_AT_ONCE};
 use crate::experiment::Experiment;
 use crate::measure::{Lifespan, Tally};
-use crate::text::quoted;
+use crate::shell::quoted;
 
 /// How many of the rarest kinds of object are named when there is only one condition.
 const RAREST_ALONE: usize = 3;

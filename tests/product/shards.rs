@@ -57,3 +57,15 @@ fn a_merge_names_each_wrong_shard() {
     scratch.edit("s3/runs.csv", "\n0,", "\n1,");
     scratch.refuses("merge s1 s2 s3 --out m", "runs.csv is damaged");
 }
+
+#[test]
+fn a_merge_expands_the_star_that_windows_leaves() {
+    let (scratch, job) = (Scratch::new(), "--size 9 --runs 4 --generations 9 --no-plot");
+    for shard in 1..=2 {
+        scratch.run(&format!("{job} --shard {shard}/2 --out o/shard-{shard}-of-2"));
+    }
+    scratch.run(&format!("{job} --out o/whole"));
+    scratch.refuses("merge o/part-* --out merged", "part-*");
+    scratch.run("merge o/shard-*-of-2 --no-plot --out merged");
+    scratch.assert_same_tables("merged", "o/whole");
+}
