@@ -12,6 +12,8 @@ const WORLD_WORDS: [&str; 10] =
     ["start", "stop", "end", "initial", "final", "before", "after", "input", "output", "pixel"];
 /// The cells of the smallest world, 2x2, that a row is taken to hold.
 const FEWEST_CELLS: usize = 4;
+/// The lines at the top of a file among which a header is looked for, since titles may come first.
+const TOP_LINES: usize = 10;
 
 /// Fails if a file that starts with `head` is an image, or is compressed in a way that no reader
 /// knows. `name` is the file's path, for the line of Python.
@@ -161,7 +163,10 @@ pub(super) fn check_worlds_in_rows(names: &[&str], name: &str) -> Result<Option<
 
 /// Like [`check_worlds_in_rows`], for a file that is not being read as a table. `text` is its start.
 pub(super) fn refuse_worlds_in_rows(text: &str, name: &str) -> Result<()> {
-    let header = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let names = header.split([',', ';', '\t', ' ', '"']).filter(|name| !name.is_empty());
-    check_worlds_in_rows(&Vec::from_iter(names), name).map(drop)
+    for line in text.lines().take(TOP_LINES) {
+        let delimiter = [',', ';', '\t'].into_iter().find(|&c| line.contains(c)).unwrap_or(' ');
+        let names = line.split(delimiter).map(|name| name.trim_matches([' ', '"', '#']));
+        check_worlds_in_rows(&Vec::from_iter(names), name)?;
+    }
+    Ok(())
 }

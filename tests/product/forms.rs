@@ -39,6 +39,7 @@ fn what_is_no_pattern_is_refused_with_its_remedy() {
         (table("id", |n| format!("start_{n}"), 6).as_bytes(), "reshape(-1, HEIGHT, WIDTH)"),
         (table("id,steps", |n| format!("cell{n}"), 16).as_bytes(), "each row of this table"),
         (table("id", |n| format!("r{}c{}", n / 3, n % 3), 9).as_bytes(), "each row of this table"),
+        (format!("My data\n\n{}", table("id", |n| format!("Start {n}"), 9)).as_bytes(), "each row"),
         (&booleans("2, 6, 6, 3", 216), "array[..., 0]"),
     ] {
         scratch.write("w/a", file);
