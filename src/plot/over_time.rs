@@ -67,10 +67,10 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let mut key = styles.key.clone();
     let mut panels;
     if let [only] = view.conditions[..] {
-        // Quantiles enclose most single runs, which should show through.
-        let (mark, opacity) =
-            if variable.quantiles.is_some() { (Mark::Line, 0.2) } else { (Mark::EdgedLine, 0.6) };
-        let ribbon = translucent(RED, opacity);
+        // Quantiles and open intervals enclose most single runs, which should show through.
+        let is_broad = variable.quantiles.is_some() || means.is_open;
+        let ribbon = translucent(RED, if is_broad { 0.2 } else { 0.6 });
+        let mark = if variable.quantiles.is_some() { Mark::Line } else { Mark::EdgedLine };
         curves[0] = Curve { mark, colour: BLACK, ribbon, ..curves[0].clone() };
         let singles = single_runs(view, &variable, only)?;
         key.legend = legend(view, &variable, ribbon, singles.len() as u64);
