@@ -172,11 +172,12 @@ class _Groups:
         place_of_group = np.argsort(np.argsort(curve_of_group, kind="stable"))
         places = place_of_group[self._group_of_row[is_there]]
         sizes = np.bincount(places, minlength=len(self._labels))
-        by_run = np.lexsort((runs, places))
-        runs = runs[by_run]
+        by_row = np.argsort(places, kind="stable")
+        by_run = by_row if (runs[1:] >= runs[:-1]).all() else np.lexsort((runs, places))
+        runs, places = runs[by_run], places[by_run]
 
         resamples = simultaneous or keywords.get("interval", "").strip() == "bootstrap"
-        repeats = int(((np.diff(runs) == 0) & (np.diff(places[by_run]) == 0)).sum())
+        repeats = int(((runs[1:] == runs[:-1]) & (places[1:] == places[:-1])).sum())
         if repeats and resamples:
             raise ValueError(self._repeated(repeats, len(values), "so runs cannot be resampled"))
         if repeats:
@@ -187,7 +188,7 @@ class _Groups:
             self._check_curves(name, curves, sizes, runs)
 
         # A resample picks runs by their rank, so that the order of the rows does not matter to it.
-        order = by_run if resamples else np.argsort(places, kind="stable")
+        order = by_run if resamples else by_row
         estimates, open_ends = _lib.estimates(
             values[order].tobytes(), sizes.tolist(), curves, keywords, bar.show
         )
