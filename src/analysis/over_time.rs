@@ -239,3 +239,70 @@ fn room_for(series: usize, points: usize) -> Result<Vec<f64>> {
     }
     Ok(values)
 }
+
+#[cfg(test)]
+mod tests {
+    use soupstat_stats::{Confidence, Interval};
+
+    use super::*;
+    use crate::analysis::Member;
+    use crate::{Experiment, Job, Results};
+
+    /// Runs of two rules, of which the first `series` keep their series.
+    fn results(runs: u64, series: &str) -> Results {
+        let builder = Experiment::builder().runs(runs).size(20, 20).generations(31).every(10);
+        let builder = builder.set("rule", "life,highlife").unwrap().set("series", series).unwrap();
+        Job::new(&builder.build().unwrap()).run().unwrap()
+    }
+
+    /// The curve of condition 1, and its difference from condition 0.
+    fn analysed(results: &Results, is_simultaneous: bool) -> Result<(Curve, Difference)> {
+        let study = &Study::new(vec![Member::of_results(results, None)])?;
+        let confidence = Confidence { level: 0.95, interval: Interval::Bootstrap };
+        let method = Method { confidence, is_simultaneous };
+        let generations = study.recorded(&[0, 1], 0..=25);
+        let over_time =
+            OverTime { study, column: "population", is_share: false, generations, method };
+        let difference = over_time.baseline(0, true)?.difference(1, Monitor::silent(1))?;
+        Ok((over_time.curve(1, Monitor::silent(1))?, difference))
+    }
+
+    fn reach_above(mean: &Mean) -> f64 {
+        (mean.high - mean.value) / mean.se
+    }
+
+    #[test]
+    fn the_series_give_a_bands_reach_and_all_runs_its_middle() {
+        let (some, all) = (results(60, "20"), results(20, "all"));
+        let (of_some, of_all) = (analysed(&some, true).unwrap().0, analysed(&all, true).unwrap().0);
+        assert_eq!((of_some.means.len(), of_some.notes.len(), of_all.notes.len()), (3, 1, 0));
+        for (point, mean) in of_some.means.iter().enumerate() {
+            let in_summary = |column| some.summary().number(column, 4 + point).unwrap();
+            assert_eq!((mean.value, mean.se), (in_summary("mean"), in_summary("se")));
+            assert!((reach_above(mean) - reach_above(&of_all.means[0])).abs() < 1e-9);
+        }
+        let error = analysed(&results(60, "19"), true).err().unwrap();
+        assert!(error.to_string().contains("--series all"), "{error}");
+    }
+
+    #[test]
+    fn a_band_of_differences_has_no_width_where_all_runs_agree() {
+        let paired = analysed(&results(60, "all"), true).unwrap().1;
+        let start = paired.means[0];
+        assert!(paired.is_paired && (start.low, start.high) == (0.0, 0.0));
+        assert!(reach_above(&paired.means[1]) > 2.05);
+
+        let unpaired = analysed(&results(60, "20"), true).unwrap().1;
+        assert!(!unpaired.is_paired && unpaired.means[0].high > 0.0);
+        assert!((unpaired.means[2].value - paired.means[2].value).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_bootstrap_of_some_series_is_never_shorter_than_t() {
+        let curve = analysed(&results(60, "20"), false).unwrap().0;
+        for mean in &curve.means {
+            let shorter = (mean.value - mean.low).min(mean.high - mean.value);
+            assert!(shorter / mean.se > 2.00099, "{mean:?}");
+        }
+    }
+}
