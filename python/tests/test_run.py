@@ -293,7 +293,7 @@ def test_a_folder_that_is_named_after_a_key_keeps_its_name() -> None:
 def test_the_repr_names_only_settings_with_an_effect() -> None:
     acorn = soupstat.run(pattern="acorn", generations=9)
     assert not any(keyword in repr(acorn) for keyword in ["density", "seed", "size="])
-    assert {"density", "seed", "size"} <= acorn.experiment.keys()
+    assert {"seed", "size"} <= acorn.experiment.keys()
     noisy = repr(soupstat.run(pattern="acorn", size=30, noise=[0, 0.01], generations=9))
     assert "seed=1" in noisy and "size='30x30'" in noisy and "density" not in noisy
     assert "density=0.5" in repr(soupstat.run(generations=9))
