@@ -105,6 +105,60 @@ impl Symmetry {
     /// draws the rows of a plain soup in turn. Returns all rows, one after the other.
     pub(super) fn apply(self, size: Size, mut next_row: impl FnMut(&mut [u64])) -> Vec<u64> {
         debug_assert!(size.width == size.height || !self.needs_a_square());
+        if size.width < 64 {
+            self.apply_by_cells(size, next_row)
+        } else {
+            self.apply_by_words(size, &mut next_row)
+        }
+    }
+
+    /// Turns and reflections whose combinations are all of the symmetry's.
+    fn generators(self) -> &'static [u8] {
+        match self {
+            Self::C4 => &[SWAP | MIRROR_X, HALF_TURN],
+            Self::D4Plus => &[MIRROR_X, MIRROR_Y],
+            Self::D4Cross => &[SWAP, HALF_TURN],
+            Self::D8 => &[SWAP, MIRROR_X, MIRROR_Y],
+            _ => &self.moves()[1..],
+        }
+    }
+
+    /// Draws only the originals, and then adds the image of all cells so far under each generator.
+    fn apply_by_words(self, size: Size, next_row: &mut dyn FnMut(&mut [u64])) -> Vec<u64> {
+        let words = size.words_per_row();
+        let mut rows = vec![0; words * size.height as usize];
+        for (y, row) in (0..).zip(rows.chunks_mut(words)) {
+            let originals = self.originals(size, y);
+            // Once a row has no originals, no later row has any.
+            if originals.is_empty() {
+                break;
+            }
+            next_row(row);
+            for (first, word) in (0..).step_by(64).zip(row) {
+                let from = |x: u32| u64::MAX.unbounded_shl(x.saturating_sub(first));
+                *word &= from(originals.start) & !from(originals.end);
+            }
+        }
+        let mut image = vec![0; rows.len()];
+        for &moved in self.generators() {
+            if moved & SWAP == 0 {
+                image.copy_from_slice(&rows);
+            } else {
+                transpose(&rows, &mut image, words);
+            }
+            for (y, row) in image.chunks_mut(words).enumerate() {
+                if moved & MIRROR_X != 0 {
+                    mirror(row, size.width);
+                }
+                let y = if moved & MIRROR_Y == 0 { y } else { size.height as usize - 1 - y };
+                rows[y * words..].iter_mut().zip(row).for_each(|(own, word)| *own |= *word);
+            }
+        }
+        rows
+    }
+
+    /// Copies each live original to its images, which is quicker for a narrow soup.
+    fn apply_by_cells(self, size: Size, mut next_row: impl FnMut(&mut [u64])) -> Vec<u64> {
         let words = size.words_per_row();
         let mut rows = vec![0; words * size.height as usize];
         let mut drawn = vec![0; words];
@@ -121,6 +175,41 @@ impl Symmetry {
             }
         }
         rows
+    }
+}
+
+/// Mirrors a row of `width` cells.
+fn mirror(row: &mut [u64], width: u32) {
+    row.reverse();
+    row.iter_mut().for_each(|word| *word = word.reverse_bits());
+    let padding = width.wrapping_neg() % 64;
+    for index in 0..row.len() {
+        let next = row.get(index + 1).copied().unwrap_or(0);
+        row[index] = row[index] >> padding | next.unbounded_shl(64 - padding);
+    }
+}
+
+/// Writes a square world with x and y swapped, in blocks of 64x64 cells. A row has `words` words.
+fn transpose(rows: &[u64], image: &mut [u64], words: usize) {
+    for (block_y, rows) in rows.chunks(64 * words).enumerate() {
+        for (block_x, image) in image.chunks_mut(64 * words).enumerate() {
+            let mut block: [u64; 64] =
+                std::array::from_fn(|y| rows.get(y * words + block_x).copied().unwrap_or(0));
+            // The quarters off the diagonal change places, and then the same within all quarters.
+            let mut low_bits = u64::from(u32::MAX);
+            for side in [32, 16, 8, 4, 2, 1] {
+                for halves in block.chunks_exact_mut(2 * side) {
+                    let (upper, lower) = halves.split_at_mut(side);
+                    for (upper, lower) in upper.iter_mut().zip(lower) {
+                        let difference = (*upper >> side ^ *lower) & low_bits;
+                        *upper ^= difference << side;
+                        *lower ^= difference;
+                    }
+                }
+                low_bits ^= low_bits << (side / 2);
+            }
+            image.chunks_mut(words).zip(block).for_each(|(row, word)| row[block_y] = word);
+        }
     }
 }
 
@@ -151,6 +240,28 @@ impl fmt::Display for Symmetry {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::mix;
+
+    #[test]
+    fn whole_words_give_the_same_soup_as_single_cells() {
+        for (symmetry, _) in NAMES {
+            for (width, height) in [(64, 64), (65, 65), (128, 128), (191, 191), (70, 1), (129, 6)] {
+                if symmetry.needs_a_square() && width != height {
+                    continue;
+                }
+                let size = Size { width, height };
+                let soup = || {
+                    let mut words = (0..).map(|index| mix(width.into(), index));
+                    move |row: &mut [u64]| row.fill_with(|| words.next().unwrap())
+                };
+                let by_cells = symmetry.apply_by_cells(size, soup());
+                assert!(
+                    symmetry.apply_by_words(size, &mut soup()) == by_cells,
+                    "{symmetry} {size}"
+                );
+            }
+        }
+    }
 
     #[test]
     fn the_originals_are_the_first_of_their_images() {
