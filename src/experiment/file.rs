@@ -228,6 +228,12 @@ fn content(key: &str, text: &str, name: Option<String>, base: &Path) -> Result<A
 }
 
 impl Experiment {
+    /// Whether a file is just what this experiment writes. For a huge sweep, this is much quicker
+    /// than reading the file as an experiment.
+    pub(crate) fn is_written_in(&self, path: &Path) -> bool {
+        self.stack().is_none() && text::read_file(path).is_ok_and(|text| text == self.to_string())
+    }
+
     /// Updates the `runs` and `series` lines of an experiment file's `text`, and keeps the user's
     /// comments. Returns `None` unless the new text describes this experiment.
     pub(crate) fn amend(&self, text: &str, path: &Path) -> Option<String> {
@@ -273,6 +279,8 @@ fn as_toml(setting: &Setting, value: &str) -> String {
         ValueForm::Plain if value.parse::<i64>().is_ok() || value.parse::<bool>().is_ok() => {
             value.into()
         }
+        // A rule needs no escapes, and there may be 262,144 of them.
+        ValueForm::Plain if setting.key == "rule" => ["\"", value, "\""].concat(),
         ValueForm::Plain | ValueForm::Name => toml::Value::from(excerpt(value)).to_string(),
     }
 }

@@ -424,6 +424,8 @@ impl Experiment {
             "pattern" => {
                 self.pattern.as_ref().map(|p| &p.cells) != other.pattern.as_ref().map(|p| &p.cells)
             }
+            // Comparing the texts of all rules would be slow.
+            "rule" => self.rules != other.rules,
             "worlds" => all(self.stack()) != all(other.stack()),
             _ => (setting.write)(self) != (setting.write)(other),
         };

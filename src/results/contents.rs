@@ -34,8 +34,11 @@ impl Contents {
     pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(EXPERIMENT_FILE);
         let manifest = Manifest::read(folder)?;
-        let stated = (path.is_file() && Self::is_own_file(&path))
-            .then(|| ExperimentBuilder::from_file(&path)?.build());
+        let is_known = |manifest: &Manifest| manifest.experiment.is_written_in(&path);
+        let stated = (path.is_file()
+            && Self::is_own_file(&path)
+            && !manifest.as_ref().is_some_and(is_known))
+        .then(|| ExperimentBuilder::from_file(&path)?.build());
         Ok(match (manifest, stated.transpose()?) {
             (Some(manifest), _) => Some(Self { manifest, has_state: true }),
             (None, Some(experiment)) => {
@@ -71,7 +74,8 @@ impl Contents {
     /// Fails if `experiment.toml` was edited into another experiment.
     pub(crate) fn check_experiment_file(&self, folder: &Path) -> Result<()> {
         let path = folder.join(EXPERIMENT_FILE);
-        let stated = path.exists().then(|| Experiment::from_file(&path)).transpose()?;
+        let needs_reading = path.exists() && !self.manifest.experiment.is_written_in(&path);
+        let stated = needs_reading.then(|| Experiment::from_file(&path)).transpose()?;
         match stated.map(|stated| stated.differences(&self.manifest.experiment)).as_deref() {
             None | Some([]) => Ok(()),
             Some(keys) => refuse!(

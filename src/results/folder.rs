@@ -209,7 +209,9 @@ impl Folder {
     /// user's comments.
     pub(crate) fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
         let path = self.path.join(EXPERIMENT_FILE);
-        if Experiment::from_file(&path).is_ok_and(|stated| stated == *experiment) {
+        if experiment.is_written_in(&path)
+            || Experiment::from_file(&path).is_ok_and(|stated| stated == *experiment)
+        {
             return Ok(());
         }
         let amended = text::read_file(&path).ok().and_then(|old| experiment.amend(&old, &path));

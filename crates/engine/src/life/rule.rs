@@ -81,6 +81,14 @@ impl Rule {
         })
     }
 
+    /// Reads the spelling in which rules are printed.
+    fn from_usual(text: &str) -> Option<Self> {
+        let (birth, survival) = text.strip_prefix('B')?.split_once('/')?;
+        let counts =
+            |digits: &str| digits.chars().try_fold(0, |all, c| Some(all | 1 << c.to_digit(9)?));
+        Some(Self { birth: counts(birth)?, survival: counts(survival.strip_prefix('S')?)? })
+    }
+
     /// Reads the `B3/S23` family of spellings, in lower case and without spaces.
     fn from_counts(text: &str) -> Option<Self> {
         let second_letter = text.rfind(['b', 's']).filter(|&at| at > 0);
@@ -146,6 +154,10 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self> {
+        // A folder may list all 262,144 rules, so the usual spelling is read without more ado.
+        if let Some(rule) = Self::from_usual(typed) {
+            return Ok(rule);
+        }
         let text: String = typed.to_lowercase().split_whitespace().collect();
         // Golly's History rules only add colours to the cells of the plain rule.
         let text = text.strip_suffix("history").unwrap_or(&text);
@@ -190,11 +202,13 @@ impl FromStr for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |alive| {
+        let mut text = String::with_capacity(21);
+        for (letter, alive) in [("B", false), ("/S", true)] {
             let counts = (0..=8).filter(|&count| self.next_state(alive, count));
-            counts.map(|count| char::from(b'0' + count)).collect::<String>()
-        };
-        f.pad(&format!("B{}/S{}", digits(false), digits(true)))
+            text.push_str(letter);
+            text.extend(counts.map(|count| char::from(b'0' + count)));
+        }
+        f.pad(&text)
     }
 }
 
