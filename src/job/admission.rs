@@ -31,8 +31,12 @@ pub(super) enum Admission {
 }
 
 /// Makes the quick checks that need no lock. Locking writes to the folder, and a folder that fails
-/// these checks should stay untouched.
-pub(super) fn check_before_locking(job: &Job, work: &Work, path: &Path) -> Result<()> {
+/// these checks should stay untouched. Gives the folder's manifest, if it has one.
+pub(super) fn check_before_locking(
+    job: &Job,
+    work: &Work,
+    path: &Path,
+) -> Result<Option<Manifest>> {
     if let Some(shards) = &job.shards {
         shards.check_output(path)?;
     }
@@ -44,7 +48,7 @@ pub(super) fn check_before_locking(job: &Job, work: &Work, path: &Path) -> Resul
             disk::refuse_if_foreign(file)?;
         }
     }
-    Ok(())
+    Ok(contents.filter(|contents| contents.has_state).map(|contents| contents.manifest))
 }
 
 /// Fails if the tables cannot fit on the disk. The job will free or reuse `own_bytes` of what the

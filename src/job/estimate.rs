@@ -6,7 +6,7 @@ use std::path::Path;
 use soupstat_base::error::{Result, refuse, refuse_for_memory};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::byte_size;
-use soupstat_engine::life::{Boundary, Condition, Symmetry};
+use soupstat_engine::life::{Boundary, Condition, Rule, Symmetry};
 use soupstat_engine::{Engine, Memory, Workload};
 use soupstat_table::{Column, Table, TableName, Values};
 
@@ -22,12 +22,20 @@ const PROGRAM_MEMORY: f64 = 5e6;
 const BASE_MEMORY: f64 = 4e6;
 /// The memory of each thread that draws charts. The runs have given their memory back by then.
 pub(super) const CHART_MEMORY: f64 = 25e6;
+/// The most threads that draw charts.
+pub(super) const CHART_THREADS: usize = 4;
 /// The memory allowed for results that wait for earlier runs, in a job with one thread.
 const BACKLOG_MEMORY: f64 = 24e6;
 /// The memory allowed for a unit's rows, unless the smallest unit needs more.
 pub(super) const UNIT_ROW_MEMORY: f64 = 4e6;
 /// The most runs that a unit is assumed to have when the size of its sums is estimated.
 const UNIT_RUNS: u64 = 1000;
+/// The memory of a row of `runs.csv`.
+const RUN_ROW_BYTES: f64 = 50.0;
+/// The sums of a part may always take this much memory before the part is sent.
+const PART_SUMS_MEMORY: f64 = 4e6;
+/// The memory allowed for the sums of the parts that lie between a unit's unfinished runs.
+const GAP_MEMORY: f64 = 4e6;
 
 /// Where a job's results go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -203,6 +211,20 @@ fn sums_bytes(tally: &Tally, runs: u64) -> f64 {
     tally.costs(runs).map(|(cost, _)| cost.sums).sum()
 }
 
+/// How many unfinished runs a worker may pass. Each leaves a gap, and so costs a part with sums of
+/// its own.
+pub(super) fn most_passed(tally: &Tally) -> usize {
+    ((GAP_MEMORY / sums_bytes(tally, 1)) as usize).clamp(1, 32)
+}
+
+/// Whether the runs differ no more than plain soups of Life do.
+fn is_like_life(experiment: &Experiment) -> bool {
+    experiment.rules.iter().all(|&rule| rule == Rule::LIFE)
+        && experiment.symmetries.iter().all(|&symmetry| symmetry == Symmetry::C1)
+        && experiment.stack().is_none()
+        && !experiment.has_chance_after_the_start()
+}
+
 /// The memory that a job needs for each purpose, in the condition that needs the most.
 #[derive(Clone, Copy, Debug, Default)]
 struct MemoryEstimate {
@@ -214,6 +236,12 @@ struct MemoryEstimate {
     engine: f64,
     /// The sums of one condition.
     sums: f64,
+    /// The further bytes of those sums if the runs spread as widely as they can.
+    wider_sums: f64,
+    /// The sums of one part.
+    part_sums: f64,
+    /// The rows and sums of all conditions together.
+    all_results: f64,
     /// The results of all conditions at the end of a job in memory, or 0 for a job with a folder.
     kept: f64,
 }
@@ -232,7 +260,7 @@ impl MemoryEstimate {
         } else {
             header.row_bytes()
         };
-        let recorded = experiment.timeline.len() as f64;
+        let (recorded, is_like_life) = (experiment.timeline.len() as f64, is_like_life(experiment));
         for Representative { tally, weight } in representatives(experiment) {
             let (Context { condition, timeline, .. }, needs) = (&tally.context, tally.needs());
             let workload = Workload::new(condition, timeline, &needs, engine)?;
@@ -241,13 +269,28 @@ impl MemoryEstimate {
             let run_rows = row_bytes as f64 * recorded;
             let rows =
                 (run_rows * amount.series_runs.ceil()).min(UNIT_ROW_MEMORY.max(run_rows * worlds));
+            let most_runs = workload.unit_size().most_runs.min(runs);
+            let rows = rows + RUN_ROW_BYTES / 2.0 * most_runs as f64;
             let scratch: f64 = tally.costs(runs).map(|(cost, _)| cost.scratch).sum();
             let sums = sums_bytes(&tally, runs);
             needed.world = needed.world.max(world_bytes(experiment, condition, memory) + scratch);
+            let wider_sums = match is_like_life {
+                true => 0.0,
+                false => tally.costs(runs).map(|(cost, _)| cost.wider_sums).sum(),
+            };
+            // A part is sent once its sums pass `part_sums`.
+            let part_sums = sums_bytes(&tally, runs.min(UNIT_RUNS));
+            let part_sums = part_sums.max(PART_SUMS_MEMORY.min(sums + wider_sums));
+            let gaps = most_passed(&tally).min(workload.most_waiting()).min(runs as usize / 2);
             // A vector that grows may be half empty.
-            needed.unit = needed.unit.max(2.0 * rows + sums_bytes(&tally, runs.min(UNIT_RUNS)));
+            let unit = 2.0 * rows + part_sums + gaps as f64 * sums_bytes(&tally, 1);
+            needed.unit = needed.unit.max(unit);
             needed.engine = needed.engine.max(memory.other_bytes);
             needed.sums = needed.sums.max(sums);
+            needed.wider_sums = needed.wider_sums.max(wider_sums);
+            needed.part_sums = needed.part_sums.max(part_sums);
+            needed.all_results += weight
+                * (sums + wider_sums + run_rows * amount.series_runs + RUN_ROW_BYTES * amount.runs);
             if destination == Destination::Summaries {
                 needed.kept += weight * sums;
             }
@@ -259,9 +302,11 @@ impl MemoryEstimate {
         Ok(needed)
     }
 
-    /// The memory with only one unit in flight. Saving the sums takes up to half their size again.
+    /// The memory with only one unit in flight. Beside the sums there is either a part on its way
+    /// to them, or their stored form while a job resumes, which takes about half their size.
     fn least(self) -> f64 {
-        BASE_MEMORY + self.kept + self.world + self.unit + self.engine + 1.5 * self.sums
+        let beside_sums = self.part_sums.max(self.sums / 2.0);
+        BASE_MEMORY + self.kept + self.world + self.unit + self.engine + self.sums + beside_sums
     }
 }
 
@@ -294,6 +339,8 @@ pub(super) struct Budget {
     /// When the results that wait for earlier runs take more than this, only the awaited runs
     /// start.
     pub(super) max_backlog: f64,
+    /// When the sums of a worker's part take more than this, the part is sent.
+    pub(super) max_part_sums: f64,
     /// When all sums and rows take more than this and `max_backlog` together, the job fails.
     pub(super) max_held: f64,
     /// The most memory for one run on the plane, whose world can grow without end.
@@ -359,14 +406,26 @@ impl Budget {
         let busy = max_in_flight.min(threads) as f64;
         let max_backlog = (BACKLOG_MEMORY + (busy - 1.0) * needed.unit).min(spare / 8.0);
         let max_open = (max_backlog / needed.sums.max(1.0)) as usize;
+        let in_workers = busy * (each + needed.part_sums);
+        // The parts of each further thread wait in a tally of their own, until the runs before them
+        // are done. Later conditions wait too.
+        let sums = needed.sums + needed.wider_sums;
+        let backlog = if max_in_flight > 1 && (threads > 1 || conditions > 1) {
+            (max_backlog + (busy - 1.0) * sums).min(needed.all_results)
+        } else {
+            0.0
+        };
+        let expected =
+            needed.least() + needed.wider_sums + in_workers - each - needed.part_sums + backlog;
         Ok(Self {
             max_in_flight,
             max_open: max_open.clamp(max_in_flight, 16 * max_in_flight),
             max_backlog,
-            max_held: ((available - BASE_MEMORY - busy * each) / 1.5)
-                .max(needed.sums + needed.unit),
+            max_part_sums: needed.part_sums.max(PART_SUMS_MEMORY),
+            max_held: ((available - BASE_MEMORY - in_workers - max_backlog) / 1.5)
+                .max(needed.sums + needed.kept),
             max_plane_bytes: (spare * 0.8 + needed.world) / busy,
-            expected: PROGRAM_MEMORY + needed.least() + (busy - 1.0) * each,
+            expected: PROGRAM_MEMORY + expected.min(available),
         })
     }
 }

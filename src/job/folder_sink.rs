@@ -8,8 +8,9 @@ use soupstat_base::error::{Error, Result};
 use super::sink::{ExistingRuns, SavePoint, Sink};
 use super::stop::Stop;
 use super::worker::WORK_PER_SAVE;
+use crate::experiment::Experiment;
 use crate::measure::Tally;
-use crate::results::{Ahead, EarlierRuns, PausedRuns, Source, Span, Writer};
+use crate::results::{Ahead, Details, EarlierRuns, PausedRuns, Source, Span, Writer};
 use crate::rows::Rows;
 
 /// After a stop, the sink goes on writing tables for this long. It then gives up, so the older
@@ -18,10 +19,10 @@ const GRACE_PERIOD: Duration = Duration::from_millis(900);
 /// After a stop, the sink writes at least this many bytes before it gives up, however long that
 /// takes.
 const GRACE_BYTES: u64 = 2 << 20;
-/// Sums or parts that take more memory than this are slow to save.
-const SLOW_BYTES: usize = 128 << 20;
-/// A stop may skip a slow save if the last save is more recent than this.
-const BEARABLE_LOSS: Duration = Duration::from_secs(10);
+/// After a stop, a save of large sums is given up at this time. The save before it then serves.
+const SAVING_PERIOD: Duration = Duration::from_millis(1200);
+/// The tables of sums that take more memory than this are slow to make.
+const SLOW_BYTES: usize = 16 << 20;
 
 /// Limits how long the tables are written after a stop.
 struct Grace<'a> {
@@ -31,16 +32,16 @@ struct Grace<'a> {
 }
 
 impl Grace<'_> {
+    fn has_time(&self) -> bool {
+        !self.stop.is_older_than(GRACE_PERIOD)
+    }
+
     fn check(&mut self, writer: &Writer) -> Result<()> {
         if self.stop.go_on() {
             return Ok(());
         }
         let since_stop = writer.bytes() - *self.bytes_at_stop.get_or_insert(writer.bytes());
-        if since_stop > GRACE_BYTES && self.stop.is_older_than(GRACE_PERIOD) {
-            Err(Error::stop())
-        } else {
-            Ok(())
-        }
+        if since_stop > GRACE_BYTES && !self.has_time() { Err(Error::stop()) } else { Ok(()) }
     }
 }
 
@@ -58,13 +59,14 @@ pub(super) struct FolderSink<'a> {
     pub(super) writer: Writer,
     /// Whether the sink has saved a checkpoint with new runs.
     pub(super) has_saved: bool,
+    /// The closing lines of this experiment, if they are to be gathered from the ending conditions.
+    pub(super) details: Option<(Details, &'a Experiment)>,
     saved: SavedRuns<'a>,
     series_runs: u64,
     /// The earlier rows to copy, and how many series they hold, for each condition in progress
     /// whose writing has not begun. An entry is `None` if the writer has the rows already.
     to_copy: VecDeque<Option<(Vec<Span>, u64)>>,
     interval: Duration,
-    saved_at: Instant,
     save_at: Instant,
     grace: Grace<'a>,
 }
@@ -82,11 +84,11 @@ impl<'a> FolderSink<'a> {
         Self {
             writer,
             has_saved: false,
+            details: None,
             saved,
             series_runs,
             to_copy: VecDeque::new(),
             interval,
-            saved_at: Instant::now(),
             save_at: Instant::now() + interval,
             grace: Grace { stop, bytes_at_stop: None },
         }
@@ -100,9 +102,14 @@ impl Sink for FolderSink<'_> {
         first_run: u64,
         empty: Tally,
     ) -> Result<ExistingRuns> {
-        let mut ahead = self.saved.ahead.claim(condition, &empty);
-        let is_intact = |file: &_| self.saved.paused.is_intact(file, &|| true).unwrap_or(false);
-        ahead.retain(|part| part.rows.as_csv().files().all(is_intact));
+        let mut intact = Vec::new();
+        for part in self.saved.ahead.claim(condition, &empty) {
+            let mut is_intact = true;
+            for file in part.rows.as_csv().files() {
+                is_intact &= self.saved.paused.is_intact(file, &|| self.grace.has_time())?;
+            }
+            intact.extend(is_intact.then_some(part));
+        }
         let is_resumed = self.saved.resumed.is_some();
         let EarlierRuns { tally, series_runs, spans } = match self.saved.resumed.take() {
             Some(resumed) => resumed,
@@ -115,7 +122,7 @@ impl Sink for FolderSink<'_> {
             )?,
         };
         self.to_copy.push_back((!is_resumed).then_some((spans, series_runs)));
-        Ok(ExistingRuns { tally, series_runs, ahead })
+        Ok(ExistingRuns { tally, series_runs, ahead: intact })
     }
 
     fn may_have_more_runs(&self) -> bool {
@@ -133,7 +140,10 @@ impl Sink for FolderSink<'_> {
     }
 
     fn end(&mut self, tally: Tally) -> Result<()> {
-        self.writer.end(&tally)
+        if let Some((details, experiment)) = &mut self.details {
+            details.add(experiment, self.writer.condition(), &tally);
+        }
+        self.writer.end(&tally, &|| self.grace.has_time())
     }
 
     fn is_time_to_save(&self) -> bool {
@@ -141,29 +151,23 @@ impl Sink for FolderSink<'_> {
     }
 
     fn save(&mut self, point: SavePoint) -> Result<()> {
-        // Huge sums take seconds to save, so a stop skips the save if little work would be lost.
-        let can_hurry = !self.grace.stop.go_on() && self.saved_at.elapsed() < BEARABLE_LOSS;
-        if can_hurry
-            && point.tally.bytes() > SLOW_BYTES
-            && self.grace.stop.is_older_than(GRACE_PERIOD / 2)
-        {
-            return Err(Error::stop());
-        }
+        let stop = self.grace.stop;
+        let has_time = || !stop.is_older_than(SAVING_PERIOD);
         // The rows must reach the disk anyway, so this time does not count as the cost of the save.
         self.writer.sync()?;
         let start = Instant::now();
-        self.writer.checkpoint(point.tally)?;
+        self.writer.checkpoint(point.tally, &has_time)?;
         self.has_saved = true;
-        if can_hurry && point.ahead.iter().map(|part| part.bytes()).sum::<usize>() > SLOW_BYTES {
-            return Ok(());
-        }
-        self.saved.ahead.save(&point.ahead)?;
+        self.saved.ahead.save(&point.ahead, &has_time)?;
         let files = point.ahead.iter().flat_map(|part| part.rows.as_csv().files());
         self.saved.paused.remove(point.is_done, &Vec::from_iter(files))?;
-        self.saved_at = Instant::now();
         let least_gap =
             if self.interval.is_zero() { Duration::ZERO } else { start.elapsed() * WORK_PER_SAVE };
         self.save_at = Instant::now() + self.interval.max(least_gap);
+        // Tables take several times as long as a save, so after a slow one they are not begun.
+        if stop.is_older_than(GRACE_PERIOD / 2) && point.tally.bytes() > SLOW_BYTES {
+            return Err(Error::stop());
+        }
         Ok(())
     }
 }

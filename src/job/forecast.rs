@@ -14,7 +14,7 @@ use soupstat_engine::{FinishedRun, MOST_PLANE_BYTES, Needs, Order, Plan, Supervi
 use soupstat_table::{Table, write_rows};
 
 use super::chain_trial;
-use super::estimate::{CHART_MEMORY, Destination, TableSizes};
+use super::estimate::{CHART_MEMORY, CHART_THREADS, Destination, TableSizes};
 use super::options::Job;
 use super::work::Work;
 use crate::experiment::PRECISION_STEP;
@@ -47,6 +47,8 @@ const SHARED_CELLS: u64 = 1 << 22;
 /// The assumed speed of writing the tables.
 const BYTES_PER_SECOND: f64 = 6e8;
 const CHART_SECONDS: f64 = 0.15;
+/// What each further thread usually adds to the memory of the charts.
+const CANVAS_MEMORY: f64 = 10e6;
 
 /// What a job will take, to within a factor of about three.
 #[derive(Clone, Copy, Debug)]
@@ -99,11 +101,14 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
         + if draws_charts { CHART_SECONDS } else { 0.01 };
     let memory = work.budget.expected
         + busy * plane_bytes.min(work.budget.max_plane_bytes.min(MOST_PLANE_BYTES) / 2.0);
+    let more_chart_threads = (work.threads.min(CHART_THREADS) - 1) as f64;
+    // The allocator may keep some of the runs' memory for other threads than those that draw.
+    let chart_memory = CHART_MEMORY + more_chart_threads * CANVAS_MEMORY + memory / 2.0;
     Ok(Forecast {
         runs: runs.round() as u64,
         time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
         disk_bytes: bytes as u64,
-        memory_bytes: if draws_charts { memory.max(CHART_MEMORY) } else { memory } as u64,
+        memory_bytes: if draws_charts { memory.max(chart_memory) } else { memory } as u64,
     })
 }
 

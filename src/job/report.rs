@@ -12,7 +12,7 @@ use super::runner::{Ending, JobEnd};
 use super::work::Work;
 use crate::experiment::{Experiment, Series};
 use crate::results::rows::{self, ROWS_AT_ONCE};
-use crate::results::{Contents, Details, table_path};
+use crate::results::{Contents, table_path};
 
 /// What a results folder holds after a job.
 #[derive(Clone, Debug)]
@@ -118,9 +118,6 @@ impl Report {
             report.add_notes([format!(
                 "saved, but left out of the tables until the runs before them are done: {runs}"
             )]);
-        }
-        if report.finished {
-            report.details = Details::read(experiment, folder)?.lines(experiment);
         }
         Ok(report)
     }

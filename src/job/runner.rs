@@ -18,7 +18,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use soupstat_base::error::{Error, GoOn, Result};
 use soupstat_base::message::{flag, message};
@@ -165,7 +165,7 @@ impl Runner<'_> {
 
     /// Ends each remaining condition with the runs that it has. The threads must have ended.
     fn end_all(&mut self) -> Result<()> {
-        self.receive(Duration::ZERO);
+        while self.receive(Duration::ZERO) {}
         debug_assert_eq!(self.in_flight, 0);
         let mut ending = Ending::Complete;
         while self.write_first()? {
@@ -296,15 +296,17 @@ impl Runner<'_> {
         self.sink.end(tally)
     }
 
-    /// Handles all messages from the workers, and waits up to `timeout` for the first message.
-    fn receive(&mut self, timeout: Duration) {
+    /// Handles messages from the workers, and waits up to `timeout` for the first. Returns true if
+    /// it has left off early, so that the runner can look for a stop and at its memory.
+    fn receive(&mut self, timeout: Duration) -> bool {
         let mut next = self.receiver.recv_timeout(timeout).ok();
+        let start = Instant::now();
         while let Some(message) = next {
             let first = self.next_condition - self.queues.len();
             // A condition that has already ended wraps around to an index that no queue has.
             let index = |condition: usize| condition.wrapping_sub(first);
             match message {
-                FromWorker::Part(part, condition_rows) => {
+                FromWorker::Part(part, condition_rows, _unread) => {
                     if let Some(queue) = self.queues.get_mut(index(part.condition)) {
                         queue.accept(self.work, *part);
                         queue.condition_rows = condition_rows;
@@ -319,8 +321,12 @@ impl Runner<'_> {
                 }
                 FromWorker::Panic(panic) => resume_unwind(panic),
             }
+            if start.elapsed() > POLL / 10 {
+                return true;
+            }
             next = self.receiver.try_recv().ok();
         }
+        false
     }
 
     fn progress(&self) -> Progress {

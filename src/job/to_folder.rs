@@ -7,13 +7,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use soupstat_base::error::Result;
+use soupstat_base::error::{Result, check_stop};
 use soupstat_base::message::{Message, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_table::TableName;
 
 use super::admission::{self, Admission};
-use super::estimate::{CHART_MEMORY, Destination};
+use super::estimate::{CHART_MEMORY, CHART_THREADS, Destination};
 use super::folder_sink::{FolderSink, SavedRuns};
 use super::options::Job;
 use super::report::Report;
@@ -21,8 +21,8 @@ use super::runner::{self, Control, Ending, JobEnd};
 use super::work::Work;
 use crate::plot::{self, Plot};
 use crate::results::{
-    Ahead, Checkpoint, Contents, Folder, Manifest, PausedRuns, Source, State, Stored, Unchecked,
-    Writer,
+    Ahead, Checkpoint, Contents, Details, Folder, Manifest, PausedRuns, Source, State, Stored,
+    Unchecked, Writer,
 };
 use crate::{disk, machine, threads};
 
@@ -46,7 +46,7 @@ impl Job<'_> {
     pub fn write_to(self, folder: impl AsRef<Path>) -> Result<Report> {
         let path = folder.as_ref();
         let work = self.work(Destination::Folder)?;
-        admission::check_before_locking(&self, &work, path)?;
+        let manifest = admission::check_before_locking(&self, &work, path)?;
         let folder = Folder::lock(path)?;
         let mut folder_job = FolderJob {
             job: self,
@@ -56,6 +56,8 @@ impl Job<'_> {
             end: JobEnd::default(),
             has_saved: false,
             unchecked_runs: 0,
+            manifest,
+            details: None,
         };
         match folder_job.bring_up_to_date() {
             Err(error) if !error.is_stop() => Err(error),
@@ -93,12 +95,22 @@ struct FolderJob<'a> {
     has_saved: bool,
     /// The runs in tables that have no manifest to count them.
     unchecked_runs: u64,
+    /// The folder's manifest, if the job knows it. That of a huge sweep is slow to read back.
+    manifest: Option<Manifest>,
+    /// The closing lines, if the job has gathered them. Large sums are slow to read back.
+    details: Option<Details>,
 }
 
 impl FolderJob<'_> {
     fn bring_up_to_date(&mut self) -> Result<()> {
+        if self.manifest.is_some() {
+            let stop = &self.job.stop;
+            check_stop(&|| stop.go_on())?;
+        }
         let admission =
             admission::admit(&self.job, &mut self.work, &self.folder.path, &mut self.notes)?;
+        // The manifest was read before the lock was taken, so it serves only a stop until here.
+        self.manifest = None;
         if let Some(stack) = self.work.experiment.stack() {
             let stop = &self.job.stop;
             stack.save_in(&self.folder.path, &|| stop.go_on())?;
@@ -174,6 +186,7 @@ impl FolderJob<'_> {
         let work = self.work.clone();
         let (experiment, path) = (&work.experiment, self.folder.path.clone());
         let mut manifest = self.folder.open_work(experiment, work.shard, state)?;
+        self.manifest = Some(manifest.clone());
         let mut sources = Vec::new();
         if Stored::needed(experiment).iter().all(|file| intact.contains(file)) {
             sources.push(Source::of_folder(
@@ -208,6 +221,7 @@ impl FolderJob<'_> {
             self.remove_charts()?;
         }
         self.folder.publish(&mut manifest, writer, end.ending == Ending::Complete)?;
+        self.manifest = Some(manifest);
         self.end = end;
         Ok(())
     }
@@ -237,6 +251,7 @@ impl FolderJob<'_> {
             None => (Writer::create(path, experiment, goal)?, None),
         };
         let start = (writer.condition(), writer.runs());
+        let is_fresh = sources.is_empty() && resumed.is_none();
         let paused = PausedRuns::new(path, goal.identity);
         let saved = SavedRuns {
             sources,
@@ -246,6 +261,7 @@ impl FolderJob<'_> {
         };
         let (stop, interval) = (self.job.stop.clone(), self.job.checkpoint_interval);
         let mut sink = FolderSink::new(writer, saved, work.series_runs, interval, &stop);
+        sink.details = is_fresh.then(|| (Details::in_folder(path), experiment));
         let control = Control {
             go_on: &|| stop.go_on(),
             report: &mut |progress| self.job.report(progress),
@@ -254,6 +270,7 @@ impl FolderJob<'_> {
         };
         let end = runner::run(work, &mut sink, control)?;
         self.has_saved |= sink.has_saved || paused.has_saved();
+        self.details = sink.details.map(|(details, _)| details);
         Ok((sink.writer, end))
     }
 
@@ -268,9 +285,17 @@ impl FolderJob<'_> {
     }
 
     fn into_report(self) -> Result<Report> {
-        let Self { job, work, folder, notes, end, has_saved, unchecked_runs } = self;
-        let contents = Contents::read(&folder.path)?;
+        let Self { job, work, folder, notes, end, has_saved, unchecked_runs, manifest, details } =
+            self;
+        let contents = match manifest {
+            Some(manifest) => Some(Contents { manifest, has_state: true }),
+            None => Contents::read(&folder.path)?,
+        };
         let mut report = Report::new(&work, &folder.path, contents.as_ref(), &end, notes)?;
+        if report.finished {
+            let details = details.map_or_else(|| Details::read(&work.experiment, &folder.path), Ok);
+            report.details = details?.lines(&work.experiment);
+        }
         report.runs = report.runs.max(unchecked_runs);
         report.has_saved_new_work = has_saved;
         if let Some(contents) = contents
@@ -307,7 +332,7 @@ fn draw_charts(
 ) -> Result<()> {
     let fitting =
         |threads: &usize| machine::available_memory(*threads) >= CHART_MEMORY * *threads as f64;
-    let Some(threads) = (1..=work.threads.min(4)).rev().find(fitting) else {
+    let Some(threads) = (1..=work.threads.min(CHART_THREADS)).rev().find(fitting) else {
         report.add_notes([format!(
             "there is too little memory to draw the charts, which take {} MB; `soupstat plot` draws them later",
             grouped((CHART_MEMORY / 1e6) as u64))]);

@@ -38,8 +38,8 @@ pub(super) struct UnitStatus {
 /// `Panic`.
 pub(super) enum FromWorker {
     /// Finished runs. A part that covers the whole condition may come with the rows of the tables
-    /// that are made from its sums.
-    Part(Box<Part>, Option<Rows>),
+    /// that are made from its sums. Dropping the last field tells the worker that the part was read.
+    Part(Box<Part>, Option<Rows>, Arc<()>),
     End(UnitEnd),
     Panic(Box<dyn std::any::Any + Send>),
 }

@@ -3,17 +3,24 @@
 //! A unit's size is a guess, and a run may take any time. So the worker starts no more runs once
 //! the unit is well over its time, sends the finished runs about every second, and saves long runs
 //! midway.
+//!
+//! Runs may finish out of order, and every part carries a whole tally. So a finished run waits for
+//! the earlier ones. Only if they are slow does the worker pass them, and start a part beyond them.
+//! The budget limits the waiting runs, the passed runs and the sums of a part, which bounds the
+//! worker's memory.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_base::error::{Error, GoOn, Result, check_stop};
 use soupstat_engine::{
     self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, Supervisor, WriteState,
 };
 use soupstat_table::TableName;
 
+use super::estimate::most_passed;
 use super::unit::{FromWorker, Unit, UnitEnd};
 use super::work::Work;
 use crate::measure::Scratch;
@@ -26,10 +33,8 @@ const OVERTIME: f64 = 2.5;
 const MAX_SENDING_INTERVAL: Duration = Duration::from_secs(1);
 /// A stop does not save a run that is younger than this, unless the checkpoint interval is shorter.
 const YOUNG_RUN: Duration = Duration::from_secs(1);
-/// Runs that wait behind a slow run are sent once their series hold this many values. Each gap
-/// among the waiting runs then costs a separate part, so the limit leaves room for the runs that
-/// overtake one run in slices.
-const WAITING_VALUES: usize = 1 << 21;
+/// The size of a part's sums is looked at once in so many runs.
+const RUNS_BETWEEN_WEIGHINGS: u64 = 32;
 /// Rows of `runs.csv` are made this many at a time, while their values are still in the fastest
 /// cache.
 const RUN_ROWS_AT_ONCE: usize = 256;
@@ -98,6 +103,11 @@ struct Worker<'a> {
     unwritten_series: Vec<FinishedRun>,
     /// Finished runs that cannot join `part` yet, since they do not directly follow it.
     waiting: BTreeMap<u64, Box<FinishedRun>>,
+    most_waiting: usize,
+    /// The most runs that may be under way behind the part.
+    most_passed: usize,
+    /// Each part that the runner has not read yet holds a clone of this.
+    unread: Arc<()>,
     /// The first avalanches of the run under way, if they were written to a file in the folder.
     avalanche_file: Option<RowFile>,
     /// The avalanches of the run under way that are not in `avalanche_file`.
@@ -114,31 +124,7 @@ struct Worker<'a> {
 
 /// Simulates a unit's runs, and sends their parts and then the unit's end.
 pub(super) fn carry_out(context: &WorkerContext, unit: &Unit, send: &dyn Fn(FromWorker)) {
-    let empty = context.work.tally(unit.condition);
-    let saving_interval =
-        context.paused.map_or(Duration::MAX, |(_, interval)| interval.max(MIN_SAVING_INTERVAL));
-    let sending_interval = saving_interval.min(MAX_SENDING_INTERVAL);
-    let mut worker = Worker {
-        context,
-        unit,
-        send,
-        clock: Clock { start: Instant::now(), elapsed: Duration::ZERO, stride: 1, countdown: 1 },
-        next_run: unit.runs.start,
-        under_way: VecDeque::new(),
-        scratch: empty.new_scratch(),
-        unwritten_runs: 0,
-        run_rows: RunRows::new(unit.condition, &empty),
-        part: Part::starting_at(unit.condition, unit.runs.start, empty, context.work.row_form),
-        unwritten_series: Vec::new(),
-        waiting: BTreeMap::new(),
-        avalanche_file: None,
-        avalanches: Rows::new(context.work.row_form),
-        start_until: Duration::from_secs_f64(OVERTIME * unit.seconds),
-        sending_interval,
-        send_at: sending_interval,
-        save_at: saving_interval,
-        saving: Saving::Not,
-    };
+    let mut worker = Worker::new(context, unit, send);
     let simulated = soupstat_engine::simulate(&unit.plan, &mut worker);
     if worker.is_large() && simulated.as_ref().is_err_and(Error::is_stop) {
         worker.waiting.clear();
@@ -156,7 +142,43 @@ pub(super) fn carry_out(context: &WorkerContext, unit: &Unit, send: &dyn Fn(From
     }));
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
+    fn new(context: &'a WorkerContext, unit: &'a Unit, send: &'a dyn Fn(FromWorker)) -> Self {
+        let empty = context.work.tally(unit.condition);
+        let saving_interval =
+            context.paused.map_or(Duration::MAX, |(_, interval)| interval.max(MIN_SAVING_INTERVAL));
+        let sending_interval = saving_interval.min(MAX_SENDING_INTERVAL);
+        Self {
+            context,
+            unit,
+            send,
+            clock: Clock {
+                start: Instant::now(),
+                elapsed: Duration::ZERO,
+                stride: 1,
+                countdown: 1,
+            },
+            next_run: unit.runs.start,
+            under_way: VecDeque::new(),
+            most_waiting: unit.plan.workload().most_waiting(),
+            most_passed: most_passed(&empty),
+            unread: Arc::default(),
+            scratch: empty.new_scratch(),
+            unwritten_runs: 0,
+            run_rows: RunRows::new(unit.condition, &empty),
+            part: Part::starting_at(unit.condition, unit.runs.start, empty, context.work.row_form),
+            unwritten_series: Vec::new(),
+            waiting: BTreeMap::new(),
+            avalanche_file: None,
+            avalanches: Rows::new(context.work.row_form),
+            start_until: Duration::from_secs_f64(OVERTIME * unit.seconds),
+            sending_interval,
+            send_at: sending_interval,
+            save_at: saving_interval,
+            saving: Saving::Not,
+        }
+    }
+
     #[inline]
     fn is_cancelled(&self) -> bool {
         self.unit.status.cancelled.load(Relaxed)
@@ -198,7 +220,52 @@ impl Worker<'_> {
                 self.write_rows();
             }
         }
+        let tally = &self.part.tally;
+        if tally.runs.is_multiple_of(RUNS_BETWEEN_WEIGHINGS)
+            && tally.bytes() as f64 > self.context.work.budget.max_part_sums
+        {
+            self.wait_for_the_runner();
+            self.send_part(self.part.runs.end)?;
+        }
         Ok(())
+    }
+
+    fn has_unread_parts(&self) -> bool {
+        Arc::strong_count(&self.unread) > 1
+    }
+
+    /// Waits until the runner has read the earlier parts, so that they cannot pile up while it saves.
+    fn wait_for_the_runner(&self) {
+        while self.has_unread_parts() && (self.context.go_on)() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    /// Adds the waiting runs that directly follow the part.
+    fn add_waiting(&mut self) -> Result<()> {
+        while let Some(next) = self.waiting.remove(&self.part.runs.end) {
+            if self.is_large() {
+                check_stop(self.context.go_on)?;
+            }
+            self.add(*next)?;
+        }
+        Ok(())
+    }
+
+    /// Sends a run that was passed, as a part of its own. The runner can then join the parts on
+    /// both sides of it.
+    fn send_late(&mut self, run: FinishedRun) -> Result<()> {
+        self.write_rows();
+        let late = self.empty_part(run.number);
+        let ahead = std::mem::replace(&mut self.part, late);
+        let sent = self.add(run).and_then(|()| self.send_part(ahead.runs.start));
+        self.part = ahead;
+        sent
+    }
+
+    fn empty_part(&self, start: u64) -> Part {
+        let (work, condition) = (self.context.work, self.unit.condition);
+        Part::starting_at(condition, start, work.tally(condition), work.row_form)
     }
 
     fn write_rows(&mut self) {
@@ -220,7 +287,7 @@ impl Worker<'_> {
         self.write_rows();
         let Unit { condition, runs, is_whole, status, .. } = self.unit;
         let work = self.context.work;
-        let next = Part::starting_at(*condition, next_start, work.tally(*condition), work.row_form);
+        let next = self.empty_part(next_start);
         let part = std::mem::replace(&mut self.part, next);
         // In a sweep of quick conditions, the tables that are made from the sums are most of the
         // work. Making them here spreads that work over the threads.
@@ -237,21 +304,25 @@ impl Worker<'_> {
             })?;
         }
         status.steps.store(0, Relaxed);
-        (self.send)(FromWorker::Part(Box::new(part), condition_rows));
+        (self.send)(FromWorker::Part(Box::new(part), condition_rows, self.unread.clone()));
         Ok(())
     }
 
-    /// Sends all finished runs, with a part for each unbroken range of them.
-    fn send_finished(&mut self) -> Result<()> {
-        let (mut furthest, mut added) = (self.part.runs.end, Ok(()));
-        while let Some((number, run)) = self.waiting.pop_first().filter(|_| added.is_ok()) {
-            if number != self.part.runs.end {
-                self.send_part(number)?;
-            }
-            added = self.add(*run);
-            furthest = furthest.max(number + 1);
+    /// Moves the part past unfinished runs to the waiting ones, as far as the budget allows.
+    fn pass_unfinished(&mut self) -> Result<()> {
+        while let Some((&first, _)) = self.waiting.first_key_value()
+            && self.under_way.partition_point(|&run| run < first) <= self.most_passed
+        {
+            self.send_part(first)?;
+            self.add_waiting()?;
         }
-        self.send_part(furthest).and(added)
+        Ok(())
+    }
+
+    /// Sends the finished runs, with a part for each unbroken range of them.
+    fn send_finished(&mut self) -> Result<()> {
+        let passed = self.pass_unfinished();
+        self.send_part(self.part.runs.end).and(passed)
     }
 
     /// Tells the engine to save the runs under way. The last save before a stop is skipped if there
@@ -271,6 +342,7 @@ impl Supervisor for Worker<'_> {
             self.clock.tick() < self.start_until || self.next_run == self.unit.runs.start;
         if self.next_run == self.unit.runs.end
             || !has_time
+            || self.waiting.len() > self.most_waiting
             || self.is_cancelled()
             || !(self.context.go_on)()
         {
@@ -305,8 +377,12 @@ impl Supervisor for Worker<'_> {
         let count = &self.unit.status.steps;
         count.store(count.load(Relaxed) + u64::from(steps), Relaxed);
         let now = self.clock.tick();
-        if now >= self.send_at {
-            self.send_finished()?;
+        if now >= self.send_at && !self.has_unread_parts() {
+            // An empty part shows that one run has held up the others since the last time.
+            if self.part.runs.is_empty() {
+                self.pass_unfinished()?;
+            }
+            self.send_part(self.part.runs.end)?;
             self.send_at = now + self.sending_interval;
         }
         if now >= self.save_at { self.order_saving(false) } else { Ok(Order::GoOn) }
@@ -316,19 +392,15 @@ impl Supervisor for Worker<'_> {
         // The run is nearly always among the oldest, so this search is short.
         let place = self.under_way.iter().position(|&number| number == run.number);
         self.under_way.remove(place.expect("it was started"));
-        if run.number != self.part.runs.end {
+        if run.number < self.part.runs.end {
+            self.send_late(run)?;
+        } else if run.number == self.part.runs.end {
+            self.add(run)?;
+            self.add_waiting()?;
+        } else {
             self.waiting.insert(run.number, Box::new(run));
-            // At least eight runs may wait, since a part's sums take about as much room as eight
-            // series.
-            let is_full =
-                self.waiting.len() > (WAITING_VALUES / self.unit.plan.timeline.len()).max(8);
-            return if is_full { self.send_finished() } else { Ok(()) };
         }
-        self.add(run)?;
-        while let Some(next) = self.waiting.remove(&self.part.runs.end) {
-            self.add(*next)?;
-        }
-        Ok(())
+        if self.waiting.len() > self.most_waiting { self.pass_unfinished() } else { Ok(()) }
     }
 
     fn take_avalanches(&mut self, run: u64, first: u32, some: &[Avalanche]) -> Result<()> {
@@ -369,3 +441,6 @@ impl Supervisor for Worker<'_> {
         Ok(Some(state))
     }
 }
+
+#[cfg(test)]
+mod tests;

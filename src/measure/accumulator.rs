@@ -9,6 +9,7 @@ use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 use soupstat_table::{Column, TableName};
 
+use super::encoder::Encoder;
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, Shareable};
 use super::run_column::RunColumn;
 
@@ -24,7 +25,7 @@ pub(super) trait AnyAccumulator: Any + Shareable {
     fn boxed_clone(&self) -> Box<dyn AnyAccumulator>;
     fn sums_mut(&mut self) -> &mut dyn Any;
     fn new_scratch(&self) -> Box<dyn Any>;
-    fn encode(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>>;
+    fn encode(&self, encoder: &mut Encoder) -> Result<()>;
     /// Reads the sums from the start of `bytes`, and returns the bytes that are left.
     fn decode<'a>(&mut self, bytes: &'a [u8]) -> postcard::Result<&'a [u8]>;
 
@@ -60,8 +61,8 @@ impl<M: Measurement> AnyAccumulator for Accumulator<M> {
         Box::<M::Scratch>::default()
     }
 
-    fn encode(&self, bytes: Vec<u8>) -> postcard::Result<Vec<u8>> {
-        postcard::to_extend(&self.sums, bytes)
+    fn encode(&self, encoder: &mut Encoder) -> Result<()> {
+        encoder.add(&self.sums)
     }
 
     fn decode<'a>(&mut self, bytes: &'a [u8]) -> postcard::Result<&'a [u8]> {

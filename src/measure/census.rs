@@ -174,7 +174,7 @@ impl Measurement for CensusMeasure {
         // New kinds turn up ever more slowly, so their number is estimated by a cube root.
         let rows = libm::cbrt(runs as f64 * context.condition.size.cells() as f64).min(1e5);
         let scratch = census::memory(context.condition.size);
-        Cost { sums: rows * BYTES_PER_KIND as f64, scratch, rows }
+        Cost { sums: rows * BYTES_PER_KIND as f64, scratch, rows, ..Cost::default() }
     }
 
     fn bytes(sums: &CensusSums) -> usize {

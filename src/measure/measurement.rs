@@ -51,6 +51,8 @@ impl Estimator<'_> {
 pub(crate) struct Cost {
     /// The bytes of the measure's sums.
     pub(crate) sums: f64,
+    /// The further bytes of the sums if the runs differ far more than soups of Life do.
+    pub(crate) wider_sums: f64,
     /// The bytes that a thread needs to examine one run.
     pub(crate) scratch: f64,
     /// The rows of the measure's own table.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use soupstat_engine::{FinishedRun, Needs};
-use soupstat_stats::{Histogram, Share};
+use soupstat_stats::{Histograms, Share};
 use soupstat_table::Column;
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
@@ -21,8 +21,7 @@ pub(super) struct Quantiles {
 }
 
 impl Measurement for Quantiles {
-    /// A histogram for each recorded generation.
-    type Sums = Vec<Histogram>;
+    type Sums = Histograms;
     type Scratch = ();
 
     fn name(&self) -> String {
@@ -33,39 +32,39 @@ impl Measurement for Quantiles {
         self.of.ask(needs, context);
     }
 
-    fn add(&self, histograms: &mut Vec<Histogram>, run: &FinishedRun, _: &mut (), _: &Context) {
-        let series = run.series(self.of.0);
-        histograms.resize_with(series.len(), Histogram::default);
-        Histogram::add_series(histograms, series);
+    fn add(&self, histograms: &mut Histograms, run: &FinishedRun, _: &mut (), _: &Context) {
+        histograms.add(run.series(self.of.0).into());
     }
 
-    fn merge(histograms: &mut Vec<Histogram>, other: Vec<Histogram>) {
-        histograms.iter_mut().zip(other).for_each(|(histogram, other)| histogram.merge(other));
+    fn merge(histograms: &mut Histograms, other: Histograms) {
+        histograms.merge(other);
     }
 
     fn cost(&self, context: &Context, runs: u64) -> Cost {
         // In Life, the values spread over about twelve times the square root of the number of
-        // cells. If they spread further, the job ends when its sums outgrow the memory.
-        let spread = match context.condition.area() {
-            Some(cells) => (12.0 * cells.sqrt()).min(cells + 1.0),
-            None => 12.0 * (context.condition.size.cells() as f64).sqrt().max(200.0),
+        // cells. Under other rules, some runs may die while others fill the world. The plane has no
+        // such limit, so its widest spread is a guess.
+        let root = (context.condition.size.cells() as f64).sqrt();
+        let (usual, widest) = match context.condition.area() {
+            Some(cells) => ((12.0 * root).min(cells + 1.0), cells + 1.0),
+            None => (12.0 * root.max(200.0), 200.0 * root.max(200.0)),
         };
-        let each = 80.0 + 4.0 * spread.min(1.5 * runs as f64);
-        Cost { sums: context.timeline.len() as f64 * each, ..Cost::default() }
+        let bytes = |spread| context.timeline.len() as f64 * Histograms::most_bytes(runs, spread);
+        Cost { sums: bytes(usual), wider_sums: bytes(widest) - bytes(usual), ..Cost::default() }
     }
 
-    fn bytes(histograms: &Vec<Histogram>) -> usize {
-        histograms.iter().map(Histogram::bytes).sum()
+    fn bytes(histograms: &Histograms) -> usize {
+        histograms.bytes()
     }
 
     fn summary_columns(
         &self,
-        histograms: &Vec<Histogram>,
+        histograms: &Histograms,
         rows: Range<usize>,
         estimator: &Estimator,
     ) -> Vec<Column> {
-        let of_row = |histogram: &Histogram| histogram.quantiles(&self.shares, estimator.runs);
-        let by_row = Vec::from_iter(histograms[rows].iter().map(of_row));
+        let of_row = |row| histograms.quantiles(row, &self.shares, estimator.runs);
+        let by_row = Vec::from_iter(rows.map(of_row));
         let column = |(index, share)| {
             let name = format!("{}q{share}", self.of.prefix());
             Column::whole(name, by_row.iter().map(|quantiles: &Vec<u32>| quantiles[index]))
@@ -73,9 +72,10 @@ impl Measurement for Quantiles {
         self.shares.iter().enumerate().map(column).collect()
     }
 
-    fn findings(&self, histograms: &Vec<Histogram>, estimator: &Estimator) -> Vec<Finding> {
-        let Some(last) = histograms.last() else { return Vec::new() };
-        let pairs = self.shares.iter().zip(last.quantiles(&self.shares, estimator.runs));
+    fn findings(&self, histograms: &Histograms, estimator: &Estimator) -> Vec<Finding> {
+        let last_row = estimator.context.timeline.len() - 1;
+        let pairs =
+            self.shares.iter().zip(histograms.quantiles(last_row, &self.shares, estimator.runs));
         let shown = pairs.step_by(self.shares.len().div_ceil(SHARES_IN_A_LINE));
         let value = Vec::from_iter(shown.map(|(share, cells)| format!("{cells} ({share}%)")));
         let what = self.of.at_the_end("Quantiles of", estimator.context);

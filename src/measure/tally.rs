@@ -3,14 +3,18 @@
 use std::any::Any;
 use std::ops::Range;
 
-use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 use soupstat_table::{Column, TableName};
 
 use super::accumulator::{Accumulator, AnyAccumulator};
+use super::encoder::{Encoder, PIECE_BYTES, Put};
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::run_column::RunColumn;
+
+/// The most bytes of an encoded tally that are held in memory.
+const KEPT_BYTES: usize = 2 * PIECE_BYTES;
 
 /// The sums of all measures over some runs. Tallies merge exactly, so no result depends on how the
 /// runs were divided.
@@ -133,16 +137,35 @@ impl Tally {
         self.accumulators.iter().flat_map(|accumulator| accumulator.findings(&estimator)).collect()
     }
 
-    /// Appends the number of runs, and each measure's name and sums, in postcard.
-    pub(crate) fn encode(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
-        let encode = || {
-            let mut bytes = postcard::to_extend(&self.runs, bytes)?;
-            for accumulator in &self.accumulators {
-                bytes = accumulator.encode(postcard::to_extend(&accumulator.name(), bytes)?)?;
+    /// Gives `put` the number of runs, and each measure's name and sums, in postcard.
+    pub(crate) fn encode(&self, go_on: GoOn, put: Put) -> Result<()> {
+        let mut encoder = Encoder::new(go_on, put);
+        encoder.add(&self.runs)?;
+        for accumulator in &self.accumulators {
+            encoder.add(&accumulator.name())?;
+            accumulator.encode(&mut encoder)?;
+        }
+        encoder.finish()
+    }
+
+    /// Does [`Tally::encode`] after a head, which `head` makes from the number of bytes that follow.
+    /// A large tally is encoded twice, so that its bytes are never all in memory.
+    pub(crate) fn encode_after(
+        &self,
+        head: &dyn Fn(usize) -> Result<Vec<u8>>,
+        go_on: GoOn,
+        put: Put,
+    ) -> Result<()> {
+        let (mut length, mut kept) = (0, Vec::new());
+        self.encode(go_on, &mut |piece| {
+            length += piece.len();
+            if length <= KEPT_BYTES {
+                kept.extend_from_slice(piece);
             }
-            postcard::Result::Ok(bytes)
-        };
-        encode().map_err(|cause| Error::system(cause.to_string()))
+            Ok(())
+        })?;
+        put(&head(length)?)?;
+        if length <= KEPT_BYTES { put(&kept) } else { self.encode(go_on, put) }
     }
 
     /// Fills an empty tally from what [`Tally::encode`] wrote. Returns `None` if the bytes are

@@ -1,15 +1,14 @@
 //! Finished runs that cannot go into the tables yet, since an earlier run is not finished.
 
-use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::Result;
+use soupstat_base::error::{GoOn, Result};
 use soupstat_table::TableName;
 
 use super::{layout, state_file};
-use crate::measure::Tally;
+use crate::measure::{Encoder, Tally};
 use crate::rows::{CsvLines, CsvRows, RowForm, Rows};
 
 /// The tally and the rows of some consecutive finished runs of one condition.
@@ -109,30 +108,23 @@ impl Ahead {
     }
 
     /// Rewrites the file with `parts` and the parts that are still unclaimed.
-    pub(crate) fn save(&self, parts: &[&Part]) -> Result<()> {
+    pub(crate) fn save(&self, parts: &[&Part], go_on: GoOn) -> Result<()> {
         if parts.is_empty() && self.unclaimed.is_empty() {
             return crate::disk::remove(&self.path);
         }
-        state_file::write(&self.path, &self.heading, |file| {
-            let mut write = |saved: &SavedPart| {
-                file.write_all(&postcard::to_stdvec(saved).map_err(io::Error::other)?)
-            };
-            for part in parts {
-                write(&SavedPart {
-                    condition: part.condition,
-                    runs: part.runs.clone(),
-                    series_runs: part.series_runs,
-                    tally: part.tally.encode(Vec::new()).map_err(io::Error::other)?,
-                    rows: part
-                        .rows
-                        .as_csv()
-                        .0
-                        .iter()
-                        .map(|(name, lines)| (name.0.into(), lines.clone()))
-                        .collect(),
-                })?;
+        state_file::write_pieces(&self.path, &self.heading, &|put| {
+            // A part may be large, so the fields of its `SavedPart` are written without a copy.
+            for Part { condition, runs, tally, rows, series_runs } in parts {
+                let head = |length| state_file::encoded(&(condition, runs, series_runs, length));
+                tally.encode_after(&head, go_on, put)?;
+                let rows = rows.as_csv().0.iter().map(|(name, lines)| (name.0, lines));
+                let mut encoder = Encoder::new(go_on, put);
+                encoder.add(&Vec::from_iter(rows))?;
+                encoder.finish()?;
             }
-            self.unclaimed.iter().try_for_each(write)
+            let mut encoder = Encoder::new(go_on, put);
+            self.unclaimed.iter().try_for_each(|part| encoder.add(part))?;
+            encoder.finish()
         })
     }
 }

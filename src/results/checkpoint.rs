@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_base::error::{GoOn, Result};
 use soupstat_base::message::{Message, message};
 
 use super::extent::Extent;
@@ -61,11 +61,11 @@ impl Checkpoint {
         dir.join(FILE)
     }
 
-    pub(super) fn write(dir: &Path, position: &Position, tally: &Tally) -> Result<()> {
-        let bytes =
-            postcard::to_stdvec(position).map_err(|cause| Error::system(cause.to_string()))?;
-        let bytes = tally.encode(bytes)?;
-        state_file::write(&Self::path(dir), HEADING, |file| file.write_all(&bytes))
+    pub(super) fn write(dir: &Path, position: &Position, tally: &Tally, go_on: GoOn) -> Result<()> {
+        state_file::write_pieces(&Self::path(dir), HEADING, &|put| {
+            put(&state_file::encoded(position)?)?;
+            tally.encode(go_on, put)
+        })
     }
 
     /// Finds a folder's intact checkpoints whose goal `is_usable`. Damaged ones get a note.

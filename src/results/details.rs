@@ -25,11 +25,16 @@ pub(crate) struct Details {
 }
 
 impl Details {
+    /// No details yet, of results that lie in a folder.
+    pub(crate) fn in_folder(folder: &Path) -> Self {
+        Self { finds: Finds::in_folder(folder), ..Self::default() }
+    }
+
     /// Gathers the details from a folder's `sums.bin`.
     pub(crate) fn read(experiment: &Experiment, folder: &Path) -> Result<Self> {
         let path = Stored::Sums.path(folder);
         let mut sums = SumsReader::open(path.clone(), u64::MAX)?;
-        let mut details = Self { finds: Finds::in_folder(folder), ..Self::default() };
+        let mut details = Self::in_folder(folder);
         for _ in 0..Self::conditions_wanted(experiment) {
             let Some(record) = sums.next()? else { break };
             let empty = experiment.tally(record.condition());

@@ -5,9 +5,11 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use soupstat_base::error::{IoContext, Result};
+use serde::Serialize;
+use soupstat_base::error::{Error, IoContext, Result};
 
 use crate::disk::{Checksum, Draft};
+use crate::measure::Put;
 
 /// A draft file, with the checksum of all that was written to it.
 struct ChecksumWriter(Draft, Checksum);
@@ -36,6 +38,26 @@ pub(super) fn write(
     let file = file.into_inner().map_err(io::IntoInnerError::into_error);
     let ChecksumWriter(draft, checksum) = file.trying_to("write", path)?;
     draft.finish_with(&checksum.crc32.to_le_bytes())
+}
+
+/// Replaces the file atomically with the pieces that `body` puts. If `body` fails, as after a stop,
+/// the old file stays.
+pub(super) fn write_pieces(
+    path: &Path,
+    heading: &str,
+    body: &dyn Fn(Put) -> Result<()>,
+) -> Result<()> {
+    let mut outcome = Ok(());
+    let written = write(path, heading, |file| {
+        outcome = body(&mut |piece| file.write_all(piece).trying_to("write", path));
+        if outcome.is_ok() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
+    });
+    outcome.and(written)
+}
+
+/// A small value in postcard.
+pub(super) fn encoded(value: &impl Serialize) -> Result<Vec<u8>> {
+    postcard::to_stdvec(value).map_err(|cause| Error::system(cause.to_string()))
 }
 
 /// Reads the heading and the body. Returns `None` if the file is missing or damaged.

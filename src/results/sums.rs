@@ -6,23 +6,22 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Error, IoContext, Result};
+use soupstat_base::error::{Error, GoOn, IoContext, Result};
 
 use super::extent::Extent;
-use super::format1;
-use crate::measure::Tally;
+use super::{format1, state_file};
+use crate::measure::{Put, Tally};
 
 pub(super) const HEADING: &str = "soupstat sums 2\n";
 
 /// Encodes one condition's record.
-pub(super) fn encode(extent: &Extent, tally: &Tally) -> Result<Vec<u8>> {
-    let bytes = postcard::to_extend(extent, vec![0; 16]);
-    let bytes = bytes.map_err(|cause| Error::system(cause.to_string()))?;
-    let extent_end = bytes.len();
-    let mut bytes = tally.encode(bytes)?;
-    let lengths = [extent_end - 16, bytes.len() - extent_end];
-    bytes[..16].copy_from_slice(lengths.map(|length| (length as u64).to_le_bytes()).as_flattened());
-    Ok(bytes)
+pub(super) fn encode(extent: &Extent, tally: &Tally, go_on: GoOn, put: Put) -> Result<()> {
+    let extent = state_file::encoded(extent)?;
+    let head = |tally_bytes: usize| {
+        let lengths = [extent.len(), tally_bytes].map(|length| (length as u64).to_le_bytes());
+        Ok([lengths.as_flattened(), &extent].concat())
+    };
+    tally.encode_after(&head, go_on, put)
 }
 
 /// A condition's extent, and its tally, still encoded.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{IoContext, Result};
+use soupstat_base::error::{GoOn, IoContext, Result};
 use soupstat_table::{TableName, header_line};
 
 use super::checkpoint::{Checkpoint, Goal, Position};
@@ -199,10 +199,11 @@ impl Writer {
     }
 
     /// Ends the condition in progress by writing its sums. The condition must have runs, and all
-    /// its rows must be written.
-    pub(crate) fn end(&mut self, tally: &Tally) -> Result<()> {
+    /// its rows must be written. After a stop, the writer must be dropped.
+    pub(crate) fn end(&mut self, tally: &Tally, go_on: GoOn) -> Result<()> {
         self.update_extent(tally);
-        self.write(Stored::Sums, &sums::encode(&self.position.open, tally)?)?;
+        let extent = self.position.open.clone();
+        sums::encode(&extent, tally, go_on, &mut |piece| self.write(Stored::Sums, piece))?;
         self.position.runs += tally.runs;
         self.position.most_runs = self.position.most_runs.max(tally.runs);
         Ok(())
@@ -225,11 +226,11 @@ impl Writer {
 
     /// Saves a checkpoint. The rows of the condition in progress must be exactly those of the
     /// tally's runs.
-    pub(crate) fn checkpoint(&mut self, tally: &Tally) -> Result<()> {
+    pub(crate) fn checkpoint(&mut self, tally: &Tally, go_on: GoOn) -> Result<()> {
         self.sync()?;
         self.update_extent(tally);
         self.position.checksums = self.checksums();
-        Checkpoint::write(&work_dir(&self.folder), &self.position, tally)
+        Checkpoint::write(&work_dir(&self.folder), &self.position, tally, go_on)
     }
 
     /// Whether each condition has at least the (runs, runs with a series) that `least` returns for

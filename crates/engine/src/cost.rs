@@ -24,6 +24,12 @@ const UNIT_SECONDS: f64 = 0.2;
 const SLICED_UNIT_SECONDS: f64 = 1.5;
 /// The most runs in a unit. Larger units are no faster on a CPU.
 const MOST_UNIT_RUNS: u64 = 1 << 15;
+/// The memory of the finished runs that may wait behind a slow one, unless slices need more.
+const WAITING_BYTES: usize = 8 << 20;
+/// So many runs may always wait, since their sums take about as much room as eight series.
+const LEAST_WAITING: usize = 8;
+/// The memory of a finished run, apart from its series and worlds.
+const RUN_BYTES: usize = 320;
 
 /// A plan without its start, which is all that the choice of a scheduler and the cost depend on.
 #[derive(Clone, Copy)]
@@ -39,7 +45,8 @@ pub struct Workload<'a> {
 pub struct Memory {
     /// The bits for each cell of the world, in all the copies that a run keeps of it.
     pub bits_per_cell: f64,
-    /// The bytes that do not grow with the world, such as those of the runs that are under way.
+    /// The bytes that do not grow with the world, such as those of the runs that are under way
+    /// or wait for an earlier one.
     pub other_bytes: f64,
 }
 
@@ -72,15 +79,37 @@ impl<'a> Workload<'a> {
         // A run keeps two generations and a copy. A longer one also keeps rewind points, and is
         // saved midway.
         let copies = if self.timeline.last < 240 { 4.4 } else { 6.5 };
-        let series = size_of::<u32>() * self.needs.series.len() * self.timeline.len();
         let under_way = self.runs_at_once().min(runs);
+        let waiting = (self.most_waiting() as u64).min(runs - under_way);
         let is_sliced =
             Scheduler::Slices.supports(self) && runs > slices::count(self.backend) as u64;
         Memory {
             bits_per_cell: copies * self.worlds_per_run() + 1.2 * self.needs.worlds.len() as f64,
-            other_bytes: (series as u64 * under_way) as f64
+            other_bytes: (self.series_bytes() as u64 * under_way
+                + self.run_bytes() as u64 * waiting) as f64
                 + if is_sliced { slices::bytes(self) as f64 } else { 0.0 },
         }
+    }
+
+    /// The most finished runs that a supervisor should keep while an earlier run is under way.
+    /// Slices never overtake a run more often than this. Lanes may, but only behind a slow run.
+    pub fn most_waiting(&self) -> usize {
+        if self.needs.avalanches > 0 || !Scheduler::Lanes.supports(self) {
+            return 0;
+        }
+        let of_slices =
+            if Scheduler::Slices.supports(self) { slices::most_waiting(self) } else { 0 };
+        (WAITING_BYTES / self.run_bytes()).max(LEAST_WAITING).max(of_slices)
+    }
+
+    fn series_bytes(&self) -> usize {
+        size_of::<u32>() * self.needs.series.len() * self.timeline.len()
+    }
+
+    /// The memory of a finished run in a small world.
+    pub(crate) fn run_bytes(&self) -> usize {
+        let world = 1.2 * self.condition.size.padded_cells() / 8.0;
+        RUN_BYTES + self.series_bytes() + self.needs.worlds.len() * world as usize
     }
 
     pub fn unit_size(&self) -> UnitSize {

@@ -13,7 +13,7 @@ mod sums;
 mod wide;
 
 pub use bootstrap::{Reach, band, equal_tails, tail_rank};
-pub use histogram::{Histogram, Share};
+pub use histogram::{Histograms, Share};
 pub use interval::{Confidence, Interval};
 pub use jackknife::{Blocks, Jackknife, jackknife};
 pub use monitor::Monitor;

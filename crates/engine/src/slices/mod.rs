@@ -58,6 +58,8 @@ const RUNS_PER_LANE: usize = 4;
 /// The most later runs, for each slice, that may be handed over while a run waits for a lane. The
 /// later runs cannot go into the tables before it.
 const MAX_OVERTAKING: usize = 2;
+/// If those later runs take more memory than this, only one for each slice is handed over.
+const MAX_OVERTAKING_BYTES: usize = 16 << 20;
 /// A step in one lane costs at most about as much as a step in this many slices.
 const LANE_COST: u64 = 8;
 /// The most runs that are handed over between two polls of the supervisor.
@@ -123,8 +125,18 @@ pub(crate) fn bytes(workload: &Workload) -> usize {
     // The queue is seldom more than half full.
     let kept = needs.worlds.len() * condition.size.padded_cells() as usize / 8;
     let queue = (size_of::<SlicedRun>() + kept) * MAX_QUEUE / 2 * count(backend);
-    let overtaking = size_of::<u32>() * timeline.len() * count(backend);
-    world_bytes(workload) + history + queue + overtaking
+    world_bytes(workload) + history + queue
+}
+
+/// How many later runs are handed over before a run that waits for a lane must get one.
+fn most_overtaking(workload: &Workload) -> usize {
+    let slices = count(workload.backend);
+    (MAX_OVERTAKING_BYTES / workload.run_bytes()).clamp(slices, MAX_OVERTAKING * slices)
+}
+
+/// The most runs that are ever handed over before an earlier one.
+pub(crate) fn most_waiting(workload: &Workload) -> usize {
+    most_overtaking(workload) + 1
 }
 
 struct SliceScheduler<'a> {
@@ -149,6 +161,7 @@ struct SliceScheduler<'a> {
     for_lanes: Vec<u64>,
     /// The position of the first run that waits for a lane.
     first_for_lanes: usize,
+    most_overtaking: usize,
 }
 
 /// Simulates the runs of a plan that [`fits`] slices, in rounds of `round` steps.
@@ -172,6 +185,7 @@ pub(super) fn simulate(plan: &Plan, round: u32, supervisor: &mut dyn Supervisor)
         places: vec![0; count(plan.backend)],
         for_lanes: Vec::new(),
         first_for_lanes: 0,
+        most_overtaking: most_overtaking(&plan.workload()),
     };
     scheduler.play()
 }
@@ -356,7 +370,7 @@ impl SliceScheduler<'_> {
             if self.for_lanes.is_empty() {
                 self.first_for_lanes = self.handed_over;
             } else if self.for_lanes.len() >= RUNS_PER_LANE * self.plan.backend.lanes()
-                || self.handed_over - self.first_for_lanes > MAX_OVERTAKING * self.places.len()
+                || self.handed_over - self.first_for_lanes > self.most_overtaking
             {
                 self.run_in_lanes()?;
             }

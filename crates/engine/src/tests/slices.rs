@@ -132,3 +132,44 @@ fn slices_are_chosen_for_many_runs_with_short_periods() {
     };
     assert_eq!([round(2, 10_000), round(2, 10), round(4, 10_000)], [Some(24), None, None]);
 }
+
+/// Notes the most finished runs that ever waited for an earlier one.
+struct Overtaking {
+    collector: Collector,
+    first_unfinished: u64,
+    most: usize,
+}
+
+impl Supervisor for Overtaking {
+    fn next_run(&mut self) -> Option<u64> {
+        self.collector.next_run()
+    }
+
+    fn poll(&mut self, steps: u32) -> Result<Order> {
+        self.collector.poll(steps)
+    }
+
+    fn finish(&mut self, run: FinishedRun) -> Result<()> {
+        self.collector.finish(run)?;
+        while self.collector.finished.remove(&self.first_unfinished).is_some() {
+            self.first_unfinished += 1;
+        }
+        self.most = self.most.max(self.collector.finished.len());
+        Ok(())
+    }
+}
+
+#[test]
+fn no_more_runs_overtake_another_than_the_workload_says() {
+    // In so small a world with dead edges, hardly any run needs a lane, so each waits for long.
+    for (backend, last) in Backend::all().flat_map(|backend| [(backend, 400), (backend, 10_000)]) {
+        let plan = Plan { backend, ..sliced("B3/S23", Boundary::Dead, (12, 12), last) };
+        let collector = Collector { todo: (0..5000).rev().collect(), ..Collector::default() };
+        let mut overtaking = Overtaking { collector, first_unfinished: 0, most: 0 };
+        slices::simulate(&plan, 12, &mut overtaking).unwrap();
+        let allowed = slices::most_waiting(&plan.workload());
+        assert_eq!(overtaking.first_unfinished, 5000);
+        assert!((allowed / 2..=allowed).contains(&overtaking.most), "{} {plan:?}", overtaking.most);
+        assert!(allowed <= plan.workload().most_waiting());
+    }
+}
