@@ -64,16 +64,6 @@ impl Condition {
         self.grid().extent().map(|_| self.size.cells() as f64)
     }
 
-    /// Describes the condition without the soup's settings, for runs that start from a pattern or a
-    /// stack.
-    #[doc(hidden)]
-    pub fn without_soup(&self) -> String {
-        match self.boundary {
-            Boundary::Plane => format!("{} plane", self.rule),
-            boundary => format!("{} {boundary} {}{}", self.rule, self.size, self.random_steps()),
-        }
-    }
-
     fn random_steps(&self) -> String {
         let Self { synchrony, noise, .. } = self;
         if self.has_random_steps() {
