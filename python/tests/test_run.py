@@ -48,7 +48,7 @@ def test_the_signature_lists_every_setting_and_flag(command: Command) -> None:
     }
     documented = set(re.findall(r"\w+", soupstat.run.__doc__ or ""))
     assert keywords(soupstat.run) <= documented
-    of_plot = keywords(soupstat.Results.plot) - {"ax", "from_", "label"}
+    of_plot = keywords(soupstat.Results.plot) - {"ax", "from_", "label", "more", "progress"}
     assert of_plot == flags(command("plot --help")) - {"out", "from"}
 
 
