@@ -79,7 +79,7 @@ def compare(
     --------
     >>> import soupstat
     >>> results = soupstat.run(rule=["life", "highlife"])
-    >>> soupstat.compare(results)[["rule", "runs", "paired"]]
+    >>> soupstat.compare(results, generation=100)[["rule", "runs", "paired"]]
           rule  runs  paired
     0  B36/S23    20       1
     """

@@ -155,7 +155,8 @@ def test_resampled_ribbons_are_those_of_summarise(options: dict[str, Any]) -> No
 def test_more_results_are_drawn_minus_a_baseline() -> None:
     life = soupstat.run(size=30, generations=30)
     highlife = soupstat.run(size=30, generations=30, rule="highlife", out="highlife")
-    expected = soupstat.compare(life, highlife, y="population", generation=range(30))
+    with pytest.warns(UserWarning, match="clearly higher|by chance"):
+        expected = soupstat.compare(life, highlife, y="population", generation=range(30))
     for more in (highlife, ["highlife"]):
         ax = life.plot(more=more, baseline=0)
         assert np.allclose(ax.lines[0].get_ydata(), expected["difference"])

@@ -13,6 +13,8 @@ from scipy import stats  # type: ignore[import-untyped]
 import soupstat
 
 SMALL: dict[str, Any] = {"size": 24, "generations": 61, "every": 20}
+# These experiments are too short for their runs to settle.
+UNSETTLED = pytest.mark.filterwarnings("ignore:.*may change with more generations")
 
 
 def values(frame: pd.DataFrame, condition: int, column: str) -> Any:
@@ -25,6 +27,7 @@ def assert_is_test(row: Any, test: Any, confidence: float = 0.95) -> None:
     assert found == pytest.approx([low, high, test.statistic, test.pvalue], rel=1e-8)
 
 
+@UNSETTLED
 def test_paired_and_welchs_tests_are_scipys() -> None:
     results = soupstat.run(runs=30, rule=["life", "highlife"], density=[0.5, 0.2], **SMALL)
     table = soupstat.compare(results, confidence=0.9)
@@ -70,6 +73,7 @@ def test_settling_times_are_capped_and_unmatched_runs_are_named() -> None:
     assert table["runs"].tolist() == [30]
 
 
+@UNSETTLED
 def test_python_and_the_command_agree(command: Callable[[str], str]) -> None:
     results = soupstat.run(runs=20, rule=["life", "highlife"], out="two", no_plot=True, **SMALL)
     command("compare two --generation 20,60 --interval bootstrap --out command.csv")
@@ -81,6 +85,7 @@ def test_python_and_the_command_agree(command: Callable[[str], str]) -> None:
     assert soupstat.compare(results).attrs["sentences"] == command("compare two").splitlines()
 
 
+@UNSETTLED
 @pytest.mark.parametrize("interval", ["t", "bootstrap"])
 @pytest.mark.parametrize("is_paired", [True, False])
 def test_false_alarms_are_as_rare_as_promised(interval: str, is_paired: bool) -> None:

@@ -86,8 +86,13 @@ pub(crate) fn compare(args: Args) -> Outcome {
         let show = |share| meter.borrow_mut().show_share(share);
         request.of_study(&study, Monitor::new(threads, &|| true, &show))?
     };
+    let Some(file) = args.out else {
+        // The notes come last, where thousands of sentences cannot push them off the screen.
+        let printed = comparison.sentences().iter().try_for_each(print);
+        tell_notes(comparison.notes());
+        return printed;
+    };
     tell_notes(comparison.notes());
-    let Some(file) = args.out else { return comparison.sentences().iter().try_for_each(print) };
     // Until now Ctrl-C could end the command at once. From here it would leave a draft behind.
     let signals = Signals::catch()?;
     comparison.write_to(&file)?;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::io::Write;
 use std::path::Path;
 
-use soupstat_base::error::Result;
+use soupstat_base::error::{Result, refuse};
 use soupstat_chart::Sample;
 use soupstat_table::write_statistic;
 
@@ -123,7 +123,10 @@ pub(super) fn refuse_if_foreign(file: &Path) -> Result<()> {
     let head = if file.is_file() { disk::head(file)?.unwrap_or_default() } else { Vec::new() };
     match String::from_utf8_lossy(&head).split_once('\n') {
         Some((line, _)) if is_header(line) => Ok(()),
-        _ => Err(disk::not_ours(file)),
+        _ => refuse!(
+            "{} is not the table of an earlier chart, so it is not replaced; move it, or choose another place",
+            file.display()
+        ),
     }
 }
 

@@ -47,12 +47,57 @@ fn conditions_are_never_called_equal() {
     );
     // An exception in 14% of all runs stays out of 20 runs one time in twenty.
     let alike = scratch.run("compare two --y initial_population");
-    assert!(alike.contains("cannot tell") && alike.contains("up to 14% of all runs"), "{alike}");
+    assert!(alike.starts_with("Every pair of runs agrees"), "{alike}");
+    assert!(alike.contains("might differ: an exception in up to 14% of all runs"), "{alike}");
+    assert!(scratch.run("compare two --generation 0").starts_with("Every pair of runs agrees"));
+
+    scratch.run(&format!("{SMALL} --density 0 --rule life,highlife --out empty"));
+    let unpaired = scratch.run("compare empty --unpaired --interval bootstrap");
+    assert!(unpaired.contains("cannot tell") && unpaired.contains("open at both ends"));
 
     let words = "compare two --y initial_population --interval bootstrap";
-    assert!(scratch.run(words).contains("open at both ends"));
     assert!(scratch.notes(&format!("{words} --out open.csv")).contains("too alike"));
     assert!(scratch.read("open.csv").ends_with("\n1,0,20,1,0,0,,,,B36/S23\n"));
+}
+
+#[test]
+fn runs_that_have_not_settled_are_counted() {
+    let scratch = with_two_rules();
+    let [life, highlife] = [0, 1].map(|condition| {
+        let row = &scratch.rows("two/conditions.csv")[condition];
+        number(row, "runs") - number(row, "settled")
+    });
+    let count = format!(
+        "{} runs had not settled by generation 60 ({life} of 20 in condition 0, {highlife} of 20 in condition 1)",
+        life + highlife
+    );
+    assert!(scratch.run("compare two").contains("mean final_population at generation 60 is"));
+    let notes = scratch.notes("compare two");
+    let advice = "so the difference may change with more --generations";
+    assert!(notes.contains(&format!("{count}, {advice}")) && notes.lines().count() == 1, "{notes}");
+    let notes = scratch.notes("compare two --y settled_at");
+    assert!(notes.contains(&format!("restricted mean: {count}")), "{notes}");
+    assert_eq!(scratch.notes("compare two --y initial_population"), "");
+
+    scratch.run(&format!("{SMALL} --noise 0.1,0.2 --out noisy"));
+    assert_eq!(scratch.notes("compare noisy"), "");
+    scratch.run(&format!("{SMALL} --density 0,1 --out settled"));
+    assert_eq!(scratch.notes("compare settled"), "");
+    assert!(scratch.notes("compare settled --y settled_at").contains("no run was capped"));
+}
+
+#[test]
+fn many_generations_are_summed_up_in_stretches() {
+    // The full torus dies at once, and the other soups live on.
+    let scratch = Scratch::new();
+    scratch.run("--size 40 --boundary torus --density 0.4,1 --generations 31 --no-plot --out o");
+    let notes = scratch.notes("compare o --generation 0:30");
+    assert!(notes.contains("than that of condition 0 at 0; it is clearly lower at 1 to 30\n"));
+    assert!(notes.contains("by chance") && !notes.contains("narrower"), "{notes}");
+    let notes = scratch.notes("compare o --generation 5:30 --baseline 1 --simultaneous");
+    assert!(notes.contains("condition 1 at 5 to 30; it is clearly lower at none"), "{notes}");
+    assert!(notes.contains("--baseline 1 --simultaneous --table FILE.csv"), "{notes}");
+    assert_eq!(scratch.notes("compare o --generation 0:19 --simultaneous"), "");
 }
 
 #[test]
@@ -112,6 +157,7 @@ fn released_unfinished_and_sharded_folders_are_compared() {
     ] {
         scratch.copy(&format!("tests/fixtures/{folder}"), folder);
         let notes = scratch.notes(&format!("compare {folder} --out found.csv"));
+        let notes = String::from_iter(notes.lines().filter(|line| !line.contains("not settled")));
         assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{folder}: {notes}");
         let means = scratch.rows(&format!("{folder}/conditions.csv"));
         let expected = number(&means[1], "final_mean") - number(&means[0], "final_mean");
@@ -134,6 +180,10 @@ fn only_an_earlier_comparison_is_replaced() {
     for file in ["tables/found.csv", "two/runs.csv"] {
         scratch.refuses(&format!("compare two --out {file}"), "is not replaced");
     }
+    scratch.run("plot two --table band.csv");
+    scratch.refuses("compare two --out band.csv", "is not an earlier comparison");
+    scratch.run("compare two --out found.csv");
+    scratch.refuses("plot two --table found.csv", "is not the table of an earlier chart");
     scratch.refuses("compare two --out found.png", "end its name in .csv");
 }
 

@@ -74,7 +74,13 @@ impl Comparison {
             Ok(found) if !found.is_file() => false,
             Ok(_) => disk::head(file)?.is_none_or(|head| head.is_empty() || has_own_header(&head)),
         };
-        if is_ours { Ok(()) } else { Err(disk::not_ours(file)) }
+        if !is_ours {
+            refuse!(
+                "{} is not an earlier comparison, so it is not replaced; move it, or choose another place",
+                file.display()
+            );
+        }
+        Ok(())
     }
 }
 

@@ -6,6 +6,8 @@ mod request;
 mod rows;
 mod sentence;
 mod settings;
+mod stretches;
+mod unsettled;
 
 pub use self::comparison::Comparison;
 pub use self::request::Compare;

@@ -45,7 +45,7 @@ impl<'a> OfRuns<'a> {
     }
 
     pub(super) fn difference(&self, condition: usize, monitor: Monitor) -> Result<Difference> {
-        let mut notes = Vec::from_iter(self.check_lengths(condition)?);
+        let note = self.check_lengths(condition)?;
         let mut side = read(self.study, condition, &self.column)?;
         let mut baseline = Cow::Borrowed(&self.baseline);
         if self.column == SETTLED_AT {
@@ -55,14 +55,10 @@ impl<'a> OfRuns<'a> {
                 side.series.values.iter_mut().for_each(|value| *value = value.min(cap as f64));
                 side.means = Mean::at_each_point(side.series.sample());
             }
-            notes.push(message!(
-                "this is a restricted mean: a run that had not settled by generation {} counts as settling then",
-                grouped(cap)
-            ));
         }
         let may_pair = self.may_pair && self.study.are_paired(condition, baseline.condition);
         let mut difference = Difference::new(side, &baseline, may_pair, self.method, monitor)?;
-        difference.notes.extend(notes);
+        difference.notes.extend(note);
         Ok(difference)
     }
 
@@ -93,6 +89,11 @@ impl<'a> OfRuns<'a> {
         }
         Ok(None)
     }
+}
+
+/// Whether a column holds a value of the last generation.
+pub(super) fn is_final(column: &str) -> bool {
+    column.starts_with("final_")
 }
 
 /// The generation at which the settling times of two conditions are cut off.

@@ -11,6 +11,7 @@ use soupstat_table::TableName;
 
 use super::of_runs::{DEFAULT_COLUMN, OfRuns};
 use super::request::Compare;
+use super::{stretches, unsettled};
 use crate::analysis::difference::Difference;
 use crate::analysis::method::{Mean, Method, note_on_open_ends};
 use crate::analysis::over_time::OverTime;
@@ -18,7 +19,7 @@ use crate::analysis::study::Study;
 use crate::analysis::tables::Tables;
 use crate::experiment::NumberList;
 
-/// The most notes that a comparison gives. Among many conditions, each can have its own.
+/// The most notes on how runs were used. Among many conditions, each can have its own.
 const MOST_NOTES: usize = 12;
 
 /// One condition minus the baseline, at one generation or for one column of `runs.csv`.
@@ -63,7 +64,7 @@ pub(super) fn find(request: &Compare, study: &Study, monitor: Monitor) -> Result
     let involved = [&[request.baseline], &conditions[..]].concat();
     let may_pair = !request.is_unpaired;
 
-    if let Some(asked) = &request.generations {
+    let closing_notes = if let Some(asked) = &request.generations {
         if found.y == DEFAULT_COLUMN {
             found.y = "population".into();
         }
@@ -86,6 +87,7 @@ pub(super) fn find(request: &Compare, study: &Study, monitor: Monitor) -> Result
             )?;
             monitor.reach(1.0)?;
         }
+        stretches::notes(&found, over_time.generations.len())
     } else {
         let method = found.method(conditions.len())?;
         let of_runs = OfRuns::new(study, &found.y, &involved, method, may_pair)?;
@@ -94,7 +96,8 @@ pub(super) fn find(request: &Compare, study: &Study, monitor: Monitor) -> Result
             found.add(study, condition, of_runs.difference(condition, monitor)?, &[])?;
             monitor.reach(1.0)?;
         }
-    }
+        unsettled::notes(study, &found.y, &involved)?
+    };
     if found.has_more_notes {
         found
             .notes
@@ -103,6 +106,7 @@ pub(super) fn find(request: &Compare, study: &Study, monitor: Monitor) -> Result
     found
         .notes
         .extend(note_on_open_ends(&Vec::from_iter(found.rows.iter().map(|row| row.difference))));
+    found.notes.extend(closing_notes);
     Ok(found)
 }
 

@@ -2,7 +2,7 @@
 
 use soupstat_base::words::{grouped, rounded};
 
-use super::of_runs::{SETTLED_AT, settling_cap};
+use super::of_runs::{SETTLED_AT, is_final, settling_cap};
 use super::rows::{Row, Rows};
 use super::settings::label;
 use crate::analysis::method::Mean;
@@ -12,8 +12,15 @@ pub(super) fn sentence(study: &Study, rows: &Rows, row: &Row) -> String {
     let subject = subject(study, rows, row);
     let own = label(study, row.condition, rows.baseline);
     let baseline = label(study, rows.baseline, row.condition);
+    let Mean { value, se, low, high, .. } = row.difference;
+    if row.is_paired && value == 0.0 && se == 0.0 {
+        return format!(
+            "Every pair of runs agrees, so these runs have the same {subject} in {own} as in {baseline} ({} paired runs). Other pairs might differ: {}.",
+            grouped(row.runs),
+            rare_exception(rows, row)
+        );
+    }
     let evidence = evidence(rows, row);
-    let Mean { low, high, .. } = row.difference;
     if low > 0.0 || high < 0.0 {
         let direction = if low > 0.0 { "higher" } else { "lower" };
         return format!("The {subject} is {direction} in {own} than in {baseline}: {evidence}.");
@@ -25,13 +32,15 @@ pub(super) fn sentence(study: &Study, rows: &Rows, row: &Row) -> String {
 }
 
 fn subject(study: &Study, rows: &Rows, row: &Row) -> String {
+    let last = grouped(study.experiment(row.condition).generations() - 1);
     match (row.generation, rows.y.as_str()) {
         (Some(generation), y) => format!("mean {y} at generation {}", grouped(generation)),
         (None, SETTLED_AT) => {
             let cap = settling_cap(study, row.condition, rows.baseline);
             format!("mean {SETTLED_AT}, capped at {},", grouped(cap))
         }
-        (None, "settled") => "share of settled runs".into(),
+        (None, "settled") => format!("share of settled runs at generation {last}"),
+        (None, y) if is_final(y) => format!("mean {y} at generation {last}"),
         (None, y) if y.starts_with("mean_") => y.into(),
         (None, y) => format!("mean {y}"),
     }
@@ -63,16 +72,7 @@ fn evidence(rows: &Rows, row: &Row) -> String {
 fn what_was_missed(rows: &Rows, row: &Row) -> String {
     let difference = row.difference;
     if difference.se == 0.0 {
-        // Runs without any scatter say nothing of the size of a rare exception, but they do bound
-        // how rare it is: a commoner one would have shown in so many runs.
-        let tests = if rows.is_simultaneous { rows.rows.len() as f64 } else { 1.0 };
-        let chance = (1.0 - rows.confidence.level) / tests;
-        let share = 1.0 - libm::pow(chance, 1.0 / row.runs.min(row.baseline_runs) as f64);
-        let places = (-libm::log10(share).floor() - 1.0).max(0.0) as usize;
-        return format!(
-            "The runs show no scatter, so a difference that arises in up to {:.places$}% of all runs could have been missed",
-            100.0 * share
-        );
+        return format!("The runs show no scatter, but {}", rare_exception(rows, row));
     }
     let amount = |end: f64| {
         if end.is_finite() {
@@ -86,6 +86,16 @@ fn what_was_missed(rows: &Rows, row: &Row) -> String {
         amount(difference.low),
         amount(difference.high)
     )
+}
+
+/// Runs without any scatter say nothing of the size of a rare exception, but they do bound how rare
+/// it is: a commoner one would have shown in so many runs.
+fn rare_exception(rows: &Rows, row: &Row) -> String {
+    let tests = if rows.is_simultaneous { rows.rows.len() as f64 } else { 1.0 };
+    let chance = (1.0 - rows.confidence.level) / tests;
+    let share = 1.0 - libm::pow(chance, 1.0 / row.runs.min(row.baseline_runs) as f64);
+    let places = (-libm::log10(share).floor() - 1.0).max(0.0) as usize;
+    format!("an exception in up to {:.places$}% of all runs could have been missed", 100.0 * share)
 }
 
 /// Writes a value with as many decimals as the difference's uncertainty calls for, or with more if

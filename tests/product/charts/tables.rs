@@ -34,7 +34,7 @@ fn only_a_charts_table_is_replaced() {
         table(&scratch, options);
     }
     scratch.write("mine.csv", "condition,generation,mean,ci_low,ci_high,remark\n");
-    scratch.refuses("plot o --table mine.csv", "not written by soupstat");
+    scratch.refuses("plot o --table mine.csv", "is not the table of an earlier chart");
     scratch.refuses("plot o --table t.txt", "end its name in .csv");
     scratch.remove("o/runs.csv");
     for own in ["summary", "runs"] {
