@@ -35,6 +35,9 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
         }
         return signals.check().and(Err(Failure::System("the job did not finish".into())));
     } else if !flags.quiet {
+        if let Some(shard) = report.shard {
+            print(format!("This is shard {shard}, so the figures below cover only its own runs."))?;
+        }
         final_lines(&report.experiment, &report.finals).iter().try_for_each(print)?;
         report.details.iter().try_for_each(print)?;
         let reused = match report.runs_reused {

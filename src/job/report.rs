@@ -10,7 +10,7 @@ use soupstat_table::{CsvReader, Table, TableName};
 
 use super::runner::{Ending, JobEnd};
 use super::work::Work;
-use crate::experiment::{Experiment, Series};
+use crate::experiment::{Experiment, Series, Shard};
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::results::{Contents, table_path};
 
@@ -35,6 +35,8 @@ pub struct Report {
     pub details: Vec<String>,
     /// Whether this job saved any work that the folder did not have, so that a stop was no waste.
     pub(crate) has_saved_new_work: bool,
+    /// The shard that the folder holds, unless it holds the whole experiment.
+    pub(crate) shard: Option<Shard>,
     /// Warnings and hints for the user.
     pub notes: Vec<String>,
     /// The `notes` as messages, whose settings can still be spelled as flags or as keywords.
@@ -96,6 +98,7 @@ impl Report {
             charts: Vec::new(),
             details: Vec::new(),
             has_saved_new_work: false,
+            shard: work.shard,
             notes: Vec::new(),
             messages: Vec::new(),
         };

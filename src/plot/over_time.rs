@@ -12,13 +12,11 @@ use soupstat_chart::{
 use soupstat_table::TableName;
 
 use super::chart::Chart;
-use super::means;
 use super::styles::{Dashes, Styles};
-use super::table;
 use super::thin::{self, Thinner};
 use super::variable::{self, Variable};
 use super::view::{Drawing, View};
-use super::{axes, difference};
+use super::{axes, difference, means, table};
 
 const MAX_CURVES: usize = 200;
 const USUAL_SINGLE_RUNS: usize = 30;

@@ -408,3 +408,14 @@ fn a_failed_plot_leaves_no_draft() {
     assert_eq!(output.status.code(), Some(1), "{output:?}");
     assert!(before.keys().eq(scratch.files("").keys()));
 }
+
+#[test]
+fn the_legend_has_dots_when_the_runs_are_dots() {
+    let circles = |generations: u32| {
+        let scratch = Scratch::new();
+        scratch.run(&format!("--runs 3 --size 20 --generations {generations} --out o"));
+        scratch.read("o/population.svg").matches("<circle").count()
+    };
+    // Three runs and their mean make four dots, and the legend has one for each kind.
+    assert_eq!([circles(1), circles(2)], [6, 0]);
+}

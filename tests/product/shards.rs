@@ -69,3 +69,11 @@ fn a_merge_expands_the_star_that_windows_leaves() {
     scratch.run("merge o/shard-*-of-2 --no-plot --out merged");
     scratch.assert_same_tables("merged", "o/whole");
 }
+
+#[test]
+fn only_a_shard_says_that_it_is_one() {
+    let scratch = Scratch::new();
+    let job = "--runs 40 --size 9 --generations 5 --no-plot";
+    assert!(scratch.run(&format!("{job} --shard 2/4 --out a")).starts_with("This is shard 2/4,"));
+    assert!(!scratch.run(&format!("{job} --out b")).contains("shard"));
+}

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use crate::colour::{Colour, GRID, MUTED, gradient};
 use crate::coordinate::Coordinate;
-use crate::figure::{Body, LegendEntry, Panel, Swatch};
+use crate::figure::{Body, LegendEntry, Mark, Panel, Swatch};
 use crate::frame::{PanelFrame, TICK};
 use crate::layout::{Layout, SWATCH};
 use crate::page::TEXT;
@@ -18,8 +18,9 @@ pub(crate) fn draw<B: DrawingBackend>(layout: &Layout, backend: B) -> Drawn<B> {
     for (panel, frame) in layout.figure.panels.iter().zip(&layout.frames) {
         draw_panel(&root, panel, frame)?;
     }
+    let has_only_dots = layout.figure.panels.iter().all(has_only_lone_samples);
     for (entry, &spot) in layout.figure.key.legend.iter().zip(&layout.swatches) {
-        draw_swatch(&root, entry, spot)?;
+        draw_swatch(&root, entry, spot, has_only_dots)?;
     }
     if let Some(bar) = layout.colour_bar {
         draw_colour_bar(&root, bar)?;
@@ -73,13 +74,29 @@ fn label(ticks: &[Tick], value: f64) -> String {
     ticks.iter().find(|tick| tick.value == value).map_or(String::new(), |tick| tick.label.clone())
 }
 
-fn draw_swatch<B: DrawingBackend>(root: &Root<B>, entry: &LegendEntry, (x, y): Spot) -> Drawn<B> {
+/// Whether each curve of a panel is a line with a single sample, which is drawn as a dot.
+fn has_only_lone_samples(panel: &Panel) -> bool {
+    let is_line = |mark| matches!(mark, Mark::Line | Mark::EdgedLine | Mark::ThinLine);
+    let Body::Curves(curves) = &panel.body else { return false };
+    curves.iter().all(|curve| is_line(curve.mark) && curve.samples.len() == 1)
+}
+
+fn draw_swatch<B: DrawingBackend>(
+    root: &Root<B>,
+    entry: &LegendEntry,
+    (x, y): Spot,
+    as_dot: bool,
+) -> Drawn<B> {
     let ends = [(fine(x), fine(y)), (fine(x + SWATCH), fine(y))];
     let (thickness, pattern) = match entry.swatch {
         Swatch::ThinLine => (0.8, None),
         Swatch::Line(dash) => (2.2, dash_pattern(dash)),
         Swatch::Ribbon => (10.0, None),
     };
+    if as_dot && !matches!(entry.swatch, Swatch::Ribbon) {
+        let centre = (fine(x + SWATCH / 2.0), fine(y));
+        return root.draw(&Circle::new(centre, fine(1.0 + 1.3 * thickness), entry.colour.filled()));
+    }
     let style = stroke(entry.colour, thickness);
     match pattern {
         Some((dash, gap)) => {
