@@ -7,8 +7,6 @@ project=$PWD
 target=x86_64-pc-windows-gnu
 toolchain=$project/target/windows-toolchain
 export WINEPREFIX=$project/target/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe=" LC_ALL=C.UTF-8
-# The build is unoptimised to save time, and its inlined loops then need megabytes of stack.
-export RUST_MIN_STACK=67108864
 
 step() { printf '\n== Windows: %s (at %ss)\n' "$1" "$SECONDS"; }
 

@@ -5,7 +5,9 @@ use std::path::Path;
 
 /// glibc sets this much address space aside for each thread's heap, if it can.
 const THREAD_HEAP_BYTES: f64 = (64 << 20) as f64;
-const THREAD_STACK_BYTES: f64 = (2 << 20) as f64;
+/// The stack of each thread that steps worlds. In a program's unoptimised build, the inlined kernel
+/// for AVX-512 alone takes more than the usual 2 MB.
+pub(crate) const THREAD_STACK_BYTES: usize = if cfg!(debug_assertions) { 8 << 20 } else { 2 << 20 };
 
 fn number_after(text: &str, label: &str) -> Option<f64> {
     text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
@@ -37,7 +39,7 @@ pub(crate) fn available_memory(threads: usize) -> f64 {
     let of_machine = number_in("/proc/meminfo", "MemAvailable:").map(|kib| kib * 1024.0);
     let left_of = |limit: &str, used: &str| {
         let used = 1024.0 * number_in("/proc/self/status", used)?;
-        Some(number_in("/proc/self/limits", limit)? - used - threads as f64 * THREAD_STACK_BYTES)
+        Some(number_in("/proc/self/limits", limit)? - used - (threads * THREAD_STACK_BYTES) as f64)
     };
     let address_space = left_of("Max address space", "VmSize:").map(|left| {
         let heaps = if has_one_heap() { 0.0 } else { threads as f64 * THREAD_HEAP_BYTES };

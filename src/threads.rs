@@ -9,7 +9,7 @@ use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::message::{flag, message};
 
-use crate::limits;
+use crate::{limits, machine};
 
 /// The number of threads that was asked for, or else one for each CPU that the process may use.
 pub(crate) fn count(asked: Option<usize>) -> Result<usize> {
@@ -38,7 +38,8 @@ fn lend_pool(threads: usize, work: Box<dyn FnOnce(&ThreadPool) + '_>) -> Result<
     let worked = thread::scope(|scope| {
         let mut started = Vec::new();
         let start = |worker: ThreadBuilder| {
-            started.push(thread::Builder::new().spawn_scoped(scope, || worker.run())?);
+            let thread = thread::Builder::new().stack_size(machine::THREAD_STACK_BYTES);
+            started.push(thread.spawn_scoped(scope, || worker.run())?);
             Ok(())
         };
         let pool = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(start).build();
