@@ -12,7 +12,7 @@ use soupstat_table::TableName;
 
 use super::csv_files::CsvFiles;
 use super::tables::{Tables, Visitor};
-use crate::experiment::{Experiment, Shard};
+use crate::experiment::{Experiment, Shard, check_condition_number};
 use crate::results::{Contents, Results, table_path};
 
 /// One folder or one [`Results`] of a study. Its tables number its conditions from 0.
@@ -114,11 +114,7 @@ impl<'a> Study<'a> {
 
     /// Fails if there is no such condition.
     pub(crate) fn check_condition(&self, condition: usize) -> Result<()> {
-        let count = self.condition_count();
-        if condition >= count {
-            refuse!("there is no condition {condition}; they are numbered from 0 to {}", count - 1);
-        }
-        Ok(())
+        check_condition_number(condition, self.condition_count())
     }
 
     /// The index of the member that holds a condition, which must exist.

@@ -153,11 +153,7 @@ impl Experiment {
     }
 
     pub(crate) fn check_condition(&self, number: usize) -> Result<()> {
-        let count = self.conditions().len();
-        if number >= count {
-            refuse!("there is no condition {number}; they are numbered from 0 to {}", count - 1);
-        }
-        Ok(())
+        check_condition_number(number, self.conditions().len())
     }
 
     /// What the engine needs to start the runs of condition `number`.
@@ -247,4 +243,12 @@ impl Experiment {
         };
         Some(needed.min(self.runs + 1).next_multiple_of(PRECISION_STEP))
     }
+}
+
+/// Fails unless `number` is that of one of `count` conditions.
+pub(crate) fn check_condition_number(number: usize, count: usize) -> Result<()> {
+    if number >= count {
+        refuse!("there is no condition {number}; they are numbered from 0 to {}", count - 1);
+    }
+    Ok(())
 }

@@ -21,7 +21,7 @@ mod worlds;
 
 pub use self::builder::ExperimentBuilder;
 pub use self::definition::Experiment;
-pub(crate) use self::definition::{PRECISION_STEP, Series};
+pub(crate) use self::definition::{PRECISION_STEP, Series, check_condition_number};
 pub(crate) use self::file::{EXPERIMENT_FILE, FORMAT, check_format};
 pub(crate) use self::keys::advice_on_key;
 pub(crate) use self::number_list::NumberList;
