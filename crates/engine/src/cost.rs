@@ -14,7 +14,7 @@ use crate::{limits, slices};
 
 /// A cautious speed that sizes a condition's first unit. Later units go by the measured pace.
 const CELLS_PER_SECOND: f64 = 2e10;
-/// How many times slower a step is assumed to be with noise or a synchrony below 1.
+/// How many times slower a step is assumed to be if it is random.
 const RANDOM_STEP_SLOWDOWN: f64 = 20.0;
 /// The seconds that one avalanche is assumed to take.
 const AVALANCHE_SECONDS: f64 = 2e-4;

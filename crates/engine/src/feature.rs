@@ -17,6 +17,8 @@ pub(crate) enum Feature {
     /// A synchrony below 1.
     Synchrony,
     Noise,
+    /// A chance below 1 for a birth or for a survival.
+    Chances,
     /// A quantity, at the recorded generations or summed over time.
     Count(Quantity),
     /// The squares of the quantities that are summed over time.
@@ -39,6 +41,8 @@ impl Feature {
             boundary,
             synchrony,
             noise,
+            birth_chance,
+            survival_chance,
             // All schedulers take a compiled rule, and draw their starts through `Setup`.
             rule: _,
             soup: _,
@@ -56,6 +60,7 @@ impl Feature {
             Some(Self::Boundary(boundary)),
             (synchrony < 1.0).then_some(Self::Synchrony),
             (noise > 0.0).then_some(Self::Noise),
+            (birth_chance < 1.0 || survival_chance < 1.0).then_some(Self::Chances),
             squares.then_some(Self::Squares),
             settling.then_some(Self::Settling),
             worlds,
@@ -73,6 +78,7 @@ impl fmt::Display for Feature {
             Self::Boundary(boundary) => write!(f, "run with the boundary \"{boundary}\""),
             Self::Synchrony => f.write_str("run with a synchrony below 1"),
             Self::Noise => f.write_str("run with noise"),
+            Self::Chances => f.write_str("run with a birth or survival chance below 1"),
             Self::Count(quantity) => write!(f, "count the {}", quantity.name()),
             Self::Squares => f.write_str("find a variance over time"),
             Self::Settling => f.write_str("find when runs settle"),

@@ -11,6 +11,7 @@ pub mod life;
 pub mod limits;
 mod plan;
 mod quantity;
+mod random_step;
 #[cfg(test)]
 mod reference;
 mod scheduler;

@@ -81,15 +81,10 @@ impl Plan {
         self.needs.includes(Quantity::Damage)
     }
 
-    /// Whether a run counts as settled once the rule would change no cell. That is the definition
-    /// under a synchrony below 1 without noise.
+    /// Whether a run counts as settled once no cell can change. That is the definition for random
+    /// steps without noise.
     pub(crate) fn ends_in_stillness(&self) -> bool {
-        self.setup.condition.synchrony < 1.0 && self.setup.condition.noise == 0.0
-    }
-
-    /// Whether the scheduler must count the activity, as a result or to detect stillness.
-    pub(crate) fn reads_activity(&self) -> bool {
-        self.needs.includes(Quantity::Activity) || self.ends_in_stillness()
+        self.setup.condition.has_random_steps() && self.setup.condition.noise == 0.0
     }
 }
 

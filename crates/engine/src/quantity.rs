@@ -50,15 +50,35 @@ quantities! {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Reading {
     counts: [u32; Quantity::COUNT],
-    /// The activity of the twin. Under a synchrony below 1, a run ends early only when its twin is
-    /// still too.
-    pub(crate) twin_activity: u32,
+    pub(crate) motion: Motion,
+}
+
+/// Whether a run's own world and its twin could have changed in a random step, noise aside. The run
+/// has settled once its own world is still, and can end once both are.
+///
+/// Saved states hold this number, but only that of a fresh reading is ever used.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Motion(u32);
+
+impl Motion {
+    #[inline]
+    pub(crate) fn new(own_can_change: bool, twin_can_change: bool) -> Self {
+        Self(u32::from(own_can_change) | u32::from(twin_can_change) << 1)
+    }
+
+    pub(crate) fn own_is_still(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    pub(crate) fn both_are_still(self) -> bool {
+        self.0 == 0
+    }
 }
 
 impl Reading {
     #[inline]
     pub(crate) fn from_fn(count: impl Fn(Quantity) -> u32) -> Self {
-        Self { counts: Quantity::ALL.map(count), twin_activity: 0 }
+        Self { counts: Quantity::ALL.map(count), motion: Motion::default() }
     }
 
     /// The reading of generation 0, where a twin differs in one cell.
@@ -74,7 +94,7 @@ impl Reading {
     pub(crate) fn plus(&self, other: &Self) -> Self {
         // Two worlds on the plane can differ in more cells than either has.
         let mut sum = Self::from_fn(|quantity| self[quantity].saturating_add(other[quantity]));
-        sum.twin_activity = self.twin_activity + other.twin_activity;
+        sum.motion = Motion(self.motion.0 | other.motion.0);
         sum
     }
 }

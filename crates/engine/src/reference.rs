@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use rand_chacha::rand_core::Rng;
 
-use crate::life::{Boundary, Cells, Point};
+use crate::life::{Boundary, Cells, Decision, Point};
 use crate::plan::{Avalanche, AvalancheEnd, FinishedRun, Plan, Settling};
 use crate::quantity::Quantity;
 use crate::squares::Squares;
@@ -28,11 +28,15 @@ fn trajectory(plan: &Plan, run: u64, start: Cells) -> Trajectory {
         let now: Generation = world.points().collect();
         let by_the_rule: Generation = next.points().collect();
         if let Some(draws) = chance.as_mut().map(|chance| chance.next_step()) {
-            for &(x, y) in now.symmetric_difference(&by_the_rule) {
-                if draws.held(1, (y * width + x) as u64, 1) == 1 {
-                    next.flip((x, y));
-                }
-            }
+            let is_alive_next = |cell: &&Point| {
+                let succeeds =
+                    |decision| draws.succeeds(decision, (cell.1 * width + cell.0) as u64);
+                let is_alive = now.contains(cell);
+                let event = if is_alive { Decision::Survival } else { Decision::Birth };
+                let new_state = by_the_rule.contains(cell) && succeeds(event);
+                if succeeds(Decision::Synchrony) { new_state } else { is_alive }
+            };
+            next = now.union(&by_the_rule).filter(is_alive_next).copied().collect();
             for cell in draws.flips() {
                 next.flip((cell as i64 % width, cell as i64 / width));
             }
@@ -52,8 +56,14 @@ fn settling(
     let (condition, last) = (plan.setup.condition, plan.timeline.last as usize);
     if condition.noise > 0.0 {
         None
-    } else if condition.synchrony < 1.0 {
-        (0..=last).find(|&t| worlds[t] == by_the_rule[t]).map(|t| (t, 1))
+    } else if condition.has_random_steps() {
+        let is_still = |now: &Generation, next: &Generation| {
+            let has_deaths = !now.is_subset(next);
+            let has_births = !next.is_subset(now) && condition.birth_chance > 0.0;
+            let has_unsure_survivals = !now.is_disjoint(next) && condition.survival_chance < 1.0;
+            !(has_deaths || has_births || has_unsure_survivals)
+        };
+        (0..=last).find(|&t| is_still(&worlds[t], &by_the_rule[t])).map(|t| (t, 1))
     } else if condition.boundary == Boundary::Plane {
         let starts = 0..(last + 2).saturating_sub(240);
         let mut candidates = starts.flat_map(|t| (1..=60).map(move |period| (t, period)));

@@ -3,6 +3,7 @@
 
 mod avalanches;
 mod plane;
+mod random_steps;
 mod slices;
 mod support;
 

@@ -5,8 +5,9 @@ use soupstat_base::error::Result;
 use super::layout::{LaneLayout, MAX_COLUMNS};
 use super::step::BatchStep;
 use crate::fingerprint::{Hasher, KEYS};
-use crate::kernel::{CompiledRule, differences};
+use crate::kernel::{CompiledRule, differences, population};
 use crate::life::{Cells, Draws, Point, RowCollector, Setup, shifted};
+use crate::random_step::{DrawList, Numbering, RandomStep, Strip};
 use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
 
 /// One number for each lane.
@@ -35,6 +36,7 @@ pub(super) struct Batch {
     rewind_points: [Vec<Line>; 2],
     /// The salt and the fingerprints of `now`, once a lane has asked for its own.
     fingerprints: Option<(u64, PerLane)>,
+    draw_list: Option<Box<DrawList>>,
 }
 
 impl Batch {
@@ -56,6 +58,7 @@ impl Batch {
             rewind_points: [empty.clone(), empty.clone()],
             now: empty,
             fingerprints: None,
+            draw_list: None,
         }
     }
 
@@ -93,35 +96,54 @@ impl Batch {
         self.backend.run(Differences(&self.layout, [&self.now, &twins.now]))
     }
 
-    /// Applies the synchrony and the noise to one lane's last step, and gives the change of its
-    /// population.
-    pub(super) fn disturb(&mut self, lane: usize, draws: Draws) -> i64 {
-        let (layout, lanes) = (&self.layout, self.lanes);
-        let (now, before) = (self.now.words_mut(), self.before.words());
+    /// Counts the live cells.
+    pub(super) fn population(&self) -> PerLane {
+        self.backend.run(Population(self))
+    }
+
+    /// Makes the last step a random one, in the lanes that have draws. Tells for each lane whether
+    /// its cells could have changed without noise.
+    pub(super) fn disturb(&mut self, draws: &[Option<Draws>; MAX_LANES]) -> [bool; MAX_LANES] {
+        let mut can_change = [false; MAX_LANES];
+        if let Some(Draws { odds, .. }) = draws.iter().flatten().next()
+            && odds.has_decisions()
+        {
+            let layout = &self.layout;
+            let strip =
+                |column| Strip { start: layout.place(column, 0), first_cell: column as u64 };
+            can_change = self.backend.run(RandomStep {
+                odds,
+                seeds: draws.each_ref().map(|draws| Some(draws.as_ref()?.seeds)),
+                numbering: Numbering {
+                    strips: &std::array::from_fn::<_, MAX_COLUMNS, _>(strip)[..layout.columns],
+                    rows: layout.height,
+                    per_row: layout.width as u64,
+                    per_lane: 0,
+                    per_bit: layout.columns as u64,
+                },
+                before: &self.before,
+                now: &mut self.now,
+                list: self.draw_list.get_or_insert_default(),
+            });
+        }
+        self.add_noise(draws);
+        can_change
+    }
+
+    fn add_noise(&mut self, draws: &[Option<Draws>; MAX_LANES]) {
+        let (layout, lanes, words) = (&self.layout, self.lanes, self.now.words_mut());
         self.backend.accelerate(
             #[inline(always)]
             || {
-                let mut change = 0;
-                let mut flip = |word: &mut u64, cells: u64| {
-                    *word ^= cells;
-                    change += i64::from((*word & cells).count_ones());
-                    change -= i64::from((!*word & cells).count_ones());
-                };
-                for column in 0..if draws.is_asynchronous() { layout.columns } else { 0 } {
-                    for y in 0..layout.height {
-                        let at = layout.place(column, y) * lanes + lane;
-                        let first = (y * layout.width + column) as u64;
-                        let held = draws.held(now[at] ^ before[at], first, layout.columns as u64);
-                        flip(&mut now[at], held);
+                for (lane, draws) in draws.iter().enumerate() {
+                    let Some(draws) = draws else { continue };
+                    for cell in draws.flips().map(|cell| cell as usize) {
+                        let (word, bit) = layout.locate(cell % layout.width, cell / layout.width);
+                        words[word * lanes + lane] ^= 1 << bit;
                     }
                 }
-                for cell in draws.flips().map(|cell| cell as usize) {
-                    let (word, bit) = layout.locate(cell % layout.width, cell / layout.width);
-                    flip(&mut now[word * lanes + lane], 1 << bit);
-                }
-                change
             },
-        )
+        );
     }
 
     /// Puts generation 0 of a run in a lane, and gives its population.
@@ -209,6 +231,23 @@ impl Batch {
             rows.add((0, y as i64), &layout.collect(&dealt)[..layout.columns]);
         }
         rows.finish()
+    }
+}
+
+/// Counts the live cells in each lane.
+struct Population<'a>(&'a Batch);
+
+impl Task for Population<'_> {
+    type Output = PerLane;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> PerLane {
+        let Self(Batch { layout, now, .. }) = self;
+        let mut cells = V::splat(0);
+        for column in 0..layout.columns {
+            cells = cells + population(&now.vectors()[layout.rows(column)]);
+        }
+        cells.to_array()
     }
 }
 

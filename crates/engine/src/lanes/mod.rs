@@ -37,6 +37,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
         Feature::Boundary(Boundary::Dead | Boundary::Torus)
         | Feature::Synchrony
         | Feature::Noise
+        | Feature::Chances
         | Feature::Count(Population | Activity | Unrest | Damage)
         | Feature::Squares
         | Feature::Settling

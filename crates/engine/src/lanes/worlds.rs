@@ -9,7 +9,7 @@ use super::batch::{Batch, Kept, PerLane};
 use super::layout::LaneLayout;
 use crate::life::{Cells, Chance, mix};
 use crate::plan::Plan;
-use crate::quantity::{Quantity, Reading};
+use crate::quantity::{Motion, Quantity, Reading};
 use crate::tracker::{Rewindable, Snapshot, Subject};
 use crate::vector::MAX_LANES;
 
@@ -33,7 +33,8 @@ pub(super) struct LaneWorlds<'a> {
     has_chance: bool,
     /// The readings of this round, indexed by quantity, step and lane.
     readings: Box<[[PerLane; MAX_ROUND]; Quantity::COUNT]>,
-    twin_activity: PerLane,
+    /// For the own worlds and for the twins, whether each could have changed in the latest step.
+    could_change: [[bool; MAX_LANES]; 2],
 }
 
 impl<'a> LaneWorlds<'a> {
@@ -45,38 +46,28 @@ impl<'a> LaneWorlds<'a> {
             own: batch(plan.needs.includes(Quantity::Unrest)),
             twins: plan.has_twin().then(|| batch(false)),
             lanes: (0..plan.backend.lanes()).map(|_| LaneState::default()).collect(),
-            reads_activity: plan.reads_activity(),
+            reads_activity: plan.needs.includes(Quantity::Activity),
             has_chance: plan.setup.condition.has_random_steps(),
             readings: Box::default(),
-            twin_activity: PerLane::default(),
+            could_change: Default::default(),
         }
     }
 
     /// Steps all lanes, and keeps the readings as those of this step of the round.
     #[inline]
     pub(super) fn step(&mut self, step: usize) {
-        let mut population = self.own.step(true);
+        let mut population = self.own.step(!self.has_chance);
         if self.reads_activity {
             self.readings[Quantity::Activity as usize][step] = self.own.activity();
         }
         if let Some(twins) = &mut self.twins {
             twins.step(false);
-            if self.plan.ends_in_stillness() {
-                self.twin_activity = twins.activity();
-            }
         }
         // Activity is what the rule alone would change, so it was read first. The other quantities
-        // are read after the synchrony and the noise have acted.
+        // are read after chance has acted.
         if self.has_chance {
-            for (lane, state) in self.lanes.iter_mut().enumerate() {
-                let Some(chance) = &mut state.chance else { continue };
-                let draws = chance.next_step();
-                let change = self.own.disturb(lane, draws);
-                population[lane] = population[lane].wrapping_add_signed(change);
-                if let Some(twins) = &mut self.twins {
-                    twins.disturb(lane, draws);
-                }
-            }
+            self.disturb();
+            population = self.own.population();
         }
         self.readings[Quantity::Population as usize][step] = population;
         if self.own.counts_unrest() {
@@ -84,6 +75,18 @@ impl<'a> LaneWorlds<'a> {
         }
         if let Some(twins) = &self.twins {
             self.readings[Quantity::Damage as usize][step] = self.own.damage(twins);
+        }
+    }
+
+    /// Makes the last step a random one. A twin gets the same draws as its run.
+    fn disturb(&mut self) {
+        let mut draws = [None; MAX_LANES];
+        for (draws, state) in draws.iter_mut().zip(&mut self.lanes) {
+            *draws = state.chance.as_mut().map(|chance| chance.next_step());
+        }
+        self.could_change[0] = self.own.disturb(&draws);
+        if let Some(twins) = &mut self.twins {
+            self.could_change[1] = twins.disturb(&draws);
         }
     }
 
@@ -99,13 +102,13 @@ impl<'a> LaneWorlds<'a> {
             .map(move |lanes| lanes[lane % MAX_LANES] as u32)
     }
 
-    /// Gives a lane's whole reading. `step` must be the latest, since the twin's activity is kept
+    /// Gives a lane's whole reading. `step` must be the latest, since the motion is kept
     /// for no other.
     #[inline]
     pub(super) fn reading(&self, step: usize, lane: usize) -> Reading {
         let mut reading =
             Reading::from_fn(|quantity| self.readings[quantity as usize][step][lane] as u32);
-        reading.twin_activity = self.twin_activity[lane] as u32;
+        reading.motion = Motion::new(self.could_change[0][lane], self.could_change[1][lane]);
         reading
     }
 

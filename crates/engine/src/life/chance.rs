@@ -1,90 +1,156 @@
-//! The random numbers (draws) that decide which cells follow the rule (synchrony) and which flip
-//! (noise). A seed must always give the same bits, which `docs/method.md` specifies.
+//! The random numbers (draws) that decide which births and survivals happen, which cells follow the
+//! rule (synchrony) and which flip (noise). A seed must always give the same bits, which
+//! `docs/method.md` specifies.
 //!
 //! Each step seeds SplitMix64 from ChaCha8. Any output of SplitMix64 can be computed alone, so only
-//! the cells that the rule would change cost a draw, in whatever order a scheduler holds the cells.
+//! the cells for which a draw matters cost one, in whatever order a scheduler holds the cells.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 
-use super::cells::ones;
 use super::condition::Condition;
 
-/// The increment of SplitMix64.
-const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+/// The increment of SplitMix64's state.
+pub const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
+/// The two factors with which SplitMix64 turns a state into an output.
+pub const MULTIPLIERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 
 /// Output `index`, from 0, of Steele, Lea and Flood's SplitMix64 started at `seed`.
 #[inline(always)]
 pub const fn mix(seed: u64, index: u64) -> u64 {
     let z = seed.wrapping_add(GAMMA.wrapping_mul(index.wrapping_add(1)));
-    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    let z = (z ^ z >> 30).wrapping_mul(MULTIPLIERS[0]);
+    let z = (z ^ z >> 27).wrapping_mul(MULTIPLIERS[1]);
     z ^ z >> 31
+}
+
+/// Something that chance decides for single cells, after the rule has given them a new state. A cell
+/// whose draw fails gets the opposite state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// Whether a birth happens.
+    Birth,
+    /// Whether a survival happens.
+    Survival,
+    /// Whether a cell takes its new state, and does not keep the old one.
+    Synchrony,
+}
+
+impl Decision {
+    pub const COUNT: usize = 3;
+    /// The decisions in the order in which they are made. Each acts on the result of those before.
+    pub const ALL: [Self; Self::COUNT] = [Self::Birth, Self::Survival, Self::Synchrony];
+
+    /// Whether the decision is made for a cell with this old state and this new one.
+    #[inline]
+    pub fn concerns(self, was_alive: bool, is_alive: bool) -> bool {
+        match self {
+            Self::Birth => !was_alive && is_alive,
+            Self::Survival => was_alive && is_alive,
+            Self::Synchrony => was_alive != is_alive,
+        }
+    }
+}
+
+/// A condition's chances, in the form that its draws are compared with.
+#[derive(Clone, Copy, Debug)]
+pub struct Odds {
+    bounds: [Option<u64>; Decision::COUNT],
+    allows_births: bool,
+}
+
+impl Odds {
+    pub fn new(condition: &Condition) -> Self {
+        let Condition { birth_chance, survival_chance, synchrony, .. } = *condition;
+        let bound = |chance: f64| (chance < 1.0).then_some((chance * (1u128 << 64) as f64) as u64);
+        Self {
+            bounds: [birth_chance, survival_chance, synchrony].map(bound),
+            allows_births: birth_chance > 0.0,
+        }
+    }
+
+    /// A draw succeeds if it is below this bound. None means that the chance is 1.
+    #[inline]
+    pub fn bound(&self, decision: Decision) -> Option<u64> {
+        self.bounds[decision as usize]
+    }
+
+    /// Whether any decision has a chance below 1.
+    pub fn has_decisions(&self) -> bool {
+        self.bounds.iter().any(Option::is_some)
+    }
+
+    /// Whether a cell keeps its world from being still, given its state and the state that the rule
+    /// calls for. A still world has no death, no birth that may happen and no survival that may fail.
+    #[inline]
+    pub fn can_change(&self, is_alive: bool, by_the_rule: bool) -> bool {
+        match (is_alive, by_the_rule) {
+            (false, false) => false,
+            (false, true) => self.allows_births,
+            (true, false) => true,
+            (true, true) => self.bound(Decision::Survival).is_some(),
+        }
+    }
 }
 
 /// The source of one run's draws.
 #[derive(Clone, Debug)]
 pub struct Chance {
-    generators: [ChaCha8Rng; 2],
+    /// The generators for synchrony, for noise, and for births and survivals, if they are needed.
+    generators: [Option<ChaCha8Rng>; 3],
     draws: Draws,
 }
 
 /// The draws of one step. Cells are numbered in reading order.
 #[derive(Clone, Copy, Debug)]
 pub struct Draws {
-    synchrony_seed: u64,
+    pub(crate) odds: Odds,
+    /// The seed of SplitMix64 for each [`Decision`]. Cell i gets output i.
+    pub(crate) seeds: [u64; Decision::COUNT],
     noise_seed: u64,
-    /// A cell follows the rule if its draw is below this bound. None means that it always does.
-    follow_below: Option<u64>,
     /// ln(1 − noise).
     log_no_flip: f64,
     cells: u64,
 }
 
 impl Chance {
-    /// Starts with the draws of the step from `generation` to the next. The generators, for
-    /// synchrony and for noise, must be unused.
+    /// Starts with the draws of the step from `generation` to the next. The generators must be
+    /// unused.
     pub(super) fn new(
         condition: &Condition,
-        mut generators: [ChaCha8Rng; 2],
+        mut generators: [Option<ChaCha8Rng>; 3],
         generation: u32,
     ) -> Self {
         if generation > 0 {
             // A step takes two of ChaCha's 32-bit words from each generator.
-            for generator in &mut generators {
+            for generator in generators.iter_mut().flatten() {
                 generator.set_word_pos(2 * u128::from(generation));
             }
         }
-        let Condition { synchrony, noise, size, .. } = *condition;
         let draws = Draws {
-            synchrony_seed: 0,
+            odds: Odds::new(condition),
+            seeds: [0; Decision::COUNT],
             noise_seed: 0,
-            follow_below: (synchrony < 1.0).then_some((synchrony * (1u128 << 64) as f64) as u64),
-            log_no_flip: libm::log1p(-noise),
-            cells: size.cells(),
+            log_no_flip: libm::log1p(-condition.noise),
+            cells: condition.size.cells(),
         };
         Self { generators, draws }
     }
 
+    #[inline]
     pub fn next_step(&mut self) -> Draws {
-        let [synchrony_seed, noise_seed] = self.generators.each_mut().map(Rng::next_u64);
-        Draws { synchrony_seed, noise_seed, ..self.draws }
+        let next = |generator: &mut Option<ChaCha8Rng>| generator.as_mut().map_or(0, Rng::next_u64);
+        let [synchrony, noise_seed, chances] = self.generators.each_mut().map(next);
+        // No cell has both a birth and a survival, so the two share their draws.
+        Draws { seeds: [chances, chances, synchrony], noise_seed, ..self.draws }
     }
 }
 
 impl Draws {
-    /// Whether some cells may keep their state against the rule.
-    pub fn is_asynchronous(&self) -> bool {
-        self.follow_below.is_some()
-    }
-
-    /// The cells among `cells` that ignore the rule in this step and keep their state. Bit i is
-    /// cell number `first + i * stride`.
-    #[inline(always)]
-    pub fn held(&self, cells: u64, first: u64, stride: u64) -> u64 {
-        let Some(bound) = self.follow_below else { return 0 };
-        let holds = |bit: usize| mix(self.synchrony_seed, first + bit as u64 * stride) >= bound;
-        ones(cells).fold(0, |held, bit| held | u64::from(holds(bit)) << bit)
+    /// Whether a cell's draw for a decision succeeds.
+    pub fn succeeds(&self, decision: Decision, cell: u64) -> bool {
+        let draw = mix(self.seeds[decision as usize], cell);
+        self.odds.bound(decision).is_none_or(|bound| draw < bound)
     }
 
     /// The indices (y × width + x) of the cells that noise flips, in rising order. The gaps between
@@ -125,9 +191,9 @@ mod tests {
     use crate::life::{Setup, Size};
 
     /// Asserts that `count`, summed over many steps, is within five sd of its expectation.
-    fn assert_rate(synchrony: f64, noise: f64, cells: u64, rate: f64, count: fn(Draws) -> u64) {
+    fn assert_rate(condition: Condition, cells: u64, rate: f64, count: &dyn Fn(Draws) -> u64) {
         let size = Size::checked(cells, 1).unwrap();
-        let condition = Condition { size, synchrony, noise, ..Condition::DEFAULT };
+        let condition = Condition { size, ..condition };
         let mut chance = Setup::of_soups(condition, 1).chance(0, 0).unwrap();
         let steps = (200.0 / (rate * cells as f64)).max(2e6 / cells as f64) as u64;
         let seen: u64 = (0..steps).map(|_| count(chance.next_step())).sum();
@@ -144,18 +210,37 @@ mod tests {
     #[test]
     fn cells_flip_at_the_rate_of_the_noise() {
         for (noise, cells) in [(1e-6, 10_000), (0.001, 7), (0.5, 1), (0.9, 100), (1.0, 100)] {
-            assert_rate(1.0, noise, cells, noise, |draws| draws.flips().count() as u64);
+            let condition = Condition { noise, ..Condition::DEFAULT };
+            assert_rate(condition, cells, noise, &|draws| draws.flips().count() as u64);
         }
     }
 
     #[test]
-    fn cells_follow_the_rule_at_the_rate_of_the_synchrony() {
-        fn held(draws: Draws) -> u64 {
-            (0..100).map(|word| u64::from(draws.held(u64::MAX, 64 * word, 1).count_ones())).sum()
+    fn each_decision_succeeds_at_the_rate_of_its_chance() {
+        for decision in Decision::ALL {
+            let with = |chance| match decision {
+                Decision::Birth => Condition { birth_chance: chance, ..Condition::DEFAULT },
+                Decision::Survival => Condition { survival_chance: chance, ..Condition::DEFAULT },
+                Decision::Synchrony => Condition { synchrony: chance, ..Condition::DEFAULT },
+            };
+            let failures = |draws: Draws| {
+                (0..6400).filter(|&cell| !draws.succeeds(decision, cell)).count() as u64
+            };
+            // The rarest events take long to count, and all decisions share the code for them.
+            let rare = if decision == Decision::Synchrony { 1e-6 } else { 1e-3 };
+            for chance in [0.0, 0.3, 0.9, 1.0 - rare] {
+                assert_rate(with(chance), 6400, 1.0 - chance, &failures);
+            }
+            assert_rate(with(rare), 6400, rare, &|draws| 6400 - failures(draws));
         }
-        for synchrony in [0.0, 0.3, 0.9, 1.0 - 1e-6] {
-            assert_rate(synchrony, 0.0, 6400, 1.0 - synchrony, held);
-        }
-        assert_rate(1e-6, 0.0, 6400, 1e-6, |draws| 6400 - held(draws));
+    }
+
+    #[test]
+    fn a_birth_and_the_synchrony_have_independent_draws() {
+        let condition = Condition { birth_chance: 0.5, synchrony: 0.3, ..Condition::DEFAULT };
+        assert_rate(condition, 6400, 0.15, &|draws| {
+            let both = |&cell: &u64| Decision::ALL.iter().all(|&one| draws.succeeds(one, cell));
+            (0..6400).filter(both).count() as u64
+        });
     }
 }

@@ -26,6 +26,10 @@ pub struct Condition {
     pub synchrony: f64,
     /// The chance that a cell flips after each step.
     pub noise: f64,
+    /// The chance that a birth which the rule calls for does happen.
+    pub birth_chance: f64,
+    /// The chance that a survival which the rule calls for does happen.
+    pub survival_chance: f64,
 }
 
 impl Condition {
@@ -40,6 +44,8 @@ impl Condition {
         density: 0.5,
         synchrony: 1.0,
         noise: 0.0,
+        birth_chance: 1.0,
+        survival_chance: 1.0,
     };
 
     #[doc(hidden)]
@@ -55,22 +61,19 @@ impl Condition {
     /// Whether the steps, not just the start, involve chance.
     #[doc(hidden)]
     pub fn has_random_steps(&self) -> bool {
-        self.synchrony < 1.0 || self.noise > 0.0
+        self.synchrony < 1.0 || self.noise > 0.0 || self.has_chances()
+    }
+
+    /// Whether some births or survivals fail.
+    #[doc(hidden)]
+    pub fn has_chances(&self) -> bool {
+        self.birth_chance < 1.0 || self.survival_chance < 1.0
     }
 
     /// The number of cells in the world. None on the plane.
     #[doc(hidden)]
     pub fn area(&self) -> Option<f64> {
         self.grid().extent().map(|_| self.size.cells() as f64)
-    }
-
-    fn random_steps(&self) -> String {
-        let Self { synchrony, noise, .. } = self;
-        if self.has_random_steps() {
-            format!(", synchrony {synchrony}, noise {noise}")
-        } else {
-            String::new()
-        }
     }
 }
 
@@ -83,6 +86,16 @@ impl fmt::Display for Condition {
         if self.symmetry != Symmetry::C1 {
             write!(f, ", symmetry {}", self.symmetry)?;
         }
-        write!(f, ", density {}{}", self.density, self.random_steps())
+        write!(f, ", density {}", self.density)?;
+        if self.synchrony < 1.0 || self.noise > 0.0 {
+            write!(f, ", synchrony {}, noise {}", self.synchrony, self.noise)?;
+        }
+        if self.birth_chance < 1.0 {
+            write!(f, ", birth chance {}", self.birth_chance)?;
+        }
+        if self.survival_chance < 1.0 {
+            write!(f, ", survival chance {}", self.survival_chance)?;
+        }
+        Ok(())
     }
 }

@@ -13,7 +13,7 @@ mod symmetry;
 mod timeline;
 
 pub use cells::{Block, Cells, Point, RowCollector, block_bounds, ones, shifted};
-pub use chance::{Chance, Draws, mix};
+pub use chance::{Chance, Decision, Draws, GAMMA, MULTIPLIERS, Odds, mix};
 pub use condition::Condition;
 pub use grid::{Boundary, Grid, Rect, Size, check_reach};
 pub use rule::{GollyRule, Rule, golly_origin};

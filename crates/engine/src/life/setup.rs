@@ -53,6 +53,8 @@ enum Purpose {
     Synchrony = 1,
     Noise = 2,
     Flips = 3,
+    /// The chances of a birth and of a survival.
+    Chances = 4,
 }
 
 impl Setup {
@@ -135,11 +137,16 @@ impl Setup {
         generator
     }
 
-    /// The run's draws for synchrony and noise, from `generation` on. None if its steps need none.
+    /// The draws for the run's random steps, from `generation` on. None if its steps need none.
     pub fn chance(&self, run: u64, generation: u32) -> Option<Box<Chance>> {
         self.condition.has_random_steps().then(|| {
-            let generators = [Purpose::Synchrony, Purpose::Noise]
-                .map(|purpose| self.generator(run, self.condition.size, purpose));
+            let Condition { size, synchrony, noise, .. } = self.condition;
+            let generators = [
+                (synchrony < 1.0, Purpose::Synchrony),
+                (noise > 0.0, Purpose::Noise),
+                (self.condition.has_chances(), Purpose::Chances),
+            ]
+            .map(|(is_needed, purpose)| is_needed.then(|| self.generator(run, size, purpose)));
             Box::new(Chance::new(&self.condition, generators, generation))
         })
     }

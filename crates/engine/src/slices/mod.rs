@@ -96,6 +96,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
         Feature::Boundary(Boundary::Plane)
         | Feature::Synchrony
         | Feature::Noise
+        | Feature::Chances
         | Feature::Count(Activity | Unrest | Damage)
         | Feature::AnyWorlds
         | Feature::SettledWorld => false,

@@ -12,7 +12,7 @@ const RUNS: u64 = 5;
 /// The features that can go with any boundary.
 fn features() -> impl Iterator<Item = Feature> {
     use Feature::*;
-    let others = [Synchrony, Noise, Squares, Settling, OneWorld, AnyWorlds, SettledWorld];
+    let others = [Synchrony, Noise, Chances, Squares, Settling, OneWorld, AnyWorlds, SettledWorld];
     others.into_iter().chain(Quantity::ALL.map(Count))
 }
 
@@ -28,6 +28,7 @@ fn ask_for(plan: &mut Plan, feature: Feature) {
         Feature::Boundary(boundary) => condition.boundary = boundary,
         Feature::Synchrony => condition.synchrony = 0.8,
         Feature::Noise => condition.noise = 0.02,
+        Feature::Chances => (condition.birth_chance, condition.survival_chance) = (0.9, 0.97),
         Feature::Count(quantity) => {
             needs.add_series(quantity);
             add_sum(needs, quantity, last / 3);
@@ -55,7 +56,8 @@ fn plan_with(rule: &str, features: &[Feature]) -> Plan {
 fn go_together(features: &[Feature]) -> bool {
     let has = |feature| features.contains(&feature);
     let others = [Feature::Boundary(Boundary::Plane), Feature::SettledWorld].map(has);
-    let has_random_steps = has(Feature::Synchrony) || has(Feature::Noise);
+    let has_random_steps =
+        [Feature::Synchrony, Feature::Noise, Feature::Chances].into_iter().any(has);
     others.into_iter().chain([has_random_steps]).filter(|&is_there| is_there).count() <= 1
 }
 

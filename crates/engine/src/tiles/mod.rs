@@ -5,6 +5,7 @@ pub(super) mod avalanche;
 mod damage;
 mod map;
 pub(super) mod plane;
+mod random_step;
 mod step;
 mod tile;
 mod tiled_run;
@@ -31,6 +32,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
         Feature::Boundary(Boundary::Dead | Boundary::Torus | Boundary::Plane)
         | Feature::Synchrony
         | Feature::Noise
+        | Feature::Chances
         | Feature::Count(Population | Activity | Unrest | Damage)
         | Feature::Squares
         | Feature::Settling

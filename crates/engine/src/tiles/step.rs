@@ -5,7 +5,7 @@ use super::map::TileMap;
 use super::tile::{Bands, Neighbourhood, Tile, differing_cells};
 use super::tiling::TileShape;
 use crate::kernel::{Circuit, CompiledRule, with_circuit};
-use crate::life::{Block, Draws, ones};
+use crate::life::{Block, ones};
 use crate::vector::{Lines, Task, Vector};
 
 /// What one step did to one tile.
@@ -32,7 +32,6 @@ pub(super) struct TileStep<'a> {
     pub(super) awake: &'a [u64],
     pub(super) counts_activity: bool,
     pub(super) counts_unrest: bool,
-    pub(super) draws: Option<Draws>,
 }
 
 /// The share of a step that one thread computes.
@@ -145,25 +144,9 @@ impl TileStep<'_> {
         if self.counts_activity {
             stepped_tile.activity = differing_cells::<V>(&self.from[number], to);
         }
-        if let Some(draws) = self.draws.filter(Draws::is_asynchronous) {
-            stepped_tile.population = self.hold_back(draws, number, to);
-        }
         if let Some(overwritten) = &overwritten {
             stepped_tile.unrest = differing_cells::<V>(overwritten, to);
         }
         stepped_tile
-    }
-
-    /// Undoes the step for the cells that keep their state, and gives the population.
-    #[inline(always)]
-    fn hold_back(&self, draws: Draws, number: usize, to: &mut Tile) -> u32 {
-        let (tiling, (column, row)) = (&self.map.tiling, self.map.sites[number].position);
-        for y in 0..64 {
-            let at = tiling.bands.place(y);
-            let first = (64 * row + y as i64) * i64::from(tiling.grid.size.width) + 64 * column;
-            let changing = self.from[number].words()[at] ^ to.words()[at];
-            to.words_mut()[at] ^= draws.held(changing, first as u64, 1);
-        }
-        to.words().iter().map(|word| word.count_ones()).sum()
     }
 }

@@ -7,7 +7,7 @@ use super::damage::{CountDamage, Damage};
 use super::universe::Universe;
 use crate::life::{Cells, Point, mix};
 use crate::plan::Plan;
-use crate::quantity::{Quantity, Reading};
+use crate::quantity::{Motion, Quantity, Reading};
 use crate::tracker::{Rewindable, Snapshot, Subject};
 
 pub(super) struct TiledRun<'a> {
@@ -25,11 +25,12 @@ impl<'a> TiledRun<'a> {
         let condition = plan.setup.condition;
         let empty =
             || Universe::on(plan.backend, condition.grid(), plan.rule).limited_to(plan.max_tiles);
+        let counts = |quantity| plan.needs.includes(quantity);
         Self {
             plan,
             run: 0,
-            own: empty().counting(plan.reads_activity(), plan.needs.includes(Quantity::Unrest)),
-            twin: plan.has_twin().then(|| empty().counting(plan.ends_in_stillness(), false)),
+            own: empty().counting(counts(Quantity::Activity), counts(Quantity::Unrest)),
+            twin: plan.has_twin().then(empty),
             damage: Damage::default(),
             rewind_points: [None, None],
         }
@@ -45,10 +46,11 @@ impl<'a> TiledRun<'a> {
         reading[Quantity::Unrest] = self.own.unrest();
         if let Some(twin) = &mut self.twin {
             twin.step()?;
-            reading.twin_activity = twin.activity();
             reading[Quantity::Damage] =
                 self.plan.backend.run(CountDamage(&mut self.damage, [&self.own, twin]));
         }
+        let twin_could_change = self.twin.as_ref().is_some_and(Universe::could_change);
+        reading.motion = Motion::new(self.own.could_change(), twin_could_change);
         Ok(reading)
     }
 

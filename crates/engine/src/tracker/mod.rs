@@ -71,7 +71,7 @@ enum Watching<C> {
     Cycle(CycleSearch<C>),
     /// On the plane, the population repeats.
     Population(Box<PopulationPeriod>),
-    /// With a synchrony below 1, the rule would change no cell.
+    /// With random steps but no noise, no cell can change.
     Stillness,
     /// Only the record is still to be completed.
     Nothing,
@@ -318,12 +318,12 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
     }
 
     fn check_stillness(&mut self, plan: &Plan, reading: Reading, world: &impl Subject) {
-        // The reading tells the activity of the generation before.
+        // The reading tells whether the generation before could change.
         let before = self.generation - 1;
-        if reading[Quantity::Activity] == 0 && plan.needs.settling {
+        if reading.motion.own_is_still() && plan.needs.settling {
             self.settling.get_or_insert(Settling { at: before, period: 1 });
         }
-        if reading[Quantity::Activity] == 0 && reading.twin_activity == 0 {
+        if reading.motion.both_are_still() {
             self.record.expect_cycle(&plan.timeline, self.generation, 1);
             self.frames.expect_cycle(self.generation, 1);
             self.offer_frames(plan, world);

@@ -23,6 +23,33 @@ struct Avx2(__m256i);
 operators!(Avx2: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256,
     BitXor bitxor _mm256_xor_si256, Add add _mm256_add_epi64);
 
+/// For each choice of lanes, the indices of their 32-bit halves, which AVX2 can move freely.
+static PACKINGS: [[u32; 8]; 16] = {
+    let mut packings = [[0; 8]; 16];
+    let mut chosen = 0;
+    while chosen < 16 {
+        let (mut half, mut length) = (0, 0);
+        while half < 8 {
+            packings[chosen][length] = half;
+            length += chosen >> (half / 2) & 1;
+            half += 1;
+        }
+        chosen += 1;
+    }
+    packings
+};
+
+impl Avx2 {
+    /// A bit for each lane that is greater than that of `other`, both taken as signed.
+    #[inline(always)]
+    fn is_greater(self, other: Self) -> u8 {
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        unsafe {
+            _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64(self.0, other.0))) as u8
+        }
+    }
+}
+
 // SAFETY: `__m256i` is 4 words, aligned to 32 bytes.
 unsafe impl Vector for Avx2 {
     const LANES: usize = 4;
@@ -77,6 +104,39 @@ unsafe impl Vector for Avx2 {
     fn multiply_halves(self) -> Self {
         // SAFETY: only `run` hands out this type, and it requires the features.
         Self(unsafe { _mm256_mul_epu32(self.0, self.shr(32).0) })
+    }
+
+    #[inline(always)]
+    fn multiply(self, other: Self) -> Self {
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        let (lows, mixed) = unsafe {
+            let high_by_low = Self(_mm256_mul_epu32(self.shr(32).0, other.0));
+            let low_by_high = Self(_mm256_mul_epu32(self.0, other.shr(32).0));
+            (Self(_mm256_mul_epu32(self.0, other.0)), high_by_low + low_by_high)
+        };
+        lows + mixed.shl(32)
+    }
+
+    #[inline(always)]
+    fn is_at_least(self, other: Self) -> u8 {
+        let sign = Self::splat(1 << 63);
+        (other ^ sign).is_greater(self ^ sign) ^ 0b1111
+    }
+
+    #[inline(always)]
+    fn low_half_is_set(self) -> u8 {
+        (self & Self::splat(u32::MAX.into())).is_greater(Self::splat(0))
+    }
+
+    #[inline(always)]
+    fn pack(self, chosen: u8, words: &mut [u64]) {
+        let halves = &PACKINGS[usize::from(chosen) % 16];
+        // SAFETY: only `run` hands out this type, and it requires the features. `halves` has the
+        // 32 bytes that are loaded.
+        let packed = unsafe {
+            _mm256_permutevar8x32_epi32(self.0, _mm256_loadu_si256(halves.as_ptr().cast()))
+        };
+        Self(packed).store(words);
     }
 
     #[inline(always)]

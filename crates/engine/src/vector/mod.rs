@@ -110,6 +110,43 @@ pub(crate) unsafe trait Vector:
         Self::load(&words)
     }
 
+    /// The product of the lanes, which wraps.
+    #[inline(always)]
+    fn multiply(self, other: Self) -> Self {
+        let mut words = self.to_array();
+        for (word, &factor) in words.iter_mut().zip(other.lanes()) {
+            *word = word.wrapping_mul(factor);
+        }
+        Self::load(&words)
+    }
+
+    /// A bit for each lane, from bit 0, that is set if the lane is not below that of `other`.
+    #[inline(always)]
+    fn is_at_least(self, other: Self) -> u8 {
+        let mut chosen = 0;
+        for lane in 0..Self::LANES {
+            chosen |= u8::from(self.lanes()[lane] >= other.lanes()[lane]) << lane;
+        }
+        chosen
+    }
+
+    /// A bit for each lane, from bit 0, that is set if any of the lane's low 32 bits is.
+    #[inline(always)]
+    fn low_half_is_set(self) -> u8 {
+        self.shl(32).is_at_least(Self::splat(1))
+    }
+
+    /// Stores the lanes whose bit is set in `chosen` at the start of `words`, in their order. The
+    /// rest of the first `LANES` words may be overwritten with anything.
+    #[inline(always)]
+    fn pack(self, chosen: u8, words: &mut [u64]) {
+        let (words, mut length) = (&mut words[..Self::LANES], 0);
+        for lane in 0..Self::LANES {
+            words[length] = self.lanes()[lane];
+            length += usize::from(chosen >> lane & 1);
+        }
+    }
+
     /// The lanes, padded with zeros.
     #[inline(always)]
     fn to_array(self) -> [u64; MAX_LANES] {

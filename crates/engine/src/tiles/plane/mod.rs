@@ -44,6 +44,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
         Feature::Boundary(Boundary::Dead | Boundary::Torus)
         | Feature::Synchrony
         | Feature::Noise
+        | Feature::Chances
         | Feature::SettledWorld => false,
     }
 }

@@ -9,11 +9,14 @@
 
 mod editing;
 
+use std::sync::atomic::AtomicBool;
+
 use rayon::prelude::*;
 use soupstat_base::error::{Error, Result};
 use soupstat_base::words::grouped;
 
 use super::map::{TileMap, VOID};
+use super::random_step;
 use super::step::{SteppedTile, TileRange, TileStep};
 use super::tile::{Bands, Tile};
 use super::tiling::Tiling;
@@ -53,6 +56,8 @@ pub struct Universe {
     /// The unrest that the last step read. Sleeping tiles add nothing to it, so no count is kept
     /// for each tile.
     unrest: u32,
+    /// Whether the last step was random, and could have changed a cell without noise.
+    could_change: bool,
     /// A bit for each tile that the next step must compute.
     awake: Vec<u64>,
     /// What the last step did to each tile that was awake, grouped by range.
@@ -80,6 +85,7 @@ impl Universe {
             counts_activity: false,
             counts_unrest: false,
             unrest: 0,
+            could_change: false,
             map: TileMap::new(Tiling::new(grid, Bands { lanes: backend.lanes() })),
             tiles: Default::default(),
             counts: Vec::new(),
@@ -200,17 +206,23 @@ impl Universe {
             awake,
             counts_activity: self.counts_activity,
             counts_unrest: self.counts_unrest,
-            draws,
         };
-        let backend = self.backend;
+        let (backend, can_change) = (self.backend, AtomicBool::new(false));
+        let step_range = |range: TileRange| match &draws {
+            Some(draws) if draws.odds.has_decisions() => {
+                random_step::step(backend, range, draws, &can_change);
+            }
+            _ => backend.run(range),
+        };
         if is_busy {
             let ranges = to.par_chunks_mut(TILES_PER_RANGE).zip(&mut self.stepped).enumerate();
             ranges.for_each(|(i, (to, stepped))| {
-                backend.run(TileRange { step, first: i * TILES_PER_RANGE, to, stepped });
+                step_range(TileRange { step, first: i * TILES_PER_RANGE, to, stepped });
             });
         } else {
-            backend.run(TileRange { step, first: 0, to, stepped: &mut self.stepped[0] });
+            step_range(TileRange { step, first: 0, to, stepped: &mut self.stepped[0] });
         }
+        self.could_change = can_change.into_inner();
     }
 
     #[inline]
@@ -331,6 +343,10 @@ impl Universe {
 
     pub(super) fn unrest(&self) -> u32 {
         self.unrest
+    }
+
+    pub(super) fn could_change(&self) -> bool {
+        self.could_change
     }
 
     /// Lists the places of the tiles that may differ from two generations ago.
