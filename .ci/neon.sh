@@ -28,7 +28,7 @@ done <<JOBS
 --size 19x17 --boundary dead,torus --rule life,highlife --runs 700 --generations 301 --every 50 --series 0 --measure occupancy
 --size 9,65x9,129x5,200x6 --boundary dead,torus --rule life,B1358/S0247 --runs 3 --generations 201 --measure activity,unrest,damage
 --size 300x70 --boundary dead,torus --rule life,B1358/S0247 --runs 1 --generations 101 --measure activity,unrest,damage
---size 70x9,270x9 --boundary torus --synchrony 0.9 --noise 0,0.01 --runs 2 --generations 101
+--size 70x9,270x9 --boundary torus --synchrony 0.9 --noise 0,0.01 --birth-chance 0.9 --survival-chance 1,0.99 --runs 2 --generations 101
 --size 16 --boundary plane --runs 20 --generations 10001 --every 100 --census
 --size 130 --boundary torus --runs 1 --avalanches 100
 JOBS

@@ -77,7 +77,8 @@ def random_job(draw: random.Random) -> list[str]:
     sometimes(0.25, "measure", "activity", "unrest,damage", "occupancy" if is_bounded else "unrest")
     sometimes(0.15, "census", "true")
     if is_bounded and "census" not in flags:
-        flag, values = draw.choice([("avalanches", ["10", "10000"]), ("noise", ["0.001"])])
+        choices = {"avalanches": ["10", "10000"], "noise": ["0.001"], "survival-chance": ["0.999"]}
+        flag, values = draw.choice(list(choices.items()))
         sometimes(0.1, flag, *values)
     words = [f"--{flag}={value}" for flag, value in flags.items()]
     return [*words, *draw.choice([[], ["--no-plot"]])]

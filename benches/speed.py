@@ -57,7 +57,9 @@ def on_each_engine(plains: dict[str, float], folder: Path) -> None:
         "--size 65": 30000,
         "--size 20 --boundary torus --density 0.375 --every 100": 200000,
         "--census": 10000,
-        "--synchrony 0.9 --boundary torus": 80,
+        "--synchrony 0.9 --boundary torus": 300,
+        "--birth-chance 0.99 --boundary torus": 600,
+        "--survival-chance 0.999 --boundary torus": 300,
         "--noise 0.001": 600,
     }
     chains = {side: f"--size {side} --boundary torus --runs 1 --avalanches" for side in (256, 2048)}

@@ -26,6 +26,7 @@ Window = str | tuple[int, int, int, int]
 # At most this many items are read from an iterable, so that an endless one cannot hang the call.
 _MOST_ITEMS = 10_000_000
 _SIZES = ("size", "soup")
+_MAY_BE_EMPTY = ("measure", "quantiles", "soup", "symmetry", "birth_chance", "survival_chance")
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -69,7 +70,7 @@ def text(key: str, value: object) -> str:
         items.sort(key=lambda item: (float(item) if _is_decimal(item) else 0.0, item))
     if key == "window" and len(items) == 4:
         return "{},{},{}x{}".format(*items)
-    if not items and key in ("measure", "quantiles", "soup", "symmetry"):
+    if not items and key in _MAY_BE_EMPTY:
         return "none"
     return (":" if key == "y_range" else ",").join(items)
 

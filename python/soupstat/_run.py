@@ -39,6 +39,8 @@ def run(
     at: str | Sequence[int] | None = None,
     synchrony: Reals | None = None,
     noise: Reals | None = None,
+    birth_chance: Reals | None = None,
+    survival_chance: Reals | None = None,
     census: bool | str | None = None,
     measure: Names | None = None,
     quantiles: Reals | None = None,
@@ -64,8 +66,8 @@ def run(
     arguments, `run()` follows 20 soups of 100x100 cells for 2001 generations of Conway's Life.
 
     Give a list, a range or an array for `size`, `density`, `rule`, `boundary`, `soup`, `symmetry`,
-    `synchrony` or `noise` to *sweep* over its values. Every combination of values is run, and is
-    called a *condition*.
+    `synchrony`, `noise`, `birth_chance` or `survival_chance` to *sweep* over its values. Every
+    combination of values is run, and is called a *condition*.
 
     Parameters
     ----------
@@ -117,6 +119,9 @@ def run(
         below 1 are not available on the plane.
     noise : float or list, default 0
         The chance that a cell flips after each step. Not available on the plane.
+    birth_chance, survival_chance : float or list, default 1
+        The chance that a birth, or a survival, which the rule calls for does happen. Otherwise the
+        cell is dead. Values below 1 are not available on the plane.
 
     Parameters for what is recorded
     -------------------------------

@@ -154,6 +154,7 @@ def test_python_values_are_read_as_typed(key: str, value: Any, expected: Any) ->
         ({"steps": 5}, "generations"),
         ({"quiet": True}, "progress=False"),
         ({"noise": 0.1, "boundary": "plane"}, 'give a size, with boundary="dead"'),
+        ({"birth_chance": 0.9, "boundary": "plane"}, "^birth_chance makes the steps random"),
         ({"rule": "a --size b"}, '"a --size b"'),
         ({"worlds": np.full((4, 4), 2)}, "^worlds: 2 is neither"),
         ({"worlds": np.full((4, 4), np.nan)}, "^worlds: nan is neither"),
@@ -288,6 +289,17 @@ def test_a_folder_that_is_named_after_a_key_keeps_its_name() -> None:
     soupstat.run(size=9, burn_in=5, out="burn-in-5", no_plot=True)
     with pytest.raises(ValueError, match="burn-in-5 holds .* a different burn_in;"):
         soupstat.run(size=9, burn_in=6, out="burn-in-5")
+
+
+def test_the_chances_are_keywords_that_sweep() -> None:
+    results = soupstat.run(size=20, generations=9, birth_chance=0.9, survival_chance=[1, 0.5, 0])
+    assert results.conditions["survival_chance"].tolist() == [1, 0.5, 0]
+    assert results.conditions["extinct"].tolist()[::2] == [0, 20]
+    assert results.experiment["birth_chance"] == 0.9
+    assert results.plot(x="survival_chance", y="final_mean").get_xlabel() == "survival chance"
+    finals = results.runs.query("condition == 0")["final_population"]
+    assert results.worlds(condition=0).sum(axis=(1, 2)).tolist() == finals.tolist()
+    assert "birth_chance" not in soupstat.run(generations=2, birth_chance=[]).conditions
 
 
 def test_the_repr_names_only_settings_with_an_effect() -> None:

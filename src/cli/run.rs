@@ -14,8 +14,8 @@ use crate::results::MAX_CONDITIONS_SHOWN;
 use crate::{Engine, Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\
-Rule, boundary, size, soup, symmetry, density, synchrony and noise take lists (0.1,0.5), and the
-numeric ones ranges (0.05:0.95:0.05). All their combinations are run.
+Rule, boundary, size, soup, symmetry, density, synchrony, noise and the two chances take lists
+(0.1,0.5), and the numeric ones ranges (0.05:0.95:0.05). All their combinations are run.
 
 Examples:
   soupstat run --runs 20 --generations 2001

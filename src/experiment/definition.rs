@@ -44,6 +44,9 @@ pub struct Experiment {
     pub(crate) densities: Vec<f64>,
     pub(crate) synchronies: Vec<f64>,
     pub(crate) noises: Vec<f64>,
+    /// The chances of a birth, and of a survival. Each list is empty unless it was given.
+    pub(crate) birth_chances: Vec<f64>,
+    pub(crate) survival_chances: Vec<f64>,
     /// The pattern that replaces the soups. At most one of `pattern` and `worlds` is set.
     pub(crate) pattern: Option<Arc<Pattern>>,
     pub(crate) worlds: Option<NamedStack>,
@@ -107,6 +110,8 @@ impl Experiment {
             self.densities.len(),
             self.synchronies.len(),
             self.noises.len(),
+            self.birth_chances.len().max(1),
+            self.survival_chances.len().max(1),
         ]
     }
 
@@ -126,7 +131,7 @@ impl Experiment {
     }
 
     pub(crate) fn condition(&self, number: usize) -> Condition {
-        let [rule, boundary, size, soup, symmetry, density, synchrony, noise] =
+        let [rule, boundary, size, soup, symmetry, density, synchrony, noise, birth, survival] =
             self.indices(number);
         let (boundary, soup) = (self.boundaries[boundary], self.soups.get(soup).copied());
         let mut condition = Condition::DEFAULT;
@@ -138,6 +143,8 @@ impl Experiment {
         condition.density = self.densities[density];
         condition.synchrony = self.synchronies[synchrony];
         condition.noise = self.noises[noise];
+        condition.birth_chance = self.birth_chances.get(birth).copied().unwrap_or(1.0);
+        condition.survival_chance = self.survival_chances.get(survival).copied().unwrap_or(1.0);
         condition
     }
 
@@ -212,6 +219,12 @@ impl Experiment {
             Column::exact("synchrony", [Some(condition.synchrony)]),
             Column::exact("noise", [Some(condition.noise)]),
         ]);
+        if !self.birth_chances.is_empty() {
+            columns.push(Column::exact("birth_chance", [Some(condition.birth_chance)]));
+        }
+        if !self.survival_chances.is_empty() {
+            columns.push(Column::exact("survival_chance", [Some(condition.survival_chance)]));
+        }
         columns
     }
 

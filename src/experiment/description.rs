@@ -36,6 +36,8 @@ impl Experiment {
             "symmetry" => condition.symmetry != Symmetry::C1,
             "synchrony" => condition.synchrony < 1.0,
             "noise" => condition.noise > 0.0,
+            "birth-chance" => condition.birth_chance < 1.0,
+            "survival-chance" => condition.survival_chance < 1.0,
             _ => true,
         };
         is_on && self.takes_effect(key, condition)
@@ -52,7 +54,7 @@ impl Experiment {
                 "rule" | "boundary" => {}
                 key if !is_swept && !self.is_worth_naming(key, &condition) => {}
                 "size" => line += &format!(" {}", condition.size),
-                key => line += &format!(", {key} {}", setting.text(&condition)),
+                _ => line += &format!(", {}", setting.phrase(&condition)),
             }
         }
         line

@@ -27,6 +27,8 @@ pub(super) struct Given {
     pub(super) densities: Option<Vec<f64>>,
     pub(super) synchronies: Option<Vec<f64>>,
     pub(super) noises: Option<Vec<f64>>,
+    pub(super) birth_chances: Option<Vec<f64>>,
+    pub(super) survival_chances: Option<Vec<f64>>,
     pub(super) pattern: Option<Option<Arc<Pattern>>>,
     pub(super) worlds: Option<Option<Worlds>>,
     pub(super) at: Option<Option<Point>>,

@@ -27,7 +27,7 @@ impl Advice {
 }
 
 /// Words of other tools, and what soupstat has for them.
-const OTHER_WORDS: [(&[&str], Advice); 7] = [
+const OTHER_WORDS: [(&[&str], Advice); 9] = [
     (
         &["step", "timestep", "tick", "gen", "generation", "epoch", "time", "duration"],
         Advice {
@@ -74,6 +74,27 @@ const OTHER_WORDS: [(&[&str], Advice); 7] = [
     (
         &["p", "prob", "probability", "fill", "alive"],
         Advice { sentence: "the chance that a cell starts alive is {}", settings: &["density"] },
+    ),
+    (
+        &["birth", "birthprob", "birthprobability", "birthrate", "pbirth", "pb"],
+        Advice {
+            sentence: "the neighbours that cause a birth are part of {}, and the chance that it happens is {}",
+            settings: &["rule", "birth-chance"],
+        },
+    ),
+    (
+        &[
+            "survival",
+            "survive",
+            "survivalprob",
+            "survivalprobability",
+            "survivalrate",
+            "psurvival",
+        ],
+        Advice {
+            sentence: "the neighbours that let a cell survive are part of {}, and the chance that it does is {}",
+            settings: &["rule", "survival-chance"],
+        },
     ),
     (
         &["wrap", "periodic", "toroidal", "torus", "edge", "border"],

@@ -14,7 +14,7 @@ use super::definition::{Experiment, Series};
 use super::given::Given;
 use super::start;
 use crate::limits;
-use crate::measure::Selection;
+use crate::measure::{Selection, random_setting};
 
 impl Experiment {
     /// Starts from the defaults.
@@ -56,6 +56,8 @@ impl ExperimentBuilder {
             densities: vec![Condition::DEFAULT.density],
             synchronies: given.synchronies.clone().unwrap_or(vec![Condition::DEFAULT.synchrony]),
             noises: given.noises.clone().unwrap_or(vec![Condition::DEFAULT.noise]),
+            birth_chances: given.birth_chances.clone().unwrap_or_default(),
+            survival_chances: given.survival_chances.clone().unwrap_or_default(),
             pattern: None,
             worlds: None,
             at: None,
@@ -122,7 +124,8 @@ fn check_burn_in(selection: &Selection) -> Result<()> {
 
 impl Experiment {
     pub(crate) fn has_random_steps(&self) -> bool {
-        self.synchronies != [1.0] || self.noises != [0.0]
+        let mut chances = self.birth_chances.iter().chain(&self.survival_chances);
+        self.synchronies != [1.0] || self.noises != [0.0] || chances.any(|&chance| chance < 1.0)
     }
 
     /// Whether runs from the same start differ.
@@ -160,9 +163,10 @@ fn check(experiment: &Experiment) -> Result<()> {
     }
     if experiment.boundaries.contains(&Boundary::Plane) {
         experiment.rules.iter().try_for_each(|&rule| Grid::PLANE.admit(rule))?;
-        if experiment.has_random_steps() {
+        if let Some(key) = experiment.conditions().find_map(|one| random_setting(&one)) {
             refuse!(message!(
-                "noise and a synchrony below 1 cannot run on the plane; give a {}, with {} or torus",
+                "{} makes the steps random, and such steps cannot run on the plane; give a {}, with {} or torus",
+                flag(key),
                 flag("size"),
                 flag("boundary").set_to("dead")
             ));

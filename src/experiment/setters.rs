@@ -143,6 +143,26 @@ impl ExperimentBuilder {
         self.put("noise", chances(noises).and_then(nonempty), |given| &mut given.noises)
     }
 
+    /// Sets the chance that a birth which the rule calls for does happen. The default is 1.
+    pub fn birth_chance(self, chance: f64) -> Self {
+        self.birth_chances([chance])
+    }
+
+    /// Sweeps the chance of a birth.
+    pub fn birth_chances(self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.put("birth-chance", chances(values), |given| &mut given.birth_chances)
+    }
+
+    /// Sets the chance that a survival which the rule calls for does happen. The default is 1.
+    pub fn survival_chance(self, chance: f64) -> Self {
+        self.survival_chances([chance])
+    }
+
+    /// Sweeps the chance of a survival.
+    pub fn survival_chances(self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.put("survival-chance", chances(values), |given| &mut given.survival_chances)
+    }
+
     /// Starts every run from a pattern instead of a soup.
     pub fn pattern(self, pattern: Pattern) -> Self {
         self.put("pattern", Ok(Some(Arc::new(pattern))), |given| &mut given.pattern)

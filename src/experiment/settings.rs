@@ -75,7 +75,7 @@ fn list<T>(text: &str, parse: impl FnOnce(&str) -> Result<Vec<T>>) -> Result<Vec
 }
 
 /// All settings, in the order in which an experiment file has them.
-pub(crate) static SETTINGS: [Setting; 24] = [
+pub(crate) static SETTINGS: [Setting; 26] = [
     Setting {
         key: "runs",
         placeholder: Some("N"),
@@ -183,6 +183,24 @@ pub(crate) static SETTINGS: [Setting; 24] = [
         form: ValueForm::Real,
         read: |text, _| Ok(assign(chances(text)?, |given| &mut given.noises)),
         write: |experiment| all(&experiment.noises),
+    },
+    Setting {
+        key: "birth-chance",
+        placeholder: Some("P"),
+        help: "The chance that a birth which the rule calls for does happen [default: 1]",
+        group: Group::World,
+        form: ValueForm::Real,
+        read: |text, _| Ok(assign(list(text, chances)?, |given| &mut given.birth_chances)),
+        write: |experiment| all(&experiment.birth_chances),
+    },
+    Setting {
+        key: "survival-chance",
+        placeholder: Some("P"),
+        help: "The chance that a survival which the rule calls for does happen [default: 1]",
+        group: Group::World,
+        form: ValueForm::Real,
+        read: |text, _| Ok(assign(list(text, chances)?, |given| &mut given.survival_chances)),
+        write: |experiment| all(&experiment.survival_chances),
     },
     Setting {
         key: "pattern",

@@ -12,6 +12,16 @@ pub(crate) struct Swept {
 }
 
 impl Swept {
+    /// The setting's name in the header of a table, such as `birth_chance`.
+    pub(crate) fn column(&self) -> String {
+        self.key.replace('-', "_")
+    }
+
+    /// The setting with its value in a condition, such as `birth chance 0.9`.
+    pub(crate) fn phrase(&self, condition: &Condition) -> String {
+        format!("{} {}", self.key.replace('-', " "), self.text(condition))
+    }
+
     /// The setting's value in a condition, as text.
     pub(crate) fn text(&self, condition: &Condition) -> String {
         (self.text)(condition)
@@ -32,7 +42,7 @@ fn short(number: f64) -> String {
     if number > 0.0 && number < 1e-4 { format!("{number:e}") } else { number.to_string() }
 }
 
-pub(crate) const SWEPT: [Swept; 8] = [
+pub(crate) const SWEPT: [Swept; 10] = [
     Swept { key: "rule", label: "rule", text: |c| c.rule.to_string(), number: |_| None },
     Swept {
         key: "boundary",
@@ -69,4 +79,16 @@ pub(crate) const SWEPT: [Swept; 8] = [
         number: |c| Some(c.synchrony),
     },
     Swept { key: "noise", label: "noise", text: |c| short(c.noise), number: |c| Some(c.noise) },
+    Swept {
+        key: "birth-chance",
+        label: "birth chance",
+        text: |c| short(c.birth_chance),
+        number: |c| Some(c.birth_chance),
+    },
+    Swept {
+        key: "survival-chance",
+        label: "survival chance",
+        text: |c| short(c.survival_chance),
+        number: |c| Some(c.survival_chance),
+    },
 ];

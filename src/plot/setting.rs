@@ -127,6 +127,11 @@ impl<'a> SweptSetting<'a> {
         self.swept().map_or("folder", |swept| swept.key)
     }
 
+    /// The setting's name in a table, and for the option `x`.
+    pub(super) fn column(self) -> String {
+        self.swept().map_or("folder".into(), Swept::column)
+    }
+
     /// The setting's name in a chart's title.
     pub(super) fn label(self) -> &'static str {
         self.swept().map_or("folder", |swept| swept.label)
@@ -184,7 +189,7 @@ impl<'a> SweptSetting<'a> {
         match self.key() {
             "density" if self.study.experiment(condition).start_name().is_some() => String::new(),
             "rule" | "boundary" | "size" | "symmetry" | "folder" => self.text(condition),
-            key => format!("{key} {}", self.text(condition)),
+            key => format!("{} {}", key.replace('-', " "), self.text(condition)),
         }
     }
 }

@@ -135,7 +135,7 @@ fn heat_map(
         refuse!(message!(
             "{} does not apply to a heat map; add {} to draw curves",
             flag(option),
-            flag("x").set_to(across.key())
+            flag("x").set_to(across.column())
         ));
     }
     let (across, down) = (Places::new(view, across), Places::new(view, down));
@@ -162,7 +162,7 @@ fn heat_map(
 /// Chooses the setting for the horizontal axis, and removes it from `swept`.
 fn take_horizontal<'a>(view: &View, swept: &mut Vec<SweptSetting<'a>>) -> Result<SweptSetting<'a>> {
     let place = match &view.options.x {
-        Some(key) => swept.iter().position(|setting| setting.key() == key),
+        Some(key) => swept.iter().position(|setting| setting.column() == *key),
         None => (0..swept.len()).max_by_key(|&place| {
             let values = styles::examples(swept[place], &view.conditions).len();
             // A setting with more values than there are colours needs the axis most. Next comes a
@@ -171,7 +171,7 @@ fn take_horizontal<'a>(view: &View, swept: &mut Vec<SweptSetting<'a>>) -> Result
         }),
     };
     let Some(place) = place else {
-        let keys: Vec<&str> = swept.iter().map(|setting| setting.key()).collect();
+        let keys = Vec::from_iter(swept.iter().map(|setting| setting.column()));
         let key = view.options.x.as_deref().unwrap_or_default();
         refuse!(message!(
             "{}: {} is not swept in these conditions; use {}",

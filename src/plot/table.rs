@@ -54,8 +54,8 @@ impl ChartTable {
     /// Writes one of the headers above, followed by a column for each of `settings`.
     pub(super) fn start(&self, header: &str, settings: &[SweptSetting]) {
         let Some(text) = &self.0 else { return };
-        let keys = of_conditions(settings).map(|setting| setting.key());
-        let names = Vec::from_iter([header].into_iter().chain(keys));
+        let columns = of_conditions(settings).map(SweptSetting::column);
+        let names = Vec::from_iter([header.into()].into_iter().chain(columns));
         text.replace((names.join(",") + "\n").into_bytes());
     }
 
@@ -133,7 +133,7 @@ pub(super) fn refuse_if_foreign(file: &Path) -> Result<()> {
 fn is_header(line: &str) -> bool {
     let mut line = line;
     while let Some((before, last)) = line.rsplit_once(',')
-        && SWEPT.iter().any(|setting| setting.key == last)
+        && SWEPT.iter().any(|setting| setting.column() == last)
     {
         line = before;
     }

@@ -13,6 +13,12 @@ fn only_soups_have_a_density_and_only_chance_has_a_seed() {
         ("--pattern acorn --rule life,highlife", "B36/S23 plane", false),
         ("--size 8,9 --density 1", "B3/S23 dead 9x9, density 1", false),
         ("--size 8,9 --synchrony 0.5", "B3/S23 dead 9x9, density 0.5, synchrony 0.5", true),
+        ("--pattern acorn --size 8,9 --birth-chance 1", "B3/S23 dead 9x9", false),
+        (
+            "--pattern acorn --size 9 --birth-chance 1,0.5",
+            "B3/S23 dead 9x9, birth chance 0.5",
+            true,
+        ),
     ] {
         let job = format!("{start} --generations 9 --out o --force");
         assert!(

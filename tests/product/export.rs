@@ -24,7 +24,7 @@ fn an_array_holds_the_worlds_in_the_order_asked_for() {
     let scratch = Scratch::new();
     for (settings, window) in [
         ("size 70x9 boundary torus", Rect::new(0, 0, 70, 9)),
-        ("size 300x9 noise 0.01", Rect::new(201, 2, 99, 5)),
+        ("size 300x9 noise 0.01 survival-chance 0.98", Rect::new(201, 2, 99, 5)),
         ("size 12 boundary plane", Rect::new(-70, -9, 131, 30)),
     ] {
         let flags: String = settings

@@ -24,6 +24,8 @@ fn typed_setters_give_what_text_gives() {
         .densities([0.1, 0.3])
         .synchronies([1.0, 0.9])
         .noises([-0.0, 0.01])
+        .birth_chances([0.5, 1.0])
+        .survival_chance(0.99)
         .at(2, 3)
         .every_log(5)
         .all_series()
@@ -38,7 +40,7 @@ fn typed_setters_give_what_text_gives() {
         "runs 7 generations 50 seed 3 rule life,B36/S23 boundary torus,dead size 20x30,40 soup 5,8 \
          symmetry D2_x,C1 density 0.1,0.3 synchrony 1,0.9 noise 0,1% at 2,3 every log:5 series all \
          confidence 90% interval z precision 1.5 burn-in 10 census true measure activity,damage \
-         quantiles 2.5%,50%",
+         quantiles 2.5%,50% birth-chance 0.5,1 survival-chance 99%",
     );
     assert_eq!(typed.build().unwrap().to_string(), text.to_string());
 

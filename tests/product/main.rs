@@ -2,6 +2,7 @@
 
 mod avalanches;
 mod census;
+mod chances;
 mod charts;
 mod common;
 mod compare;

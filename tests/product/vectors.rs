@@ -107,6 +107,41 @@ fn every_engine_gives_the_reference_runs() {
 }
 
 #[test]
+fn every_engine_gives_the_reference_chances() {
+    for engine in engines() {
+        let scratch = Scratch::new();
+        for case in rows(&project("tests/fixtures/vectors/chances.csv")) {
+            let settings = "seed density rule boundary generations synchrony birth_chance \
+                            survival_chance burn_in";
+            let flag = |key: &str| format!(" --{} {}", key.replace('_', "-"), case[key]);
+            let flags: String = settings.split(' ').map(flag).collect();
+            let (shard, size) =
+                (number(&case, "run") + 1.0, format!("{}x{}", case["width"], case["height"]));
+            scratch.run(&format!(
+                "{flags} --size {size} --measure activity,variance --runs 9 --shard {shard}/9 \
+                 --engine {engine} --no-plot --out o --force"
+            ));
+
+            let run = &scratch.rows("o/runs.csv")[0];
+            for column in ["run", "final_population", "settled_at"] {
+                assert_eq!(run[column], case[column], "{column} of {case:?} on {engine}");
+            }
+            let rows = scratch.rows("o/populations.csv");
+            let sum = |name| rows.iter().map(|row| number(row, name)).sum();
+            for (found, column) in [
+                (number(&rows[1], "population"), "population_1"),
+                (sum("population"), "sum_of_populations"),
+                (sum("activity"), "sum_of_activity"),
+                (number(run, "var_density"), "var_density"),
+                (number(run, "var_activity"), "var_activity"),
+            ] {
+                assert_eq!(found, number(&case, column), "{column} of {case:?} on {engine}");
+            }
+        }
+    }
+}
+
+#[test]
 fn figure_2_has_the_reference_statistics_and_is_committed_fresh() {
     let scratch = Scratch::new();
     scratch.run("--runs 20 --generations 2001");

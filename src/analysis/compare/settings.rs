@@ -41,7 +41,7 @@ pub(super) fn differing_columns(
 /// Whether [`differing_columns`] can give a column of this name.
 pub(super) fn is_setting_column(name: &str) -> bool {
     ["width", "height", "soup_width", "soup_height"].contains(&name)
-        || SWEPT.iter().any(|setting| setting.key.replace('-', "_") == name)
+        || SWEPT.iter().any(|setting| setting.column() == name)
 }
 
 fn own_columns(study: &Study, condition: usize) -> Vec<Column> {
@@ -57,7 +57,7 @@ fn row(study: &Study, number: usize, header: &[Column]) -> Vec<Column> {
         "soup_height" => Column::whole("soup_height", [condition.soup_size().height()]),
         "symmetry" => Column::text("symmetry", [condition.symmetry]),
         _ => {
-            let setting = SWEPT.iter().find(|setting| setting.key.replace('-', "_") == name);
+            let setting = SWEPT.iter().find(|setting| setting.column() == name);
             Column::real(name.to_owned(), [setting.and_then(|setting| setting.number(&condition))])
         }
     };
@@ -89,7 +89,7 @@ pub(super) fn label(study: &Study, number: usize, other: usize) -> String {
             "soup" if condition.soup.or(other_condition.soup).is_none() => {}
             "soup" | "symmetry" | "density" if start.is_some() => {}
             "rule" | "boundary" | "size" => facts.push(text),
-            key => facts.push(format!("{} {text}", key.replace('-', " "))),
+            _ => facts.push(setting.phrase(&condition)),
         }
     }
     if member.experiment.seed() != other_member.experiment.seed() {
