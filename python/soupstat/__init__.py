@@ -11,7 +11,8 @@ Contents
 --------
 run        Run an experiment.
 load       Read a results folder.
-Results    What `run` and `load` return: tables as DataFrames, charts, and any world of any run.
+merge      Join the shards of an experiment, from several processes or machines.
+Results    What those three return: tables as DataFrames, charts, and any world of any run.
 evolve     Step arrays of cells forward in time.
 census     Count the objects in an array of cells.
 pattern    Get a named pattern or a pattern file as an array.
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from ._animation import Animation
     from ._compare import compare
     from ._jackknife import jackknife
+    from ._merge import merge
     from ._results import Results
     from ._run import load, run
     from ._statistics import summarise
@@ -43,6 +45,7 @@ __all__ = [
     "evolve",
     "jackknife",
     "load",
+    "merge",
     "pattern",
     "run",
     "summarise",
@@ -58,6 +61,7 @@ _MODULES = {
     "evolve": "_worlds",
     "jackknife": "_jackknife",
     "load": "_run",
+    "merge": "_merge",
     "pattern": "_worlds",
     "run": "_run",
     "summarise": "_statistics",

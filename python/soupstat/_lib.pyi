@@ -16,6 +16,7 @@ __all__ = [
     "compare",
     "describe_progress",
     "estimates",
+    "merge",
     "pattern",
     "own_shard",
     "run",
@@ -83,6 +84,12 @@ def describe_progress(done: float, all: int, seconds: float) -> tuple[float, str
 def pattern(name: str) -> tuple[int, bytes, list[str]]: ...
 def run(
     experiment: Experiment,
+    out: str | None,
+    keywords: dict[str, str],
+    show: Callable[[float, str], None],
+) -> tuple[Results | None, bool, list[str]]: ...
+def merge(
+    shards: list[Results | str],
     out: str | None,
     keywords: dict[str, str],
     show: Callable[[float, str], None],

@@ -24,7 +24,7 @@ _MOST_VALUES_SHOWN = 8
 
 
 class Results:
-    """The tables, charts and worlds of an experiment, as `run` and `load` return them.
+    """The tables, charts and worlds of an experiment, as `run`, `load` and `merge` return them.
 
     Each table is a DataFrame with the columns of the CSV file of the same name. As the last value
     of a notebook cell, a `Results` shows its settings, key figures and chart. It can be pickled,
@@ -47,7 +47,8 @@ class Results:
     finished : bool
         Whether all runs are done.
     shard : str or None
-        Which share of the runs the tables hold, such as "2/4". None if they hold all shares.
+        Which share of the runs the tables hold, such as "2/4". None if they hold all shares, as
+        after `soupstat.merge`.
 
     Methods
     -------

@@ -177,8 +177,8 @@ def run(
     checkpoint : float, default 5
         The seconds between saves of unfinished work to `out`.
     shard : str, optional
-        Do only share I of N of the work, written "I/N" with I from 1. The command
-        `soupstat merge` joins the folders of all N shards.
+        Do only share I of N of the work, written "I/N" with I from 1. `merge` joins the results
+        or the folders of all N shards.
 
     Returns
     -------
@@ -198,6 +198,7 @@ def run(
     See Also
     --------
     load : Read a results folder that was written earlier.
+    merge : Join the shards of an experiment.
     Results : The tables, charts and worlds of an experiment.
 
     Notes

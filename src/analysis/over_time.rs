@@ -257,7 +257,7 @@ mod tests {
 
     /// The curve of condition 1, and its difference from condition 0.
     fn analysed(results: &Results, is_simultaneous: bool) -> Result<(Curve, Difference)> {
-        let study = &Study::new(vec![Member::of_results(results, None)])?;
+        let study = &Study::new(vec![Member::of_results(results)])?;
         let confidence = Confidence { level: 0.95, interval: Interval::Bootstrap };
         let method = Method { confidence, is_simultaneous };
         let generations = study.recorded(&[0, 1], 0..=25);

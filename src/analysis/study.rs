@@ -54,11 +54,11 @@ impl<'a> Member<'a> {
         }
     }
 
-    pub(crate) fn of_results(results: &'a Results, shard: Option<Shard>) -> Self {
+    pub(crate) fn of_results(results: &'a Results) -> Self {
         Self {
             folder: None,
             experiment: results.experiment().clone(),
-            shard,
+            shard: results.shard,
             is_finished: results.is_finished(),
             store: Store::Memory(results),
         }

@@ -27,9 +27,9 @@ pub(crate) fn merge(args: Args) -> Outcome {
     carry_out(Job::merging(&shards)?, &args.job, &args.out)
 }
 
-/// The folders that a name such as `shard-*` stands for, since the shells of Windows do not expand
-/// it. Any other path, or one that matches nothing, stays as it is.
-fn expand_star(path: PathBuf) -> Vec<PathBuf> {
+/// The folders that a name such as `shard-*` stands for, since the shells of Windows and Python do
+/// not expand it. Any other path, or one that matches nothing, stays as it is.
+pub(crate) fn expand_star(path: PathBuf) -> Vec<PathBuf> {
     let name_of = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
     let name = name_of(&path);
     let Some((start, end)) = name.split_once('*').filter(|_| !path.exists()) else {

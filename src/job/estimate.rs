@@ -42,6 +42,8 @@ const GAP_MEMORY: f64 = 4e6;
 pub(super) enum Destination {
     Folder,
     Tables,
+    /// The tables of a shard, with the sums that a merge needs.
+    TablesAndSums,
     Summaries,
 }
 
@@ -49,7 +51,7 @@ impl Destination {
     pub(super) fn row_form(self) -> RowForm {
         match self {
             Self::Folder => RowForm::Csv,
-            Self::Tables => RowForm::Typed,
+            Self::Tables | Self::TablesAndSums => RowForm::Typed,
             Self::Summaries => RowForm::Dropped,
         }
     }
@@ -293,11 +295,13 @@ impl MemoryEstimate {
                 * (sums + wider_sums + run_rows * amount.series_runs + RUN_ROW_BYTES * amount.runs);
             if destination == Destination::Summaries {
                 needed.kept += weight * sums;
+            } else if destination == Destination::TablesAndSums {
+                needed.kept += weight * sums / 2.0;
             }
         }
-        if destination == Destination::Tables {
+        if destination.row_form() == RowForm::Typed {
             let row_bytes = |header: &Table, _| 1.5 * header.row_bytes() as f64;
-            needed.kept = TableSizes::new(experiment, amount, row_bytes).total();
+            needed.kept += TableSizes::new(experiment, amount, row_bytes).total();
         }
         Ok(needed)
     }

@@ -11,6 +11,7 @@ mod estimate;
 mod folder_sink;
 mod forecast;
 mod merge;
+mod merge_sink;
 mod options;
 mod place;
 mod progress;
@@ -26,6 +27,8 @@ mod work;
 mod worker;
 
 pub use self::forecast::Forecast;
+#[cfg(feature = "python")]
+pub(crate) use self::merge::GivenShard;
 pub use self::options::Job;
 pub use self::progress::Progress;
 pub use self::report::{FinalPopulation, Report};

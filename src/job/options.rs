@@ -1,6 +1,6 @@
 //! A job, and the ways in which it can be carried out.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -10,11 +10,12 @@ use soupstat_base::message::{flag, message};
 use soupstat_engine::Engine;
 
 use super::estimate::Destination;
-use super::merge::Shards;
+use super::merge::{GivenShard, Shards};
 use super::progress::Progress;
 use super::stop::Stop;
 use super::work::Work;
 use crate::experiment::{Experiment, Shard};
+use crate::results::Results;
 use crate::threads;
 
 /// An experiment, and how to carry it out. None of its options changes a result.
@@ -30,8 +31,8 @@ pub struct Job<'a> {
     pub(super) experiment: Experiment,
     threads: Option<usize>,
     engine: Engine,
-    shard: Option<Shard>,
-    /// The folders that are being merged.
+    pub(super) shard: Option<Shard>,
+    /// The shards that are being merged.
     pub(super) shards: Option<Shards>,
     pub(super) force: bool,
     pub(super) charts: bool,
@@ -62,8 +63,28 @@ impl<'a> Job<'a> {
     /// A job that joins the folders of all shards of an experiment, given in any order.
     /// Fails if one is missing, doubled, unfinished, damaged or from another experiment.
     pub fn merging(shards: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
-        let folders = shards.into_iter().map(|folder| PathBuf::from(folder.as_ref()));
-        let (shards, experiment) = Shards::check(folders.collect())?;
+        let given = shards.into_iter().map(|folder| GivenShard::Folder(folder.as_ref().into()));
+        Self::merging_given(given.collect())
+    }
+
+    /// Like [`Job::merging`], for shards that were run in memory or loaded.
+    ///
+    /// ```
+    /// use soupstat::{Experiment, Job, Shard};
+    ///
+    /// let experiment = Experiment::builder().generations(101).build()?;
+    /// let shard = |index| Job::new(&experiment).shard(Shard::new(index, 2)?).run();
+    /// let merged = Job::merging_results([shard(2)?, shard(1)?])?.run()?;
+    /// assert_eq!(merged.summary(), Job::new(&experiment).run()?.summary());
+    /// # Ok::<(), soupstat::Error>(())
+    /// ```
+    pub fn merging_results(shards: impl IntoIterator<Item = Results>) -> Result<Self> {
+        let given = |(place, results)| GivenShard::Memory(place, Arc::new(results));
+        Self::merging_given(shards.into_iter().enumerate().map(given).collect())
+    }
+
+    pub(crate) fn merging_given(given: Vec<GivenShard>) -> Result<Self> {
+        let (shards, experiment) = Shards::check(given)?;
         Ok(Self { shards: Some(shards), ..Self::new(&experiment) })
     }
 

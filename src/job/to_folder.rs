@@ -15,9 +15,10 @@ use soupstat_table::TableName;
 use super::admission::{self, Admission};
 use super::estimate::{CHART_MEMORY, CHART_THREADS, Destination};
 use super::folder_sink::{FolderSink, SavedRuns};
+use super::merge_sink;
 use super::options::Job;
 use super::report::Report;
-use super::runner::{self, Control, Ending, JobEnd};
+use super::runner::{Control, Ending, JobEnd};
 use super::work::Work;
 use crate::plot::{self, Plot};
 use crate::results::{
@@ -262,13 +263,14 @@ impl FolderJob<'_> {
         let (stop, interval) = (self.job.stop.clone(), self.job.checkpoint_interval);
         let mut sink = FolderSink::new(writer, saved, work.series_runs, interval, &stop);
         sink.details = is_fresh.then(|| (Details::in_folder(path), experiment));
+        let shards = self.job.shards.clone();
         let control = Control {
             go_on: &|| stop.go_on(),
             report: &mut |progress| self.job.report(progress),
             paused: Some((&paused, interval)),
             start,
         };
-        let end = runner::run(work, &mut sink, control)?;
+        let end = merge_sink::run(work, shards.as_ref(), &mut sink, control)?;
         self.has_saved |= sink.has_saved || paused.has_saved();
         self.details = sink.details.map(|(details, _)| details);
         Ok((sink.writer, end))

@@ -1,60 +1,68 @@
 //! Jobs whose results stay in memory.
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::message::{flag, message};
+use soupstat_base::words::grouped;
 use soupstat_table::TableName;
 
 use super::estimate::Destination;
+use super::merge_sink;
 use super::options::Job;
 use super::report::notes_on;
-use super::runner::{self, Control, Ending};
+use super::runner::{Control, Ending};
 use super::sink::{ExistingRuns, Sink};
 use super::work::Work;
 use crate::experiment::Experiment;
 use crate::measure::{Summary, Tally};
-use crate::results::{Details, EarlierRuns, Results, Source};
+use crate::results::{Details, Results, ShardSums};
 use crate::rows::{Rows, TypedRows};
 
 impl Job<'_> {
     /// Runs the job in memory, and gives all its tables. After a stop, the tables hold the runs
     /// that were done, and [`Results::is_finished`] is false.
     pub fn run(mut self) -> Result<Results> {
-        if self.shards.is_some() {
-            refuse!(
-                "a merge copies its shards' tables, so it needs a folder; write the merge to a folder, and then load that folder"
-            );
+        if let Some(shards) = self.shards.as_ref().filter(|shards| shards.earlier_runs > 0) {
+            refuse!(message!(
+                "these shards go on from run {}; give the folder that they extend as {}",
+                grouped(shards.earlier_runs),
+                flag("out")
+            ));
         }
-        let work = self.work(Destination::Tables)?;
+        let is_shard = self.shard.is_some();
+        let work =
+            self.work(if is_shard { Destination::TablesAndSums } else { Destination::Tables })?;
         let mut sink = TableSink {
             experiment: &work.experiment,
             rows: TypedRows::default(),
             details: Details::default(),
             open_condition: 0,
+            sums: is_shard.then(ShardSums::default),
         };
         let finished = self.run_into(&work, &mut sink)?;
-        let TableSink { rows, details, .. } = sink;
+        let TableSink { rows, details, sums, .. } = sink;
         let conditions = rows.0.get(&TableName::CONDITIONS);
         let notes = conditions.map(|conditions| notes_on(&work, conditions)).unwrap_or_default();
         let details = if finished { details.lines(&work.experiment) } else { Vec::new() };
-        Ok(Results::new(work.experiment, finished, rows, notes, details))
+        let sums = sums.filter(|_| finished).unwrap_or_default();
+        Ok(Results::new(work.experiment, finished, rows, notes, details).of_shard(work.shard, sums))
     }
 
     /// Runs the job in memory, and gives a summary of each condition without keeping any rows.
     /// After a stop, the conditions that have no runs yet are left out.
     pub fn summarise(mut self) -> Result<Vec<Summary>> {
         let work = self.work(Destination::Summaries)?;
-        let sources = self.shards.as_ref().map(|shards| shards.sources(&work.experiment));
-        let sources = sources.transpose()?.unwrap_or_default();
-        let mut sink = SummarySink { sources, summaries: Vec::new(), bytes: 0 };
+        let mut sink = SummarySink { summaries: Vec::new(), bytes: 0 };
         self.run_into(&work, &mut sink)?;
         Ok(sink.summaries)
     }
 
     /// Runs the job into `sink`. Returns whether all runs were done.
     fn run_into(&mut self, work: &Work, sink: &mut dyn Sink) -> Result<bool> {
-        let stop = self.stop.clone();
+        let (stop, shards) = (self.stop.clone(), self.shards.take());
         let report = &mut |progress| self.report(progress);
-        let end = runner::run(
+        let end = merge_sink::run(
             work,
+            shards.as_ref(),
             sink,
             Control { go_on: &|| stop.go_on(), report, paused: None, start: (0, 0) },
         )?;
@@ -67,6 +75,8 @@ struct TableSink<'a> {
     rows: TypedRows,
     details: Details,
     open_condition: usize,
+    /// Only a shard keeps its sums.
+    sums: Option<ShardSums>,
 }
 
 impl Sink for TableSink<'_> {
@@ -87,35 +97,22 @@ impl Sink for TableSink<'_> {
 
     fn end(&mut self, tally: Tally) -> Result<()> {
         self.details.add(self.experiment, self.open_condition, &tally);
-        Ok(())
+        self.sums.as_mut().map_or(Ok(()), |sums| sums.add(self.open_condition, &tally))
     }
 
     fn bytes(&self) -> usize {
-        self.rows.bytes()
+        self.rows.bytes() + self.sums.as_ref().map_or(0, ShardSums::bytes)
     }
 }
 
 struct SummarySink {
-    /// The shards, if the job is a merge.
-    sources: Vec<Source>,
     summaries: Vec<Summary>,
     bytes: usize,
 }
 
 impl Sink for SummarySink {
-    fn existing_runs(
-        &mut self,
-        condition: usize,
-        first_run: u64,
-        empty: Tally,
-    ) -> Result<ExistingRuns> {
-        Ok(ExistingRuns::only(
-            EarlierRuns::gather(&mut self.sources, condition, first_run, empty, 0)?.tally,
-        ))
-    }
-
-    fn may_have_more_runs(&self) -> bool {
-        !self.sources.is_empty()
+    fn existing_runs(&mut self, _: usize, _: u64, empty: Tally) -> Result<ExistingRuns> {
+        Ok(ExistingRuns::only(empty))
     }
 
     fn append(&mut self, _: Rows, _: u64) -> Result<()> {

@@ -15,23 +15,16 @@ use soupstat_stats::{Confidence, Estimate, Monitor};
 use super::figure;
 use super::keywords::Keywords;
 use super::packed::to_bytes;
-use super::results::{Results, typed_columns};
+use super::results::{ResultsOrFolder, typed_columns};
 use super::waiting::BackgroundWork;
 use crate::analysis::{Groups, Member, Method, Study};
 use crate::experiment::numbers;
 use crate::{Compare, Comparison, Experiment, cli, threads};
 
-/// Tables to compare: in memory, or in a folder.
-#[derive(FromPyObject)]
-pub(super) enum Compared {
-    Memory(Results),
-    Folder(PathBuf),
-}
-
-fn study<'a>(all: &'a [Compared], monitor: Monitor<'a>) -> Result<Study<'a>> {
-    let members = all.iter().map(|compared| match compared {
-        Compared::Memory(results) => Ok(results.as_member()),
-        Compared::Folder(folder) => Member::open(folder, monitor.go_on),
+fn study<'a>(all: &'a [ResultsOrFolder], monitor: Monitor<'a>) -> Result<Study<'a>> {
+    let members = all.iter().map(|one| match one {
+        ResultsOrFolder::Memory(results) => Ok(results.as_member()),
+        ResultsOrFolder::Folder(folder) => Member::open(folder, monitor.go_on),
     });
     Study::new(members.collect::<Result<_>>()?)
 }
@@ -39,7 +32,7 @@ fn study<'a>(all: &'a [Compared], monitor: Monitor<'a>) -> Result<Study<'a>> {
 /// Describes one chart of all these tables as dicts and lists, for matplotlib to draw.
 #[pyfunction]
 pub(super) fn chart<'py>(
-    all: Vec<Compared>,
+    all: Vec<ResultsOrFolder>,
     options: Vec<(String, String)>,
     show: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyDict>> {
@@ -52,7 +45,7 @@ pub(super) fn chart<'py>(
 /// Returns the table as [`typed_columns`] does, the sentences and the notes.
 #[pyfunction]
 pub(super) fn compare<'py>(
-    all: Vec<Compared>,
+    all: Vec<ResultsOrFolder>,
     options: Vec<(String, String)>,
     out: Option<PathBuf>,
     show: &Bound<'py, PyAny>,

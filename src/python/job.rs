@@ -1,4 +1,4 @@
-//! Runs a job for `soupstat.run`, reporting progress and handling Ctrl-C.
+//! Runs a job for `soupstat.run` or `soupstat.merge`, reporting progress and handling Ctrl-C.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,10 +11,11 @@ use soupstat_base::python::all_with_keywords;
 
 use super::experiment::Experiment;
 use super::keywords::Keywords;
-use super::results::Results;
-use super::waiting::BackgroundWork;
+use super::results::{Results, ResultsOrFolder};
+use super::waiting::{BackgroundWork, wait_for};
 use crate::experiment::ExperimentBuilder;
-use crate::{Job, Progress, Shard, cli};
+use crate::job::GivenShard;
+use crate::{Job, Progress, cli};
 
 /// The results (`None` if they went to a folder), whether the job finished, and its notes.
 type JobOutput = (Option<Results>, bool, Vec<String>);
@@ -31,15 +32,44 @@ pub(super) fn run(
     keywords: Keywords,
     show: &Bound<PyAny>,
 ) -> PyResult<JobOutput> {
+    watch(with_options(Job::new(&experiment.0), &keywords)?, out, show)
+}
+
+/// Joins shards, and otherwise works as [`run`] does.
+#[pyfunction]
+pub(super) fn merge(
+    shards: Vec<ResultsOrFolder>,
+    out: Option<PathBuf>,
+    keywords: Keywords,
+    show: &Bound<PyAny>,
+) -> PyResult<JobOutput> {
+    let job = wait_for(show.py(), move |_| {
+        let mut given = Vec::new();
+        for (place, shard) in shards.into_iter().enumerate() {
+            match shard {
+                ResultsOrFolder::Memory(shard) => {
+                    given.push(GivenShard::Memory(place, shard.results))
+                }
+                ResultsOrFolder::Folder(name) => {
+                    given.extend(cli::expand_star(name).into_iter().map(GivenShard::Folder));
+                }
+            }
+        }
+        with_options(Job::merging_given(given)?, &keywords)
+    })?;
+    watch(job, out, show)
+}
+
+/// Carries a job out in the background, while this thread shows the progress and heeds Ctrl-C.
+fn watch(job: Job<'static>, out: Option<PathBuf>, show: &Bound<PyAny>) -> PyResult<JobOutput> {
     let (py, start) = (show.py(), Instant::now());
-    let shard = keywords.read("shard", str::parse)?;
     let latest = Arc::new(Mutex::new(None::<Progress>));
     let shared = latest.clone();
-    let job = job(&experiment.0, shard, &keywords)?.on_progress(move |progress| {
+    let job = job.on_progress(move |progress| {
         *shared.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
     });
     let background =
-        BackgroundWork::of_one(move |stop| carry_out(job.stop_flag(stop.clone()), out, shard))?;
+        BackgroundWork::of_one(move |stop| carry_out(job.stop_flag(stop.clone()), out))?;
 
     let check_signals_and_show = || {
         py.check_signals()?;
@@ -76,12 +106,7 @@ pub(super) fn own_shard(file: PathBuf, folder: PathBuf) -> Result<Option<String>
         .map(|shard| shard.to_string()))
 }
 
-fn job(
-    experiment: &crate::Experiment,
-    shard: Option<Shard>,
-    keywords: &Keywords,
-) -> Result<Job<'static>> {
-    let mut job = Job::new(experiment);
+fn with_options(mut job: Job<'static>, keywords: &Keywords) -> Result<Job<'static>> {
     job = job.force(keywords.switch("force")?).charts(!keywords.switch("no_plot")?);
     if let Some(threads) = keywords.threads()? {
         job = job.threads(threads);
@@ -89,7 +114,7 @@ fn job(
     if let Some(engine) = keywords.read("engine", str::parse)? {
         job = job.engine(engine);
     }
-    if let Some(shard) = shard {
+    if let Some(shard) = keywords.read("shard", str::parse)? {
         job = job.shard(shard);
     }
     if let Some(interval) = keywords.seconds("checkpoint")? {
@@ -98,12 +123,12 @@ fn job(
     Ok(job)
 }
 
-fn carry_out(job: Job, out: Option<PathBuf>, shard: Option<Shard>) -> Result<JobOutput> {
+fn carry_out(job: Job, out: Option<PathBuf>) -> Result<JobOutput> {
     if let Some(folder) = out {
         let report = job.write_to(folder)?;
         return Ok((None, report.finished, all_with_keywords(&report.messages)));
     }
     let results = job.run()?;
     let (finished, notes) = (results.is_finished(), all_with_keywords(results.notes.messages()));
-    Ok((Some(Results::of(results, shard)), finished, notes))
+    Ok((Some(Results::of(results)), finished, notes))
 }

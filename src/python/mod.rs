@@ -85,6 +85,7 @@ fn _lib(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(describe_progress, module)?)?;
     module.add_function(wrap_pyfunction!(packed::pattern, module)?)?;
     module.add_function(wrap_pyfunction!(job::run, module)?)?;
+    module.add_function(wrap_pyfunction!(job::merge, module)?)?;
     module.add_function(wrap_pyfunction!(job::own_shard, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::compare, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::chart, module)?)?;

@@ -1,7 +1,7 @@
 //! The results behind Python's `Results` class: their tables, charts, worlds and pickles.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
@@ -19,8 +19,8 @@ use super::replay::{Replay, check_run};
 use super::waiting::{wait_for, wait_for_pool};
 use super::{animation, figure};
 use crate::analysis::{Member, Study};
-use crate::experiment::Shard;
-use crate::results::{Contents, rows};
+use crate::experiment::{FORMAT, Shard};
+use crate::results::{ShardSums, rows};
 use crate::rows::TypedRows;
 use crate::{FinalPopulation, Simulation, cli};
 
@@ -31,25 +31,35 @@ const PICKLE_FORMAT: u8 = 1;
 /// summary after a job, and the tables by name.
 type Pickled<T> = (bool, Option<String>, Vec<String>, Vec<String>, Vec<(String, T)>);
 
+/// Reads what follows [`Pickled`] in the pickle of a shard: the format of the folders whose sums are
+/// encoded in the same way, and the shard's sums. Version 0.2 wrote neither, and ignores both.
+fn unpickle_sums(rest: &[u8]) -> postcard::Result<ShardSums> {
+    match postcard::take_from_bytes::<u64>(rest) {
+        Ok((FORMAT, sums)) => postcard::from_bytes(sums),
+        _ => Ok(ShardSums::lacking("another version of soupstat pickled it".into())),
+    }
+}
+
 #[derive(Clone)]
 #[pyclass(frozen, from_py_object, module = "soupstat._lib")]
 pub(super) struct Results {
-    results: Arc<crate::Results>,
-    shard: Option<Shard>,
+    pub(super) results: Arc<crate::Results>,
+}
+
+/// An experiment's tables as Python gives them: in memory, or in a folder.
+#[derive(FromPyObject)]
+pub(super) enum ResultsOrFolder {
+    Memory(Results),
+    Folder(PathBuf),
 }
 
 impl Results {
-    pub(super) fn of(results: crate::Results, shard: Option<Shard>) -> Self {
-        Self { results: Arc::new(results), shard }
+    pub(super) fn of(results: crate::Results) -> Self {
+        Self { results: Arc::new(results) }
     }
 
     pub(super) fn as_member(&self) -> Member<'_> {
-        Member::of_results(&self.results, self.shard)
-    }
-
-    fn read(folder: &Path) -> Result<Self> {
-        let shard = Contents::require(folder)?.manifest.shard;
-        Ok(Self::of(crate::Results::load(folder)?, shard))
+        Member::of_results(&self.results)
     }
 
     /// The condition that the keywords name (0 by default), and the runs of it that the tables
@@ -58,7 +68,7 @@ impl Results {
         let (experiment, table) = (self.results.experiment(), self.results.conditions());
         let condition = keywords.whole("condition")?.unwrap_or(0) as usize;
         experiment.check_condition(condition)?;
-        let share = Shard::share(self.shard, condition, experiment.runs());
+        let share = Shard::share(self.results.shard, condition, experiment.runs());
         let runs = match table.column("condition").map(|column| column.values()) {
             // A finished folder that has lost `conditions.csv` is taken to hold all its runs.
             _ if table.is_empty() && self.results.is_finished() => return Ok((condition, share)),
@@ -75,7 +85,7 @@ impl Results {
     #[staticmethod]
     fn load(py: Python, folder: PathBuf) -> PyResult<Self> {
         let folder = std::path::absolute(&folder).unwrap_or(folder);
-        wait_for(py, move |_| Self::read(&folder))
+        wait_for(py, move |_| crate::Results::load(&folder).map(Self::of))
     }
 
     /// Unpickles the results from the arguments that `__reduce__` returns.
@@ -86,8 +96,11 @@ impl Results {
                 "these results were pickled by another version of soupstat; unpickle them with that version, or load their results folder instead"
             );
         }
-        let (finished, shard, notes, details, mut tables): Pickled<Table> =
-            postcard::from_bytes(pickled).map_err(|_| Error::input("the pickle is damaged"))?;
+        let damaged = |_| Error::input("the pickle is damaged");
+        let ((finished, shard, notes, details, mut tables), rest) =
+            postcard::take_from_bytes::<Pickled<Table>>(pickled).map_err(damaged)?;
+        let shard = shard.map(|shard| shard.parse()).transpose()?;
+        let sums = shard.map(|_| unpickle_sums(rest)).transpose().map_err(damaged)?;
         let mut named = TypedRows::default();
         for (name, _) in rows::headers(&experiment.0) {
             if let Some(place) = tables.iter().position(|(own, _)| own == name.0) {
@@ -96,21 +109,26 @@ impl Results {
         }
         let notes = notes.into_iter().map(Into::into).collect();
         let results = crate::Results::new(experiment.0.clone(), finished, named, notes, details);
-        Ok(Self::of(results, shard.map(|shard| shard.parse()).transpose()?))
+        Ok(Self::of(results.of_shard(shard, sums.unwrap_or_default())))
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, Self { results, shard }) = (this.py(), this.get().clone());
+        let (py, Self { results }) = (this.py(), this.get().clone());
         let pickled = wait_for(py, move |_| {
             let names = rows::headers(results.experiment()).into_iter().map(|(name, _)| name.0);
             let pickled: Pickled<&Table> = (
                 results.is_finished(),
-                shard.map(|shard| shard.to_string()),
+                results.shard.map(|shard| shard.to_string()),
                 all_with_keywords(results.notes.messages()),
                 results.details().into(),
                 names.filter_map(|name| Some((name.into(), results.table(name)?))).collect(),
             );
-            postcard::to_stdvec(&pickled).map_err(|cause| Error::system(cause.to_string()))
+            let mut bytes = postcard::to_stdvec(&pickled);
+            if results.shard.is_some() {
+                bytes =
+                    bytes.and_then(|bytes| postcard::to_extend(&(FORMAT, &results.sums), bytes));
+            }
+            bytes.map_err(|cause| Error::system(cause.to_string()))
         })?;
         let arguments = (this.get().experiment(), PICKLE_FORMAT, to_bytes(py, &pickled)?);
         (this.get_type(), arguments).into_bound_py_any(py)
@@ -125,7 +143,7 @@ impl Results {
     }
 
     fn shard(&self) -> Option<String> {
-        self.shard.map(|shard| shard.to_string())
+        self.results.shard.map(|shard| shard.to_string())
     }
 
     fn notes(&self) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! All tables of an experiment, in memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Result, refuse_for_memory};
 use soupstat_base::message::{Message, Notes, message};
@@ -9,9 +9,10 @@ use soupstat_table::{CsvReader, Table, TableName};
 
 use super::contents::Contents;
 use super::details::Details;
-use super::layout::table_path;
+use super::layout::{Stored, table_path};
 use super::rows;
-use crate::experiment::Experiment;
+use super::shard_sums::ShardSums;
+use crate::experiment::{Experiment, Shard};
 use crate::rows::TypedRows;
 use crate::{disk, machine};
 
@@ -40,6 +41,12 @@ pub struct Results {
     tables: TypedRows,
     pub(crate) notes: Notes,
     details: Vec<String>,
+    /// The shard that the tables hold, unless they hold the whole experiment.
+    pub(crate) shard: Option<Shard>,
+    /// Empty unless the results are a finished shard.
+    pub(crate) sums: ShardSums,
+    /// The folder that the results were loaded from.
+    pub(crate) folder: Option<PathBuf>,
 }
 
 impl Results {
@@ -53,7 +60,13 @@ impl Results {
         for (name, header) in rows::headers(&experiment) {
             tables.0.entry(name).or_insert(header);
         }
-        Self { experiment, finished, tables, notes: notes.into(), details }
+        let (notes, sums) = (notes.into(), ShardSums::default());
+        Self { experiment, finished, tables, notes, details, shard: None, sums, folder: None }
+    }
+
+    /// Marks the results as those of a shard, if `shard` is one.
+    pub(crate) fn of_shard(self, shard: Option<Shard>, sums: ShardSums) -> Self {
+        Self { shard, sums, ..self }
     }
 
     /// Reads a results folder. A table that is missing there has no rows, and gets a note.
@@ -64,7 +77,11 @@ impl Results {
         let headers = rows::headers(&contents.manifest.experiment);
         let bytes: u64 =
             headers.iter().map(|&(name, _)| disk::bytes(&table_path(folder, name))).sum();
-        let (needed, available) = (BYTES_PER_CSV_BYTE * bytes as f64, machine::available_memory(0));
+        let (shard, finished) = (contents.manifest.shard, contents.manifest.state.finished);
+        let keeps_sums = finished && shard.is_some();
+        let sums_bytes = if keeps_sums { disk::bytes(&Stored::Sums.path(folder)) } else { 0 };
+        let needed = BYTES_PER_CSV_BYTE * bytes as f64 + sums_bytes as f64;
+        let available = machine::available_memory(0);
         if needed > available {
             refuse_for_memory!(
                 "the tables of {} need about {} of memory, and {} are available; read the CSVs in parts",
@@ -87,14 +104,18 @@ impl Results {
                 ));
             }
         }
-        let finished = contents.manifest.state.finished;
+        let sums = keeps_sums.then(|| ShardSums::read(folder, &contents.manifest)).transpose()?;
         let experiment = contents.manifest.experiment;
         // The details need the sums, but a folder that has lost them still has useful tables.
         let details = match Details::read(&experiment, folder) {
             Ok(details) if finished => details.lines(&experiment),
             _ => Vec::new(),
         };
-        Ok(Self::new(experiment, finished, tables, notes, details))
+        let results = Self::new(experiment, finished, tables, notes, details);
+        Ok(Self {
+            folder: Some(folder.into()),
+            ..results.of_shard(shard, sums.unwrap_or_default())
+        })
     }
 
     /// The experiment, with the seed that was used.

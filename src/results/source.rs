@@ -95,6 +95,11 @@ impl Source {
         Ok(Self { dir: dir.into(), sums, next: None, last: None, of_all_runs, populations })
     }
 
+    /// Closes the source's file until it is next read, so that thousands of shards can be merged.
+    pub(super) fn release(&mut self) {
+        self.sums.release();
+    }
+
     /// Skips ahead to `condition`, and returns its runs if this source has any. Conditions must be
     /// asked for in rising order.
     fn take(&mut self, condition: usize) -> Result<Option<FoundRuns>> {
@@ -154,7 +159,7 @@ impl EarlierRuns {
         for source in sources {
             found.extend(source.take(condition)?);
             if are_many {
-                source.sums.release();
+                source.release();
             }
         }
         sort_by_key(&mut found, |found| (found.record.extent.first_run, found.record.extent.runs));

@@ -154,5 +154,4 @@ fn a_merge_is_summarised_from_its_shards_and_is_no_shard_itself() {
 
     let as_shard = merging().shard(Shard::new(1, 2).unwrap()).write_to(scratch.path("m"));
     assert!(as_shard.unwrap_err().to_string().contains("cannot be one of them"));
-    assert!(merging().run().unwrap_err().to_string().contains("needs a folder"));
 }

@@ -1,6 +1,8 @@
 //! However a job is cut up, its tables are the same as those of one whole job.
 
-use crate::common::Scratch;
+use soupstat::{Experiment, Job, Results, Shard};
+
+use crate::common::{Scratch, experiment};
 
 const JOB: &str = "--size 10,15,20 --generations 40 --census --burn-in 10 --series 6 \
                    --measure unrest,occupancy,variance --quantiles 50%";
@@ -45,6 +47,7 @@ fn a_merge_names_each_wrong_shard() {
         "merge s1 s2 other --out m",
         "other is from another experiment than s1, with a different seed",
     );
+    scratch.refuses("merge other s1 s2 --out m", "other is from another experiment than s1");
     scratch.refuses("merge s1 s2 s3 whole --out m", "whole is not a shard");
     scratch.refuses("merge s1 s2 s3 --out ./s2 --force", "one of the shards");
     scratch.refuses("merge s1 s2 s3 --out other", "another experiment");
@@ -56,6 +59,66 @@ fn a_merge_names_each_wrong_shard() {
     scratch.run("run s1/experiment.toml --out s1");
     scratch.edit("s3/runs.csv", "\n0,", "\n1,");
     scratch.refuses("merge s1 s2 s3 --out m", "runs.csv is damaged");
+}
+
+fn shards_in_memory(experiment: &Experiment, count: u64) -> Vec<Results> {
+    let run = |index| Job::new(experiment).shard(Shard::new(index, count).unwrap()).run().unwrap();
+    (1..=count).rev().map(run).collect()
+}
+
+#[test]
+fn shards_in_memory_merge_into_the_whole_without_simulating() {
+    const TABLES: [&str; 7] =
+        ["populations", "runs", "summary", "conditions", "census", "occupancy", "avalanches"];
+    let measures = "size 10,15,20 generations 40 census on burn-in 10 series 6 \
+                    measure unrest,occupancy,variance quantiles 50%";
+    let avalanches = "size 8,10 generations 300 avalanches 5";
+    for (settings, runs, count) in [(measures, 17, 4), (measures, 2, 5), (avalanches, 7, 3)] {
+        let (scratch, experiment) =
+            (Scratch::new(), experiment(&format!("{settings} runs {runs}")));
+        let shards = shards_in_memory(&experiment, count);
+        let merging = || Job::merging_results(shards.clone()).unwrap().charts(false);
+        let (merged, whole) = (merging().run().unwrap(), Job::new(&experiment).run().unwrap());
+        assert!(TABLES.iter().all(|name| merged.table(name) == whole.table(name)));
+        assert_eq!(merged.details(), whole.details());
+
+        let report = merging().write_to(scratch.path("merged")).unwrap();
+        assert!(report.finished && report.runs_reused == report.runs);
+        Job::new(&experiment).charts(false).write_to(scratch.path("whole")).unwrap();
+        assert!(scratch.files("merged") == scratch.files("whole"));
+    }
+}
+
+#[test]
+fn shards_of_the_later_runs_need_the_folder_that_they_extend() {
+    let settings = "size 9,10 generations 20 series 7";
+    let (scratch, all) = (Scratch::new(), experiment(&format!("{settings} runs 12")));
+    let run = |shard: &str| Job::new(&all).shard(shard.parse().unwrap()).run().unwrap();
+    let merging = || Job::merging_results(["2/2+5", "1/2+5"].map(run)).unwrap().charts(false);
+    assert!(merging().run().unwrap_err().to_string().contains("go on from run 5"));
+
+    let first = experiment(&format!("{settings} runs 5"));
+    Job::new(&first).charts(false).write_to(scratch.path("merged")).unwrap();
+    assert_eq!(merging().write_to(scratch.path("merged")).unwrap().runs_reused, 24);
+    Job::new(&all).charts(false).write_to(scratch.path("whole")).unwrap();
+    scratch.assert_same_tables("merged", "whole");
+}
+
+#[test]
+fn released_shards_merge_once_they_are_loaded() {
+    for format in [1, 2] {
+        let scratch = Scratch::new();
+        let names = ["shard-1-of-2", "shard-2-of-2"];
+        for name in names {
+            scratch.copy(&format!("tests/fixtures/format-{format}/{name}"), name);
+        }
+        scratch.run("merge shard-1-of-2 shard-2-of-2 --no-plot --out of-folders");
+        let loaded = names.map(|name| Results::load(scratch.path(name)).unwrap());
+        let merging = Job::merging_results(loaded).unwrap().charts(false);
+        let report = merging.write_to(scratch.path("of-results")).unwrap();
+        assert_eq!(report.runs_reused, report.runs);
+        scratch.assert_same_tables("of-folders", "of-results");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Named columns of one type each.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// The values of a [`Column`]. `None` is an undefined value, which is an empty field in a CSV.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,13 +28,12 @@ impl Values {
         }
     }
 
-    /// An empty list of the same type.
-    pub(crate) fn emptied(&self) -> Self {
+    fn rows(&self, rows: Range<usize>) -> Self {
         match self {
-            Self::Whole(_) => Self::Whole(Vec::new()),
-            Self::OptionalWhole(_) => Self::OptionalWhole(Vec::new()),
-            Self::Real(_) => Self::Real(Vec::new()),
-            Self::Text(_) => Self::Text(Vec::new()),
+            Self::Whole(values) => Self::Whole(values[rows].into()),
+            Self::OptionalWhole(values) => Self::OptionalWhole(values[rows].into()),
+            Self::Real(values) => Self::Real(values[rows].into()),
+            Self::Text(values) => Self::Text(values[rows].into()),
         }
     }
 
@@ -155,12 +155,22 @@ impl Table {
     /// A table with these columns and no rows.
     #[doc(hidden)]
     pub fn emptied(columns: &[Column]) -> Self {
-        let empty = |column: &Column| Column {
+        Self::of_rows(columns, 0..0)
+    }
+
+    /// A copy of some rows, which must exist.
+    #[doc(hidden)]
+    pub fn rows(&self, rows: Range<usize>) -> Self {
+        Self::of_rows(&self.columns, rows)
+    }
+
+    fn of_rows(columns: &[Column], rows: Range<usize>) -> Self {
+        let copy = |column: &Column| Column {
             name: column.name.clone(),
-            values: column.values.emptied(),
+            values: column.values.rows(rows.clone()),
             is_exact: column.is_exact,
         };
-        Self::new(columns.iter().map(empty).collect())
+        Self::new(columns.iter().map(copy).collect())
     }
 
     /// The number of rows.

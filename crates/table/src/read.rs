@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Error, IoContext, Result};
@@ -13,6 +14,8 @@ pub struct CsvReader {
     reader: csv::Reader<File>,
     /// The file's columns, without rows.
     header: Table,
+    /// The offset in the file from which no row is read.
+    end: u64,
 }
 
 impl CsvReader {
@@ -26,7 +29,15 @@ impl CsvReader {
             None => Column { name: name.to_owned().into(), ..Column::text("", [""; 0]) },
         };
         let header = Table::emptied(&Vec::from_iter(names.iter().map(column)));
-        Ok(Self { path: path.into(), reader, header })
+        Ok(Self { path: path.into(), reader, header, end: u64::MAX })
+    }
+
+    /// Makes the reader give only the rows in a range of the file's bytes, which holds whole lines.
+    pub fn confine_to(&mut self, bytes: Range<u64>) -> Result<()> {
+        let mut start = csv::Position::new();
+        start.set_byte(bytes.start);
+        self.end = bytes.end;
+        self.reader.seek(start).map_err(|cause| unreadable(&self.path, cause))
     }
 
     /// Reads up to `most` further rows. The table is empty at the end of the file.
@@ -34,7 +45,9 @@ impl CsvReader {
         let mut table = self.header.clone();
         let mut record = csv::StringRecord::new();
         for _ in 0..most {
-            if !self.reader.read_record(&mut record).map_err(|e| unreadable(&self.path, e))? {
+            if self.reader.position().byte() >= self.end
+                || !self.reader.read_record(&mut record).map_err(|e| unreadable(&self.path, e))?
+            {
                 break;
             }
             for (column, field) in table.columns.iter_mut().zip(&record) {

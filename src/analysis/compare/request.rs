@@ -118,7 +118,7 @@ impl Compare {
         &self,
         results: impl IntoIterator<Item = &'a Results>,
     ) -> Result<Comparison> {
-        let members = results.into_iter().map(|results| Member::of_results(results, None));
+        let members = results.into_iter().map(Member::of_results);
         self.of_own_study(&Study::new(members.collect())?)
     }
 

@@ -1,0 +1,88 @@
+//! What a shard's results in memory keep besides their tables, so that they can be merged.
+//!
+//! A shard's means and quantiles cannot be joined into those of the whole, but its exact sums can.
+//! Results that are no shard keep none of this.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use soupstat_base::error::{Error, Result};
+
+use super::layout::Stored;
+use super::manifest::{Integrity, Manifest};
+use super::sums::SumsReader;
+use crate::measure::Tally;
+
+/// Python's pickles store this type with postcard.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ShardSums {
+    /// The encoded tally of each condition that has runs, in rising order of the conditions.
+    tallies: Vec<(usize, Vec<u8>)>,
+    /// The length of all `tallies`.
+    bytes: usize,
+    /// Why the shard cannot be merged, in words that can follow "since".
+    pub(crate) fault: Option<String>,
+}
+
+impl ShardSums {
+    pub(crate) fn lacking(fault: String) -> Self {
+        Self { fault: Some(fault), ..Self::default() }
+    }
+
+    /// Reads the sums of a shard's folder. A folder that has lost something still has useful
+    /// tables, so that is only recorded as the `fault`.
+    pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Self> {
+        let experiment = &manifest.experiment;
+        let mut needed = Stored::needed(experiment).into_iter().chain([Stored::POPULATIONS]);
+        if let Some(lost) = needed.find(|stored| !stored.path(folder).exists()) {
+            return Ok(Self::lacking(format!("{} was missing", lost.path(folder).display())));
+        }
+        let path = Stored::Sums.path(folder);
+        if manifest.check(folder, Stored::Sums, &|| true)? != Integrity::Intact {
+            return Ok(Self::lacking(format!("{} was damaged", path.display())));
+        }
+        let (mut sums, mut reader) = (Self::default(), SumsReader::open(path.clone(), u64::MAX)?);
+        while let Some(record) = reader.next()? {
+            let condition = record.condition();
+            if record.is_format_1 {
+                sums.add(condition, &record.decode(experiment.tally(condition), &path)?)?;
+            } else {
+                sums.push(condition, record.tally);
+            }
+        }
+        Ok(sums)
+    }
+
+    /// Keeps the tally of a condition, which must come after all that were added before.
+    pub(crate) fn add(&mut self, condition: usize, tally: &Tally) -> Result<()> {
+        let mut bytes = Vec::new();
+        tally.encode(&|| true, &mut |piece| {
+            bytes.extend_from_slice(piece);
+            Ok(())
+        })?;
+        bytes.shrink_to_fit();
+        self.push(condition, bytes);
+        Ok(())
+    }
+
+    fn push(&mut self, condition: usize, tally: Vec<u8>) {
+        debug_assert!(self.tallies.last().is_none_or(|(last, _)| *last < condition));
+        self.bytes += tally.len();
+        self.tallies.push((condition, tally));
+    }
+
+    /// The memory that the sums take.
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Decodes a condition's tally into `empty`, which stays so if the shard has no runs there.
+    pub(super) fn tally(&self, condition: usize, empty: Tally) -> Result<Tally> {
+        match self.tallies.binary_search_by_key(&condition, |(number, _)| *number) {
+            Ok(place) => empty
+                .decode(&self.tallies[place].1)
+                .ok_or_else(|| Error::input("the sums of a shard in memory are damaged")),
+            Err(_) => Ok(empty),
+        }
+    }
+}
