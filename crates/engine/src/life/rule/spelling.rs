@@ -1,4 +1,4 @@
-//! Life-like rules and their spellings.
+//! Reads the spellings of rules, and writes the one that Golly uses.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,18 +6,7 @@ use std::str::FromStr;
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::{excerpt, suggestion};
 
-use super::{Boundary, Grid, Point, Size};
-
-/// One of the 262,144 Life-like rules: the neighbour counts that give birth, and that keep alive.
-///
-/// It parses from `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `B2` and names such as `HighLife`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Rule {
-    /// Bit n is set if a dead cell with n live neighbours is born.
-    birth: u16,
-    /// Bit n is set if a live cell with n live neighbours stays alive.
-    survival: u16,
-}
+use super::Rule;
 
 /// The names that rules can be given by. A rule's usual name comes directly before its other names.
 const NAMES: [(&str, &str); 17] = [
@@ -49,38 +38,6 @@ const OTHER_NAMES: [(&str, &str); 4] = [
 ];
 
 impl Rule {
-    /// Conway's rule, B3/S23.
-    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
-
-    /// Whether a cell with `neighbours` live neighbours is alive in the next generation.
-    pub fn next_state(self, alive: bool, neighbours: u8) -> bool {
-        let counts = if alive { self.survival } else { self.birth };
-        neighbours <= 8 && counts >> neighbours & 1 == 1
-    }
-
-    /// Every rule, ordered by birth and then survival, each read as a binary number.
-    #[doc(hidden)]
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..512).flat_map(|birth| (0..512).map(move |survival| Self { birth, survival }))
-    }
-
-    /// Whether empty space comes alive (B0).
-    #[doc(hidden)]
-    pub fn fills_the_void(self) -> bool {
-        self.next_state(false, 0)
-    }
-
-    /// A warning if Golly would run this rule differently, as it does any rule with B0.
-    #[doc(hidden)]
-    pub fn golly_note(self) -> Option<String> {
-        self.fills_the_void().then(|| {
-            format!(
-                "{self} has B0, so Golly will show other cells: Golly emulates such a rule by \
-                 inverting the grid, while soupstat applies the rule literally"
-            )
-        })
-    }
-
     /// Reads the spelling in which rules are printed.
     fn from_usual(text: &str) -> Option<Self> {
         let (birth, survival) = text.strip_prefix('B')?.split_once('/')?;
@@ -212,66 +169,10 @@ impl fmt::Display for Rule {
     }
 }
 
-/// A rule with Golly's optional suffix for a bounded grid: `B3/S23:T100,100`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GollyRule {
-    pub rule: Rule,
-    pub grid: Option<Grid>,
-}
-
-/// The cell that Golly calls (0, 0) in a box of this size.
-pub fn golly_origin(size: Size) -> Point {
-    (i64::from(size.width / 2), i64::from(size.height / 2))
-}
-
-fn golly_grid(typed: &str) -> Result<Grid> {
-    let suffix: String = typed.to_lowercase().split_whitespace().collect();
-    let unsupported = |what: &str| {
-        let remedy = "use :Pwidth,height for dead edges or :Twidth,height for a torus";
-        Error::input(format!("\":{}\" is {what}; {remedy}", excerpt(typed)))
-    };
-    let boundary = match suffix.chars().next() {
-        Some('p') => Boundary::Dead,
-        Some('t') if suffix.contains(['+', '-']) => return Err(unsupported("a shifted torus")),
-        Some('t') => Boundary::Torus,
-        Some('k') => return Err(unsupported("a Klein bottle")),
-        Some('c') => return Err(unsupported("a cross-surface")),
-        Some('s') => return Err(unsupported("a sphere")),
-        _ => return Err(unsupported("not a grid")),
-    };
-    let (width, height) = suffix[1..].split_once(',').unwrap_or((&suffix[1..], &suffix[1..]));
-    match (width.parse(), height.parse()) {
-        (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => Err(unsupported("a grid with an endless side (0)")),
-        (Ok(width), Ok(height)) => Ok(Grid { boundary, size: Size::checked(width, height)? }),
-        _ => Err(unsupported("not a grid")),
-    }
-}
-
-impl FromStr for GollyRule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Ok(match text.split_once(':') {
-            Some((rule, grid)) => Self { rule: rule.parse()?, grid: Some(golly_grid(grid)?) },
-            None => Self { rule: text.parse()?, grid: None },
-        })
-    }
-}
-
-impl fmt::Display for GollyRule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (letter, size) = match self.grid {
-            Some(Grid { boundary: Boundary::Dead, size }) => ('P', size),
-            Some(Grid { boundary: Boundary::Torus, size }) => ('T', size),
-            _ => return write!(f, "{}", self.rule),
-        };
-        write!(f, "{}:{letter}{},{}", self.rule, size.width, size.height)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::life::GollyRule;
 
     #[test]
     fn spellings_are_read() {
