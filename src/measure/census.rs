@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::{Error, GoOn, Result};
+use soupstat_base::error::{Error, GoOn, Result, refuse};
+use soupstat_base::message::{flag, message};
 use soupstat_base::sort::sort_by_key;
 use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
+use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
 use soupstat_stats::{Estimate, Sums};
 use soupstat_table::{Column, TableName};
@@ -127,6 +129,18 @@ impl Measurement for CensusMeasure {
 
     fn name(&self) -> String {
         "census".into()
+    }
+
+    fn admit(&self, condition: &Condition) -> Result<()> {
+        if condition.rule.is_hexagonal() {
+            refuse!(message!(
+                "{} is a hexagonal rule, and a census only knows the objects of a square grid; \
+                 leave out {}, or use another rule",
+                condition.rule.to_string(),
+                flag("census")
+            ));
+        }
+        Ok(())
     }
 
     fn ask(&self, needs: &mut Needs, context: &Context) {

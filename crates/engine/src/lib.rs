@@ -5,6 +5,7 @@ pub mod census;
 mod cost;
 mod feature;
 mod fingerprint;
+mod gates;
 mod kernel;
 mod lanes;
 pub mod life;

@@ -152,11 +152,11 @@ fn check(plan: &Plan, runs: u64) -> Vec<Option<Settling>> {
     expected.into_iter().map(|run| run.settling).collect()
 }
 
+/// A rule of any family. Half of them are Life-like.
 fn random_rule(index: u64) -> String {
-    let digits = |bits: u64| {
-        (0..9).filter(|n| bits >> n & 1 == 1).map(|n| n.to_string()).collect::<String>()
-    };
-    format!("B{}/S{}", digits(mix(2, index)), digits(mix(3, index)))
+    use crate::life::Family::*;
+    let family = [LifeLike, LifeLike, LifeLike, Isotropic, VonNeumann, Hexagonal];
+    Rule::random(family[(mix(2, index) % 6) as usize], mix(3, index)).to_string()
 }
 
 #[test]

@@ -9,13 +9,16 @@
 //! - in the first pass, if the cell is or becomes alive;
 //! - in later passes, if one of the components alone would have brought the cell to life.
 //!
+//! Only the rule's own neighbours are around a cell, so under a von Neumann rule, cells that touch
+//! at a corner may be two components.
+//!
 //! A pass judges the components as they were when it began, so the result does not depend on the
 //! phase or the place at which the pass begins. Only two phases are in memory at a time.
 
 use super::poll::{OrStopped, Poll};
 use super::sets::Sets;
 use super::shape::{CellSpan, Patch};
-use crate::life::{Boundary, Grid, Point, Rule, ones};
+use crate::life::{Boundary, CELL, Grid, Point, Rule, ones};
 
 /// A live cell of a row, with the number of its component.
 #[derive(Clone, Copy)]
@@ -126,11 +129,13 @@ impl LabelledPhase {
 struct Splitter {
     grid: Grid,
     rule: Rule,
+    /// The cells of a 3x3 square that the rule looks at.
+    around: u16,
     /// The components, as sets of the streaks of the first phase.
     sets: Sets,
     is_first_pass: bool,
-    /// The fewest live neighbours that give birth under the rule.
-    fewest_parents: usize,
+    /// The fewest live neighbours that give birth under the rule, in some arrangement.
+    fewest_parents: u32,
     /// Whether a dead cell between components has stayed dead with `fewest_parents` or more live
     /// neighbours. Unless one has, later passes have nothing to find.
     has_crowded_cell: bool,
@@ -193,51 +198,53 @@ impl Splitter {
             if x >= columns.end {
                 break;
             }
-            let mut components = [0; 9];
-            let mut count = 0;
-            let mut is_alive = false;
+            let (mut block, mut components) = (0, [0; 9]);
             for (index, row) in rows.iter_mut().enumerate() {
                 for cell in row.iter().take_while(|cell| cell.x <= x + 1) {
-                    components[count] = cell.component;
-                    count += 1;
-                    is_alive |= index == 1 && cell.x == x;
+                    let bit = 3 * index + (cell.x + 1 - x) as usize;
+                    components[bit] = cell.component;
+                    block |= 1 << bit;
                 }
                 if row.first().is_some_and(|cell| cell.x < x) {
                     *row = &row[1..];
                 }
             }
-            if self.visit(&components[..count], is_alive) {
-                let component_of_streak = next.push((x, y), components[0]);
-                self.sets.unite(component_of_streak, components[0]);
+            if let Some(component) = self.visit(block & self.around, &components) {
+                let component_of_streak = next.push((x, y), component);
+                self.sets.unite(component_of_streak, component);
             }
             x += 1;
         }
     }
 
-    /// Returns whether a cell is alive in the next phase, and unites the components around it if
-    /// this pass calls for that. `components` has an entry for each live cell of the 3x3 square.
-    fn visit(&mut self, components: &[u32], is_alive: bool) -> bool {
-        if !is_alive && components.len() < self.fewest_parents {
-            return false;
+    /// Gives a cell's component if the cell is alive in the next phase, and unites the components
+    /// around it if this pass calls for that. `block` has a bit for each live cell of the 3x3 square
+    /// that the rule looks at, and `components` has their components at the same indices.
+    fn visit(&mut self, block: u16, components: &[u32; 9]) -> Option<u32> {
+        let is_alive = block & CELL != 0;
+        if !is_alive && block.count_ones() < self.fewest_parents {
+            return None;
         }
-        let lives = self.rule.next_state(is_alive, components.len() as u8 - u8::from(is_alive));
-        let gives_birth_alone = |component: &u32| {
-            let neighbours = components.iter().filter(|&other| other == component).count();
-            self.rule.next_state(false, neighbours as u8)
+        let lives = self.rule.lives(block);
+        let cells = || ones(block.into());
+        let first = components[block.trailing_zeros() as usize];
+        let gives_birth_alone = |cell: usize| {
+            let own = cells().filter(|&other| components[other] == components[cell]);
+            self.rule.lives(own.map(|other| 1 << other).sum())
         };
-        let is_shared = components.iter().any(|&component| component != components[0]);
+        let is_shared = cells().any(|cell| components[cell] != first);
         self.has_crowded_cell |= is_shared && !is_alive && !lives;
         let unites = if self.is_first_pass {
             is_alive || lives
         } else {
-            is_shared && components.iter().any(gives_birth_alone)
+            is_shared && cells().any(gives_birth_alone)
         };
         if unites && is_shared {
-            for &component in &components[1..] {
-                self.sets.unite(components[0], component);
+            for cell in cells().skip(1) {
+                self.sets.unite(first, components[cell]);
             }
         }
-        lives
+        lives.then_some(first)
     }
 }
 
@@ -260,7 +267,8 @@ impl Components {
             rule,
             sets: Sets::new(phase.components.len()),
             is_first_pass: true,
-            fewest_parents: (1..9).find(|&count| rule.next_state(false, count)).unwrap_or(9).into(),
+            around: rule.family().neighbours() | CELL,
+            fewest_parents: rule.fewest_parents().unwrap_or(9),
             has_crowded_cell: false,
             rows: Default::default(),
         };

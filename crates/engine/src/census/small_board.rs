@@ -1,9 +1,11 @@
 //! A small pattern in 64 words. A step visits only the rows that the pattern has reached so far.
 
+use std::ops::Range;
+
 use super::shape::{CellSpan, push_word};
-use crate::kernel::{Circuit, CompiledRule, Row, step_row, with_circuit};
+use crate::kernel::{CompiledRule, Interpreter, Row, step_row, with_circuit};
 use crate::life::{Grid, Point, Rect};
-use crate::vector::{OneLane, Vector};
+use crate::vector::{Backend, MAX_LANES, OneLane, Task, Vector};
 
 /// The area in which all live cells must lie before a step. Its border of two cells holds the cells
 /// that can be born, and their neighbours.
@@ -73,29 +75,53 @@ impl SmallBoard {
         (self.used_columns | self.used_rows) & !bit_range(ROOM.x, ROOM.width) == 0
     }
 
-    /// This is inlined so that the caller's vector instructions apply to it.
-    #[inline(always)]
-    pub(super) fn step(&mut self, rule: CompiledRule) {
-        with_circuit!(rule, |circuit| self.step_by(circuit));
+    pub(super) fn step(&mut self, backend: Backend, rule: CompiledRule) {
+        backend.run(SmallStep(self, rule));
     }
 
+    /// The rows that a step may change.
     #[inline(always)]
-    fn step_by(&mut self, circuit: &impl Circuit) {
-        debug_assert!(self.has_room());
+    fn rows_in_reach(&self) -> Range<usize> {
         let used = self.used_rows;
         let (first, count) = extent((used << 1 | used | used >> 1) & self.world_rows);
-        let (first, end) = (first as usize, first as usize + count as usize);
+        first as usize..first as usize + count as usize
+    }
+
+    /// Gives the next generation of the rows in reach, from the first of them on.
+    #[inline(always)]
+    fn interpret<V: Vector>(&self, interpreter: &mut Interpreter) -> [u64; 64 + MAX_LANES] {
+        let rows = self.rows_in_reach();
+        // The last vector may reach past the board.
+        let mut words = [0; 64 + MAX_LANES];
+        words[..64].copy_from_slice(&self.rows[self.parity]);
+        let vectors = rows.len().div_ceil(V::LANES);
+        for index in 0..vectors {
+            let words = &words[rows.start - 1 + index * V::LANES..];
+            let (above, row, below) = (V::load(words), V::load(&words[1..]), V::load(&words[2..]));
+            interpreter.set_apart(
+                index,
+                [with_neighbours(above), with_neighbours(row), with_neighbours(below)],
+            );
+        }
+        for (index, next) in interpreter.step_apart::<V>(vectors).iter().enumerate() {
+            next.store(&mut words[index * V::LANES..]);
+        }
+        words
+    }
+
+    /// Steps the rows in reach. `next` gets a row's index among them, and the row with its
+    /// neighbours.
+    #[inline(always)]
+    fn step_by(&mut self, next: impl Fn(usize, &[u64]) -> u64) {
+        debug_assert!(self.has_room());
+        let Range { start: first, end } = self.rows_in_reach();
         let [even, odd] = &mut self.rows;
         let (from, to) = if self.parity == 0 { (even, odd) } else { (odd, even) };
 
         let (mut changes, mut columns, mut population) = (0, 0, 0);
-        for (around, row) in from[first - 1..end + 1].windows(3).zip(&mut to[first..end]) {
-            let rows = [
-                with_neighbours(around[0]),
-                with_neighbours(around[1]),
-                with_neighbours(around[2]),
-            ];
-            let next = step_row(circuit, rows).lanes()[0] & self.world_columns;
+        let rows = from[first - 1..end + 1].windows(3).zip(&mut to[first..end]);
+        for (index, (around, row)) in rows.enumerate() {
+            let next = next(index, around) & self.world_columns;
             changes |= next ^ *row;
             columns |= next;
             population += u64::from(next.count_ones());
@@ -145,8 +171,33 @@ impl SmallBoard {
     }
 }
 
+struct SmallStep<'a>(&'a mut SmallBoard, CompiledRule);
+
+impl Task for SmallStep<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self(board, rule) = self;
+        with_circuit!(
+            rule,
+            // The compiler vectorises the loop over single rows.
+            |circuit| board.step_by(
+                #[inline(always)]
+                |_, around| {
+                    let row = |y: usize| with_neighbours(OneLane::splat(around[y]));
+                    step_row(circuit, [row(0), row(1), row(2)]).lanes()[0]
+                }
+            ),
+            |interpreter| {
+                let next = board.interpret::<V>(interpreter);
+                board.step_by(|index, _| next[index])
+            },
+        );
+    }
+}
+
 #[inline(always)]
-fn with_neighbours(cells: u64) -> Row<OneLane> {
-    let cell = OneLane::splat(cells);
+fn with_neighbours<V: Vector>(cell: V) -> Row<V> {
     Row { west: cell.shl(1), cell, east: cell.shr(1) }
 }

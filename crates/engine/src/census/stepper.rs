@@ -60,11 +60,7 @@ impl Stepper {
         poll.after(10 + self.population())?;
         if let Some(board) = &mut self.board {
             if board.has_room() {
-                let rule = self.compiled;
-                self.backend.accelerate(
-                    #[inline(always)]
-                    || board.step(rule),
-                );
+                board.step(self.backend, self.compiled);
                 return Ok(true);
             }
             let cells = to_cells(board.spans(), self.grid);

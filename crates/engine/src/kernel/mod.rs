@@ -3,8 +3,15 @@
 //!
 //! The kernel knows nothing of layouts or boundaries. Its caller hands it each row as three words,
 //! lined up so that bit i of `west` and of `east` are the neighbours of bit i of `cell`.
+//!
+//! Life-like rules have circuits that are compiled into the loop. All other rules are lists of gates,
+//! which an [`Interpreter`] applies to many rows at a time.
 
-use crate::life::Rule;
+mod interpreter;
+mod program;
+
+pub(crate) use self::interpreter::{Interpreter, MOST_ROWS};
+use crate::life::{Family, Rule};
 use crate::vector::Vector;
 
 /// Cells, with their neighbours to either side.
@@ -164,11 +171,17 @@ pub(crate) trait Circuit {
 pub(crate) enum CompiledRule {
     Life,
     Polynomial(Polynomial),
+    /// A rule that is not Life-like. Its gates are found when it is first stepped.
+    Interpreted(Rule),
 }
 
 impl CompiledRule {
     pub(crate) fn new(rule: Rule) -> Self {
-        if rule == Rule::LIFE { Self::Life } else { Self::Polynomial(Polynomial::new(rule)) }
+        match rule.family() {
+            Family::LifeLike if rule == Rule::LIFE => Self::Life,
+            Family::LifeLike => Self::Polynomial(Polynomial::new(rule)),
+            Family::Isotropic | Family::VonNeumann | Family::Hexagonal => Self::Interpreted(rule),
+        }
     }
 
     /// Whether empty space comes alive (B0).
@@ -178,14 +191,16 @@ impl CompiledRule {
             Self::Polynomial(polynomial) => {
                 matches!(polynomial.coefficients[0], Coefficient::IfDead | Coefficient::Always)
             }
+            Self::Interpreted(rule) => rule.fills_the_void(),
         }
     }
 }
 
-/// Evaluates an expression with the [`Circuit`] of a [`CompiledRule`]. The expression is compiled
-/// once for each kind of circuit, so that the choice costs nothing inside its loops.
+/// Evaluates the first expression with the [`Circuit`] of a [`CompiledRule`], or the second with
+/// its [`Interpreter`]. The first is compiled once for each kind of circuit, so that the choice
+/// costs nothing inside its loops.
 macro_rules! with_circuit {
-    ($rule:expr, |$circuit:ident| $body:expr) => {
+    ($rule:expr, |$circuit:ident| $body:expr, |$interpreter:ident| $interpreted:expr $(,)?) => {
         // A copy of the rule tells the compiler that no store to the cells can change it.
         match { $rule } {
             $crate::kernel::CompiledRule::Life => {
@@ -195,6 +210,13 @@ macro_rules! with_circuit {
             $crate::kernel::CompiledRule::Polynomial(polynomial) => {
                 let $circuit = &polynomial;
                 $body
+            }
+            $crate::kernel::CompiledRule::Interpreted(rule) => {
+                let mut interpreter = $crate::kernel::Interpreter::new(rule);
+                let $interpreter = &mut interpreter;
+                let result = $interpreted;
+                interpreter.put_away();
+                result
             }
         }
     };

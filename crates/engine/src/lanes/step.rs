@@ -2,7 +2,7 @@
 //! vector.
 
 use super::layout::LaneLayout;
-use crate::kernel::{Circuit, CompiledRule, Row, Window, population, with_circuit};
+use crate::kernel::{Circuit, CompiledRule, Interpreter, Row, Window, population, with_circuit};
 use crate::vector::{Line, Lines, MAX_LANES, Task, Vector};
 
 /// Writes the next generation of `from` into `to`, and gives each lane's population.
@@ -24,8 +24,11 @@ impl Task for BatchStep<'_> {
         if layout.wraps {
             wrap_rows(layout, from);
         }
-        let population =
-            with_circuit!(*self.rule, |circuit| step(layout, circuit, from, to, self.counts));
+        let population = with_circuit!(
+            *self.rule,
+            |circuit| step(layout, circuit, from, to, self.counts),
+            |interpreter| interpret(layout, interpreter, from, to, self.counts),
+        );
         population.to_array()
     }
 }
@@ -83,6 +86,46 @@ fn step<V: Vector>(
         // gates.
         if counts {
             total = total + population(&to[..layout.height]);
+        }
+    }
+    total
+}
+
+/// Does what [`step`] does, for a rule without a circuit. All kinds of column share one loop, since
+/// the shifts cost little beside the gates.
+#[inline(always)]
+fn interpret<V: Vector>(
+    layout: &LaneLayout,
+    interpreter: &mut Interpreter,
+    from: &[V],
+    to: &mut [V],
+    counts: bool,
+) -> V {
+    let (columns, stride) = (layout.columns, layout.stride());
+    let (seam_column, seam_bit) = layout.seam;
+    let mut total = V::splat(0);
+    for j in 0..columns {
+        let (first, last) = (j == 0, j == columns - 1);
+        let across_seam = |is_at_seam| V::splat(if layout.wraps && is_at_seam { !0 } else { 0 });
+        let (west_seam, east_seam) = (across_seam(first), across_seam(j == seam_column));
+        let (mask, to) = (V::splat(layout.masks[j]), &mut to[layout.rows(j)]);
+        for pass in Interpreter::passes::<V>(layout.height) {
+            let rows = |column: usize| &from[column * stride..][pass.start..pass.end + 2];
+            let west = rows(if first { columns - 1 } else { j - 1 });
+            let east = rows(if last { 0 } else { j + 1 });
+            let (cell, west_edge, east_edge) = (rows(j), rows(0), rows(seam_column));
+            for y in 0..cell.len() {
+                let west = west[y].shl(first.into()) | east_edge[y].shr(seam_bit) & west_seam;
+                let east = east[y].shr(last.into()) | west_edge[y].shl(seam_bit) & east_seam;
+                interpreter.set_row(y, Row { west, cell: cell[y], east });
+            }
+            let next = interpreter.step_column::<V>(pass.len());
+            for (old, &new) in to[pass].iter_mut().zip(next) {
+                *old = new & mask;
+            }
+        }
+        if counts {
+            total = total + population(to);
         }
     }
     total

@@ -16,6 +16,7 @@ pub use cells::{Block, Cells, Point, RowCollector, block_bounds, ones, shifted};
 pub use chance::{Chance, Decision, Draws, GAMMA, MULTIPLIERS, Odds, mix};
 pub use condition::Condition;
 pub use grid::{Boundary, Grid, Rect, Size, check_reach};
+pub(crate) use rule::{CELL, Family};
 pub use rule::{GollyRule, Rule, golly_origin};
 pub use setup::{Setup, Start, StartingWorlds};
 pub use symmetry::Symmetry;

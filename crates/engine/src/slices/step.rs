@@ -2,11 +2,11 @@
 //!
 //! Neighbours need no shift, since they have vectors of their own. The kernel's window slides along
 //! a row, with the rows above and below as its west and east. That swaps x and y, which makes no
-//! difference to a Life-like rule.
+//! difference to any family of rules: even the hexagonal neighbours keep their places.
 
 use super::counter::{DIGITS, SliceCounter};
 use super::layout::{SliceLayout, Slices};
-use crate::kernel::{Circuit, CompiledRule, Row, Window, with_circuit};
+use crate::kernel::{Circuit, CompiledRule, Interpreter, Row, Window, with_circuit};
 use crate::vector::{Line, Lines, Task, Vector};
 
 /// Writes the next generation of `from` over `to`, and gives the slices in which that changed `to`.
@@ -31,7 +31,11 @@ impl Task for SliceStep<'_> {
             }
         }
         let digits = &mut self.populations.vectors_mut().as_chunks_mut().0[0];
-        let changed = with_circuit!(*self.rule, |circuit| step(layout, circuit, from, to, digits));
+        let changed = with_circuit!(
+            *self.rule,
+            |circuit| step(layout, circuit, from, to, digits),
+            |interpreter| interpret(layout, interpreter, from, to, digits),
+        );
         Slices(changed.to_array())
     }
 }
@@ -50,6 +54,37 @@ fn step<V: Vector>(
         let pairs = |y: usize| from[layout.row(y)].as_chunks().0;
         let to = &mut to[layout.cells(y)];
         changed = step_row(circuit, ThreeRows([pairs(above), pairs(y), pairs(below)]), to, changed);
+        counter.add_all(to);
+    }
+    counter.write(populations);
+    changed
+}
+
+/// Does what [`step`] does, for a rule without a circuit.
+#[inline(always)]
+fn interpret<V: Vector>(
+    layout: SliceLayout,
+    interpreter: &mut Interpreter,
+    from: &[V],
+    to: &mut [V],
+    populations: &mut [V; DIGITS],
+) -> V {
+    let (mut counter, mut changed) = (SliceCounter::new(), V::splat(0));
+    for y in 0..layout.height {
+        let (above, below) = layout.around(y);
+        let to = &mut to[layout.cells(y)];
+        for pass in Interpreter::passes::<V>(layout.width) {
+            let places = |y: usize| &from[layout.row(y)][pass.start..pass.end + 2];
+            let (west, cell, east) = (places(above), places(y), places(below));
+            for x in 0..cell.len() {
+                interpreter.set_row(x, Row { west: west[x], cell: cell[x], east: east[x] });
+            }
+            let next = interpreter.step_column::<V>(pass.len());
+            for (old, &new) in to[pass].iter_mut().zip(next) {
+                changed = changed | *old ^ new;
+                *old = new;
+            }
+        }
         counter.add_all(to);
     }
     counter.write(populations);

@@ -88,10 +88,10 @@ fn each_scheduler_gives_the_reference_for_all_that_it_offers() {
         let boundaries = boundaries.filter(|&one| scheduler.offers(Feature::Boundary(one)));
         let all_cases = Vec::from_iter(boundaries.flat_map(|boundary| cases(scheduler, boundary)));
         assert!(!all_cases.is_empty());
-        // Life has a circuit of its own. The other rule stays small on the plane.
-        for (features, rule) in
-            all_cases.iter().zip(["B3/S23", "B36/S125", "B3/S23"].iter().cycle())
-        {
+        // Life has a circuit of its own, and two of the others are interpreted. All stay small on
+        // the plane.
+        let rules = ["B3/S23", "B36/S125", "B3/S2-i34q", "B3/S23", "B2/S34H"];
+        for (features, rule) in all_cases.iter().zip(rules.iter().cycle()) {
             let plan = plan_with(rule, features);
             assert!(scheduler.supports(&plan.workload()), "{scheduler:?} with {features:?}");
             let expected = Vec::from_iter((0..RUNS).map(|run| reference::run(&plan, run)));

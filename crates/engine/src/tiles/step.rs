@@ -2,9 +2,9 @@
 //! indices.
 
 use super::map::TileMap;
-use super::tile::{Bands, Neighbourhood, Tile, differing_cells};
+use super::tile::{Bands, Neighbourhood, Tile, TileRule, differing_cells};
 use super::tiling::TileShape;
-use crate::kernel::{Circuit, CompiledRule, with_circuit};
+use crate::kernel::{CompiledRule, with_circuit};
 use crate::life::{Block, ones};
 use crate::vector::{Lines, Task, Vector};
 
@@ -48,20 +48,26 @@ impl Task for TileRange<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        with_circuit!(*self.step.rule, |circuit| self.step_awake::<V>(circuit));
+        with_circuit!(
+            *self.step.rule,
+            |circuit| self.step_awake::<V, true>(&mut { circuit }),
+            |interpreter| self.step_awake::<V, false>(interpreter),
+        );
     }
 }
 
 impl TileRange<'_> {
     #[inline(always)]
-    fn step_awake<V: Vector>(self, circuit: &impl Circuit) {
+    fn step_awake<V: Vector, const IS_CIRCUIT: bool>(self, rule: &mut impl TileRule) {
         for (first, tiles) in (self.first..).step_by(64).zip(self.to.chunks_mut(64)) {
             for bit in ones(self.step.awake[first / 64]) {
                 let (step, number, to) = (&self.step, first + bit, &mut tiles[bit]);
-                // As a constant, the usual shape gets code of its own, without masks.
+                // As a constant, the usual shape gets a circuit of its own, without masks.
                 self.stepped.push(match step.map.sites[number].shape {
-                    TileShape::WHOLE => step.tile::<V>(circuit, number, TileShape::WHOLE, to),
-                    shape => step.tile::<V>(circuit, number, shape, to),
+                    TileShape::WHOLE if IS_CIRCUIT => {
+                        step.tile::<V>(rule, number, TileShape::WHOLE, to)
+                    }
+                    shape => step.tile::<V>(rule, number, shape, to),
                 });
             }
         }
@@ -88,7 +94,11 @@ impl Task for LoneBlock<'_> {
             inside: None,
         };
         let mut next = void;
-        with_circuit!(*rule, |circuit| around.step::<V>(circuit, &mut next));
+        with_circuit!(
+            *rule,
+            |circuit| around.step::<V>(&mut { circuit }, &mut next),
+            |interpreter| around.step::<V>(interpreter, &mut next),
+        );
         bands.unpack(&next)
     }
 }
@@ -97,7 +107,7 @@ impl TileStep<'_> {
     #[inline(always)]
     fn tile<V: Vector>(
         &self,
-        circuit: &impl Circuit,
+        rule: &mut impl TileRule,
         number: usize,
         shape: TileShape,
         to: &mut Tile,
@@ -131,7 +141,7 @@ impl TileStep<'_> {
         let bottom_row = bands.place(shape.last_row.into()) % 64;
         let (top, bottom) = (to.words()[0], to.words()[bottom_row]);
         let overwritten = if self.counts_unrest { Some(*to) } else { None };
-        let (population, columns) = around.step::<V>(circuit, to);
+        let (population, columns) = around.step::<V>(rule, to);
         let (top, bottom) = (top ^ to.words()[0], bottom ^ to.words()[bottom_row]);
         let mut stepped_tile = SteppedTile {
             number: number as u32,

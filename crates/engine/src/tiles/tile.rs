@@ -3,7 +3,7 @@
 //! The tile is cut into as many horizontal bands as a vector has words (lanes), and the bands are
 //! stepped side by side. Vector i holds row i of every band.
 
-use crate::kernel::{Circuit, Row, Window, differences, population};
+use crate::kernel::{Circuit, Interpreter, Row, Window, differences, population};
 use crate::life::Block;
 use crate::vector::{Line, Lines, MAX_LANES, Vector};
 
@@ -65,26 +65,26 @@ impl Neighbourhood<'_> {
         [self.tiles[0].vectors()[i], self.tiles[1].vectors()[i], self.tiles[2].vectors()[i]]
     }
 
+    /// The rows above the bands. A band's first row lies below the last row of the band in the lane
+    /// before.
+    #[inline(always)]
+    fn top<V: Vector>(&self) -> Row<V> {
+        let ([west, cell, east], above) = (self.vectors::<V>(64 / V::LANES - 1), self.above);
+        self.row([west.push_front(above[0]), cell.push_front(above[1]), east.push_front(above[2])])
+    }
+
+    /// The rows below the bands.
+    #[inline(always)]
+    fn bottom<V: Vector>(&self) -> Row<V> {
+        let ([west, cell, east], below) = (self.vectors::<V>(0), self.below);
+        self.row([west.push_back(below[0]), cell.push_back(below[1]), east.push_back(below[2])])
+    }
+
     /// Overwrites `to` with the next generation. Gives the new population, and a mask of the
     /// columns in which `to` changed.
     #[inline(always)]
-    pub(super) fn step<V: Vector>(&self, circuit: &impl Circuit, to: &mut Tile) -> (u32, u64) {
-        let (rows, above, below) = (64 / V::LANES, self.above, self.below);
-        // A band's first row lies below the last row of the band in the lane before.
-        let [west, cell, east] = self.vectors::<V>(rows - 1);
-        let top = [west.push_front(above[0]), cell.push_front(above[1]), east.push_front(above[2])];
-        let mut window = Window::new(self.row(top), self.row(self.vectors(0)));
-        let mut changed = V::splat(0);
-        for i in (0..rows / 2 - 1).map(|pair| 2 * pair) {
-            let next =
-                window.slide(circuit, self.row(self.vectors(i + 1)), self.row(self.vectors(i + 2)));
-            changed = changed | self.write(to, i, next);
-        }
-        let [west, cell, east] = self.vectors::<V>(0);
-        let bottom = [west.push_back(below[0]), cell.push_back(below[1]), east.push_back(below[2])];
-        let next = window.slide(circuit, self.row(self.vectors(rows - 1)), self.row(bottom));
-        changed = changed | self.write(to, rows - 2, next);
-
+    pub(super) fn step<V: Vector>(&self, rule: &mut impl TileRule, to: &mut Tile) -> (u32, u64) {
+        let changed = rule.apply::<V>(self, to);
         let population = population(to.vectors::<V>()).lanes().iter().sum::<u64>() as u32;
         (population, changed.lanes().iter().fold(0, |all, lane| all | lane))
     }
@@ -99,6 +99,45 @@ impl Neighbourhood<'_> {
         let to = to.vectors_mut::<V>();
         let changed = (upper ^ to[i]) | (lower ^ to[i + 1]);
         (to[i], to[i + 1]) = (upper, lower);
+        changed
+    }
+}
+
+/// A circuit or an interpreter.
+pub(super) trait TileRule {
+    /// Overwrites `to` with the next generation, and gives the bits that changed in any vector.
+    fn apply<V: Vector>(&mut self, around: &Neighbourhood, to: &mut Tile) -> V;
+}
+
+impl<C: Circuit> TileRule for &C {
+    #[inline(always)]
+    fn apply<V: Vector>(&mut self, around: &Neighbourhood, to: &mut Tile) -> V {
+        let rows = 64 / V::LANES;
+        let mut window = Window::new(around.top(), around.row(around.vectors(0)));
+        let mut changed = V::splat(0);
+        for i in (0..rows / 2 - 1).map(|pair| 2 * pair) {
+            let (lower, below) = (around.vectors(i + 1), around.vectors(i + 2));
+            let next = window.slide(*self, around.row(lower), around.row(below));
+            changed = changed | around.write(to, i, next);
+        }
+        let next = window.slide(*self, around.row(around.vectors(rows - 1)), around.bottom());
+        changed | around.write(to, rows - 2, next)
+    }
+}
+
+impl TileRule for Interpreter {
+    #[inline(always)]
+    fn apply<V: Vector>(&mut self, around: &Neighbourhood, to: &mut Tile) -> V {
+        let rows = 64 / V::LANES;
+        self.set_row::<V>(0, around.top());
+        for i in 0..rows {
+            self.set_row::<V>(i + 1, around.row(around.vectors(i)));
+        }
+        self.set_row::<V>(rows + 1, around.bottom());
+        let mut changed = V::splat(0);
+        for (pair, &next) in self.step_column::<V>(rows).as_chunks().0.iter().enumerate() {
+            changed = changed | around.write(to, 2 * pair, next);
+        }
         changed
     }
 }

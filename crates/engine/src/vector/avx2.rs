@@ -54,6 +54,12 @@ impl Avx2 {
 unsafe impl Vector for Avx2 {
     const LANES: usize = 4;
 
+    #[inline(never)]
+    fn run_outlined<T: Task>(task: T) -> T::Output {
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        unsafe { run(task) }
+    }
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         // SAFETY: only `run` hands out this type, and it requires the features.

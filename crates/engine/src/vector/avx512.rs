@@ -32,6 +32,12 @@ unsafe impl Vector for Avx512 {
     const TERNARY: bool = true;
     const COUNTS_AT_ONCE: bool = true;
 
+    #[inline(never)]
+    fn run_outlined<T: Task>(task: T) -> T::Output {
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        unsafe { run(task) }
+    }
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         // SAFETY: only `run` hands out this type, and it requires the features.

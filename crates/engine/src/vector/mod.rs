@@ -72,6 +72,13 @@ pub(crate) unsafe trait Vector:
     /// Moves each word to the lane before, and puts `word` in the last lane.
     fn push_back(self, word: u64) -> Self;
 
+    /// Runs a task with this back end, in a function that is never inlined. The task is then
+    /// compiled only once, however many inlined kernels call it.
+    #[inline(never)]
+    fn run_outlined<T: Task>(task: T) -> T::Output {
+        task.run::<Self>()
+    }
+
     /// Computes any function of three bits. Each result is bit 4a + 2b + c of `TABLE`.
     #[inline(always)]
     fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {

@@ -24,6 +24,12 @@ operators!(Neon: BitAnd bitand vandq_u64, BitOr bitor vorrq_u64,
 unsafe impl Vector for Neon {
     const LANES: usize = 2;
 
+    #[inline(never)]
+    fn run_outlined<T: Task>(task: T) -> T::Output {
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        unsafe { run(task) }
+    }
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         // SAFETY: only `run` hands out this type, and it requires the features.

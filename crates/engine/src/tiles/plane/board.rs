@@ -7,7 +7,7 @@
 //! word. A word for each column has a bit for each strip that is awake. The outermost columns and
 //! strips stay empty: once an outermost column or strip is woken, the board is outgrown.
 
-use crate::kernel::{Circuit, CompiledRule, Row, Window, with_circuit};
+use crate::kernel::{Circuit, CompiledRule, Interpreter, MOST_ROWS, Row, Window, with_circuit};
 use crate::life::{Block, Point, Rect, ones};
 use crate::quantity::{Quantity, Reading};
 use crate::vector::{Backend, Task, Vector};
@@ -222,7 +222,7 @@ impl Board {
 
     /// Steps the strips that are awake. Gives false, and does nothing, if the board is outgrown.
     #[inline(always)]
-    fn step<V: Vector>(&mut self, circuit: &impl Circuit) -> bool {
+    fn step<V: Vector>(&mut self, rule: &mut impl StripRule) -> bool {
         let rim = 1 | 1 << (self.pairs / V::LANES - 1);
         let mut any = 0;
         let mut busy_columns = 0;
@@ -245,13 +245,9 @@ impl Board {
         let mut growth = V::splat(0);
         for column in ones(busy_columns) {
             let around = [&from[column - 1], &from[column], &from[column + 1]];
-            let to = &mut to[column];
-            let mut changes = Changes::new();
-            for strip in ones(awake[column]) {
-                let (more, differences) = step_strip::<V>(circuit, around, strip, to);
-                growth = growth + more;
-                changes.add(strip, differences);
-            }
+            let mut changes = Changes::new(growth);
+            rule.apply::<V>(around, awake[column], &mut to[column], &mut changes);
+            growth = changes.growth;
             let (stirred, [west, own, east]) = changes.strips_to_wake();
             self.used[column] |= stirred;
             self.stirred[column] = stirred;
@@ -265,27 +261,70 @@ impl Board {
     }
 }
 
-/// Overwrites a strip with its next generation. Gives what that adds to the population, modulo
-/// 2⁶⁴, and the cells that it changes in the even and in the odd rows.
+/// A circuit or an interpreter.
+trait StripRule {
+    /// Overwrites some strips of a column with their next generation.
+    fn apply<V: Vector>(
+        &mut self,
+        around: [&BoardColumn; 3],
+        strips: u64,
+        to: &mut BoardColumn,
+        changes: &mut Changes<V>,
+    );
+}
+
+impl<C: Circuit> StripRule for &C {
+    #[inline(always)]
+    fn apply<V: Vector>(
+        &mut self,
+        around: [&BoardColumn; 3],
+        strips: u64,
+        to: &mut BoardColumn,
+        changes: &mut Changes<V>,
+    ) {
+        for strip in ones(strips) {
+            let [above, even, odd, below] = rows(around, strip);
+            changes.write(strip, Window::new(above, even).slide(*self, odd, below), to);
+        }
+    }
+}
+
+impl StripRule for Interpreter {
+    #[inline(always)]
+    fn apply<V: Vector>(
+        &mut self,
+        around: [&BoardColumn; 3],
+        mut strips: u64,
+        to: &mut BoardColumn,
+        changes: &mut Changes<V>,
+    ) {
+        while strips != 0 {
+            let mut length = 0;
+            for strip in ones(strips).take(MOST_ROWS / 2) {
+                let [above, even, odd, below] = rows::<V>(around, strip);
+                self.set_apart(length, [above, even, odd]);
+                self.set_apart(length + 1, [even, odd, below]);
+                length += 2;
+            }
+            for &next in self.step_apart::<V>(length).as_chunks().0 {
+                changes.write(strips.trailing_zeros() as usize, next, to);
+                strips &= strips - 1;
+            }
+        }
+    }
+}
+
+/// Loads the rows above a strip's even rows, its even and its odd rows, and the rows below those.
 #[inline(always)]
-fn step_strip<V: Vector>(
-    circuit: &impl Circuit,
-    around: [&BoardColumn; 3],
-    strip: usize,
-    to: &mut BoardColumn,
-) -> (V, [V; 2]) {
+fn rows<V: Vector>(around: [&BoardColumn; 3], strip: usize) -> [Row<V>; 4] {
     let first = strip * V::LANES;
     assert!(first > 0 && first + V::LANES < MAX_PAIRS);
-    let mut window = Window::new(row::<V>(around, 1, first - 1), row(around, 0, first));
-    let [even, odd] = window.slide(circuit, row(around, 1, first), row(around, 0, first + 1));
-    let differences = [even ^ V::load(&to.rows[0][first..]), odd ^ V::load(&to.rows[1][first..])];
-    even.store(&mut to.rows[0][first..]);
-    odd.store(&mut to.rows[1][first..]);
-
-    let population = even.count() + odd.count();
-    let lost = (V::load(&to.populations[first..]) ^ V::splat(u64::MAX)) + V::splat(1);
-    population.store(&mut to.populations[first..]);
-    (population + lost, differences)
+    [
+        row(around, 1, first - 1),
+        row(around, 0, first),
+        row(around, 1, first),
+        row(around, 0, first + 1),
+    ]
 }
 
 /// Loads a vector of the even or the odd rows of the middle column, from pair `first` on.
@@ -303,13 +342,31 @@ struct Changes<V> {
     odd_rows: V,
     west_edge: V,
     east_edge: V,
+    /// What the step has added to the population so far, modulo 2⁶⁴, spread over the lanes.
+    growth: V,
 }
 
 impl<V: Vector> Changes<V> {
     #[inline(always)]
-    fn new() -> Self {
+    fn new(growth: V) -> Self {
         let none = V::splat(0);
-        Self { even_rows: none, odd_rows: none, west_edge: none, east_edge: none }
+        Self { even_rows: none, odd_rows: none, west_edge: none, east_edge: none, growth }
+    }
+
+    /// Overwrites a strip with its next generation, and notes what that changes.
+    #[inline(always)]
+    fn write(&mut self, strip: usize, [even, odd]: [V; 2], to: &mut BoardColumn) {
+        let first = strip * V::LANES;
+        let differences =
+            [even ^ V::load(&to.rows[0][first..]), odd ^ V::load(&to.rows[1][first..])];
+        even.store(&mut to.rows[0][first..]);
+        odd.store(&mut to.rows[1][first..]);
+
+        let population = even.count() + odd.count();
+        let lost = (V::load(&to.populations[first..]) ^ V::splat(u64::MAX)) + V::splat(1);
+        population.store(&mut to.populations[first..]);
+        self.growth = self.growth + (population + lost);
+        self.add(strip, differences);
     }
 
     #[inline(always)]
@@ -350,7 +407,10 @@ impl Task for Advance<'_> {
         let Self(board, readings) = self;
         let rule = board.rule;
         for (steps, reading) in readings.iter_mut().enumerate() {
-            let has_stepped = with_circuit!(rule, |circuit| board.step::<V>(circuit));
+            let has_stepped =
+                with_circuit!(rule, |circuit| board.step::<V>(&mut { circuit }), |interpreter| {
+                    board.step::<V>(interpreter)
+                },);
             if !has_stepped {
                 return steps;
             }

@@ -1,0 +1,285 @@
+//! Applies a rule that has no circuit of its own, by interpreting its list of gates.
+//!
+//! The caller copies some dozens of rows in, and each instruction then handles all of them (a
+//! pass). So finding the next instruction costs little, and the loops are compiled only once for
+//! each back end, whatever the rule and the scheduler.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Row;
+use super::program::{Instruction, Program, SLOT};
+use crate::life::Rule;
+use crate::vector::{Line, Lines, Task, Vector};
+
+/// The most rows in a pass. With more, the wires would not fit in the fastest cache.
+pub(crate) const MOST_ROWS: usize = 36;
+/// The rows that a loop handles at a time. A pass is rounded up to a multiple of this.
+const GROUP: usize = 4;
+
+/// How the rows of a pass lie to each other.
+#[derive(Clone, Copy)]
+pub(super) enum Feed {
+    /// Each row lies below the one before.
+    Column,
+    /// Each row comes with its own rows above and below.
+    Apart,
+}
+
+impl Feed {
+    /// Where the cell at this row and column of the first block is kept.
+    #[inline(always)]
+    pub(super) const fn place(self, row: usize, column: usize) -> usize {
+        match self {
+            Self::Column => column * SLOT + row,
+            Self::Apart => (3 * row + column) * SLOT,
+        }
+    }
+}
+
+thread_local! {
+    /// The interpreter that this thread used last. With it, making one is cheap enough for a
+    /// single step, and a compiled rule needs to hold nothing but the rule.
+    static SPARE: Cell<Option<Interpreter>> = const { Cell::new(None) };
+}
+
+/// A rule's program, with the memory for its wires.
+pub(crate) struct Interpreter {
+    program: Arc<Program>,
+    /// A line for each vector, which is enough for any back end.
+    lines: Vec<Line>,
+}
+
+impl Interpreter {
+    /// Gives an interpreter for a rule. [`Interpreter::put_away`] makes the next call quick.
+    #[inline(never)]
+    pub(crate) fn new(rule: Rule) -> Self {
+        SPARE.take().filter(|spare| spare.program.rule == rule).unwrap_or_else(|| {
+            let program = Program::of(rule);
+            Self { lines: vec![Line::ZERO; program.vectors], program }
+        })
+    }
+
+    #[inline(never)]
+    pub(crate) fn put_away(self) {
+        SPARE.set(Some(self));
+    }
+
+    /// Cuts a number of rows into passes of nearly equal length.
+    #[inline(always)]
+    pub(crate) fn passes<V: Vector>(rows: usize) -> impl Iterator<Item = Range<usize>> {
+        // The widest vectors fill the cache sooner.
+        let most = if V::LANES > 4 { MOST_ROWS - 3 * GROUP } else { MOST_ROWS };
+        let length = rows.div_ceil(rows.div_ceil(most).max(1)).next_multiple_of(GROUP).max(GROUP);
+        (0..rows).step_by(length).map(move |first| first..rows.min(first + length))
+    }
+
+    /// Sets a row of the column. Row 0 lies above the first row that is stepped.
+    #[inline(always)]
+    pub(crate) fn set_row<V: Vector>(&mut self, index: usize, row: Row<V>) {
+        self.set(Feed::Column.place(index, 0), row);
+    }
+
+    /// Gives the next generation of the column's rows 1 to `rows`.
+    #[inline(always)]
+    pub(crate) fn step_column<V: Vector>(&mut self, rows: usize) -> &[V] {
+        self.step(Feed::Column, rows)
+    }
+
+    /// Sets one of several unrelated rows, with the rows above and below it.
+    #[inline(always)]
+    pub(crate) fn set_apart<V: Vector>(&mut self, index: usize, [above, row, below]: [Row<V>; 3]) {
+        self.set(Feed::Apart.place(0, 0) + index, above);
+        self.set(Feed::Apart.place(1, 0) + index, row);
+        self.set(Feed::Apart.place(2, 0) + index, below);
+    }
+
+    /// Gives the next generation of the first `rows` unrelated rows.
+    #[inline(always)]
+    pub(crate) fn step_apart<V: Vector>(&mut self, rows: usize) -> &[V] {
+        self.step(Feed::Apart, rows)
+    }
+
+    #[inline(always)]
+    fn set<V: Vector>(&mut self, place: usize, row: Row<V>) {
+        let vectors = &mut self.lines.vectors_mut()[place..][..=2 * SLOT];
+        (vectors[0], vectors[SLOT], vectors[2 * SLOT]) = (row.west, row.cell, row.east);
+    }
+
+    #[inline(always)]
+    fn step<V: Vector>(&mut self, feed: Feed, rows: usize) -> &[V] {
+        let instructions = &self.program.instructions[feed as usize][..];
+        V::run_outlined(Pass { instructions, lines: &mut self.lines, rows });
+        let result = instructions.last().map_or(0, |last| last.output.into());
+        &self.lines.vectors()[result..][..rows]
+    }
+}
+
+/// Runs all instructions on some rows.
+struct Pass<'a> {
+    instructions: &'a [Instruction],
+    lines: &'a mut [Line],
+    rows: usize,
+}
+
+impl Task for Pass<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        assert!(self.rows <= MOST_ROWS);
+        // An instruction may write to the slot of one of its inputs.
+        let vectors = Cell::from_mut(self.lines.vectors_mut::<V>()).as_slice_of_cells();
+        let groups = self.rows.div_ceil(GROUP);
+        for &Instruction { table, inputs: [a, b, c], output } in self.instructions {
+            let wire = |place: u16| &vectors[place.into()..][..MOST_ROWS].as_chunks().0[..groups];
+            operate(table, [wire(a), wire(b), wire(c)], wire(output));
+        }
+    }
+}
+
+type Groups<'a, V> = &'a [[Cell<V>; GROUP]];
+
+/// Defines the operations by their tables, and by their shortest forms in two-input gates.
+macro_rules! operations {
+    (|$a:ident, $b:ident, $c:ident| $($table:literal => $form:expr,)*) => {
+        /// The tables for which there is a loop.
+        pub(super) const TABLES: &[u8] = &[$($table),*];
+
+        #[inline(always)]
+        #[allow(unused_variables)]
+        fn operate<V: Vector>(table: u8, [a, b, c]: [Groups<V>; 3], output: Groups<V>) {
+            let groups = 0..output.len();
+            match table {
+                $($table => for group in groups {
+                    for row in 0..GROUP {
+                        let ($a, $b) = (a[group][row].get(), b[group][row].get());
+                        let $c = c[group][row].get();
+                        let result = if V::TERNARY { V::gate::<$table>($a, $b, $c) } else { $form };
+                        output[group][row].set(result);
+                    }
+                },)*
+                _ => unreachable!("a program has only these tables"),
+            }
+        }
+    };
+}
+
+/// The table of the operation that inverts its first input.
+pub(super) const INVERT: u8 = 0x0f;
+
+operations! {
+    |a, b, c|
+    0x0f => a ^ V::splat(u64::MAX),
+    0xf0 => a,
+    0x00 => V::splat(0),
+    0xc0 => a & b,
+    0x3c => a ^ b,
+    0xfc => a | b,
+    0x30 => a.and_not(b),
+    0x14 => (a ^ b).and_not(c),
+    0x54 => (a | b).and_not(c),
+    0x60 => a & (b ^ c),
+    0xe0 => a & (b | c),
+    0x80 => a & b & c,
+    0x40 => a & b.and_not(c),
+    0x78 => a ^ (b & c),
+    0x1e => a ^ (b | c),
+    0x96 => a ^ b ^ c,
+    0xb4 => a ^ b.and_not(c),
+    0xf8 => a | (b & c),
+    0xf6 => a | (b ^ c),
+    0xfe => a | b | c,
+    0xf4 => a | b.and_not(c),
+    0x70 => a.and_not(b & c),
+    0x90 => a.and_not(b ^ c),
+    0x10 => a.and_not(b | c),
+    0xb0 => a.and_not(b.and_not(c)),
+    0xa4 => a ^ (a | b).and_not(c),
+    0xda => (a & b) | (a ^ c),
+    0x18 => (a ^ b) & (a ^ c),
+    0x7e => (a ^ b) | (a ^ c),
+    0x7c => (a ^ b) | a.and_not(c),
+    0xb8 => a ^ (b & (a ^ c)),
+    0x38 => a ^ (b & (a | c)),
+    0x1c => a ^ (b | (a & c)),
+    0x2e => a ^ (b | (a ^ c)),
+    0x3e => a ^ (b | c.and_not(a)),
+    0xe8 => a ^ ((a ^ b) & (a ^ c)),
+    0x8e => a ^ ((a ^ b) | (a ^ c)),
+    0x16 => a ^ ((a & b) | (b ^ c)),
+    0x68 => (a & b) ^ (c & (a | b)),
+    0x94 => a ^ b ^ (c & (a | b)),
+    0xd6 => a ^ b ^ (c | (a & b)),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Family;
+    use crate::vector::Backend;
+
+    /// Runs each operation on inputs that should give its table.
+    struct EveryOperation;
+
+    impl Task for EveryOperation {
+        type Output = ();
+
+        fn run<V: Vector>(self) {
+            for &table in TABLES {
+                let [a, b, c, output] =
+                    [0xf0, 0xcc, 0xaa, 1].map(|word| [[word; GROUP].map(V::splat).map(Cell::new)]);
+                operate(table, [&a, &b, &c], &output);
+                assert!(
+                    output[0].iter().all(|row| row.get().lanes()[0] as u8 == table),
+                    "{table:x}"
+                );
+            }
+        }
+    }
+
+    /// Steps all 512 blocks in both feeds.
+    struct EveryBlock(Rule);
+
+    impl Task for EveryBlock {
+        type Output = ();
+
+        fn run<V: Vector>(self) {
+            let mut interpreter = Interpreter::new(self.0);
+            for first in (0..512).step_by(64) {
+                let word = |bit: &dyn Fn(u16) -> bool| {
+                    (0..64).map(|index| u64::from(bit(first + index)) << index).sum::<u64>()
+                };
+                let cell = |cell: usize| V::splat(word(&|block| block >> cell & 1 == 1));
+                let rows = [0, 3, 6].map(|at| Row {
+                    west: cell(at),
+                    cell: cell(at + 1),
+                    east: cell(at + 2),
+                });
+                let expected = word(&|block| self.0.lives(block));
+
+                (0..3).for_each(|y| interpreter.set_row(MOST_ROWS - 1 + y, rows[y]));
+                let next = interpreter.step_column::<V>(MOST_ROWS)[MOST_ROWS - 1];
+                assert_eq!(next.lanes()[0], expected, "{}", self.0);
+                interpreter.set_apart(4, rows);
+                assert_eq!(interpreter.step_apart::<V>(5)[4].lanes()[0], expected, "{}", self.0);
+            }
+            interpreter.put_away();
+        }
+    }
+
+    #[test]
+    fn each_form_has_its_table() {
+        Backend::all().for_each(|backend| backend.run(EveryOperation));
+    }
+
+    #[test]
+    fn programs_decide_every_block_as_the_rule_does() {
+        for family in [Family::Isotropic, Family::VonNeumann, Family::Hexagonal] {
+            for rule in (0..20).map(|seed| Rule::random(family, seed)) {
+                Backend::all().for_each(|backend| backend.run(EveryBlock(rule)));
+            }
+        }
+    }
+}
