@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::message::{flag, message};
 
@@ -58,6 +58,18 @@ fn lend_pool(threads: usize, work: Box<dyn FnOnce(&ThreadPool) + '_>) -> Result<
             flag("threads")
         ))
     })
+}
+
+/// Calls `work` for each item, side by side on the current pool, and keeps the items' order.
+pub(crate) fn map_each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let mut results = Vec::from_iter(items.iter().map(|_| None));
+    let work = &work;
+    rayon_core::scope_fifo(|scope| {
+        for (item, result) in items.iter().zip(&mut results) {
+            scope.spawn_fifo(move |_| *result = Some(work(item)));
+        }
+    });
+    results.into_iter().map(|result| result.expect("a scope ends after its tasks")).collect()
 }
 
 /// Sets a flag when dropped, so that a scope's threads are told to end however the scope is left.

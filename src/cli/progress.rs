@@ -1,9 +1,11 @@
 //! Progress on standard error: a bar in a terminal, plain lines in a log, nothing for quick work.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufWriter, IsTerminal};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use crossterm::execute;
+use crossterm::style::Print;
+use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use soupstat_base::words::grouped;
 
 use super::console::{duration, tell};
@@ -11,6 +13,8 @@ use crate::Progress;
 
 /// How long a job runs before a terminal shows the bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
+/// The length of the bar, in characters.
+const BAR_LENGTH: usize = 20;
 /// How long a job runs before a log gets its first line. The gaps between lines then double, up to
 /// `MAX_LINE_GAP`.
 const FIRST_LINE: Duration = Duration::from_secs(2);
@@ -22,7 +26,7 @@ pub(crate) struct Meter {
     /// The time after `start` at which the next update is shown.
     due: Duration,
     is_terminal: bool,
-    bar: Option<ProgressBar>,
+    has_drawn_bar: bool,
 }
 
 impl Meter {
@@ -33,7 +37,7 @@ impl Meter {
             start: Instant::now(),
             due: if is_terminal { BAR_DELAY } else { FIRST_LINE },
             is_terminal,
-            bar: None,
+            has_drawn_bar: false,
         }
     }
 
@@ -53,19 +57,33 @@ impl Meter {
         }
         let (share, text) = describe(elapsed);
         if self.is_terminal {
-            let bar = self.bar.get_or_insert_with(|| {
-                let style = ProgressStyle::with_template("{bar:20} {msg}")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar());
-                ProgressBar::new(1000).with_style(style)
-            });
-            bar.set_position((1000.0 * share) as u64);
-            bar.set_message(text);
+            replace_line(&format!("{} {text}", bar(share)));
+            self.has_drawn_bar = true;
             self.due = elapsed + Duration::from_millis(100);
         } else {
             tell(text);
             self.due = elapsed + elapsed.min(MAX_LINE_GAP);
         }
     }
+}
+
+/// A bar that is filled to `share`, from 0 to 1.
+fn bar(share: f64) -> String {
+    let filled = (share.clamp(0.0, 1.0) * BAR_LENGTH as f64) as usize;
+    "█".repeat(filled) + &"░".repeat(BAR_LENGTH - filled)
+}
+
+/// Writes over the terminal's present line. A narrow terminal cuts the text off, because a wrapped
+/// line could not be written over again.
+fn replace_line(text: &str) {
+    let _ = execute!(
+        BufWriter::new(io::stderr()),
+        DisableLineWrap,
+        Print('\r'),
+        Print(text),
+        Clear(ClearType::UntilNewLine),
+        EnableLineWrap
+    );
 }
 
 /// Returns the share of the runs that is done, from 0 to 1, and a line such as `5 of 20 runs (25%),
@@ -99,6 +117,8 @@ fn time_left(seconds: f64) -> String {
 
 impl Drop for Meter {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if self.has_drawn_bar {
+            replace_line("");
+        }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use soupstat_base::error::{IoContext, Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
@@ -184,11 +183,11 @@ impl Plot {
         for (figure, files) in &drawn {
             work.extend(files.iter().filter_map(|file| Some((Layout::new(figure, page)?, file))));
         }
-        let encode = |(layout, file): (Layout, &PathBuf)| {
-            let bytes = if files::is_png(file) { to_png(&layout) } else { to_svg(&layout) };
+        let encode = |&(ref layout, file): &(Layout, &PathBuf)| {
+            let bytes = if files::is_png(file) { to_png(layout) } else { to_svg(layout) };
             Ok((file.clone(), bytes.trying_to("draw", file)?))
         };
-        let files = work.into_par_iter().map(encode).collect::<Result<_>>()?;
+        let files = threads::map_each(&work, encode).into_iter().collect::<Result<_>>()?;
         let table = self.options.table.clone().map(|file| (file, view.table.take()));
         Ok(Pictures { files, table, notes: view.into_notes() })
     }
@@ -214,9 +213,10 @@ fn fitted(view: &View, mut figure: Figure) -> Drawing {
 
 impl Pictures {
     fn write(self) -> Result<Plotted> {
-        self.files
-            .par_iter()
-            .try_for_each(|(file, bytes)| Draft::beside_users_files(file)?.finish_with(bytes))?;
+        let write = |(file, bytes): &(PathBuf, Vec<u8>)| {
+            Draft::beside_users_files(file)?.finish_with(bytes)
+        };
+        threads::map_each(&self.files, write).into_iter().collect::<Result<()>>()?;
         if let Some((file, text)) = &self.table {
             table::write(file, text)?;
         }

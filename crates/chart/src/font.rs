@@ -2,20 +2,61 @@
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, GlyphId};
+use tiny_skia::{Path, PathBuilder};
+use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
-pub(crate) static FONT: LazyLock<FontRef> = LazyLock::new(|| {
-    FontRef::try_from_slice(dejavu::sans::regular()).expect("the embedded font is valid")
-});
+static FONT: LazyLock<Face> =
+    LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the embedded font is valid"));
 
 /// Glyphs are measured in font units, of which an em (the font size) has this many.
 pub(crate) const FONT_UNITS_PER_EM: f64 = 2048.0;
 
 /// Each glyph of a text, and how far it moves the pen, in font units.
-pub(crate) fn glyphs(text: &str) -> impl Iterator<Item = (GlyphId, f64)> {
+fn glyphs(text: &str) -> impl Iterator<Item = (GlyphId, f64)> {
     text.chars()
-        .map(|c| FONT.glyph_id(c))
-        .map(|glyph| (glyph, FONT.h_advance_unscaled(glyph).into()))
+        .map(|c| FONT.glyph_index(c).unwrap_or_default())
+        .map(|glyph| (glyph, FONT.glyph_hor_advance(glyph).unwrap_or(0).into()))
+}
+
+/// The outline of a text, in font units from the start of its baseline.
+pub(crate) fn outline(text: &str) -> Option<Path> {
+    let mut tracer = Tracer { path: PathBuilder::new(), pen: 0.0 };
+    for (glyph, advance) in glyphs(text) {
+        FONT.outline_glyph(glyph, &mut tracer);
+        tracer.pen += advance as f32;
+    }
+    tracer.path.finish()
+}
+
+/// Adds the outlines of glyphs to a path. In a font y runs up, and on a page it runs down.
+struct Tracer {
+    path: PathBuilder,
+    /// Where the present glyph starts on the baseline.
+    pen: f32,
+}
+
+impl OutlineBuilder for Tracer {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.path.move_to(self.pen + x, -y);
+    }
+
+    /// Adds the line as a straight curve, so that it is rounded to pixels as the curves beside it are.
+    fn line_to(&mut self, x: f32, y: f32) {
+        let from = self.path.last_point().unwrap_or_default();
+        self.path.quad_to(from.x, from.y, self.pen + x, -y);
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.path.quad_to(self.pen + x1, -y1, self.pen + x, -y);
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.path.cubic_to(self.pen + x1, -y1, self.pen + x2, -y2, self.pen + x, -y);
+    }
+
+    fn close(&mut self) {
+        self.path.close();
+    }
 }
 
 pub(crate) fn width(text: &str, size: f64) -> f64 {

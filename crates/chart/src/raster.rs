@@ -3,7 +3,6 @@
 
 use std::convert::Infallible;
 
-use ab_glyph::{Font, OutlineCurve};
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
@@ -11,7 +10,7 @@ use plotters_backend::{
 };
 use tiny_skia::{FillRule, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use crate::font::{self, FONT, FONT_UNITS_PER_EM};
+use crate::font::{self, FONT_UNITS_PER_EM};
 
 /// An em, as a share of what plotters calls a font's size.
 pub(crate) const EM: f64 = 1.0 / 1.24;
@@ -60,28 +59,6 @@ fn through(points: impl IntoIterator<Item = BackendCoord>) -> Option<Path> {
     let (x, y) = points.next()?;
     path.move_to(x, y);
     points.for_each(|(x, y)| path.line_to(x, y));
-    path.finish()
-}
-
-/// The outline of a text, in font units from the start of its baseline.
-fn outline(text: &str) -> Option<Path> {
-    let (mut path, mut pen) = (PathBuilder::new(), 0.0);
-    for (glyph, advance) in font::glyphs(text) {
-        let mut last = None;
-        for curve in FONT.outline(glyph).into_iter().flat_map(|outline| outline.curves) {
-            let (from, control, to) = match curve {
-                OutlineCurve::Line(from, to) => (from, from, to),
-                // A TrueType font has no cubic curves.
-                OutlineCurve::Quad(from, control, to)
-                | OutlineCurve::Cubic(from, control, _, to) => (from, control, to),
-            };
-            if last.replace(to) != Some(from) {
-                path.move_to(pen + from.x, -from.y);
-            }
-            path.quad_to(pen + control.x, -control.y, pen + to.x, -to.y);
-        }
-        pen += advance as f32;
-    }
     path.finish()
 }
 
@@ -201,6 +178,6 @@ impl DrawingBackend for Raster<'_> {
         .post_scale(zoom, zoom)
         .post_concat(Transform::from_row(turn.0, turn.1, -turn.1, turn.0, x as f32, y as f32))
         .post_concat(self.to_pixels);
-        self.fill(outline(text), style.color(), transform)
+        self.fill(font::outline(text), style.color(), transform)
     }
 }

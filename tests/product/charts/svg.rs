@@ -1,7 +1,7 @@
 //! Reads a chart back from its SVG, as someone with a ruler would.
 
-use ab_glyph::{Font, FontRef};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use ttf_parser::Face;
 
 pub(super) struct Svg(pub(super) String);
 
@@ -43,13 +43,14 @@ impl Svg {
     }
 
     pub(super) fn texts(&self) -> Vec<Text> {
-        let font = FontRef::try_from_slice(dejavu::sans::regular()).unwrap();
+        let font = Face::parse(dejavu::sans::regular(), 0).unwrap();
         let mut texts = Vec::new();
         for tag in self.tags("text ") {
             let words = tag.split_once('>').unwrap().1.trim().replace("&apos;", "'");
             let (x, y, size) = (number(tag, "x"), number(tag, "y"), number(tag, "font-size"));
-            let advances = words.chars().map(|c| font.h_advance_unscaled(font.glyph_id(c)));
-            let length = f64::from(advances.sum::<f32>()) * size / 2048.0;
+            let glyphs = words.chars().map(|c| font.glyph_index(c).unwrap_or_default());
+            let advances = glyphs.map(|glyph| f64::from(font.glyph_hor_advance(glyph).unwrap()));
+            let length = advances.sum::<f64>() * size / 2048.0;
             let anchor = attribute(tag, "text-anchor").to_string();
             let before = match anchor.as_str() {
                 "start" => 0.0,

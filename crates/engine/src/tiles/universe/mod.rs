@@ -11,7 +11,6 @@ mod editing;
 
 use std::sync::atomic::AtomicBool;
 
-use rayon::prelude::*;
 use soupstat_base::error::{Error, Result};
 use soupstat_base::words::grouped;
 
@@ -193,7 +192,7 @@ impl Universe {
     }
 
     fn compute(&mut self, draws: Option<Draws>) {
-        let is_busy = self.awake_tiles() >= PARALLEL_TILES && rayon::current_num_threads() > 1;
+        let is_busy = self.awake_tiles() >= PARALLEL_TILES && rayon_core::current_num_threads() > 1;
         self.stepped.resize_with(self.counts.len().div_ceil(TILES_PER_RANGE), Vec::new);
         self.stepped.iter_mut().for_each(Vec::clear);
         let [even, odd] = &mut self.tiles;
@@ -215,10 +214,7 @@ impl Universe {
             _ => backend.run(range),
         };
         if is_busy {
-            let ranges = to.par_chunks_mut(TILES_PER_RANGE).zip(&mut self.stepped).enumerate();
-            ranges.for_each(|(i, (to, stepped))| {
-                step_range(TileRange { step, first: i * TILES_PER_RANGE, to, stepped });
-            });
+            step_in_parallel(step, 0, to, &mut self.stepped, &step_range);
         } else {
             step_range(TileRange { step, first: 0, to, stepped: &mut self.stepped[0] });
         }
@@ -404,6 +400,27 @@ impl Universe {
     ) -> u64 {
         self.backend.run(Fingerprint(&self.map.tiling.keys, salt, &mut tiles))
     }
+}
+
+/// Steps the tiles from number `first` on into `to`, in ranges that idle threads may take over.
+/// `stepped` has a list for each range.
+fn step_in_parallel(
+    step: TileStep,
+    first: usize,
+    to: &mut [Tile],
+    stepped: &mut [Vec<SteppedTile>],
+    step_range: &(dyn Fn(TileRange) + Sync),
+) {
+    if let [stepped] = stepped {
+        return step_range(TileRange { step, first, to, stepped });
+    }
+    let (early_lists, late_lists) = stepped.split_at_mut(stepped.len() / 2);
+    let (early, late) = to.split_at_mut(early_lists.len() * TILES_PER_RANGE);
+    let middle = first + early.len();
+    rayon_core::join(
+        || step_in_parallel(step, first, early, early_lists, step_range),
+        || step_in_parallel(step, middle, late, late_lists, step_range),
+    );
 }
 
 /// The sum of the fingerprints of some tiles, each with its place.
