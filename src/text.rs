@@ -18,12 +18,13 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).trying_to("read", path)?;
     let length = file.metadata().trying_to("read", path)?.len();
-    let bytes = if length > limits::FILE_BYTES { Err(too_long()) } else { read_limited(file) };
+    let bytes =
+        if length > limits::FILE_BYTES { Err(too_long()) } else { read_limited(&mut &file) };
     bytes.map_err(|error| error.within(path.display()))
 }
 
 /// Reads a source to its end. Fails if it is longer than [`limits::FILE_BYTES`].
-pub(crate) fn read_limited(source: impl Read) -> Result<Vec<u8>> {
+pub(crate) fn read_limited(source: &mut dyn Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if let Err(cause) = source.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes) {
         refuse!("cannot be read: {cause}");
@@ -44,7 +45,7 @@ pub(crate) fn gunzip(bytes: Vec<u8>) -> Result<Vec<u8>> {
     if !is_gzipped(&bytes) {
         return Ok(bytes);
     }
-    let unzipped = read_limited(flate2::read::MultiGzDecoder::new(&bytes[..]));
+    let unzipped = read_limited(&mut flate2::read::MultiGzDecoder::new(&bytes[..]));
     unzipped.map_err(|error| error.within("unzipping"))
 }
 

@@ -78,8 +78,10 @@ impl ConditionQueue {
         debug_assert!(series_runs <= tally.runs && counted_from <= share.end);
         let replays = share.start + series_runs..counted_from.min(work.series_end(condition));
         let wanted = [replays.clone(), counted_from..share.end];
-        let todo =
-            wanted.into_iter().filter(|runs| !runs.is_empty()).map(|runs| (runs.start, runs.end));
+        let mut todo = BTreeMap::new();
+        for runs in wanted.into_iter().filter(|runs| !runs.is_empty()) {
+            todo.insert(runs.start, runs.end);
+        }
         let mut queue = Self {
             condition,
             condition_rows: None,
@@ -92,7 +94,7 @@ impl ConditionQueue {
             ready: VecDeque::new(),
             waiting: BTreeMap::new(),
             in_flight: BTreeMap::new(),
-            todo: todo.collect(),
+            todo,
             failure: None,
             plans: [None, None],
             pace: None,

@@ -101,8 +101,8 @@ impl Pattern {
     /// Reads RLE, Life 1.05 or 1.06, a drawing, a matrix, a list of cells, PBM, or one world
     /// from numpy, gzipped or not. The content decides the format. Show the pattern's
     /// [`notes`](Pattern::notes) to the user, since they say how a doubtful file was read.
-    pub fn read(source: impl Read) -> Result<Self> {
-        Self::from_bytes(text::read_limited(source)?, UNNAMED_FILE)
+    pub fn read(mut source: impl Read) -> Result<Self> {
+        Self::from_bytes(text::read_limited(&mut source)?, UNNAMED_FILE)
     }
 
     /// Reads a file, as [`Pattern::read`] does.

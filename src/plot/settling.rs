@@ -208,17 +208,18 @@ fn visit_counts(
         );
     }
     let mut runs = 0.0;
-    let mut settled_at = BTreeMap::from([(0, 0.0)]);
+    let mut settled_at = BTreeMap::<u64, u64>::new();
+    settled_at.insert(0, 0);
     view.tables.numbers(TableName::RUNS, Some(condition), &["settled_at"], &mut |row| {
         runs += 1.0;
         if !row[0].is_nan() {
-            *settled_at.entry(row[0] as u64).or_default() += 1.0;
+            *settled_at.entry(row[0] as u64).or_default() += 1;
         }
         ControlFlow::Continue(())
     })?;
     let mut settled = 0.0;
     for (generation, count) in settled_at {
-        settled += count;
+        settled += count as f64;
         visit(SettledCount { generation: generation as f64, settled, runs });
     }
     Ok(())

@@ -103,11 +103,8 @@ pub(super) fn phrase(settings: &[SweptSetting], condition: usize) -> String {
 
 /// One condition for each of the values that a setting has, in the order given.
 pub(super) fn examples(setting: SweptSetting, conditions: &[usize]) -> Vec<usize> {
-    let mut found = BTreeMap::new();
-    for &condition in conditions {
-        found.entry(setting.index(condition)).or_insert(condition);
-    }
-    found.into_values().collect()
+    let each = Combinations::all(vec![setting], conditions);
+    each.chosen.into_iter().map(|(_, condition)| condition).collect()
 }
 
 /// Picks at most `most` evenly spaced items, including the first and, if there is room, the last.
@@ -187,18 +184,21 @@ impl Styles {
             }
         }
 
-        let mut groups = BTreeMap::new();
+        let (mut groups, mut numbers) = (Vec::new(), BTreeMap::new());
         let mut drawn = 0;
         for &condition in conditions {
             let places = [&panels, &dashed, &colours].map(|values| values.place_of(condition));
             let [Some(panel), Some(dash), Some(colour)] = places else { continue };
-            let group = groups.entry(places).or_insert_with(|| CurveGroup {
-                conditions: Vec::new(),
-                panel,
-                colour: looks[colour].0,
-                dash: if dashed.len() > 1 { DASHES[dash] } else { looks[colour].1 },
-            });
-            group.conditions.push(condition);
+            let number = *numbers.entry(vec![panel, dash, colour]).or_insert(groups.len());
+            if number == groups.len() {
+                groups.push(CurveGroup {
+                    conditions: Vec::new(),
+                    panel,
+                    colour: looks[colour].0,
+                    dash: if dashed.len() > 1 { DASHES[dash] } else { looks[colour].1 },
+                });
+            }
+            groups[number].conditions.push(condition);
             drawn += 1;
         }
         let mut remark = String::new();
@@ -208,7 +208,6 @@ impl Styles {
                 grouped(drawn as u64)
             );
         }
-        let mut groups = Vec::from_iter(groups.into_values());
         sort_by_key(&mut groups, |group| group.conditions[0]);
         Self { groups, titles: panels.phrases(), key, remark }
     }

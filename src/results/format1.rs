@@ -57,19 +57,22 @@ struct OldTally {
     extinct: u64,
     live_cells: Sums,
     active_cells: Sums,
-    objects: BTreeMap<String, (Sums, u64)>,
+    /// This was written as a map, which postcard stores as it does a list of pairs.
+    objects: Vec<(String, (Sums, u64))>,
 }
 
 impl Piece {
     /// Takes the number of runs from the encoded `tally`, whose first field it is.
     fn into_extent(self, tally: &[u8]) -> Option<Extent> {
-        let bytes = [(FILES[0].into(), self.population_bytes), (FILES[1].into(), self.run_bytes)];
+        let mut bytes = BTreeMap::new();
+        bytes.insert(FILES[0].into(), self.population_bytes);
+        bytes.insert(FILES[1].into(), self.run_bytes);
         Some(Extent {
             condition: self.condition as usize,
             first_run: self.first_run,
             runs: postcard::take_from_bytes(tally).ok()?.0,
             series_runs: self.series_runs,
-            bytes: bytes.into(),
+            bytes,
         })
     }
 }
@@ -91,16 +94,14 @@ pub(super) struct OldCheckpoint<'a> {
 
 pub(super) fn checkpoint(bytes: &[u8]) -> Option<OldCheckpoint<'_>> {
     let (position, tally) = postcard::take_from_bytes::<Position>(bytes).ok()?;
-    let checksums = FILES.into_iter().zip(position.seals).filter(|(_, (bytes, _))| *bytes > 0);
-    let checksums =
-        checksums.map(|(name, (bytes, crc32))| (name.into(), Checksum { bytes, crc32 }));
+    let mut checksums = BTreeMap::new();
+    for (name, (bytes, crc32)) in FILES.into_iter().zip(position.seals) {
+        if bytes > 0 {
+            checksums.insert(name.into(), Checksum { bytes, crc32 });
+        }
+    }
     let open = position.piece.into_extent(tally)?;
-    Some(OldCheckpoint {
-        checksums: checksums.collect(),
-        open,
-        tally,
-        most_runs: position.most_runs,
-    })
+    Some(OldCheckpoint { checksums, open, tally, most_runs: position.most_runs })
 }
 
 /// Decodes `bytes` into the empty `tally`. Format 1 did not record which run had an object or
@@ -110,8 +111,10 @@ pub(super) fn tally(bytes: &[u8], first_run: u64, mut tally: Tally) -> Option<Ta
     let OldTally { sums: values, squares_low, squares_high, min, max, extinct, .. } = old;
     let convert = |Sums { values, squares }| soupstat_stats::Sums { values, squares };
     let first_run = FirstRun { at_least: first_run, is_exact: false };
-    let kind =
-        |(code, (counts, cells))| (code, KindSums { counts: convert(counts), cells, first_run });
+    let mut census = CensusSums::default();
+    for (code, (counts, cells)) in old.objects {
+        census.0.insert(code, KindSums { counts: convert(counts), cells, first_run });
+    }
     tally.runs = old.runs;
     let series = SeriesSums { values, squares_low, squares_high, min, max };
     tally.set_sums(PopulationSums { series, extinct });
@@ -119,6 +122,6 @@ pub(super) fn tally(bytes: &[u8], first_run: u64, mut tally: Tally) -> Option<Ta
     tally.set_sums(latest.map(|&settled_at| Lifespan { settled_at, run: first_run }));
     tally.set_sums(SettlingSums(old.settled_at));
     tally.set_sums(BurnInSums([old.live_cells, old.active_cells].map(convert)));
-    tally.set_sums(CensusSums(old.objects.into_iter().map(kind).collect()));
+    tally.set_sums(census);
     Some(tally)
 }

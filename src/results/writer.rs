@@ -221,7 +221,11 @@ impl Writer {
     }
 
     fn checksums(&self) -> BTreeMap<String, Checksum> {
-        self.files.iter().map(|(stored, open)| (stored.name(), open.checksum)).collect()
+        let mut checksums = BTreeMap::new();
+        for (stored, open) in &self.files {
+            checksums.insert(stored.name(), open.checksum);
+        }
+        checksums
     }
 
     /// Saves a checkpoint. The rows of the condition in progress must be exactly those of the

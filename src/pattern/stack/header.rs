@@ -41,10 +41,16 @@ pub(super) fn unreadable(cause: io::Error) -> Error {
     }
 }
 
+/// Reads `count` bytes, or fewer if the input ends before.
+pub(super) fn first_bytes(input: &mut dyn Read, count: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(count).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
 impl Header {
     pub(super) fn read(input: &mut dyn Read) -> Result<Self> {
-        let mut start = Vec::new();
-        input.take(8).read_to_end(&mut start).map_err(unreadable)?;
+        let start = first_bytes(input, 8)?;
         if start.starts_with(&[0x80]) {
             refuse!(
                 "this is a pickle, which soupstat does not load; write the array with numpy.save"

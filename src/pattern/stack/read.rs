@@ -12,7 +12,7 @@ use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Cells, Size};
 
 use super::bits::{Bits, Stray};
-use super::header::{Header, MAGIC, unreadable};
+use super::header::{Header, MAGIC, first_bytes, unreadable};
 use crate::pattern::other_forms::{refuse_images_and_archives, refuse_worlds_in_rows};
 use crate::text;
 
@@ -81,9 +81,14 @@ pub(in crate::pattern) fn read_one_world(bytes: &[u8]) -> Result<(Size, Cells)> 
         Ok(())
     };
     let mut reader = Reader { visit: &mut visit, channels_note: None };
-    reader.read(Cursor::new(bytes)).map_err(|error| with_note(error, reader.channels_note))?;
+    reader.read(&mut Cursor::new(bytes)).map_err(|error| with_note(error, reader.channels_note))?;
     world.ok_or_else(|| Error::input("the array is empty"))
 }
+
+/// A file, or its bytes in memory.
+trait Seekable: Read + Seek {}
+
+impl<T: Read + Seek> Seekable for T {}
 
 /// The bytes of one `.npy`, from its start.
 trait Input: Read {
@@ -97,17 +102,28 @@ impl<R: Read + Seek> Input for BufReader<R> {
 }
 
 /// A gzipped array, or a member of a zip file. It skips by reading, so its checksum covers all of it.
-struct Member<R>(R);
+struct Member<'a>(BufReader<&'a mut dyn Read>);
 
-impl<R: Read> Read for Member<R> {
+impl<'a> Member<'a> {
+    fn new(unpacked: &'a mut dyn Read) -> Self {
+        Self(BufReader::with_capacity(BUFFER_BYTES, unpacked))
+    }
+
+    /// Reads past at most `bytes` bytes, and says how many there were.
+    fn discard(&mut self, bytes: u64) -> io::Result<u64> {
+        io::copy(&mut self.0.by_ref().take(bytes), &mut io::sink())
+    }
+}
+
+impl Read for Member<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer)
     }
 }
 
-impl<R: Read> Input for Member<R> {
+impl Input for Member<'_> {
     fn skip(&mut self, bytes: u64) -> io::Result<()> {
-        io::copy(&mut self.0.by_ref().take(bytes), &mut io::sink()).map(drop)
+        self.discard(bytes).map(drop)
     }
 }
 
@@ -116,12 +132,6 @@ struct Reader<'a> {
     visit: WorldVisitor<'a>,
     /// The header's note, once the header has been read.
     channels_note: Option<String>,
-}
-
-fn head_of(source: impl Read) -> Result<Vec<u8>> {
-    let mut head = Vec::new();
-    source.take(HEAD_BYTES).read_to_end(&mut head).map_err(unreadable)?;
-    Ok(head)
 }
 
 /// Fails with the remedy if the file that starts with `head` is of a known kind that is no array.
@@ -140,36 +150,34 @@ fn refuse_other_forms(head: &[u8], name: &str) -> Result<()> {
 
 impl Reader<'_> {
     fn read_file(&mut self, mut file: &File, name: &str) -> Result<()> {
-        let head = head_of(file)?;
+        let head = first_bytes(&mut file, HEAD_BYTES)?;
         file.rewind().map_err(unreadable)?;
         if !text::is_gzipped(&head) {
             refuse_other_forms(&head, name)?;
-            return self.read(file);
+            return self.read(&mut file);
         }
         let unzipped = || {
             let mut file = file;
             file.rewind().map_err(unreadable)?;
-            Ok::<_, Error>(BufReader::with_capacity(BUFFER_BYTES, MultiGzDecoder::new(file)))
+            Ok::<_, Error>(MultiGzDecoder::new(file))
         };
-        let head = head_of(unzipped()?)?;
+        let head = first_bytes(&mut unzipped()?, HEAD_BYTES)?;
         refuse_other_forms(&head, name)?;
         if is_zip(&head) {
             // A zip file is read from its end, which a gzipped stream cannot jump to.
-            return self.read(Cursor::new(&text::read_limited(unzipped()?)?[..]));
+            return self.read(&mut Cursor::new(&text::read_limited(&mut unzipped()?)?[..]));
         }
         // Gzip does not state a length above 4 GiB, so a first pass counts it, and checks the checksum.
-        let length = io::copy(&mut unzipped()?, &mut io::sink()).map_err(unreadable)?;
+        let length = Member::new(&mut unzipped()?).discard(u64::MAX).map_err(unreadable)?;
         let mut next = Some(0);
         while let Some(first) = next {
-            next = self.read_pass(&mut Member(unzipped()?), length, first)?;
+            next = self.read_pass(&mut Member::new(&mut unzipped()?), length, first)?;
         }
         Ok(())
     }
 
-    fn read(&mut self, mut file: impl Read + Seek) -> Result<()> {
-        let mut start = Vec::new();
-        file.by_ref().take(4).read_to_end(&mut start).map_err(unreadable)?;
-        if is_zip(&start) {
+    fn read(&mut self, file: &mut dyn Seekable) -> Result<()> {
+        if is_zip(&first_bytes(file, 4)?) {
             return self.read_npz(file);
         }
         let length = file.seek(io::SeekFrom::End(0)).map_err(unreadable)?;
@@ -182,7 +190,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn read_npz(&mut self, file: impl Read + Seek) -> Result<()> {
+    fn read_npz(&mut self, file: &mut dyn Seekable) -> Result<()> {
         let damaged = |cause| Error::input(format!("the zip file is cut off or damaged: {cause}"));
         let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
         let archive = ZipArchive::from_seekable(file, &mut buffer).map_err(damaged)?;
@@ -212,8 +220,8 @@ impl Reader<'_> {
                 CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.reader())),
                 _ => refuse!("the file's compression is not numpy's; use numpy.savez_compressed"),
             };
-            let checked = entry.verifying_reader(unpacked);
-            let mut input = Member(BufReader::with_capacity(BUFFER_BYTES, checked));
+            let mut checked = entry.verifying_reader(unpacked);
+            let mut input = Member::new(&mut checked);
             next = self.read_pass(&mut input, place.uncompressed_size_hint(), first)?;
             input.skip(u64::MAX).map_err(unreadable)?;
         }

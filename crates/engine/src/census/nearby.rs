@@ -21,6 +21,13 @@ struct BandedBox {
     number: u32,
 }
 
+impl BandedBox {
+    /// A key that sorts by band, and within a band from left to right.
+    fn sweep_order(&self) -> i64 {
+        (i64::from(self.band) << 32) + i64::from(self.left)
+    }
+}
+
 /// Calls `visit` with the indices of each two boxes that are at most `gap` apart. A pair may be
 /// visited more than once.
 pub(super) fn pairs(
@@ -35,7 +42,7 @@ pub(super) fn pairs(
         list(&mut banded, number as u32, rect, gap, grid);
         poll.after(1)?;
     }
-    banded.sort_unstable_by_key(|banded| (i64::from(banded.band) << 32) + i64::from(banded.left));
+    banded.sort_unstable_by_key(BandedBox::sweep_order);
     for (index, a) in banded.iter().enumerate() {
         let mut tried = 1;
         for b in banded[index + 1..].iter().take_while(|b| b.band == a.band && b.left <= a.right) {
