@@ -40,7 +40,7 @@ impl Measurement for OverTime {
     }
 
     fn add(&self, sums: &mut SeriesSums, run: &FinishedRun, _: &mut (), context: &Context) {
-        sums.add(run.series(self.0), context.engine);
+        context.engine.add_series(sums, run.series(self.0));
     }
 
     fn merge(sums: &mut SeriesSums, other: SeriesSums) {

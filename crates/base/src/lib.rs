@@ -5,4 +5,5 @@ pub mod message;
 #[cfg(feature = "python")]
 pub mod python;
 pub mod sort;
+pub mod splitmix;
 pub mod words;

@@ -87,7 +87,7 @@ fn ranked(values: &mut [f64], index: usize) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use soupstat_engine::life::mix;
+    use soupstat_base::splitmix::mix;
 
     use super::*;
 

@@ -310,7 +310,7 @@ impl<'de> Deserialize<'de> for Histograms {
 
 #[cfg(test)]
 mod tests {
-    use soupstat_engine::life::mix;
+    use soupstat_base::splitmix::mix;
 
     use super::*;
 

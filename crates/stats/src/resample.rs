@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use soupstat_base::error::{Result, check_stop};
-use soupstat_engine::life::mix;
+use soupstat_base::splitmix::mix;
 
 use crate::monitor::Monitor;
 use crate::sums::Estimate;

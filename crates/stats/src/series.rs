@@ -1,7 +1,6 @@
 //! Sums over the runs, for each recorded generation.
 
 use serde::{Deserialize, Serialize};
-use soupstat_engine::Engine;
 
 use crate::sums::Sums;
 
@@ -20,16 +19,10 @@ pub struct SeriesSums {
 impl SeriesSums {
     pub const BYTES_PER_GENERATION: usize = 32;
 
-    /// Adds a run's series, with the vector instructions of `engine`.
-    pub fn add(&mut self, series: &[u32], engine: Engine) {
-        engine.accelerate(
-            #[inline(always)]
-            || self.add_plainly(series),
-        );
-    }
-
+    /// Adds a run's series. The loops are inlined, so that a caller can compile them for the vector
+    /// instructions of its CPU.
     #[inline(always)]
-    fn add_plainly(&mut self, series: &[u32]) {
+    pub fn add(&mut self, series: &[u32]) {
         if self.values.is_empty() {
             let zeros = || vec![0; series.len()];
             (self.values, self.squares_low, self.squares_high) = (zeros(), zeros(), zeros());
@@ -92,7 +85,7 @@ mod tests {
     fn squares_are_exact_on_both_sides_of_a_high_half() {
         let (mut series, mut expected) = (SeriesSums::default(), Sums::default());
         for value in [3, 65_535, 65_536, u32::MAX] {
-            series.add(&[0, value], Engine::Auto);
+            series.add(&[0, value]);
             expected.add(value.into());
             assert_eq!(series.last(), expected);
         }

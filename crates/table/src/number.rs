@@ -60,7 +60,7 @@ pub fn write_statistic(text: &mut Vec<u8>, value: f64) {
 
 #[cfg(test)]
 mod tests {
-    use soupstat_engine::life::mix;
+    use soupstat_base::splitmix::mix;
 
     use super::*;
 

@@ -12,6 +12,7 @@ use std::{fmt, slice};
 
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::excerpt;
+use soupstat_stats::SeriesSums;
 
 /// Implements `&`, `|`, `^` and `+` for a back end by its intrinsics.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -246,12 +247,13 @@ impl Engine {
         Backend::new(self).map(drop)
     }
 
-    /// Runs an `#[inline(always)]` closure of plain loops, compiled with this engine's instructions
-    /// if the CPU has them.
+    /// Adds a run's series to `sums`, with this engine's instructions if the CPU has them.
     #[doc(hidden)]
-    #[inline]
-    pub fn accelerate<R>(self, work: impl FnOnce() -> R) -> R {
-        Backend::or_portable(self).accelerate(work)
+    pub fn add_series(self, sums: &mut SeriesSums, series: &[u32]) {
+        Backend::or_portable(self).accelerate(
+            #[inline(always)]
+            || sums.add(series),
+        );
     }
 }
 
