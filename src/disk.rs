@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
@@ -53,6 +53,20 @@ pub(crate) fn check_dir(path: &Path) -> Result<()> {
 pub(crate) fn create_dir(path: &Path) -> Result<()> {
     check_dir(path)?;
     fs::create_dir_all(path).trying_to("create", path)
+}
+
+/// The absolute path with links and `..` resolved, even if some of its folders do not exist yet.
+pub(crate) fn real_folder(path: &Path) -> PathBuf {
+    let mut real = Path::new(".").canonicalize().unwrap_or_default();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    real
 }
 
 /// Removes a file or a whole folder, if it exists.

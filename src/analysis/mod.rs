@@ -19,6 +19,7 @@ mod method;
 mod over_time;
 mod series;
 mod study;
+mod table_file;
 mod tables;
 
 pub use self::compare::{Compare, Comparison};
@@ -28,4 +29,5 @@ pub(crate) use self::groups::Groups;
 pub(crate) use self::method::{Mean, Method, note_on_open_ends};
 pub(crate) use self::over_time::OverTime;
 pub(crate) use self::study::{Member, Study};
+pub(crate) use self::table_file::TableFile;
 pub(crate) use self::tables::Tables;

@@ -1,14 +1,12 @@
 //! The names of charts' files.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
 
 use super::chart::Chart;
 use super::options::{PlotOptions, tag};
-use super::table;
-use crate::results::{Contents, rows};
+use crate::disk::real_folder;
 
 /// The longest stem, which is a file's name without its ending. A longer stem is cut, so that the
 /// file and its temporary draft have names that every system accepts.
@@ -69,27 +67,6 @@ pub(super) fn of_request(
     Ok(files)
 }
 
-/// Fails unless a chart's table may be written to this file.
-pub(super) fn check_table(file: &Path) -> Result<()> {
-    if !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
-        refuse!(message!(
-            "{}: {} is not a CSV file; end its name in .csv",
-            flag("table"),
-            file.display()
-        ));
-    }
-    // A table that is missing from a results folder keeps its name, since a job may restore it.
-    let folder = file.parent().unwrap_or(Path::new(""));
-    crate::disk::check_dir(folder)?;
-    if let Ok(Some(contents)) = Contents::read(&real_folder(folder)) {
-        let tables = rows::headers(&contents.manifest.experiment);
-        if tables.iter().any(|(name, _)| file.ends_with(name.file_name())) {
-            refuse!("{} is one of the folder's own tables; choose another name", file.display());
-        }
-    }
-    table::refuse_if_foreign(file)
-}
-
 /// Names a file after the options, as in `population_to-1000_z`.
 fn stem(options: &PlotOptions, chart: Chart) -> String {
     let mut stem = chart.to_string();
@@ -105,18 +82,4 @@ fn stem(options: &PlotOptions, chart: Chart) -> String {
         stem = format!("{}-{}", &stem[..MAX_STEM], tag(&stem));
     }
     stem
-}
-
-/// The absolute path with links and `..` resolved, even if some of its folders do not exist yet.
-fn real_folder(path: &Path) -> PathBuf {
-    let mut real = Path::new(".").canonicalize().unwrap_or_default();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-            real = real.canonicalize().unwrap_or(real);
-        }
-    }
-    real
 }

@@ -158,7 +158,7 @@ impl Plot {
     }
 
     fn pictures(&self, study: &Study, folders: &[&Path], monitor: Monitor) -> Result<Pictures> {
-        self.options.table.as_deref().map(files::check_table).transpose()?;
+        self.options.table.as_deref().map(|file| table::FILE.check(file)).transpose()?;
         let design = Design::new(study);
         let view = View::new(&self.options, &design, monitor)?;
 
@@ -218,7 +218,7 @@ impl Pictures {
         };
         threads::map_each(&self.files, write).into_iter().collect::<Result<()>>()?;
         if let Some((file, text)) = &self.table {
-            table::write(file, text)?;
+            table::FILE.write(file, text)?;
         }
         Ok(Plotted {
             files: self.files.into_iter().chain(self.table).map(|(file, _)| file).collect(),

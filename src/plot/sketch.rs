@@ -11,7 +11,7 @@ use super::chart::Chart;
 use super::design::Design;
 use super::request::Plot;
 use super::view::View;
-use super::{figures, files, table};
+use super::{figures, table};
 use crate::analysis::Study;
 
 /// A figure with its page and its notes, before it is laid out.
@@ -29,7 +29,7 @@ impl Plot {
         if options.are_standard() {
             options.chart = Some(Chart::Population);
         }
-        options.table.as_deref().map(files::check_table).transpose()?;
+        options.table.as_deref().map(|file| table::FILE.check(file)).transpose()?;
         let design = Design::new(study);
         let view = View::new(&options, &design, monitor)?;
         let chart = figures::charts(&view)?[0];
@@ -38,7 +38,7 @@ impl Plot {
             Err(reason) => refuse!(message!("there is no {} chart: {}", chart, reason)),
         };
         if let Some(file) = &options.table {
-            table::write(file, &view.table.take())?;
+            table::FILE.write(file, &view.table.take())?;
         }
         Ok(Sketch { figure, page: view.page, notes: view.into_notes() })
     }

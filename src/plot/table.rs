@@ -2,14 +2,12 @@
 
 use std::cell::RefCell;
 use std::io::Write;
-use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
 use soupstat_chart::Sample;
 use soupstat_table::write_statistic;
 
 use super::setting::SweptSetting;
-use crate::disk;
+use crate::analysis::TableFile;
 use crate::experiment::SWEPT;
 
 pub(super) const OVER_TIME: &str = "condition,generation,mean,ci_low,ci_high";
@@ -22,8 +20,11 @@ pub(super) const DURATIONS: &str = "condition,duration,share_at_least";
 pub(super) const SIZES: &str = "condition,size,share_at_least";
 pub(super) const PROFILE: &str = "condition,distance,cells,share";
 
-const HEADERS: [&str; 9] =
-    [OVER_TIME, SETTLING, SWEEP, RANKING, CENSUS, HISTOGRAM, DURATIONS, SIZES, PROFILE];
+pub(super) const FILE: TableFile = TableFile {
+    earlier: "the table of an earlier chart",
+    headers: &[OVER_TIME, SETTLING, SWEEP, RANKING, CENSUS, HISTOGRAM, DURATIONS, SIZES, PROFILE],
+    may_follow: |name| SWEPT.iter().any(|setting| setting.key == name),
+};
 
 /// A field of a row, after the condition's number.
 #[derive(Clone, Copy)]
@@ -106,36 +107,4 @@ fn add_number(text: &mut Vec<u8>, number: f64) {
 fn add_text(text: &mut Vec<u8>, words: &str) {
     text.push(b',');
     text.extend(words.bytes());
-}
-
-pub(super) fn write(file: &Path, text: &[u8]) -> Result<()> {
-    refuse_if_foreign(file)?;
-    file.parent().map(disk::create_dir).transpose()?;
-    disk::Draft::new(file)?.finish_with(text)
-}
-
-/// Fails if the file exists and is not a chart's table. A CSV has no place for a signature, so a
-/// chart's table is known by its header.
-pub(super) fn refuse_if_foreign(file: &Path) -> Result<()> {
-    if !disk::is_foreign(file)? {
-        return Ok(());
-    }
-    let head = if file.is_file() { disk::head(file)?.unwrap_or_default() } else { Vec::new() };
-    match String::from_utf8_lossy(&head).split_once('\n') {
-        Some((line, _)) if is_header(line) => Ok(()),
-        _ => refuse!(
-            "{} is not the table of an earlier chart, so it is not replaced; move it, or choose another place",
-            file.display()
-        ),
-    }
-}
-
-fn is_header(line: &str) -> bool {
-    let mut line = line;
-    while let Some((before, last)) = line.rsplit_once(',')
-        && SWEPT.iter().any(|setting| setting.column() == last)
-    {
-        line = before;
-    }
-    HEADERS.contains(&line)
 }

@@ -177,8 +177,10 @@ fn only_an_earlier_comparison_is_replaced() {
     scratch.run("compare two --generation 20,40 --out tables/found.csv");
     assert_eq!(scratch.rows("tables/found.csv").len(), 2);
     scratch.edit("tables/found.csv", "rule\n", "rule,my_remark\n");
-    for file in ["tables/found.csv", "two/runs.csv"] {
-        scratch.refuses(&format!("compare two --out {file}"), "is not replaced");
+    scratch.refuses("compare two --out tables/found.csv", "is not replaced");
+    scratch.remove("two/populations.csv");
+    for own in ["runs", "populations"] {
+        scratch.refuses(&format!("compare two --out two/{own}.csv"), "the folder's own tables");
     }
     scratch.run("plot two --table band.csv");
     scratch.refuses("compare two --out band.csv", "is not an earlier comparison");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
+use soupstat_base::error::Result;
 use soupstat_base::message::Notes;
 use soupstat_table::{Column, Table, header_line, write_rows};
 
@@ -10,10 +10,13 @@ use super::rows::{Row, Rows};
 use super::sentence::sentence;
 use super::settings::{differing_columns, is_setting_column};
 use crate::analysis::study::Study;
-use crate::disk::{self, Draft};
+use crate::analysis::table_file::TableFile;
 
-/// How the header of every comparison's table starts.
-const HEADER: &str = "condition,baseline,runs,paired,difference,se,ci_low,ci_high,p_value";
+const FILE: TableFile = TableFile {
+    earlier: "an earlier comparison",
+    headers: &["condition,baseline,runs,paired,difference,se,ci_low,ci_high,p_value"],
+    may_follow: |name| name == "generation" || is_setting_column(name),
+};
 
 /// What a [`Compare`](crate::Compare) found.
 #[derive(Clone, Debug)]
@@ -55,43 +58,16 @@ impl Comparison {
     }
 
     fn write(&self, file: &Path) -> Result<()> {
-        Self::check_file(file)?;
         let mut text = header_line(&self.table).into_bytes();
         write_rows(&self.table, &mut text);
-        file.parent().map(disk::create_dir).transpose()?;
-        Draft::new(file)?.finish_with(&text)
+        FILE.write(file, &text)
     }
 
-    /// Fails unless a comparison may be written to this file. A CSV has no room for a signature, so
-    /// an earlier comparison is known by its header.
+    /// Fails unless a comparison may be written to this file.
+    #[cfg(feature = "cli")]
     pub(crate) fn check_file(file: &Path) -> Result<()> {
-        if !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
-            refuse!("{} would hold a table; end its name in .csv", file.display());
-        }
-        file.parent().map(disk::check_dir).transpose()?;
-        let is_ours = match file.metadata() {
-            Err(_) => true,
-            Ok(found) if !found.is_file() => false,
-            Ok(_) => disk::head(file)?.is_none_or(|head| head.is_empty() || has_own_header(&head)),
-        };
-        if !is_ours {
-            refuse!(
-                "{} is not an earlier comparison, so it is not replaced; move it, or choose another place",
-                file.display()
-            );
-        }
-        Ok(())
+        FILE.check(file)
     }
-}
-
-/// Whether a file starts with a comparison's header, to which nobody has added a column.
-fn has_own_header(head: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(head);
-    let Some((rest, _)) = text.strip_prefix(HEADER).and_then(|rest| rest.split_once('\n')) else {
-        return false;
-    };
-    let mut names = rest.split(',');
-    names.next() == Some("") && names.all(|name| name == "generation" || is_setting_column(name))
 }
 
 fn table(study: &Study, found: &Rows) -> Table {
