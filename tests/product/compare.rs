@@ -171,6 +171,17 @@ fn released_unfinished_and_sharded_folders_are_compared() {
 }
 
 #[test]
+fn a_tiny_p_value_is_written_with_an_exponent() {
+    let scratch = Scratch::new();
+    let results = Job::new(&experiment("density 0.1,0.9 generations 1")).run().unwrap();
+    let comparison = Compare::new().of_results([&results]).unwrap();
+    comparison.write_to(scratch.path("found.csv")).unwrap();
+    let (row, p_value) = (&scratch.rows("found.csv")[0], comparison.table().number("p_value", 0));
+    assert!(row["p_value"].contains("e-") && row["p_value"].len() < 17);
+    assert!((number(row, "p_value") / p_value.unwrap() - 1.0).abs() < 1e-9);
+}
+
+#[test]
 fn only_an_earlier_comparison_is_replaced() {
     let scratch = with_two_rules();
     scratch.run("compare two --out tables/found.csv");

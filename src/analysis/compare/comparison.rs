@@ -4,7 +4,7 @@ use std::path::Path;
 
 use soupstat_base::error::Result;
 use soupstat_base::message::Notes;
-use soupstat_table::{Column, Table, header_line, write_rows};
+use soupstat_table::{Column, Table, header_line, write_rows, write_statistic};
 
 use super::rows::{Row, Rows};
 use super::sentence::sentence;
@@ -59,7 +59,12 @@ impl Comparison {
 
     fn write(&self, file: &Path) -> Result<()> {
         let mut text = header_line(&self.table).into_bytes();
-        write_rows(&self.table, &mut text);
+        let mut columns = self.table.columns().to_vec();
+        for column in columns.iter_mut().filter(|column| column.name() == "p_value") {
+            let fields = (0..self.table.len()).map(|row| p_value_field(column.number(row)));
+            *column = Column::text("p_value", fields);
+        }
+        write_rows(&Table::new(columns), &mut text);
         FILE.write(file, &text)
     }
 
@@ -68,6 +73,22 @@ impl Comparison {
     pub(crate) fn check_file(file: &Path) -> Result<()> {
         FILE.check(file)
     }
+}
+
+/// Writes a p-value to ten digits. Unlike other statistics, it can have hundreds of leading zeros,
+/// so a small one gets an exponent.
+fn p_value_field(p_value: Option<f64>) -> String {
+    let mut text = Vec::new();
+    match p_value {
+        Some(small) if 0.0 < small && small < 1e-4 => {
+            let all_digits = format!("{small:.9e}");
+            let (digits, exponent) = all_digits.split_once('e').unwrap_or_default();
+            return format!("{}e{exponent}", digits.trim_end_matches('0').trim_end_matches('.'));
+        }
+        Some(plain) => write_statistic(&mut text, plain),
+        None => {}
+    }
+    String::from_utf8_lossy(&text).into()
 }
 
 fn table(study: &Study, found: &Rows) -> Table {
@@ -96,4 +117,23 @@ fn table(study: &Study, found: &Rows) -> Table {
     let conditions = Vec::from_iter(rows.iter().map(|row| row.condition));
     columns.extend(differing_columns(study, &conditions, found.baseline));
     Table::new(columns)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_small_p_values_have_an_exponent() {
+        for (p_value, field) in [
+            (None, ""),
+            (Some(0.0), "0"),
+            (Some(1e-4), "0.0001"),
+            (Some(2e-5), "2e-5"),
+            (Some(9.99999999999e-11), "1e-10"),
+            (Some(2e-300 / 3.0), "6.666666667e-301"),
+        ] {
+            assert_eq!(p_value_field(p_value), field);
+        }
+    }
 }
