@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use soupstat::{Compare, Experiment, Interval, Job};
+use soupstat::{Compare, Experiment, Interval, Job, Results, Shard};
 
 use crate::common::{Scratch, experiment, number};
 
@@ -179,6 +179,17 @@ fn a_tiny_p_value_is_written_with_an_exponent() {
     let (row, p_value) = (&scratch.rows("found.csv")[0], comparison.table().number("p_value", 0));
     assert!(row["p_value"].contains("e-") && row["p_value"].len() < 17);
     assert!((number(row, "p_value") / p_value.unwrap() - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_shard_in_memory_gets_the_note_that_its_folder_gets() {
+    let (scratch, experiment) = (Scratch::new(), experiment("size 9,10 generations 3"));
+    let job = || Job::new(&experiment).shard(Shard::new(2, 2).unwrap());
+    job().write_to(scratch.path("s2")).unwrap();
+    for shard in [job().run().unwrap(), Results::load(scratch.path("s2")).unwrap()] {
+        let comparison = Compare::new().of_results([&shard]).unwrap();
+        assert!(comparison.notes().iter().any(|note| note.contains("is shard 2/2")));
+    }
 }
 
 #[test]
