@@ -25,6 +25,7 @@ impl Replay {
     /// replaced.
     pub fn export(&self, path: impl AsRef<Path>, window: Option<Rect>) -> Result<u64> {
         let (path, runs) = (path.as_ref(), self.checked_runs()?);
+        self.check_run_count()?;
         let world = self.experiment.condition(self.condition).grid().extent();
         if let Some(window) = window {
             check_window(window, world)?;

@@ -29,6 +29,9 @@ const MAX_CHUNK_RUNS: u64 = 256;
 const MAX_RUN_BYTES: f64 = 16e6;
 /// A guess at the fewest bytes that a world on the plane takes.
 const PLANE_BYTES: f64 = 16e3;
+/// The most runs and generations that a replay can list. Unit tests use lower limits.
+const MAX_RUNS: usize = if cfg!(test) { 1000 } else { limits::RUNS as usize };
+const MAX_GENERATIONS: usize = if cfg!(test) { 1000 } else { Simulation::MAX_GENERATIONS as usize };
 
 /// Recovers worlds of an experiment by simulating its runs again. It uses all threads, and keeps
 /// only a bounded number of worlds in memory. By default it gives the last generation of each run
@@ -50,6 +53,8 @@ pub struct Replay {
     pub(super) condition: usize,
     /// The runs that were asked for, or None for all. Ranges keep a billion consecutive runs small.
     runs: Option<Vec<Range<u64>>>,
+    /// Whether more runs were asked for than `runs` holds.
+    has_more_runs: bool,
     pub(super) generations: Vec<u64>,
     threads: Option<usize>,
     engine: Engine,
@@ -64,6 +69,7 @@ impl Replay {
             folder: None,
             condition: 0,
             runs: None,
+            has_more_runs: false,
             generations: vec![experiment.generations() - 1],
             threads: None,
             engine: Engine::Auto,
@@ -88,22 +94,25 @@ impl Replay {
         Self { condition, ..self }
     }
 
-    /// Replays these runs, in this order.
+    /// Replays these runs, in this order. With more than 10⁹ the replay ends in an error: at once,
+    /// or for [`Replay::try_for_each`], which can stop sooner, after that many runs.
     pub fn runs(self, runs: impl IntoIterator<Item = u64>) -> Self {
         let mut ranges: Vec<Range<u64>> = Vec::new();
-        for run in runs.into_iter().take(limits::RUNS as usize + 1) {
+        let mut runs = runs.into_iter().fuse();
+        for run in runs.by_ref().take(MAX_RUNS) {
             match ranges.last_mut() {
                 Some(last) if last.end == run => last.end = run.saturating_add(1),
                 _ => ranges.push(run.min(u64::MAX - 1)..run.saturating_add(1)),
             }
         }
-        Self { runs: Some(ranges), ..self }
+        Self { runs: Some(ranges), has_more_runs: runs.next().is_some(), ..self }
     }
 
     /// Gives these generations of each run, in this order. They may lie past the experiment's last.
+    /// With more than 10⁸ the replay fails.
     pub fn generations(self, generations: impl IntoIterator<Item = u64>) -> Self {
-        let most = Simulation::MAX_GENERATIONS as usize + 1;
-        Self { generations: generations.into_iter().take(most).collect(), ..self }
+        // One item past the limit shows that the list is too long, even if it is endless.
+        Self { generations: generations.into_iter().take(MAX_GENERATIONS + 1).collect(), ..self }
     }
 
     /// Sets how many threads simulate. The default is as many as the machine has.
@@ -125,6 +134,7 @@ impl Replay {
     /// Calls `measure` on each world, in parallel, and returns the values in order of run and then
     /// of generation.
     pub fn map<T: Send>(&self, measure: impl Fn(Frame) -> T + Sync) -> Result<Vec<T>> {
+        self.checked_runs().and(self.check_run_count())?;
         let mut values = Vec::new();
         self.replay(&measure, &mut |value| {
             values.push(value);
@@ -198,11 +208,22 @@ impl Replay {
         Ok(runs)
     }
 
+    pub(super) fn check_run_count(&self) -> Result<()> {
+        if self.has_more_runs {
+            let most = grouped(MAX_RUNS as u64);
+            refuse!("more runs are listed than the limit of {most}; replay them in parts");
+        }
+        Ok(())
+    }
+
     fn plan(&self) -> Result<Plan> {
         let last = self.generations.iter().copied().max().unwrap_or(0);
         if last >= Simulation::MAX_GENERATIONS {
             let (last, limit) = (grouped(last), grouped(Simulation::MAX_GENERATIONS));
             refuse!("generation {last} is past the limit of {limit} generations");
+        } else if self.generations.len() > MAX_GENERATIONS {
+            let most = grouped(MAX_GENERATIONS as u64);
+            refuse!("more generations are listed than the limit of {most}; give fewer");
         }
         let mut worlds =
             Vec::from_iter(self.generations.iter().map(|&generation| generation as u32));
@@ -216,6 +237,15 @@ impl Replay {
     /// Replays the runs. `measure` is called in parallel, and `take` gets its values in order on
     /// the calling thread.
     pub(crate) fn replay<T: Send, E: From<Error>>(
+        &self,
+        measure: &(dyn Fn(Frame) -> T + Sync),
+        take: &mut dyn FnMut(T) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        self.replay_listed(measure, take)?;
+        Ok(self.check_run_count()?)
+    }
+
+    fn replay_listed<T: Send, E: From<Error>>(
         &self,
         measure: &(dyn Fn(Frame) -> T + Sync),
         take: &mut dyn FnMut(T) -> std::result::Result<(), E>,
@@ -317,5 +347,36 @@ impl Replay {
             }
             Ok(())
         })?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_past_the_limit_ends_in_an_error() {
+        let experiment = Experiment::builder().size(4, 4).generations(2).build().unwrap();
+        let replay = || Replay::new(&experiment).runs([0]).threads(1);
+        let count = |replay: Replay| replay.map(|_| ()).map(|all| all.len());
+        let is_refused = |error: Error| error.to_string().contains("listed than the limit");
+        let zeros = || std::iter::repeat(0);
+        assert_eq!(count(replay().runs(0..MAX_RUNS as u64)).unwrap(), MAX_RUNS);
+        let generations = replay().generations(zeros().take(MAX_GENERATIONS));
+        assert_eq!(count(generations).unwrap(), MAX_GENERATIONS);
+
+        let folder = tempfile::tempdir().unwrap();
+        for endless in [replay().runs(0..), replay().generations(zeros())] {
+            assert!(endless.export(folder.path().join("worlds.npy"), None).is_err_and(is_refused));
+            assert!(count(endless).is_err_and(is_refused));
+        }
+        assert!(crate::disk::entries(folder.path()).is_empty());
+
+        let mut visited = 0;
+        let search = replay().runs(0..).try_for_each(|_| {
+            visited += 1;
+            Ok::<(), Error>(())
+        });
+        assert!(search.is_err_and(is_refused) && visited == MAX_RUNS);
     }
 }
