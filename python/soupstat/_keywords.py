@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ._rounding import without_rounding_errors
+from ._rounding import as_fraction, without_rounding_errors
 
 # The types of keywords. Each accepts the text of its flag, and a plural also accepts a list.
 Path = str | os.PathLike[str]
@@ -88,6 +88,8 @@ def _single(key: str, value: object) -> str:
         return "true" if value else "false"
     if isinstance(value, numbers.Integral):
         return str(int(value))
+    if key == "quantiles" and isinstance(value, np.float32):
+        value = as_fraction(value)
     if isinstance(value, np.float16 | np.float32):
         # str gives the digits that were typed, but float() turns 0.1 into 0.100000001490116.
         return str(value)

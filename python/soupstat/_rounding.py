@@ -6,6 +6,7 @@ them. A value that lies so close to a much shorter decimal is read as that decim
 """
 
 import math
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,19 @@ _ODDS_ALONE = 1e6
 _ODDS_TOGETHER = 100
 # An evenly spaced list may be part of a longer one, so its error may be that of this many steps.
 _STEPS_OF_A_LONGER_LIST = 256
+# The largest denominator of a fraction that a float32 is taken to stand for.
+_LARGEST_DENOMINATOR = 1000
+
+
+def as_fraction(value: np.float32) -> np.float32 | Fraction:
+    """The simple fraction that `value` was rounded from, unless it was typed or there is none.
+
+    A quantile needs this: 0.6666667 of three runs is more than two of them, but 2/3 is two.
+    """
+    if not 0 < value < 1 or np.float32(f"{value:.6g}") == value:
+        return value
+    fraction = Fraction(float(value)).limit_denominator(_LARGEST_DENOMINATOR)
+    return fraction if np.float32(float(fraction)) == value else value
 
 
 def without_rounding_errors(items: list[Any]) -> list[Any]:

@@ -104,6 +104,9 @@ def test_a_folder_is_written_extended_and_protected() -> None:
     [
         ("density", 0.1 + 0.2, 0.3),
         ("density", np.float32(0.1), 0.1),
+        ("density", np.float32(2 / 3), 0.6666667),
+        ("quantiles", np.float32(0.05), "5%"),
+        ("quantiles", np.float32(0.5000001), "50.00001%"),
         ("density", np.array(0.25), 0.25),
         ("density", "10%:30%:10%", [0.1, 0.2, 0.3]),
         ("density", np.arange(0.1, 0.35, 0.1), [0.1, 0.2, 0.3]),
@@ -239,6 +242,8 @@ def test_a_quantile_of_k_in_n_runs_is_the_kth_and_survives_its_folder(command: C
     results = soupstat.run(runs=3, generations=1, quantiles=[1 / 3, 2 / 3], out="first")
     assert results.summary["q66.6666666667"][0] == 4992
     assert results.summary["q33.3333333333"][0] == results.summary["min"][0]
+    single = soupstat.run(runs=3, generations=1, quantiles=np.array([1 / 3, 2 / 3], np.float32))
+    pd.testing.assert_frame_equal(single.summary, results.summary, rtol=1e-9)
     command("run first/experiment.toml --no-plot --out again")
     assert Path("again/summary.csv").read_bytes() == Path("first/summary.csv").read_bytes()
     in_memory = soupstat.run(**results.experiment)
