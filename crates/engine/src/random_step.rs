@@ -130,9 +130,8 @@ impl RandomStep<'_> {
             first_places[lane] = lane as u64 * WORD;
         }
         let selection = Selection::new(V::load(&in_use), |was, is| decision.concerns(was, is));
-        let pass = Pass { bound: V::splat(bound), per_bit: V::splat(advance(per_bit)) };
+        let test = Test { bound, state_per_bit: advance(per_bit) };
         let (to_high_half, to_next_row) = (advance(32 * per_bit), advance(per_row));
-        debug_assert!(self.now.words().len() as u64 <= u64::MAX / WORD);
 
         let mut length = 0;
         for strip in strips {
@@ -142,7 +141,7 @@ impl RandomStep<'_> {
             for row in strip.start..strip.start + rows {
                 // A pass flips only cells that were listed, so the rows to come are unaffected.
                 while length > CAPACITY - 2 * V::LANES {
-                    length = self.list.pass(length, pass, self.now.words_mut());
+                    length = self.list.pass::<V>(length, test, self.now.words_mut());
                 }
                 let cells = selection.cells(self.before.vectors()[row], self.now.vectors()[row]);
                 length = self.list.add(length, cells & V::splat(HALF - 1), places, states);
@@ -153,7 +152,7 @@ impl RandomStep<'_> {
             }
         }
         while length > 0 {
-            length = self.list.pass(length, pass, self.now.words_mut());
+            length = self.list.pass::<V>(length, test, self.now.words_mut());
         }
     }
 }
@@ -165,27 +164,31 @@ const WORD: u64 = 2 * HALF;
 
 /// What all draws of a decision share.
 #[derive(Clone, Copy)]
-struct Pass<V> {
-    bound: V,
+struct Test {
+    /// A draw fails unless it is below this bound.
+    bound: u64,
     /// How much SplitMix64's state rises from one bit to the next.
-    per_bit: V,
+    state_per_bit: u64,
 }
 
 /// Room for the half words whose draws are still to be made. Nothing in it outlasts a step.
 ///
-/// Each array has a vector's worth of spare words, since whole vectors are stored at its end.
+/// Each array has a vector's worth of spare words, since whole vectors are stored at its end. Indices
+/// are taken modulo [`CAPACITY`], which changes none of them, but spares a check of the bounds.
 pub(crate) struct DrawList {
     entries: [u64; CAPACITY + MAX_LANES],
     /// For each entry, the state of SplitMix64 that gives the draw of its bit 0.
     states: [u64; CAPACITY + MAX_LANES],
-    /// The entries whose lowest cell failed in this pass.
-    failures: [u64; CAPACITY + MAX_LANES],
+    /// The entries as this pass found them.
+    taken: [u64; CAPACITY + MAX_LANES],
+    /// For each of those, the state that gives the draw of its lowest cell.
+    taken_states: [u64; CAPACITY + MAX_LANES],
 }
 
 impl Default for DrawList {
     fn default() -> Self {
         let empty = [0; CAPACITY + MAX_LANES];
-        Self { entries: empty, states: empty, failures: empty }
+        Self { entries: empty, states: empty, taken: empty, taken_states: empty }
     }
 }
 
@@ -195,39 +198,71 @@ impl DrawList {
     fn add<V: Vector>(&mut self, length: usize, cells: V, places: V, states: V) -> usize {
         debug_assert!(length < CAPACITY);
         let chosen = cells.low_half_is_set();
-        // The remainder changes nothing, but spares a check of the bounds.
         (cells | places).pack(chosen, &mut self.entries[length % CAPACITY..]);
         states.pack(chosen, &mut self.states[length % CAPACITY..]);
-        length + chosen.count_ones() as usize
+        length + count::<V>(chosen)
     }
 
     /// Makes the draw for the lowest cell of each of the first `length` entries, and flips that cell
     /// in `words` if it fails. Gives the number of entries that have more cells.
     #[inline(always)]
-    fn pass<V: Vector>(&mut self, length: usize, pass: Pass<V>, words: &mut [u64]) -> usize {
-        // An entry of 0 has no cell to flip or to keep, so it can fill up the last vector.
-        V::splat(0).store(&mut self.entries[length..]);
-        let (mut read, mut kept, mut failed) = (0, 0, 0);
-        while read < length {
-            let entries = V::load(&self.entries[read % CAPACITY..]);
-            let states = V::load(&self.states[read % CAPACITY..]);
-            read += V::LANES;
-
-            let less_one = entries + V::splat(u64::MAX);
-            kept = self.add(kept, entries & less_one, V::splat(0), states);
-            debug_assert!(kept <= read);
-
-            let bits = less_one.and_not(entries).count();
-            let fails = output(states + bits.multiply(pass.per_bit)).is_at_least(pass.bound);
-            entries.pack(fails, &mut self.failures[failed % CAPACITY..]);
-            failed += fails.count_ones() as usize;
-        }
-        for &entry in &self.failures[..failed] {
+    fn pass<V: Vector>(&mut self, length: usize, test: Test, words: &mut [u64]) -> usize {
+        // The work is split in two loops, so that neither has a long chain of dependent steps.
+        let kept = self.take_lowest::<V>(length, test);
+        let failed = self.keep_failures::<V>(length, test);
+        for &entry in &self.taken[..failed] {
             let lowest = entry & entry.wrapping_neg();
             words[(entry / WORD) as usize] ^= lowest << (entry / HALF % 2 * 32);
         }
         kept
     }
+
+    /// Fills `taken` and `taken_states`, and clears the lowest cell of each entry. Gives the number
+    /// of entries that stay on the list.
+    #[inline(always)]
+    fn take_lowest<V: Vector>(&mut self, length: usize, test: Test) -> usize {
+        // An entry of 0 has no cell to flip or to keep, so it can fill up the last vector.
+        V::splat(0).store(&mut self.entries[length..]);
+        let mut kept = 0;
+        for at in vector_starts::<V>(length) {
+            // So the entries that stay overwrite none that are still to be read.
+            debug_assert!(kept <= at);
+            let (entries, states) = (V::load(&self.entries[at..]), V::load(&self.states[at..]));
+            entries.store(&mut self.taken[at..]);
+            let less_one = entries + V::splat(u64::MAX);
+            let lowest_bit = less_one.and_not(entries).count();
+            (states + lowest_bit.multiply(V::splat(test.state_per_bit)))
+                .store(&mut self.taken_states[at..]);
+            kept = self.add(kept, entries & less_one, V::splat(0), states);
+        }
+        kept
+    }
+
+    /// Moves the taken entries whose draw fails to the front, and gives their number.
+    #[inline(always)]
+    fn keep_failures<V: Vector>(&mut self, length: usize, test: Test) -> usize {
+        let mut failed = 0;
+        for at in vector_starts::<V>(length) {
+            let fails = output(V::load(&self.taken_states[at..])).is_at_least(V::splat(test.bound));
+            V::load(&self.taken[at..]).pack(fails, &mut self.taken[failed % CAPACITY..]);
+            failed += count::<V>(fails);
+        }
+        failed
+    }
+}
+
+/// The index of each vector's first entry, in a list of `length`.
+#[inline(always)]
+fn vector_starts<V: Vector>(length: usize) -> impl Iterator<Item = usize> {
+    debug_assert!(length <= CAPACITY);
+    (0..length.div_ceil(V::LANES)).map(|vector| vector * V::LANES % CAPACITY)
+}
+
+/// The number of lanes whose bit is set in `chosen`.
+#[inline(always)]
+fn count<V: Vector>(chosen: u8) -> usize {
+    // The narrow back ends have no instruction that counts the bits of a plain number.
+    if V::LANES > 2 { chosen.count_ones() as usize } else { usize::from(chosen - chosen / 2) }
 }
 
 /// The outputs of SplitMix64 in these states.

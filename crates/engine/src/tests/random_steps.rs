@@ -1,6 +1,8 @@
 //! Checks births and survivals that may fail, and the list through which all draws are made.
 
 use super::*;
+use crate::life::mix;
+use crate::vector::{Task, Vector};
 
 fn with_chances(mut plan: Plan, [birth, survival, synchrony, noise]: [f64; 4]) -> Plan {
     let condition = &mut plan.setup.condition;
@@ -64,4 +66,42 @@ fn births_that_cannot_happen_do_not_keep_a_world_from_settling() {
         plan.setup.condition.density = 0.0;
         assert_eq!(check(&with_chances(plan, [birth, 0.5, 1.0, 0.0]), 1), [settling]);
     }
+}
+
+/// Checks the vector operations behind the draws, on words that runs would hardly ever meet.
+struct EdgeCases;
+
+impl Task for EdgeCases {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let words = [0, 1, (1 << 32) - 1, 1 << 32, (1 << 63) - 1, 1 << 63, u64::MAX, mix(1, 2)];
+        let lanes_where = |holds: &dyn Fn(usize) -> bool| {
+            (0..V::LANES).filter(|&lane| holds(lane)).map(|lane| 1 << lane).sum::<u8>()
+        };
+        let twice = [words, words].concat();
+        for these in twice.windows(V::LANES) {
+            let vector = V::load(these);
+            assert_eq!(vector.low_half_is_set(), lanes_where(&|lane| these[lane] as u32 != 0));
+            for other in words {
+                let products = Vec::from_iter(these.iter().map(|word| word.wrapping_mul(other)));
+                assert_eq!(vector.multiply(V::splat(other)).lanes(), products);
+                let expected = lanes_where(&|lane| these[lane] >= other);
+                assert_eq!(vector.is_at_least(V::splat(other)), expected);
+            }
+        }
+        for chosen in 0..=lanes_where(&|_| true) {
+            let mut packed = [7; 9];
+            V::load(&words).pack(chosen, &mut packed);
+            let lanes = (0..V::LANES).filter(|lane| chosen >> lane & 1 == 1);
+            assert!(packed.starts_with(&Vec::from_iter(lanes.map(|lane| words[lane]))));
+            assert_eq!(packed[V::LANES], 7);
+        }
+    }
+}
+
+#[test]
+fn every_back_end_multiplies_compares_and_packs_exactly() {
+    Backend::all().for_each(|backend| backend.run(EdgeCases));
 }

@@ -75,6 +75,33 @@ unsafe impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn multiply(self, other: Self) -> Self {
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        Self(unsafe { _mm512_mullo_epi64(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn is_at_least(self, other: Self) -> u8 {
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        unsafe { _mm512_cmpge_epu64_mask(self.0, other.0) }
+    }
+
+    #[inline(always)]
+    fn low_half_is_set(self) -> u8 {
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        unsafe { _mm512_test_epi64_mask(self.0, Self::splat(u32::MAX.into()).0) }
+    }
+
+    #[inline(always)]
+    fn pack(self, chosen: u8, words: &mut [u64]) {
+        // Zen 4 is very slow at packing straight into memory, so this packs in a register. The
+        // other lanes keep their words, since the form that clears them waits for the register's
+        // last use on Zen 4 and 5.
+        // SAFETY: only `run` hands out this type, and it requires the features.
+        Self(unsafe { _mm512_mask_compress_epi64(self.0, chosen, self.0) }).store(words);
+    }
+
+    #[inline(always)]
     fn push_front(self, word: u64) -> Self {
         // SAFETY: only `run` hands out this type, and it requires the features.
         Self(unsafe { _mm512_alignr_epi64::<7>(self.0, Self::splat(word).0) })
