@@ -112,7 +112,7 @@ def test_a_merged_folder_has_its_charts_and_can_be_extended(command: Callable[[s
     soupstat.merge(shards_of(SMALL, 3, ["memory"]), out="merged")
     assert Path("merged/population.png").exists()
     assert "18 were already" in command("run merged/experiment.toml --runs 20 --no-plot")
-    soupstat.run(**SMALL | {"runs": 20}, out="whole", no_plot=True)
+    soupstat.run("merged", runs=20, out="whole", no_plot=True)
     assert files("merged") == files("whole")
 
 
@@ -156,14 +156,17 @@ def test_an_error_names_each_wrong_shard() -> None:
     assert_refused([first, second, third, "typo"], "typo is not a results folder")
     changes: list[tuple[dict[str, Any], str]] = [
         ({"seed": 2}, "seed"),
+        ({"burn_in": 2}, "burn_in"),
         ({"runs": 10}, "number of runs"),
         ({"series": 1}, "series"),
         ({"shard": "1/4"}, "number of shards"),
     ]
     for change, difference in changes:
+        settings = SMALL | change
+        shard = settings.setdefault("shard", "1/3")
         assert_refused(
-            [soupstat.run(**SMALL | {"shard": "1/3"} | change), second, third],
-            f"shards[0] (shard {change.get('shard', '1/3')}) is from another experiment than "
+            [soupstat.run(**settings), second, third],
+            f"shards[0] (shard {shard}) is from another experiment than "
             f"shards[1] (shard 2/3), with a different {difference}",
             "shard 1/3 is missing",
         )

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::message::{Message, flag, message};
+use soupstat_base::message::{Message, flag, key, message};
 use soupstat_table::{TableName, header_line};
 
 use crate::experiment::{Experiment, Shard};
@@ -155,12 +155,16 @@ impl Family {
 
     /// Names each member of another family.
     fn strangers(&self, other: &Self) -> Vec<Message> {
-        let differences = self.differences(&other.experiment, other.members[0].0).join(" and ");
+        let differences = self.differences(&other.experiment, other.members[0].0);
         let name = |(_, given): &(Shard, GivenShard)| {
-            let own = &self.members[0].1;
-            format!("{given} is from another experiment than {own}, with a different {differences}")
+            message!(
+                "{} is from another experiment than {}, with a different {}",
+                given.to_string(),
+                self.members[0].1.to_string(),
+                Message::joined(differences.iter().map(|name| key(name)), " and ")
+            )
         };
-        other.members.iter().map(|member| name(member).into()).collect()
+        other.members.iter().map(name).collect()
     }
 
     fn doubled_and_missing(&self) -> Vec<Message> {
@@ -203,7 +207,7 @@ fn sort_in(given: GivenShard, families: &mut Vec<Family>) -> Result<()> {
                 refuse!(message!(
                     "{} is not a shard; give results that were run with {}",
                     given.to_string(),
-                    flag("shard")
+                    flag("shard").set_to("I/N")
                 ));
             };
             (results.experiment(), shard, check_results(&given, results))
