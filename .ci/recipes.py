@@ -3,6 +3,7 @@
 Each is a script of its own, as a user would save it. Dask's starts a real cluster on this machine.
 """
 
+import os
 import pickle
 import re
 import subprocess
@@ -20,6 +21,10 @@ if __name__ == "__main__":
     import pathlib, pickle
     pathlib.Path("results.pickle").write_bytes(pickle.dumps(results))
 """
+
+# Every worker imports pandas, and some Dask. With cached bytecode, each is compiled only once.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+subprocess.run([sys.executable, "-c", "import pandas"], check=True)
 
 recipes = re.findall(r"^```python\n(.*?)^```", PAGE.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 with tempfile.TemporaryDirectory() as scratch:
