@@ -87,6 +87,15 @@ fn activity_persists_only_below_the_critical_synchrony() {
 }
 
 #[test]
+fn a_block_lasts_until_two_of_its_cells_fail_together() {
+    let blocks = &summaries(
+        "pattern block size 6 survival-chance 0.99 runs 1000 generations 1156 every 2000",
+    )[0];
+    // The last generation is the half-life, ln 2 / (6 × 0.01²). The count's sd is 16.
+    assert!(blocks.extinct().abs_diff(500) < 4 * 16, "{}", blocks.extinct());
+}
+
+#[test]
 fn patterns_settle_on_the_plane_as_in_golly() {
     for (name, settled_at, population) in [
         ("diehard", Some(130), 0),
