@@ -2,7 +2,7 @@
 # Installs the Debian and Python packages that the checks need.
 set -euo pipefail
 packages=(golly slurm-wlm munge gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user-static
-    python3-venv shellcheck)
+    python3-venv shellcheck pocl-opencl-icd ocl-icd-libopencl1 oclgrind)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"

@@ -65,6 +65,7 @@ mod simulation;
 
 mod replay;
 
+mod device;
 mod job;
 
 #[cfg(feature = "cli")]
@@ -78,6 +79,7 @@ pub use analysis::{Compare, Comparison};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command;
+pub use device::{Device, devices};
 pub use experiment::{Experiment, ExperimentBuilder, Shard, Worlds};
 pub use frames::{GifWriter, PngFrames};
 pub use job::{FinalPopulation, Forecast, Job, Progress, Report};

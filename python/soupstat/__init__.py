@@ -19,6 +19,7 @@ pattern    Get a named pattern or a pattern file as an array.
 compare    Compute how far conditions differ from a baseline.
 summarise  Compute means and confidence intervals of your own measurements.
 jackknife  Give an error bar to any smooth statistic, such as a fitted exponent.
+devices    List the GPUs that `run` can use.
 """
 
 from importlib import import_module as _import_module
@@ -29,6 +30,7 @@ from ._lib import __version__
 if TYPE_CHECKING:
     from ._animation import Animation
     from ._compare import compare
+    from ._devices import devices
     from ._jackknife import jackknife
     from ._merge import merge
     from ._results import Results
@@ -42,6 +44,7 @@ __all__ = [
     "__version__",
     "census",
     "compare",
+    "devices",
     "evolve",
     "jackknife",
     "load",
@@ -58,6 +61,7 @@ _MODULES = {
     "Results": "_results",
     "census": "_worlds",
     "compare": "_compare",
+    "devices": "_devices",
     "evolve": "_worlds",
     "jackknife": "_jackknife",
     "load": "_run",

@@ -127,3 +127,9 @@ def warn(notes: Iterable[str]) -> None:
         frame, level = frame.f_back, level + 1
     for note in notes:
         warnings.warn(note, stacklevel=level)
+
+
+def note_no_gpu(function: str, engine: object) -> None:
+    """Warns if a GPU is asked of a function that gives worlds back, which only the CPU does."""
+    if isinstance(engine, str) and engine.lower() == "gpu":
+        warn([f"{function} runs on the CPU, whatever the engine"])

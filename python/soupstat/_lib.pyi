@@ -19,6 +19,8 @@ __all__ = [
     "merge",
     "pattern",
     "own_shard",
+    "device_line",
+    "devices",
     "run",
     "settings",
 ]
@@ -94,6 +96,8 @@ def merge(
     keywords: dict[str, str],
     show: Callable[[float, str], None],
 ) -> tuple[Results | None, bool, list[str]]: ...
+def device_line(experiment: Experiment, keywords: dict[str, str]) -> str | None: ...
+def devices() -> list[tuple[str, bool, int]]: ...
 def own_shard(file: str, folder: str) -> str | None: ...
 def chart(
     all: list[Results | str], options: list[tuple[str, str]], show: Callable[[float, str], None]

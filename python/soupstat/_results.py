@@ -11,7 +11,18 @@ import pandas as pd
 from . import _apply, _arrays, _lib, _tables
 from ._animation import Animation
 from ._arrays import Cells
-from ._keywords import Path, Real, Whole, Wholes, Window, path, plain_signature, texts, warn
+from ._keywords import (
+    Path,
+    Real,
+    Whole,
+    Wholes,
+    Window,
+    note_no_gpu,
+    path,
+    plain_signature,
+    texts,
+    warn,
+)
 from ._progress import ProgressBar
 
 if TYPE_CHECKING:
@@ -385,6 +396,7 @@ class Results:
             threads=threads,
             engine=engine,
         )
+        note_no_gpu("worlds", engine)
         worlds = _arrays.collect(self._results.replay(keywords), progress)
         return worlds[:, 0] if worlds.shape[1] == 1 else worlds
 
@@ -455,6 +467,7 @@ class Results:
         """
         if not callable(function):
             raise ValueError(f"function: expected something to call, not {function!r:.40}")
+        note_no_gpu("apply", engine)
         keywords = texts(
             run=run, generation=generation, window=window, threads=threads, engine=engine
         )

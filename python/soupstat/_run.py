@@ -4,6 +4,7 @@ import difflib
 import io
 import os
 import pathlib
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -54,6 +55,7 @@ def run(
     progress: bool | None = None,
     threads: Whole | None = None,
     engine: str | None = None,
+    device: Whole | None = None,
     force: bool = False,
     no_plot: bool = False,
     checkpoint: Real | None = None,
@@ -168,8 +170,11 @@ def run(
     threads : int, optional
         How many threads simulate. The default is all CPUs, or those that Slurm grants. The results
         do not depend on it.
-    engine : {"auto", "avx512", "avx2", "neon", "portable"}, default "auto"
-        The vector instructions to use. The results do not depend on it.
+    engine : {"auto", "gpu", "avx512", "avx2", "neon", "portable"}, default "auto"
+        What steps the worlds: a GPU, or one set of the CPU's vector instructions. The results do
+        not depend on it.
+    device : int, default 0
+        Which GPU to use, as `soupstat.devices` numbers them.
     force : bool, default False
         Overwrite `out` even if it holds a different experiment, or more runs than asked for.
     no_plot : bool, default False
@@ -251,11 +256,14 @@ def run(
     job = texts(
         threads=threads,
         engine=engine,
+        device=device,
         force=force,
         no_plot=no_plot,
         shard=shard,
         checkpoint=checkpoint,
     )
+    if (line := _lib.device_line(experiment, job)) and progress is not False:
+        print(line, file=sys.stderr)
     with ProgressBar(progress) as bar, _forks.holding(folder):
         in_memory, finished, notes = _lib.run(experiment, folder, job, bar.show)
     if not finished:

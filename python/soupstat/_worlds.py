@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _lib, _tables
 from ._arrays import Cells
-from ._keywords import Path, Whole, path, plain_signature, text, texts, warn
+from ._keywords import Path, Whole, note_no_gpu, path, plain_signature, text, texts, warn
 
 # For `census`, a bounded world counts as settled if it repeats within this many generations.
 _LONGEST_PERIOD = 2000
@@ -80,6 +80,7 @@ def evolve(
     stack = array.reshape(-1, height, width) if array.ndim > 3 else array
     keywords = texts(window=(0, 0, width, height), threads=threads, engine=engine)
     keywords["steps"] = text("steps", steps)
+    note_no_gpu("evolve", engine)
     replay = _lib.Replay(_experiment("worlds", stack, rule, boundary), keywords)
     return _arrays.collect(replay, progress).reshape(array.shape)
 

@@ -7,6 +7,7 @@ use std::time::Instant;
 use soupstat_base::words::{counted, grouped, rounded};
 
 use super::console::{Failure, Outcome, duration, print, quoted, tell, tell_notes};
+use super::devices::tell_about_gpu;
 use super::options::JobFlags;
 use super::progress::Meter;
 use super::signals::Signals;
@@ -19,9 +20,11 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
     let (start, signals, mut meter) =
         (Instant::now(), Signals::catch()?, (!flags.quiet).then(Meter::new));
     let job = flags.apply(job).stop_flag(signals.stop.clone());
-    let report = job
+    let told = tell_about_gpu(&job, flags.quiet)?;
+    let mut report = job
         .on_progress(move |progress| meter.iter_mut().for_each(|meter| meter.show(progress)))
         .write_to(folder)?;
+    report.notes.retain(|note| !told.contains(note));
     tell_notes(&report.notes);
     if !report.finished {
         tell(format!(

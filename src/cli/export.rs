@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use soupstat_base::words::counted;
 
-use super::console::{Outcome, duration, print, tell_notes};
+use super::console::{Outcome, duration, print, tell, tell_notes};
 use super::options::{threads_or_granted, whole};
 use super::signals::Signals;
 use super::which_world::WhichWorld;
@@ -77,6 +77,9 @@ pub(crate) struct Args {
 
 pub(crate) fn export(args: Args) -> Outcome {
     let start = Instant::now();
+    if args.engine == Engine::Gpu {
+        tell("note: export runs on the CPU, whatever the --engine");
+    }
     let mut replay = args.world.replay()?.engine(args.engine);
     if let Some(runs) = args.run {
         replay = replay.runs(runs.each());

@@ -3,6 +3,7 @@
 mod closing;
 mod compare;
 mod console;
+mod devices;
 mod export;
 mod merge;
 mod one_heap;
@@ -71,6 +72,8 @@ enum Command {
     Export(export::Args),
     /// List the named patterns
     Patterns,
+    /// List the GPUs that `--engine gpu` can use
+    Devices,
     /// Print shell completions
     #[command(after_help = "Example:\n  source <(soupstat completions bash)")]
     Completions {
@@ -110,6 +113,7 @@ pub(crate) fn run_as(program: &Program, args: &[OsString]) -> u8 {
         Some(Command::Show(args)) => show::show(args),
         Some(Command::Export(args)) => export::export(args),
         Some(Command::Patterns) => patterns(),
+        Some(Command::Devices) => devices::list(),
         Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.map_or_else(Failure::report, |()| 0)

@@ -8,7 +8,8 @@ use soupstat_base::words::{byte_size, counted, grouped};
 
 use super::closing::carry_out;
 use super::console::{Outcome, duration, print, tell_notes};
-use super::options::{JobFlags, seconds};
+use super::devices::tell_about_gpu;
+use super::options::{JobFlags, seconds, whole};
 use super::settings::ExperimentFlags;
 use crate::results::MAX_CONDITIONS_SHOWN;
 use crate::{Engine, Experiment, Job, Shard};
@@ -46,9 +47,12 @@ pub(crate) struct Options {
     /// The results folder [default: under results/, named after the experiment]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The vector instructions to use: auto, avx512, avx2, neon or portable
+    /// What steps the worlds: auto, gpu, avx512, avx2, neon or portable
     #[arg(long, default_value = "auto")]
     engine: Engine,
+    /// Which GPU to use, as `soupstat devices` numbers them [default: 0]
+    #[arg(long, value_name = "N", value_parser = whole, allow_negative_numbers = true)]
+    device: Option<u64>,
     /// Do only shard I of N, for `soupstat merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -72,6 +76,9 @@ pub(crate) fn run(file: Option<PathBuf>, options: Options) -> Outcome {
         None => builder.default_folder(options.shard)?,
     };
     let mut job = Job::new(&experiment).engine(options.engine);
+    if let Some(device) = options.device {
+        job = job.device(device as usize);
+    }
     if let Some(shard) = shard {
         job = job.shard(shard);
     }
@@ -86,6 +93,7 @@ pub(crate) fn run(file: Option<PathBuf>, options: Options) -> Outcome {
 }
 
 fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
+    tell_about_gpu(job, false)?;
     let forecast = job.forecast(folder)?;
     print(format!(
         "{}{}, {} in all, of {} each, into {}\nEstimate: {}, {} of disk, {} of memory",

@@ -13,7 +13,7 @@ use super::settings::ExperimentFlags;
 use super::slurm::{self, SlurmJob, sbatch};
 use crate::job::FolderStatus;
 use crate::shell::quoted_for_posix;
-use crate::{Experiment, Job, Shard};
+use crate::{Engine, Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\
 Example:
@@ -35,6 +35,9 @@ pub(crate) struct Args {
     /// Overwrite a different experiment in the results folder or in its shards
     #[arg(long)]
     force: bool,
+    /// What steps the shards' worlds, as for `run`. For gpu, also ask sbatch for one: -- --gpus 1
+    #[arg(long, default_value = "auto")]
+    engine: Engine,
     /// Options for sbatch, given after --. They apply to the shards and to the merge
     #[arg(last = true, value_name = "SBATCH_OPTIONS")]
     sbatch: Vec<OsString>,
@@ -121,10 +124,15 @@ pub(crate) fn submit(args: Args, program: &Program) -> Outcome {
         Vec::from_iter(program.iter().map(|word| quoted_for_posix(Path::new(word)))).join(" ");
     let [file, parent, out] = [&file, &parent, &folder].map(|path| quoted_for_posix(path));
     let force = if args.force { " --force" } else { "" };
+    let engine = if args.engine == Engine::Auto {
+        String::new()
+    } else {
+        format!(" --engine {}", args.engine)
+    };
     let task = "$SLURM_ARRAY_TASK_ID";
     let after = if earlier_runs > 0 { format!("+{earlier_runs}") } else { String::new() };
     let run = format!(
-        "{program} run {file} --shard {task}/{count}{after} --out {parent}/shard-{task}-of-{count}{force}"
+        "{program} run {file} --shard {task}/{count}{after} --out {parent}/shard-{task}-of-{count}{force}{engine}"
     );
     let merge =
         format!("cd {parent} || exit\n{program} merge shard-*-of-{count} --out {out}{force}");

@@ -43,7 +43,8 @@ pub(super) fn seconds(work: &Work, setup: &Setup) -> Result<f64> {
     let Some(wanted) = work.experiment.measures.avalanches else { return Ok(0.0) };
     let most = wanted.min(TRIAL_AVALANCHES);
     let needs = Needs { settling: true, avalanches: most, ..Needs::default() };
-    let plan = Plan::new(setup.clone(), work.experiment.timeline.clone(), needs, work.engine)?;
+    let plan =
+        Plan::new(setup.clone(), work.experiment.timeline.clone(), needs, work.hardware.engine)?;
     let mut trial = ChainTrial {
         start: Instant::now(),
         next_run: 0,

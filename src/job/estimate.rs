@@ -6,10 +6,11 @@ use std::path::Path;
 use soupstat_base::error::{Result, refuse, refuse_for_memory};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::byte_size;
+use soupstat_engine::Memory;
 use soupstat_engine::life::{Boundary, Condition, Rule, Symmetry};
-use soupstat_engine::{Engine, Memory, Workload};
 use soupstat_table::{Column, Table, TableName, Values};
 
+use super::hardware::Hardware;
 use crate::experiment::{Experiment, PRECISION_STEP};
 use crate::machine;
 use crate::measure::{Context, Tally};
@@ -251,7 +252,7 @@ struct MemoryEstimate {
 impl MemoryEstimate {
     fn new(
         experiment: &Experiment,
-        engine: Engine,
+        hardware: &Hardware,
         amount: Amount,
         destination: Destination,
     ) -> Result<Self> {
@@ -265,9 +266,9 @@ impl MemoryEstimate {
         let (recorded, is_like_life) = (experiment.timeline.len() as f64, is_like_life(experiment));
         for Representative { tally, weight } in representatives(experiment) {
             let (Context { condition, timeline, .. }, needs) = (&tally.context, tally.needs());
-            let workload = Workload::new(condition, timeline, &needs, engine)?;
+            let workload = hardware.workload(condition, timeline, &needs)?;
             let memory = workload.memory(runs);
-            let worlds = workload.unit_size().least_runs.min(runs) as f64;
+            let worlds = workload.unit_size().least_series_runs.min(runs) as f64;
             let run_rows = row_bytes as f64 * recorded;
             let rows =
                 (run_rows * amount.series_runs.ceil()).min(UNIT_ROW_MEMORY.max(run_rows * worlds));
@@ -357,13 +358,14 @@ impl Budget {
     /// Fails if the work cannot fit in memory, even one world at a time.
     pub(super) fn new(
         experiment: &Experiment,
-        engine: Engine,
-        threads: usize,
+        hardware: &Hardware,
         amount: Amount,
         destination: Destination,
     ) -> Result<Self> {
+        let threads = hardware.threads;
         let available = machine::available_memory(threads);
-        let least = MemoryEstimate::new(experiment, engine, amount.least(experiment), destination)?;
+        let least =
+            MemoryEstimate::new(experiment, hardware, amount.least(experiment), destination)?;
         if least.least() > available {
             let remedy =
                 match least.world.max(least.kept).max(least.unit + least.engine + least.sums) {
@@ -393,7 +395,7 @@ impl Budget {
         }
         let needed = MemoryEstimate {
             kept: least.kept,
-            ..MemoryEstimate::new(experiment, engine, amount, destination)?
+            ..MemoryEstimate::new(experiment, hardware, amount, destination)?
         };
         let spare = (available - needed.least()).max(0.0);
         let each = needed.world + needed.unit + needed.engine;

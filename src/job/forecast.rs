@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 
 use soupstat_base::error::{Error, Result};
 use soupstat_engine::life::{Boundary, Condition, Setup, Size, Start, Timeline};
-use soupstat_engine::{FinishedRun, MOST_PLANE_BYTES, Needs, Order, Plan, Supervisor, Workload};
+use soupstat_engine::{
+    FinishedRun, MOST_PLANE_BYTES, Needs, Order, Plan, SeriesTotals, Supervisor,
+};
 use soupstat_table::{Table, write_rows};
 
 use super::chain_trial;
@@ -47,6 +49,8 @@ const SHARED_CELLS: u64 = 1 << 22;
 /// The assumed speed of writing the tables.
 const BYTES_PER_SECOND: f64 = 6e8;
 const CHART_SECONDS: f64 = 0.15;
+/// The assumed time to open a GPU and compile for it.
+const GPU_START_SECONDS: f64 = 1.0;
 /// What each further thread usually adds to the memory of the charts.
 const CANVAS_MEMORY: f64 = 10e6;
 
@@ -79,6 +83,7 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
     let conditions = work.experiment.conditions().len();
     let trials = conditions.min(MAX_TRIALS);
     let (mut runs, mut seconds, mut plane_bytes, mut least_runs) = (0.0, 0.0, 0.0, 1);
+    let mut gpu_seconds = if work.hardware.gpu.is_some() { GPU_START_SECONDS } else { 0.0 };
     for trial in 0..trials {
         // The conditions are cut into equal stretches, and one condition stands for each. Its place
         // in the stretch varies, so that the trials meet different values of each swept setting.
@@ -87,21 +92,23 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
         let estimate = estimate_condition(work, number)?;
         runs += stretch.len() as f64 * estimate.runs;
         seconds += stretch.len() as f64 * estimate.seconds;
+        gpu_seconds += stretch.len() as f64 * estimate.gpu_seconds;
         plane_bytes = estimate.plane_bytes.max(plane_bytes);
         let (condition, needs) = (work.experiment.condition(number), work.tally(number).needs());
         least_runs = least_runs.max(runs_at_once(work, &condition, &needs)?);
     }
-    let busy = (runs / least_runs as f64).ceil().clamp(1.0, work.threads as f64);
+    let busy = (runs / least_runs as f64).ceil().clamp(1.0, work.hardware.threads as f64);
     let is_shared = work.experiment.sizes.iter().all(|size| size.cells() >= SHARED_CELLS);
-    let threads = if is_shared { work.threads as f64 } else { busy };
+    let threads = if is_shared { work.hardware.threads as f64 } else { busy };
     let amount = work.amount.capped(runs / conditions as f64);
     let bytes = TableSizes::on_disk(&work.experiment, amount).total();
     let seconds = seconds / threads
+        + gpu_seconds
         + bytes / BYTES_PER_SECOND
         + if draws_charts { CHART_SECONDS } else { 0.01 };
     let memory = work.budget.expected
         + busy * plane_bytes.min(work.budget.max_plane_bytes.min(MOST_PLANE_BYTES) / 2.0);
-    let more_chart_threads = (work.threads.min(CHART_THREADS) - 1) as f64;
+    let more_chart_threads = (work.hardware.threads.min(CHART_THREADS) - 1) as f64;
     // The allocator may keep some of the runs' memory for other threads than those that draw.
     let chart_memory = CHART_MEMORY + more_chart_threads * CANVAS_MEMORY + memory / 2.0;
     Ok(Forecast {
@@ -114,19 +121,28 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
 
 /// How many runs it takes to keep one thread busy.
 fn runs_at_once(work: &Work, condition: &Condition, needs: &Needs) -> Result<u64> {
-    let workload = Workload::new(condition, &work.experiment.timeline, needs, work.engine)?;
+    let workload = work.hardware.workload(condition, &work.experiment.timeline, needs)?;
     Ok(workload.unit_size().least_runs)
 }
 
 struct ConditionEstimate {
     runs: f64,
+    /// The time of one thread.
     seconds: f64,
+    /// The time of the GPU, which more threads do not shorten.
+    gpu_seconds: f64,
     /// The memory of one world on the plane at the last generation.
     plane_bytes: f64,
 }
 
 fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
-    let experiment = &work.experiment;
+    // A trial is smaller than its condition, and must not get a GPU that the condition cannot use.
+    let (mut work, needs) = (work.clone(), work.tally(number).needs());
+    let condition = work.experiment.condition(number);
+    if !work.hardware.workload(&condition, &work.experiment.timeline, &needs)?.is_on_gpu() {
+        work.hardware.gpu = None;
+    }
+    let (work, experiment) = (&work, &work.experiment);
     let (whole, mut setup) = (&experiment.timeline, experiment.setup(number)?);
     let size = setup.condition.size;
     if matches!(setup.start, Start::Soup) && setup.condition.soup.is_none() {
@@ -182,6 +198,8 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     let steepest = if is_plane { 3.0 } else { 1.0 };
     let lengthening = f64::from(whole.last.max(1)) / f64::from(trial.last.max(1));
     let stepping = trial.stepping * lengthening.powf(cost_growth.clamp(0.0, steepest));
+    let (stepping, on_gpu) =
+        if work.hardware.gpu.is_some() { (0.0, stepping) } else { (stepping, 0.0) };
     // What is measured of the last world costs the same however long the run was.
     let per_run = (stepping + trial.adding) / trial.tally.runs as f64 * shrinkage
         + chain_trial::seconds(work, &setup)?;
@@ -196,6 +214,7 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     Ok(ConditionEstimate {
         runs,
         seconds: per_run * runs + trial.seconds_per_row() * rows * runs.min(1.0),
+        gpu_seconds: on_gpu / trial.tally.runs as f64 * runs,
         plane_bytes: trial.plane_bytes * shrinkage * lengthening.powf(size_growth.clamp(0.0, 2.0)),
     })
 }
@@ -233,11 +252,15 @@ impl Trial {
             avalanches: None,
             ..experiment.measures.clone()
         };
-        let (condition, confidence, engine) = (setup.condition, experiment.confidence, work.engine);
+        let (condition, confidence, engine) =
+            (setup.condition, experiment.confidence, work.hardware.engine);
         let tally =
             measures.tally(Context { condition, timeline: timeline.clone(), confidence, engine });
         let mut plan = Plan::new(setup.clone(), timeline, tally.needs(), engine)?
-            .limited_to(work.budget.max_plane_bytes);
+            .limited_to(work.budget.max_plane_bytes)
+            .on(work.hardware.gpu.as_ref());
+        // Compiling for a GPU is no part of the time of a run.
+        plan.check_gpu(runs, &|| true)?;
         if condition.boundary == Boundary::Plane {
             plan.needs.add_world(last);
         }
@@ -290,6 +313,22 @@ impl Supervisor for Trial {
             return Err(Error::stop());
         }
         Ok(Order::GoOn)
+    }
+
+    fn summable_from(&self, _: u64) -> u64 {
+        u64::MAX
+    }
+
+    fn finish_summed(
+        &mut self,
+        totals: &[SeriesTotals],
+        runs: &mut dyn Iterator<Item = FinishedRun>,
+    ) -> Result<()> {
+        self.tally.add_totals(totals);
+        for run in runs {
+            self.finish(run)?;
+        }
+        Ok(())
     }
 
     fn finish(&mut self, run: FinishedRun) -> Result<()> {

@@ -10,6 +10,7 @@ mod chain_trial;
 mod estimate;
 mod folder_sink;
 mod forecast;
+mod hardware;
 mod merge;
 mod merge_sink;
 mod options;

@@ -1,13 +1,13 @@
 //! A job, and the ways in which it can be carried out.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
-use soupstat_engine::Engine;
+use soupstat_engine::{Engine, Gpu};
 
 use super::estimate::Destination;
 use super::merge::{GivenShard, Shards};
@@ -16,7 +16,6 @@ use super::stop::Stop;
 use super::work::Work;
 use crate::experiment::{Experiment, Shard};
 use crate::results::Results;
-use crate::threads;
 
 /// An experiment, and how to carry it out. None of its options changes a result.
 ///
@@ -29,8 +28,11 @@ use crate::threads;
 #[must_use]
 pub struct Job<'a> {
     pub(super) experiment: Experiment,
-    threads: Option<usize>,
-    engine: Engine,
+    pub(super) threads: Option<usize>,
+    pub(super) engine: Engine,
+    pub(super) device: Option<usize>,
+    /// The device, once it is open. Opening it and compiling for it take about a second.
+    pub(super) gpu: OnceLock<Arc<Gpu>>,
     pub(super) shard: Option<Shard>,
     /// The shards that are being merged.
     pub(super) shards: Option<Shards>,
@@ -49,6 +51,8 @@ impl<'a> Job<'a> {
             experiment: experiment.clone(),
             threads: None,
             engine: Engine::Auto,
+            device: None,
+            gpu: OnceLock::new(),
             shard: None,
             shards: None,
             force: false,
@@ -90,12 +94,18 @@ impl<'a> Job<'a> {
 
     /// Sets the number of threads. The default is one for each CPU that the process may use.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
+        Self { threads: Some(threads), gpu: OnceLock::new(), ..self }
     }
 
-    /// Chooses the vector instructions. The job fails if the CPU lacks them.
+    /// Chooses the vector instructions, or a GPU. The job fails if the machine lacks them.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
+    }
+
+    /// Chooses the device for [`Engine::Gpu`], by its place among the [`devices`](crate::devices).
+    /// The default is 0.
+    pub fn device(self, device: usize) -> Self {
+        Self { device: Some(device), gpu: OnceLock::new(), ..self }
     }
 
     /// Does only one share of each condition's runs, and draws no charts.
@@ -176,9 +186,9 @@ impl<'a> Job<'a> {
                 refuse!("a merge joins all shards, so it cannot be one of them");
             }
         }
-        self.engine.check()?;
-        let threads = threads::count(self.threads)?;
-        Work::new(&self.experiment, self.shard, self.engine, threads, destination)
+        let work = Work::new(&self.experiment, self.shard, self.hardware()?, destination)?;
+        self.check_gpu(&work)?;
+        Ok(work)
     }
 
     /// Gives the progress to the callbacks, which may stop the job.

@@ -231,17 +231,18 @@ impl ConditionQueue {
         // A field of CSV takes about six bytes, and a row has three fields besides its quantities.
         let run_bytes = experiment.timeline.len() * 6 * (3 + plan.needs.series.len());
         let most_series = UNIT_ROW_MEMORY as u64 / run_bytes as u64;
+        let mut least_runs = size.least_runs;
         if first + most_series < work.series_end(self.condition) {
-            runs = runs.min(most_series);
+            (runs, least_runs) = (runs.min(most_series), size.least_series_runs);
         }
         // Towards the end of the job, every thread should still find something to do.
         let conditions_left = (experiment.conditions().len() - self.condition - 1) as u64;
         let runs_left =
             self.share.end - first + conditions_left * (self.share.end - self.share.start);
-        runs = runs.min(runs_left.div_ceil(work.threads as u64));
-        runs = runs.max(size.least_runs);
+        runs = runs.min(runs_left.div_ceil(work.hardware.threads as u64));
+        runs = runs.max(least_runs);
         if work.seeks_precision() {
-            runs = runs.min(PRECISION_STEP - first % PRECISION_STEP);
+            runs = runs.min(least_runs.next_multiple_of(PRECISION_STEP) - first % PRECISION_STEP);
         }
         (runs, size.seconds)
     }

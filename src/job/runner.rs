@@ -106,7 +106,7 @@ pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<
         ended_runs: start.1,
         end: JobEnd::default(),
     };
-    let ran = threads::with_pool(work.threads, |pool| {
+    let ran = threads::with_pool(work.hardware.threads, |pool| {
         pool.in_place_scope_fifo(|scope| {
             let spawn = |unit: Unit| {
                 let (sender, context) = (sender.clone(), &context);

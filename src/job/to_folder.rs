@@ -48,12 +48,13 @@ impl Job<'_> {
         let path = folder.as_ref();
         let work = self.work(Destination::Folder)?;
         let manifest = admission::check_before_locking(&self, &work, path)?;
+        let notes = self.gpu_notes()?;
         let folder = Folder::lock(path)?;
         let mut folder_job = FolderJob {
             job: self,
             work,
             folder,
-            notes: Vec::new(),
+            notes,
             end: JobEnd::default(),
             has_saved: false,
             unchecked_runs: 0,
@@ -334,7 +335,7 @@ fn draw_charts(
 ) -> Result<()> {
     let fitting =
         |threads: &usize| machine::available_memory(*threads) >= CHART_MEMORY * *threads as f64;
-    let Some(threads) = (1..=work.threads.min(CHART_THREADS)).rev().find(fitting) else {
+    let Some(threads) = (1..=work.hardware.threads.min(CHART_THREADS)).rev().find(fitting) else {
         report.add_notes([format!(
             "there is too little memory to draw the charts, which take {} MB; `soupstat plot` draws them later",
             grouped((CHART_MEMORY / 1e6) as u64))]);

@@ -41,7 +41,8 @@ impl Job<'_> {
         let finished = self.run_into(&work, &mut sink)?;
         let TableSink { rows, details, sums, .. } = sink;
         let conditions = rows.0.get(&TableName::CONDITIONS);
-        let notes = conditions.map(|conditions| notes_on(&work, conditions)).unwrap_or_default();
+        let mut notes = self.gpu_notes()?;
+        notes.extend(conditions.map(|conditions| notes_on(&work, conditions)).unwrap_or_default());
         let details = if finished { details.lines(&work.experiment) } else { Vec::new() };
         let sums = sums.filter(|_| finished).unwrap_or_default();
         Ok(Results::new(work.experiment, finished, rows, notes, details).of_shard(work.shard, sums))

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use soupstat_base::error::Result;
-use soupstat_engine::{Engine, Needs, Plan};
+use soupstat_engine::{Needs, Plan};
 
 use super::estimate::{Amount, Budget, Destination};
+use super::hardware::Hardware;
 use crate::experiment::{Experiment, Shard};
 use crate::measure::Tally;
 use crate::results::{Goal, Unchecked};
@@ -16,8 +17,7 @@ use crate::rows::RowForm;
 pub(super) struct Work {
     pub(super) experiment: Experiment,
     pub(super) shard: Option<Shard>,
-    pub(super) engine: Engine,
-    pub(super) threads: usize,
+    pub(super) hardware: Hardware,
     pub(super) row_form: RowForm,
     /// The runs below this number give their series, unless `fixed_series` is set.
     pub(super) series_runs: u64,
@@ -35,8 +35,7 @@ impl Work {
     pub(super) fn new(
         experiment: &Experiment,
         shard: Option<Shard>,
-        engine: Engine,
-        threads: usize,
+        hardware: Hardware,
         destination: Destination,
     ) -> Result<Self> {
         let series_runs =
@@ -52,14 +51,13 @@ impl Work {
         Ok(Self {
             experiment: experiment.clone(),
             shard,
-            engine,
-            threads,
             row_form: destination.row_form(),
             series_runs,
             fixed_runs: None,
             fixed_series: None,
             amount,
-            budget: Budget::new(experiment, engine, threads, amount, destination)?,
+            budget: Budget::new(experiment, &hardware, amount, destination)?,
+            hardware,
         })
     }
 
@@ -97,7 +95,7 @@ impl Work {
 
     /// An empty tally for a condition.
     pub(super) fn tally(&self, condition: usize) -> Tally {
-        self.experiment.tally_on(self.engine, condition)
+        self.experiment.tally_on(self.hardware.engine, condition)
     }
 
     /// The engine's plan for a condition. Runs that are not counted need only their series.
@@ -108,7 +106,8 @@ impl Work {
         }
         let (setup, timeline) =
             (self.experiment.setup(condition)?, self.experiment.timeline.clone());
-        Ok(Plan::new(setup, timeline, needs, self.engine)?.limited_to(self.budget.max_plane_bytes))
+        let plan = Plan::new(setup, timeline, needs, self.hardware.engine)?;
+        Ok(plan.limited_to(self.budget.max_plane_bytes).on(self.hardware.gpu.as_ref()))
     }
 
     pub(super) fn goal(&self) -> Goal {

@@ -16,13 +16,15 @@ use std::time::{Duration, Instant};
 
 use soupstat_base::error::{Error, GoOn, Result, check_stop};
 use soupstat_engine::{
-    self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, Supervisor, WriteState,
+    self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, SeriesTotals, Supervisor,
+    WriteState,
 };
 use soupstat_table::TableName;
 
 use super::estimate::most_passed;
 use super::unit::{FromWorker, Unit, UnitEnd};
 use super::work::Work;
+use crate::experiment::PRECISION_STEP;
 use crate::measure::Scratch;
 use crate::results::rows::{self, ROWS_AT_ONCE, RunRows};
 use crate::results::{Part, PausedRuns};
@@ -192,8 +194,23 @@ impl<'a> Worker<'a> {
             || timeline.len() * needs.series.len() > LARGE_SERIES
     }
 
-    /// Adds the run that directly follows the part.
-    fn add(&mut self, mut run: FinishedRun) -> Result<()> {
+    /// Adds the run that directly follows the part, and sends the part if it must end there.
+    fn add(&mut self, run: FinishedRun) -> Result<()> {
+        self.add_to_part(run)?;
+        let (work, Part { tally, runs, .. }) = (self.context.work, &self.part);
+        if tally.runs.is_multiple_of(RUNS_BETWEEN_WEIGHINGS)
+            && tally.bytes() as f64 > work.budget.max_part_sums
+        {
+            self.wait_for_the_runner();
+            self.send_part(self.part.runs.end)?;
+        } else if work.seeks_precision() && runs.end.is_multiple_of(PRECISION_STEP) {
+            // A precision may end the condition here.
+            self.send_part(self.part.runs.end)?;
+        }
+        Ok(())
+    }
+
+    fn add_to_part(&mut self, mut run: FinishedRun) -> Result<()> {
         debug_assert_eq!(run.number, self.part.runs.end);
         if self.unit.is_counted {
             self.part.tally.add(&run, &mut self.scratch, self.context.go_on)?;
@@ -220,13 +237,7 @@ impl<'a> Worker<'a> {
                 self.write_rows();
             }
         }
-        let tally = &self.part.tally;
-        if tally.runs.is_multiple_of(RUNS_BETWEEN_WEIGHINGS)
-            && tally.bytes() as f64 > self.context.work.budget.max_part_sums
-        {
-            self.wait_for_the_runner();
-            self.send_part(self.part.runs.end)?;
-        }
+
         Ok(())
     }
 
@@ -401,6 +412,37 @@ impl Supervisor for Worker<'_> {
             self.waiting.insert(run.number, Box::new(run));
         }
         if self.waiting.len() > self.most_waiting { self.pass_unfinished() } else { Ok(()) }
+    }
+
+    fn summable_from(&self, run: u64) -> u64 {
+        let work = self.context.work;
+        if run < work.series_end(self.unit.condition) {
+            0
+        } else if work.seeks_precision() {
+            PRECISION_STEP - run % PRECISION_STEP
+        } else {
+            u64::MAX
+        }
+    }
+
+    /// The runs get a part of their own, which is dropped if they cannot all be added.
+    fn finish_summed(
+        &mut self,
+        totals: &[SeriesTotals],
+        runs: &mut dyn Iterator<Item = FinishedRun>,
+    ) -> Result<()> {
+        let first = self.part.runs.end;
+        self.send_part(first)?;
+        for run in runs {
+            if let Err(error) = self.add_to_part(run) {
+                self.write_rows();
+                self.part = self.empty_part(first);
+                return Err(error);
+            }
+        }
+        self.part.tally.add_totals(totals);
+        self.under_way.drain(..(self.part.runs.end - first) as usize);
+        self.send_part(self.part.runs.end)
     }
 
     fn take_avalanches(&mut self, run: u64, first: u32, some: &[Avalanche]) -> Result<()> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::Condition;
-use soupstat_engine::{FinishedRun, Needs, Quantity};
+use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
 use soupstat_table::{Column, TableName};
 
 use super::encoder::Encoder;
@@ -34,6 +34,7 @@ pub(super) trait AnyAccumulator: Any + Shareable {
     fn ask(&self, needs: &mut Needs, context: &Context);
     fn examine(&self, _: &FinishedRun, _: &mut dyn Any, _: &Context, _: GoOn) -> Result<()>;
     fn add(&mut self, run: &FinishedRun, scratch: &mut dyn Any, context: &Context);
+    fn add_totals(&mut self, totals: &SeriesTotals);
     fn merge(&mut self, other: Box<dyn AnyAccumulator>);
     fn cost(&self, context: &Context, runs: u64) -> Cost;
     fn bytes(&self) -> usize;
@@ -96,6 +97,10 @@ impl<M: Measurement> AnyAccumulator for Accumulator<M> {
     fn add(&mut self, run: &FinishedRun, scratch: &mut dyn Any, context: &Context) {
         let scratch = scratch.downcast_mut().expect(SAME_MEASURES);
         self.measure.add(&mut self.sums, run, scratch, context);
+    }
+
+    fn add_totals(&mut self, totals: &SeriesTotals) {
+        self.measure.add_totals(&mut self.sums, totals);
     }
 
     fn merge(&mut self, other: Box<dyn AnyAccumulator>) {

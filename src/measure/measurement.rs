@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::{Condition, Timeline};
-use soupstat_engine::{Engine, FinishedRun, Needs, Quantity};
+use soupstat_engine::{Engine, FinishedRun, Needs, Quantity, SeriesTotals};
 use soupstat_stats::{Confidence, Estimate, Sums};
 use soupstat_table::{Column, TableName};
 
@@ -110,6 +110,10 @@ pub(super) trait Measurement: Clone + Shareable {
     fn add(&self, _: &mut Self::Sums, _: &FinishedRun, _: &mut Self::Scratch, _: &Context) {
         const { assert!(size_of::<Self::Sums>() == 0, "a measure with sums must add to them") }
     }
+
+    /// Adds the series of runs that a GPU has [summed](FinishedRun::is_summed). `add` gets those runs
+    /// too. A measure that reads no series, or asks for whole ones, does not need this.
+    fn add_totals(&self, _: &mut Self::Sums, _: &SeriesTotals) {}
 
     /// Adds the sums of other runs. The two sets of sums each have at least one run, and the order
     /// of merging must not change the result.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use soupstat_engine::{FinishedRun, Needs, Quantity};
+use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals, SeriesUse};
 use soupstat_stats::{Estimate, SeriesSums};
 use soupstat_table::Column;
 
@@ -36,11 +36,19 @@ impl Measurement for OverTime {
     }
 
     fn ask(&self, needs: &mut Needs, _: &Context) {
-        needs.add_series(self.0);
+        needs.add_series(self.0, SeriesUse::Sums);
     }
 
     fn add(&self, sums: &mut SeriesSums, run: &FinishedRun, _: &mut (), context: &Context) {
-        context.engine.add_series(sums, run.series(self.0));
+        if !run.is_summed() {
+            context.engine.add_series(sums, run.series(self.0));
+        }
+    }
+
+    fn add_totals(&self, sums: &mut SeriesSums, totals: &SeriesTotals) {
+        if totals.quantity == self.0 {
+            sums.add_totals(&totals.totals);
+        }
     }
 
     fn merge(sums: &mut SeriesSums, other: SeriesSums) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use soupstat_engine::{FinishedRun, Needs, Quantity};
+use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
 use soupstat_stats::{Estimate, SeriesSums};
 use soupstat_table::Column;
 
@@ -31,8 +31,7 @@ impl PopulationSums {
 
 /// A run's first and last populations.
 fn ends(run: &FinishedRun) -> (u32, u32) {
-    let series = run.series(Quantity::Population);
-    (series[0], series[series.len() - 1])
+    run.ends(Quantity::Population)
 }
 
 impl Measurement for Population {
@@ -50,6 +49,10 @@ impl Measurement for Population {
     fn add(&self, sums: &mut PopulationSums, run: &FinishedRun, _: &mut (), context: &Context) {
         OVER_TIME.add(&mut sums.series, run, &mut (), context);
         sums.extinct += u64::from(ends(run).1 == 0);
+    }
+
+    fn add_totals(&self, sums: &mut PopulationSums, totals: &SeriesTotals) {
+        OVER_TIME.add_totals(&mut sums.series, totals);
     }
 
     fn merge(sums: &mut PopulationSums, other: PopulationSums) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use soupstat_engine::{FinishedRun, Needs};
+use soupstat_engine::{FinishedRun, Needs, SeriesTotals, SeriesUse};
 use soupstat_stats::{Histograms, Share};
 use soupstat_table::Column;
 
@@ -28,12 +28,20 @@ impl Measurement for Quantiles {
         format!("quantiles of {}", self.of.name())
     }
 
-    fn ask(&self, needs: &mut Needs, context: &Context) {
-        self.of.ask(needs, context);
+    fn ask(&self, needs: &mut Needs, _: &Context) {
+        needs.add_series(self.of.0, SeriesUse::Counts);
     }
 
     fn add(&self, histograms: &mut Histograms, run: &FinishedRun, _: &mut (), _: &Context) {
-        histograms.add(run.series(self.of.0).into());
+        if !run.is_summed() {
+            histograms.add(run.series(self.of.0).into());
+        }
+    }
+
+    fn add_totals(&self, histograms: &mut Histograms, totals: &SeriesTotals) {
+        if totals.quantity == self.of.0 {
+            histograms.add_counts(&totals.totals, &totals.counts);
+        }
     }
 
     fn merge(histograms: &mut Histograms, other: Histograms) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::Condition;
-use soupstat_engine::{FinishedRun, Needs, Quantity};
+use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
 use soupstat_table::{Column, TableName};
 
 use super::accumulator::{Accumulator, AnyAccumulator};
@@ -76,6 +76,13 @@ impl Tally {
         }
         self.runs += 1;
         Ok(())
+    }
+
+    /// Adds the series of runs that were added as [summed](FinishedRun::is_summed).
+    pub(crate) fn add_totals(&mut self, totals: &[SeriesTotals]) {
+        for accumulator in &mut self.accumulators {
+            totals.iter().for_each(|of_quantity| accumulator.add_totals(of_quantity));
+        }
     }
 
     pub(crate) fn merge(&mut self, other: Self) {

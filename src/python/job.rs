@@ -98,6 +98,24 @@ fn watch(job: Job<'static>, out: Option<PathBuf>, show: &Bound<PyAny>) -> PyResu
     }
 }
 
+/// The sentence that names the GPU of a job with these keywords, if it uses one.
+#[pyfunction]
+pub(super) fn device_line(
+    py: Python,
+    experiment: &Experiment,
+    keywords: Keywords,
+) -> Result<Option<String>> {
+    let job = with_options(Job::new(&experiment.0), &keywords)?;
+    py.detach(move || job.device_line())
+}
+
+/// Each device's name, whether it is a real GPU, and its memory.
+#[pyfunction]
+pub(super) fn devices(py: Python) -> Result<Vec<(String, bool, u64)>> {
+    let devices = py.detach(crate::devices)?.into_iter();
+    Ok(devices.map(|device| (device.name, device.is_gpu, device.memory_bytes)).collect())
+}
+
 /// The shard that `folder` holds, if `file` is that folder or its `experiment.toml`.
 #[pyfunction]
 pub(super) fn own_shard(file: PathBuf, folder: PathBuf) -> Result<Option<String>> {
@@ -113,6 +131,9 @@ fn with_options(mut job: Job<'static>, keywords: &Keywords) -> Result<Job<'stati
     }
     if let Some(engine) = keywords.read("engine", str::parse)? {
         job = job.engine(engine);
+    }
+    if let Some(device) = keywords.whole("device")? {
+        job = job.device(device as usize);
     }
     if let Some(shard) = keywords.read("shard", str::parse)? {
         job = job.shard(shard);

@@ -12,6 +12,7 @@ mod export;
 mod folders;
 mod formats;
 mod forms;
+mod gpu;
 mod input;
 #[cfg(unix)]
 mod interruptions;

@@ -5,6 +5,7 @@
 
 use soupstat_base::error::Result;
 
+use crate::gpu::{self, Gpu};
 use crate::life::{Cells, Condition, Timeline};
 use crate::plan::Needs;
 use crate::quantity::Quantity;
@@ -24,6 +25,11 @@ const UNIT_SECONDS: f64 = 0.2;
 const SLICED_UNIT_SECONDS: f64 = 1.5;
 /// The most runs in a unit. Larger units are no faster on a CPU.
 const MOST_UNIT_RUNS: u64 = 1 << 15;
+/// A GPU's unit is a few batches, which should each be large enough to hide their ends.
+const GPU_UNIT_SECONDS: f64 = 1.0;
+const MOST_GPU_UNIT_RUNS: u64 = 1 << 18;
+/// The memory of the series of a GPU's unit whose runs all give theirs, unless one run needs more.
+const GPU_SERIES_BYTES: usize = 2 << 20;
 /// The memory of the finished runs that may wait behind a slow one, unless slices need more.
 const WAITING_BYTES: usize = 8 << 20;
 /// So many runs may always wait, since their sums take about as much room as eight series.
@@ -38,6 +44,7 @@ pub struct Workload<'a> {
     pub(crate) timeline: &'a Timeline,
     pub(crate) needs: &'a Needs,
     pub(crate) backend: Backend,
+    pub(crate) gpu: Option<&'a Gpu>,
 }
 
 /// The memory that one thread needs for a workload.
@@ -53,8 +60,10 @@ pub struct Memory {
 /// How many runs a thread should be given at a time.
 #[derive(Clone, Copy, Debug)]
 pub struct UnitSize {
-    /// With fewer runs, the thread's vectors stay partly idle.
+    /// With fewer runs, the thread's vectors or its GPU stay partly idle.
     pub least_runs: u64,
+    /// The least runs if all give their series, whose memory may allow no more than this.
+    pub least_series_runs: u64,
     /// The runs of a unit while their pace has not been measured.
     pub first_runs: u64,
     pub most_runs: u64,
@@ -70,12 +79,28 @@ impl<'a> Workload<'a> {
         needs: &'a Needs,
         engine: Engine,
     ) -> Result<Self> {
-        let workload = Self { condition, timeline, needs, backend: Backend::new(engine)? };
+        let workload =
+            Self { condition, timeline, needs, backend: Backend::new(engine)?, gpu: None };
         Scheduler::for_few_runs(&workload).map(|_| workload)
+    }
+
+    /// Gives the runs to a GPU, unless they meet an [`Obstacle`](crate::Obstacle) there.
+    pub fn on(self, gpu: Option<&'a Gpu>) -> Self {
+        Self { gpu: gpu.filter(|_| self.gpu_obstacle().is_none()), ..self }
+    }
+
+    pub fn is_on_gpu(&self) -> bool {
+        self.gpu.is_some()
     }
 
     /// The memory of a thread that has at most `runs` runs at hand.
     pub fn memory(&self, runs: u64) -> Memory {
+        if let Some(gpu) = self.gpu {
+            // The CPU does the few runs that the device leaves undecided.
+            let on_cpu = self.on(None).memory(runs.min(self.runs_at_once()));
+            let other_bytes = on_cpu.other_bytes + gpu::host_bytes(gpu, self, runs) as f64;
+            return Memory { other_bytes, ..on_cpu };
+        }
         // A run keeps two generations and a copy. A longer one also keeps rewind points, and is
         // saved midway.
         let copies = if self.timeline.last < 240 { 4.4 } else { 6.5 };
@@ -94,7 +119,7 @@ impl<'a> Workload<'a> {
     /// The most finished runs that a supervisor should keep while an earlier run is under way.
     /// Slices never overtake a run more often than this. Lanes may, but only behind a slow run.
     pub fn most_waiting(&self) -> usize {
-        if self.needs.avalanches > 0 || !Scheduler::Lanes.supports(self) {
+        if self.is_on_gpu() || self.needs.avalanches > 0 || !Scheduler::Lanes.supports(self) {
             return 0;
         }
         let of_slices =
@@ -113,6 +138,17 @@ impl<'a> Workload<'a> {
     }
 
     pub fn unit_size(&self) -> UnitSize {
+        if let Some(gpu) = self.gpu {
+            let least_runs = gpu::runs_to_fill(gpu, self);
+            return UnitSize {
+                least_runs,
+                least_series_runs: least_runs
+                    .min((GPU_SERIES_BYTES / self.run_bytes()).max(1) as u64),
+                first_runs: least_runs,
+                most_runs: MOST_GPU_UNIT_RUNS,
+                seconds: GPU_UNIT_SECONDS,
+            };
+        }
         let is_sliced = Scheduler::Slices.supports(self);
         let seconds = if is_sliced { SLICED_UNIT_SECONDS } else { UNIT_SECONDS };
         let slowdown = if self.condition.has_random_steps() { RANDOM_STEP_SLOWDOWN } else { 1.0 };
@@ -123,6 +159,7 @@ impl<'a> Workload<'a> {
         let to_fill_slices = if is_sliced { 32 * slices::count(self.backend) as u64 } else { 0 };
         UnitSize {
             least_runs: self.runs_at_once(),
+            least_series_runs: self.runs_at_once(),
             first_runs: ((seconds / run_seconds) as u64).max(to_fill_slices),
             most_runs: MOST_UNIT_RUNS,
             seconds,

@@ -36,7 +36,8 @@ impl Feature {
     /// Lists the features that the runs of a condition need.
     pub(crate) fn needed(condition: &Condition, needs: &Needs) -> impl Iterator<Item = Self> {
         // Every field is named here, so that a new one cannot be overlooked.
-        let Needs { series: _, sums: _, squares, worlds, settling, avalanches } = needs;
+        let Needs { series: _, series_use: _, sums: _, squares, worlds, settling, avalanches } =
+            needs;
         let Condition {
             boundary,
             synchrony,

@@ -6,6 +6,7 @@ mod cost;
 mod feature;
 mod fingerprint;
 mod gates;
+mod gpu;
 mod kernel;
 mod lanes;
 pub mod life;
@@ -29,7 +30,10 @@ use soupstat_base::error::Result;
 
 pub use self::avalanches::replay_avalanche;
 pub use self::cost::{MOST_PLANE_BYTES, Memory, UnitSize, Workload, plane_bytes};
-pub use self::plan::{Avalanche, FinishedRun, MIN_PLANE_SETTLING, Needs, Plan};
+pub use self::gpu::{Device, GPU_SIDE, Gpu, Obstacle, devices};
+pub use self::plan::{
+    Avalanche, FinishedRun, MIN_PLANE_SETTLING, Needs, Plan, SeriesTotals, SeriesUse,
+};
 pub use self::quantity::Quantity;
 pub use self::supervisor::{AVALANCHES_AT_ONCE, Order, Supervisor, WriteState};
 pub use self::tiles::Universe;

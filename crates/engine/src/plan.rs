@@ -1,9 +1,13 @@
 //! What the engine is asked to find out about each run (a plan), and the engine's answer.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::Result;
+use soupstat_stats::Total;
 
 use crate::cost::Workload;
+use crate::gpu::Gpu;
 use crate::kernel::CompiledRule;
 use crate::life::{Cells, Setup, Timeline};
 use crate::limits;
@@ -11,11 +15,24 @@ use crate::quantity::Quantity;
 use crate::squares::Squares;
 use crate::vector::{Backend, Engine};
 
+/// What is done with the runs' series. A GPU gives only as much as that needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SeriesUse {
+    /// Each run's first and last values are read, and the others are only added up over the runs.
+    #[default]
+    Sums,
+    /// The runs that have each value are counted too.
+    Counts,
+    /// Any value of any run may be read.
+    Whole,
+}
+
 /// What is wanted of each run. The engine spends no time on anything else.
 #[derive(Clone, Debug, Default)]
 pub struct Needs {
     /// The quantities that are wanted at each recorded generation.
     pub series: Vec<Quantity>,
+    pub series_use: SeriesUse,
     /// The quantities that are summed over time, each from the given generation to the run's end.
     pub sums: Vec<(Quantity, u32)>,
     /// Whether each of those sums also has a sum of squares.
@@ -29,7 +46,8 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub fn add_series(&mut self, quantity: Quantity) {
+    pub fn add_series(&mut self, quantity: Quantity, series_use: SeriesUse) {
+        self.series_use = self.series_use.max(series_use);
         if !self.series.contains(&quantity) {
             self.series.push(quantity);
         }
@@ -54,6 +72,7 @@ pub struct Plan {
     pub needs: Needs,
     pub(crate) rule: CompiledRule,
     pub(crate) backend: Backend,
+    pub(crate) gpu: Option<Arc<Gpu>>,
     /// A run on the plane fails when its world has more tiles than this.
     pub(crate) max_tiles: usize,
 }
@@ -63,7 +82,20 @@ impl Plan {
     pub fn new(setup: Setup, timeline: Timeline, needs: Needs, engine: Engine) -> Result<Self> {
         let backend = Workload::new(&setup.condition, &timeline, &needs, engine)?.backend;
         let rule = CompiledRule::new(setup.condition.rule);
-        Ok(Self { setup, timeline, needs, rule, backend, max_tiles: limits::PLANE_TILES })
+        Ok(Self {
+            setup,
+            timeline,
+            needs,
+            rule,
+            backend,
+            gpu: None,
+            max_tiles: limits::PLANE_TILES,
+        })
+    }
+
+    /// Gives the runs to a GPU, unless they meet an [`Obstacle`](crate::Obstacle) there.
+    pub fn on(self, gpu: Option<&Arc<Gpu>>) -> Self {
+        Self { gpu: gpu.filter(|_| self.workload().gpu_obstacle().is_none()).cloned(), ..self }
     }
 
     /// Makes a run on the plane fail when it would take more than `bytes` of memory.
@@ -74,7 +106,13 @@ impl Plan {
 
     pub fn workload(&self) -> Workload<'_> {
         let Self { setup, timeline, needs, backend, .. } = self;
-        Workload { condition: &setup.condition, timeline, needs, backend: *backend }
+        Workload {
+            condition: &setup.condition,
+            timeline,
+            needs,
+            backend: *backend,
+            gpu: self.gpu.as_deref(),
+        }
     }
 
     pub(crate) fn has_twin(&self) -> bool {
@@ -145,6 +183,9 @@ pub struct FinishedRun {
     pub number: u64,
     /// The values at the recorded generations, indexed by quantity.
     pub(crate) series: [Vec<u32>; Quantity::COUNT],
+    /// Whether the run's series are in some [`SeriesTotals`]. `series` then has only their ends.
+    #[serde(skip)]
+    pub(crate) is_summed: bool,
     /// The sums over time, indexed by quantity.
     pub(crate) sums: [u64; Quantity::COUNT],
     /// A saved state has these at its end, and only if the plan asks for them.
@@ -159,9 +200,21 @@ pub struct FinishedRun {
 }
 
 impl FinishedRun {
-    /// Gives a quantity's value at each recorded generation.
+    /// Gives a quantity's value at each recorded generation. The run must not be summed.
     pub fn series(&self, quantity: Quantity) -> &[u32] {
+        assert!(!self.is_summed, "whoever reads any series must ask for whole ones");
         &self.series[quantity as usize]
+    }
+
+    /// Whether the run's series are in some [`SeriesTotals`] instead.
+    pub fn is_summed(&self) -> bool {
+        self.is_summed
+    }
+
+    /// The first and the last value of a quantity's series.
+    pub fn ends(&self, quantity: Quantity) -> (u32, u32) {
+        let series = &self.series[quantity as usize];
+        (series[0], series[series.len() - 1])
     }
 
     pub fn sum(&self, quantity: Quantity) -> u64 {
@@ -176,4 +229,15 @@ impl FinishedRun {
     pub fn last_world(&self) -> &Cells {
         self.worlds.last().expect("the plan asks for a world")
     }
+}
+
+/// One quantity's series, added up over some runs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SeriesTotals {
+    pub quantity: Quantity,
+    /// A total for each recorded generation.
+    pub totals: Vec<Total>,
+    /// With [`SeriesUse::Counts`], how many runs have each value from a total's least to its most,
+    /// for one total after the other.
+    pub counts: Vec<u32>,
 }

@@ -2,7 +2,7 @@
 //!
 //! Large worlds and the plane are cut into squares (tiles). Small worlds get a 64-bit word of each
 //! vector (lanes). Many small worlds get one bit of each vector (slices), if a sample of the runs
-//! in lanes shows that slices would be faster. All schedulers give the same results.
+//! in lanes shows that slices would be faster. A plan with a GPU goes there. All schedulers give the same results.
 
 use soupstat_base::error::{Result, refuse};
 
@@ -11,7 +11,7 @@ use crate::feature::Feature;
 use crate::life::Condition;
 use crate::plan::{Plan, Settling};
 use crate::supervisor::{SomeRuns, Supervisor};
-use crate::{lanes, slices, tiles};
+use crate::{gpu, lanes, slices, tiles};
 
 /// The size of the sample that shows how long the runs last, and with which periods they end.
 const SAMPLE_RUNS: usize = 32;
@@ -25,6 +25,7 @@ const SLICED_CELL: f64 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scheduler {
+    Gpu,
     Slices,
     Lanes,
     Plane,
@@ -34,6 +35,7 @@ pub(crate) enum Scheduler {
 impl Scheduler {
     pub(crate) fn offers(self, feature: Feature) -> bool {
         match self {
+            Self::Gpu => gpu::offers(feature),
             Self::Slices => slices::offers(feature),
             Self::Lanes => lanes::offers(feature),
             Self::Plane => tiles::plane::offers(feature),
@@ -43,6 +45,7 @@ impl Scheduler {
 
     fn fits(self, workload: &Workload) -> bool {
         match self {
+            Self::Gpu => gpu::fits(workload),
             Self::Slices => slices::fits(workload),
             Self::Lanes => lanes::fits(workload.condition.grid()),
             Self::Plane | Self::Tiles => true,
@@ -58,8 +61,8 @@ impl Scheduler {
         self.lacks(workload).is_none() && self.fits(workload)
     }
 
-    /// Chooses the fastest scheduler that supports a workload, leaving out slices, which need many
-    /// runs. Fails if there is none.
+    /// Chooses the CPU's fastest scheduler that supports a workload, leaving out slices, which need
+    /// many runs. Fails if there is none.
     pub(crate) fn for_few_runs(workload: &Workload) -> Result<Self> {
         let candidates = [Self::Lanes, Self::Plane, Self::Tiles];
         if let Some(scheduler) = candidates.into_iter().find(|one| one.supports(workload)) {
@@ -74,6 +77,7 @@ impl Scheduler {
     pub(crate) fn simulate(self, plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
         debug_assert!(self.supports(&plan.workload()));
         match self {
+            Self::Gpu => gpu::simulate(plan, supervisor),
             Self::Slices => slices::simulate(plan, 3 * slices::SHORTEST_ROUND, supervisor),
             Self::Lanes => lanes::simulate(plan, supervisor),
             Self::Plane => tiles::plane::simulate(plan, supervisor),
@@ -93,6 +97,9 @@ impl Scheduler {
 /// Simulates the supervisor's runs on the scheduler that is fastest for them.
 pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
     let workload = plan.workload();
+    if Scheduler::Gpu.supports(&workload) {
+        return Scheduler::Gpu.simulate(plan, supervisor);
+    }
     #[cfg(feature = "benchmark")]
     if let Some(forced) = Scheduler::forced().filter(|forced| forced.supports(&workload)) {
         return forced.simulate(plan, supervisor);

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use soupstat_base::error::Result;
 
-use crate::plan::{Avalanche, FinishedRun, Settling};
+use crate::plan::{Avalanche, FinishedRun, SeriesTotals, Settling};
 use crate::quantity::Quantity;
 use crate::squares::Squares;
 
@@ -81,6 +81,22 @@ pub trait Supervisor {
 
     /// Takes the results of a run. Runs may finish in any order.
     fn finish(&mut self, run: FinishedRun) -> Result<()>;
+
+    /// How many runs from this one on may go to [`Supervisor::finish_summed`] together.
+    fn summable_from(&self, _run: u64) -> u64 {
+        0
+    }
+
+    /// Takes the results of the oldest unfinished runs, in order. The series of those that are
+    /// [summed](FinishedRun::is_summed) are in the totals, so the runs count all together or not at
+    /// all.
+    fn finish_summed(
+        &mut self,
+        _: &[SeriesTotals],
+        _: &mut dyn Iterator<Item = FinishedRun>,
+    ) -> Result<()> {
+        unreachable!("this supervisor lets no runs be summed")
+    }
 
     /// Takes the avalanches of a run from number `first` on. With avalanches, only one run is under
     /// way at a time. Each call brings [`AVALANCHES_AT_ONCE`] avalanches, except the run's last

@@ -2,6 +2,7 @@
 //! against the plain reference run.
 
 mod avalanches;
+mod gpu;
 mod plane;
 mod random_steps;
 mod slices;
@@ -35,6 +36,7 @@ fn plan(rule: &str, boundary: Boundary, (width, height): (u64, u64), last: u32) 
     let condition = Condition { rule, boundary, size, density: 0.4, ..Condition::DEFAULT };
     let mut needs = Needs {
         series: COMMON.into(),
+        series_use: SeriesUse::Whole,
         sums: COMMON.map(|quantity| (quantity, last / 3)).into(),
         squares: true,
         worlds: Vec::new(),

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::series::Total;
+
 /// A share from 0 to 1 with twelve decimal places, which prints as a percentage without the sign.
 ///
 /// A share of up to six places is exact. A longer one stands for any fraction that rounds to it, so
@@ -202,6 +204,22 @@ impl Histograms {
             }
             self.latest.clear();
         }
+    }
+
+    /// Adds runs whose values were already counted. `counts` has the runs with each value from a
+    /// total's least to its most, for one recorded generation after the other.
+    pub fn add_counts(&mut self, totals: &[Total], counts: &[u32]) {
+        let (mut counts, mut counted) = (counts.iter(), Vec::new());
+        for total in totals {
+            let counters = vec![0; total.spread()].into();
+            let mut histogram =
+                Histogram { low: total.least, counts: counters, ..Histogram::default() };
+            for (value, &count) in (total.least..=total.most).zip(&mut counts) {
+                histogram.add_times(value, count);
+            }
+            counted.push(histogram);
+        }
+        self.merge(Self { counted, latest: Vec::new() });
     }
 
     pub fn merge(&mut self, other: Self) {

@@ -19,7 +19,7 @@ pub use jackknife::{Blocks, Jackknife, jackknife};
 pub use monitor::Monitor;
 pub use ratio::RatioSums;
 pub use resample::{RESAMPLES, Sample};
-pub use series::SeriesSums;
+pub use series::{SeriesSums, Total};
 pub use student::{two_sided_p, welch};
 pub use sums::{Estimate, Sums};
 pub use wide::WideSums;

@@ -4,6 +4,42 @@ use serde::{Deserialize, Serialize};
 
 use crate::sums::Sums;
 
+/// The sums and the extremes of some runs' values at one generation.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Total {
+    pub sum: u64,
+    /// The sum of the low 32 bits of the values' squares.
+    pub squares_low: u64,
+    /// The sum of the squares' other bits.
+    pub squares_high: u64,
+    pub least: u32,
+    pub most: u32,
+}
+
+impl Total {
+    pub fn of(value: u32) -> Self {
+        let (sum, square) = (u64::from(value), u64::from(value).pow(2));
+        let (squares_low, squares_high) = (square & 0xffff_ffff, square >> 32);
+        Self { sum, squares_low, squares_high, least: value, most: value }
+    }
+
+    #[inline]
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            sum: self.sum + other.sum,
+            squares_low: self.squares_low + other.squares_low,
+            squares_high: self.squares_high + other.squares_high,
+            least: self.least.min(other.least),
+            most: self.most.max(other.most),
+        }
+    }
+
+    /// How many values lie between the extremes, both included.
+    pub fn spread(self) -> usize {
+        (self.most - self.least) as usize + 1
+    }
+}
+
 /// The sum, the sum of squares and the extremes of the runs' values, at each recorded generation.
 /// The vectors are empty until the first run is added.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,6 +81,19 @@ impl SeriesSums {
                 *high += square(value) >> 32;
             }
         }
+    }
+
+    /// Adds runs that were already added up, with a total for each recorded generation.
+    pub fn add_totals(&mut self, totals: &[Total]) {
+        let mut other = Self::default();
+        for total in totals {
+            other.values.push(total.sum);
+            other.squares_low.push(total.squares_low);
+            other.squares_high.push(total.squares_high);
+            other.min.push(total.least);
+            other.max.push(total.most);
+        }
+        if self.values.is_empty() { *self = other } else { self.merge(other) }
     }
 
     /// Adds the runs of `other`. `self` and `other` must each already hold at least one run.

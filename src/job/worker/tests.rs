@@ -8,6 +8,7 @@ use soupstat_engine::Engine;
 use super::*;
 use crate::experiment::Experiment;
 use crate::job::estimate::Destination;
+use crate::job::hardware::Hardware;
 
 /// Gives `test` a worker for 200 short runs with quantiles, and those runs. Returns the runs of
 /// each part that was sent.
@@ -19,7 +20,13 @@ fn parts_sent(
     let place = std::path::Path::new("");
     let experiment: Experiment =
         crate::ExperimentBuilder::from_text(text, place, place).unwrap().build().unwrap();
-    let mut work = Work::new(&experiment, None, Engine::Auto, 1, Destination::Folder).unwrap();
+    let mut work = Work::new(
+        &experiment,
+        None,
+        Hardware { engine: Engine::Auto, threads: 1, gpu: None },
+        Destination::Folder,
+    )
+    .unwrap();
     work.budget.max_part_sums = max_part_sums;
     let unit = Unit {
         plan: Arc::new(work.plan(0, true).unwrap()),

@@ -164,12 +164,19 @@ impl Iterator for Flips {
         if log_no_flip == 0.0 {
             return None;
         }
-        let uniform = ((mix(noise_seed, self.draws_made) >> 11) + 1) as f64 / (1u64 << 53) as f64;
+        let draw = mix(noise_seed, self.draws_made) >> 11;
         self.draws_made += 1;
-        let cell = self.next_cell.saturating_add((libm::log(uniform) / log_no_flip) as u64);
+        let cell = self.next_cell.saturating_add(gap(draw, log_no_flip));
         self.next_cell = cell.saturating_add(1);
         (cell < cells).then_some(cell)
     }
+}
+
+/// How many cells noise passes over before its next flip, for a draw of 53 bits.
+#[inline(always)]
+pub(crate) fn gap(draw: u64, log_no_flip: f64) -> u64 {
+    let uniform = (draw + 1) as f64 / (1u64 << 53) as f64;
+    (libm::log(uniform) / log_no_flip) as u64
 }
 
 #[cfg(test)]

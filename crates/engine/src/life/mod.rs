@@ -13,12 +13,15 @@ mod symmetry;
 mod timeline;
 
 pub use cells::{Block, Cells, Point, RowCollector, block_bounds, ones, shifted};
+pub(crate) use chance::gap;
 pub use chance::{Chance, Decision, Draws, Odds};
 pub use condition::Condition;
 pub use grid::{Boundary, Grid, Rect, Size, check_reach};
 pub(crate) use rule::{CELL, Family};
 pub use rule::{GollyRule, Rule, golly_origin};
+pub(crate) use setup::Purpose;
 pub use setup::{Setup, Start, StartingWorlds};
+pub(crate) use soup::density_digits;
 pub use soupstat_base::splitmix::{GAMMA, MULTIPLIERS, mix};
 pub use symmetry::Symmetry;
 pub use timeline::{Every, Timeline};

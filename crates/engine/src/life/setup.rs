@@ -47,8 +47,8 @@ pub struct Setup {
 
 /// What a generator is used for. The number is the last field of the generator's key, so that
 /// different uses get independent draws.
-#[derive(Clone, Copy)]
-enum Purpose {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
     Soup = 0,
     Synchrony = 1,
     Noise = 2,
@@ -65,10 +65,17 @@ impl Setup {
         Self { condition, seed, start: Start::Soup, place: Rect { x, y, ..size.rect() } }
     }
 
-    fn generator(&self, run: u64, size: Size, purpose: Purpose) -> ChaCha8Rng {
+    /// The key that the generators of all runs have for one purpose.
+    #[inline]
+    pub(crate) fn key(&self, purpose: Purpose) -> [u64; 4] {
+        let condition = &self.condition;
+        let size = if purpose == Purpose::Soup { condition.soup_size() } else { condition.size };
         let sides = u64::from(size.width) | u64::from(size.height) << 32;
-        let density = self.condition.density.to_bits();
-        let fields = [self.seed, sides, density, purpose as u64].map(u64::to_le_bytes);
+        [self.seed, sides, condition.density.to_bits(), purpose as u64]
+    }
+
+    fn generator(&self, run: u64, purpose: Purpose) -> ChaCha8Rng {
+        let fields = self.key(purpose).map(u64::to_le_bytes);
         let mut generator = ChaCha8Rng::from_seed(std::array::from_fn(|i| fields[i / 8][i % 8]));
         generator.set_stream(run);
         generator
@@ -88,7 +95,7 @@ impl Setup {
             Start::Soup => {
                 let Condition { symmetry, density, .. } = self.condition;
                 let size = self.condition.soup_size();
-                let mut soup = Soup::new(self.generator(run, size, Purpose::Soup), size, density);
+                let mut soup = Soup::new(self.generator(run, Purpose::Soup), size, density);
                 if symmetry == Symmetry::C1 {
                     // Allocating a row would be a noticeable share of the work for a tiny world.
                     let (words, mut short_row, mut long_row) =
@@ -131,7 +138,7 @@ impl Setup {
 
     /// The draws that choose where a run's avalanches start, from avalanche `first` on.
     pub fn flips(&self, run: u64, first: u32) -> ChaCha8Rng {
-        let mut generator = self.generator(run, self.condition.size, Purpose::Flips);
+        let mut generator = self.generator(run, Purpose::Flips);
         // A draw takes two of ChaCha's 32-bit words.
         generator.set_word_pos(2 * u128::from(first));
         generator
@@ -140,13 +147,13 @@ impl Setup {
     /// The draws for the run's random steps, from `generation` on. None if its steps need none.
     pub fn chance(&self, run: u64, generation: u32) -> Option<Box<Chance>> {
         self.condition.has_random_steps().then(|| {
-            let Condition { size, synchrony, noise, .. } = self.condition;
+            let Condition { synchrony, noise, .. } = self.condition;
             let generators = [
                 (synchrony < 1.0, Purpose::Synchrony),
                 (noise > 0.0, Purpose::Noise),
                 (self.condition.has_chances(), Purpose::Chances),
             ]
-            .map(|(is_needed, purpose)| is_needed.then(|| self.generator(run, size, purpose)));
+            .map(|(is_needed, purpose)| is_needed.then(|| self.generator(run, purpose)));
             Box::new(Chance::new(&self.condition, generators, generation))
         })
     }

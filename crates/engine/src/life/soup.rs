@@ -9,20 +9,24 @@ use super::grid::Size;
 pub(super) struct Soup {
     generator: ChaCha8Rng,
     size: Size,
-    /// The density's binary digits after the point, each as a word of ones or of zeros.
     digits: Vec<u64>,
     /// Whether the density is 1, which digits after the point cannot express.
     full: bool,
 }
 
+/// A density's binary digits after the point, each as a word of ones or of zeros.
+pub(crate) fn density_digits(density: f64) -> Vec<u64> {
+    let (mut digits, mut rest) = (Vec::new(), density.fract());
+    while rest > 0.0 {
+        digits.push(if rest >= 0.5 { u64::MAX } else { 0 });
+        rest = (2.0 * rest).fract();
+    }
+    digits
+}
+
 impl Soup {
     pub(super) fn new(generator: ChaCha8Rng, size: Size, density: f64) -> Self {
-        let (mut digits, mut rest) = (Vec::new(), density.fract());
-        while rest > 0.0 {
-            digits.push(if rest >= 0.5 { u64::MAX } else { 0 });
-            rest = (2.0 * rest).fract();
-        }
-        Self { generator, size, digits, full: density == 1.0 }
+        Self { generator, size, digits: density_digits(density), full: density == 1.0 }
     }
 
     /// Draws the next row. Bit i of word j is the cell at x = 64j + i.

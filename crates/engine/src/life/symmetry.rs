@@ -52,7 +52,7 @@ const SWAP: u8 = 4;
 const HALF_TURN: u8 = MIRROR_X | MIRROR_Y;
 
 impl Symmetry {
-    fn moves(self) -> &'static [u8] {
+    pub(crate) fn moves(self) -> &'static [u8] {
         match self {
             Self::C1 => &[0],
             Self::C2 => &[0, HALF_TURN],

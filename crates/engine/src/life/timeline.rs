@@ -70,7 +70,6 @@ impl Timeline {
         }
     }
 
-    #[cfg(test)]
     pub fn recorded(&self) -> impl Iterator<Item = u32> {
         (0..self.len()).map(|index| self.generation(index))
     }

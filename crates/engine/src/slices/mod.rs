@@ -121,7 +121,7 @@ fn world_bytes(&Workload { condition, backend, .. }: &Workload) -> usize {
 
 /// All the memory that slices take for a workload that [`fits`] them.
 pub(crate) fn bytes(workload: &Workload) -> usize {
-    let &Workload { condition, timeline, needs, backend } = workload;
+    let &Workload { condition, timeline, needs, backend, .. } = workload;
     let history = size_of::<u16>() * horizon(timeline.last) as usize * count(backend);
     // The queue is seldom more than half full.
     let kept = needs.worlds.len() * condition.size.padded_cells() as usize / 8;

@@ -1,12 +1,14 @@
 //! Checks each way of stepping worlds (scheduler) against the plain reference run, for everything
 //! that the scheduler says it offers.
 
+use std::sync::Arc;
+
 use super::*;
 use crate::feature::Feature;
 use crate::scheduler::Scheduler;
 
-const ALL_SCHEDULERS: [Scheduler; 4] =
-    [Scheduler::Slices, Scheduler::Lanes, Scheduler::Plane, Scheduler::Tiles];
+const ALL_SCHEDULERS: [Scheduler; 5] =
+    [Scheduler::Gpu, Scheduler::Slices, Scheduler::Lanes, Scheduler::Plane, Scheduler::Tiles];
 const RUNS: u64 = 5;
 
 /// The features that can go with any boundary.
@@ -14,6 +16,15 @@ fn features() -> impl Iterator<Item = Feature> {
     use Feature::*;
     let others = [Synchrony, Noise, Chances, Squares, Settling, OneWorld, AnyWorlds, SettledWorld];
     others.into_iter().chain(Quantity::ALL.map(Count))
+}
+
+/// The schedulers that this machine can run, each with the device that it needs.
+fn schedulers(test: &str) -> Vec<(Scheduler, Option<Arc<Gpu>>)> {
+    let with_device = |scheduler| match scheduler {
+        Scheduler::Gpu => Some((scheduler, Some(gpu::first_gpu(test)?))),
+        _ => Some((scheduler, None)),
+    };
+    ALL_SCHEDULERS.into_iter().filter_map(with_device).collect()
 }
 
 fn add_sum(needs: &mut Needs, quantity: Quantity, first: u32) {
@@ -30,7 +41,7 @@ fn ask_for(plan: &mut Plan, feature: Feature) {
         Feature::Noise => condition.noise = 0.02,
         Feature::Chances => (condition.birth_chance, condition.survival_chance) = (0.9, 0.97),
         Feature::Count(quantity) => {
-            needs.add_series(quantity);
+            needs.add_series(quantity, SeriesUse::Whole);
             add_sum(needs, quantity, last / 3);
         }
         Feature::Squares => {
@@ -83,7 +94,7 @@ fn cases(scheduler: Scheduler, boundary: Boundary) -> Vec<Vec<Feature>> {
 
 #[test]
 fn each_scheduler_gives_the_reference_for_all_that_it_offers() {
-    for scheduler in ALL_SCHEDULERS {
+    for (scheduler, gpu) in schedulers("all that a GPU offers") {
         let boundaries = [Boundary::Dead, Boundary::Torus, Boundary::Plane].into_iter();
         let boundaries = boundaries.filter(|&one| scheduler.offers(Feature::Boundary(one)));
         let all_cases = Vec::from_iter(boundaries.flat_map(|boundary| cases(scheduler, boundary)));
@@ -92,7 +103,9 @@ fn each_scheduler_gives_the_reference_for_all_that_it_offers() {
         // the plane.
         let rules = ["B3/S23", "B36/S125", "B3/S2-i34q", "B3/S23", "B2/S34H"];
         for (features, rule) in all_cases.iter().zip(rules.iter().cycle()) {
-            let plan = plan_with(rule, features);
+            // A GPU compiles a program for each rule, so its own tests try the others.
+            let plan =
+                plan_with(if gpu.is_some() { "B3/S23" } else { rule }, features).on(gpu.as_ref());
             assert!(scheduler.supports(&plan.workload()), "{scheduler:?} with {features:?}");
             let expected = Vec::from_iter((0..RUNS).map(|run| reference::run(&plan, run)));
             for backend in Backend::all() {
@@ -108,10 +121,10 @@ fn each_scheduler_gives_the_reference_for_all_that_it_offers() {
 #[test]
 fn a_scheduler_declines_what_it_does_not_offer() {
     let boundaries = [Boundary::Dead, Boundary::Torus, Boundary::Plane].map(Feature::Boundary);
-    for scheduler in ALL_SCHEDULERS {
+    for (scheduler, gpu) in schedulers("what a GPU declines") {
         for (boundary, feature) in boundaries.iter().flat_map(|&b| features().map(move |f| (b, f)))
         {
-            let plan = plan_with("B3/S23", &[boundary, feature]);
+            let plan = plan_with("B3/S23", &[boundary, feature]).on(gpu.as_ref());
             let is_offered = scheduler.offers(boundary) && scheduler.offers(feature);
             assert_eq!(
                 scheduler.supports(&plan.workload()),

@@ -1,7 +1,7 @@
 //! The few vector operations that stepping needs, and the choice of an instruction set (a back end)
 //! to provide them.
 //!
-//! This module and its back ends hold all of the crate's `unsafe`. A back end's type is private,
+//! Apart from the GPU's, all of the crate's `unsafe` is here. A back end's type is private,
 //! and only [`Backend::run`] hands it to generic code, after the CPU was found to support it. So
 //! code that is generic over [`Vector`] may use every operation safely.
 #![allow(unsafe_code)]
@@ -230,14 +230,17 @@ pub enum Engine {
     Neon,
     /// Plain Rust, for any CPU.
     Portable,
+    /// A graphics card, through OpenCL. What it cannot do is done as by [`Engine::Auto`].
+    Gpu,
 }
 
-const NAMES: [(Engine, &str); 5] = [
+const NAMES: [(Engine, &str); 6] = [
     (Engine::Auto, "auto"),
     (Engine::Avx512, "avx512"),
     (Engine::Avx2, "avx2"),
     (Engine::Neon, "neon"),
     (Engine::Portable, "portable"),
+    (Engine::Gpu, "gpu"),
 ];
 
 impl Engine {
@@ -311,7 +314,8 @@ impl Backend {
     }
 
     pub(crate) fn new(wanted: Engine) -> Result<Self> {
-        match Self::supported().find(|&(engine, _)| wanted == Engine::Auto || wanted == engine) {
+        let takes_any = matches!(wanted, Engine::Auto | Engine::Gpu);
+        match Self::supported().find(|&(engine, _)| takes_any || wanted == engine) {
             Some((_, backend)) => Ok(backend),
             None => {
                 let names: Vec<_> =

@@ -1,0 +1,148 @@
+//! Compiles each program once, and holds a few of its runs against the CPU before it is used.
+//!
+//! A compiler can take seconds and cannot be interrupted. So it works on a thread of its own, which a
+//! job that is stopped leaves behind.
+
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread;
+use std::time::Duration;
+
+use soupstat_base::error::{Error, GoOn, check_stop};
+use soupstat_stats::Total;
+
+use super::batch::{Batch, Memory};
+use super::device::{Gpu, lock};
+use super::kernels::{Failure, Kernels, Poll};
+use super::layout::Layout;
+use super::on_cpu;
+use super::shape::MOST_HISTORY;
+use super::source::Recipe;
+use crate::life::{Every, Timeline};
+use crate::plan::{FinishedRun, Needs, Plan, SeriesTotals, SeriesUse};
+use crate::quantity::Quantity;
+
+const CHECKED_RUNS: usize = 4;
+/// A checked run is cut short after this many steps of single cells. A default world has as many.
+const CHECKED_CELLS: u64 = 20_000_000;
+/// Even the largest world is checked for more than a round.
+const LEAST_CHECKED_STEPS: u64 = 100;
+/// A checked run fits in its history, so a sound device decides it.
+const MOST_CHECKED_STEPS: u64 = MOST_HISTORY as u64 / 2;
+/// A sweep has only so many programs in use at once, and older ones are dropped.
+const MOST_PROGRAMS: usize = 64;
+
+type Checked = OnceLock<Result<Arc<Kernels>, Failure>>;
+
+/// The programs that are ready or under way, from the oldest.
+#[derive(Default)]
+pub(super) struct Programs(Mutex<Vec<(Recipe, Arc<Checked>)>>);
+
+impl Plan {
+    /// Makes the plan's GPU ready, and fails if it disagrees with the CPU about the first few of
+    /// `runs` runs.
+    pub fn check_gpu(&self, runs: u64, go_on: GoOn) -> Result<(), Error> {
+        let Some(gpu) = &self.gpu else { return Ok(()) };
+        let numbers = Vec::from_iter((0..runs).take(CHECKED_RUNS));
+        let checked = kernels_for(gpu, self, &numbers, &mut |_| check_stop(go_on));
+        checked.map(drop).map_err(|failure| gpu.explain(failure))
+    }
+}
+
+/// Gives the kernels for a plan. If they are new, the first few of `numbers` are checked.
+pub(super) fn kernels_for(
+    gpu: &Arc<Gpu>,
+    plan: &Plan,
+    numbers: &[u64],
+    poll: Poll,
+) -> Result<Arc<Kernels>, Failure> {
+    let checked = find_or_begin(gpu, plan, &numbers[..numbers.len().min(CHECKED_RUNS)])?;
+    loop {
+        if let Some(result) = checked.get() {
+            return result.clone();
+        }
+        thread::sleep(Duration::from_millis(2));
+        poll(0)?;
+    }
+}
+
+fn find_or_begin(gpu: &Arc<Gpu>, plan: &Plan, numbers: &[u64]) -> Result<Arc<Checked>, Error> {
+    let (recipe, mut programs) = (Recipe::new(plan), lock(&gpu.programs.0));
+    if let Some((_, checked)) = programs.iter().find(|(own, _)| *own == recipe) {
+        return Ok(checked.clone());
+    }
+    let checked = Arc::<Checked>::default();
+    let (gpu, plan, numbers, result) =
+        (gpu.clone(), shortened(plan), numbers.to_vec(), checked.clone());
+    let work = move || drop(result.set(compile_and_check(&gpu, &plan, &numbers)));
+    // Compilers recurse deeply over long unrolled loops.
+    let spawned = thread::Builder::new().stack_size(16 << 20).spawn(work);
+    spawned.map_err(|cause| Error::system(format!("cannot start a thread: {cause}")))?;
+    if programs.len() == MOST_PROGRAMS {
+        programs.remove(0);
+    }
+    programs.push((recipe, checked.clone()));
+    Ok(checked)
+}
+
+/// A quick plan with the same program, which asks for all that the program can do.
+fn shortened(plan: &Plan) -> Plan {
+    let steps = CHECKED_CELLS / plan.setup.condition.size.cells();
+    let steps = steps.clamp(LEAST_CHECKED_STEPS, MOST_CHECKED_STEPS) as u32;
+    let last = plan.timeline.last.clamp(1, steps);
+    let mut series = vec![Quantity::Population];
+    series.extend(plan.needs.includes(Quantity::Activity).then_some(Quantity::Activity));
+    let needs = Needs {
+        sums: series.iter().map(|&quantity| (quantity, last / 2)).collect(),
+        series,
+        series_use: plan.needs.series_use,
+        squares: true,
+        worlds: vec![last],
+        settling: true,
+        avalanches: 0,
+    };
+    Plan { timeline: Timeline::new(last, Every::Step(1)), needs, ..plan.clone() }
+}
+
+fn compile_and_check(gpu: &Gpu, plan: &Plan, numbers: &[u64]) -> Result<Arc<Kernels>, Failure> {
+    let (source, layout) = (Recipe::new(plan).source(), Layout::new(&plan.setup.condition));
+    let kernels = Kernels::compile(&gpu.context, &source, layout.group_size(), gpu.threads)?;
+    let expected = on_cpu::simulate(plan, numbers, &mut |_| Ok(()))?;
+
+    let mut memory = Memory::new(&gpu.context)?;
+    let mut batch = Batch::new(plan, &kernels, numbers, &mut memory);
+    batch.simulate(&mut |_| Ok(()))?;
+    let outcomes = batch.read_outcomes(&mut |_| Ok(()))?;
+    let found = batch.read_whole(&outcomes, 0..numbers.len())?;
+    for ((expected, found), outcome) in expected.iter().zip(found).zip(&outcomes.all) {
+        if found != *expected || outcome.is_undecided != 0 {
+            let run = format!("run {} of {}", expected.number, plan.setup.condition);
+            return Err(Failure::Disagrees(run));
+        }
+    }
+    // Few runs are too scattered to be counted for quantiles, but a single run never is.
+    for runs in [0..numbers.len(), 0..1] {
+        let found = batch.read_totals(runs.clone(), &mut |_| Ok(()))?;
+        if found.is_some_and(|found| found != totals_of(plan, &expected[runs])) {
+            return Err(Failure::Disagrees("the sums of some runs".into()));
+        }
+    }
+    Ok(Arc::new(kernels))
+}
+
+/// Adds up some runs' series in the plainest way.
+pub(crate) fn totals_of(plan: &Plan, runs: &[FinishedRun]) -> Vec<SeriesTotals> {
+    let of_quantity = |&quantity: &Quantity| {
+        let (mut totals, mut counts) = (Vec::new(), Vec::new());
+        for index in 0..plan.timeline.len() {
+            let values = || runs.iter().map(|run| run.series(quantity)[index]);
+            let total = values().map(Total::of).reduce(Total::plus).unwrap_or_default();
+            if plan.needs.series_use == SeriesUse::Counts {
+                let count = |value| values().filter(|&own| own == value).count() as u32;
+                counts.extend((total.least..=total.most).map(count));
+            }
+            totals.push(total);
+        }
+        SeriesTotals { quantity, totals, counts }
+    };
+    plan.needs.series.iter().map(of_quantity).collect()
+}

@@ -1,0 +1,112 @@
+//! The device that a job uses, and what the job's threads share of it.
+
+use std::fmt;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use soupstat_base::error::{Error, Result};
+use soupstat_opencl::{self as opencl, Context, Device};
+
+use super::batch::Memory;
+use super::check::Programs;
+use super::kernels::Failure;
+
+/// The share of a device's memory that the batches of all threads are sized for. A thread's buffers
+/// keep their sizes from one condition to the next, so a sweep may take more.
+const MEMORY_SHARE: u64 = 4;
+
+/// Lists the devices, with the real GPUs first. The first call loads the drivers.
+pub fn devices() -> Result<&'static [Device]> {
+    opencl::devices().map_err(|_| {
+        Error::system(
+            "this process was forked from one that has used a GPU, and a GPU's driver does not \
+             survive a fork; start the processes with multiprocessing's \"spawn\" method, or use \
+             the GPU only in them",
+        )
+    })
+}
+
+/// An open device.
+pub struct Gpu {
+    pub(super) context: Arc<Context>,
+    /// How many threads use the device at once.
+    pub(super) threads: usize,
+    pub(super) programs: Programs,
+    /// The device's memory for one thread's batch.
+    batch_bytes: AtomicUsize,
+    /// Allocating is slow, and makes some drivers wait for all kernels, so buffers are used again.
+    spare_memory: Mutex<Vec<Memory>>,
+}
+
+impl Gpu {
+    /// Opens a device for a job with so many threads.
+    pub fn open(device: &Device, threads: usize) -> Result<Arc<Self>> {
+        let context = Context::new(device).map_err(|cause| explain(device, cause.into()))?;
+        let share = device.memory_bytes / MEMORY_SHARE / threads as u64;
+        Ok(Arc::new(Self {
+            context: Arc::new(context),
+            threads,
+            programs: Programs::default(),
+            batch_bytes: AtomicUsize::new(share.min(device.most_buffer_bytes) as usize),
+            spare_memory: Mutex::default(),
+        }))
+    }
+
+    pub fn device(&self) -> &Device {
+        self.context.device()
+    }
+
+    pub(super) fn batch_bytes(&self) -> usize {
+        self.batch_bytes.load(Relaxed)
+    }
+
+    /// Makes later batches smaller, after the device had no room for one of `bytes`.
+    pub(crate) fn use_less_than(&self, bytes: usize) {
+        self.batch_bytes.fetch_min(bytes / 2, Relaxed);
+        lock(&self.spare_memory).clear();
+    }
+
+    pub(super) fn take_memory(&self) -> std::result::Result<Memory, Failure> {
+        let spare = lock(&self.spare_memory).pop();
+        spare.map_or_else(|| Memory::new(&self.context), Ok)
+    }
+
+    pub(super) fn give_back(&self, memory: Memory) {
+        lock(&self.spare_memory).push(memory);
+    }
+
+    pub(super) fn explain(&self, failure: Failure) -> Error {
+        explain(self.device(), failure)
+    }
+}
+
+fn explain(Device { name, .. }: &Device, failure: Failure) -> Error {
+    let remedy = "another engine gives the same results";
+    match failure {
+        Failure::Other(error) => error,
+        Failure::NoRoom(cause) => Error::system(format!(
+            "the device \"{name}\" has too little free memory ({cause}); close other programs that \
+             use it, or record fewer generations; {remedy}"
+        ))
+        .for_lack_of_memory(),
+        Failure::Driver(cause) => {
+            Error::system(format!("the device \"{name}\" failed: {cause}; {remedy}"))
+        }
+        Failure::Disagrees(what) => Error::system(format!(
+            "the device \"{name}\" disagrees with the CPU about {what}, so it cannot be trusted; \
+             update its driver, or use another device or engine"
+        )),
+    }
+}
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.device().fmt(f)
+    }
+}
+
+/// Locks a list that no panic can leave half changed.
+pub(super) fn lock<T>(list: &Mutex<Vec<T>>) -> MutexGuard<'_, Vec<T>> {
+    list.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,134 @@
+//! A compiled program's kernels, and how they are launched.
+//!
+//! A desktop freezes while a kernel runs, and its driver kills one after about two seconds. Devices
+//! differ a thousandfold in speed, so each kernel's launches start small and are timed.
+#![allow(unsafe_code)]
+
+use std::ffi::CStr;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use soupstat_base::error::Error;
+use soupstat_opencl::{self as opencl, Argument, Context, Queue};
+
+/// A launch that takes longer makes the next ones smaller.
+const LONG_LAUNCH: Duration = Duration::from_millis(40);
+/// A launch may have to wait for one of each other thread. Together they take at most this long.
+const LONG_WAIT: Duration = Duration::from_millis(400);
+/// The work-items in a group of any kernel but `step_round`.
+const GROUP_SIZE: usize = 64;
+
+/// Why work on a device has ended early.
+#[derive(Clone)]
+pub(super) enum Failure {
+    NoRoom(opencl::Error),
+    Driver(opencl::Error),
+    /// The device's results differ from the CPU's, in the thing that is named.
+    Disagrees(String),
+    /// A stop, or an error that is not the device's.
+    Other(Error),
+}
+
+impl From<opencl::Error> for Failure {
+    fn from(error: opencl::Error) -> Self {
+        if error.is_out_of_memory() { Self::NoRoom(error) } else { Self::Driver(error) }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+/// Is called between launches with the steps that were done, and fails if the work is to stop.
+pub(super) type Poll<'a> = &'a mut dyn FnMut(u32) -> Result<(), Error>;
+
+pub(super) struct Kernel {
+    kernel: opencl::Kernel,
+    group_size: usize,
+    /// A launch has at least one work-group for each compute unit, since fewer take as long.
+    least_groups: usize,
+    most_groups: AtomicUsize,
+    long_launch: Duration,
+}
+
+impl Kernel {
+    /// Does the items from 0 to `items`, in as many launches as it takes. `arguments` follow the
+    /// kernel's `ITEMS`.
+    pub(super) fn run(
+        &self,
+        queue: &Queue,
+        items: usize,
+        arguments: &[Argument],
+        poll: Poll,
+    ) -> Result<(), Failure> {
+        let mut first = 0;
+        while first < items {
+            let most_groups = self.most_groups.load(Relaxed);
+            let groups = (items - first).div_ceil(self.group_size).min(most_groups);
+            let all = [&[first.into(), items.into()], arguments].concat();
+            // SAFETY: only this module's neighbours call this, with buffers that a `Shape` has sized
+            // for the program's constants. CI runs all kernels under Oclgrind, which checks every access.
+            let time = unsafe { queue.launch(&self.kernel, &all, groups, self.group_size) }?;
+            if time > self.long_launch {
+                self.most_groups.store((groups / 2).max(self.least_groups), Relaxed);
+            } else if time < self.long_launch / 4 {
+                self.most_groups.fetch_max(3 * groups, Relaxed);
+            }
+            first += groups * self.group_size;
+            poll(0)?;
+        }
+        Ok(())
+    }
+}
+
+/// The files in `kernels/` say what each one does.
+pub(super) struct Kernels {
+    pub(super) draw_soups: Kernel,
+    pub(super) place_starts: Kernel,
+    pub(super) begin_courses: Kernel,
+    pub(super) draw_flips: Kernel,
+    pub(super) step_round: Kernel,
+    pub(super) end_round: Kernel,
+    pub(super) fill_series: Kernel,
+    pub(super) add_up: Kernel,
+    pub(super) count_values: Kernel,
+    pub(super) give_worlds: Kernel,
+}
+
+impl Kernels {
+    /// Compiles a program for `threads` threads. `step_group` is the size of a work-group that steps
+    /// worlds.
+    pub(super) fn compile(
+        context: &Context,
+        source: &str,
+        step_group: usize,
+        threads: usize,
+    ) -> Result<Self, Failure> {
+        let program = context.compile(source)?;
+        let least_groups = context.device().compute_units.max(1) as usize;
+        let kernel = |name: &CStr, group_size| {
+            Ok::<_, Failure>(Kernel {
+                kernel: program.kernel(name)?,
+                group_size,
+                least_groups,
+                most_groups: AtomicUsize::new(least_groups),
+                long_launch: LONG_LAUNCH.min(LONG_WAIT / threads as u32),
+            })
+        };
+        Ok(Self {
+            draw_soups: kernel(c"draw_soups", GROUP_SIZE)?,
+            place_starts: kernel(c"place_starts", GROUP_SIZE)?,
+            begin_courses: kernel(c"begin_courses", GROUP_SIZE)?,
+            draw_flips: kernel(c"draw_flips", GROUP_SIZE)?,
+            step_round: kernel(c"step_round", step_group)?,
+            end_round: kernel(c"end_round", GROUP_SIZE)?,
+            fill_series: kernel(c"fill_series", GROUP_SIZE)?,
+            add_up: kernel(c"add_up", GROUP_SIZE)?,
+            count_values: kernel(c"count_values", GROUP_SIZE)?,
+            give_worlds: kernel(c"give_worlds", GROUP_SIZE)?,
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! The text of the program for one size, boundary and rule.
+//!
+//! What the innermost loop depends on is compiled in. All else, such as the density and the chances,
+//! is data, so that most sweeps need only one program.
+
+use super::layout::Layout;
+use super::results::RUNS_IN_TOTAL;
+use super::shared::SLOTS;
+use crate::gates::Gates;
+use crate::life::{Boundary, Condition, Rule};
+use crate::plan::Plan;
+use crate::quantity::Quantity;
+
+const COMMON: &str = include_str!("kernels/common.cl");
+/// These files follow the rule's function.
+const KERNELS: [&str; 5] = [
+    include_str!("kernels/random.cl"),
+    include_str!("kernels/start.cl"),
+    include_str!("kernels/step.cl"),
+    include_str!("kernels/course.cl"),
+    include_str!("kernels/results.cl"),
+];
+
+/// The most steps in a round. A longer round wastes more steps on runs that have settled. With noise,
+/// each step of a round needs a world of flips.
+pub(super) fn round(condition: &Condition) -> usize {
+    if condition.noise > 0.0 { 16 } else { 64 }
+}
+
+/// All that a program depends on.
+#[derive(Clone, PartialEq)]
+pub(super) struct Recipe {
+    rule: Rule,
+    constants: [(&'static str, usize); 19],
+}
+
+impl Recipe {
+    pub(super) fn new(plan: &Plan) -> Self {
+        let condition = &plan.setup.condition;
+        let layout = Layout::new(condition);
+        let constants = [
+            ("WIDTH", condition.size.width as usize),
+            ("HEIGHT", condition.size.height as usize),
+            ("TORUS", (condition.boundary == Boundary::Torus).into()),
+            ("FILLS_THE_VOID", plan.rule.fills_the_void().into()),
+            ("WORDS", layout.words),
+            ("BANDS", layout.bands),
+            ("ROWS", layout.rows),
+            ("LONG_BANDS", layout.long_bands),
+            ("WORLDS_IN_GROUP", layout.worlds_in_group),
+            ("ROUND", round(condition)),
+            ("SLOTS", SLOTS),
+            ("RUNS_IN_TOTAL", RUNS_IN_TOTAL),
+            ("COUNTS_ACTIVITY", plan.needs.includes(Quantity::Activity).into()),
+            ("RANDOM_STEPS", condition.has_random_steps().into()),
+            ("ASYNCHRONOUS", (condition.synchrony < 1.0).into()),
+            ("NOISE", (condition.noise > 0.0).into()),
+            ("BIRTHS_HAPPEN", (condition.birth_chance > 0.0).into()),
+            ("BIRTHS_FAIL", (condition.birth_chance < 1.0).into()),
+            ("SURVIVALS_FAIL", (condition.survival_chance < 1.0).into()),
+        ];
+        Self { rule: condition.rule, constants }
+    }
+
+    pub(super) fn source(&self) -> String {
+        let mut text = String::new();
+        for (name, value) in self.constants {
+            text += &format!("#define {name} {value}\n");
+        }
+        text + COMMON + &rule_function(self.rule) + &KERNELS.concat()
+    }
+}
+
+/// Writes a rule's gates as a function of a 3x3 block of words, in reading order.
+fn rule_function(rule: Rule) -> String {
+    let gates = Gates::new(rule);
+    let mut text = "INLINE uint rule(uint w0, uint w1, uint w2, uint w3, uint w4, uint w5, \
+                    uint w6, uint w7, uint w8) {\n"
+        .to_string();
+    for (wire, gate) in (9..).zip(gates.list()) {
+        let (table, [a, b, c]) = (gate.table, gate.inputs);
+        text += &format!("    const uint w{wire} = GATE({table:#04x}, w{a}, w{b}, w{c});\n");
+    }
+    text + &format!("    return w{};\n}}\n", gates.output())
+}

@@ -1,0 +1,214 @@
+//! A device's memory, and the queue through which one thread uses the device.
+
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ptr::from_ref;
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
+
+use crate::api::{Api, Handle};
+use crate::error::{Result, check};
+use crate::program::{Context, Kernel, Owned};
+
+const READ_WRITE: u64 = 1;
+const BLOCKING: u32 = 1;
+const PROFILING: u64 = 2;
+const COMMAND_START: u32 = 0x1282;
+const COMMAND_END: u32 = 0x1283;
+
+/// A type that can be copied to and from a device as bytes.
+///
+/// # Safety
+///
+/// The type must have no padding, and any bytes must be a valid value of it.
+pub unsafe trait Plain: Copy + Default {}
+
+// SAFETY: any bytes are a number.
+unsafe impl Plain for u32 {}
+// SAFETY: any bytes are a number.
+unsafe impl Plain for u64 {}
+
+/// Values in a device's memory. A new buffer has no room, and is null to a kernel.
+#[derive(Default)]
+pub struct Buffer<T> {
+    memory: Memory,
+    values: PhantomData<T>,
+}
+
+#[derive(Default)]
+struct Memory {
+    object: Option<Owned>,
+    bytes: usize,
+}
+
+impl Memory {
+    fn handle(&self) -> Handle {
+        self.object.as_ref().map_or(Handle::NULL, |object| object.handle)
+    }
+}
+
+/// What a kernel is given for one of its parameters.
+#[derive(Clone, Copy)]
+pub struct Argument<'a>(Value<'a>);
+
+#[derive(Clone, Copy)]
+enum Value<'a> {
+    Memory(&'a Memory),
+    Number(u64),
+}
+
+impl<'a, T> From<&'a Buffer<T>> for Argument<'a> {
+    fn from(buffer: &'a Buffer<T>) -> Self {
+        Self(Value::Memory(&buffer.memory))
+    }
+}
+
+/// A number is a `ulong` to the kernel.
+impl From<usize> for Argument<'_> {
+    fn from(number: usize) -> Self {
+        Self(Value::Number(number as u64))
+    }
+}
+
+/// Work in different queues may overlap on the device.
+pub struct Queue {
+    api: &'static Api,
+    context: Arc<Context>,
+    queue: Owned,
+}
+
+impl Queue {
+    pub fn new(context: &Arc<Context>) -> Result<Self> {
+        let api = context.device.api;
+        // SAFETY: the device is the context's own.
+        let queue = Owned::new("clCreateCommandQueue", api.clReleaseCommandQueue, |code| unsafe {
+            (api.clCreateCommandQueue)(
+                context.context.handle,
+                context.device.handle,
+                PROFILING,
+                code,
+            )
+        })?;
+        Ok(Self { api, context: context.clone(), queue })
+    }
+
+    /// Gives a buffer room for `length` values. If it has to grow, its values are lost.
+    pub fn reserve<T>(&self, buffer: &mut Buffer<T>, length: usize) -> Result<()> {
+        self.reserve_bytes(&mut buffer.memory, length * size_of::<T>())
+    }
+
+    fn reserve_bytes(&self, memory: &mut Memory, bytes: usize) -> Result<()> {
+        if bytes > memory.bytes {
+            // The old memory is freed first, so that both need not fit at once.
+            *memory = Memory::default();
+            // SAFETY: the device allocates the memory itself.
+            let object =
+                Owned::new("clCreateBuffer", self.api.clReleaseMemObject, |code| unsafe {
+                    (self.api.clCreateBuffer)(
+                        self.context.context.handle,
+                        READ_WRITE,
+                        bytes,
+                        None,
+                        code,
+                    )
+                })?;
+            *memory = Memory { object: Some(object), bytes };
+        }
+        Ok(())
+    }
+
+    /// Copies values to the start of a buffer, which grows if need be.
+    pub fn write<T: Plain>(&self, buffer: &mut Buffer<T>, values: &[T]) -> Result<()> {
+        self.reserve(buffer, values.len())?;
+        let (queue, memory, bytes) =
+            (self.queue.handle, buffer.memory.handle(), size_of_val(values));
+        if bytes == 0 {
+            return Ok(());
+        }
+        let from = values.as_ptr().cast();
+        // SAFETY: the values are plain bytes, and the call returns only once they are copied.
+        check("clEnqueueWriteBuffer", unsafe {
+            (self.api.clEnqueueWriteBuffer)(queue, memory, BLOCKING, 0, bytes, from, 0, None, None)
+        })
+    }
+
+    /// Copies `length` values out of a buffer, from the one at `first` on.
+    pub fn read<T: Plain>(
+        &self,
+        buffer: &Buffer<T>,
+        first: usize,
+        length: usize,
+    ) -> Result<Vec<T>> {
+        let mut values = vec![T::default(); length];
+        let (queue, memory) = (self.queue.handle, buffer.memory.handle());
+        let (at, bytes) = (first * size_of::<T>(), size_of_val(&values[..]));
+        if bytes == 0 {
+            return Ok(values);
+        }
+        let to = values.as_mut_ptr().cast();
+        // SAFETY: any bytes are valid values, and the call returns only once they are copied.
+        check("clEnqueueReadBuffer", unsafe {
+            (self.api.clEnqueueReadBuffer)(queue, memory, BLOCKING, at, bytes, to, 0, None, None)
+        })?;
+        Ok(values)
+    }
+
+    /// Runs a kernel on `groups` work-groups of `group_size` work-items, and waits for its end. Gives
+    /// the time that it ran, without its wait for the work of other queues.
+    ///
+    /// # Safety
+    ///
+    /// The arguments must be of the kinds that the kernel declares, and the kernel must stay inside
+    /// its buffers. A device that is a CPU runs kernels in this process's own memory.
+    pub unsafe fn launch(
+        &self,
+        kernel: &Kernel,
+        arguments: &[Argument],
+        groups: usize,
+        group_size: usize,
+    ) -> Result<Duration> {
+        let (api, queue, items) = (self.api, self.queue.handle, groups * group_size);
+        let kernel = kernel.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let set = |index: u32, bytes: usize, value: *const c_void| {
+            // SAFETY: the value has this size and is copied at once, and the lock is held.
+            check("clSetKernelArg", unsafe {
+                (api.clSetKernelArg)(kernel.handle, index, bytes, value)
+            })
+        };
+        for (index, argument) in (0..).zip(arguments) {
+            match argument.0 {
+                Value::Memory(memory) => {
+                    set(index, size_of::<Handle>(), from_ref(&memory.handle()).cast())?;
+                }
+                Value::Number(number) => set(index, size_of::<u64>(), from_ref(&number).cast())?,
+            }
+        }
+        // SAFETY: the caller answers for the kernel, and the sizes are lists of one dimension.
+        let event = Owned::new("clEnqueueNDRangeKernel", api.clReleaseEvent, |code| unsafe {
+            let (enqueue, mut event) = (api.clEnqueueNDRangeKernel, Handle::NULL);
+            *code =
+                enqueue(queue, kernel.handle, 1, None, &items, &group_size, 0, None, &mut event);
+            event
+        })?;
+        drop(kernel);
+        // SAFETY: one event is listed.
+        check("clWaitForEvents", unsafe { (api.clWaitForEvents)(1, &event.handle) })?;
+        let nanoseconds = |moment| {
+            let mut time = 0;
+            // SAFETY: the answer is one number of this size.
+            check("clGetEventProfilingInfo", unsafe {
+                (api.clGetEventProfilingInfo)(
+                    event.handle,
+                    moment,
+                    size_of::<u64>(),
+                    &mut time,
+                    None,
+                )
+            })?;
+            Ok(time)
+        };
+        Ok(Duration::from_nanos(
+            nanoseconds(COMMAND_END)?.saturating_sub(nanoseconds(COMMAND_START)?),
+        ))
+    }
+}
