@@ -1,4 +1,4 @@
-// OpenCL's loader with three faults, for gpu.py. It is linked to the real loader, which has all other
+// OpenCL's loader with three faults, for drivers.py. It is linked to the real loader, which has all other
 // functions.
 //
 //     MOST_BYTES    a larger buffer is refused, as by a card that has no room

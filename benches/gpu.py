@@ -77,7 +77,7 @@ def host_seconds(words: str, folder: Path) -> float:
 
 
 def host_share(folder: Path) -> None:
-    """A small world gives the host the same rows and totals as a default one, and PoCL less to do."""
+    """A small world gives the host as much to do as a default one, and PoCL far less."""
     for job in ["", "--quantiles 5%,50%,95%", "--burn-in 1000"]:
         words = f"--size 16 {job} {QUIET}"
         host_seconds(f"{words} --runs 1", folder)

@@ -1,4 +1,4 @@
-//! Whole jobs on the machine's first OpenCL device. `.ci/gpu.py` has those that need a faulty one.
+//! Whole jobs on the machine's first OpenCL device. `.ci/drivers.py` has those that need a faulty one.
 
 use std::io::Write;
 

@@ -102,7 +102,7 @@ def nvidias_driver_is_found_without_the_loader_knowing_it() -> None:
     run(f"{JOB} --runs 50 --engine gpu --out direct", 0, **hidden)
     assert_as_on_cpu(f"{JOB} --runs 50", "direct")
     # A driver that the loader knows too is listed once.
-    assert run("devices", 0, LD_LIBRARY_PATH=str(Path.cwd())) == run("devices")
+    assert run("devices", 0, LD_LIBRARY_PATH=here) == run("devices")
 
 
 def a_faulty_driver_loses_no_finished_work() -> None:
