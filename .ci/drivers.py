@@ -91,10 +91,8 @@ def a_device_that_miscounts_is_named_before_anything_is_written() -> None:
 
 def nvidias_driver_is_found_without_the_loader_knowing_it() -> None:
     Path("no-vendors").mkdir()
-    hidden = {
-        "OCL_ICD_VENDORS": str(Path("no-vendors").absolute()),
-        "LD_LIBRARY_PATH": str(Path.cwd()),
-    }
+    here = str(Path.cwd())
+    hidden = {"OCL_ICD_VENDORS": f"{here}/no-vendors", "LD_LIBRARY_PATH": here}
     assert "no GPU was found" in run("--engine gpu", 1, **hidden)
     # This stand-in has no code, and gets PoCL's functions by being linked to it.
     compile_it = ["gcc", "-shared", "-o", "libnvidia-opencl.so.1", "-x", "c", os.devnull]
