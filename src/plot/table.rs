@@ -23,7 +23,7 @@ pub(super) const PROFILE: &str = "condition,distance,cells,share";
 pub(super) const FILE: TableFile = TableFile {
     earlier: "the table of an earlier chart",
     headers: &[OVER_TIME, SETTLING, SWEEP, RANKING, CENSUS, HISTOGRAM, DURATIONS, SIZES, PROFILE],
-    may_follow: |name| SWEPT.iter().any(|setting| setting.key == name),
+    may_follow: |name| SWEPT.iter().any(|setting| setting.column() == name),
 };
 
 /// A field of a row, after the condition's number.
