@@ -1,8 +1,9 @@
-"""Prints how time and memory grow with the runs, and what checkpoints cost.
+"""Prints how time and memory grow with the runs, and what checkpoints and growing cost.
 
 python3 benches/scaling.py
 """
 
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -39,8 +40,27 @@ def scale(runs: int, folder: Path) -> str:
     return f"| {runs:,} | {cell(whole, runs)} | {cell(resumed, runs)} | {cell(merged, runs)} |"
 
 
+def growth(flags: str, fifth: str, folder: Path) -> str:
+    """Compares the best times of four densities, and of growing their folder by a fifth."""
+    times = []
+    for _ in range(5):
+        shutil.rmtree(folder / "sweep", ignore_errors=True)
+        four = measure(f"{flags} --density 0.2,0.3,0.4,0.5 --out sweep", folder)
+        grown = measure(f"run sweep --density {fifth} --grow", folder)
+        times.append((four.seconds, grown.seconds))
+    before, after = (min(column) for column in zip(*times, strict=True))
+    return f"| `{flags}` | {fifth} | {before:.2f} s | {after:.2f} s | {after / before:.2f} |"
+
+
 def main() -> None:
     build()
+    print("| job | grown to | four densities | the fifth | ratio |\n|" + " --- |" * 5)
+    with tempfile.TemporaryDirectory(dir=PROJECT / "target") as name:
+        for flags in ("--runs 20000", "--runs 5000", "--runs 5000 --series 0"):
+            # A density at the front gives every old row a new number.
+            for fifth in ("0.2,0.3,0.4,0.5,0.6", "0.35,0.2,0.3,0.4,0.5"):
+                print(growth(flags, fifth, Path(name)), flush=True)
+    print()
     print(
         "| runs | running | resuming from halfway | merging 4 shards |\n| --- | --- | --- | --- |"
     )

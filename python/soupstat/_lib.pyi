@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, final
 
 from ._figure import Figure
@@ -16,6 +17,7 @@ __all__ = [
     "compare",
     "describe_progress",
     "estimates",
+    "folder_to_grow",
     "merge",
     "pattern",
     "own_shard",
@@ -90,6 +92,7 @@ def run(
     keywords: dict[str, str],
     show: Callable[[float, str], None],
 ) -> tuple[Results | None, bool, list[str]]: ...
+def folder_to_grow(file: str | None, keywords: dict[str, str]) -> Path | None: ...
 def merge(
     shards: list[Results | str],
     out: str | None,

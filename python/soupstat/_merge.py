@@ -15,6 +15,7 @@ def merge(
     out: Path | None = None,
     *,
     force: bool = False,
+    grow: bool = False,
     no_plot: bool = False,
     progress: bool | None = None,
 ) -> Results:
@@ -33,6 +34,8 @@ def merge(
         is written.
     force : bool, default False
         Overwrite `out` even if it holds a different experiment, or more runs than the shards.
+    grow : bool, default False
+        Let the shards' experiment take the place of a smaller one in `out`, as for `run`.
     no_plot : bool, default False
         Write no charts to `out`.
     progress : bool, optional
@@ -75,7 +78,7 @@ def merge(
     if isinstance(shards, str | bytes) or not isinstance(shards, Iterable):
         shards = [shards]
     sources = [_source(place, shard) for place, shard in enumerate(shards)]
-    job = texts(force=force, no_plot=no_plot)
+    job = texts(force=force, grow=grow, no_plot=no_plot)
     with ProgressBar(progress) as bar, _forks.holding(folder):
         in_memory, finished, notes = _lib.merge(sources, folder, job, bar.show)
     if not finished:

@@ -57,6 +57,7 @@ def run(
     engine: str | None = None,
     device: Whole | None = None,
     force: bool = False,
+    grow: bool = False,
     no_plot: bool = False,
     checkpoint: Real | None = None,
     shard: str | None = None,
@@ -177,6 +178,11 @@ def run(
         Which GPU to use, as `soupstat.devices` numbers them.
     force : bool, default False
         Overwrite `out` even if it holds a different experiment, or more runs than asked for.
+    grow : bool, default False
+        Let `out` take a larger experiment than it holds, such as one with more densities, more
+        generations or another measure. A list replaces the old one, so give the old values too.
+        The old runs are reused where they can be, and a change that would drop results is refused.
+        If `file` is a results folder, `out` defaults to that folder.
     no_plot : bool, default False
         Write no charts to `out`.
     checkpoint : float, default 5
@@ -250,6 +256,8 @@ def run(
     experiment = _build(None if file is None else path("file", file), settings)
     warn(experiment.notes())
 
+    if out is None:
+        out = _lib.folder_to_grow(None if file is None else path("file", file), texts(grow=grow))
     folder = None if out is None else path("out", out)
     if shard is None and file is not None and folder is not None:
         shard = _lib.own_shard(path("file", file), folder)
@@ -258,6 +266,7 @@ def run(
         engine=engine,
         device=device,
         force=force,
+        grow=grow,
         no_plot=no_plot,
         shard=shard,
         checkpoint=checkpoint,

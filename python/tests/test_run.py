@@ -99,6 +99,23 @@ def test_a_folder_is_written_extended_and_protected() -> None:
     assert soupstat.run("mine.toml", seed=2, out="mine", force=True).experiment["seed"] == 2
 
 
+def test_a_folder_grows() -> None:
+    job: dict[str, Any] = {"size": 12, "generations": 5, "no_plot": True}
+    soupstat.run(density=[0.2, 0.4], out="grown", **job)
+    with pytest.raises(ValueError, match="add to it with grow=True"):
+        soupstat.run(density=[0.2, 0.3, 0.4], out="grown", **job)
+    with pytest.raises(ValueError, match=r"such as 0\.4 for density"):
+        soupstat.run(density=[0.2, 0.3], out="grown", grow=True, **job)
+    with pytest.raises(ValueError, match="needs a folder"):
+        soupstat.run(grow=True, **job)
+    with pytest.warns(UserWarning, match="1 becomes 2"):
+        grown = soupstat.run("grown", density=[0.2, 0.3, 0.4], grow=True, no_plot=True)
+    assert grown.conditions["density"].tolist() == [0.2, 0.3, 0.4]
+    soupstat.run(density=[0.2, 0.3, 0.4], out="fresh", **job)
+    for table in Path("fresh").glob("*.csv"):
+        assert table.read_bytes() == Path("grown", table.name).read_bytes()
+
+
 @pytest.mark.parametrize(
     ("key", "value", "expected"),
     [

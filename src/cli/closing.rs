@@ -27,11 +27,16 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
     report.notes.retain(|note| !told.contains(note));
     tell_notes(&report.notes);
     if !report.finished {
+        // Until a growth is complete, `experiment.toml` is that of the old experiment.
+        let other_way = if flags.grow {
+            ".".into()
+        } else {
+            format!(", or:\n  soupstat run {}", quoted(&folder.join(EXPERIMENT_FILE)))
+        };
         tell(format!(
-            "Stopped, with {} in the tables of {}. To resume, run the same command again, or:\n  soupstat run {}",
+            "Stopped, with {} in the tables of {}. To resume, run the same command again{other_way}",
             counted(report.runs, "run"),
-            folder.display(),
-            quoted(&folder.join(EXPERIMENT_FILE))
+            folder.display()
         ));
         if flags.tell_if_saved && report.has_saved_new_work {
             return Err(Failure::WorthResuming);

@@ -35,6 +35,9 @@ pub(crate) struct JobFlags {
     /// Overwrite a folder that holds another experiment, or more runs than are asked for
     #[arg(long)]
     pub(crate) force: bool,
+    /// Let the folder take a larger experiment than it holds, such as more densities or generations
+    #[arg(long)]
+    pub(crate) grow: bool,
     /// For `submit`'s script: exit with 75 after a stop, if new work was saved
     #[arg(long, hide = true)]
     pub(crate) tell_if_saved: bool,
@@ -42,7 +45,7 @@ pub(crate) struct JobFlags {
 
 impl JobFlags {
     pub(crate) fn apply<'a>(&self, job: crate::Job<'a>) -> crate::Job<'a> {
-        let job = job.charts(!self.no_plot).force(self.force);
+        let job = job.charts(!self.no_plot).force(self.force).grow(self.grow);
         match threads_or_granted(self.threads) {
             Some(threads) => job.threads(threads),
             None => job,

@@ -11,8 +11,9 @@ use super::console::{Outcome, duration, print, tell_notes};
 use super::devices::tell_about_gpu;
 use super::options::{JobFlags, seconds, whole};
 use super::settings::ExperimentFlags;
+use crate::job::Outlook;
 use crate::results::MAX_CONDITIONS_SHOWN;
-use crate::{Engine, Experiment, Job, Shard};
+use crate::{Engine, Experiment, Forecast, Job, Shard};
 
 const EXAMPLES: &str = "\
 Rule, boundary, size, soup, symmetry, density, synchrony, noise and the two chances take lists
@@ -73,7 +74,16 @@ pub(crate) fn run(file: Option<PathBuf>, options: Options) -> Outcome {
             let shard = options.shard.or(builder.own_shard(&folder));
             (folder, shard)
         }
-        None => builder.default_folder(options.shard)?,
+        None => {
+            let (folder, shard) = builder.default_folder(options.shard)?;
+            if options.job.grow && !folder.exists() {
+                tell_notes(&[format!(
+                    "{} is a new folder, so there is nothing to grow; name the old one with --out",
+                    folder.display()
+                )]);
+            }
+            (folder, shard)
+        }
     };
     let mut job = Job::new(&experiment).engine(options.engine);
     if let Some(device) = options.device {
@@ -94,24 +104,58 @@ pub(crate) fn run(file: Option<PathBuf>, options: Options) -> Outcome {
 
 fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
     tell_about_gpu(job, false)?;
-    let forecast = job.forecast(folder)?;
+    let (forecast, outlook) = job.forecast_with_outlook(folder)?;
+    let notes = outlook.iter().flat_map(|outlook| &outlook.notes);
+    tell_notes(&Vec::from_iter(notes.map(|note| note.with_flags())));
+    let kept_runs = outlook.as_ref().map(|outlook| &outlook.kept_runs[..]);
     print(format!(
-        "{}{}, {} in all, of {} each, into {}\nEstimate: {}, {} of disk, {} of memory",
-        list_conditions(experiment, io::stdout().is_terminal()),
+        "{}{}, {} in all, of {} each, into {}\n{}Estimate: {}, {} of disk, {} of memory",
+        list_conditions(experiment, kept_runs, io::stdout().is_terminal()),
         counted(experiment.conditions().len() as u64, "condition"),
         counted(forecast.runs, "run"),
         counted(experiment.generations(), "generation"),
         folder.display(),
+        outlook
+            .as_ref()
+            .map_or(String::new(), |outlook| growth_line(experiment, &forecast, outlook)),
         duration(forecast.time),
         byte_size(forecast.disk_bytes as f64),
         byte_size(forecast.memory_bytes as f64),
     ))
 }
 
-/// Gives a line for each condition. A terminal gets only both ends of a long list.
-fn list_conditions(experiment: &Experiment, is_for_terminal: bool) -> String {
+/// Says how much of a growth is kept, and how much is computed.
+fn growth_line(experiment: &Experiment, forecast: &Forecast, outlook: &Outlook) -> String {
+    let conditions = outlook.kept_runs.iter().filter(|&&runs| runs > 0).count();
+    let kept = match forecast.runs_kept {
+        0 => "no runs are kept".into(),
+        1 => "1 run is kept".into(),
+        runs => format!(
+            "{} runs of {} are kept",
+            grouped(runs),
+            counted(conditions as u64, "condition")
+        ),
+    };
+    let about = if experiment.precision.is_some() { "about " } else { "" };
+    let computed = forecast.runs.saturating_sub(forecast.runs_kept);
+    let verb = if computed == 1 { "is" } else { "are" };
+    format!("Growing: {kept}, and {about}{} {verb} computed\n", counted(computed, "run"))
+}
+
+/// Gives a line for each condition, with the runs that a growth keeps of it. A terminal gets only
+/// both ends of a long list.
+fn list_conditions(
+    experiment: &Experiment,
+    kept_runs: Option<&[u64]>,
+    is_for_terminal: bool,
+) -> String {
     let count = experiment.conditions().len();
-    let line = |number: usize| format!("{number:6}  {}\n", experiment.describe(number));
+    let fate = |number: usize| match kept_runs.map(|kept| kept[number]) {
+        None => String::new(),
+        Some(0) => ": computed".into(),
+        Some(runs) => format!(": {} kept", counted(runs, "run")),
+    };
+    let line = |number| format!("{number:6}  {}{}\n", experiment.describe(number), fate(number));
     if !is_for_terminal || count <= MAX_CONDITIONS_SHOWN {
         return (0..count).map(line).collect();
     }
@@ -130,9 +174,9 @@ mod tests {
     #[test]
     fn only_a_terminal_gets_a_long_list_shortened() {
         let sweep = |sizes| Experiment::builder().set("size", sizes).unwrap().build().unwrap();
-        assert_eq!(list_conditions(&sweep("1:2000:1"), false).lines().count(), 2000);
-        assert_eq!(list_conditions(&sweep("1:20:1"), true).lines().count(), 20);
-        let short = list_conditions(&sweep("1:2000:1"), true);
+        assert_eq!(list_conditions(&sweep("1:2000:1"), None, false).lines().count(), 2000);
+        assert_eq!(list_conditions(&sweep("1:20:1"), None, true).lines().count(), 20);
+        let short = list_conditions(&sweep("1:2000:1"), None, true);
         let lines = Vec::from_iter(short.lines().map(str::trim));
         assert_eq!(lines.len(), 7);
         assert_eq!(lines[4], "4  B3/S23 dead 5x5, density 0.5");

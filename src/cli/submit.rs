@@ -38,6 +38,9 @@ pub(crate) struct Args {
     /// What steps the shards' worlds, as for `run`. For gpu, also ask sbatch for one: -- --gpus 1
     #[arg(long, default_value = "auto")]
     engine: Engine,
+    /// Refused, with the reason
+    #[arg(long, hide = true)]
+    grow: bool,
     /// Options for sbatch, given after --. They apply to the shards and to the merge
     #[arg(last = true, value_name = "SBATCH_OPTIONS")]
     sbatch: Vec<OsString>,
@@ -63,11 +66,11 @@ impl Submission {
         folder: &Path,
         force: bool,
     ) -> Outcome<Option<Self>> {
-        let job = || Job::new(experiment).force(force).threads(1);
+        let job = || Job::new(experiment).force(force).unable_to_grow().threads(1);
         let earlier_runs = match job().check_folder(folder)? {
             FolderStatus::Everything => return Ok(None),
             FolderStatus::Runs(runs) if runs < experiment.runs() => runs,
-            FolderStatus::Runs(_) => 0,
+            FolderStatus::Runs(_) | FolderStatus::Smaller(_) => 0,
             FolderStatus::Unchecked => {
                 return Err(Failure::Input(format!(
                     "{} has no .soupstat folder, which holds the checksums that the merge needs; run its experiment.toml once to check the tables, or replace them with --force",
@@ -93,6 +96,14 @@ impl Submission {
 }
 
 pub(crate) fn submit(args: Args, program: &Program) -> Outcome {
+    if args.grow {
+        return Err(Failure::Input(
+            "submit cannot grow a folder, since its shards would compute the old conditions again; \
+             give `soupstat run --grow` to sbatch as one job, or submit the new values with another \
+             --out, and give both folders to `plot` and `compare`"
+                .into(),
+        ));
+    }
     let builder = args.experiment.over_file(args.file)?;
     let experiment = builder.build()?;
     tell_notes(experiment.notes());

@@ -9,7 +9,7 @@ use soupstat_base::words::{excerpt, suggestion};
 use crate::experiment::advice_on_key;
 
 /// What other tools call some flags, in the singular. The first flag that the command has is named.
-const OTHER_NAMES: [(&[&str], &[&str]); 6] = [
+const OTHER_NAMES: [(&[&str], &[&str]); 7] = [
     (
         &["o", "out", "output", "outdir", "outfile", "outputdir", "dir", "directory", "folder"],
         &["out", "save"],
@@ -19,6 +19,7 @@ const OTHER_NAMES: [(&[&str], &[&str]); 6] = [
         &["shards", "threads"],
     ),
     (&["f", "y", "ye", "overwrite", "replace", "clobber"], &["force"]),
+    (&["append", "extend", "expand"], &["grow"]),
     (&["silent", "noprogres"], &["quiet"]),
     (&["nochart", "nograph", "nofigure"], &["no-plot"]),
     (&["estimate", "preview"], &["dry-run"]),

@@ -14,7 +14,7 @@ use toml::de::{DeTable, DeValue};
 use super::builder::{ExperimentBuilder, SettingEntry};
 use super::definition::Experiment;
 use super::given::{Assignment, assign};
-use super::settings::{Group, SETTINGS, Setting, ValueForm};
+use super::settings::{SETTINGS, Setting, ValueForm};
 use super::worlds::{Content, Worlds};
 use super::{keys, numbers};
 use crate::disk::{self};
@@ -234,22 +234,6 @@ impl Experiment {
         self.stack().is_none() && text::read_file(path).is_ok_and(|text| text == self.to_string())
     }
 
-    /// Updates the `runs` and `series` lines of an experiment file's `text`, and keeps the user's
-    /// comments. Returns `None` unless the new text describes this experiment.
-    pub(crate) fn amend(&self, text: &str, path: &Path) -> Option<String> {
-        let amend_line = |line: &str| {
-            let key = line.split_once('=')?.0.trim();
-            let setting = SETTINGS.iter().find(|s| s.key == key && s.group == Group::Amount)?;
-            let comment = line.find('#').map_or(String::new(), |at| format!(" {}", &line[at..]));
-            Some(format!("{key} = {}{comment}", as_toml(setting, &(setting.write)(self)[0])))
-        };
-        let text: String =
-            text.lines().map(|line| amend_line(line).unwrap_or(line.into()) + "\n").collect();
-        let amended =
-            ExperimentBuilder::from_text(&text, path, path.parent()?).ok()?.build().ok()?;
-        (amended == *self).then_some(text)
-    }
-
     /// Saves the experiment in a folder, under a name made from its hash, and returns the path. A
     /// job that waits in a queue reads this copy, so later edits to the user's file cannot affect
     /// it.
@@ -264,7 +248,7 @@ impl Experiment {
 
     /// The oldest format that can describe this experiment, so that older releases can read the
     /// experiments that they can run.
-    fn format(&self) -> u64 {
+    pub(super) fn format(&self) -> u64 {
         let is_newer = |setting: &Setting| {
             !KEYS_OF_FORMAT_1.contains(&setting.key) && !(setting.write)(self).is_empty()
         };
@@ -285,23 +269,27 @@ fn as_toml(setting: &Setting, value: &str) -> String {
     }
 }
 
+/// Spells a setting's values as one value of TOML, unless there are none.
+pub(super) fn values_as_toml(setting: &Setting, values: &[String]) -> Option<String> {
+    let values = Vec::from_iter(values.iter().map(|value| as_toml(setting, value)));
+    Some(match &values[..] {
+        [] => return None,
+        [value] => value.clone(),
+        _ if values.len() <= 8 => format!("[{}]", values.join(", ")),
+        _ => {
+            let lines = values.chunks(8).map(|line| format!("    {},\n", line.join(", ")));
+            format!("[\n{}]", String::from_iter(lines))
+        }
+    })
+}
+
 impl fmt::Display for Experiment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# {SIGNATURE}. `soupstat run` on this file resumes or extends its folder.")?;
         writeln!(f, "format = {}", self.format())?;
         for setting @ Setting { key, write, .. } in &SETTINGS {
-            let values = Vec::from_iter(write(self).iter().map(|value| as_toml(setting, value)));
-            match &values[..] {
-                [] => {}
-                [value] => writeln!(f, "{key} = {value}")?,
-                _ if values.len() <= 8 => writeln!(f, "{key} = [{}]", values.join(", "))?,
-                _ => {
-                    writeln!(f, "{key} = [")?;
-                    values
-                        .chunks(8)
-                        .try_for_each(|line| writeln!(f, "    {},", line.join(", ")))?;
-                    writeln!(f, "]")?;
-                }
+            if let Some(value) = values_as_toml(setting, &write(self)) {
+                writeln!(f, "{key} = {value}")?;
             }
         }
         if let Some(stack) = self.stack() {

@@ -7,7 +7,8 @@ use soupstat_base::words::{excerpt, suggestion};
 use super::settings::{SETTINGS, Setting};
 
 /// Flags that say how an experiment is carried out.
-const JOB_FLAGS: [&str; 7] = ["out", "threads", "engine", "no-plot", "quiet", "force", "shard"];
+const JOB_FLAGS: [&str; 8] =
+    ["out", "threads", "engine", "no-plot", "quiet", "force", "grow", "shard"];
 
 /// A sentence that points to the settings which the user probably wants.
 #[derive(Clone, Copy)]

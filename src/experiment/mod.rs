@@ -1,5 +1,6 @@
 //! What to run: flags, experiment files and pattern files become one validated value.
 
+mod amend;
 mod builder;
 mod decimal;
 mod definition;
@@ -7,6 +8,7 @@ mod description;
 mod file;
 mod given;
 mod keys;
+mod matching;
 mod multiplying;
 mod naming;
 mod number_list;

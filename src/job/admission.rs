@@ -1,13 +1,17 @@
 //! Decides what a job may do with a folder. Nothing here writes, so a dry run can make the same
 //! checks.
 
+mod of_growth;
+
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
+use soupstat_base::error::{GoOn, Result, refuse};
 use soupstat_base::message::{Message, flag, key, message};
 use soupstat_base::words::grouped;
 
+use self::of_growth::Verdict;
 use super::estimate::TableSizes;
+use super::growth::Growth;
 use super::options::Job;
 use super::work::Work;
 use crate::disk;
@@ -26,8 +30,10 @@ pub(super) enum Admission {
     /// The folder holds runs of this experiment. The `intact` files match the manifest's checksums.
     Continue { manifest: Manifest, intact: Vec<Stored>, checkpoints: Vec<Checkpoint> },
     /// The folder has tables but no `.soupstat`, so the tables must first be computed again and
-    /// compared.
-    Recheck { manifest: Manifest, tables: Unchecked, checkpoints: Vec<Checkpoint> },
+    /// compared. If the job `grows` the folder, they are those of the smaller experiment.
+    Recheck { manifest: Manifest, tables: Unchecked, checkpoints: Vec<Checkpoint>, grows: bool },
+    /// The folder holds a smaller experiment, and the job may grow it.
+    Grow(Growth),
 }
 
 /// Makes the quick checks that need no lock. Locking writes to the folder, and a folder that fails
@@ -82,7 +88,15 @@ pub(super) fn admit(
     let admission = match Contents::read(path)? {
         Some(contents) => {
             adopt_seed(&mut work.experiment, &contents.manifest);
-            judge(job, work, path, contents, notes)?
+            match job
+                .grow
+                .then(|| of_growth::judge(job, work, path, &contents, notes))
+                .transpose()?
+            {
+                Some(Verdict::Grows(admission)) => *admission,
+                Some(Verdict::Refused(error)) if !job.force => return Err(error),
+                _ => judge(job, work, path, contents, notes)?,
+            }
         }
         None => Admission::Empty,
     };
@@ -97,6 +111,13 @@ pub(super) fn admit(
             Folder::check_no_links(path, &work.experiment)?;
             let is_kept = |checkpoint: &Checkpoint| checkpoint.is_in_the_way(path, work.goal());
             if checkpoints.iter().any(is_kept) { 0 } else { Folder::work_bytes(path) }
+        }
+        Admission::Grow(growth) => {
+            if growth.keeps_other_work(work, path) {
+                0
+            } else {
+                Folder::work_bytes(path)
+            }
         }
         Admission::Empty => Folder::work_bytes(path),
     };
@@ -134,10 +155,16 @@ fn judge(
         differences.push("number of runs to shard");
     }
     if !differences.is_empty() && !job.force {
+        let growth = of_growth::judge(job, &mut work.clone(), path, &contents, &mut Vec::new());
+        let remedy = match growth {
+            Ok(Verdict::Grows(_)) => message!("add to it with {}, ", flag("grow").switched_on()),
+            _ => Message::default(),
+        };
         refuse!(message!(
-            "{} holds another experiment, with a different {}; choose another {}, or replace it with {}",
+            "{} holds another experiment, with a different {}; {}choose another {}, or replace it with {}",
             path.display(),
             Message::joined(differences.iter().map(|name| key(name)), " and "),
+            remedy,
             flag("out"),
             flag("force").switched_on()
         ));
@@ -159,7 +186,9 @@ fn judge(
         // A checkpoint of format 1 names no goal, and always belongs to the manifest.
         let identity = work.goal().identity;
         let is_usable = |goal: Option<Goal>| goal.is_none_or(|goal| goal.identity == identity);
-        let checkpoints = Checkpoint::find_all(path, is_usable, notes, go_on)?;
+        let mut checkpoints = Checkpoint::find_all(path, is_usable, notes, go_on)?;
+        // Runs that neither experiment asks for come from a growth that was given up.
+        checkpoints.retain(|saved| saved.most_runs() <= old.runs.max(work.experiment.runs));
         let most_runs =
             checkpoints.iter().map(Checkpoint::most_runs).fold(state.most_runs, u64::max);
         (
@@ -168,10 +197,9 @@ fn judge(
         )
     } else {
         let tables = Unchecked::read(path, old, unchecked, go_on)?;
-        let goal = work.repeating(&tables).goal();
-        let checkpoints = Checkpoint::find_all(path, |own| own == Some(goal), notes, go_on)?;
-        let most_runs = tables.runs.iter().copied().max().unwrap_or(0);
-        (Admission::Recheck { manifest: contents.manifest.clone(), tables, checkpoints }, most_runs)
+        let checkpoints = checkpoints_of_recheck(work, path, &tables, notes, go_on)?;
+        let (manifest, most_runs) = (contents.manifest.clone(), tables.most_runs());
+        (Admission::Recheck { manifest, tables, checkpoints, grows: false }, most_runs)
     };
     if most_runs <= work.experiment.runs {
         Ok(admission)
@@ -187,6 +215,17 @@ fn judge(
             flag("force").switched_on()
         ))
     }
+}
+
+fn checkpoints_of_recheck(
+    work: &Work,
+    path: &Path,
+    tables: &Unchecked,
+    notes: &mut Vec<Message>,
+    go_on: GoOn,
+) -> Result<Vec<Checkpoint>> {
+    let goal = work.repeating(tables).goal();
+    Checkpoint::find_all(path, |own| own == Some(goal), notes, go_on)
 }
 
 impl Admission {

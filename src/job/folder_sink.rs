@@ -61,6 +61,8 @@ pub(super) struct FolderSink<'a> {
     pub(super) has_saved: bool,
     /// The closing lines of this experiment, if they are to be gathered from the ending conditions.
     pub(super) details: Option<(Details, &'a Experiment)>,
+    /// Whether tables that a stop cut short may be published, and so need all earlier runs.
+    pub(super) wants_cut_tables: bool,
     saved: SavedRuns<'a>,
     series_runs: u64,
     /// The earlier rows to copy, and how many series they hold, for each condition in progress
@@ -85,6 +87,7 @@ impl<'a> FolderSink<'a> {
             writer,
             has_saved: false,
             details: None,
+            wants_cut_tables: true,
             saved,
             series_runs,
             to_copy: VecDeque::new(),
@@ -126,7 +129,7 @@ impl Sink for FolderSink<'_> {
     }
 
     fn may_have_more_runs(&self) -> bool {
-        !self.saved.sources.is_empty()
+        self.wants_cut_tables && !self.saved.sources.is_empty()
     }
 
     fn begin(&mut self, condition: usize, first_run: u64) -> Result<()> {

@@ -17,7 +17,9 @@ use soupstat_table::{Table, write_rows};
 
 use super::chain_trial;
 use super::estimate::{CHART_MEMORY, CHART_THREADS, Destination, TableSizes};
+use super::growth::Outlook;
 use super::options::Job;
+use super::to_folder::FolderStatus;
 use super::work::Work;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::{Context, Scratch, Selection, Tally};
@@ -60,6 +62,8 @@ const CANVAS_MEMORY: f64 = 10e6;
 pub struct Forecast {
     /// The runs of all conditions. With a precision, this is an estimate.
     pub runs: u64,
+    /// The runs among `runs` that a growth keeps, and that `time` leaves out.
+    pub runs_kept: u64,
     /// The time from start to end, with the job's number of threads.
     pub time: Duration,
     /// The size of the tables.
@@ -72,14 +76,26 @@ impl Job<'_> {
     /// Estimates the whole job from short trial runs, and writes nothing. Fails if it cannot fit
     /// in memory or on the disk, or if [`Job::write_to`] would refuse `folder`.
     pub fn forecast(&self, folder: impl AsRef<Path>) -> Result<Forecast> {
-        self.check_folder(folder)?;
+        Ok(self.forecast_with_outlook(folder.as_ref())?.0)
+    }
+
+    /// The forecast, and what is kept if the job grows the folder.
+    pub(crate) fn forecast_with_outlook(
+        &self,
+        folder: &Path,
+    ) -> Result<(Forecast, Option<Outlook>)> {
+        let outlook = match self.check_folder(folder)? {
+            FolderStatus::Smaller(outlook) => Some(outlook),
+            _ => None,
+        };
         let work = self.work(Destination::Folder)?;
         let draws_charts = self.charts && work.shard.is_none();
-        threads::with_pool(1, |pool| pool.install(|| forecast(&work, draws_charts)))?
+        let forecast = || forecast(&work, outlook.as_ref(), draws_charts);
+        Ok((threads::with_pool(1, |pool| pool.install(forecast))??, outlook))
     }
 }
 
-fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
+fn forecast(work: &Work, outlook: Option<&Outlook>, draws_charts: bool) -> Result<Forecast> {
     let conditions = work.experiment.conditions().len();
     let trials = conditions.min(MAX_TRIALS);
     let (mut runs, mut seconds, mut plane_bytes, mut least_runs) = (0.0, 0.0, 0.0, 1);
@@ -90,9 +106,14 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
         let stretch = trial * conditions / trials..(trial + 1) * conditions / trials;
         let number = stretch.start + (stretch.len() / 2 + trial) % stretch.len();
         let estimate = estimate_condition(work, number)?;
-        runs += stretch.len() as f64 * estimate.runs;
-        seconds += stretch.len() as f64 * estimate.seconds;
-        gpu_seconds += stretch.len() as f64 * estimate.gpu_seconds;
+        for number in stretch {
+            let kept = outlook.map_or(0, |outlook| outlook.kept_runs[number]) as f64;
+            let expected = outlook.and_then(|outlook| outlook.expected_runs[number]);
+            let all = expected.map_or(estimate.runs, |runs| runs as f64);
+            runs += all;
+            seconds += (all - kept) * estimate.seconds_per_run + estimate.seconds_for_tables;
+            gpu_seconds += (all - kept) * estimate.gpu_seconds_per_run;
+        }
         plane_bytes = estimate.plane_bytes.max(plane_bytes);
         let (condition, needs) = (work.experiment.condition(number), work.tally(number).needs());
         least_runs = least_runs.max(runs_at_once(work, &condition, &needs)?);
@@ -113,6 +134,7 @@ fn forecast(work: &Work, draws_charts: bool) -> Result<Forecast> {
     let chart_memory = CHART_MEMORY + more_chart_threads * CANVAS_MEMORY + memory / 2.0;
     Ok(Forecast {
         runs: runs.round() as u64,
+        runs_kept: outlook.map_or(0, |outlook| outlook.kept_runs.iter().sum()),
         time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
         disk_bytes: bytes as u64,
         memory_bytes: if draws_charts { memory.max(chart_memory) } else { memory } as u64,
@@ -128,9 +150,11 @@ fn runs_at_once(work: &Work, condition: &Condition, needs: &Needs) -> Result<u64
 struct ConditionEstimate {
     runs: f64,
     /// The time of one thread.
-    seconds: f64,
+    seconds_per_run: f64,
+    /// The time to make the rows that come from the sums.
+    seconds_for_tables: f64,
     /// The time of the GPU, which more threads do not shorten.
-    gpu_seconds: f64,
+    gpu_seconds_per_run: f64,
     /// The memory of one world on the plane at the last generation.
     plane_bytes: f64,
 }
@@ -213,8 +237,9 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     let rows = rows as f64 * shrinkage + whole.len() as f64;
     Ok(ConditionEstimate {
         runs,
-        seconds: per_run * runs + trial.seconds_per_row() * rows * runs.min(1.0),
-        gpu_seconds: on_gpu / trial.tally.runs as f64 * runs,
+        seconds_per_run: per_run,
+        seconds_for_tables: trial.seconds_per_row() * rows * runs.min(1.0),
+        gpu_seconds_per_run: on_gpu / trial.tally.runs as f64,
         plane_bytes: trial.plane_bytes * shrinkage * lengthening.powf(size_growth.clamp(0.0, 2.0)),
     })
 }

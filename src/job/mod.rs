@@ -4,13 +4,16 @@
 //! combination of settings (condition) in progress, and gives ranges of runs (units) from the
 //! queues to `worker`s. The batches of finished runs that come back (parts) go to a `sink`, which
 //! stores them. Before a job writes to a folder, `admission` decides what can be reused there.
+//! If the folder holds a smaller experiment, `losses` and `growth` help it.
 
 mod admission;
 mod chain_trial;
 mod estimate;
 mod folder_sink;
 mod forecast;
+mod growth;
 mod hardware;
+mod losses;
 mod merge;
 mod merge_sink;
 mod options;
@@ -28,6 +31,8 @@ mod work;
 mod worker;
 
 pub use self::forecast::Forecast;
+#[cfg(feature = "cli")]
+pub(crate) use self::growth::Outlook;
 #[cfg(feature = "python")]
 pub(crate) use self::merge::GivenShard;
 pub use self::options::Job;

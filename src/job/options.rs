@@ -37,6 +37,9 @@ pub struct Job<'a> {
     /// The shards that are being merged.
     pub(super) shards: Option<Shards>,
     pub(super) force: bool,
+    pub(super) grow: bool,
+    /// Whether the caller could ask for a growth, so that a refusal may suggest one.
+    pub(super) can_grow: bool,
     pub(super) charts: bool,
     pub(super) checkpoint_interval: Duration,
     pub(super) stop: Arc<Stop>,
@@ -56,6 +59,8 @@ impl<'a> Job<'a> {
             shard: None,
             shards: None,
             force: false,
+            grow: false,
+            can_grow: true,
             charts: true,
             checkpoint_interval: Duration::from_secs(5),
             stop: Arc::default(),
@@ -117,6 +122,30 @@ impl<'a> Job<'a> {
     /// than were asked for. By default, such a folder is refused.
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
+    }
+
+    /// Sets whether a folder may take this experiment in place of a smaller one, such as one with
+    /// fewer densities, generations or measures. The folder then has the tables of a fresh run, and
+    /// keeps its old ones until those are complete. Runs are reused where they hold all that is
+    /// needed. A change that would drop any result is refused, unless [`Job::force`] is set too.
+    ///
+    /// ```no_run
+    /// use soupstat::{Experiment, Job};
+    ///
+    /// let sweep = |densities| Experiment::builder().set("density", densities)?.build();
+    /// Job::new(&sweep("0.2,0.4")?).write_to("results/sweep")?;
+    /// let report = Job::new(&sweep("0.2,0.3,0.4")?).grow(true).write_to("results/sweep")?;
+    /// assert_eq!((report.runs, report.runs_reused), (60, 40));
+    /// # Ok::<(), soupstat::Error>(())
+    /// ```
+    pub fn grow(self, grow: bool) -> Self {
+        Self { grow, ..self }
+    }
+
+    /// Keeps refusals from suggesting a growth, for a caller that offers none.
+    #[cfg(feature = "cli")]
+    pub(crate) fn unable_to_grow(self) -> Self {
+        Self { can_grow: false, ..self }
     }
 
     /// Sets whether the charts are drawn. By default they are.

@@ -14,18 +14,20 @@ impl ExperimentBuilder {
     /// that override the file. A shard gets a subfolder. If the file is a results folder's own
     /// `experiment.toml`, the job continues in that folder, as the shard that the folder holds.
     pub fn default_folder(&self, shard: Option<Shard>) -> Result<(PathBuf, Option<Shard>)> {
-        let folder =
-            match self.file().filter(|file| Contents::is_own_file(file)).and_then(Path::parent) {
-                Some(own) => {
-                    let own = if own.as_os_str().is_empty() { Path::new(".") } else { own };
-                    if let Some(held) = self.own_shard(own) {
-                        return Ok((own.into(), shard.or(Some(held))));
-                    }
-                    own.into()
-                }
-                None => self.unused_for_a_drawn_seed(self.named_folder()?)?,
-            };
+        let folder = match self.own_folder() {
+            Some(own) => match self.own_shard(&own) {
+                Some(held) => return Ok((own, shard.or(Some(held)))),
+                None => own,
+            },
+            None => self.unused_for_a_drawn_seed(self.named_folder()?)?,
+        };
         Ok((shard.map_or(folder.clone(), |shard| folder.join(shard.folder_name())), shard))
+    }
+
+    /// The results folder whose own `experiment.toml` these settings were read from, if any.
+    pub(crate) fn own_folder(&self) -> Option<PathBuf> {
+        let own = self.file().filter(|file| Contents::is_own_file(file))?.parent()?;
+        Some(if own.as_os_str().is_empty() { ".".into() } else { own.into() })
     }
 
     /// The shard that `folder` holds, if these settings were read from its `experiment.toml`.

@@ -1,8 +1,10 @@
 //! Jobs whose results go to a folder.
 //!
-//! Resuming, extending, restoring lost files and merging all work in the same way. New tables are
-//! written condition by condition, from the runs that some folder already has and from new runs.
-//! The new tables are then published, that is, moved into the place of the old ones.
+//! Resuming, extending, growing, restoring lost files and merging all work in the same way. New
+//! tables are written condition by condition, from the runs that some folder already has and from new
+//! runs. The new tables are then published, that is, moved into the place of the old ones.
+
+mod growing;
 
 use std::path::Path;
 use std::time::Duration;
@@ -15,6 +17,7 @@ use soupstat_table::TableName;
 use super::admission::{self, Admission};
 use super::estimate::{CHART_MEMORY, CHART_THREADS, Destination};
 use super::folder_sink::{FolderSink, SavedRuns};
+use super::growth::{Growth, Outlook};
 use super::merge_sink;
 use super::options::Job;
 use super::report::Report;
@@ -39,6 +42,8 @@ pub(crate) enum FolderStatus {
     Runs(u64),
     /// Tables without a `.soupstat` folder, which may still turn out to be another experiment's.
     Unchecked,
+    /// A smaller experiment, which the job would grow.
+    Smaller(Outlook),
 }
 
 impl Job<'_> {
@@ -79,10 +84,21 @@ impl Job<'_> {
         }
         Ok(match admission::admit(self, &mut work, path, &mut Vec::new())? {
             Admission::Current(_) => FolderStatus::Everything,
+            Admission::Recheck { grows: true, .. } => {
+                FolderStatus::Smaller(Outlook::of_nothing_kept(&work, note_on_lost_state(path)))
+            }
             Admission::Recheck { .. } => FolderStatus::Unchecked,
+            Admission::Grow(growth) => FolderStatus::Smaller(growth.outlook(&work, path)?),
             admission => FolderStatus::Runs(admission.reusable_runs()),
         })
     }
+}
+
+fn note_on_lost_state(folder: &Path) -> Message {
+    message!(
+        "{} has no .soupstat folder with the checksums, so its tables can only be checked by computing them again",
+        folder.display()
+    )
 }
 
 /// A job that has locked its folder.
@@ -117,6 +133,7 @@ impl FolderJob<'_> {
             let stop = &self.job.stop;
             stack.save_in(&self.folder.path, &|| stop.go_on())?;
         }
+        self.note_unfinished_growth(&admission);
         match admission {
             Admission::Current(_) => {
                 self.folder.write_experiment(&self.work.experiment)?;
@@ -135,30 +152,36 @@ impl FolderJob<'_> {
             Admission::Continue { manifest, intact, checkpoints } => {
                 self.complete(manifest.state, &intact, checkpoints)
             }
-            Admission::Recheck { manifest, tables, checkpoints } => {
-                self.recheck(manifest, &tables, checkpoints)
+            Admission::Recheck { manifest, tables, checkpoints, grows: false } => {
+                let Some(state) = self.recheck(manifest, &tables, checkpoints)? else {
+                    return Ok(());
+                };
+                self.complete(state, &Stored::of(&self.work.experiment), Vec::new())?;
+                self.end.new_runs += self.unchecked_runs;
+                Ok(())
             }
+            Admission::Recheck { manifest, tables, checkpoints, grows: true } => {
+                self.recheck_and_grow(manifest, &tables, checkpoints)
+            }
+            Admission::Grow(growth) => self.grow(growth),
         }
     }
 
     /// Computes the tables of a folder without state again. If they come out the same, the folder
-    /// gets its state back and the job goes on as usual.
+    /// gets its state back, which is returned.
     fn recheck(
         &mut self,
         mut manifest: Manifest,
         tables: &Unchecked,
         checkpoints: Vec<Checkpoint>,
-    ) -> Result<()> {
-        self.notes.push(message!(
-            "{} has no .soupstat folder with the checksums, so its tables can only be checked by computing them again",
-            self.folder.path.display()
-        ));
+    ) -> Result<Option<State>> {
+        self.notes.push(note_on_lost_state(&self.folder.path));
         self.unchecked_runs = tables.runs.iter().sum();
         let work = self.work.repeating(tables);
-        let (mut writer, end) = self.compute(&work, Vec::new(), checkpoints)?;
+        let (mut writer, end) = self.compute(&work, Vec::new(), checkpoints, None)?;
         if end.ending != Ending::Complete {
             self.end.failure = end.failure;
-            return Ok(());
+            return Ok(None);
         }
         let stop = &self.job.stop;
         let compared = tables.compare(&self.folder.path, &mut writer, &|| stop.go_on());
@@ -172,9 +195,7 @@ impl FolderJob<'_> {
         }
         manifest.shard = work.shard;
         self.folder.publish(&mut manifest, writer, false)?;
-        self.complete(manifest.state, &Stored::of(&work.experiment), Vec::new())?;
-        self.end.new_runs += self.unchecked_runs;
-        Ok(())
+        Ok(Some(manifest.state))
     }
 
     /// Writes new tables and publishes them, unless a stop left them shorter than the `intact`
@@ -202,9 +223,9 @@ impl FolderJob<'_> {
             Some(shards) => {
                 sources.truncate(usize::from(shards.earlier_runs > 0));
                 sources.extend(shards.sources(experiment)?);
-                self.compute(&work, sources, Vec::new())?
+                self.compute(&work, sources, Vec::new(), None)?
             }
-            None => self.compute(&work, sources, checkpoints)?,
+            None => self.compute(&work, sources, checkpoints, None)?,
         };
         let publishes = match end.ending {
             Ending::Complete => true,
@@ -217,11 +238,7 @@ impl FolderJob<'_> {
             self.end.failure = end.failure;
             return Ok(());
         }
-        let is_new = |stored| manifest.checksum(stored) != Some(writer.checksum(stored));
-        if Stored::of(experiment).into_iter().any(|stored| stored != Stored::Sums && is_new(stored))
-        {
-            self.remove_charts()?;
-        }
+        self.remove_stale_charts(&manifest, &writer)?;
         self.folder.publish(&mut manifest, writer, end.ending == Ending::Complete)?;
         self.manifest = Some(manifest);
         self.end = end;
@@ -235,6 +252,7 @@ impl FolderJob<'_> {
         work: &Work,
         mut sources: Vec<Source>,
         checkpoints: Vec<Checkpoint>,
+        growth: Option<&Growth>,
     ) -> Result<(Writer, JobEnd)> {
         let (experiment, goal, path) = (&work.experiment, work.goal(), &self.folder.path);
         let mut resumed = None;
@@ -252,18 +270,19 @@ impl FolderJob<'_> {
             Some((writer, earlier)) => (writer, Some(earlier)),
             None => (Writer::create(path, experiment, goal)?, None),
         };
+        if growth.is_some() {
+            self.folder.mark_growth(experiment)?;
+        }
         let start = (writer.condition(), writer.runs());
         let is_fresh = sources.is_empty() && resumed.is_none();
-        let paused = PausedRuns::new(path, goal.identity);
-        let saved = SavedRuns {
-            sources,
-            resumed,
-            ahead: Ahead::read(path, goal.identity),
-            paused: &paused,
-        };
+        let inheritance = growth.and_then(|growth| growth.inheritance(experiment));
+        let ahead = Ahead::read(path, goal.identity, inheritance.as_ref());
+        let paused = PausedRuns::new(path, goal.identity, inheritance);
+        let saved = SavedRuns { sources, resumed, ahead, paused: &paused };
         let (stop, interval) = (self.job.stop.clone(), self.job.checkpoint_interval);
         let mut sink = FolderSink::new(writer, saved, work.series_runs, interval, &stop);
         sink.details = is_fresh.then(|| (Details::in_folder(path), experiment));
+        sink.wants_cut_tables = growth.is_none();
         let shards = self.job.shards.clone();
         let control = Control {
             go_on: &|| stop.go_on(),
@@ -275,6 +294,18 @@ impl FolderJob<'_> {
         self.has_saved |= sink.has_saved || paused.has_saved();
         self.details = sink.details.map(|(details, _)| details);
         Ok((sink.writer, end))
+    }
+
+    /// Removes the charts, unless the writer's tables are just those of `manifest`.
+    fn remove_stale_charts(&self, manifest: &Manifest, writer: &Writer) -> Result<()> {
+        let is_new = |&stored: &Stored| {
+            stored != Stored::Sums && manifest.checksum(stored) != Some(writer.checksum(stored))
+        };
+        if Stored::of(&self.work.experiment).iter().any(is_new) {
+            self.remove_charts()
+        } else {
+            Ok(())
+        }
     }
 
     /// Removes soupstat's own charts, which would not match the new tables.

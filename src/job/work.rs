@@ -61,6 +61,11 @@ impl Work {
         })
     }
 
+    /// The work for another experiment in a folder, with the same options.
+    pub(super) fn for_experiment(&self, experiment: &Experiment) -> Result<Self> {
+        Self::new(experiment, self.shard, self.hardware.clone(), Destination::Folder)
+    }
+
     /// The work that computes exactly the runs and series in `tables`, so that they can be checked.
     pub(super) fn repeating(&self, tables: &Unchecked) -> Self {
         let (fixed_runs, fixed_series) = (Some(tables.runs.clone()), tables.series_runs.clone());
@@ -110,12 +115,18 @@ impl Work {
         Ok(plan.limited_to(self.budget.max_plane_bytes).on(self.hardware.gpu.as_ref()))
     }
 
+    /// The identity in the [`Goal`] of any job for this experiment and shard.
+    pub(super) fn identity(experiment: &Experiment, shard: Option<Shard>) -> u32 {
+        let shard = shard.map(|shard| format!("{shard} of {}", experiment.runs));
+        let text = format!("{} {}", experiment.identity(), shard.unwrap_or_default());
+        crc32fast::hash(text.as_bytes())
+    }
+
     pub(super) fn goal(&self) -> Goal {
         let checksum = |text: String| crc32fast::hash(text.as_bytes());
         let Self { experiment, series_runs, fixed_runs, fixed_series, .. } = self;
-        let shard = self.shard.map(|shard| format!("{shard} of {}", experiment.runs));
         Goal {
-            identity: checksum(format!("{} {}", experiment.identity(), shard.unwrap_or_default())),
+            identity: Self::identity(experiment, self.shard),
             amount: checksum(format!(
                 "{} {series_runs} {fixed_runs:?} {fixed_series:?}",
                 experiment.runs

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use soupstat_base::error::Result;
+use soupstat_base::error::{Result, refuse};
 use soupstat_base::python::all_with_keywords;
 
 use super::experiment::Experiment;
@@ -124,8 +124,23 @@ pub(super) fn own_shard(file: PathBuf, folder: PathBuf) -> Result<Option<String>
         .map(|shard| shard.to_string()))
 }
 
+/// The folder that a job grows when it is given none: that whose own experiment `file` is. Returns
+/// `None` unless the keyword `grow` is on.
+#[pyfunction]
+pub(super) fn folder_to_grow(file: Option<PathBuf>, keywords: Keywords) -> Result<Option<PathBuf>> {
+    if !keywords.switch("grow")? {
+        return Ok(None);
+    }
+    match file.map(ExperimentBuilder::from_file_or_folder).transpose()?.and_then(|b| b.own_folder())
+    {
+        Some(folder) => Ok(Some(folder)),
+        None => refuse!("grow=True needs a folder to grow; name it with out"),
+    }
+}
+
 fn with_options(mut job: Job<'static>, keywords: &Keywords) -> Result<Job<'static>> {
-    job = job.force(keywords.switch("force")?).charts(!keywords.switch("no_plot")?);
+    job = job.force(keywords.switch("force")?).grow(keywords.switch("grow")?);
+    job = job.charts(!keywords.switch("no_plot")?);
     if let Some(threads) = keywords.threads()? {
         job = job.threads(threads);
     }

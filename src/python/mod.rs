@@ -89,6 +89,7 @@ fn _lib(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(job::own_shard, module)?)?;
     module.add_function(wrap_pyfunction!(job::device_line, module)?)?;
     module.add_function(wrap_pyfunction!(job::devices, module)?)?;
+    module.add_function(wrap_pyfunction!(job::folder_to_grow, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::compare, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::chart, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::estimates, module)?)

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::{GoOn, Result};
-use soupstat_table::TableName;
+use soupstat_table::{Renumbering, TableName};
 
+use super::inheritance::Inheritance;
 use super::{layout, state_file};
 use crate::measure::{Encoder, Tally};
 use crate::rows::{CsvLines, CsvRows, RowForm, Rows};
@@ -63,6 +64,18 @@ struct SavedPart {
     rows: Vec<(String, Vec<CsvLines>)>,
 }
 
+impl SavedPart {
+    /// The part under its condition's new number, unless it has rows in files that keep the old one.
+    fn renumbered(mut self, inheritance: &Inheritance) -> Option<Self> {
+        let (from, to) = (self.condition, inheritance.new_number(self.condition)?);
+        for lines in self.rows.iter_mut().flat_map(|(_, lines)| lines).filter(|_| from != to) {
+            let CsvLines::InMemory(text) = lines else { return None };
+            Renumbering { from, to }.apply(&std::mem::take(text), text);
+        }
+        Some(Self { condition: to, ..self })
+    }
+}
+
 /// The file `ahead.bin`. Each part in it is valid by itself, so the file need not be saved at the
 /// same moment as the tables.
 pub(crate) struct Ahead {
@@ -74,17 +87,25 @@ pub(crate) struct Ahead {
 
 impl Ahead {
     /// Reads the file. `identity` comes from the job's [`Goal`](super::Goal), and a file that is
-    /// missing, damaged or of another identity gives no parts.
-    pub(crate) fn read(folder: &Path, identity: u32) -> Self {
-        let (path, heading) =
-            (layout::ahead_file(folder), format!("soupstat ahead 2 {identity:08x}\n"));
-        let bytes = state_file::read(&path, &heading).unwrap_or_default();
-        let (mut unclaimed, mut rest) = (Vec::new(), &bytes[..]);
-        while let Ok((part, more)) = postcard::take_from_bytes(rest) {
-            unclaimed.push(part);
-            rest = more;
-        }
-        Self { path, heading, unclaimed }
+    /// missing or damaged gives no parts. Nor does one of another identity, unless it is inherited.
+    pub(crate) fn read(folder: &Path, identity: u32, inheritance: Option<&Inheritance>) -> Self {
+        let path = layout::ahead_file(folder);
+        let heading = |identity: u32| format!("soupstat ahead 2 {identity:08x}\n");
+        let parts_of = |identity| {
+            let bytes = state_file::read(&path, &heading(identity))?;
+            let (mut parts, mut rest) = (Vec::new(), &bytes[..]);
+            while let Ok((part, more)) = postcard::take_from_bytes::<SavedPart>(rest) {
+                parts.push(part);
+                rest = more;
+            }
+            Some(parts)
+        };
+        let inherited = || {
+            let parts = parts_of(inheritance?.identity)?.into_iter();
+            Some(parts.filter_map(|part| part.renumbered(inheritance?)).collect())
+        };
+        let unclaimed = parts_of(identity).or_else(inherited).unwrap_or_default();
+        Self { path, heading: heading(identity), unclaimed }
     }
 
     /// Takes out the parts of a condition, and drops the parts of earlier conditions.

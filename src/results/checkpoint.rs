@@ -14,7 +14,9 @@ use super::extent::Extent;
 use super::sums::SumsRecord;
 use super::{format1, layout, state_file};
 use crate::disk::Checksum;
+use crate::experiment::{Experiment, ExperimentBuilder};
 use crate::measure::Tally;
+use crate::text;
 
 const FILE: &str = "checkpoint.bin";
 /// The file's first line. A [`Position`] and the tally of the condition in progress follow, in
@@ -120,19 +122,36 @@ impl Checkpoint {
         Ok(None)
     }
 
+    /// Whether the checkpoint has this identity. One of format 1 has none, and passes for any: it
+    /// always belongs to the manifest's experiment, so ask for that first.
+    pub(crate) fn is_for(&self, identity: u32) -> bool {
+        self.position.goal.is_none_or(|goal| goal.identity == identity)
+    }
+
+    /// The larger experiment, if a growth of `folder` saved this checkpoint.
+    pub(crate) fn grown_experiment(&self, folder: &Path) -> Option<Experiment> {
+        let path = layout::growth_file(&self.dir);
+        let text = text::read_file(&path).ok()?;
+        ExperimentBuilder::from_text(&text, &path, folder).ok()?.build().ok()
+    }
+
     /// The runs of the condition that has the most.
     pub(crate) fn most_runs(&self) -> u64 {
         self.position.most_runs.max(self.open.extent.runs)
     }
 
+    pub(crate) fn is_in_work_folder(&self, folder: &Path) -> bool {
+        self.dir == layout::work_dir(folder)
+    }
+
     /// Whether a job with this goal can append to the checkpoint's tables where they are.
     pub(crate) fn can_continue(&self, folder: &Path, goal: Goal) -> bool {
-        self.position.goal == Some(goal) && self.dir == layout::work_dir(folder)
+        self.position.goal == Some(goal) && self.is_in_work_folder(folder)
     }
 
     /// Whether the checkpoint's tables occupy the work folder but have another goal, so that they
     /// must be set aside.
     pub(crate) fn is_in_the_way(&self, folder: &Path, goal: Goal) -> bool {
-        self.position.goal != Some(goal) && self.dir == layout::work_dir(folder)
+        self.position.goal != Some(goal) && self.is_in_work_folder(folder)
     }
 }

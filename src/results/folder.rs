@@ -11,12 +11,12 @@ use soupstat_base::words::SIGNATURE;
 use super::checkpoint::Checkpoint;
 use super::contents::Contents;
 use super::layout::{self, Stored, UNFINISHED_FILE, state_dir, work_dir};
-use super::manifest::{Manifest, State};
+use super::manifest::{MANIFEST_FILE, Manifest, State};
 use super::sums::SumsReader;
+use super::switch;
 use super::writer::Writer;
 use crate::disk::{self};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
-use crate::text;
 
 /// A folder that this process alone may write to.
 pub(crate) struct Folder {
@@ -61,6 +61,7 @@ impl Folder {
         let lock = lock.trying_to("write to", path)?;
         refuse_if_in_use(lock.try_lock(), path)?;
         let folder = Self { path: path.into(), _lock: Lock(lock) };
+        switch::settle(path)?;
         if let Some(mut manifest) = Manifest::read(path)?.filter(|manifest| manifest.state.moving) {
             folder.move_tables(&mut manifest)?;
         }
@@ -91,14 +92,14 @@ impl Folder {
             Stored::of(experiment).into_iter().filter(is_new).map(|table| table.path(path));
         let mut files = tables.chain(held.is_none().then(|| path.join(EXPERIMENT_FILE)));
         files
-            .find(|file| file.symlink_metadata().is_ok())
+            .find(|file| file.symlink_metadata().is_ok() && !switch::is_own_link(file))
             .map_or(Ok(()), |file| Err(disk::not_ours(&file)))
     }
 
     /// Fails if one of an experiment's tables is a link, which a new table would replace.
     pub(crate) fn check_no_links(path: &Path, experiment: &Experiment) -> Result<()> {
         let mut files = Stored::of(experiment).into_iter().map(|stored| stored.path(path));
-        if let Some(link) = files.find(|file| file.is_symlink()) {
+        if let Some(link) = files.find(|file| file.is_symlink() && !switch::is_own_link(file)) {
             refuse!(
                 "{} is a symbolic link, and a new table would take its place; put the file itself there, or remove the link",
                 link.display()
@@ -214,8 +215,22 @@ impl Folder {
         {
             return Ok(());
         }
-        let amended = text::read_file(&path).ok().and_then(|old| experiment.amend(&old, &path));
-        disk::replace(&path, amended.unwrap_or_else(|| experiment.to_string()).as_bytes())
+        disk::replace(&path, self.experiment_text(experiment).as_bytes())
+    }
+
+    fn experiment_text(&self, experiment: &Experiment) -> String {
+        let amended = experiment.amended_file(&self.path.join(EXPERIMENT_FILE));
+        amended.unwrap_or_else(|| experiment.to_string())
+    }
+
+    /// Records that the tables in the work folder are those of a growth into `experiment`.
+    pub(crate) fn mark_growth(&self, experiment: &Experiment) -> Result<()> {
+        let path = layout::growth_file(&work_dir(&self.path));
+        disk::replace(&path, experiment.to_string().as_bytes())
+    }
+
+    pub(crate) fn has_unfinished_growth(&self) -> bool {
+        layout::growth_file(&work_dir(&self.path)).exists()
     }
 
     /// Whether the writer's tables lack rows that the `intact` published tables have. The series of
@@ -235,11 +250,12 @@ impl Folder {
             // Without the sums only the largest count of runs is known, so assume it for every
             // condition.
             let most = manifest.state.most_runs;
-            return Ok(!writer.covers(conditions, |_| Ok((most, most.min(series_wanted))))?);
+            let held = &mut |_| Ok((most, most.min(series_wanted)));
+            return Ok(writer.first_short(conditions, held)?.is_some());
         }
         let mut sums = SumsReader::open(Stored::Sums.path(&self.path), u64::MAX)?;
         let mut next = sums.next()?;
-        let held = |condition| {
+        let held = &mut |condition| {
             let Some(record) = next.take_if(|record| record.condition() == condition) else {
                 return Ok((0, 0));
             };
@@ -247,7 +263,7 @@ impl Folder {
             let wanted = series_wanted.saturating_sub(record.extent.first_run);
             Ok((record.extent.runs, record.extent.series_runs.min(wanted)))
         };
-        Ok(!writer.covers(conditions, held)?)
+        Ok(writer.first_short(conditions, held)?.is_some())
     }
 
     /// Replaces the published tables by the writer's. Writing the manifest commits the change: if
@@ -263,8 +279,34 @@ impl Folder {
         self.move_tables(manifest)
     }
 
+    /// Makes the folder that of a larger experiment, whose complete tables the writer has. The
+    /// tables, `experiment.toml` and the manifest all change at one instant, where the system allows.
+    pub(crate) fn publish_growth(
+        &self,
+        experiment: &Experiment,
+        writer: Writer,
+    ) -> Result<Manifest> {
+        let state = writer.finish(true)?;
+        let mut manifest = Manifest { experiment: experiment.clone(), shard: None, state };
+        let work = work_dir(&self.path);
+        manifest.write_file(&work.join(MANIFEST_FILE))?;
+        disk::replace(&work.join(EXPERIMENT_FILE), self.experiment_text(experiment).as_bytes())?;
+        let mut places = Vec::from_iter(Stored::of(experiment).iter().map(|s| s.path(&self.path)));
+        places.extend([self.path.join(EXPERIMENT_FILE), Manifest::path(&self.path)]);
+        // A link of the user's must stay, and the move below writes the file that it leads to.
+        places.retain(|place| !place.is_symlink());
+        switch::replace_together(&self.path, &places, &work)?;
+        // After a switch these steps only tidy up. Without one they publish in the usual way.
+        manifest.write(&self.path)?;
+        self.move_tables(&mut manifest)?;
+        Ok(manifest)
+    }
+
     /// Moves the tables from the work folder into place. This is safe to repeat after a kill.
     fn move_tables(&self, manifest: &mut Manifest) -> Result<()> {
+        if self.has_unfinished_growth() {
+            self.write_experiment(&manifest.experiment)?;
+        }
         disk::remove(&Checkpoint::path(&work_dir(&self.path)))?;
         for stored in Stored::of(&manifest.experiment) {
             let (from, to) = (work_dir(&self.path).join(stored.name()), stored.path(&self.path));

@@ -20,6 +20,11 @@ pub(super) fn work_dir(folder: &Path) -> PathBuf {
     state_dir(folder).join("work")
 }
 
+/// The file in a work folder that holds the experiment of a growth.
+pub(super) fn growth_file(work_dir: &Path) -> PathBuf {
+    work_dir.join("growth.toml")
+}
+
 /// The work folders that were set aside.
 pub(super) fn earlier_work_dirs(folder: &Path) -> Vec<PathBuf> {
     let is_earlier = |path: &PathBuf| {

@@ -10,6 +10,8 @@ use super::layout::{Stored, state_dir};
 use crate::disk::{self, Checksum};
 use crate::experiment::{Experiment, ExperimentBuilder, FORMAT, Shard, check_format};
 
+pub(super) const MANIFEST_FILE: &str = "manifest.toml";
+
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
     pub(crate) experiment: Experiment,
@@ -59,7 +61,7 @@ fn heading(body: &str) -> String {
 
 impl Manifest {
     pub(super) fn path(folder: &Path) -> PathBuf {
-        state_dir(folder).join("manifest.toml")
+        state_dir(folder).join(MANIFEST_FILE)
     }
 
     pub(super) fn read(folder: &Path) -> Result<Option<Self>> {
@@ -91,6 +93,10 @@ impl Manifest {
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
+        self.write_file(&Self::path(folder))
+    }
+
+    pub(super) fn write_file(&self, path: &Path) -> Result<()> {
         let written = ManifestFile {
             format: FORMAT,
             shard: self.shard.map(|shard| shard.to_string()),
@@ -98,7 +104,7 @@ impl Manifest {
             state: self.state.clone(),
         };
         let body = toml::to_string(&written).map_err(|cause| Error::system(cause.to_string()))?;
-        disk::replace(&Self::path(folder), format!("{}\n{body}", heading(&body)).as_bytes())
+        disk::replace(path, format!("{}\n{body}", heading(&body)).as_bytes())
     }
 
     pub(crate) fn checksum(&self, stored: Stored) -> Option<Checksum> {

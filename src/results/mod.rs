@@ -7,6 +7,8 @@
 //! .soupstat/manifest.toml          the experiment, and a checksum of each table
 //! .soupstat/sums.bin               each condition's exact sums
 //! .soupstat/work/                  tables that are being written, and their last checkpoint
+//! .soupstat/work/growth.toml       the larger experiment, if those tables are a growth's
+//! .soupstat/switch/                links, while a growth's tables replace the old ones
 //! .soupstat/earlier-N/             the work of a job that wanted other runs or series
 //! .soupstat/ahead.bin              finished runs that wait behind unfinished ones
 //! .soupstat/paused/                long runs, saved midway, and the rows of their avalanches
@@ -20,7 +22,9 @@ mod extent;
 mod finds;
 mod folder;
 mod format1;
+mod held;
 mod in_memory;
+mod inheritance;
 mod layout;
 mod manifest;
 mod paused;
@@ -30,6 +34,7 @@ mod shard_sums;
 mod source;
 mod state_file;
 mod sums;
+mod switch;
 mod unchecked;
 mod writer;
 
@@ -38,7 +43,9 @@ pub(crate) use self::checkpoint::{Checkpoint, Goal};
 pub(crate) use self::contents::Contents;
 pub(crate) use self::details::{Details, MAX_CONDITIONS_SHOWN};
 pub(crate) use self::folder::Folder;
+pub(crate) use self::held::Held;
 pub use self::in_memory::Results;
+pub(crate) use self::inheritance::Inheritance;
 pub(crate) use self::layout::{Stored, table_path};
 pub(crate) use self::manifest::{Manifest, State};
 pub(crate) use self::paused::PausedRuns;

@@ -12,6 +12,7 @@ use soupstat_base::error::{GoOn, IoContext, Result};
 use soupstat_engine::WriteState;
 use soupstat_table::{Table, write_rows};
 
+use super::inheritance::Inheritance;
 use super::{layout, state_file};
 use crate::disk::{self, Checksum};
 use crate::rows::RowFile;
@@ -20,6 +21,7 @@ use crate::rows::RowFile;
 pub(crate) struct PausedRuns {
     dir: PathBuf,
     identity: u32,
+    inheritance: Option<Inheritance>,
     /// The (condition, run) pairs that had files when the job started. Other runs need no look at
     /// the disk.
     found: HashSet<(usize, u64)>,
@@ -35,10 +37,10 @@ fn condition_and_run(path: &Path) -> Option<(usize, u64)> {
 
 impl PausedRuns {
     /// Lists the folder's paused runs. `identity` comes from the job's [`Goal`](super::Goal).
-    pub(crate) fn new(folder: &Path, identity: u32) -> Self {
+    pub(crate) fn new(folder: &Path, identity: u32, inheritance: Option<Inheritance>) -> Self {
         let dir = layout::paused_dir(folder);
         let found = disk::entries(&dir).iter().filter_map(|path| condition_and_run(path)).collect();
-        Self { dir, identity, found, has_saved: AtomicBool::new(false) }
+        Self { dir, identity, inheritance, found, has_saved: AtomicBool::new(false) }
     }
 
     fn path(&self, condition: usize, run: u64) -> PathBuf {
@@ -47,8 +49,8 @@ impl PausedRuns {
 
     /// The first line of a run's file. It includes `is_counted`, because a run that is only
     /// repeated for its series records less than one that is counted in the sums.
-    fn heading(&self, is_counted: bool) -> String {
-        format!("soupstat run 2 {:08x} {is_counted}\n", self.identity)
+    fn heading(identity: u32, is_counted: bool) -> String {
+        format!("soupstat run 2 {identity:08x} {is_counted}\n")
     }
 
     /// Appends avalanche rows to a run's CSV file, which is created if `file` is `None`. Anything
@@ -96,7 +98,8 @@ impl PausedRuns {
             let file = File::options().write(true).open(&path);
             file.and_then(|file| disk::sync(&file)).trying_to("write", &path)?;
         }
-        state_file::write(&self.path(condition, run), &self.heading(is_counted), |file| {
+        let heading = Self::heading(self.identity, is_counted);
+        state_file::write(&self.path(condition, run), &heading, |file| {
             postcard::to_io(&rows, &mut *file).map_err(io::Error::other)?;
             state(file)
         })?;
@@ -114,7 +117,12 @@ impl PausedRuns {
         if self.found.is_empty() || !self.found.contains(&(condition, run)) {
             return None;
         }
-        let mut bytes = state_file::read(&self.path(condition, run), &self.heading(is_counted))?;
+        let path = self.path(condition, run);
+        let read = |identity| state_file::read(&path, &Self::heading(identity, is_counted));
+        // The files are named by number, so only a condition that keeps its number can inherit any.
+        let old =
+            self.inheritance.as_ref().filter(|old| old.new_number(condition) == Some(condition));
+        let mut bytes = read(self.identity).or_else(|| read(old?.identity))?;
         let (rows, state) = postcard::take_from_bytes::<Option<RowFile>>(&bytes).ok()?;
         bytes.drain(..bytes.len() - state.len());
         Some((rows, bytes))
@@ -139,5 +147,26 @@ impl PausedRuns {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_growth_inherits_the_runs_of_conditions_that_keep_their_numbers() {
+        let folder = tempfile::tempdir().unwrap();
+        for condition in 0..2 {
+            let old = PausedRuns::new(folder.path(), 1, None);
+            old.save((condition, 5), true, None, &mut |file| file.write_all(b"state")).unwrap();
+        }
+        let loads = |inheritance| {
+            let new = PausedRuns::new(folder.path(), 2, inheritance);
+            [0, 1].map(|condition| new.load((condition, 5), true).is_some())
+        };
+        assert_eq!(loads(None), [false, false]);
+        let numbers = vec![Some(0), Some(2)];
+        assert_eq!(loads(Some(Inheritance { identity: 1, numbers })), [true, false]);
     }
 }

@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{IoContext, Result};
+use soupstat_base::error::{GoOn, IoContext, Result, check_stop};
 use soupstat_base::sort::sort_by_key;
-use soupstat_table::{TableName, header_line};
+use soupstat_table::{Renumbering, TableName, header_line};
 
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
@@ -28,6 +28,14 @@ pub(crate) struct Span {
     pub(super) bytes: u64,
     /// How many lines to copy from the start of the span. `None` means all.
     pub(super) lines: Option<u64>,
+    /// Set if the lines get another condition number as they are copied.
+    pub(super) renumbering: Option<Renumbering>,
+}
+
+impl Span {
+    pub(super) fn new(table: TableName, path: PathBuf, start: u64, bytes: u64) -> Self {
+        Self { table, path, start, bytes, lines: None, renumbering: None }
+    }
 }
 
 /// A set of tables and sums whose checksums were verified. It is read condition by condition.
@@ -39,11 +47,28 @@ pub(crate) struct Source {
     next: Option<SumsRecord>,
     /// The condition that was in progress at a checkpoint. It comes after the records in the file.
     last: Option<SumsRecord>,
+    has_read_last: bool,
+    offsets: RowOffsets,
+    /// Where each of the job's conditions lies, if the source is that of another experiment.
+    bookmarks: Option<Vec<Option<Bookmark>>>,
+}
+
+#[derive(Clone, Debug)]
+struct RowOffsets {
     /// The offset of the next condition's rows in each table that has rows for every run. `None`
     /// means that the table cannot be used.
     of_all_runs: Vec<(TableName, Option<u64>)>,
     /// The offset of the next condition's rows in `populations.csv`, if that table can be used.
     populations: Option<u64>,
+}
+
+/// The place of a condition in a source's files.
+#[derive(Clone, Debug)]
+struct Bookmark {
+    /// The condition's number in the source.
+    condition: usize,
+    sums: u64,
+    offsets: RowOffsets,
 }
 
 /// A condition's runs in one source.
@@ -92,7 +117,15 @@ impl Source {
             tables.map(|table| Ok((table, first_row(table)?))).collect::<Result<_>>()?;
         let populations = if has_populations { first_row(TableName::POPULATIONS)? } else { None };
         sums.release();
-        Ok(Self { dir: dir.into(), sums, next: None, last: None, of_all_runs, populations })
+        Ok(Self {
+            dir: dir.into(),
+            sums,
+            next: None,
+            last: None,
+            has_read_last: false,
+            offsets: RowOffsets { of_all_runs, populations },
+            bookmarks: None,
+        })
     }
 
     /// Closes the source's file until it is next read, so that thousands of shards can be merged.
@@ -100,13 +133,65 @@ impl Source {
         self.sums.release();
     }
 
-    /// Skips ahead to `condition`, and returns its runs if this source has any. Conditions must be
+    /// Makes an unread source of the experiment `own` answer to the condition numbers of `new`.
+    /// Conditions whose census lacks its first runs are left out, since their table would not be a
+    /// fresh run's. Returns whether there were any.
+    pub(crate) fn renumber(
+        &mut self,
+        own: &Experiment,
+        new: &Experiment,
+        go_on: GoOn,
+    ) -> Result<bool> {
+        let (mut bookmarks, mut lacks_first_runs) = (vec![None; own.conditions().len()], false);
+        loop {
+            check_stop(go_on)?;
+            let (sums, offsets) = (self.sums.position(), self.offsets.clone());
+            let Some(condition) = self.peek()? else { break };
+            let Some(found) = self.take_in_order(condition)? else { break };
+            if own.measures.census
+                && found.record.decode(own.tally(condition), &found.sums)?.lacks_first_runs()
+            {
+                lacks_first_runs = true;
+            } else {
+                bookmarks[condition] = Some(Bookmark { condition, sums, offsets });
+            }
+        }
+        let of_number = |number: Option<usize>| bookmarks[number?].clone();
+        self.bookmarks = Some(new.numbers_in(own).into_iter().map(of_number).collect());
+        Ok(lacks_first_runs)
+    }
+
+    /// Returns the runs of one of the job's conditions, if this source has any. Conditions must be
     /// asked for in rising order.
     fn take(&mut self, condition: usize) -> Result<Option<FoundRuns>> {
-        loop {
-            if self.next.is_none() {
-                self.next = self.sums.next()?.or_else(|| self.last.take());
+        let Some(bookmarks) = &mut self.bookmarks else { return self.take_in_order(condition) };
+        let Some(bookmark) = bookmarks[condition].take() else { return Ok(None) };
+        self.sums.go_to(bookmark.sums);
+        (self.offsets, self.next, self.has_read_last) = (bookmark.offsets, None, false);
+        let Some(mut found) = self.take_in_order(bookmark.condition)? else { return Ok(None) };
+        if bookmark.condition != condition {
+            for span in found.of_all_runs.iter_mut().chain(&mut found.populations) {
+                span.renumbering = Some(Renumbering { from: bookmark.condition, to: condition });
             }
+        }
+        Ok(Some(found))
+    }
+
+    /// The condition of the next record.
+    fn peek(&mut self) -> Result<Option<usize>> {
+        if self.next.is_none() {
+            self.next = self.sums.next()?;
+        }
+        if self.next.is_none() && !std::mem::replace(&mut self.has_read_last, true) {
+            self.next = self.last.clone();
+        }
+        Ok(self.next.as_ref().map(SumsRecord::condition))
+    }
+
+    /// Skips ahead to one of the source's own conditions, and returns its runs if there are any.
+    fn take_in_order(&mut self, condition: usize) -> Result<Option<FoundRuns>> {
+        loop {
+            self.peek()?;
             let Some(record) = self.next.take_if(|record| record.condition() <= condition) else {
                 return Ok(None);
             };
@@ -114,10 +199,11 @@ impl Source {
                 let (bytes, path) =
                     (record.extent.bytes_in(table), self.dir.join(table.file_name()));
                 let start = start.replace((*start)? + bytes)?;
-                Some(Span { table, path, start, bytes, lines: None })
+                Some(Span::new(table, path, start, bytes))
             };
-            let populations = span(TableName::POPULATIONS, &mut self.populations);
-            let spans = self.of_all_runs.iter_mut().map(|(table, start)| span(*table, start));
+            let RowOffsets { of_all_runs, populations } = &mut self.offsets;
+            let populations = span(TableName::POPULATIONS, populations);
+            let spans = of_all_runs.iter_mut().map(|(table, start)| span(*table, start));
             let Some(of_all_runs) = spans.collect() else { return Ok(None) };
             if record.condition() == condition {
                 return Ok(Some(FoundRuns {

@@ -74,6 +74,18 @@ impl SumsReader {
         self.file = None;
     }
 
+    /// Where the next record begins.
+    pub(super) fn position(&self) -> u64 {
+        self.position
+    }
+
+    pub(super) fn go_to(&mut self, position: u64) {
+        if position != self.position {
+            self.release();
+            self.position = position;
+        }
+    }
+
     pub(crate) fn next(&mut self) -> Result<Option<SumsRecord>> {
         if self.position >= self.end {
             return Ok(None);

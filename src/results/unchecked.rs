@@ -186,6 +186,11 @@ impl Unchecked {
         Ok(Self { tables, runs, series_runs: has_series.then_some(with_series) })
     }
 
+    /// The runs of the condition that has the most.
+    pub(crate) fn most_runs(&self) -> u64 {
+        self.runs.iter().copied().max().unwrap_or(0)
+    }
+
     /// Fails unless each of the folder's tables equals the newly `computed` one. An old table may
     /// lack columns that later releases added at the end.
     pub(crate) fn compare(&self, folder: &Path, computed: &mut Writer, go_on: GoOn) -> Result<()> {

@@ -6,7 +6,7 @@ use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use soupstat_base::error::{GoOn, IoContext, Result};
-use soupstat_table::{TableName, header_line};
+use soupstat_table::{TableName, header_line, whole_lines};
 
 use super::checkpoint::{Checkpoint, Goal, Position};
 use super::extent::Extent;
@@ -145,21 +145,23 @@ impl Writer {
         let mut file = File::open(&span.path).trying_to("read", &span.path)?;
         file.seek(SeekFrom::Start(span.start)).trying_to("read", &span.path)?;
         let (mut bytes_left, mut lines_left) = (span.bytes, span.lines);
-        let mut buffer = vec![0; bytes_left.min(COPIED_BYTES) as usize];
+        let (mut block, mut renumbered) = (Vec::new(), Vec::new());
         while bytes_left > 0 && lines_left != Some(0) {
             check(self)?;
-            let mut length = bytes_left.min(COPIED_BYTES) as usize;
-            file.read_exact(&mut buffer[..length]).trying_to("read", &span.path)?;
-            bytes_left -= length as u64;
-            if let Some(left) = &mut lines_left {
-                let ends_last_line = |&byte: &u8| {
-                    *left -= u64::from(byte == b'\n');
-                    *left == 0
-                };
-                length =
-                    buffer[..length].iter().position(ends_last_line).map_or(length, |end| end + 1);
+            // The block may begin with the start of a line that the last one did not end.
+            let (begun, more) = (block.len(), bytes_left.min(COPIED_BYTES));
+            block.resize(begun + more as usize, 0);
+            file.read_exact(&mut block[begun..]).trying_to("read", &span.path)?;
+            bytes_left -= more;
+            let length = whole_lines(&block, &mut lines_left);
+            let mut lines = &block[..length];
+            if let Some(renumbering) = span.renumbering {
+                renumbered.clear();
+                renumbering.apply(lines, &mut renumbered);
+                lines = &renumbered;
             }
-            self.write(Stored::Table(span.table), &buffer[..length])?;
+            self.write(Stored::Table(span.table), lines)?;
+            block.drain(..length);
         }
         Ok(())
     }
@@ -180,7 +182,7 @@ impl Writer {
                     CsvLines::InMemory(text) => self.write(Stored::Table(table), text)?,
                     CsvLines::InFile(RowFile { name, checksum }) => {
                         let (path, bytes) = (paused_dir(&self.folder).join(name), checksum.bytes);
-                        self.copy(&Span { table, path, start: 0, bytes, lines: None }, &mut check)?;
+                        self.copy(&Span::new(table, path, 0, bytes), &mut check)?;
                     }
                 }
             }
@@ -237,13 +239,13 @@ impl Writer {
         Checkpoint::write(&work_dir(&self.folder), &self.position, tally, go_on)
     }
 
-    /// Whether each condition has at least the (runs, runs with a series) that `least` returns for
-    /// its number.
-    pub(super) fn covers(
+    /// The first condition that has fewer than the (runs, runs with a series) that `least` returns
+    /// for its number, and the runs that it has.
+    pub(crate) fn first_short(
         &mut self,
         conditions: usize,
-        mut least: impl FnMut(usize) -> Result<(u64, u64)>,
-    ) -> Result<bool> {
+        least: &mut dyn FnMut(usize) -> Result<(u64, u64)>,
+    ) -> Result<Option<(usize, u64)>> {
         self.sync()?;
         let mut sums = SumsReader::open(self.path(Stored::Sums), u64::MAX)?;
         let mut next = sums.next()?;
@@ -255,10 +257,10 @@ impl Writer {
             }
             let (runs, series_runs) = least(condition)?;
             if held.0 < runs || held.1 < series_runs {
-                return Ok(false);
+                return Ok(Some((condition, held.0)));
             }
         }
-        Ok(true)
+        Ok(None)
     }
 
     /// Syncs the tables to disk, and returns the state that the manifest should record for them.

@@ -131,13 +131,16 @@ impl Scratch {
         files(&self.path(folder))
     }
 
+    /// The CSV files that a reader can open in a folder, by their names.
+    pub(crate) fn tables(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let entries = fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
+        let named = entries.map(|entry| (entry.file_name().into_string().unwrap(), entry.path()));
+        let tables = named.filter(|(name, path)| name.ends_with(".csv") && path.is_file());
+        tables.map(|(name, path)| (name, fs::read(path).unwrap())).collect()
+    }
+
     pub(crate) fn assert_same_tables(&self, a: &str, b: &str) {
-        let tables = |folder| {
-            let mut files = self.files(folder);
-            files.retain(|name, _| name.ends_with(".csv") && !name.contains('/'));
-            files
-        };
-        let (first, second) = (tables(a), tables(b));
+        let (first, second) = (self.tables(a), self.tables(b));
         assert!(
             first.len() >= 4 && first.keys().eq(second.keys()),
             "{a} and {b} have other tables"

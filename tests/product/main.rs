@@ -13,6 +13,9 @@ mod folders;
 mod formats;
 mod forms;
 mod gpu;
+mod growth;
+#[cfg(unix)]
+mod growth_sequences;
 mod input;
 #[cfg(unix)]
 mod interruptions;

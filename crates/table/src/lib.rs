@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod column;
+mod lines;
 mod name;
 mod number;
 mod read;
@@ -8,6 +9,7 @@ mod read;
 mod write;
 
 pub use self::column::{Column, Table, Values};
+pub use self::lines::{Renumbering, whole_lines};
 pub use self::name::TableName;
 pub use self::number::write_statistic;
 pub use self::read::{CsvReader, unreadable};

@@ -1,0 +1,93 @@
+//! How many runs the published tables hold of each combination of settings (condition).
+
+use std::path::Path;
+
+use soupstat_base::error::{GoOn, Result, check_stop};
+use soupstat_stats::Sums;
+use soupstat_table::{CsvReader, TableName};
+
+use super::layout::{Stored, table_path};
+use super::rows::{self, ROWS_AT_ONCE};
+use super::sums::SumsReader;
+use super::unchecked::Unchecked;
+use crate::experiment::{Experiment, PRECISION_STEP};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Held {
+    /// The number of runs in each condition.
+    pub(crate) runs: Vec<u64>,
+    /// The most runs of any condition that are in `populations.csv`.
+    pub(crate) most_series: u64,
+    has_runs_table: bool,
+}
+
+impl Held {
+    /// Counts the runs in a folder's `intact` files.
+    pub(crate) fn count(
+        folder: &Path,
+        experiment: &Experiment,
+        intact: &[Stored],
+        go_on: GoOn,
+    ) -> Result<Self> {
+        if !intact.contains(&Stored::Sums) {
+            let tables = rows::headers(experiment).into_iter().map(|(name, _)| name);
+            let tables = tables.filter(|&name| intact.contains(&Stored::Table(name))).collect();
+            return Ok(Self::of(&Unchecked::read(folder, experiment, tables, go_on)?));
+        }
+        let (mut runs, mut most_series) = (vec![0; experiment.conditions().len()], 0);
+        let mut sums = SumsReader::open(Stored::Sums.path(folder), u64::MAX)?;
+        while let Some(record) = sums.next()? {
+            check_stop(go_on)?;
+            runs[record.condition()] = record.extent.runs;
+            most_series = most_series.max(record.extent.series_runs);
+        }
+        Ok(Self {
+            runs,
+            most_series: if intact.contains(&Stored::POPULATIONS) { most_series } else { 0 },
+            has_runs_table: intact.contains(&Stored::Table(TableName::RUNS)),
+        })
+    }
+
+    pub(crate) fn of(tables: &Unchecked) -> Self {
+        Self {
+            runs: tables.runs.clone(),
+            most_series: tables.series_runs.iter().flatten().copied().max().unwrap_or(0),
+            has_runs_table: tables.tables.contains(&TableName::RUNS),
+        }
+    }
+
+    /// The first condition that the precision of `new` would end before the runs that it has, and
+    /// the runs that it would get. The final populations in `runs.csv` tell this, if that is there.
+    pub(crate) fn first_early_stop(
+        &self,
+        folder: &Path,
+        new: &Experiment,
+        go_on: GoOn,
+    ) -> Result<Option<(usize, u64)>> {
+        if !self.has_runs_table {
+            return Ok(None);
+        }
+        let header = rows::header(new, TableName::RUNS);
+        let mut reader = CsvReader::open(&table_path(folder, TableName::RUNS), &header)?;
+        let mut finals = Sums::default();
+        while let Some(rows) = Some(reader.read(ROWS_AT_ONCE)?).filter(|rows| !rows.is_empty()) {
+            check_stop(go_on)?;
+            for row in 0..rows.len() {
+                let whole = |column| rows.number(column, row).unwrap_or(0.0) as u64;
+                let (condition, runs) = (whole("condition") as usize, whole("run") + 1);
+                if runs == 1 {
+                    finals = Sums::default();
+                }
+                finals.add(whole("final_population"));
+                if runs.is_multiple_of(PRECISION_STEP)
+                    && self.runs.get(condition).is_some_and(|&held| runs < held)
+                    && let Some(half_width) = new.confidence.half_width(finals, runs)
+                    && new.is_precise(runs, half_width)
+                {
+                    return Ok(Some((condition, runs)));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
