@@ -105,7 +105,9 @@ def nvidias_driver_is_found_without_the_loader_knowing_it() -> None:
 
 def a_faulty_driver_loses_no_finished_work() -> None:
     faulty = faulty_driver()
-    run(f"{JOB} --runs 3000 --engine gpu --out tight", 0, MOST_BYTES="100000", **faulty)
+    run(
+        f"{JOB} --runs 3000 --engine gpu --threads 16 --out tight", 0, MOST_BYTES="600000", **faulty
+    )
     assert_as_on_cpu(f"{JOB} --runs 3000", "tight")
     message = run(f"{JOB} --runs 4000 --engine gpu --out tight", 1, MOST_BYTES="300", **faulty)
     assert "too little free memory" in message and runs_in("tight") == 3000, message

@@ -1,7 +1,7 @@
 // OpenCL's loader with three faults, for drivers.py. It is linked to the real loader, which has all other
 // functions.
 //
-//     MOST_BYTES    a larger buffer is refused, as by a card that has no room
+//     MOST_BYTES    all buffers together get no more than this, as on a card that is nearly full
 //     FAIL_IF       once this file exists, every launch fails
 //     MISCOMPILE    programs are changed so that they miscount
 #define _GNU_SOURCE
@@ -13,13 +13,25 @@
 
 #define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
 
+int clGetMemObjectInfo(void *buffer, unsigned key, size_t length, void *value, size_t *needed);
+
+static _Atomic size_t used;
+
 void *clCreateBuffer(void *context, uint64_t flags, size_t bytes, void *host, int *error) {
     const char *most = getenv("MOST_BYTES");
-    if (most && bytes > strtoull(most, NULL, 10)) {
+    if ((used += bytes) > (most ? strtoull(most, NULL, 10) : SIZE_MAX)) {
+        used -= bytes;
         *error = -4;
         return NULL;
     }
     return REAL(clCreateBuffer)(context, flags, bytes, host, error);
+}
+
+int clReleaseMemObject(void *buffer) {
+    size_t bytes;
+    clGetMemObjectInfo(buffer, 0x1102, sizeof bytes, &bytes, NULL);
+    used -= bytes;
+    return REAL(clReleaseMemObject)(buffer);
 }
 
 int clEnqueueNDRangeKernel(void *queue, void *kernel, unsigned dimensions, void *offset, void *items,

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr::from_ref;
 use std::sync::{Arc, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::api::{Api, Handle};
 use crate::error::{Result, check};
@@ -15,6 +15,9 @@ const BLOCKING: u32 = 1;
 const PROFILING: u64 = 2;
 const COMMAND_START: u32 = 0x1282;
 const COMMAND_END: u32 = 0x1283;
+/// OpenCL's clock should count nanoseconds. On Apple's own chips it is said to count ticks of 125/3.
+const MOST_NANOSECONDS_IN_TICK: u64 =
+    if cfg!(all(target_os = "macos", target_arch = "aarch64")) { 42 } else { 1 };
 
 /// A type that can be copied to and from a device as bytes.
 ///
@@ -183,6 +186,7 @@ impl Queue {
                 Value::Number(number) => set(index, size_of::<u64>(), from_ref(&number).cast())?,
             }
         }
+        let start = Instant::now();
         // SAFETY: the caller answers for the kernel, and the sizes are lists of one dimension.
         let event = Owned::new("clEnqueueNDRangeKernel", api.clReleaseEvent, |code| unsafe {
             let (enqueue, mut event) = (api.clEnqueueNDRangeKernel, Handle::NULL);
@@ -193,7 +197,7 @@ impl Queue {
         drop(kernel);
         // SAFETY: one event is listed.
         check("clWaitForEvents", unsafe { (api.clWaitForEvents)(1, &event.handle) })?;
-        let nanoseconds = |moment| {
+        let clock = |moment| {
             let mut time = 0;
             // SAFETY: the answer is one number of this size.
             check("clGetEventProfilingInfo", unsafe {
@@ -207,8 +211,7 @@ impl Queue {
             })?;
             Ok(time)
         };
-        Ok(Duration::from_nanos(
-            nanoseconds(COMMAND_END)?.saturating_sub(nanoseconds(COMMAND_START)?),
-        ))
+        let ticks = clock(COMMAND_END)?.saturating_sub(clock(COMMAND_START)?);
+        Ok(Duration::from_nanos(ticks * MOST_NANOSECONDS_IN_TICK).min(start.elapsed()))
     }
 }

@@ -169,7 +169,8 @@ impl<'a> Batch<'a> {
             })?,
         };
         let mut settings = self.settings();
-        (settings.digits, settings.gap_limits) = (digits.len() as u32, gap_limits.len() as u32);
+        (settings.digit_count, settings.gap_limit_count) =
+            (digits.len() as u32, gap_limits.len() as u32);
 
         let (place, rows) = self.starts()?;
         (settings.start_x, settings.start_y) = (place.x as u32, place.y as u32);
@@ -222,7 +223,7 @@ impl<'a> Batch<'a> {
             Start::Pattern(_) | Start::Stack(_) => 1,
         };
         let has_one_start = matches!(setup.start, Start::Pattern(_));
-        let overtime = if shape.marks > 0 { 1 << shape.mark_shift } else { 0 };
+        let past_the_end = if shape.marks > 0 { 1 << shape.mark_shift } else { 0 };
         let mut settings = Settings {
             soup_key: key(Purpose::Soup),
             synchrony_key: key(Purpose::Synchrony),
@@ -232,12 +233,12 @@ impl<'a> Batch<'a> {
             birth_bound: bound(Decision::Birth),
             survival_bound: bound(Decision::Survival),
             last: timeline.last,
-            recorded: timeline.len() as u32,
+            recorded_count: timeline.len() as u32,
             history_length: shape.history as u32,
             mark_shift: shape.mark_shift,
-            marks: shape.marks as u32,
-            search_end: timeline.last + 1 + overtime,
-            starts: if has_one_start { 1 } else { self.numbers.len() as u32 },
+            mark_count: shape.marks as u32,
+            search_end: timeline.last + 1 + past_the_end,
+            start_count: if has_one_start { 1 } else { self.numbers.len() as u32 },
             moves,
             is_full: (condition.density == 1.0).into(),
             wanted_generation: needs.worlds.first().copied().unwrap_or(NONE),

@@ -21,7 +21,6 @@ use crate::life::{Every, Timeline};
 use crate::plan::{FinishedRun, Needs, Plan, SeriesTotals, SeriesUse};
 use crate::quantity::Quantity;
 
-const CHECKED_RUNS: usize = 4;
 /// A checked run is cut short after this many steps of single cells. A default world has as many.
 const CHECKED_CELLS: u64 = 20_000_000;
 /// Even the largest world is checked for more than a round.
@@ -42,7 +41,7 @@ impl Plan {
     /// `runs` runs.
     pub fn check_gpu(&self, runs: u64, go_on: GoOn) -> Result<(), Error> {
         let Some(gpu) = &self.gpu else { return Ok(()) };
-        let numbers = Vec::from_iter((0..runs).take(CHECKED_RUNS));
+        let numbers = Vec::from_iter((0..runs).take(checked_runs(self)));
         let checked = kernels_for(gpu, self, &numbers, &mut |_| check_stop(go_on));
         checked.map(drop).map_err(|failure| gpu.explain(failure))
     }
@@ -55,7 +54,7 @@ pub(super) fn kernels_for(
     numbers: &[u64],
     poll: Poll,
 ) -> Result<Arc<Kernels>, Failure> {
-    let checked = find_or_begin(gpu, plan, &numbers[..numbers.len().min(CHECKED_RUNS)])?;
+    let checked = find_or_begin(gpu, plan, numbers)?;
     loop {
         if let Some(result) = checked.get() {
             return result.clone();
@@ -70,7 +69,8 @@ fn find_or_begin(gpu: &Arc<Gpu>, plan: &Plan, numbers: &[u64]) -> Result<Arc<Che
     if let Some((_, checked)) = programs.iter().find(|(own, _)| *own == recipe) {
         return Ok(checked.clone());
     }
-    let checked = Arc::<Checked>::default();
+    let (checked, numbers) =
+        (Arc::<Checked>::default(), &numbers[..numbers.len().min(checked_runs(plan))]);
     let (gpu, plan, numbers, result) =
         (gpu.clone(), shortened(plan), numbers.to_vec(), checked.clone());
     let work = move || drop(result.set(compile_and_check(&gpu, &plan, &numbers)));
@@ -82,6 +82,11 @@ fn find_or_begin(gpu: &Arc<Gpu>, plan: &Plan, numbers: &[u64]) -> Result<Arc<Che
     }
     programs.push((recipe, checked.clone()));
     Ok(checked)
+}
+
+/// The checked runs fill two work-groups, and begin a third.
+fn checked_runs(plan: &Plan) -> usize {
+    2 * Layout::new(&plan.setup.condition).worlds_in_group + 1
 }
 
 /// A quick plan with the same program, which asks for all that the program can do.
@@ -105,7 +110,7 @@ fn shortened(plan: &Plan) -> Plan {
 
 fn compile_and_check(gpu: &Gpu, plan: &Plan, numbers: &[u64]) -> Result<Arc<Kernels>, Failure> {
     let (source, layout) = (Recipe::new(plan).source(), Layout::new(&plan.setup.condition));
-    let kernels = Kernels::compile(&gpu.context, &source, layout.group_size(), gpu.threads)?;
+    let kernels = Kernels::compile(&gpu.context, &source, layout.group_size())?;
     let expected = on_cpu::simulate(plan, numbers, &mut |_| Ok(()))?;
 
     let mut memory = Memory::new(&gpu.context)?;

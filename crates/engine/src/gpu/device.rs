@@ -11,10 +11,14 @@ use soupstat_opencl::{self as opencl, Context, Device};
 use super::batch::Memory;
 use super::check::Programs;
 use super::kernels::Failure;
+use super::turns::Turns;
 
 /// The share of a device's memory that the batches of all threads are sized for. A thread's buffers
 /// keep their sizes from one condition to the next, so a sweep may take more.
 const MEMORY_SHARE: u64 = 4;
+/// This many batches fill each other's pauses. With more, each would only end later, and a stop would
+/// lose more work.
+const STEPPING_AT_ONCE: usize = 3;
 
 /// Lists the devices, with the real GPUs first. The first call loads the drivers.
 pub fn devices() -> Result<&'static [Device]> {
@@ -30,8 +34,9 @@ pub fn devices() -> Result<&'static [Device]> {
 /// An open device.
 pub struct Gpu {
     pub(super) context: Arc<Context>,
-    /// How many threads use the device at once.
-    pub(super) threads: usize,
+    /// A thread holds buffers for a batch only in its turn.
+    pub(super) memory_turns: Turns,
+    pub(super) stepping_turns: Turns,
     pub(super) programs: Programs,
     /// The device's memory for one thread's batch.
     batch_bytes: AtomicUsize,
@@ -46,7 +51,8 @@ impl Gpu {
         let share = device.memory_bytes / MEMORY_SHARE / threads as u64;
         Ok(Arc::new(Self {
             context: Arc::new(context),
-            threads,
+            memory_turns: Turns::new(threads),
+            stepping_turns: Turns::new(STEPPING_AT_ONCE),
             programs: Programs::default(),
             batch_bytes: AtomicUsize::new(share.min(device.most_buffer_bytes) as usize),
             spare_memory: Mutex::default(),
@@ -61,7 +67,13 @@ impl Gpu {
         self.batch_bytes.load(Relaxed)
     }
 
-    /// Makes later batches smaller, after the device had no room for one of `bytes`.
+    /// Lets fewer threads hold a batch at once, after the device had no room for another.
+    pub(super) fn hold_fewer_batches(&self) {
+        self.memory_turns.halve();
+        lock(&self.spare_memory).clear();
+    }
+
+    /// Makes later batches smaller, after the device had no room for a single one of `bytes`.
     pub(crate) fn use_less_than(&self, bytes: usize) {
         self.batch_bytes.fetch_min(bytes / 2, Relaxed);
         lock(&self.spare_memory).clear();
@@ -73,7 +85,10 @@ impl Gpu {
     }
 
     pub(super) fn give_back(&self, memory: Memory) {
-        lock(&self.spare_memory).push(memory);
+        let mut spare = lock(&self.spare_memory);
+        if spare.len() < self.memory_turns.most() {
+            spare.push(memory);
+        }
     }
 
     pub(super) fn explain(&self, failure: Failure) -> Error {

@@ -14,8 +14,7 @@ use soupstat_opencl::{self as opencl, Argument, Context, Queue};
 
 /// A launch that takes longer makes the next ones smaller.
 const LONG_LAUNCH: Duration = Duration::from_millis(40);
-/// A launch may have to wait for one of each other thread. Together they take at most this long.
-const LONG_WAIT: Duration = Duration::from_millis(400);
+
 /// The work-items in a group of any kernel but `step_round`.
 const GROUP_SIZE: usize = 64;
 
@@ -48,10 +47,9 @@ pub(super) type Poll<'a> = &'a mut dyn FnMut(u32) -> Result<(), Error>;
 pub(super) struct Kernel {
     kernel: opencl::Kernel,
     group_size: usize,
-    /// A launch has at least one work-group for each compute unit, since fewer take as long.
+    /// Later launches have at least one work-group for each compute unit, since fewer take as long.
     least_groups: usize,
     most_groups: AtomicUsize,
-    long_launch: Duration,
 }
 
 impl Kernel {
@@ -72,10 +70,11 @@ impl Kernel {
             // SAFETY: only this module's neighbours call this, with buffers that a `Shape` has sized
             // for the program's constants. CI runs all kernels under Oclgrind, which checks every access.
             let time = unsafe { queue.launch(&self.kernel, &all, groups, self.group_size) }?;
-            if time > self.long_launch {
+            if time > LONG_LAUNCH {
                 self.most_groups.store((groups / 2).max(self.least_groups), Relaxed);
-            } else if time < self.long_launch / 4 {
-                self.most_groups.fetch_max(3 * groups, Relaxed);
+            } else {
+                let fitting = if time < LONG_LAUNCH / 4 { 3 * groups } else { groups };
+                self.most_groups.fetch_max(fitting.max(self.least_groups), Relaxed);
             }
             first += groups * self.group_size;
             poll(0)?;
@@ -99,13 +98,11 @@ pub(super) struct Kernels {
 }
 
 impl Kernels {
-    /// Compiles a program for `threads` threads. `step_group` is the size of a work-group that steps
-    /// worlds.
+    /// `step_group` is the size of a work-group that steps worlds.
     pub(super) fn compile(
         context: &Context,
         source: &str,
         step_group: usize,
-        threads: usize,
     ) -> Result<Self, Failure> {
         let program = context.compile(source)?;
         let least_groups = context.device().compute_units.max(1) as usize;
@@ -114,8 +111,8 @@ impl Kernels {
                 kernel: program.kernel(name)?,
                 group_size,
                 least_groups,
-                most_groups: AtomicUsize::new(least_groups),
-                long_launch: LONG_LAUNCH.min(LONG_WAIT / threads as u32),
+                // A first launch of one group makes the check of the program meet a further launch too.
+                most_groups: AtomicUsize::new(1),
             })
         };
         Ok(Self {

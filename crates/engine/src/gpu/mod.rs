@@ -1,7 +1,7 @@
 //! A scheduler on a GPU, through OpenCL. Its results are the CPU's, bit for bit.
 //!
-//! A thread takes some tens of thousands of runs (a batch) through these steps. Several threads do so
-//! at once, so that the device is busy while the host writes rows.
+//! A thread takes some tens of thousands of runs (a batch) through these steps. A few threads at a
+//! time keep the device busy, while the others write their rows.
 //!
 //! 1. The device makes the starts (`kernels/start.cl`).
 //! 2. It steps all unfinished runs for a round (`kernels/step.cl`), and then looks at each one's
@@ -20,6 +20,7 @@ mod results;
 mod shape;
 mod shared;
 mod source;
+mod turns;
 
 use std::sync::Arc;
 
@@ -35,7 +36,7 @@ use self::layout::Layout;
 use self::shape::Shape;
 use crate::cost::Workload;
 use crate::feature::Feature;
-use crate::life::Boundary;
+use crate::life::{Boundary, Start};
 use crate::plan::Plan;
 use crate::quantity::Quantity;
 use crate::supervisor::{Order, Supervisor};
@@ -112,19 +113,21 @@ pub(crate) fn host_bytes(gpu: &Gpu, workload: &Workload, runs: u64) -> usize {
 
 pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
     let gpu = plan.gpu.as_ref().expect("only a plan with a GPU fits");
-    let shape = Shape::new(&plan.workload());
+    let mut shape = Shape::new(&plan.workload());
+    shape.has_worlds_on_host |= matches!(plan.setup.start, Start::Stack(_));
     let mut numbers = Vec::new();
     loop {
-        let room = shape.most_runs(gpu);
-        let more = room.saturating_sub(numbers.len());
+        let more = shape.most_runs(gpu).saturating_sub(numbers.len());
         numbers.extend(std::iter::from_fn(|| supervisor.next_run()).take(more));
         if numbers.is_empty() {
             return Ok(());
         }
-        let runs = numbers.len().min(room);
+        let turn = gpu.memory_turns.wait(&mut |steps| poll(supervisor, steps))?;
+        let runs = numbers.len().min(shape.most_runs(gpu));
         match simulate_batch(gpu, plan, &numbers[..runs], supervisor) {
             Ok(()) => drop(numbers.drain(..runs)),
             // Other programs may hold a part of the device's memory.
+            Err(Failure::NoRoom(_)) if !turn.is_alone => gpu.hold_fewer_batches(),
             Err(Failure::NoRoom(_)) if runs > 1 => gpu.use_less_than(shape.device_bytes(runs)),
             Err(failure) => return Err(gpu.explain(failure)),
         }
@@ -137,10 +140,12 @@ fn simulate_batch(
     numbers: &[u64],
     supervisor: &mut dyn Supervisor,
 ) -> std::result::Result<(), Failure> {
+    let turn = gpu.stepping_turns.wait(&mut |steps| poll(supervisor, steps))?;
     let kernels = check::kernels_for(gpu, plan, numbers, &mut |steps| poll(supervisor, steps))?;
     let mut memory = gpu.take_memory()?;
     let mut batch = Batch::new(plan, &kernels, numbers, &mut memory);
     batch.simulate(&mut |steps| poll(supervisor, steps))?;
+    drop(turn);
     // Once some runs are handed over, the batch must not be tried again.
     batch.hand_over(supervisor).map_err(|failure| gpu.explain(failure))?;
     gpu.give_back(memory);

@@ -23,6 +23,10 @@ pub(super) const RUNS_IN_TOTAL: usize = if cfg!(test) { 7 } else { 2048 };
 const TOTAL_WORDS: usize = 5;
 /// Fewer runs are not summed, since their series are hardly more to read than their totals.
 const LEAST_SUMMED: usize = 8;
+/// The most runs of a stretch whose worlds the host examines.
+const MOST_WORLDS: u64 = 4096;
+/// The most runs of a stretch that the CPU does again.
+const MOST_UNDECIDED: usize = 16;
 /// The most counters for the quantiles of some runs.
 const MOST_COUNTS: usize = 1 << 23;
 
@@ -34,47 +38,66 @@ pub(super) struct Outcomes {
 }
 
 impl Batch<'_> {
+    /// Hands the runs over in order, a stretch at a time, so that a stop loses at most one stretch
+    /// of those before it.
     pub(super) fn hand_over(&mut self, supervisor: &mut dyn Supervisor) -> Result<(), Failure> {
         let outcomes = self.read_outcomes(&mut |steps| poll(supervisor, steps))?;
-        let is_undecided = |index: usize| outcomes.all[index].is_undecided != 0;
-        let runs = self.numbers.len();
-        let undecided = (0..runs).filter(|&index| is_undecided(index));
-        let undecided = Vec::from_iter(undecided.map(|index| self.numbers[index]));
-        let redone = on_cpu::simulate(self.plan, &undecided, &mut |_| poll(supervisor, 0))?;
-        let mut redone = redone.into_iter();
-
         let mut first = 0;
-        while first < runs {
-            let summable = supervisor.summable_from(self.numbers[first]).min((runs - first) as u64);
-            let summed = first..first + summable as usize;
-            let is_worth_it = self.plan.needs.series_use != SeriesUse::Whole
-                && summed.clone().filter(|&index| !is_undecided(index)).count() >= LEAST_SUMMED;
-            let totals = match is_worth_it {
-                true => self.read_totals(summed.clone(), &mut |steps| poll(supervisor, steps))?,
-                false => None,
+        while first < self.numbers.len() {
+            let summable = match self.plan.needs.series_use {
+                SeriesUse::Whole => 0,
+                _ => supervisor.summable_from(self.numbers[first]),
             };
-            if let Some(totals) = totals {
-                let mut group = summed.clone().map(|index| match is_undecided(index) {
-                    true => redone.next().expect("it was done again"),
-                    false => self.finished_run(&outcomes, index, None),
-                });
-                supervisor.finish_summed(&totals, &mut group)?;
-                first = summed.end;
-                continue;
-            }
-            let end =
-                if summed.is_empty() { runs.min(first + self.runs_at_once()) } else { summed.end };
-            while first < end {
-                let some = first..end.min(first + self.runs_at_once());
-                for (index, run) in some.clone().zip(self.read_whole(&outcomes, some.clone())?) {
-                    let again = is_undecided(index).then(|| redone.next()).flatten();
-                    supervisor.finish(again.unwrap_or(run))?;
+            let most = if summable == 0 { self.runs_at_once() as u64 } else { summable };
+            let (stretch, undecided) = self.stretch_from(&outcomes, first, most);
+            let redone = on_cpu::simulate(self.plan, &undecided, &mut |_| poll(supervisor, 0))?;
+            let mut redone = redone.into_iter();
+            let mut or_redone = |index: usize, run| match outcomes.all[index].is_undecided {
+                0 => run,
+                _ => redone.next().expect("it was done again"),
+            };
+
+            let is_worth_summing = summable > 0 && stretch.len() - undecided.len() >= LEAST_SUMMED;
+            if is_worth_summing
+                && let Some(totals) =
+                    self.read_totals(stretch.clone(), &mut |_| poll(supervisor, 0))?
+            {
+                let run = |index| or_redone(index, self.finished_run(&outcomes, index, None));
+                supervisor.finish_summed(&totals, &mut stretch.clone().map(run))?;
+            } else {
+                for start in stretch.clone().step_by(self.runs_at_once()) {
+                    let some = start..stretch.end.min(start + self.runs_at_once());
+                    for (index, run) in some.clone().zip(self.read_whole(&outcomes, some)?) {
+                        supervisor.finish(or_redone(index, run))?;
+                    }
+                    poll(supervisor, 0)?;
                 }
-                poll(supervisor, 0)?;
-                first = some.end;
             }
+            first = stretch.end;
         }
         Ok(())
+    }
+
+    /// Takes up to `most` runs from the one at `first` on, and fewer if they give the host much work.
+    /// Also gives the numbers of the undecided runs among them.
+    fn stretch_from(
+        &self,
+        outcomes: &Outcomes,
+        first: usize,
+        most: u64,
+    ) -> (Range<usize>, Vec<u64>) {
+        let most = if self.plan.needs.worlds.is_empty() { most } else { most.min(MOST_WORLDS) };
+        let (mut end, mut undecided) = (first, Vec::new());
+        while end < self.numbers.len()
+            && ((end - first) as u64) < most
+            && undecided.len() < MOST_UNDECIDED
+        {
+            if outcomes.all[end].is_undecided != 0 {
+                undecided.push(self.numbers[end]);
+            }
+            end += 1;
+        }
+        (first..end, undecided)
     }
 
     /// How many runs' series are read at a time.
@@ -145,9 +168,21 @@ impl Batch<'_> {
         run
     }
 
-    /// Adds up the series of some runs, of which at least one is decided. Gives None if quantiles are
-    /// wanted of values so scattered that the series themselves are less to read.
+    /// Adds up the series of some runs, of which at least one is decided. Gives None if the series
+    /// themselves should be read, since the device has no room for the totals, or quantiles are
+    /// wanted of widely scattered values.
     pub(super) fn read_totals(
+        &mut self,
+        runs: Range<usize>,
+        poll: Poll,
+    ) -> Result<Option<Vec<SeriesTotals>>, Failure> {
+        match self.add_up(runs, poll) {
+            Err(Failure::NoRoom(_)) => Ok(None),
+            added => added,
+        }
+    }
+
+    fn add_up(
         &mut self,
         runs: Range<usize>,
         poll: Poll,

@@ -13,8 +13,8 @@ pub(super) const MOST_HISTORY: usize = if cfg!(test) { 256 } else { 4096 };
 const MARKS: usize = 1024;
 /// A batch of this size keeps a large card busy even when most of its runs have settled.
 const MOST_RUNS: usize = 1 << 16;
-/// The most memory for a batch's starts or worlds, which pass through the host all at once.
-const HOST_WORLD_BYTES: usize = 32 << 20;
+/// The most memory for a batch's outcomes and worlds, which pass through the host all at once.
+const HOST_BYTES: usize = 32 << 20;
 /// The host reads about this many bytes of series at a time.
 pub(super) const SERIES_BYTES_AT_ONCE: usize = 4 << 20;
 
@@ -34,6 +34,8 @@ pub(super) struct Shape {
     pub(super) flips: usize,
     /// The 64-bit words of a world as plain rows.
     pub(super) plain_words: usize,
+    /// Whether each run's start or wanted world passes through the host.
+    pub(super) has_worlds_on_host: bool,
 }
 
 impl Shape {
@@ -55,6 +57,7 @@ impl Shape {
             columns: needs.series.len() * timeline.len(),
             flips: if condition.noise > 0.0 { round * layout.world_words() } else { 0 },
             plain_words: condition.size.words_per_row() * condition.size.height as usize,
+            has_worlds_on_host: !needs.worlds.is_empty(),
         }
     }
 
@@ -64,15 +67,19 @@ impl Shape {
         runs * (4 * words + 8 * long_words + size_of::<Course>() + size_of::<Outcome>())
     }
 
+    fn host_bytes_of_run(&self) -> usize {
+        size_of::<Outcome>() + 8 * (2 + if self.has_worlds_on_host { self.plain_words } else { 0 })
+    }
+
     pub(super) fn host_bytes(&self, runs: usize) -> usize {
         let series = (4 * self.columns * runs).min(SERIES_BYTES_AT_ONCE.max(4 * self.columns));
         // The totals of a column take about twenty times the room of one value.
-        runs * (size_of::<Outcome>() + 8 * (self.plain_words + 2)) + series + 80 * self.columns
+        runs * self.host_bytes_of_run() + series + 80 * self.columns
     }
 
     /// The most runs in a batch.
     pub(super) fn most_runs(&self, gpu: &Gpu) -> usize {
         let on_device = gpu.batch_bytes() / self.device_bytes(1);
-        on_device.min(HOST_WORLD_BYTES / (8 * self.plain_words)).clamp(1, MOST_RUNS)
+        on_device.min(HOST_BYTES / self.host_bytes_of_run()).clamp(1, MOST_RUNS)
     }
 }

@@ -22,12 +22,12 @@ pub(super) struct Settings {
     pub(super) survival_bound: u64,
     pub(super) last: u32,
     /// How many generations are recorded.
-    pub(super) recorded: u32,
+    pub(super) recorded_count: u32,
     /// How many readings a run's history holds, which is a power of two.
     pub(super) history_length: u32,
     /// The marks are 2 to this power generations apart.
     pub(super) mark_shift: u32,
-    pub(super) marks: u32,
+    pub(super) mark_count: u32,
     /// The search reads the generations before this one.
     pub(super) search_end: u32,
     pub(super) start_x: u32,
@@ -35,15 +35,15 @@ pub(super) struct Settings {
     pub(super) start_width: u32,
     pub(super) start_height: u32,
     /// How many different starts the runs have: one, or one each.
-    pub(super) starts: u32,
+    pub(super) start_count: u32,
     /// The soup's turns and reflections, one bit for each.
     pub(super) moves: u32,
     /// How many binary digits the density has after the point.
-    pub(super) digits: u32,
+    pub(super) digit_count: u32,
     /// Whether the density is 1.
     pub(super) is_full: u32,
     /// How many limits the list of the noise's gaps has.
-    pub(super) gap_limits: u32,
+    pub(super) gap_limit_count: u32,
     /// The generation whose cells are wanted, or [`NONE`].
     pub(super) wanted_generation: u32,
     /// The quantities that have a series are the first `series_count` of `series_of`.

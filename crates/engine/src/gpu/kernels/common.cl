@@ -25,10 +25,10 @@
 typedef struct {
     uint soup_key[8], synchrony_key[8], noise_key[8], chance_key[8];
     ulong synchrony_bound, birth_bound, survival_bound;
-    uint last, recorded, history_length;
-    uint mark_shift, marks, search_end;
-    uint start_x, start_y, start_width, start_height, starts, moves, digits, is_full;
-    uint gap_limits, wanted_generation;
+    uint last, recorded_count, history_length;
+    uint mark_shift, mark_count, search_end;
+    uint start_x, start_y, start_width, start_height, start_count, moves, digit_count, is_full;
+    uint gap_limit_count, wanted_generation;
     uint series_count, series_of[2], sum_from[2];
     uint unused;
 } Settings;
@@ -41,7 +41,7 @@ typedef struct {
 
 // A run has SLOTS places for copies of its world.
 #define START 0u
-#define RECENT 1u  // and the two after it, which the search uses in turn
+#define RECENT 1u  // The search uses this slot and the next two in turn.
 #define SETTLED 4u
 #define WANTED 5u
 
@@ -96,3 +96,7 @@ uint word_of_row(uint y, uint word) {
 }
 
 #define WORLD(run, slot) (worlds + ((ulong)(run) * SLOTS + (slot)) * WORLD_WORDS)
+
+// A run's series lie one after the other. They form a row of a table, which has a column for each
+// quantity and recorded generation.
+#define COLUMNS (settings->series_count * settings->recorded_count)

@@ -80,9 +80,9 @@ void enter_readings(Run *run, __global const uint *recorded, __global uint *seri
         run->outcome->squares[quantity] += squares;
     }
     uint index = run->course.in_series;
-    for (; index < settings->recorded && recorded[index] < to; index++) {
+    for (; index < settings->recorded_count && recorded[index] < to; index++) {
         for (uint i = 0; i < settings->series_count; i++) {
-            series[i * settings->recorded + index] =
+            series[i * settings->recorded_count + index] =
                 count_in(run->history[AT(recorded[index])], settings->series_of[i]);
         }
     }
@@ -158,7 +158,7 @@ void look_for_repeat(Run *run) {
     begin_stage(course, REWIND, best, at, SETTLED);
 }
 
-// Rules out a period that is longer than the history, in a run that is too.
+// Rules out a period that is too long for the history to show.
 //
 // The readings of evenly spaced generations are kept (marks), and the run goes on past its last
 // generation for one such space. If it had repeated by its last generation, then each of these
@@ -170,7 +170,7 @@ void compare_with_marks(Run *run, uint round_start, __global ulong *marks) {
         const ulong reading = run->history[AT(generation)];
         const uint mark = generation >> settings->mark_shift;
         if (generation > settings->last) {
-            for (uint earlier = 0; earlier < settings->marks; earlier++) is_seen |= marks[earlier] == reading;
+            for (uint old = 0; old < settings->mark_count; old++) is_seen |= marks[old] == reading;
         } else if (mark << settings->mark_shift == generation) {
             marks[mark] = reading;
         }
@@ -221,12 +221,12 @@ __kernel void end_round(ITEMS, __constant Settings *settings, __global const uin
     if (course->stage == SEARCH) {
         course->rounds++;
         if (round_start <= settings->last) {
-            enter_readings(&run, recorded, series + index * settings->series_count * settings->recorded);
+            enter_readings(&run, recorded, series + index * COLUMNS);
             if (!RANDOM_STEPS) look_for_repeat(&run);
             else if (!NOISE) look_for_stillness(&run, round_start);
         }
-        if (course->stage == SEARCH && settings->marks > 0) {
-            compare_with_marks(&run, round_start, marks + index * settings->marks);
+        if (course->stage == SEARCH && settings->mark_count > 0) {
+            compare_with_marks(&run, round_start, marks + index * settings->mark_count);
         }
         if (course->stage == SEARCH) {
             if (course->generation == settings->search_end) course->stage = DONE;

@@ -1,7 +1,4 @@
-// What the host reads of the finished runs. A run's series lie one after the other, and form a row
-// of a table with a column for each quantity and recorded generation.
-
-#define COLUMNS (settings->series_count * settings->recorded)
+// What the host reads of the finished runs.
 
 // Completes the series of the settled runs from their cycles. An item is one value.
 __kernel void fill_series(ITEMS, __constant Settings *settings, __global const Course *courses,
@@ -10,11 +7,11 @@ __kernel void fill_series(ITEMS, __constant Settings *settings, __global const C
     const ulong item = ITEM;
     if (item >= end) return;
     const ulong run = item / COLUMNS;
-    const uint column = item - run * COLUMNS, index = column % settings->recorded;
+    const uint column = item - run * COLUMNS, index = column % settings->recorded_count;
     if (index < courses[run].in_series || outcomes[run].is_undecided) return;
     const ulong reading =
         on_cycle(settings, history + run * settings->history_length, outcomes + run, recorded[index]);
-    series[item] = count_in(reading, settings->series_of[column / settings->recorded]);
+    series[item] = count_in(reading, settings->series_of[column / settings->recorded_count]);
 }
 
 typedef struct {

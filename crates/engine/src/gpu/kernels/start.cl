@@ -14,7 +14,7 @@ __kernel void draw_soups(ITEMS, __constant Settings *settings, __global const ul
     uint draws = 0;
     for (uint word = 0; word < words; word++) {
         ulong alive = settings->is_full ? ~0ul : 0, undecided = ~0ul;
-        for (uint digit = 0; digit < settings->digits && undecided != 0; digit++) {
+        for (uint digit = 0; digit < settings->digit_count && undecided != 0; digit++) {
             const ulong random = chacha(&generator, settings->soup_key, draws++);
             alive |= undecided & random & digits[digit];
             undecided &= random ^ digits[digit];
@@ -45,7 +45,7 @@ __kernel void place_starts(ITEMS, __constant Settings *settings, __global const 
     const ulong run = item / (HEIGHT * WORDS);
     const uint y = item / WORDS % HEIGHT, word = item % WORDS;
     // The runs of a pattern share one start.
-    rows += (settings->starts > 1 ? run : 0) * START_WORDS * settings->start_height;
+    rows += (settings->start_count > 1 ? run : 0) * START_WORDS * settings->start_height;
 
     uint cells = 0;
     for (uint bit = 0; bit < 32; bit++) {
@@ -57,8 +57,8 @@ __kernel void place_starts(ITEMS, __constant Settings *settings, __global const 
     }
     WORLD(run, START)[word_of_row(y, word)] = cells;
 #if NOISE
-    for (uint step = 0; step < ROUND; step++) {
-        flips[(run * ROUND + step) * WORLD_WORDS + word_of_row(y, word)] = 0;
+    for (uint taken = 0; taken < ROUND; taken++) {
+        flips[(run * ROUND + taken) * WORLD_WORDS + word_of_row(y, word)] = 0;
     }
 #endif
 }

@@ -83,23 +83,23 @@ void step_round(ITEMS, __constant Settings *settings, __global const ulong *numb
         rows[y][j] = has_run && (y < ROWS || is_long) ? from[WORD_OF_BAND(band, y - 1, j)] : 0;
     }
 
-    for (uint step = 0; step < ROUND; step++) {
+    for (uint taken = 0; taken < ROUND; taken++) {
         FOR_EACH_WORD(j) {
             tops[j][me] = rows[1][j];
             bottoms[j][me] = is_long ? rows[ROWS][j] : rows[ROWS - 1][j];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        if (step < steps) {
+        if (taken < steps) {
             FOR_EACH_WORD(j) {
                 rows[0][j] = bottoms[j][north];
                 rows[ROWS + 1][j] = tops[j][south];
                 if (!is_long) rows[ROWS][j] = rows[ROWS + 1][j];
             }
             const ulong synchrony_seed =
-                ASYNCHRONOUS ? chacha(&synchrony_seeds, settings->synchrony_key, generation + step) : 0;
+                ASYNCHRONOUS ? chacha(&synchrony_seeds, settings->synchrony_key, generation + taken) : 0;
             const ulong chance_seed = BIRTHS_FAIL || SURVIVALS_FAIL
-                ? chacha(&chance_seeds, settings->chance_key, generation + step) : 0;
+                ? chacha(&chance_seeds, settings->chance_key, generation + taken) : 0;
 
             uint next[ROWS + 1][WORDS], population = 0, activity = 0, unsettled = 0;
             ulong fingerprint = 0;
@@ -114,13 +114,19 @@ void step_round(ITEMS, __constant Settings *settings, __global const ulong *numb
 
                 const uint cell = (top_of(band) + y - 1) * WIDTH + j;
                 uint cells = ruled;
-                if (BIRTHS_FAIL) cells ^= failing(ruled & ~now, cell, chance_seed, settings->birth_bound);
-                if (SURVIVALS_FAIL) cells ^= failing(ruled & now, cell, chance_seed, settings->survival_bound);
-                if (ASYNCHRONOUS) cells ^= failing(cells ^ now, cell, synchrony_seed, settings->synchrony_bound);
+                if (BIRTHS_FAIL) {
+                    cells ^= failing(ruled & ~now, cell, chance_seed, settings->birth_bound);
+                }
+                if (SURVIVALS_FAIL) {
+                    cells ^= failing(ruled & now, cell, chance_seed, settings->survival_bound);
+                }
+                if (ASYNCHRONOUS) {
+                    cells ^= failing(cells ^ now, cell, synchrony_seed, settings->synchrony_bound);
+                }
                 if (NOISE && exists) {
                     // A flip is cleared as it is used, which leaves its place empty for the next round.
                     __global uint *flip =
-                        flips + ((ulong)run * ROUND + step) * WORLD_WORDS + WORD_OF_BAND(band, y - 1, j);
+                        flips + ((ulong)run * ROUND + taken) * WORLD_WORDS + WORD_OF_BAND(band, y - 1, j);
                     const uint flipped = *flip;
                     if (flipped != 0) *flip = 0;
                     cells ^= flipped;
@@ -137,10 +143,10 @@ void step_round(ITEMS, __constant Settings *settings, __global const ulong *numb
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        if (band == 0 && step < steps) {
+        if (band == 0 && taken < steps) {
             ulong reading = 0;
             for (uint other = 0; other < BANDS; other++) reading += readings[me + other];
-            history[AT(generation + step)] = reading;
+            history[AT(generation + taken)] = reading;
         }
     }
 
@@ -157,17 +163,17 @@ __kernel void draw_flips(ITEMS, __constant Settings *settings, __global const ul
                          __global const ulong *gap_limits, __global uint *flips) {
     const ulong item = ITEM;
     if (item >= end) return;
-    const uint run = live[item / ROUND], step = item % ROUND;
-    if (step >= courses[run].steps) return;
+    const uint run = live[item / ROUND], taken = item % ROUND;
+    if (taken >= courses[run].steps) return;
     ChaCha seeds;
     begin_run(&seeds, numbers[run]);
-    const ulong seed = chacha(&seeds, settings->noise_key, courses[run].generation + step);
-    flips += ((ulong)run * ROUND + step) * WORLD_WORDS;
+    const ulong seed = chacha(&seeds, settings->noise_key, courses[run].generation + taken);
+    flips += ((ulong)run * ROUND + taken) * WORLD_WORDS;
 
     for (uint draws = 0, cell = 0;; draws++, cell++) {
         const ulong draw = split_mix(seed, draws) >> 11;
         // The limits fall, and the gap is the number of them that lie above the draw.
-        uint gap = 0, longest = settings->gap_limits;
+        uint gap = 0, longest = settings->gap_limit_count;
         while (gap < longest) {
             const uint middle = (gap + longest) / 2;
             if (draw < gap_limits[middle]) gap = middle + 1;
