@@ -10,6 +10,7 @@ use soupstat_base::message;
 use soupstat_base::sort::sort_by_key;
 use soupstat_base::words::{SIGNATURE, excerpt};
 use toml::de::{DeTable, DeValue};
+use toml_writer::ToTomlValue;
 
 use super::builder::{ExperimentBuilder, SettingEntry};
 use super::definition::Experiment;
@@ -265,7 +266,7 @@ fn as_toml(setting: &Setting, value: &str) -> String {
         }
         // A rule needs no escapes, and there may be 262,144 of them.
         ValueForm::Plain if setting.key == "rule" => ["\"", value, "\""].concat(),
-        ValueForm::Plain | ValueForm::Name => toml::Value::from(excerpt(value)).to_string(),
+        ValueForm::Plain | ValueForm::Name => excerpt(value).to_toml_value(),
     }
 }
 
