@@ -188,7 +188,7 @@ impl PngFrames {
             self.viewport.render(world, |row, picture| picture.extend(row.chunks(8).map(pack)));
         let format = (png::ColorType::Grayscale, png::BitDepth::One);
         // Thousands of frames are cheaper to draw again than to sync one by one.
-        png_file::encode(self.viewport.pixels(), format, None, &pixels)
+        png_file::encode(self.viewport.pixels(), format, None, png_file::Packing::Tight, &pixels)
             .and_then(|png| std::fs::write(&path, png))
             .trying_to("write", &path)
     }

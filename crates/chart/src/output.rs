@@ -12,6 +12,7 @@ use crate::draw::draw;
 use crate::figure::{Body, Image};
 use crate::layout::Layout;
 use crate::pen::{Area, fine};
+use crate::png_file::Packing;
 use crate::raster::Raster;
 use crate::{image, png_file};
 
@@ -67,10 +68,20 @@ pub fn to_png(layout: &Layout) -> io::Result<Vec<u8>> {
     }
     draw(layout, Raster::new(&mut pixmap, grid_size(layout))).map_err(io::Error::other)?;
 
-    let colours: Vec<[u8; 3]> =
-        pixmap.pixels().iter().map(|p| [p.red(), p.green(), p.blue()]).collect();
     let dpi = page.inches.map(|inches| f64::from(width) / inches.0);
-    png_file::encode(page.pixels, RGB, dpi, colours.as_flattened())
+    png_file::encode(page.pixels, RGB, dpi, Packing::Quick, &without_alpha(pixmap.take()))
+}
+
+/// Turns opaque RGBA pixels into RGB. It works in place, since a second page of memory is slow to
+/// get.
+fn without_alpha(mut bytes: Vec<u8>) -> Vec<u8> {
+    let count = bytes.len() / 4;
+    for pixel in 0..count {
+        // Four bytes are copied faster than three. The next pixel overwrites the fourth.
+        bytes.copy_within(4 * pixel..4 * pixel + 4, 3 * pixel);
+    }
+    bytes.truncate(3 * count);
+    bytes
 }
 
 pub fn to_svg(layout: &Layout) -> io::Result<Vec<u8>> {
@@ -105,7 +116,13 @@ fn image_tag(placed: &Placed) -> io::Result<String> {
     let rows = placed.image.values.len() / columns;
     let size = (SHARP_PIXELS.next_multiple_of(columns), SHARP_PIXELS.next_multiple_of(rows));
     let pixels = placed.pixels(size);
-    let png = png_file::encode((size.0 as u32, size.1 as u32), RGB, None, pixels.as_flattened())?;
+    let png = png_file::encode(
+        (size.0 as u32, size.1 as u32),
+        RGB,
+        None,
+        Packing::Tight,
+        pixels.as_flattened(),
+    )?;
     let [(left, top), (right, bottom)] = placed.area.corners();
     Ok(format!(
         "<image x=\"{left}\" y=\"{top}\" width=\"{}\" height=\"{}\" preserveAspectRatio=\"none\" \

@@ -4,11 +4,20 @@ use std::io;
 
 use soupstat_base::words::SIGNATURE;
 
+/// How hard the pixels are compressed. The numbers are levels of deflate.
+#[derive(Clone, Copy)]
+pub enum Packing {
+    /// Several times as fast on a chart, whose file grows by about 30 kB.
+    Quick = 1,
+    Tight = 2,
+}
+
 /// Encodes rows of pixels as a PNG. With `dpi`, the file states how large it is on paper.
 pub fn encode(
     (width, height): (u32, u32),
     (colours, depth): (png::ColorType, png::BitDepth),
     dpi: Option<f64>,
+    packing: Packing,
     pixels: &[u8],
 ) -> io::Result<Vec<u8>> {
     let mut file = Vec::new();
@@ -16,7 +25,7 @@ pub fn encode(
     encoder.set_color(colours);
     encoder.set_depth(depth);
     encoder.set_filter(png::Filter::Up);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_deflate_compression(png::DeflateCompression::Level(packing as u8));
     if let Some(dpi) = dpi {
         let per_metre = (dpi / 0.0254).round() as u32;
         let unit = png::Unit::Meter;
