@@ -41,13 +41,13 @@ pub(crate) fn overhang(bars: &[Bar], x: &Axis, width: f64) -> f64 {
     bars.iter().map(of).fold(0.0, f64::max)
 }
 
-pub(crate) fn draw<B: DrawingBackend>(
-    root: &Root<B>,
-    context: &mut PanelContext<B>,
+pub(crate) fn draw(
+    root: &Root,
+    context: &mut PanelContext,
     (x, y): (&Axis, &Axis),
     area: Area,
     bars: &[Bar],
-) -> Drawn<B> {
+) -> Drawn {
     let names = y.names().unwrap_or_default();
     let pitch = area.height() / names.len() as f64;
     let names_end = area.left - room_after_names(bars);
@@ -89,12 +89,7 @@ pub(crate) fn draw<B: DrawingBackend>(
 }
 
 /// Draws a bar's picture around `centre`, within a square of side `room`.
-fn draw_cells<B: DrawingBackend>(
-    root: &Root<B>,
-    cells: &[(i64, i64)],
-    centre: Spot,
-    room: f64,
-) -> Drawn<B> {
+fn draw_cells(root: &Root, cells: &[(i64, i64)], centre: Spot, room: f64) -> Drawn {
     let width = cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1);
     let height = cells.iter().map(|cell| cell.1 + 1).max().unwrap_or(1);
     let side = room / width.max(height).max(5) as f64;

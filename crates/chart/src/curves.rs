@@ -11,20 +11,20 @@ use crate::pen::{Drawn, dash_pattern, fine, stroke};
 
 /// Draws curves on one panel. Each value first becomes a [`Place`], so that it can be clipped.
 /// Values that an axis cannot show are left out.
-struct Painter<'a, 'b, B: DrawingBackend> {
-    context: &'a mut PanelContext<'b, B>,
+struct Painter<'a, 'b, 'c> {
+    context: &'a mut PanelContext<'b, 'c>,
     x: &'a Axis,
     y: &'a Axis,
     /// The panel's width in page units.
     width: f64,
 }
 
-pub(crate) fn draw<B: DrawingBackend>(
-    context: &mut PanelContext<B>,
+pub(crate) fn draw(
+    context: &mut PanelContext,
     (x, y): (&Axis, &Axis),
     width: f64,
     curves: &[Curve],
-) -> Drawn<B> {
+) -> Drawn {
     let mut painter = Painter { context, x, y, width };
     let (thin, main): (Vec<&Curve>, Vec<&Curve>) =
         curves.iter().partition(|curve| curve.mark == Mark::ThinLine);
@@ -73,7 +73,7 @@ fn corners(samples: &[Sample]) -> Vec<Sample> {
     corners
 }
 
-impl<B: DrawingBackend> Painter<'_, '_, B> {
+impl Painter<'_, '_, '_> {
     fn place(&self, sample: &Sample) -> Option<Place> {
         Some((self.x.fraction(sample.x)?, self.y.fraction(sample.y)?))
     }
@@ -98,7 +98,7 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
         places.into_iter().map(|place| self.value(place)).collect()
     }
 
-    fn line(&mut self, curve: &Curve, samples: &[Sample], thickness: f64) -> Drawn<B> {
+    fn line(&mut self, curve: &Curve, samples: &[Sample], thickness: f64) -> Drawn {
         let style = stroke(curve.colour, thickness);
         let places: Vec<Option<Place>> = samples.iter().map(|sample| self.place(sample)).collect();
         for unbroken in places.split(Option::is_none) {
@@ -122,7 +122,7 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
         Ok(())
     }
 
-    fn ribbon(&mut self, curve: &Curve, samples: &[Sample]) -> Drawn<B> {
+    fn ribbon(&mut self, curve: &Curve, samples: &[Sample]) -> Drawn {
         let bands: Vec<_> = samples.iter().map(|sample| self.band(sample)).collect();
         for unbroken in bands.split(Option::is_none) {
             let (lows, highs): (Vec<Place>, Vec<Place>) =
@@ -143,7 +143,7 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
     }
 
     /// Draws a line along each side of a ribbon. An open end has no side, and so gets no line.
-    fn edges(&mut self, curve: &Curve) -> Drawn<B> {
+    fn edges(&mut self, curve: &Curve) -> Drawn {
         if curve.samples.len() < 2 || !curve.samples.iter().any(|sample| sample.low < sample.high) {
             return Ok(());
         }
@@ -157,7 +157,7 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
 
     /// Draws error bars from lines. Plotters' own error bar has caps no wider than its dot, and
     /// cannot leave an end open.
-    fn error_bars(&mut self, curve: &Curve) -> Drawn<B> {
+    fn error_bars(&mut self, curve: &Curve) -> Drawn {
         let style = stroke(curve.colour, 1.0);
         let cap = (0.17 * self.width / curve.samples.len() as f64).min(4.0);
         for sample in curve.samples.iter().filter(|sample| sample.low < sample.high) {
@@ -175,7 +175,7 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
         Ok(())
     }
 
-    fn dots(&mut self, curve: &Curve, largest_radius: f64) -> Drawn<B> {
+    fn dots(&mut self, curve: &Curve, largest_radius: f64) -> Drawn {
         let radius =
             fine((0.21 * self.width / curve.samples.len() as f64).clamp(1.3, largest_radius));
         let places = curve.samples.iter().filter_map(|sample| self.place(sample));
@@ -186,7 +186,7 @@ impl<B: DrawingBackend> Painter<'_, '_, B> {
         Ok(())
     }
 
-    fn columns(&mut self, curve: &Curve) -> Drawn<B> {
+    fn columns(&mut self, curve: &Curve) -> Drawn {
         for pair in curve.samples.windows(2) {
             let Some(((left, top), right)) = self.place(&pair[0]).zip(self.x.fraction(pair[1].x))
             else {

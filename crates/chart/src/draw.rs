@@ -2,6 +2,7 @@
 
 use plotters::prelude::*;
 
+use crate::canvas::Canvas;
 use crate::colour::{Colour, GRID, MUTED, gradient};
 use crate::coordinate::Coordinate;
 use crate::figure::{Body, LegendEntry, Mark, Panel, Swatch};
@@ -13,8 +14,8 @@ use crate::ticks::Tick;
 use crate::{bars, curves};
 
 /// Draws everything except the white page and the images, which the caller puts underneath.
-pub(crate) fn draw<B: DrawingBackend>(layout: &Layout, backend: B) -> Drawn<B> {
-    let root = backend.into_drawing_area();
+pub(crate) fn draw(layout: &Layout, canvas: Canvas) -> Drawn {
+    let root = canvas.into_drawing_area();
     for (panel, frame) in layout.figure.panels.iter().zip(&layout.frames) {
         draw_panel(&root, panel, frame)?;
     }
@@ -31,7 +32,7 @@ pub(crate) fn draw<B: DrawingBackend>(layout: &Layout, backend: B) -> Drawn<B> {
     root.present()
 }
 
-fn draw_panel<B: DrawingBackend>(root: &Root<B>, panel: &Panel, frame: &PanelFrame) -> Drawn<B> {
+fn draw_panel(root: &Root, panel: &Panel, frame: &PanelFrame) -> Drawn {
     let [(left, top), (right, bottom)] = frame.area.corners();
     let (width, height) = root.dim_in_pixel();
     // The layout has kept room free for the ticks' labels, so plotters may treat the whole page to
@@ -81,12 +82,7 @@ fn has_only_lone_samples(panel: &Panel) -> bool {
     curves.iter().all(|curve| is_line(curve.mark) && curve.samples.len() == 1)
 }
 
-fn draw_swatch<B: DrawingBackend>(
-    root: &Root<B>,
-    entry: &LegendEntry,
-    (x, y): Spot,
-    as_dot: bool,
-) -> Drawn<B> {
+fn draw_swatch(root: &Root, entry: &LegendEntry, (x, y): Spot, as_dot: bool) -> Drawn {
     let ends = [(fine(x), fine(y)), (fine(x + SWATCH), fine(y))];
     let (thickness, pattern) = match entry.swatch {
         Swatch::ThinLine => (0.8, None),
@@ -106,7 +102,7 @@ fn draw_swatch<B: DrawingBackend>(
     }
 }
 
-fn draw_colour_bar<B: DrawingBackend>(root: &Root<B>, bar: Area) -> Drawn<B> {
+fn draw_colour_bar(root: &Root, bar: Area) -> Drawn {
     const STEPS: u8 = 64;
     for step in 0..STEPS {
         let from = f64::from(step) / f64::from(STEPS);

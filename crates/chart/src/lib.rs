@@ -8,6 +8,7 @@
 
 mod axis;
 mod bars;
+mod canvas;
 mod clip;
 mod colour;
 mod coordinate;

@@ -3,10 +3,13 @@
 //! Plotters takes whole coordinates only, so it draws on a *fine grid* with ten steps to a page
 //! unit. A coarser grid would make lines jagged.
 
+use std::io;
+
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::canvas::Canvas;
 use crate::colour::Colour;
 use crate::figure::Dash;
 use crate::raster::EM;
@@ -15,9 +18,9 @@ use crate::raster::EM;
 const FINE: f64 = 10.0;
 
 /// Plotters' drawing area for the whole page.
-pub(crate) type Root<B> = DrawingArea<B, Shift>;
+pub(crate) type Root<'a> = DrawingArea<Canvas<'a>, Shift>;
 /// The result of drawing something with plotters.
-pub(crate) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+pub(crate) type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
 /// A point, in page units from the page's top left.
 pub(crate) type Spot = (f64, f64);
@@ -95,7 +98,7 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    pub(crate) fn draw<B: DrawingBackend>(&self, root: &Root<B>) -> Drawn<B> {
+    pub(crate) fn draw(&self, root: &Root) -> Drawn {
         let (side, turn) = match self.align {
             Align::Left => (HPos::Left, FontTransform::None),
             Align::Centre => (HPos::Center, FontTransform::None),

@@ -1,7 +1,7 @@
 //! Lets plotters draw pixels with tiny-skia. Plotters' own bitmap has no anti-aliased thick lines,
 //! and drawing a larger bitmap to scale it down takes longer than the default experiment.
 
-use std::convert::Infallible;
+use std::io;
 
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
@@ -15,7 +15,7 @@ use crate::font::{self, FONT_UNITS_PER_EM};
 /// An em, as a share of what plotters calls a font's size.
 pub(crate) const EM: f64 = 1.0 / 1.24;
 
-type BackendResult = Result<(), DrawingErrorKind<Infallible>>;
+pub(crate) type BackendResult = Result<(), DrawingErrorKind<io::Error>>;
 
 pub(crate) struct Raster<'a> {
     pixmap: &'a mut Pixmap,
@@ -63,7 +63,7 @@ fn through(points: impl IntoIterator<Item = BackendCoord>) -> Option<Path> {
 }
 
 impl DrawingBackend for Raster<'_> {
-    type ErrorType = Infallible;
+    type ErrorType = io::Error;
 
     fn get_size(&self) -> (u32, u32) {
         self.size
