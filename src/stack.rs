@@ -224,7 +224,10 @@ impl StackWriter {
         }
         self.count += 1;
         let start = self.bytes.len();
-        self.bytes.extend(rows.iter().flat_map(|word| word.to_le_bytes()));
+        self.bytes.resize(start + 8 * rows.len(), 0);
+        for (bytes, word) in self.bytes[start..].as_chunks_mut().0.iter_mut().zip(rows) {
+            *bytes = word.to_le_bytes();
+        }
         self.hasher.update(&self.bytes[start..]);
         if self.file.is_some() || self.bytes.len() > MEMORY_BYTES {
             self.spill().trying_to("write a copy of the worlds to", &env::temp_dir())?;

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod bits;
 pub mod error;
 pub mod message;
 #[cfg(feature = "python")]

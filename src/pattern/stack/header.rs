@@ -3,6 +3,7 @@
 
 use std::io::{self, Read};
 
+use soupstat_base::bits::ValueType;
 use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::{SIGNATURE, excerpt};
 use soupstat_engine::life::Size;
@@ -10,16 +11,6 @@ use soupstat_engine::life::Size;
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// A longer dict counts as damaged, since a plain array needs a far shorter one.
 const MAX_DICT_BYTES: u32 = 1 << 20;
-
-/// How a cell is stored.
-#[derive(Clone, Copy)]
-pub(super) struct ValueType {
-    pub(super) bytes: usize,
-    /// A boolean is true for any byte but 0. Those of Pillow are 255.
-    pub(super) is_bool: bool,
-    pub(super) is_float: bool,
-    pub(super) is_big_endian: bool,
-}
 
 pub(super) struct Header {
     pub(super) value_type: ValueType,

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
 use rawzip::{CompressionMethod, ZipArchive};
+use soupstat_base::bits::{Bits, Stray};
 use soupstat_base::error::{Error, IoContext, Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Cells, Size};
 
-use super::bits::{Bits, Stray};
 use super::header::{Header, MAGIC, first_bytes, unreadable};
 use crate::pattern::other_forms::{refuse_images_and_archives, refuse_worlds_in_rows};
 use crate::text;
@@ -252,7 +252,7 @@ fn read_c_order(input: &mut dyn Input, header: &Header, visit: WorldVisitor) -> 
     let mut rows = vec![0; size.words_per_row() * size.height() as usize];
     for world in 0..header.worlds {
         bits.clear();
-        if let Some(Stray(at)) = bits.append(input, size.cells() as usize)? {
+        if let Some(Stray(at)) = bits.append(input, size.cells() as usize).map_err(unreadable)? {
             return Err(not_a_cell(world, (at / width) as u64, (at % width) as u64));
         }
         for (y, row) in rows.chunks_exact_mut(size.words_per_row()).enumerate() {
@@ -284,7 +284,8 @@ fn read_fortran_order(
     for piece in 0..pieces {
         let others = if piece == 0 { first } else { header.worlds - count };
         input.skip(others * value_bytes).map_err(unreadable)?;
-        if let Some(Stray(at)) = bits.append(input, (count * size.cells() / pieces) as usize)? {
+        let values = (count * size.cells() / pieces) as usize;
+        if let Some(Stray(at)) = bits.append(input, values).map_err(unreadable)? {
             let cell = piece + at as u64 / count;
             return Err(not_a_cell(first + at as u64 % count, cell % height, cell / height));
         }
