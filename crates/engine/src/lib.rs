@@ -3,6 +3,7 @@
 mod avalanches;
 pub mod census;
 mod cost;
+mod encoding;
 mod feature;
 mod fingerprint;
 mod gates;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use soupstat_base::error::Result;
 
+use crate::encoding::{decode, encode};
 use crate::plan::{Avalanche, FinishedRun, SeriesTotals, Settling};
 use crate::quantity::Quantity;
 use crate::squares::Squares;
@@ -32,21 +33,21 @@ pub(crate) fn write_state(
     squares: &Squares,
     to: &mut dyn Write,
 ) -> io::Result<()> {
-    let to = postcard::to_io(&(label(form), state), to).map_err(io::Error::other)?;
+    encode(&(label(form), state), to)?;
     if let Some(sums) = &squares.0 {
-        postcard::to_io(sums, to).map_err(io::Error::other)?;
+        encode(sums, to)?;
     }
     Ok(())
 }
 
 /// Reads what [`write_state`] wrote. Gives None if the state has another form or cannot be decoded.
 pub(crate) fn read_state<T: DeserializeOwned>(form: &str, bytes: &[u8]) -> Option<(T, Squares)> {
-    let (saved_as, state) = postcard::take_from_bytes::<&str>(bytes).ok()?;
+    let (saved_as, state) = decode::<&str>(bytes)?;
     if saved_as != label(form) {
         return None;
     }
-    let (state, rest) = postcard::take_from_bytes(state).ok()?;
-    let squares = if rest.is_empty() { None } else { Some(postcard::from_bytes(rest).ok()?) };
+    let (state, rest) = decode(state)?;
+    let squares = if rest.is_empty() { None } else { Some(decode(rest)?.0) };
     Some((state, Squares(squares)))
 }
 
