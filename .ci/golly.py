@@ -1,6 +1,10 @@
-"""Compares whole population series with Golly's, for saved worlds and unusual pattern files."""
+"""Compares whole population series with Golly's, for saved worlds and unusual pattern files.
+
+Random rules of each family are compared too, in their series and in their spelling.
+"""
 
 import csv
+import random
 import subprocess
 import tempfile
 from pathlib import Path
@@ -39,6 +43,13 @@ FILES = [
 # Golly's population counts every LifeHistory state but 0, dead ones included, so for this file the
 # cells are compared instead.
 HISTORY = "x = 5, y = 3, rule = LifeHistory\nB.AC$DEAB$2.AD!\n"
+
+# The letters of the counts 0 to 4. A count n above 4 has the letters of 8 - n.
+LETTERS = ["", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz"]
+# Each family's suffix, its number of neighbours, and the share of its counts that get letters.
+FAMILIES = [("", 8, 0.0), ("", 8, 0.3), ("", 8, 1.0), ("V", 4, 0.0), ("H", 6, 0.0)]
+RULES_OF_A_FAMILY = 9
+RULE_WORLDS = ["dead --size 70x33", "torus --size 33x70", "plane --size 12x9"]
 
 
 def run(command: str, folder: Path) -> str:
@@ -82,6 +93,39 @@ def compare_history(folder: Path) -> None:
         raise SystemExit("Golly disagrees on LifeHistory")
 
 
+def random_rule(dice: random.Random, suffix: str, neighbours: int, lettered: float) -> str:
+    """A rule without B0, with its letters in any order, and in the longer form or the shorter."""
+
+    def with_letters(count: int) -> str:
+        letters = LETTERS[min(count, 8 - count)]
+        if not letters or dice.random() >= lettered:
+            return str(count)
+        chosen = dice.sample(letters, dice.randint(1, len(letters)))
+        return f"{count}{dice.choice(['', '-'])}{''.join(chosen)}"
+
+    def half(first: int) -> str:
+        # With no count at all, a von Neumann or hexagonal rule might be spelled as a Life-like one.
+        counts = dice.sample(range(first, neighbours + 1), dice.randint(1, neighbours - 1))
+        return "".join(with_letters(count) for count in sorted(counts))
+
+    birth, survival = half(1), half(0)
+    forms = [f"B{birth}/S{survival}", f"b{birth}s{survival}", f"{survival}/{birth}"]
+    return dice.choice(forms) + suffix
+
+
+def compare_rule(rule: str, world: str, folder: Path) -> None:
+    flags = f"--rule {rule} --boundary {world}"
+    compare(f"{flags} --no-plot", flags, 150, "w.rle", folder)
+    # Golly gets the rule as it was typed, so that soupstat's reading is not used on both sides.
+    (folder / "typed.rle").write_text(f"x = 1, y = 1, rule = {rule}\no!\n")
+    run("bgolly -m 1 -o spelled.rle typed.rle", folder)
+    theirs = (folder / "spelled.rle").read_text().split("rule = ")[1].split()[0]
+    with (folder / "o/conditions.csv").open() as table:
+        ours = next(csv.DictReader(table))["rule"]
+    if ours != theirs:
+        raise SystemExit(f"Golly spells {rule} as {theirs}, not as {ours}")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for flags in WORLDS:
@@ -92,7 +136,12 @@ def main() -> None:
         for text in FILES:
             compare_file(text, Path(scratch))
         compare_history(Path(scratch))
-    print(f"{len(WORLDS) + 2 * len(PATTERNS) + len(FILES)} series agree with Golly.")
+        dice = random.Random(1)
+        rules = [random_rule(dice, *one) for one in FAMILIES for _ in range(RULES_OF_A_FAMILY)]
+        for index, rule in enumerate(rules):
+            compare_rule(rule, RULE_WORLDS[index % len(RULE_WORLDS)], Path(scratch))
+    series = len(WORLDS) + 2 * len(PATTERNS) + len(FILES) + len(rules)
+    print(f"{series} series and {len(rules)} spellings agree with Golly.")
 
 
 if __name__ == "__main__":

@@ -88,7 +88,8 @@ def run(
     density : float or list, default 0.5
         The chance that a cell starts alive.
     rule : str or list, default "B3/S23"
-        A Life-like rule, such as "B36/S23", or its name, such as "HighLife".
+        A rule as Golly writes it, or its name, such as "HighLife". It may be Life-like ("B36/S23"),
+        isotropic ("B2-a/S12"), von Neumann ("B2/S013V") or hexagonal ("B2/S34H").
     boundary : {"dead", "torus", "plane"} or list, default "dead"
         With "dead" the cells outside the world stay dead, with "torus" the edges wrap around, and
         with "plane" the world has no edges.

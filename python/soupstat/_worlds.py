@@ -47,7 +47,7 @@ def evolve(
     steps : int
         How many generations to advance.
     rule : str, default "B3/S23"
-        A Life-like rule, such as "B36/S23" or "HighLife".
+        A rule as in `run`, such as "B36/S23", "HighLife" or "B2-a/S12".
     boundary : {"dead", "torus", "plane"}, default "dead"
         With "dead" the cells outside stay dead, and with "torus" the edges wrap around. With
         "plane" cells live on past the edges, and the result shows only those inside.
@@ -94,7 +94,7 @@ def census(world: ArrayLike, rule: str = "B3/S23", boundary: str = "dead") -> pd
     world : array_like
         A 2-D array of booleans, or of numbers that are 0 or 1.
     rule : str, default "B3/S23"
-        The Life-like rule that the objects follow.
+        The rule that the objects follow. It cannot be hexagonal.
     boundary : {"dead", "torus", "plane"}, default "dead"
         What lies past the edges of the array, as for `evolve`.
 

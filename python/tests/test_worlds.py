@@ -271,3 +271,22 @@ def test_colour_channels_get_a_note_wherever_an_array_goes(channels: int) -> Non
         soupstat.run(worlds=batch)
     # A warning would fail the test, and a stack of tiny worlds gets none.
     assert soupstat.evolve(soups(512, 3, 3), 1).shape == (512, 3, 3)
+
+
+@pytest.mark.parametrize(
+    ("rule", "neighbours"),
+    [("B2/S13V", [1, 3, 5, 7]), ("B2/S13H", [0, 1, 3, 5, 7, 8])],
+)
+def test_a_rule_counts_only_its_own_neighbours(rule: str, neighbours: list[int]) -> None:
+    worlds = soups(3, 9, 70)
+    shifted = [np.roll(worlds, (1 - at // 3, 1 - at % 3), axis=(1, 2)) for at in neighbours]
+    around = np.sum(shifted, axis=0)
+    expected = np.where(worlds, np.isin(around, [1, 3]), around == 2)
+    assert np.array_equal(soupstat.evolve(worlds, 1, rule=rule, boundary="torus"), expected)
+
+
+def test_a_census_takes_an_isotropic_rule_but_no_hexagonal_one() -> None:
+    ship = soupstat.pattern("xq5_27")
+    assert list(soupstat.census(ship, rule="tlife", boundary="plane")["apgcode"]) == ["xq5_27"]
+    with pytest.raises(ValueError, match="B2/S34H is a hexagonal rule"):
+        soupstat.census(ship, rule="B2/S34H")

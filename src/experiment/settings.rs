@@ -108,7 +108,7 @@ pub(crate) static SETTINGS: [Setting; 26] = [
     Setting {
         key: "rule",
         placeholder: Some("RULE"),
-        help: "Any Life-like rule, such as B36/S23 or HighLife [default: B3/S23]",
+        help: "A rule as in Golly, such as B36/S23, HighLife, B2-a/S12 or B2/S34H [default: B3/S23]",
         group: Group::World,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(rules(text)?, |given| &mut given.rules)),

@@ -79,7 +79,8 @@ fn every_engine_gives_the_reference_avalanches() {
 fn every_engine_gives_the_reference_runs() {
     for engine in engines() {
         let scratch = Scratch::new();
-        for case in rows(&project("tests/fixtures/vectors/runs.csv")) {
+        let tables = ["runs", "rules"].map(|name| format!("tests/fixtures/vectors/{name}.csv"));
+        for case in tables.iter().flat_map(|table| rows(&project(table))) {
             let flags = ["seed", "density", "rule", "boundary", "generations"]
                 .map(|key| format!("--{key} {}", case[key]));
             // The shard that holds just this run.

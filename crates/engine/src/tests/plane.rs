@@ -79,6 +79,9 @@ fn soups_on_a_board_are_exact_on_every_back_end() {
             ("B3/S23", 230, 500, 1),
             ("B36/S23", 20, 900, 9),
             ("B2/S", 4, 330, 2),
+            ("tlife", 20, 900, 9),
+            ("B2/S34H", 230, 200, 1),
+            ("B1e2a/S", 4, 330, 1),
         ] {
             against_stepping(&Plan { backend, ..without(soups(rule, side, last), 14) }, 0..runs);
         }
@@ -87,7 +90,8 @@ fn soups_on_a_board_are_exact_on_every_back_end() {
 
 #[test]
 fn other_rules_end_early_with_their_own_ships() {
-    for rule in ["B36/S23", "B3678/S34678", "B368/S245", "B36/S125", "B35/S236", "B3/S13"] {
+    let life_like = ["B36/S23", "B3678/S34678", "B368/S245", "B36/S125", "B35/S236", "B3/S13"];
+    for rule in life_like.into_iter().chain(["tlife", "Just Friends", "B2/S34H", "B23/S02V"]) {
         against_stepping(&soups(rule, 7, 700), 0..20);
         let steps = against_stepping(&without(soups(rule, 7, 700), 14), 0..60).steps;
         assert!(steps < 60 * 700, "{rule}");

@@ -9,7 +9,7 @@ use crate::census::poll::Poll;
 use crate::census::shape::{CellSpan, Patch, to_cells};
 use crate::census::stepper::Stepper;
 use crate::life::Boundary::{Dead, Plane, Torus};
-use crate::life::{Cells, Grid, Point, Rect, Rule, Size};
+use crate::life::{Cells, Family, Grid, Point, Rect, Rule, Size};
 use crate::vector::Backend;
 
 fn patch(points: impl IntoIterator<Item = Point>) -> Patch {
@@ -60,7 +60,8 @@ fn clusters_are_those_of_a_plain_flood_fill() {
 #[test]
 fn a_stepper_goes_as_the_plain_step_on_the_board_and_past_it() {
     let (mut dice, poll) = (Dice::new(), Poll::new(&|| true));
-    let others = Rule::all().filter(|rule| !rule.fills_the_void()).step_by(6007);
+    let isotropic = (0..20).map(|seed| Rule::random(Family::Isotropic, seed));
+    let others = Rule::all().step_by(6007).chain(isotropic).filter(|rule| !rule.fills_the_void());
     for (trial, rule) in others.chain([Rule::LIFE; 8]).enumerate() {
         let grid = grid([Dead, Plane][trial % 2], 70, 20 + dice.below(50));
         let size = Size::new(4 + dice.below(60), 4 + dice.below(10)).unwrap();

@@ -51,6 +51,25 @@ fn a_name_holds_in_the_rules_where_the_object_behaves_the_same() {
     // Only in its second phase does a beacon have cells with four neighbours.
     assert_eq!(named("xp2_318c", "B3/S234"), None);
     assert_eq!(named("xs4_33", "B03/S23"), None);
+    // Each cell of a block has the arrangement 3a.
+    assert_eq!(named("xs4_33", "B3/S23-k"), Some("block"));
+    assert_eq!(named("xs4_33", "B3/S23-a"), None);
+}
+
+#[test]
+fn arrangements_and_neighbourhoods_decide_what_is_one_object() {
+    let codes = |rule: &str, rle: &str| {
+        let mut run = Run::new(grid(Dead, 20, 20), rule.parse().unwrap());
+        run.load(drawn(rle, (8, 8)));
+        assert_eq!(run.period(1), Some(1));
+        Vec::from_iter(run.objects(Some(1)).into_iter().map(|(code, _)| code.to_string()))
+    };
+    // Alone, a line of three would give birth beside its middle, in the arrangement 3i.
+    assert_eq!(codes("B3i/S012", "bo2$3o2$bo!").len(), 1);
+    assert_eq!(codes("B3y/S012", "bo2$3o2$bo!").len(), 3);
+    // Cells that touch at a corner are no von Neumann neighbours.
+    assert_eq!(codes("B3/S0V", "o$bo!"), ["xs1_1"; 2]);
+    assert_eq!(codes("B3/S1", "o$bo!"), ["xs2_12"]);
 }
 
 #[test]

@@ -8,17 +8,29 @@ use crate::census::{ACTIVE, Census, EDGE};
 use crate::life::Boundary::{Dead, Plane, Torus};
 use crate::life::Rule;
 
-fn rules() -> [Rule; 6] {
-    ["Life", "HighLife", "2x2", "Morley", "Day & Night", "Maze"].map(|name| name.parse().unwrap())
+fn rules() -> [Rule; 10] {
+    [
+        "Life",
+        "HighLife",
+        "2x2",
+        "Morley",
+        "Day & Night",
+        "Maze",
+        "tlife",
+        "Just Friends",
+        "B2in3-q4c/S1c23-a4i",
+        "B23/S02V",
+    ]
+    .map(|name| name.parse().unwrap())
 }
 
 #[test]
 fn a_settled_world_has_the_same_objects_in_every_phase_and_mirrored() {
     let mut dice = Dice::new();
     let mut oscillating = 0;
-    for trial in 0..3000 {
+    for trial in 0..5000 {
         let grid = grid([Dead, Torus][trial % 2], 3 + dice.below(22), 3 + dice.below(22));
-        let mut run = Run::new(grid, rules()[trial / 2 % 6]);
+        let mut run = Run::new(grid, rules()[trial / 2 % 10]);
         run.load(dice.soup(grid.size, 2));
         run.step(500);
         let Some(period) = run.period(200) else { continue };
