@@ -126,7 +126,7 @@ impl Dice {
 }
 
 /// The value of each wire for all 512 blocks, with a bit for each block.
-fn truth_tables(gates: &[Gate]) -> Vec<[u64; 8]> {
+pub(crate) fn truth_tables(gates: &[Gate]) -> Vec<[u64; 8]> {
     let mut wires = vec![[0; 8]; CELLS];
     for (cell, table) in wires.iter_mut().enumerate() {
         for block in 0..512 {

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Row;
+use super::bundle::{Bundle, RESULTS};
 use super::program::{Instruction, Program, SLOT};
 use crate::life::Rule;
 use crate::vector::{Line, Lines, Task, Vector};
@@ -17,6 +18,9 @@ use crate::vector::{Line, Lines, Task, Vector};
 pub(crate) const MOST_ROWS: usize = 36;
 /// The rows that a loop handles at a time. A pass is rounded up to a multiple of this.
 const GROUP: usize = 4;
+/// The number of places at which a wire may start. It is a power of two, so that a mask can stand
+/// in for a check of bounds.
+pub(super) const PLACES: usize = 2048;
 
 /// How the rows of a pass lie to each other.
 #[derive(Clone, Copy)]
@@ -55,10 +59,11 @@ impl Interpreter {
     /// Gives an interpreter for a rule. [`Interpreter::put_away`] makes the next call quick.
     #[inline(never)]
     pub(crate) fn new(rule: Rule) -> Self {
-        SPARE.take().filter(|spare| spare.program.rule == rule).unwrap_or_else(|| {
-            let program = Program::of(rule);
-            Self { lines: vec![Line::ZERO; program.vectors], program }
-        })
+        match SPARE.take() {
+            Some(spare) if spare.program.rule == rule => spare,
+            Some(spare) => Self { program: Program::of(rule), ..spare },
+            None => Self { program: Program::of(rule), lines: vec![Line::ZERO; PLACES + SLOT] },
+        }
     }
 
     #[inline(never)]
@@ -109,16 +114,15 @@ impl Interpreter {
 
     #[inline(always)]
     fn step<V: Vector>(&mut self, feed: Feed, rows: usize) -> &[V] {
-        let instructions = &self.program.instructions[feed as usize][..];
-        V::run_outlined(Pass { instructions, lines: &mut self.lines, rows });
-        let result = instructions.last().map_or(0, |last| last.output.into());
-        &self.lines.vectors()[result..][..rows]
+        V::run_outlined(Pass { program: &self.program, feed, lines: &mut self.lines, rows });
+        &self.lines.vectors()[self.program.result..][..rows]
     }
 }
 
-/// Runs all instructions on some rows.
+/// Runs a program on some rows.
 struct Pass<'a> {
-    instructions: &'a [Instruction],
+    program: &'a Program,
+    feed: Feed,
     lines: &'a mut [Line],
     rows: usize,
 }
@@ -128,13 +132,53 @@ impl Task for Pass<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        assert!(self.rows <= MOST_ROWS);
+        let Self { program, feed, lines, rows } = self;
+        assert!((1..=MOST_ROWS).contains(&rows));
         // An instruction may write to the slot of one of its inputs.
-        let vectors = Cell::from_mut(self.lines.vectors_mut::<V>()).as_slice_of_cells();
-        let groups = self.rows.div_ceil(GROUP);
-        for &Instruction { table, inputs: [a, b, c], output } in self.instructions {
-            let wire = |place: u16| &vectors[place.into()..][..MOST_ROWS].as_chunks().0[..groups];
-            operate(table, [wire(a), wire(b), wire(c)], wire(output));
+        let vectors = &mut lines.vectors_mut::<V>()[..PLACES + SLOT];
+        let vectors = Cell::from_mut(vectors).as_slice_of_cells();
+        let wire = |place: usize| &vectors[place % PLACES..][..MOST_ROWS];
+
+        let block = [0, 1, 2].map(|row| &vectors[feed.place(row, 0)..][..2 * SLOT + MOST_ROWS]);
+        for &(bundle, [a, b, c, d, e, f]) in &program.bundles {
+            let results = [wire(a), wire(b), wire(c), wire(d), wire(e), wire(f)];
+            // As a constant, each bundle gets a loop of its own.
+            match bundle {
+                Bundle::Count => fill(Bundle::Count, block, rows, results),
+                Bundle::Edges => fill(Bundle::Edges, block, rows, results),
+                Bundle::Corners => fill(Bundle::Corners, block, rows, results),
+                Bundle::OddSides => fill(Bundle::OddSides, block, rows, results),
+                Bundle::TwoInBends => fill(Bundle::TwoInBends, block, rows, results),
+                Bundle::Touching => fill(Bundle::Touching, block, rows, results),
+                Bundle::FullBend => fill(Bundle::FullBend, block, rows, results),
+            }
+        }
+
+        let groups = |place| &wire(place).as_chunks().0[..rows.div_ceil(GROUP)];
+        for &Instruction { table, inputs: [a, b, c], output } in
+            &program.instructions[feed as usize]
+        {
+            operate(table, [groups(a), groups(b), groups(c)], groups(output));
+        }
+    }
+}
+
+/// Computes a bundle's results. Each row of `block` starts with its western cells.
+#[inline(always)]
+fn fill<V: Vector>(
+    bundle: Bundle,
+    [above, middle, below]: [&[Cell<V>]; 3],
+    rows: usize,
+    results: [&[Cell<V>]; RESULTS],
+) {
+    for row in 0..rows {
+        let three = |cells: &[Cell<V>]| {
+            [cells[row].get(), cells[row + SLOT].get(), cells[row + 2 * SLOT].get()]
+        };
+        let ([nw, n, ne], [w, cell, e], [sw, s, se]) = (three(above), three(middle), three(below));
+        let values = bundle.compute([nw, n, ne, w, cell, e, sw, s, se]);
+        for result in 0..bundle.results() {
+            results[result][row].set(values[result]);
         }
     }
 }
@@ -280,6 +324,11 @@ mod tests {
             for rule in (0..20).map(|seed| Rule::random(family, seed)) {
                 Backend::all().for_each(|backend| backend.run(EveryBlock(rule)));
             }
+        }
+        // Rules with few letters use other facts, and one may be no more than a fact.
+        let few = ["tlife", "B2-a/S12", "B3/S23-a", "B3-i/S23", "B02c3/S2-k3", "B1e/S", "B1e/S1e"];
+        for rule in few.into_iter().chain(["B1e2-cn3-c4-c5678/S1e2-cn3-c4-c5678"]) {
+            Backend::all().for_each(|backend| backend.run(EveryBlock(rule.parse().unwrap())));
         }
     }
 }

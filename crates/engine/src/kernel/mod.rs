@@ -7,6 +7,7 @@
 //! Life-like rules have circuits that are compiled into the loop. All other rules are lists of gates,
 //! which an [`Interpreter`] applies to many rows at a time.
 
+mod bundle;
 mod interpreter;
 mod program;
 

@@ -3,33 +3,42 @@
 //! A gate may have any of 256 tables, but the interpreter has a loop for only 41 operations. Two
 //! changes make that enough. A wire that is 1 in empty space is stored inverted, so that every gate
 //! makes 0 of three zeros. And a gate's inputs may be given in any order.
+//!
+//! The gates that a bundle can replace are then dropped, and each remaining wire gets a slot in the
+//! interpreter's memory.
 
 use std::sync::{Arc, Mutex};
 
-use super::interpreter::{Feed, INVERT, MOST_ROWS, TABLES};
-use crate::gates::{CELLS, Gate, Gates};
+use super::bundle::{Bundle, RESULTS};
+use super::interpreter::{Feed, INVERT, MOST_ROWS, PLACES, TABLES};
+use crate::gates::{CELLS, Gate, Gates, truth_tables};
 use crate::life::Rule;
+use crate::vector::{OneLane, Vector};
 
 /// The vectors of one wire, with room for the two rows that a column has more than its result.
 pub(super) const SLOT: usize = MOST_ROWS + 2;
 /// The number of programs that are remembered, so that threads do not all compile the same rule.
 const REMEMBERED: usize = 64;
+/// A bundle takes about as long as this many gates.
+const GATES_OF_A_BUNDLE: usize = 2;
 
 /// One operation on many vectors. Its places are indices into the interpreter's memory.
 #[derive(Clone, Copy)]
 pub(super) struct Instruction {
     /// The operation's table, which is one of [`TABLES`].
     pub(super) table: u8,
-    pub(super) inputs: [u16; 3],
-    pub(super) output: u16,
+    pub(super) inputs: [usize; 3],
+    pub(super) output: usize,
 }
 
 pub(super) struct Program {
     pub(super) rule: Rule,
-    /// The instructions for each [`Feed`]. The last one writes the result.
+    /// The bundles, which run first, each with the places of its results.
+    pub(super) bundles: Vec<(Bundle, [usize; RESULTS])>,
+    /// The instructions for each [`Feed`].
     pub(super) instructions: [Vec<Instruction>; 2],
-    /// The number of vectors that the instructions use.
-    pub(super) vectors: usize,
+    /// The place of the next generation.
+    pub(super) result: usize,
 }
 
 impl Program {
@@ -52,21 +61,44 @@ impl Program {
 
     fn new(rule: Rule) -> Self {
         let gates = operations(&Gates::new(rule));
-        let slots = slots(&gates);
+        let (bundles, remaining) = bundled(&gates);
+        // Slot 0 takes the results of bundles that nothing reads. Any other slot is used again once
+        // its wire has been read for the last time, so that the wires stay in the fastest cache.
+        let mut needed_until = vec![usize::MAX];
+        let mut places = vec![0; gates.len()];
+        let mut give_place = |gate: usize, now: usize| {
+            let reads = |&other: &usize| gates[other].inputs.contains(&((CELLS + gate) as u8));
+            let last_read = remaining.iter().rposition(reads).map_or(usize::MAX, |last| last + 1);
+            let slots = needed_until.len();
+            let slot = needed_until.iter().position(|&last| last <= now).unwrap_or(slots);
+            needed_until.resize(slots.max(slot + 1), 0);
+            needed_until[slot] = last_read;
+            assert!((CELLS + slot) * SLOT < PLACES, "128 cases need far fewer slots");
+            places[gate] = (CELLS + slot) * SLOT;
+            places[gate]
+        };
+        let unread = CELLS * SLOT;
+        let with_places = |(bundle, gates): (Bundle, Replaced)| {
+            (bundle, gates.map(|gate| gate.map_or(unread, |gate| give_place(gate, 0))))
+        };
+        let bundles = bundles.into_iter().map(with_places).collect();
+        for (index, &gate) in remaining.iter().enumerate() {
+            give_place(gate, index + 1);
+        }
+
         let instructions = [Feed::Column, Feed::Apart].map(|feed| {
             let place = |wire: usize| match wire.checked_sub(CELLS) {
-                None => feed.place(wire / 3, wire % 3) as u16,
-                Some(gate) => ((CELLS + slots[gate]) * SLOT) as u16,
+                None => feed.place(wire / 3, wire % 3),
+                Some(gate) => places[gate],
             };
-            let instruction = |(index, gate): (usize, &Gate)| Instruction {
-                table: gate.table,
-                inputs: gate.inputs.map(|input| place(input.into())),
-                output: place(CELLS + index),
+            let instruction = |&gate: &usize| Instruction {
+                table: gates[gate].table,
+                inputs: gates[gate].inputs.map(|input| place(input.into())),
+                output: places[gate],
             };
-            gates.iter().enumerate().map(instruction).collect()
+            remaining.iter().map(instruction).collect()
         });
-        let most_slots = slots.iter().max().map_or(0, |slot| slot + 1);
-        Self { rule, instructions, vectors: (CELLS + most_slots) * SLOT }
+        Self { rule, bundles, instructions, result: places[gates.len() - 1] }
     }
 }
 
@@ -99,18 +131,65 @@ fn operations(gates: &Gates) -> Vec<Gate> {
     operations
 }
 
-/// Gives each gate a slot for its result. A slot is used again once its wire has been read for the
-/// last time, so that the wires stay in the fastest cache.
-fn slots(gates: &[Gate]) -> Vec<usize> {
-    // For each slot, the last gate that reads it.
-    let mut needed_until: Vec<usize> = Vec::new();
-    let slot = |index: usize| {
-        let reads = |gate: &Gate| gate.inputs.contains(&((CELLS + index) as u8));
-        let slot =
-            needed_until.iter().position(|&last| last <= index).unwrap_or(needed_until.len());
-        needed_until.resize(needed_until.len().max(slot + 1), 0);
-        needed_until[slot] = gates.iter().rposition(reads).unwrap_or(index);
-        slot
-    };
-    (0..gates.len()).map(slot).collect()
+/// For each result of a bundle, the gate that it stands for, if any.
+type Replaced = [Option<usize>; RESULTS];
+
+/// Gives the bundles that are worth their time, and the gates that must still be interpreted.
+fn bundled(gates: &[Gate]) -> (Vec<(Bundle, Replaced)>, Vec<usize>) {
+    let tables = truth_tables(gates);
+    let mut bundles = Vec::new();
+    let mut remaining = needed(gates, &bundles);
+    for bundle in Bundle::ALL {
+        let values: [_; 8] = std::array::from_fn(|word| {
+            bundle.compute(std::array::from_fn(|cell| OneLane::splat(tables[cell][word])))
+        });
+        let replaced = std::array::from_fn(|result| {
+            let table = values.map(|results| results[result].lanes()[0]);
+            let same = remaining.iter().copied().find(|gate| tables[CELLS + gate] == table);
+            same.filter(|_| result < bundle.results())
+        });
+        bundles.push((bundle, replaced));
+        match needed(gates, &bundles) {
+            fewer if fewer.len() + GATES_OF_A_BUNDLE < remaining.len() => remaining = fewer,
+            _ => _ = bundles.pop(),
+        }
+    }
+    (bundles, remaining)
+}
+
+/// The gates on which the last one depends, apart from those that bundles replace.
+fn needed(gates: &[Gate], bundles: &[(Bundle, Replaced)]) -> Vec<usize> {
+    let mut is_read = vec![false; CELLS + gates.len()];
+    is_read[CELLS + gates.len() - 1] = true;
+    let mut needed = Vec::new();
+    for (index, gate) in gates.iter().enumerate().rev() {
+        let is_replaced = bundles.iter().any(|(_, replaced)| replaced.contains(&Some(index)));
+        if is_read[CELLS + index] && !is_replaced {
+            gate.inputs.iter().for_each(|&input| is_read[usize::from(input)] = true);
+            needed.insert(0, index);
+        }
+    }
+    needed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Family;
+
+    #[test]
+    fn every_bundle_is_used_and_together_they_halve_the_gates() {
+        let known = ["tlife", "Just Friends", "B3/S23-a", "B3-i/S23", "B2c3/S2-k3"];
+        let known = known.map(|rule| rule.parse().unwrap());
+        let mut unused = Bundle::ALL.to_vec();
+        let (mut gates, mut instructions) = (0, 0);
+        for rule in (0..10).map(|seed| Rule::random(Family::Isotropic, seed)).chain(known) {
+            let program = Program::new(rule);
+            unused.retain(|&bundle| program.bundles.iter().all(|&(used, _)| used != bundle));
+            gates += Gates::new(rule).list().len();
+            instructions += program.instructions[0].len();
+        }
+        assert_eq!(unused, []);
+        assert!(2 * instructions < gates, "{instructions} of {gates}");
+    }
 }
