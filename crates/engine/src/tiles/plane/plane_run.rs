@@ -7,7 +7,7 @@ use super::ash::AshSearch;
 use super::core::Core;
 use super::fleet::{CHECK_INTERVAL, Fleet};
 use super::ship_search::{self, QuickSearch};
-use crate::life::{Cells, Point, Rect};
+use crate::life::{Cells, Family, Point, Rect};
 use crate::limits;
 use crate::plan::Plan;
 use crate::quantity::Reading;
@@ -17,6 +17,9 @@ use crate::tracker::{Rewindable, Snapshot, Subject};
 /// The generation at which the slow searches for rare ships and periods begin. Most soups are over
 /// by then. Unit tests begin sooner.
 const FIRST_SLOW_SEARCH: u32 = if cfg!(test) { 60 } else { 3000 };
+/// The generation at which the search for periods begins under a rule that is not Life-like. There,
+/// periods above 2 are often common.
+const FIRST_EARLY_COPY: u32 = if cfg!(test) { 36 } else { 240 };
 
 pub(super) struct PlaneRun<'a> {
     pub(super) core: Core<'a>,
@@ -25,6 +28,9 @@ pub(super) struct PlaneRun<'a> {
     generation: u32,
     steps_since_check: u32,
     next_slow_search: u32,
+    /// The generation of a run's first copy of the core, from which its period may be found.
+    first_copy: u32,
+    next_copy: u32,
     quick_search: QuickSearch,
     fleet: Fleet,
     ash: AshSearch,
@@ -38,13 +44,16 @@ impl<'a> PlaneRun<'a> {
         // tiles.
         let Rect { x, y, width, height } = plan.setup.place;
         let centring = |start: i64, side: u32| 32 - start - i64::from(side / 2);
+        let is_life_like = plan.setup.condition.rule.family() == Family::LifeLike;
         Self {
             core: Core::new(plan),
             offset: (centring(x, width), centring(y, height)),
             generation: 0,
             steps_since_check: 0,
             next_slow_search: 0,
-            quick_search: QuickSearch::default(),
+            first_copy: if is_life_like { FIRST_SLOW_SEARCH } else { FIRST_EARLY_COPY },
+            next_copy: 0,
+            quick_search: QuickSearch::new(is_life_like),
             fleet: Fleet::default(),
             ash: AshSearch::default(),
             period: None,
@@ -103,9 +112,12 @@ impl<'a> PlaneRun<'a> {
         }
         self.period = self.prove_period();
         if is_slow_search {
+            self.next_slow_search = generation + generation / 4;
+        }
+        if generation >= self.next_copy {
             // The gaps between copies of the core grow, so that any period fits in a gap in the
             // end.
-            self.next_slow_search = generation + generation / 4;
+            self.next_copy = generation + generation / 4;
             self.ash.keep_copy(&self.core, generation);
         }
     }
@@ -152,6 +164,7 @@ impl Rewindable for PlaneRun<'_> {
         self.generation = generation;
         self.steps_since_check = 0;
         self.next_slow_search = FIRST_SLOW_SEARCH;
+        self.next_copy = self.first_copy;
         self.fleet = Fleet::default();
         self.ash = AshSearch::default();
         self.period = None;

@@ -10,28 +10,43 @@ use super::layer::Layer;
 use super::ship::{Ship, ShipWindow};
 use crate::life::{Block, Point, mix};
 
-/// The period of Life's common ships, which is the longest that the quick search tries.
-const COMMON_PERIOD: usize = 4;
 /// The most cells in a tile that the quick search tries, which is enough for a few common ships.
 const COMMON_POPULATION: u32 = 40;
 /// The longest period that the slow search tries.
 const MAX_PERIOD: usize = 120;
 
-#[derive(Default)]
 pub(super) struct QuickSearch {
-    /// A hash for each sparse tile at the previous search, made of its place, its population and
-    /// its pattern of columns.
-    seen_before: FxHashSet<u64>,
-    /// The same hashes at the latest search.
+    /// The longest period that is tried.
+    max_period: usize,
+    /// For how many searches a tile is remembered at least. A ship shows the same phase at two
+    /// searches only after a common multiple of its period and their interval.
+    memory: u32,
+    searches: u32,
+    /// A hash for each sparse tile at the latest few searches, made of its place, its population
+    /// and its pattern of columns.
     seen: FxHashSet<u64>,
+    /// The same hashes at the `memory` searches before those.
+    seen_before: FxHashSet<u64>,
 }
 
 impl QuickSearch {
+    /// The common ships of Life and of most Life-like rules have period 4. Other families often have
+    /// longer periods, such as 5 in tlife and 6 in Just Friends.
+    pub(super) fn new(is_life_like: bool) -> Self {
+        let (max_period, memory) = if is_life_like { (4, 1) } else { (8, 7) };
+        let (seen, seen_before) = Default::default();
+        Self { max_period, memory, searches: 0, seen, seen_before }
+    }
+
     /// Finds the common ships that have a tile to themselves. Such a tile has few cells, in the
-    /// same pattern of columns as at the previous search.
+    /// same pattern of columns as at a recent search.
     pub(super) fn find_ships(&mut self, core: &Core, generation: u32) -> Vec<Ship> {
-        std::mem::swap(&mut self.seen, &mut self.seen_before);
-        self.seen.clear();
+        self.searches += 1;
+        if self.searches == self.memory {
+            std::mem::swap(&mut self.seen, &mut self.seen_before);
+            self.seen.clear();
+            self.searches = 0;
+        }
         let mut corners = Vec::new();
         for layer in core.layers() {
             layer.stirred_places(&mut |(column, row)| {
@@ -42,13 +57,14 @@ impl QuickSearch {
                 let columns = layer.previous_columns_at((column, row), 0, 63);
                 let outline = mix(population.into(), columns >> columns.trailing_zeros());
                 let hash = mix(outline, (row << 32 ^ column) as u64);
-                self.seen.insert(hash);
-                if self.seen_before.contains(&hash) {
+                // With a memory of one search, only a run's twin can have been seen in this one.
+                let is_known = !self.seen.insert(hash) && self.memory > 1;
+                if is_known || self.seen_before.contains(&hash) {
                     corners.push((64 * column, 64 * row));
                 }
             });
         }
-        ships_in(corners, core, generation, COMMON_PERIOD)
+        ships_in(corners, core, generation, self.max_period)
     }
 }
 
