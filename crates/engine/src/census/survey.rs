@@ -15,7 +15,7 @@ use super::orbit::Orbit;
 use super::poll::{OrStopped, Poll};
 use super::shape::{Patch, compact};
 use super::stepper::Stepper;
-use crate::life::{Boundary, Cells, Grid};
+use crate::life::{Boundary, Cells, Family, Grid};
 
 /// The longest period that is looked for, unless the whole world has a longer one.
 const MAX_PERIOD: u32 = 60;
@@ -221,7 +221,12 @@ impl<'a> Survey<'a> {
     }
 
     fn max_period(&self) -> u32 {
-        self.period.unwrap_or(0).max(MAX_PERIOD)
+        // On the plane, the run's period is that of its population. An oscillator that makes a
+        // quarter turn in that time has four times the period, as a common one in tlife does.
+        // The census of a Life-like rule must stay as it was released.
+        let may_turn = self.grid.boundary == Boundary::Plane
+            && self.lookahead.stepper.rule.family() != Family::LifeLike;
+        (self.period.unwrap_or(0) * if may_turn { 4 } else { 1 }).max(MAX_PERIOD)
     }
 
     /// The period of the whole world, if it is known. On the plane it never is, because a run's
