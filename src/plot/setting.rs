@@ -7,6 +7,9 @@ use soupstat_engine::life::Boundary;
 use crate::analysis::{Member, Study};
 use crate::experiment::{SWEPT, Swept};
 
+/// The most characters of a rule on an axis or in a legend. Every Life-like rule is shorter.
+const LONGEST_RULE: usize = 26;
+
 /// A setting that can be swept, such as the density, or the folder that holds a condition. It may
 /// have only one value.
 #[derive(Clone, Copy)]
@@ -173,6 +176,16 @@ impl<'a> SweptSetting<'a> {
             Some(swept) => swept.text(&self.study.condition(condition)),
             None => self.values.names[self.index(condition)].clone(),
         }
+    }
+
+    /// A condition's value for a place among others, such as an axis. A long rule is cut short, and
+    /// its number in the list of rules tells it from those that begin alike.
+    pub(super) fn short_text(self, condition: usize) -> String {
+        let text = self.text(condition);
+        if self.key() != "rule" || text.len() <= LONGEST_RULE {
+            return text;
+        }
+        format!("rule {}: {}…", self.index(condition) + 1, &text[..LONGEST_RULE / 2])
     }
 
     /// A condition's value as its flag takes it, for a table.

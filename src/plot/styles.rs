@@ -97,7 +97,10 @@ fn indices(settings: &[SweptSetting], condition: usize) -> Vec<usize> {
 
 /// Describes a condition's values of `settings`, as in `torus, density 0.3`.
 pub(super) fn phrase(settings: &[SweptSetting], condition: usize) -> String {
-    let phrases = settings.iter().map(|setting| setting.phrase(condition));
+    let phrases = settings.iter().map(|setting| match setting.key() {
+        "rule" => setting.short_text(condition),
+        _ => setting.phrase(condition),
+    });
     Vec::from_iter(phrases.filter(|phrase| !phrase.is_empty())).join(", ")
 }
 

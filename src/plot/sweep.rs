@@ -119,7 +119,8 @@ impl<'a> Places<'a> {
     }
 
     fn axis_of_names(&self) -> Axis {
-        let names = self.examples.iter().map(|&condition| self.setting.text(condition)).collect();
+        let names =
+            self.examples.iter().map(|&condition| self.setting.short_text(condition)).collect();
         Axis::of_names(self.setting.label(), names)
     }
 }

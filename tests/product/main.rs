@@ -26,6 +26,7 @@ mod measures;
 mod patterns;
 #[cfg(unix)]
 mod processes;
+mod rules;
 mod search;
 mod shards;
 mod show;
