@@ -118,7 +118,8 @@ def compare_rule(rule: str, world: str, folder: Path) -> None:
     compare(f"{flags} --no-plot", flags, 150, "w.rle", folder)
     # Golly gets the rule as it was typed, so that soupstat's reading is not used on both sides.
     (folder / "typed.rle").write_text(f"x = 1, y = 1, rule = {rule}\no!\n")
-    run("bgolly -m 1 -o spelled.rle typed.rle", folder)
+    command = ["bgolly", "-m", "1", "-o", "spelled.rle", "typed.rle"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
     theirs = (folder / "spelled.rle").read_text().split("rule = ")[1].split()[0]
     with (folder / "o/conditions.csv").open() as table:
         ours = next(csv.DictReader(table))["rule"]

@@ -16,6 +16,8 @@ from peers import golly_seconds, numpy_seconds
 QUIET = "--series 0 --no-plot"
 # The cell updates of a default world (100 × 100 × 2000), which the yardstick does in plain_us.
 CELLS_PER_PLAIN = 2e7
+# Each arrangement of 1 to 7 neighbours was given life by the toss of a coin.
+RANDOM_RULE = "B1c2cei3aciknr4-aij5aceijr6ce7c/S1e2n3aeiqr4eijktw5iqr6c"
 
 
 def yardstick(cpu: str) -> tuple[float, float]:
@@ -122,6 +124,31 @@ def measures(folder: Path) -> None:
         row(f"`{flags}`", ratio(f"{flags} --runs 10000", "--runs 10000", folder), unit)
 
 
+def rules(plains: dict[str, float], folder: Path) -> None:
+    """Prints how much slower than a Life-like rule the other families are, on each engine."""
+    job = "--boundary torus --runs 3000 --generations 201"
+    print(f"\n| × `B1358/S0247` | {' | '.join(plains)} |\n|{' --- |' * (1 + len(plains))}")
+    for work, rule in [
+        ("`B2/S013V`", "B2/S013V"),
+        ("`B245/S3H`", "B245/S3H"),
+        ("tlife", "tlife"),
+        ("a random isotropic rule", RANDOM_RULE),
+    ]:
+        jobs = [f"{job} --engine {engine} --rule" for engine in plains]
+        ratios = [ratio(f"{one} {rule}", f"{one} B1358/S0247", folder, 7) for one in jobs]
+        print(f"| {work} | {' | '.join(f'{figure:.2g}' for figure in ratios)} |", flush=True)
+
+
+def isotropic_against_golly(folder: Path) -> None:
+    print("\n| rule, on a 100x100 torus | soupstat | Golly | against soupstat |")
+    print(f"|{' --- |' * 4}")
+    for work, rule in [("tlife", "tlife"), ("a random isotropic rule", RANDOM_RULE)]:
+        flags = f"--rule {rule} --boundary torus"
+        ours = alone(f"{flags} --runs 2000", folder).seconds / 2000
+        theirs = golly_seconds(flags, 20, 2001, folder)
+        print(f"| {work} | {ours * 1e6:,.0f} µs | {theirs * 1e6:,.0f} µs | {theirs / ours:.0f} × |")
+
+
 def ratio(flags: str, other: str, folder: Path, repeats: int = 3) -> float:
     """The ratio of two jobs' best times. They alternate, so a drift in speed affects both alike."""
     times = [[alone(job, folder, 1).seconds for job in (flags, other)] for _ in range(repeats)]
@@ -167,6 +194,7 @@ def main() -> None:
     with ram_disk() as name:
         folder, soups = Path(name), "--size 20 --boundary plane"
         on_each_engine(plains, folder)
+        rules(plains, folder)
         print("\n| work | measured |\n| --- | --- |")
         default = small_worlds(plain, folder)
         measures(folder)
@@ -183,6 +211,7 @@ def main() -> None:
             ("numpy", numpy_seconds(20, 2001, folder)),
         ]:
             print(f"| {program} | {seconds * 1e6:,.0f} | {seconds / default:.0f} × |")
+        isotropic_against_golly(folder)
 
 
 if __name__ == "__main__":
