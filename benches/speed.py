@@ -140,10 +140,10 @@ def rules(plains: dict[str, float], folder: Path) -> None:
 
 
 def isotropic_against_golly(folder: Path) -> None:
-    print("\n| rule, on a 100x100 torus | soupstat | Golly | against soupstat |")
+    print("\n| a default world under | soupstat | Golly | against soupstat |")
     print(f"|{' --- |' * 4}")
     for work, rule in [("tlife", "tlife"), ("a random isotropic rule", RANDOM_RULE)]:
-        flags = f"--rule {rule} --boundary torus"
+        flags = f"--rule {rule}"
         ours = alone(f"{flags} --runs 2000", folder).seconds / 2000
         theirs = golly_seconds(flags, 20, 2001, folder)
         print(f"| {work} | {ours * 1e6:,.0f} µs | {theirs * 1e6:,.0f} µs | {theirs / ours:.0f} × |")
