@@ -145,15 +145,18 @@ impl Writer {
         let mut file = File::open(&span.path).trying_to("read", &span.path)?;
         file.seek(SeekFrom::Start(span.start)).trying_to("read", &span.path)?;
         let (mut bytes_left, mut lines_left) = (span.bytes, span.lines);
-        let (mut block, mut renumbered) = (Vec::new(), Vec::new());
+        let (mut buffer, mut renumbered) =
+            (vec![0; bytes_left.min(COPIED_BYTES) as usize], Vec::new());
+        // The buffer begins with this much of a line that the last block did not end.
+        let mut begun = 0;
         while bytes_left > 0 && lines_left != Some(0) {
             check(self)?;
-            // The block may begin with the start of a line that the last one did not end.
-            let (begun, more) = (block.len(), bytes_left.min(COPIED_BYTES));
-            block.resize(begun + more as usize, 0);
+            let more = bytes_left.min((buffer.len() - begun) as u64);
+            assert!(more > 0, "a row is far shorter than a block");
+            let block = &mut buffer[..begun + more as usize];
             file.read_exact(&mut block[begun..]).trying_to("read", &span.path)?;
             bytes_left -= more;
-            let length = whole_lines(&block, &mut lines_left);
+            let length = whole_lines(block, &mut lines_left);
             let mut lines = &block[..length];
             if let Some(renumbering) = span.renumbering {
                 renumbered.clear();
@@ -161,7 +164,8 @@ impl Writer {
                 lines = &renumbered;
             }
             self.write(Stored::Table(span.table), lines)?;
-            block.drain(..length);
+            block.copy_within(length.., 0);
+            begun = block.len() - length;
         }
         Ok(())
     }

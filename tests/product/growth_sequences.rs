@@ -35,19 +35,22 @@ const SLOW_STARTS: [&str; 2] = ["format-2/killed", "format-2/interrupted"];
 
 /// Lists that can grow: the key, the value that it has when it is not given, and values to add.
 const LISTS: [(&str, &[&str], &[&str]); 12] = [
+    ("synchrony", &[], &["0.5", "0.9"]),
+    ("noise", &[], &["0.002", "0.02"]),
+    ("birth-chance", &["1"], &["0.7", "0.95"]),
+    ("survival-chance", &["1"], &["0.9", "0.99"]),
     ("rule", &[], &["B36/S23", "B3/S12"]),
     ("boundary", &[], &["dead", "torus"]),
     ("size", &[], &["12x12", "14x14", "17x17", "22x22"]),
     ("soup", &["size"], &["6x6", "8x8"]),
     ("symmetry", &["C1"], &["C2", "D2_+"]),
     ("density", &[], &["0.15", "0.25", "0.35", "0.45", "0.55"]),
-    ("synchrony", &[], &["0.5", "0.9"]),
-    ("noise", &[], &["0.002", "0.02"]),
-    ("birth-chance", &["1"], &["0.7", "0.95"]),
-    ("survival-chance", &["1"], &["0.9", "0.99"]),
     ("measure", &[], &["activity", "unrest", "damage", "occupancy", "variance"]),
     ("quantiles", &[], &["10%", "50%", "90%"]),
 ];
+
+/// How many of the lists, from the first one on, make the steps random.
+const RANDOM_STEPS: usize = 4;
 
 type Tables = BTreeMap<String, Vec<u8>>;
 
@@ -97,7 +100,10 @@ impl Sequence {
     /// One key, and a value for it that makes the experiment larger.
     fn change(&mut self) -> (&'static str, String) {
         if self.below(5) < 3 {
-            let (key, unsaid, more) = LISTS[self.below(LISTS.len())];
+            // Random steps would take the large worlds of some fixtures many seconds.
+            let is_large = self.values("size").iter().any(|size| size == "300x70");
+            let lists = if is_large { &LISTS[RANDOM_STEPS..] } else { &LISTS[..] };
+            let (key, unsaid, more) = lists[self.below(lists.len())];
             let mut values = match (self.values(key), unsaid) {
                 (values, _) if !values.is_empty() => values,
                 (_, ["size"]) => self.values("size"),
@@ -227,6 +233,7 @@ fn run_sequence(first: &str, seed: usize, steps: usize) -> u32 {
     let mut sequence = Sequence::new(first, seed);
     (0..steps).for_each(|_| sequence.step());
     sequence.finish_as_it_is();
+    println!("{}", sequence.story);
     sequence.cut_short
 }
 
