@@ -2,7 +2,8 @@
 //!
 //! Large worlds and the plane are cut into squares (tiles). Small worlds get a 64-bit word of each
 //! vector (lanes). Many small worlds get one bit of each vector (slices), if a sample of the runs
-//! in lanes shows that slices would be faster. A plan with a GPU goes there. All schedulers give the same results.
+//! in lanes shows that slices would be faster. A plan with a GPU goes there. All schedulers
+//! give the same results.
 
 use soupstat_base::error::{Result, refuse};
 

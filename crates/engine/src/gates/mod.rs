@@ -6,8 +6,8 @@
 //! (`search`), and tells the cases that give life from the others. A rule pays only for the facts
 //! that it needs.
 //!
-//! Both choices are tried several times with seeded draws, and the shortest list is kept. So a rule
-//! always gets the same list.
+//! The choice of facts and the search are both tried several times, and the shortest list is kept.
+//! Their draws are seeded, so a rule always gets the same list.
 
 mod facts;
 mod search;

@@ -23,7 +23,7 @@ use crate::quantity::Quantity;
 
 /// A checked run is cut short after this many steps of single cells. A default world has as many.
 const CHECKED_CELLS: u64 = 20_000_000;
-/// Even the largest world is checked for more than a round.
+/// Even the largest world is checked for more steps than one launch takes.
 const LEAST_CHECKED_STEPS: u64 = 100;
 /// A checked run fits in its history, so a sound device decides it.
 const MOST_CHECKED_STEPS: u64 = MOST_HISTORY as u64 / 2;

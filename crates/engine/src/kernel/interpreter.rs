@@ -51,7 +51,7 @@ thread_local! {
 /// A rule's program, with the memory for its wires.
 pub(crate) struct Interpreter {
     program: Arc<Program>,
-    /// A line for each vector, which is enough for any back end.
+    /// The wires' values. Each of their vectors gets a whole line, which is enough for any back end.
     lines: Vec<Line>,
 }
 

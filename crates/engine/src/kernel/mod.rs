@@ -224,7 +224,7 @@ macro_rules! with_circuit {
 }
 pub(crate) use with_circuit;
 
-/// The next generation of one row, for a caller that has no column to slide down.
+/// The next generation of one row, for a caller that steps too few rows to use a [`Window`].
 #[inline(always)]
 pub(crate) fn step_row<V: Vector>(circuit: &impl Circuit, [above, row, below]: [Row<V>; 3]) -> V {
     // The compiler drops the gates of the second row, whose result is not used.
