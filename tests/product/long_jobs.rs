@@ -124,7 +124,13 @@ fn a_stop_never_shortens_a_table() {
 fn a_checkpoint_serves_a_job_that_wants_other_runs() {
     let scratch = Scratch::new();
     let job = "--size 30 --density 0.3,0.4 --generations 300 --every 100 --no-plot --checkpoint 0";
-    signal(start_until_saved(&scratch, &format!("{job} --runs 1e7 --series 50"), "o"), "KILL");
+    let mut child = start_until_saved(&scratch, &format!("{job} --runs 1e7 --series 50"), "o");
+    // On a busy machine the first checkpoint has few runs, so this waits for one with hundreds.
+    let work = |file| std::fs::read(scratch.path("o/.soupstat/work").join(file)).unwrap();
+    assert!(wait_until(&mut child, || work("runs.csv").len() > 5000));
+    let earlier = work("checkpoint.bin");
+    assert!(wait_until(&mut child, || work("checkpoint.bin") != earlier));
+    signal(child, "KILL");
     scratch.refuses(&format!("{job} --runs 1 --out o"), "more than the 1");
     assert!(reused(&scratch.run(&format!("{job} --runs 1e5 --series 20 --out o"))) > 50);
     scratch.run(&format!("{job} --runs 1e5 --series 20 --out whole"));
