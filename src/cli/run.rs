@@ -74,17 +74,18 @@ pub(crate) fn run(file: Option<PathBuf>, options: Options) -> Outcome {
             let shard = options.shard.or(builder.own_shard(&folder));
             (folder, shard)
         }
-        None => {
-            let (folder, shard) = builder.default_folder(options.shard)?;
-            if options.job.grow && !folder.exists() {
-                tell_notes(&[format!(
-                    "{} is a new folder, so there is nothing to grow; name the old one with --out",
-                    folder.display()
-                )]);
-            }
-            (folder, shard)
-        }
+        None => builder.default_folder(options.shard)?,
     };
+    if options.job.grow && !folder.exists() {
+        let advice = match shard {
+            Some(_) => "a shard computes all of its runs",
+            None => "name the old one with --out",
+        };
+        tell_notes(&[format!(
+            "{} is a new folder, so there is nothing to grow; {advice}",
+            folder.display()
+        )]);
+    }
     let mut job = Job::new(&experiment).engine(options.engine);
     if let Some(device) = options.device {
         job = job.device(device as usize);

@@ -163,7 +163,7 @@ fn judge(
         refuse!(message!(
             "{} holds another experiment, with a different {}; {}choose another {}, or replace it with {}",
             path.display(),
-            Message::joined(differences.iter().map(|name| key(name)), " and "),
+            Message::listed(differences.iter().map(|name| key(name))),
             remedy,
             flag("out"),
             flag("force").switched_on()

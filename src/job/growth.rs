@@ -27,6 +27,8 @@ pub(super) struct Growth {
     numbers: Vec<Option<usize>>,
     /// The checkpoints that must not be overwritten.
     checkpoints: Vec<KeptCheckpoint>,
+    /// Whether an earlier growth that was not finished may have saved runs that this one drops.
+    gives_up_another: bool,
 }
 
 struct KeptCheckpoint {
@@ -76,7 +78,7 @@ impl Growth {
         go_on: GoOn,
     ) -> Result<Self> {
         let new = &work.experiment;
-        let mut checkpoints = Vec::new();
+        let (mut checkpoints, mut gives_up_another) = (Vec::new(), false);
         for checkpoint in Checkpoint::find_all(path, |_| true, notes, go_on)? {
             let is_for =
                 |experiment: &Experiment| checkpoint.is_for(Work::identity(experiment, None));
@@ -90,12 +92,21 @@ impl Growth {
             let is_usable = checkpoint.most_runs() <= new.runs
                 && new.obstacles_to_reuse(&experiment).is_empty()
                 && !new.may_stop_before(&experiment);
+            gives_up_another |=
+                !is_old && (!is_usable || experiment.numbers_in(new).contains(&None));
             if is_usable || (is_old && !old.state.finished) {
                 checkpoints.push(KeptCheckpoint { checkpoint, experiment, is_usable });
             }
         }
         let held = Held::count(path, &old.experiment, &intact, go_on)?;
-        Ok(Self { numbers: old.experiment.numbers_in(new), old, intact, held, checkpoints })
+        Ok(Self {
+            numbers: old.experiment.numbers_in(new),
+            old,
+            intact,
+            held,
+            checkpoints,
+            gives_up_another,
+        })
     }
 
     /// The most runs of any old condition, in the tables or in a checkpoint of the old experiment.
@@ -139,10 +150,13 @@ impl Growth {
         go_on: GoOn,
     ) -> Result<Vec<Source>> {
         let (old, mut sources) = (&self.old.experiment, Vec::new());
+        if self.gives_up_another {
+            notes.push(message!("an earlier growth of {} was not finished, and this one drops the saved runs that it cannot use", path.display()));
+        }
         let obstacles = new.obstacles_to_reuse(old);
         let missing = Stored::needed(old).into_iter().find(|file| !self.intact.contains(file));
         if !obstacles.is_empty() {
-            let names = Message::joined(obstacles.into_iter().map(key), " and ");
+            let names = Message::listed(obstacles.into_iter().map(key));
             notes.push(message!("the old runs are computed again, for the change of {}", names));
         } else if missing.is_none() {
             let has_populations = self.intact.contains(&Stored::POPULATIONS);

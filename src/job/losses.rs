@@ -25,7 +25,7 @@ pub(super) fn of_settings(old: &Experiment, new: &Experiment) -> Vec<Message> {
     let mut changed = new.differences_within_conditions(old);
     changed.retain(|name| !ONLY_RECORDING.contains(name));
     if !changed.is_empty() {
-        let names = Message::joined(changed.into_iter().map(key), " and ");
+        let names = Message::listed(changed.into_iter().map(key));
         return vec![message!("drop all its runs, which have a different {}", names)];
     }
     let mut losses = Vec::from_iter(conditions(old, new));
@@ -58,7 +58,10 @@ fn conditions(old: &Experiment, new: &Experiment) -> Option<Message> {
         more => format!(" and {} more", grouped(more as u64)),
     };
     let dropped = old.condition(first);
-    let lacking = SWEPT.iter().filter_map(|setting| {
+    // A soup that was not given follows the size, and giving one would change the new conditions.
+    let has_soups = new.conditions().chain([dropped]).any(|condition| condition.soup.is_some());
+    let given = SWEPT.iter().filter(|setting| has_soups || setting.key != "soup");
+    let lacking = given.filter_map(|setting| {
         let value = setting.text(&dropped);
         let is_lacking = new.conditions().all(|condition| setting.text(&condition) != value);
         is_lacking.then(|| message!("{} for {}", value, flag(setting.key)))
@@ -67,7 +70,7 @@ fn conditions(old: &Experiment, new: &Experiment) -> Option<Message> {
     let values = if lacking.is_empty() {
         Message::default()
     } else {
-        message!(", such as {}", Message::joined(lacking, " and "))
+        message!(", such as {}", Message::listed(lacking))
     };
     Some(message!(
         "drop condition {} ({}){}: a list replaces the old one, so give the old values too{}",

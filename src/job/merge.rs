@@ -161,7 +161,7 @@ impl Family {
                 "{} is from another experiment than {}, with a different {}",
                 given.to_string(),
                 self.members[0].1.to_string(),
-                Message::joined(differences.iter().map(|name| key(name)), " and ")
+                Message::listed(differences.iter().map(|name| key(name)))
             )
         };
         other.members.iter().map(name).collect()

@@ -130,9 +130,7 @@ impl Checkpoint {
 
     /// The larger experiment, if a growth of `folder` saved this checkpoint.
     pub(crate) fn grown_experiment(&self, folder: &Path) -> Option<Experiment> {
-        let path = layout::growth_file(&self.dir);
-        let text = text::read_file(&path).ok()?;
-        ExperimentBuilder::from_text(&text, &path, folder).ok()?.build().ok()
+        experiment_of_growth(&self.dir, folder)
     }
 
     /// The runs of the condition that has the most.
@@ -154,4 +152,11 @@ impl Checkpoint {
     pub(crate) fn is_in_the_way(&self, folder: &Path, goal: Goal) -> bool {
         self.position.goal != Some(goal) && self.is_in_work_folder(folder)
     }
+}
+
+/// The larger experiment, if the work in `work_dir` is that of a growth of `folder`.
+pub(super) fn experiment_of_growth(work_dir: &Path, folder: &Path) -> Option<Experiment> {
+    let path = layout::growth_file(work_dir);
+    let text = text::read_file(&path).ok()?;
+    ExperimentBuilder::from_text(&text, &path, folder).ok()?.build().ok()
 }

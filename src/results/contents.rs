@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use soupstat_base::error::{Error, GoOn, Result, refuse};
-use soupstat_base::message::{Message, message};
+use soupstat_base::message::{Message, flag, message};
 use soupstat_table::{CsvReader, TableName};
 
 use super::layout::{Stored, UNFINISHED_FILE, table_path};
@@ -64,7 +64,9 @@ impl Contents {
             };
             refuse!("{} is not a results folder: {cause}", folder.display());
         };
-        contents.check_experiment_file(folder)?;
+        if !is_edited_for_a_growth(folder) {
+            contents.check_experiment_file(folder)?;
+        }
         if !contents.has_state {
             unchecked::check_description(folder, &contents.manifest.experiment)?;
         }
@@ -78,11 +80,12 @@ impl Contents {
         let stated = needs_reading.then(|| Experiment::from_file(&path)).transpose()?;
         match stated.map(|stated| stated.differences(&self.manifest.experiment)).as_deref() {
             None | Some([]) => Ok(()),
-            Some(keys) => refuse!(
-                "{} was edited: the tables beside it have another {}; undo the edit, or move the file elsewhere",
+            Some(keys) => refuse!(message!(
+                "{} was edited: the tables beside it have another {}; undo the edit, move the file elsewhere, or run it with {} if it only adds to the experiment",
                 path.display(),
-                keys.join(" and ")
-            ),
+                Message::listed(keys.iter().copied()),
+                flag("grow").switched_on()
+            )),
         }
     }
 
@@ -174,4 +177,15 @@ fn changed(path: &Path) -> Error {
             path.display()
         ))
     })
+}
+
+/// Whether `experiment.toml` already describes a growth that is not finished. The tables are then
+/// still those of the manifest.
+fn is_edited_for_a_growth(folder: &Path) -> bool {
+    super::checkpoint::experiment_of_growth(&super::layout::work_dir(folder), folder).is_some_and(
+        |larger| {
+            Experiment::from_file(folder.join(EXPERIMENT_FILE))
+                .is_ok_and(|stated| stated.differences(&larger).is_empty())
+        },
+    )
 }

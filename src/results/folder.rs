@@ -229,7 +229,13 @@ impl Folder {
         disk::replace(&path, experiment.to_string().as_bytes())
     }
 
-    pub(crate) fn has_unfinished_growth(&self) -> bool {
+    /// The experiment of a growth that is not finished, and the folder that holds its work.
+    pub(crate) fn unfinished_growth(&self) -> Option<(Experiment, PathBuf)> {
+        let work = work_dir(&self.path);
+        Some((super::checkpoint::experiment_of_growth(&work, &self.path)?, work))
+    }
+
+    fn has_unfinished_growth(&self) -> bool {
         layout::growth_file(&work_dir(&self.path)).exists()
     }
 

@@ -297,7 +297,21 @@ fn a_stopped_growth_leaves_the_old_folder_and_loses_no_work() {
     let stopping = job("0.1:0.5:0.01").continue_while(|progress| progress.runs_done == 0);
     assert!(!stopping.write_to(scratch.path("o")).unwrap().finished);
     assert!(before == scratch.tables("o") && !scratch.path("o/UNFINISHED.txt").exists());
-    assert!(scratch.notes("run o --no-plot").contains("a growth of o was not finished"));
+    let note = scratch.notes("run o --no-plot");
+    assert!(note.contains("a growth of o was not finished, which has another density"), "{note}");
+    let drops = |densities| {
+        scratch
+            .notes(&format!("run o --grow --dry-run --density {densities}"))
+            .contains("drops the saved runs")
+    };
+    assert!(drops("0.5,0.7") && !drops("0.1:0.6:0.01"));
+
+    // The folder can be read while its experiment.toml is already that of the growth.
+    let (own, larger) =
+        (scratch.read("o/experiment.toml"), scratch.read("o/.soupstat/work/growth.toml"));
+    scratch.write("o/experiment.toml", larger);
+    scratch.run("show --from o --generations 1");
+    scratch.write("o/experiment.toml", own);
 
     // Another growth can use the runs of the one that was stopped.
     let kept = job("0.5,0.1").forecast(scratch.path("o")).unwrap().runs_kept;
@@ -305,4 +319,14 @@ fn a_stopped_growth_leaves_the_old_folder_and_loses_no_work() {
     assert!(kept > 4000 && report.runs_reused == kept, "{kept} {}", report.runs_reused);
     job("0.5,0.1").write_to(scratch.path("fresh")).unwrap();
     assert!(scratch.files("o") == scratch.files("fresh"));
+}
+
+#[test]
+fn the_advice_for_a_lost_size_names_no_soup_and_a_new_folder_gets_a_note() {
+    let scratch = with_folder(JOB);
+    scratch.refuses("run o --size 13 --grow", "such as 12x12 for --size\n");
+    for place in ["--out new", "--shard 1/2"] {
+        let notes = scratch.notes(&format!("run o --size 12,13 --grow --dry-run {place}"));
+        assert!(notes.contains("there is nothing to grow"), "{notes}");
+    }
 }

@@ -146,6 +146,18 @@ impl Message {
         message
     }
 
+    /// The items as a list in a sentence, such as "a, b and c".
+    pub fn listed(items: impl IntoIterator<Item = impl Wording>) -> Self {
+        let (mut message, mut items) = (Self::default(), items.into_iter().enumerate().peekable());
+        while let Some((index, item)) = items.next() {
+            if index > 0 {
+                (if items.peek().is_some() { ", " } else { " and " }).add_to(&mut message);
+            }
+            item.add_to(&mut message);
+        }
+        message
+    }
+
     /// The names of the settings that the message mentions, in its order.
     pub fn settings(&self) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(|segment| match segment {

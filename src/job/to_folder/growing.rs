@@ -1,7 +1,7 @@
 //! The steps of a job that grows its folder.
 
 use soupstat_base::error::Result;
-use soupstat_base::message::message;
+use soupstat_base::message::{Message, key, message};
 
 use super::FolderJob;
 use crate::job::admission::Admission;
@@ -13,16 +13,29 @@ impl FolderJob<'_> {
     /// Tells what becomes of a growth that an earlier job began, and this one does not go on with.
     pub(super) fn note_unfinished_growth(&mut self, admission: &Admission) {
         let path = &self.folder.path;
+        let Some((larger, work_dir)) = self.folder.unfinished_growth() else { return };
         let is_used = |saved: &Checkpoint| saved.is_in_work_folder(path);
         let fate = match admission {
-            _ if !self.folder.has_unfinished_growth() => return,
-            Admission::Current(_) => "repeat the command that began it to go on",
+            Admission::Current(_) => format!(
+                "repeat the command that began it to go on, or delete {} to give it up",
+                work_dir.display()
+            ),
             Admission::Continue { checkpoints, .. } if !checkpoints.iter().any(is_used) => {
-                "this job gives it up"
+                "this job gives it up".into()
             }
             _ => return,
         };
-        self.notes.push(message!("a growth of {} was not finished; {}", path.display(), fate));
+        let changed = larger.differences(&self.work.experiment);
+        let change = match changed[..] {
+            [] => "more runs or series".into(),
+            _ => message!("another {}", Message::listed(changed.into_iter().map(key))),
+        };
+        self.notes.push(message!(
+            "a growth of {} was not finished, which has {}; {}",
+            path.display(),
+            change,
+            fate
+        ));
     }
 
     /// Writes the tables of a larger experiment, and publishes them only if they are complete.
