@@ -30,5 +30,6 @@ done <<JOBS
 --size 300x70 --boundary dead,torus --rule life,B1358/S0247 --runs 1 --generations 101 --measure activity,unrest,damage
 --size 70x9,270x9 --boundary torus --synchrony 0.9 --noise 0,0.01 --birth-chance 0.9 --survival-chance 1,0.99 --runs 2 --generations 101
 --size 16 --boundary plane --runs 20 --generations 10001 --every 100 --census
+--size 9,270x9 --boundary dead,torus --rule tlife,B2/S34H --runs 3 --generations 51
 --size 130 --boundary torus --runs 1 --avalanches 100
 JOBS
