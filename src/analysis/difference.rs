@@ -22,6 +22,16 @@ impl Side {
     pub(super) fn has_all_series(&self) -> bool {
         self.series.runs.len() as u64 == self.runs
     }
+
+    /// The mean at each point. It is taken from the runs if possible, since a table's means are
+    /// rounded, and a difference of close means would show that.
+    fn best_means(&self) -> Vec<Mean> {
+        if self.has_all_series() {
+            Mean::at_each_point(self.series.sample())
+        } else {
+            self.means.clone()
+        }
+    }
 }
 
 /// A condition minus a baseline, at some points.
@@ -67,8 +77,8 @@ impl Difference {
                 baseline.condition
             ));
         }
-        let pairs = side.means.iter().zip(&baseline.means);
-        let mut means = Vec::from_iter(pairs.map(|(own, other)| own.minus(*other)));
+        let pairs = side.best_means().into_iter().zip(baseline.best_means());
+        let mut means = Vec::from_iter(pairs.map(|(own, other)| own.minus(other)));
         let (sample, minus) = (side.series.sample(), Some(baseline.series.sample()));
         method.add_intervals(&mut means, Resampled { sample, minus, has_all_runs }, monitor)?;
         Ok(Self { means, is_paired: false, runs: side.runs, baseline_runs: baseline.runs, notes })

@@ -1,7 +1,7 @@
 //! Curves over time with any kind of interval, and the differences between them.
 //!
-//! Means and standard errors come from `summary.csv`, which covers all runs. The series in
-//! `populations.csv` are read only to resample or to pair them.
+//! A curve's means and standard errors come from `summary.csv`, which covers all runs. The series
+//! in `populations.csv` are read to resample them, and for a difference if every run has one.
 
 use std::ops::ControlFlow;
 
@@ -193,7 +193,7 @@ impl Baseline<'_> {
         let may_pair = self.may_pair && over_time.study.are_paired(condition, self.side.condition);
         let may_have_all =
             [&side, &self.side].iter().all(|side| over_time.most_series(side) == side.runs);
-        if method.resamples() || (may_pair && may_have_all) {
+        if method.resamples() || may_have_all {
             let reading =
                 monitor.between(0.0, if method.resamples() { READING_SHARE } else { 1.0 });
             if !self.has_read_series {
