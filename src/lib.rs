@@ -24,6 +24,9 @@
 //!   a start to put in a world. [`GifWriter`] and [`PngFrames`] draw worlds.
 //!
 //! The library returns an [`Error`] for all that goes wrong, and never prints or exits.
+//!
+//! All that these pages show keeps working in later versions. Some types also have hidden methods,
+//! which serve soupstat's own crates and may change.
 
 #![warn(missing_docs)]
 // A few private items serve only the command.

@@ -128,7 +128,7 @@ fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
 /// Says how much of a growth is kept, and how much is computed.
 fn growth_line(experiment: &Experiment, forecast: &Forecast, outlook: &Outlook) -> String {
     let conditions = outlook.kept_runs.iter().filter(|&&runs| runs > 0).count();
-    let kept = match forecast.runs_kept {
+    let kept = match forecast.runs_reused {
         0 => "no runs are kept".into(),
         1 => "1 run is kept".into(),
         runs => format!(
@@ -138,7 +138,7 @@ fn growth_line(experiment: &Experiment, forecast: &Forecast, outlook: &Outlook) 
         ),
     };
     let about = if experiment.precision.is_some() { "about " } else { "" };
-    let computed = forecast.runs.saturating_sub(forecast.runs_kept);
+    let computed = forecast.runs.saturating_sub(forecast.runs_reused);
     let verb = if computed == 1 { "is" } else { "are" };
     format!("Growing: {kept}, and {about}{} {verb} computed\n", counted(computed, "run"))
 }

@@ -63,7 +63,7 @@ pub struct Forecast {
     /// The runs of all conditions. With a precision, this is an estimate.
     pub runs: u64,
     /// The runs among `runs` that a growth keeps, and that `time` leaves out.
-    pub runs_kept: u64,
+    pub runs_reused: u64,
     /// The time from start to end, with the job's number of threads.
     pub time: Duration,
     /// The size of the tables.
@@ -134,7 +134,7 @@ fn forecast(work: &Work, outlook: Option<&Outlook>, draws_charts: bool) -> Resul
     let chart_memory = CHART_MEMORY + more_chart_threads * CANVAS_MEMORY + memory / 2.0;
     Ok(Forecast {
         runs: runs.round() as u64,
-        runs_kept: outlook.map_or(0, |outlook| outlook.kept_runs.iter().sum()),
+        runs_reused: outlook.map_or(0, |outlook| outlook.kept_runs.iter().sum()),
         time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
         disk_bytes: bytes as u64,
         memory_bytes: if draws_charts { memory.max(chart_memory) } else { memory } as u64,

@@ -100,12 +100,16 @@ impl Plot {
 
     /// Draws from the files of a results folder, without simulating.
     pub fn draw(&self, folder: impl AsRef<Path>) -> Result<Plotted> {
-        self.draw_together(&[folder])
+        self.draw_together([folder])
     }
 
     /// Draws one chart of several results folders, into the [`file`](Self::file) that was named.
     /// The conditions of each folder are numbered on from those of the one before.
-    pub fn draw_together(&self, folders: &[impl AsRef<Path>]) -> Result<Plotted> {
+    pub fn draw_together(
+        &self,
+        folders: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Plotted> {
+        let folders = Vec::from_iter(folders);
         let folders = Vec::from_iter(folders.iter().map(AsRef::as_ref));
         self.draw_announcing(&folders, Monitor::silent(threads::count(None)?), &mut || ())
     }
@@ -128,11 +132,12 @@ impl Plot {
         let mut pictures = self.pictures(&study, folders, monitor)?;
         for (folder, member) in folders.iter().zip(study.members()).rev() {
             if !member.is_finished {
-                let note = format!(
-                    "{} is unfinished, so the charts show only the runs in its tables",
-                    folder.display()
-                );
-                pictures.notes.insert(0, note.into());
+                let note = if pictures.files.is_empty() {
+                    "is unfinished, so run its experiment.toml to complete it"
+                } else {
+                    "is unfinished, so the charts show only the runs in its tables"
+                };
+                pictures.notes.insert(0, message!("{} {}", folder.display().to_string(), note));
             }
         }
         if pictures.files.is_empty() {

@@ -314,7 +314,7 @@ fn a_stopped_growth_leaves_the_old_folder_and_loses_no_work() {
     scratch.write("o/experiment.toml", own);
 
     // Another growth can use the runs of the one that was stopped.
-    let kept = job("0.5,0.1").forecast(scratch.path("o")).unwrap().runs_kept;
+    let kept = job("0.5,0.1").forecast(scratch.path("o")).unwrap().runs_reused;
     let report = job("0.5,0.1").write_to(scratch.path("o")).unwrap();
     assert!(kept > 4000 && report.runs_reused == kept, "{kept} {}", report.runs_reused);
     job("0.5,0.1").write_to(scratch.path("fresh")).unwrap();

@@ -44,12 +44,6 @@ impl Error {
         self.kind
     }
 
-    /// The settings that the message names, as their flags without the dashes, such as `burn-in`.
-    /// When one value is wrong, its setting comes first.
-    pub fn settings(&self) -> impl Iterator<Item = &str> {
-        self.message.settings()
-    }
-
     #[doc(hidden)]
     pub fn message(&self) -> &Message {
         &self.message

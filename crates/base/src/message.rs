@@ -158,14 +158,6 @@ impl Message {
         message
     }
 
-    /// The names of the settings that the message mentions, in its order.
-    pub fn settings(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|segment| match segment {
-            Segment::Words(_) => None,
-            Segment::Setting(setting) => Some(setting.name.as_str()),
-        })
-    }
-
     /// The text for users of the command and of the Rust library.
     pub fn with_flags(&self) -> String {
         self.spelled(Mention::as_flag)
@@ -246,6 +238,5 @@ mod tests {
             whole.with_keywords(),
             format!("{path} has another burn_in; use force=True or from_=5")
         );
-        assert_eq!(Vec::from_iter(whole.settings()), ["burn-in", "force", "from"]);
     }
 }

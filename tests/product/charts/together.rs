@@ -49,7 +49,7 @@ fn the_library_draws_folders_of_both_formats_together() {
     scratch.copy("tests/fixtures/format-1/interrupted", "old");
     scratch.copy("tests/fixtures/format-2/finished", "new");
     let plot = soupstat::Plot::new().file(scratch.path("c.svg")).table(scratch.path("t.csv"));
-    let plotted = plot.draw_together(&[scratch.path("old"), scratch.path("new")]).unwrap();
+    let plotted = plot.draw_together([scratch.path("old"), scratch.path("new")]).unwrap();
     assert_eq!(plotted.files, [scratch.path("c.svg"), scratch.path("t.csv")]);
     assert!(plotted.notes[0].contains("old is unfinished"));
     let rows = ["old", "new"].map(|folder| scratch.rows(&format!("{folder}/summary.csv")).len());
