@@ -72,8 +72,8 @@ impl ExperimentBuilder {
         };
         check_burn_in(&experiment.measures).map_err(|error| self.blame("measure", error))?;
         start::resolve(self, &given, &mut experiment)?;
-        experiment.runs = runs(&given, &experiment).map_err(|error| self.blame("runs", error))?;
         check(&experiment)?;
+        experiment.runs = runs(&given, &experiment).map_err(|error| self.blame("runs", error))?;
         Ok(experiment)
     }
 }
@@ -123,14 +123,9 @@ fn check_burn_in(selection: &Selection) -> Result<()> {
 }
 
 impl Experiment {
-    pub(crate) fn has_random_steps(&self) -> bool {
-        let mut chances = self.birth_chances.iter().chain(&self.survival_chances);
-        self.synchronies != [1.0] || self.noises != [0.0] || chances.any(|&chance| chance < 1.0)
-    }
-
     /// Whether runs from the same start differ.
     pub(crate) fn has_chance_after_the_start(&self) -> bool {
-        self.has_random_steps() || self.measures.avalanches.is_some()
+        self.measures.avalanches.is_some() || self.conditions().any(|one| one.has_random_steps())
     }
 }
 
