@@ -167,7 +167,22 @@ fn released_unfinished_and_sharded_folders_are_compared() {
     scratch.copy("tests/fixtures/format-2/worlds", "worlds");
     assert!(scratch.run("compare worlds worlds").contains("5 paired runs"));
     scratch.copy("tests/fixtures/format-1/killed", "killed");
-    scratch.refuses("compare killed", "is unfinished");
+    for command in ["compare", "plot"] {
+        scratch.refuses(&format!("{command} killed"), "run its experiment.toml to complete it");
+    }
+}
+
+#[test]
+fn unpaired_series_give_the_difference_of_their_runs_unrounded() {
+    let scratch = Scratch::new();
+    scratch.run("--size 500 --density 0.5,0.500001 --generations 1 --runs 21 --no-plot --out a");
+    scratch.run("compare a --generation 0 --out series.csv");
+    scratch.run("compare a --y initial_population --out runs.csv");
+    let (of_series, of_runs) = (&scratch.rows("series.csv")[0], &scratch.rows("runs.csv")[0]);
+    assert_eq!(of_series["paired"], "0");
+    for column in ["difference", "se", "p_value"] {
+        assert_eq!(of_series[column], of_runs[column], "{column}");
+    }
 }
 
 #[test]

@@ -182,7 +182,7 @@ fn notes_on_members(study: &Study) -> Vec<Message> {
         }
         if let Some(shard) = member.shard {
             notes.push(message!(
-                "{} is shard {}, so only its share of the runs is compared",
+                "{} is shard {}, so only its share of the runs is compared; merge the shards to compare all",
                 name,
                 shard
             ));
