@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::apgcode::Encoder;
 use super::components::Components;
 use super::fragments::{Fragment, Periodic};
-use super::layout::layouts;
+use super::layout::{Phase, layouts, phases_to_lay_out};
 use super::object::{ACTIVE, EDGE};
 use super::orbit::{Course, Orbit};
 use super::poll::{OrStopped, Poll};
@@ -207,7 +207,12 @@ impl Catalogue {
         let mut objects = Vec::new();
         for component in Components::new(&first, orbit.period, self.grid, self.rule, poll)?.iter() {
             let population = component.iter().map(|(_, bits)| u64::from(bits.count_ones())).sum();
-            match self.identify_component(component, max_period, poll)? {
+            let phases = if orbit.is_still() {
+                vec![Phase::present(component)]
+            } else {
+                phases_to_lay_out(component, &mut self.confined, poll)?
+            };
+            match self.identify_component(phases, max_period, poll)? {
                 Some(periodic) => objects.extend_from_slice(&periodic.objects),
                 None => objects.push((EDGE.into(), population)),
             }
@@ -219,16 +224,46 @@ impl Catalogue {
     /// needs the boundary in order to repeat.
     fn identify_component(
         &mut self,
-        component: Vec<CellSpan>,
+        phases: Vec<Phase>,
         max_period: u32,
         poll: &Poll,
     ) -> OrStopped<Option<Rc<Periodic>>> {
+        for Phase { spans, steps_to_present } in phases {
+            let Some((mut patch, periodic)) = self.lay_out(&spans, max_period, poll)? else {
+                continue;
+            };
+            if steps_to_present == 0 {
+                return Ok(Some(periodic));
+            }
+            // The objects' numbers of cells must be those of the present phase.
+            let mut course = Course::new(&patch, &periodic.orbit, &self.free);
+            for _ in 0..steps_to_present {
+                patch = course.step(poll)?;
+            }
+            let present = Vec::from_iter(patch.spans());
+            if let (_, Behaviour::Repeats(periodic)) =
+                self.on_the_plane(&present, max_period, poll)?
+            {
+                return Ok(Some(periodic));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Finds a place on the plane for each cell of a component, such that the cells go through the
+    /// same phases there as in their world.
+    fn lay_out(
+        &mut self,
+        component: &[CellSpan],
+        max_period: u32,
+        poll: &Poll,
+    ) -> OrStopped<Option<(Patch, Rc<Periodic>)>> {
         for layout in layouts(component, self.grid, poll)? {
             if let (patch, Behaviour::Repeats(periodic)) =
                 self.on_the_plane(&layout, max_period, poll)?
                 && self.behaves_alike(&patch, &periodic.orbit, poll)?
             {
-                return Ok(Some(periodic));
+                return Ok(Some((patch, periodic)));
             }
         }
         Ok(None)

@@ -1,28 +1,85 @@
 //! Lays the cells of one object on a torus out on the plane.
 //!
-//! If the object is in pieces and the torus is tight, there can be several ways to do that.
+//! If the object is in pieces and the torus is tight, there can be several ways to do that, and
+//! some show only in one phase.
 
 use super::cluster::unroll;
 use super::poll::{OrStopped, Poll};
 use super::shape::{CellSpan, Patch};
+use super::stepper::Stepper;
 use crate::life::{Boundary, Grid};
 
 /// The most gaps in the columns, or in the rows, at which the torus is cut open.
 const MAX_CUTS: usize = 4;
-/// A component with more cells than this gets only its likeliest layout.
+/// A component with more cells than this gets only the likeliest layout of its present phase.
 const MAX_CELLS_TO_CUT: u64 = 500;
+/// A component with a longer period is laid out in its present phase only.
+const MAX_PHASES: usize = 60;
+
+/// A component as it is in one generation of its period.
+pub(super) struct Phase {
+    pub(super) spans: Vec<CellSpan>,
+    /// The steps that lead from this phase to the one whose census is taken.
+    pub(super) steps_to_present: usize,
+}
+
+impl Phase {
+    pub(super) fn present(spans: Vec<CellSpan>) -> Self {
+        Self { spans, steps_to_present: 0 }
+    }
+}
+
+/// The phases of a component to try. Their order does not depend on which is the present one, and
+/// so neither does the object that is found.
+pub(super) fn phases_to_lay_out(
+    component: Vec<CellSpan>,
+    stepper: &mut Stepper,
+    poll: &Poll,
+) -> OrStopped<Vec<Phase>> {
+    let Some(cycle) = cycle_on_torus(&component, stepper, poll)? else {
+        return Ok(vec![Phase::present(component)]);
+    };
+    let period = cycle.len();
+    let least = (0..period).min_by_key(|&index| &cycle[index]).unwrap_or(0);
+    let phase = |(index, spans)| Phase { spans, steps_to_present: (period - index) % period };
+    let mut phases = Vec::from_iter(cycle.into_iter().enumerate().map(phase));
+    phases.rotate_left(least);
+    Ok(phases)
+}
+
+/// All phases of a component on a torus, from the present one on, unless they pass the limits.
+fn cycle_on_torus(
+    component: &[CellSpan],
+    stepper: &mut Stepper,
+    poll: &Poll,
+) -> OrStopped<Option<Vec<Vec<CellSpan>>>> {
+    if stepper.grid.boundary != Boundary::Torus {
+        return Ok(None);
+    }
+    stepper.load([&Patch::new(component)]);
+    let mut cycle = Vec::new();
+    while cycle.len() <= MAX_PHASES && stepper.population() <= MAX_CELLS_TO_CUT {
+        let spans = Vec::from_iter(stepper.patch().spans());
+        if cycle.first() == Some(&spans) {
+            return Ok(Some(cycle));
+        }
+        cycle.push(spans);
+        stepper.step(poll)?;
+    }
+    Ok(None)
+}
 
 /// The ways to lay out a component. The likeliest comes first, in which the nearest cells are
 /// joined. The others cut the torus open at each gap.
 pub(super) fn layouts(
-    component: Vec<CellSpan>,
+    component: &[CellSpan],
     grid: Grid,
     poll: &Poll,
 ) -> OrStopped<Vec<Vec<CellSpan>>> {
     if grid.boundary != Boundary::Torus {
-        return Ok(vec![component]);
+        return Ok(vec![component.to_vec()]);
     }
-    let mut layouts = vec![unroll(&component, grid, poll)?];
+    let mut layouts = vec![unroll(component, grid, poll)?];
     let joined = Patch::new(&layouts[0]);
     if joined.population() > MAX_CELLS_TO_CUT {
         return Ok(layouts);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cluster::Remainder;
+use super::cluster::{REACH, Remainder};
 use super::fragments::{FragmentGroup, Fragments};
 use super::orbit::{Course, Orbit};
 use super::poll::{OrStopped, Poll};
@@ -20,6 +20,16 @@ pub(super) enum Return {
     Regularly,
 }
 
+/// What some fragments that repeat alone do side by side.
+pub(super) enum Encounter {
+    /// They go on as each would alone, and share no birth.
+    Apart,
+    /// They go on as each would alone and never touch, but come near enough to share a birth.
+    Close,
+    /// They touch, or change each other.
+    Clash,
+}
+
 pub(super) struct Lookahead<'a> {
     pub(super) world: &'a Cells,
     pub(super) stepper: &'a mut Stepper,
@@ -27,30 +37,34 @@ pub(super) struct Lookahead<'a> {
 }
 
 impl Lookahead<'_> {
-    /// Whether some repeating fragments, with nothing else around, go on as each would alone and
-    /// never touch, for `generations` steps.
-    pub(super) fn keep_apart(
+    /// Follows some repeating fragments, with nothing else around, for `generations` steps.
+    pub(super) fn encounter(
         &mut self,
         fragments: &[(&Patch, &Orbit)],
         generations: u32,
-    ) -> OrStopped<bool> {
+    ) -> OrStopped<Encounter> {
         self.stepper.load(fragments.iter().map(|&(patch, _)| patch));
-        let mut courses = self.courses(fragments);
+        let (mut courses, mut encounter) = (self.courses(fragments), Encounter::Apart);
+        // If only one count gives birth, as in Life, a shared birth changes what the fragments do.
+        let margin = if self.stepper.rule.birth_counts().count() > 1 { REACH } else { 1 };
         for _ in 0..generations {
             self.stepper.step(self.poll)?;
             let mut population = 0;
             for course in &mut courses {
                 let phase = course.step(self.poll)?;
-                if !self.stepper.shows(&phase, 1) {
-                    return Ok(false);
+                if !self.stepper.shows(&phase, margin) {
+                    if !self.stepper.shows(&phase, 1) {
+                        return Ok(Encounter::Clash);
+                    }
+                    encounter = Encounter::Close;
                 }
                 population += phase.population();
             }
             if self.stepper.population() != population {
-                return Ok(false);
+                return Ok(Encounter::Clash);
             }
         }
-        Ok(true)
+        Ok(encounter)
     }
 
     /// Whether the world's population stays the sum of the populations that the fragments would

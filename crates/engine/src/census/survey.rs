@@ -9,7 +9,7 @@
 use super::catalogue::Catalogue;
 use super::cluster::{REACH, Remainder};
 use super::fragments::{FragmentGroup, Fragments};
-use super::lookahead::{Lookahead, Return};
+use super::lookahead::{Encounter, Lookahead, Return};
 use super::object::Object;
 use super::orbit::Orbit;
 use super::poll::{OrStopped, Poll};
@@ -22,6 +22,15 @@ const MAX_PERIOD: u32 = 60;
 /// The generations for which an unsettled world is followed. This is also the longest period of a
 /// gun that can be recognised.
 const LOOK_AHEAD: u32 = 120;
+
+/// The groups of fragments that repeat alone, and meet.
+#[derive(Default)]
+struct Encounters {
+    /// The groups that do not repeat side by side as they do alone.
+    clashes: Vec<FragmentGroup>,
+    /// The groups that do, but are one cluster in another phase.
+    close: Vec<FragmentGroup>,
+}
 
 pub(super) struct Survey<'a> {
     grid: Grid,
@@ -48,7 +57,7 @@ impl<'a> Survey<'a> {
 
     pub(super) fn objects(mut self) -> OrStopped<Vec<Object>> {
         self.identify_clusters()?;
-        let clashes = self.clashes()?;
+        let Encounters { clashes, close } = self.encounters()?;
         let doubtful: FragmentGroup = self.fragments.changing().chain(clashes.concat()).collect();
         if !doubtful.is_empty() {
             match self.world_period() {
@@ -57,6 +66,7 @@ impl<'a> Survey<'a> {
                 None => self.resolve_unsettled(doubtful, &clashes)?,
             }
         }
+        self.merge_close(close)?;
         self.fragments.objects(self.poll)
     }
 
@@ -71,8 +81,7 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// The groups of fragments that repeat alone, but not side by side.
-    fn clashes(&mut self) -> OrStopped<Vec<FragmentGroup>> {
+    fn encounters(&mut self) -> OrStopped<Encounters> {
         // With a long period, fragments can meet later than the `MAX_PERIOD` generations that are
         // checked below, so the population of the whole world is checked first.
         if let Some(period) = self.world_period().filter(|&period| period > MAX_PERIOD) {
@@ -80,17 +89,37 @@ impl<'a> Survey<'a> {
             if all.len() > 1
                 && !self.lookahead.adds_up(&self.fragments.with_orbits(&all), period)?
             {
-                return Ok(vec![all]);
+                return Ok(Encounters { clashes: vec![all], close: Vec::new() });
             }
         }
-        let mut clashes = Vec::new();
+        let mut found = Encounters::default();
         for group in self.fragments.encounters(MAX_PERIOD, self.poll)? {
             let members = self.fragments.with_orbits(&group);
-            if !self.lookahead.keep_apart(&members, generations_to_check(&members))? {
-                clashes.push(group);
+            match self.lookahead.encounter(&members, generations_to_check(&members))? {
+                Encounter::Apart => {}
+                Encounter::Close => found.close.push(group),
+                Encounter::Clash => found.clashes.push(group),
             }
         }
-        Ok(clashes)
+        Ok(found)
+    }
+
+    /// Merges fragments that are one cluster in another phase, so that they are cut into the same
+    /// objects as in that phase. Two that share a birth are one object, even if either could give
+    /// it alone.
+    fn merge_close(&mut self, groups: Vec<FragmentGroup>) -> OrStopped<()> {
+        for group in groups {
+            let mut group = Vec::from_iter(group.iter().map(|&one| self.fragments.whole_of(one)));
+            self.keep_those_that_repeat(&mut group);
+            self.merge(&group)?;
+        }
+        Ok(())
+    }
+
+    fn keep_those_that_repeat(&self, group: &mut FragmentGroup) {
+        group.sort_unstable();
+        group.dedup();
+        group.retain(|&number| self.fragments.repeats(number));
     }
 
     /// Merges what belongs together in a world that is not known to repeat, and marks guns and
@@ -182,7 +211,7 @@ impl<'a> Survey<'a> {
 
     /// Merges a group into one fragment, if its members repeat together.
     fn merge(&mut self, group: &[usize]) -> OrStopped<()> {
-        if group.len() == 1 || group.iter().any(|&number| self.fragments.is_merged(number)) {
+        if group.len() < 2 || group.iter().any(|&number| self.fragments.is_merged(number)) {
             return Ok(());
         }
         let anchor = self.fragments[group[0]].patch.corner;
@@ -207,9 +236,7 @@ impl<'a> Survey<'a> {
         margin: i64,
         generations: impl Fn(&Orbit) -> u32,
     ) -> OrStopped<()> {
-        group.sort_unstable();
-        group.dedup();
-        group.retain(|&number| self.fragments.repeats(number));
+        self.keep_those_that_repeat(&mut group);
         let is_upset =
             self.lookahead.upsets(&self.fragments.with_orbits(&group), margin, generations)?;
         for (number, is_upset) in group.into_iter().zip(is_upset) {

@@ -4,7 +4,7 @@ use super::helpers::{Run, drawn, grid};
 use crate::census::names::{NAMES, period};
 use crate::census::{ACTIVE, EDGE, decode, name};
 use crate::life::Boundary::{Dead, Plane, Torus};
-use crate::life::{Boundary, Point, Rule};
+use crate::life::{Boundary, Grid, Point, Rule};
 
 const GOSPER_GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$\
                           2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
@@ -70,6 +70,46 @@ fn arrangements_and_neighbourhoods_decide_what_is_one_object() {
     // Cells that touch at a corner are no von Neumann neighbours.
     assert_eq!(codes("B3/S0V", "o$bo!"), ["xs1_1"; 2]);
     assert_eq!(codes("B3/S1", "o$bo!"), ["xs2_12"]);
+}
+
+/// The codes of an oscillating world, which must be the same in all its phases.
+fn codes_in_every_phase(rule: &str, grid: Grid, cells: Vec<Point>) -> Vec<String> {
+    let mut run = Run::new(grid, rule.parse().unwrap());
+    run.load(cells);
+    let period = run.period(60).unwrap();
+    let codes = run.names(Some(period));
+    for phase in 1..period {
+        run.step(1);
+        assert_eq!(run.names(Some(period)), codes, "{rule}, phase {phase}");
+    }
+    codes
+}
+
+#[test]
+fn oscillators_that_share_a_birth_are_one_object_in_every_phase() {
+    for (rule, code) in [
+        ("B2e3ijk4ny5-acr6ack7e8/S1e2ce3eir4nqwyz5nqy6acn78", "xp4_757zw96zeae"),
+        ("B2e3ek4rt5enjqr6ei/S2a3qy4cnjz5cejq6a7ce", "xp6_wg825z21"),
+    ] {
+        for boundary in [Dead, Torus, Plane] {
+            let grid = grid(boundary, 40, 40);
+            assert_eq!(codes_in_every_phase(rule, grid, coded(code, (9, 9))), [code]);
+        }
+    }
+}
+
+#[test]
+fn an_oscillator_that_reaches_around_a_torus_is_the_same_in_every_phase() {
+    let winding =
+        drawn("bo9bo2$bo3bobo3bo$8bo$bo3bobo3bo$7bo$bo6bo2bo$7bo$bo6bo2bo$7bo3bo$o!", (0, 0));
+    assert_eq!(
+        codes_in_every_phase("B23/S34V", grid(Torus, 12, 12), winding),
+        ["xp2_alaz5q5z1", "xp2_alz2505"]
+    );
+    // These cells can be laid out on the plane as one object or as two.
+    let ambiguous = drawn("3bobo2$3bo2$5bo!", (0, 0));
+    let codes = codes_in_every_phase("B2c37e/S1c23", grid(Torus, 6, 6), ambiguous);
+    assert!(codes == ["xp2_50k"] || codes == ["xp2_5"; 2], "{codes:?}");
 }
 
 #[test]

@@ -130,13 +130,18 @@ impl Rule {
         self.family == Family::Hexagonal
     }
 
-    /// The fewest live neighbours that give birth in some arrangement, or None if none do.
-    pub(crate) fn fewest_parents(self) -> Option<u32> {
-        let cases = |count| match self.family {
+    /// The numbers of live neighbours that give birth in some arrangement, in rising order.
+    pub(crate) fn birth_counts(self) -> impl Iterator<Item = u32> {
+        let cases = move |count| match self.family {
             Family::Isotropic => letters::of_count(count),
             _ => 1 << count,
         };
-        (0..=8).find(|&count| self.birth & cases(count) != 0)
+        (0..=8).filter(move |&count| self.birth & cases(count) != 0)
+    }
+
+    /// The fewest live neighbours that give birth in some arrangement, or None if none do.
+    pub(crate) fn fewest_parents(self) -> Option<u32> {
+        self.birth_counts().next()
     }
 
     /// A warning if Golly would run this rule differently, as it does any rule with B0.
