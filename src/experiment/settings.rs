@@ -371,6 +371,9 @@ fn rules(text: &str) -> Result<(Vec<Rule>, Option<Grid>)> {
     }
     let mut items: Vec<String> = Vec::new();
     for item in text.split(',') {
+        if item.trim().eq_ignore_ascii_case("all") {
+            refuse!("\"all\" cannot be part of a list; give it alone, for all Life-like rules");
+        }
         let is_height = item.trim().starts_with(|c: char| c.is_ascii_digit())
             && !item.contains('/')
             && !item.contains(char::is_alphabetic);

@@ -161,10 +161,11 @@ fn prevailing<T: Clone + PartialEq + Display>(
         Ordering::Less => Ok(Some(from_suffix)),
         Ordering::Equal if values.as_ref() != Some(&from_suffix) => {
             refuse!(message!(
-                "the rule's suffix makes the {} {}, but {} says otherwise; leave one out",
+                "the rule's suffix makes the {} {}, but {} says otherwise; give {}, or leave the suffix out",
                 key,
                 from_suffix[0],
-                flag(key)
+                flag(key),
+                flag(key).set_to(&from_suffix[0])
             ))
         }
         _ => Ok(values.clone()),

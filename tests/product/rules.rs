@@ -128,6 +128,8 @@ fn what_cannot_run_is_refused_by_name() {
         ("--rule MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA", "MAP"),
         ("--rule B02a/S23 --boundary plane", "B0"),
         ("--rule life,B3/S2aceikn3", "repeated"),
+        ("--rule all,tlife", "cannot be part of a list"),
+        ("--rule B2/S34H:T13,13 --boundary dead", "give --boundary torus"),
     ] {
         scratch.refuses(words, cause);
     }

@@ -256,7 +256,8 @@ impl FromStr for Rule {
             );
         }
         refuse!(
-            "\"{typed}\" is not a rule; write it like B3/S23, with neighbour counts from 0 to 8"
+            "\"{typed}\" is not a rule; write it like B3/S23, with neighbour counts from 0 to 8, \
+             or like B2-a/S12 or B2/S34H"
         )
     }
 }
