@@ -327,7 +327,8 @@ fn stillness_counts_up_to_the_last_generation_and_waits_for_the_twin() {
 
 #[test]
 fn threads_share_a_large_world() {
-    let plan = plan("B3/S23", Boundary::Torus, (2500, 2100), 5);
+    // The world has enough tiles for each thread to prefetch them, up to the end of its share.
+    let plan = plan("B3/S23", Boundary::Torus, (3150, 2900), 5);
     let on_threads = |threads| {
         let pool = rayon_core::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| collect(simulate, &plan, 0..1)).finished

@@ -6,7 +6,13 @@ use super::tile::{Bands, Neighbourhood, Tile, TileRule, differing_cells};
 use super::tiling::TileShape;
 use crate::kernel::{CompiledRule, with_circuit};
 use crate::life::{Block, ones};
-use crate::vector::{Lines, Task, Vector};
+use crate::vector::{Lines, Task, Vector, prefetch};
+
+/// A world of so many tiles takes 2 MB, which is about what a core's own cache holds. The step of a
+/// larger one mostly waits for memory, unless it asks for its tiles early.
+const TILES_IN_CACHE: usize = 2048;
+/// How many tiles early a step asks for them.
+const PREFETCH_DISTANCE: usize = 8;
 
 /// What one step did to one tile.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,9 +65,13 @@ impl Task for TileRange<'_> {
 impl TileRange<'_> {
     #[inline(always)]
     fn step_awake<V: Vector, const IS_CIRCUIT: bool>(self, rule: &mut impl TileRule) {
-        for (first, tiles) in (self.first..).step_by(64).zip(self.to.chunks_mut(64)) {
-            for bit in ones(self.step.awake[first / 64]) {
-                let (step, number, to) = (&self.step, first + bit, &mut tiles[bit]);
+        let is_large = self.step.from.len() > TILES_IN_CACHE;
+        for first in (self.first..self.first + self.to.len()).step_by(64) {
+            for number in ones(self.step.awake[first / 64]).map(|bit| first + bit) {
+                if is_large {
+                    self.prefetch(number + PREFETCH_DISTANCE);
+                }
+                let (step, to) = (&self.step, &mut self.to[number - self.first]);
                 // As a constant, the usual shape gets a circuit of its own, without masks.
                 self.stepped.push(match step.map.sites[number].shape {
                     TileShape::WHOLE if IS_CIRCUIT => {
@@ -70,6 +80,19 @@ impl TileRange<'_> {
                     shape => step.tile::<V>(rule, number, shape, to),
                 });
             }
+        }
+    }
+
+    /// Starts to load the two tiles that the step of a tile is the first to touch, if it is awake.
+    #[inline(always)]
+    fn prefetch(&self, number: usize) {
+        let TileStep { map, from, awake, .. } = self.step;
+        if let Some(to) = self.to.get(number - self.first)
+            && awake[number / 64] >> (number % 64) & 1 == 1
+        {
+            let [.., south_east] = map.sites[number].links;
+            prefetch(to);
+            prefetch(&from[south_east as usize]);
         }
     }
 }

@@ -43,6 +43,21 @@ pub(crate) use self::portable::OneLane;
 /// The most lanes that any back end has.
 pub(crate) const MAX_LANES: usize = 8;
 
+/// Asks the CPU to start loading some lines into its cache. Other CPUs than x86-64 are not asked.
+#[inline(always)]
+pub(crate) fn prefetch(lines: &[Line]) {
+    for line in lines {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has this instruction, and it changes no memory.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(line).cast());
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = line;
+    }
+}
+
 /// A vector of 64-bit lanes. `+` wraps in each lane.
 ///
 /// # Safety
