@@ -2,7 +2,7 @@
 
     python3 benches/speed.py
 
-It needs Linux on x86-64, GNU time, numpy and bgolly, and takes about a quarter of an hour.
+It needs Linux on x86-64, GNU time, numpy and bgolly, and takes about ten minutes.
 """
 
 import math
