@@ -23,13 +23,12 @@ impl Side {
         self.series.runs.len() as u64 == self.runs
     }
 
-    /// The mean at each point. It is taken from the runs if possible, since a table's means are
+    /// Keeps the series, and takes the means from them if every run has one. A table's means are
     /// rounded, and a difference of close means would show that.
-    fn best_means(&self) -> Vec<Mean> {
+    pub(super) fn set_series(&mut self, series: Series) {
+        self.series = series;
         if self.has_all_series() {
-            Mean::at_each_point(self.series.sample())
-        } else {
-            self.means.clone()
+            self.means = Mean::at_each_point(self.series.sample());
         }
     }
 }
@@ -77,8 +76,8 @@ impl Difference {
                 baseline.condition
             ));
         }
-        let pairs = side.best_means().into_iter().zip(baseline.best_means());
-        let mut means = Vec::from_iter(pairs.map(|(own, other)| own.minus(other)));
+        let pairs = side.means.iter().zip(&baseline.means);
+        let mut means = Vec::from_iter(pairs.map(|(own, other)| own.minus(*other)));
         let (sample, minus) = (side.series.sample(), Some(baseline.series.sample()));
         method.add_intervals(&mut means, Resampled { sample, minus, has_all_runs }, monitor)?;
         Ok(Self { means, is_paired: false, runs: side.runs, baseline_runs: baseline.runs, notes })

@@ -197,10 +197,10 @@ impl Baseline<'_> {
             let reading =
                 monitor.between(0.0, if method.resamples() { READING_SHARE } else { 1.0 });
             if !self.has_read_series {
-                self.side.series = over_time.read_series(&self.side, reading.piece(0, 2))?;
+                self.side.set_series(over_time.read_series(&self.side, reading.piece(0, 2))?);
                 self.has_read_series = true;
             }
-            side.series = over_time.read_series(&side, reading.piece(1, 2))?;
+            side.set_series(over_time.read_series(&side, reading.piece(1, 2))?);
         }
 
         let mut notes = Vec::new();
