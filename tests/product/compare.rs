@@ -168,6 +168,7 @@ fn released_unfinished_and_sharded_folders_are_compared() {
     assert!(scratch.run("compare worlds worlds").contains("5 paired runs"));
     scratch.copy("tests/fixtures/format-1/killed", "killed");
     for command in ["compare", "plot"] {
+        scratch.refuses(&format!("{command} killed"), "is unfinished");
         scratch.refuses(&format!("{command} killed"), "run its experiment.toml to complete it");
     }
 }
