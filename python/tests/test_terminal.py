@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
@@ -108,3 +109,15 @@ def test_an_interruption_gives_the_terminal_back(key: str | None, status: int) -
         terminal.until(LEAVE_SCREEN)
         assert terminal.process.wait() == status
         assert not terminal.is_raw()
+
+
+def test_the_viewer_ends_when_its_terminal_closes() -> None:
+    with show("glider --delay 600") as terminal:
+        terminal.until("generation 0")
+        # This closes the terminal, and leaves `show` a descriptor to close.
+        with Path(os.devnull).open() as nothing:
+            os.dup2(nothing.fileno(), terminal.keyboard)
+        # Only a controlling terminal sends the signal by itself.
+        time.sleep(0.2)
+        terminal.process.send_signal(signal.SIGHUP)
+        assert terminal.process.wait(timeout=30) == 129

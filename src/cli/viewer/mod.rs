@@ -4,6 +4,8 @@ mod screen;
 mod viewport;
 
 use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
@@ -26,6 +28,7 @@ pub(crate) fn is_available() -> bool {
 }
 
 struct Viewer {
+    events: Receiver<io::Result<Event>>,
     viewport: Viewport,
     delay: Duration,
     is_paused: bool,
@@ -49,8 +52,13 @@ pub(crate) fn watch(
     delay: Duration,
 ) -> Outcome {
     let (signals, mut screen) = (Signals::catch()?, Screen::enter()?);
-    let mut viewer =
-        Viewer { viewport: Viewport::default(), delay, is_paused: false, shown_at: Instant::now() };
+    let mut viewer = Viewer {
+        events: read_events()?,
+        viewport: Viewport::default(),
+        delay,
+        is_paused: false,
+        shown_at: Instant::now(),
+    };
     let mut world = simulation.world();
     let (rows, status) = loop {
         let (columns, lines) = Screen::size();
@@ -77,6 +85,14 @@ pub(crate) fn watch(
     rows.iter().chain([&status]).try_for_each(print)
 }
 
+/// Reads the terminal's events on a thread of their own. Once the terminal has closed, crossterm's
+/// reader never returns, and the viewer must still notice signals.
+fn read_events() -> io::Result<Receiver<io::Result<Event>>> {
+    let (sender, events) = mpsc::channel();
+    thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(events)
+}
+
 impl Viewer {
     /// Waits until the next frame is due, a key is pressed or the terminal is resized.
     fn wait(&mut self, signals: &Signals) -> Outcome<Action> {
@@ -87,8 +103,8 @@ impl Viewer {
             } else {
                 self.delay.saturating_sub(self.shown_at.elapsed())
             };
-            if event::poll(left.min(POLL))? {
-                match event::read()? {
+            if let Ok(event) = self.events.recv_timeout(left.min(POLL)) {
+                match event? {
                     Event::Key(key) if key.kind != KeyEventKind::Release => return self.press(key),
                     Event::Resize(..) => {
                         self.viewport.reset_zoom();
