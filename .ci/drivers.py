@@ -52,7 +52,9 @@ def wait_until(is_so: Callable[[], bool], process: subprocess.Popen[str]) -> Non
 
 
 def has_saved(folder: str) -> bool:
-    return any(Path(folder, ".soupstat", "work").glob("checkpoint*"))
+    """Whether the first runs are done. A checkpoint alone may hold only later ones."""
+    work = Path(folder, ".soupstat", "work")
+    return any(work.glob("checkpoint*")) and (work / "runs.csv").read_bytes().count(b"\n") > 1
 
 
 def runs_in(folder: str) -> int:
