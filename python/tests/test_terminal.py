@@ -16,6 +16,7 @@ import soupstat
 
 termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
 
+ENTER_SCREEN = "\x1b[?1049h"
 LEAVE_SCREEN = "\x1b[?1049l"
 
 
@@ -98,26 +99,31 @@ def test_advice_on_a_flag_is_about_its_own_command() -> None:
     assert b"--title?" in subprocess.run(line, capture_output=True).stderr
 
 
-@pytest.mark.parametrize(("key", "status"), [("\x03", 130), (None, 143)])
-def test_an_interruption_gives_the_terminal_back(key: str | None, status: int) -> None:
+@pytest.mark.parametrize(("cause", "status"), [("Ctrl-C", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
+def test_an_interruption_gives_the_terminal_back(cause: str, status: int) -> None:
     with show("glider --delay 600") as terminal:
         terminal.until("generation 0")
-        if key:
-            terminal.press(key)
+        if cause == "Ctrl-C":
+            terminal.press("\x03")
         else:
-            terminal.process.send_signal(signal.SIGTERM)
+            terminal.process.send_signal(signal.Signals[cause])
         terminal.until(LEAVE_SCREEN)
         assert terminal.process.wait() == status
         assert not terminal.is_raw()
 
 
-def test_the_viewer_ends_when_its_terminal_closes() -> None:
-    with show("glider --delay 600") as terminal:
-        terminal.until("generation 0")
-        # This closes the terminal, and leaves `show` a descriptor to close.
+@pytest.mark.parametrize(
+    ("delay", "keys", "shown"),
+    [(600, "", "generation 0"), (0, "", "generation 0"), (600, " ", "PAUSED")],
+    ids=["waiting", "drawing", "paused"],
+)
+def test_the_viewer_ends_when_its_terminal_closes(delay: int, keys: str, shown: str) -> None:
+    with show(f"glider --delay {delay}") as terminal:
+        terminal.until(ENTER_SCREEN)
+        terminal.press(keys)
+        terminal.until(shown)
+        # This closes the terminal, and leaves `show` a descriptor to close. No SIGHUP is sent,
+        # since only a controlling terminal does that.
         with Path(os.devnull).open() as nothing:
             os.dup2(nothing.fileno(), terminal.keyboard)
-        # Only a controlling terminal sends the signal by itself.
-        time.sleep(0.2)
-        terminal.process.send_signal(signal.SIGHUP)
-        assert terminal.process.wait(timeout=30) == 129
+        assert terminal.process.wait(timeout=60) == 129

@@ -17,10 +17,12 @@ use crate::Simulation;
 use crate::cli::console::{Failure, Outcome, print};
 use crate::cli::signals::Signals;
 
-/// How often the viewer checks for signals while it waits.
+/// How often the viewer checks for signals, and for a closed terminal, while it waits.
 const POLL: Duration = Duration::from_millis(100);
 const MIN_DELAY: Duration = Duration::from_millis(1);
 const MAX_DELAY: Duration = Duration::from_secs(4);
+/// The signal of a closed terminal. It is spelled out, since signal-hook lacks it on Windows.
+const SIGHUP: u8 = 1;
 
 /// Whether standard output is a terminal that can show the animation.
 pub(crate) fn is_available() -> bool {
@@ -51,6 +53,20 @@ pub(crate) fn watch(
     every: u64,
     delay: Duration,
 ) -> Outcome {
+    // A closed terminal makes reading and drawing fail, often before its signal arrives.
+    animate(simulation, last, every, delay).or_else(|failure| {
+        check_terminal_is_open()?;
+        Err(failure)
+    })
+}
+
+/// Fails as SIGHUP does once the terminal has closed. The signal itself may never come, as after
+/// `setsid`.
+fn check_terminal_is_open() -> Outcome {
+    if io::stdout().is_terminal() { Ok(()) } else { Err(Failure::Interrupted(SIGHUP)) }
+}
+
+fn animate(simulation: &mut Simulation, last: u64, every: u64, delay: Duration) -> Outcome {
     let (signals, mut screen) = (Signals::catch()?, Screen::enter()?);
     let mut viewer = Viewer {
         events: read_events()?,
@@ -86,7 +102,7 @@ pub(crate) fn watch(
 }
 
 /// Reads the terminal's events on a thread of their own. Once the terminal has closed, crossterm's
-/// reader never returns, and the viewer must still notice signals.
+/// reader may never return, and the viewer must still end.
 fn read_events() -> io::Result<Receiver<io::Result<Event>>> {
     let (sender, events) = mpsc::channel();
     thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
@@ -98,6 +114,7 @@ impl Viewer {
     fn wait(&mut self, signals: &Signals) -> Outcome<Action> {
         loop {
             signals.check()?;
+            check_terminal_is_open()?;
             let left = if self.is_paused {
                 POLL
             } else {
