@@ -229,7 +229,10 @@ impl Catalogue {
         poll: &Poll,
     ) -> OrStopped<Option<Rc<Periodic>>> {
         for Phase { spans, steps_to_present } in phases {
-            let Some((mut patch, periodic)) = self.lay_out(&spans, max_period, poll)? else {
+            let Some(layouts) = layouts(&spans, &mut self.confined, poll)? else {
+                return Ok(None);
+            };
+            let Some((mut patch, periodic)) = self.first_alike(layouts, max_period, poll)? else {
                 continue;
             };
             if steps_to_present == 0 {
@@ -250,15 +253,15 @@ impl Catalogue {
         Ok(None)
     }
 
-    /// Finds a place on the plane for each cell of a component, such that the cells go through the
-    /// same phases there as in their world.
-    fn lay_out(
+    /// The first of a component's layouts that goes through the same phases on the plane as the
+    /// component does in its world.
+    fn first_alike(
         &mut self,
-        component: &[CellSpan],
+        layouts: Vec<Vec<CellSpan>>,
         max_period: u32,
         poll: &Poll,
     ) -> OrStopped<Option<(Patch, Rc<Periodic>)>> {
-        for layout in layouts(component, self.grid, poll)? {
+        for layout in layouts {
             if let (patch, Behaviour::Repeats(periodic)) =
                 self.on_the_plane(&layout, max_period, poll)?
                 && self.behaves_alike(&patch, &periodic.orbit, poll)?

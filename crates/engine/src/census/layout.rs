@@ -7,7 +7,7 @@ use super::cluster::unroll;
 use super::poll::{OrStopped, Poll};
 use super::shape::{CellSpan, Patch};
 use super::stepper::Stepper;
-use crate::life::{Boundary, Grid};
+use crate::life::Boundary;
 
 /// The most gaps in the columns, or in the rows, at which the torus is cut open.
 const MAX_CUTS: usize = 4;
@@ -71,18 +71,25 @@ fn cycle_on_torus(
 
 /// The ways to lay out a component. The likeliest comes first, in which the nearest cells are
 /// joined. The others cut the torus open at each gap.
+///
+/// None if touching cells form a loop around the torus. Every layout of every phase would then
+/// touch itself at some time, so none need be tried.
 pub(super) fn layouts(
     component: &[CellSpan],
-    grid: Grid,
+    stepper: &mut Stepper,
     poll: &Poll,
-) -> OrStopped<Vec<Vec<CellSpan>>> {
+) -> OrStopped<Option<Vec<Vec<CellSpan>>>> {
+    let grid = stepper.grid;
     if grid.boundary != Boundary::Torus {
-        return Ok(vec![component.to_vec()]);
+        return Ok(Some(vec![component.to_vec()]));
     }
     let mut layouts = vec![unroll(component, grid, poll)?];
     let joined = Patch::new(&layouts[0]);
     if joined.population() > MAX_CELLS_TO_CUT {
-        return Ok(layouts);
+        return Ok(Some(layouts));
+    }
+    if loops_around(&joined, stepper) {
+        return Ok(None);
     }
     let (xs, ys): (Vec<i64>, Vec<i64>) = joined.points().unzip();
     let cut_ys = cuts(&ys, grid.size.height.into());
@@ -91,7 +98,18 @@ pub(super) fn layouts(
             layouts.push(xs.iter().zip(ys).map(|(&x, &y)| ((x, y), 1)).collect());
         }
     }
-    Ok(layouts)
+    Ok(Some(layouts))
+}
+
+/// Whether touching cells form a loop around the torus. `unroll` keeps all other touching cells
+/// together, so only such a loop makes its layout, `joined`, touch itself.
+fn loops_around(joined: &Patch, stepper: &mut Stepper) -> bool {
+    let (bounds, size) = (joined.bounds(), stepper.grid.size);
+    if bounds.width < size.width && bounds.height < size.height {
+        return false;
+    }
+    stepper.load([joined]);
+    !stepper.shows_unrolled(joined)
 }
 
 /// Unrolls positions on a circle of length `side`, once for each gap at which the circle can be cut

@@ -1,9 +1,10 @@
 //! Checks the code that works on bits against plain versions that work cell by cell.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::helpers::{Dice, grid};
 use crate::census::cluster::Remainder;
+use crate::census::layout::layouts;
 use crate::census::nearby;
 use crate::census::poll::Poll;
 use crate::census::shape::{CellSpan, Patch, to_cells};
@@ -55,6 +56,42 @@ fn clusters_are_those_of_a_plain_flood_fill() {
         }
         assert_eq!(population, world.population());
     }
+}
+
+/// Whether a walk over touching cells reaches some cell of a torus at two places of the plane.
+fn plain_loops_around(world: &Cells, grid: Grid) -> bool {
+    world.points().any(|first| {
+        let (mut places, mut waiting) = (BTreeMap::new(), vec![first]);
+        while let Some(place) = waiting.pop() {
+            let Some(cell) = grid.locate(place).filter(|&cell| world.contains(cell)) else {
+                continue;
+            };
+            match places.insert(cell, place) {
+                None => waiting.extend(around(place, 1, Grid::PLANE)),
+                Some(earlier) if earlier != place => return true,
+                Some(_) => {}
+            }
+        }
+        false
+    })
+}
+
+#[test]
+fn cells_have_no_layout_if_a_plain_walk_loops_around_the_torus() {
+    let (mut dice, poll) = (Dice::new(), Poll::new(&|| true));
+    let mut loops = 0;
+    for trial in 0..1000 {
+        let grid = grid(Torus, 1 + dice.below([12, 80][trial % 2]), 1 + dice.below(8));
+        let rarity = 2 + dice.below(5);
+        let world = Cells::from_iter(dice.soup(grid.size, rarity));
+        let spans = Vec::from_iter(patch(world.points()).spans());
+        let mut stepper = Stepper::new(Backend::best(), grid, Rule::LIFE);
+        let has_loop = plain_loops_around(&world, grid);
+        let found = layouts(&spans, &mut stepper, &poll).unwrap();
+        assert_eq!(found.is_none(), has_loop, "trial {trial}");
+        loops += usize::from(has_loop);
+    }
+    assert!((200..800).contains(&loops), "{loops}");
 }
 
 #[test]
