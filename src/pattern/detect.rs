@@ -68,7 +68,10 @@ fn read_rows(parser: &mut Parser, file: &str) -> Result<()> {
     // Life 1.06 gives the rule after `#R`. In these files such a line may also be a remark about
     // the language R, so it counts only if it looks like a rule.
     for rule in text.lines().filter_map(|line| rule_after("#R", line).or(rule_after("#r", line))) {
-        if rule.contains('/') || rule.parse::<GollyRule>().is_ok() {
+        let has_counts = rule.strip_prefix(['B', 'S']).is_some_and(|rest| {
+            rest.starts_with(|c: char| c.is_ascii_digit()) && !rest.contains(' ')
+        });
+        if rule.contains('/') || has_counts || rule.parse::<GollyRule>().is_ok() {
             parser.set_rule(rule)?;
         }
     }

@@ -118,7 +118,15 @@ fn the_census_names_only_what_behaves_as_in_life() {
 fn what_cannot_run_is_refused_by_name() {
     let scratch = Scratch::new();
     scratch.write("wrong.rle", "x = 1, y = 1, rule = B3/S2-z3\no!");
+    scratch.write("range.rle", "x = 1, y = 1, rule = B3/S1-5\no!");
+    scratch.write("range.txt", "#R B3-5\n.O.\n");
+    scratch.write("range.toml", "rule = \"B3/S1-5\"");
     for (words, cause) in [
+        ("--rule B3/S1-5", "write each one: B3/S12345"),
+        ("--pattern range.rle", "write each one: B3/S12345"),
+        ("--pattern range.txt", "write each one: B345/S"),
+        ("run range.toml", "write each one: B3/S12345"),
+        ("--rule B2a2-c/S1", "gives the count 2 twice"),
         ("--rule B2z/S23", "the letters of the count 2 are aceikn"),
         ("--pattern wrong.rle", "the letters of the count 2 are aceikn"),
         ("--rule life,B2/S34H --census", "B2/S34H is a hexagonal rule"),

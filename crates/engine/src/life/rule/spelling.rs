@@ -50,6 +50,11 @@ enum Fault {
     Count(u32, Family),
     /// Letters follow a count in a family that only counts.
     Letters(Family),
+    /// No letter follows a minus, as in a range of counts.
+    Minus,
+    /// The count is given twice, in a way that has two readings. The bits are the arrangements that
+    /// either mention allows.
+    Twice(u32, u64),
 }
 
 type Parsed<T> = std::result::Result<T, Fault>;
@@ -58,52 +63,64 @@ type Parsed<T> = std::result::Result<T, Fault>;
 #[derive(Default)]
 struct Half {
     counts: u64,
-    /// A bit for each arrangement whose letter is written.
-    written: u64,
+    arrangements: u64,
+    /// A bit for each count that has letters.
+    lettered: u64,
     /// A bit for each count whose letters follow a minus.
     negated: u64,
 }
 
 impl Half {
-    /// Reads a text such as `2-i34q`. As in Golly, the letters of a repeated count are joined.
+    /// Reads a text such as `2-i34q`.
     fn read(text: &str) -> Parsed<Self> {
-        let (mut half, mut count, mut follows_count) = (Self::default(), None, false);
-        for c in text.chars() {
-            match (c.to_digit(9), count) {
-                (Some(digit), _) => (half.counts, count) = (half.counts | 1 << digit, Some(digit)),
-                (None, Some(count)) if c == '-' && follows_count => half.negated |= 1 << count,
-                (None, Some(count)) if c.is_ascii_lowercase() && !"bshv".contains(c) => {
-                    half.written |= letters::of_letter(count, c).ok_or(Fault::Letter(count, c))?;
-                }
-                _ => return Err(Fault::Form),
-            }
-            follows_count = c.is_ascii_digit();
+        let is_letter = |c: char| c.is_ascii_lowercase() && !"bshv".contains(c);
+        let (mut half, mut rest) = (Self::default(), text);
+        while let Some(digit) = rest.chars().next() {
+            let count = digit.to_digit(9).ok_or(Fault::Form)?;
+            let has_minus = rest[1..].starts_with('-');
+            let letters = &rest[1 + usize::from(has_minus)..];
+            rest = letters.trim_start_matches(is_letter);
+            half.add(count, has_minus, &letters[..letters.len() - rest.len()])?;
         }
         Ok(half)
+    }
+
+    fn add(&mut self, count: u32, has_minus: bool, letters: &str) -> Parsed<()> {
+        if has_minus && letters.is_empty() {
+            return Err(Fault::Minus);
+        }
+        let mut written = 0;
+        for letter in letters.chars() {
+            written |= letters::of_letter(count, letter).ok_or(Fault::Letter(count, letter))?;
+        }
+        let all = letters::of_count(count);
+        self.arrangements |= if has_minus || written == 0 { all & !written } else { written };
+
+        // Golly joins the letters of a repeated count. That gives what either mention allows only
+        // if neither has a minus, and both or neither have letters.
+        let bit = 1 << count;
+        let lettered = if written == 0 { 0 } else { bit };
+        let is_alike = !has_minus && self.negated & bit == 0 && self.lettered & bit == lettered;
+        if self.counts & bit != 0 && !is_alike {
+            return Err(Fault::Twice(count, self.arrangements));
+        }
+        self.counts |= bit;
+        self.lettered |= lettered;
+        self.negated |= if has_minus { bit } else { 0 };
+        Ok(())
     }
 
     /// The bits that a rule of this family has for this half.
     fn cases(&self, family: Family) -> Parsed<u64> {
         if family == Family::Isotropic {
-            return Ok((0..=8).map(|count| self.arrangements(count)).sum());
+            return Ok(self.arrangements);
         }
         match self.counts.checked_ilog2() {
-            _ if self.written != 0 => Err(Fault::Letters(family)),
+            _ if self.lettered != 0 => Err(Fault::Letters(family)),
             Some(count) if count > family.neighbours().count_ones() => {
                 Err(Fault::Count(count, family))
             }
             _ => Ok(self.counts),
-        }
-    }
-
-    fn arrangements(&self, count: u32) -> u64 {
-        let all = letters::of_count(count);
-        if self.counts >> count & 1 == 0 {
-            0
-        } else if self.negated >> count & 1 == 1 || self.written & all == 0 {
-            all & !self.written
-        } else {
-            all & self.written
         }
     }
 }
@@ -129,6 +146,7 @@ impl Rule {
         let (birth, survival) = match (Half::read(birth), Half::read(survival)) {
             (Ok(birth), Ok(survival)) => (birth, survival),
             (Err(Fault::Form), _) | (_, Err(Fault::Form)) => return Err(Fault::Form),
+            (Err(Fault::Minus), _) | (_, Err(Fault::Minus)) => return Err(Fault::Minus),
             _ if family != Family::Isotropic => return Err(Fault::Letters(family)),
             (Err(fault), _) | (_, Err(fault)) => return Err(fault),
         };
@@ -154,6 +172,17 @@ fn halves(text: &str) -> Option<(&str, &str)> {
         return None;
     }
     Some((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
+}
+
+/// Writes out each range of counts, so that `s1-5` becomes `s12345`.
+fn without_ranges(text: &str) -> String {
+    let mut text = text.to_owned();
+    for first in '0'..='8' {
+        for last in first..='8' {
+            text = text.replace(&format!("{first}-{last}"), &String::from_iter(first..=last));
+        }
+    }
+    text
 }
 
 /// The rule of a Catagolue census, such as `b3s23/C1` or `b36s23/D8_4`.
@@ -236,6 +265,25 @@ impl FromStr for Rule {
                 if family == Family::Hexagonal { "hexagonal" } else { "von Neumann" },
                 family.neighbours().count_ones()
             ),
+            Fault::Minus => match Self::from_counts(&without_ranges(text)) {
+                Ok(rule) => refuse!(
+                    "\"{typed}\" has a minus that no letter follows; for a range of counts, \
+                     write each one: {rule}"
+                ),
+                Err(_) => refuse!(
+                    "\"{typed}\" has a minus that no letter follows; a minus leaves out \
+                     arrangements, as in B2-a/S12, and a range is written in full, as in B3/S12345"
+                ),
+            },
+            Fault::Twice(count, either) => {
+                let mut once = String::new();
+                push_arrangements(&mut once, count, either);
+                refuse!(
+                    "\"{typed}\" gives the count {count} twice, which can mean all that either \
+                     allows, or one list of letters as in Golly; give it once, as {once} for the \
+                     first meaning"
+                )
+            }
             Fault::Form | Fault::Letters(_) => {}
         }
         if let Some(rule) =
@@ -333,7 +381,7 @@ mod tests {
             ("B2A2c/S1EHistory", "B2ac/S1e"),
             ("B2-cei/S2ceik", "B2akn/S2-an"),
             ("B4-qrtwyz/S4aceijknq", "B4aceijkn/S4-rtwyz"),
-            ("B2-aceikn3/S2-", "B3/S2"),
+            ("B2-aceikn3/S22", "B3/S2"),
             ("B3aceijknqry/S2aceikn3", "B3/S23"),
             ("b2s310v", "B2/S013V"),
             ("34/2H", "B2/S34H"),
@@ -341,6 +389,30 @@ mod tests {
             ("B0123456/SH", "B012345678/S"),
         ] {
             assert_eq!(typed.parse::<GollyRule>().unwrap().to_string(), rule);
+        }
+    }
+
+    #[test]
+    fn a_range_or_a_repeated_count_is_refused_with_the_spelling_to_use() {
+        for (typed, advice) in [
+            ("B3/S1-5", "write each one: B3/S12345"),
+            ("B3/S2-3", "write each one: B3/S23"),
+            ("b36-8s3-46-8", "write each one: B3678/S34678"),
+            ("1-3-5/3", "write each one: B3/S12345"),
+            ("B3-S1 - 5:T20", "write each one: B3/S12345"),
+            ("B2/S2-4H", "write each one: B2/S234H"),
+            ("B2-a/S0-2", "write each one: B2-a/S012"),
+            ("B3/S5-1", "a minus that no letter follows"),
+            ("B3/S2-", "a minus that no letter follows"),
+            ("B3-/S23", "a minus that no letter follows"),
+            ("B2a2-c/S1", "as 2-c for the first"),
+            ("B2-c32a/S1", "as 2-c for the first"),
+            ("B3/S2-a2-c", "as 2 for the first"),
+            ("B22a/S1", "as 2 for the first"),
+            ("B2a2/S1", "as 2 for the first"),
+        ] {
+            let message = typed.parse::<GollyRule>().unwrap_err().to_string();
+            assert!(message.contains(advice), "{message}");
         }
     }
 
