@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use soupstat_engine::life::Timeline;
+use soupstat_engine::life::{Boundary, Timeline};
 use soupstat_engine::{FinishedRun, Needs};
 use soupstat_table::Column;
 
@@ -102,11 +102,15 @@ impl Measurement for SettlingMeasure {
         sums.0.len() * BYTES_PER_ENTRY
     }
 
-    fn run_columns(&self, _: &Context) -> Vec<RunColumn> {
+    fn run_columns(&self, context: &Context) -> Vec<RunColumn> {
+        let is_plane = context.condition.boundary == Boundary::Plane;
+        let period = move |run: &FinishedRun| {
+            Some(if is_plane { run.object_period? } else { run.settling?.period }.into())
+        };
         vec![
             RunColumn::whole("settled", |run| run.settling.is_some().into()),
             RunColumn::optional_whole("settled_at", |run| Some(run.settling?.at.into())),
-            RunColumn::optional_whole("period", |run| Some(run.settling?.period.into())),
+            RunColumn::optional_whole("period", period),
         ]
     }
 

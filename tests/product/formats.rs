@@ -27,6 +27,20 @@ fn assert_same_but_for_first_runs(scratch: &Scratch, old: &str, fresh: &str) {
     scratch.assert_same_tables(old, fresh);
 }
 
+/// Gives a fresh folder's `runs.csv` the periods of an old one, so that all else can be compared. Up
+/// to version 0.3, the period on the plane was that of the population.
+fn copy_periods(scratch: &Scratch, old: &str, fresh: &str) {
+    let [ours, theirs] = [fresh, old].map(|folder| scratch.read(&format!("{folder}/runs.csv")));
+    let column = ours.split([',', '\n']).position(|name| name == "period").unwrap();
+    let with_period = |(own, other): (&str, &str)| {
+        let mut fields: Vec<&str> = own.split(',').collect();
+        fields[column] = other.split(',').nth(column).unwrap();
+        fields.join(",") + "\n"
+    };
+    let table: String = ours.lines().zip(theirs.lines()).map(with_period).collect();
+    scratch.write(&format!("{fresh}/runs.csv"), table);
+}
+
 #[test]
 fn format_1_folders_open_resume_extend_and_plot() {
     for (fixture, kept, more) in [
@@ -50,6 +64,9 @@ fn format_1_folders_open_resume_extend_and_plot() {
         scratch.run(&format!("run o/experiment.toml {more}"));
         assert!(scratch.run("plot o").contains("population.png"));
         scratch.run("run o/experiment.toml --out fresh");
+        if fixture == "plane" {
+            copy_periods(&scratch, "o", "fresh");
+        }
         assert_same_but_for_first_runs(&scratch, "o", "fresh");
     }
 }
@@ -75,6 +92,14 @@ fn the_released_experiments_keep_their_bytes() {
         let scratch = Scratch::new();
         copy(&scratch, &format!("format-1/{fixture}"), "old");
         scratch.run("run old/experiment.toml --no-plot --out new");
+        if fixture == "plane" {
+            let periods = scratch.rows("new/runs.csv").into_iter().map(|row| row["period"].clone());
+            assert_eq!(
+                periods.collect::<Vec<_>>(),
+                ["", "", "2", "1", "2", "4", "2", "", "1", "1"]
+            );
+            copy_periods(&scratch, "old", "new");
+        }
         for name in
             ["experiment.toml", "populations.csv", "runs.csv", "summary.csv", "conditions.csv"]
         {
@@ -129,9 +154,15 @@ fn format_2_folders_open_resume_extend_and_plot() {
         }
         assert!(scratch.run("run o --no-plot").contains("already there"), "{fixture}");
         scratch.run("run o --no-plot --out fresh");
+        if fixture == "plane" {
+            copy_periods(&scratch, "o", "fresh");
+        }
         scratch.assert_same_tables("o", "fresh");
         scratch.run(&format!("run o --no-plot {more}"));
         scratch.run("run o --no-plot --out more");
+        if fixture == "plane" {
+            copy_periods(&scratch, "o", "more");
+        }
         scratch.assert_same_tables("o", "more");
     }
 }

@@ -48,7 +48,7 @@ fn an_oscillator_that_turns_is_found_although_its_population_repeats_sooner() {
     let job = "--rule tlife --size 16 --boundary plane --runs 10 --shard 10/10 --census --no-plot";
     for generations in (800..840).step_by(7) {
         scratch.run(&format!("{job} --generations {generations} --force --out o"));
-        assert_eq!(column(&scratch, "o/runs.csv", "period"), ["40"]);
+        assert_eq!(column(&scratch, "o/runs.csv", "period"), ["160"]);
         let codes = column(&scratch, "o/census.csv", "apgcode");
         assert!(codes.iter().any(|code| code.starts_with("xp160_")), "{codes:?}");
         assert!(!codes.contains(&"active".into()));

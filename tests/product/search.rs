@@ -89,3 +89,23 @@ fn a_bounded_job_without_a_census_has_no_such_lines() {
     let output = Scratch::new().run("--size 10 --generations 200 --burn-in 5 --no-plot");
     assert!(!output.contains("soupstat show") && !output.contains("too short"), "{output}");
 }
+
+#[test]
+fn the_period_on_the_plane_is_that_of_the_objects_with_or_without_a_census() {
+    let scratch = Scratch::new();
+    for (pattern, period) in [
+        ("block", "1"),
+        ("diehard", "1"),
+        ("blinker", "2"),
+        ("glider", "4"),
+        ("r_pentomino", "4"),
+        ("pentadecathlon", "15"),
+        ("gosper_gun", ""),
+        ("xq5_27 --rule tlife", "5"),
+    ] {
+        for more in ["", "--census", "--measure damage,unrest"] {
+            scratch.run(&format!("--pattern {pattern} {more} --no-plot --force --out o"));
+            assert_eq!(scratch.rows("o/runs.csv")[0]["period"], period, "{pattern} {more}");
+        }
+    }
+}

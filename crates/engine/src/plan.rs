@@ -130,7 +130,8 @@ impl Plan {
 /// at its end.
 pub const MIN_PLANE_SETTLING: u32 = 240;
 
-/// The generation at which a run began to repeat, and its period.
+/// The generation at which a run began to repeat, and its period. On the plane, only the population
+/// is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settling {
     pub at: u32,
@@ -194,6 +195,10 @@ pub struct FinishedRun {
     /// The wanted worlds, in the order of [`Needs::worlds`].
     pub worlds: Vec<Cells>,
     pub settling: Option<Settling>,
+    /// For a settled run on the plane, the least common multiple of the periods of the objects in
+    /// its last world. It is None if the census finds anything active there.
+    #[serde(skip)]
+    pub object_period: Option<u32>,
     /// The world in which the run settled. It is kept only until the run's avalanches begin.
     pub(crate) settled_world: Option<Cells>,
     pub avalanches: AvalancheTotals,

@@ -65,6 +65,8 @@ fn without(mut plan: Plan, bits: u64) -> Plan {
 struct Collector {
     todo: Vec<u64>,
     finished: BTreeMap<u64, FinishedRun>,
+    /// Only the plane's own scheduler finds these, so they are taken out of the finished runs.
+    object_periods: BTreeMap<u64, Option<u32>>,
     avalanches: BTreeMap<u64, Vec<Avalanche>>,
     saved: BTreeMap<u64, Vec<u8>>,
     polls: Option<i32>,
@@ -90,7 +92,8 @@ impl Supervisor for Collector {
         }
     }
 
-    fn finish(&mut self, run: FinishedRun) -> Result<()> {
+    fn finish(&mut self, mut run: FinishedRun) -> Result<()> {
+        self.object_periods.insert(run.number, run.object_period.take());
         assert!(self.finished.insert(run.number, run).is_none());
         Ok(())
     }

@@ -33,8 +33,10 @@ use self::catalogue::Catalogue;
 pub use self::decode::{decode, is_apgcode};
 pub use self::names::name;
 pub use self::object::{ACTIVE, EDGE, Object};
+pub(crate) use self::object::{common_period, period_of_all};
 use self::poll::Poll;
 use self::stepper::Stepper;
+pub(crate) use self::survey::MAX_PERIOD;
 use self::survey::Survey;
 use crate::Engine;
 use crate::life::{Cells, Condition, Size};
@@ -59,8 +61,11 @@ pub struct Census {
 
 impl Census {
     pub fn new(condition: &Condition, engine: Engine) -> Self {
-        let (backend, grid, rule) =
-            (Backend::or_portable(engine), condition.grid(), condition.rule);
+        Self::on(Backend::or_portable(engine), condition)
+    }
+
+    pub(crate) fn on(backend: Backend, condition: &Condition) -> Self {
+        let (grid, rule) = (condition.grid(), condition.rule);
         Self {
             catalogue: Catalogue::new(backend, grid, rule),
             stepper: Stepper::new(backend, grid, rule),
@@ -69,7 +74,8 @@ impl Census {
 
     /// Finds the objects of a world. Each live cell belongs to exactly one of them.
     ///
-    /// `period` is the run's period, if the run settled. Returns None if `go_on` says to stop.
+    /// `period` is the period with which the run settled, which on the plane is that of its
+    /// population. Returns None if `go_on` says to stop.
     pub fn take(
         &mut self,
         world: &Cells,

@@ -1,6 +1,7 @@
 //! The customary names of common objects.
 
 use super::decode::decode;
+use super::object::period;
 use crate::life::{Cells, Grid, Rule};
 
 /// Life's commonest still lifes, oscillators and spaceships, as LifeWiki names them. Each of the
@@ -148,10 +149,4 @@ pub fn name(code: &str, rule: Rule) -> Option<&'static str> {
         phase = next;
     }
     Some(name)
-}
-
-/// The period that a code states, such as 15 for `xp15_4r4z4r4`.
-pub(super) fn period(code: &str) -> Option<u32> {
-    let (kind, _) = code.split_once('_')?;
-    if kind.starts_with("xs") { Some(1) } else { kind.get(2..)?.parse().ok() }
 }

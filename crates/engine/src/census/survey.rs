@@ -18,7 +18,7 @@ use super::stepper::Stepper;
 use crate::life::{Boundary, Cells, Family, Grid};
 
 /// The longest period that is looked for, unless the whole world has a longer one.
-const MAX_PERIOD: u32 = 60;
+pub(crate) const MAX_PERIOD: u32 = 60;
 /// The generations for which an unsettled world is followed. This is also the longest period of a
 /// gun that can be recognised.
 const LOOK_AHEAD: u32 = 120;

@@ -2,6 +2,7 @@
 //! against the same runs stepped to the end.
 
 use super::*;
+use crate::census::{Census, period_of_all};
 use crate::life::Point;
 
 /// Drawings have a slash between rows. A ship is named for the direction in which it flies.
@@ -40,7 +41,14 @@ fn scene(drawings: &[(&str, Point)], last: u32) -> Plan {
 fn against_stepping(plan: &Plan, runs: Range<u64>) -> Collector {
     let stepped = collect(tiles::simulate, plan, runs.clone());
     let proved = collect(simulate, plan, runs.clone());
+    let mut census = Census::new(&plan.setup.condition, Engine::Auto);
     for run in runs {
+        let (world, settling) =
+            (stepped.finished[&run].last_world(), stepped.finished[&run].settling);
+        let objects = settling.and_then(|found| census.take(world, Some(found.period), &|| true));
+        let period = objects.and_then(|objects| period_of_all(&objects));
+        assert_eq!(proved.object_periods[&run], period, "run {run} of {plan:?}");
+
         let (proved, stepped) = (&proved.finished[&run], &stepped.finished[&run]);
         assert_eq!(proved.settling, stepped.settling, "run {run} of {plan:?}");
         assert!(proved == stepped, "run {run} of {plan:?}");
@@ -110,7 +118,9 @@ fn a_run_with_lifted_ships_resumes_on_any_back_end() {
         let plan = without(soups("B3/S23", 16, 2500), bits);
         let pieces = collect_in_pieces(simulate, &plan, 12);
         assert!(pieces.saved.len() > 6);
-        assert!(pieces.finished == collect(tiles::simulate, &plan, 0..12).finished);
+        let whole = against_stepping(&plan, 0..12);
+        assert!(pieces.finished == whole.finished);
+        assert_eq!(pieces.object_periods, whole.object_periods);
     }
 }
 
@@ -179,4 +189,33 @@ fn what_grows_for_ever_is_stepped_to_the_end() {
         let (run, steps) = outcome(scene(&[(drawing, (0, 0)), (NORTH_WEST, (-9, -9))], 5000));
         assert!(run.settling.is_none() && steps >= 5000);
     }
+}
+
+#[test]
+fn the_period_is_that_of_all_objects_together() {
+    let (block, blinker) = ((BLOCK, (-20, 0)), ("ooo", (-20, -20)));
+    let (glider, pentadecathlon) = ((SOUTH_EAST, (20, 20)), (PENTADECATHLON, (0, -40)));
+    for (drawings, period) in [
+        (&[("o", (0, 0))][..], 1),
+        (&[block], 1),
+        (&[block, blinker], 2),
+        (&[block, glider], 4),
+        (&[blinker, pentadecathlon], 30),
+        (&[blinker, glider, pentadecathlon], 60),
+    ] {
+        // The shorter runs end before there is a proof, and 14 leaves out the twin.
+        for (last, bits) in [(250, 0), (251, 14), (2001, 0), (2002, 8), (2003, 14)] {
+            let found = against_stepping(&without(scene(drawings, last), bits), 0..1);
+            assert_eq!(found.object_periods[&0], Some(period), "{drawings:?} to {last}");
+        }
+    }
+}
+
+#[test]
+fn a_world_whose_population_hides_a_change_has_no_period() {
+    // The glider is about to hit the block.
+    let plan = without(scene(&[(SOUTH_EAST, (0, 0)), (BLOCK, (79, 79))], 300), 14);
+    let found = against_stepping(&plan, 0..1);
+    assert!(found.finished[&0].settling.is_some());
+    assert_eq!(found.object_periods[&0], None);
 }

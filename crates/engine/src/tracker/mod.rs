@@ -185,6 +185,12 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         self.generation - u32::from(self.is_resuming)
     }
 
+    /// When the run settled. On the plane this is found when the subject reaches the last
+    /// generation, or an earlier one in the same phase.
+    pub(super) fn settling(&self) -> Option<Settling> {
+        self.settling
+    }
+
     /// Whether a rewind point taken now could be of use.
     pub(super) fn may_rewind(&self) -> bool {
         matches!(&self.watching, Watching::Cycle(search) if search.may_rewind())

@@ -1,7 +1,8 @@
 //! Checks the census on known patterns. The expected codes are lifelib's.
 
 use super::helpers::{Run, drawn, grid};
-use crate::census::names::{NAMES, period};
+use crate::census::names::NAMES;
+use crate::census::object::period;
 use crate::census::{ACTIVE, EDGE, decode, name};
 use crate::life::Boundary::{Dead, Plane, Torus};
 use crate::life::{Boundary, Grid, Point, Rule};

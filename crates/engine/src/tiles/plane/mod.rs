@@ -14,6 +14,7 @@ mod board;
 mod core;
 mod fleet;
 mod layer;
+mod object_period;
 mod plane_run;
 mod ship;
 mod ship_search;
@@ -24,10 +25,11 @@ use std::ops::Range;
 use soupstat_base::error::Result;
 
 use self::fleet::CHECK_INTERVAL;
+use self::object_period::ObjectPeriods;
 use self::plane_run::PlaneRun;
 use crate::feature::Feature;
 use crate::life::Boundary;
-use crate::plan::Plan;
+use crate::plan::{FinishedRun, Plan};
 use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
 use crate::quantity::Reading;
 use crate::supervisor::{Order, Supervisor};
@@ -52,14 +54,17 @@ pub(crate) fn offers(feature: Feature) -> bool {
 pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
     let mut world = PlaneRun::new(plan);
     let mut readings = [Reading::default(); CHECK_INTERVAL as usize];
+    let mut object_periods = ObjectPeriods::new(plan);
     while let Some(run) = supervisor.next_run() {
         world.core.tiles.run = run;
         // The interval between fingerprints does not matter, since none are taken on the plane.
         let mut tracker = Tracker::begin(plan, 1, supervisor.saved(run)?, &mut world)?;
+        let mut object_period = None;
         while !tracker.is_over() {
             let quiet = tracker.quiet_steps().min(world.steps_at_once() - 1);
             while let Order::Save = supervisor.poll(quiet as u32 + 1)? {
-                if tracker.can_be_saved() {
+                // A settled run is all but over, and a saved state has no place for its period.
+                if tracker.can_be_saved() && tracker.settling().is_none() {
                     supervisor.save(run, &mut |to| tracker.save(&mut world, to))?;
                 }
             }
@@ -69,11 +74,15 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
             };
             tracker.skip(plan, quiet, values);
             tracker.observe(plan, readings[quiet], &mut world)?;
+            if let (Some(settling), None) = (tracker.settling(), object_period) {
+                object_period = Some(object_periods.of(&world, settling, supervisor)?);
+            }
             if let Some(period) = world.period() {
                 tracker.expect_period(plan, period, &world);
             }
         }
-        supervisor.finish(tracker.finish(run))?;
+        let object_period = object_period.flatten();
+        supervisor.finish(FinishedRun { object_period, ..tracker.finish(run) })?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use super::ash::AshSearch;
 use super::core::Core;
 use super::fleet::{CHECK_INTERVAL, Fleet};
 use super::ship_search::{self, QuickSearch};
+use crate::census::common_period;
 use crate::life::{Cells, Family, Point, Rect};
 use crate::limits;
 use crate::plan::Plan;
@@ -127,7 +128,16 @@ impl<'a> PlaneRun<'a> {
         if !self.fleet.escapes(ash.bounds, self.generation) {
             return None;
         }
-        self.fleet.periods().try_fold(ash.period, common_period)
+        let period = self.fleet.periods().try_fold(ash.period, common_period)?;
+        (period <= limits::GENERATIONS).then_some(period)
+    }
+
+    /// The shortest period of the core and the ships together, if the proof tells it. It does not
+    /// for a core with a period above 2, of which it knows only a multiple, or with a twin, whose
+    /// ships are in the same fleet.
+    pub(super) fn shortest_period(&self) -> Option<u32> {
+        self.period?;
+        self.fleet.periods().try_fold(self.core.short_period()?, common_period)
     }
 
     /// Adds the ships to a copy of the core, which must already be in its true place.
@@ -140,13 +150,6 @@ impl<'a> PlaneRun<'a> {
     fn way_back(&self) -> Point {
         (-self.offset.0, -self.offset.1)
     }
-}
-
-/// The least common multiple, unless it is longer than any run.
-fn common_period(a: u32, b: u32) -> Option<u32> {
-    let mut multiples = (1..=b).map_while(|factor| a.checked_mul(factor));
-    let common = multiples.find(|multiple| multiple.is_multiple_of(b))?;
-    (common <= limits::GENERATIONS).then_some(common)
 }
 
 fn moved(cells: Snapshot<Cells>, by: Point) -> Snapshot<Cells> {
