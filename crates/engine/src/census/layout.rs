@@ -3,11 +3,13 @@
 //! If the object is in pieces and the torus is tight, there can be several ways to do that, and
 //! some show only in one phase.
 
+use std::ops::Range;
+
 use super::cluster::unroll;
 use super::poll::{OrStopped, Poll};
 use super::shape::{CellSpan, Patch};
 use super::stepper::Stepper;
-use crate::life::Boundary;
+use crate::life::{Boundary, Grid};
 
 /// The most gaps in the columns, or in the rows, at which the torus is cut open.
 const MAX_CUTS: usize = 4;
@@ -15,6 +17,39 @@ const MAX_CUTS: usize = 4;
 const MAX_CELLS_TO_CUT: u64 = 500;
 /// A component with a longer period is laid out in its present phase only.
 const MAX_PHASES: usize = 60;
+
+/// On a torus, moves patches by whole widths and heights so that they lie as close together as they
+/// can. They still stand for the same cells.
+pub(super) fn gather(patches: &mut [Patch], grid: Grid) {
+    if grid.boundary != Boundary::Torus {
+        return;
+    }
+    let (width, height) = (grid.size.width.into(), grid.size.height.into());
+    let left = after_widest_gap(patches.iter().map(|patch| patch.bounds().columns()), width);
+    let top = after_widest_gap(patches.iter().map(|patch| patch.bounds().rows()), height);
+    for Patch { corner: (x, y), .. } in patches {
+        *x = left + (*x - left).rem_euclid(width);
+        *y = top + (*y - top).rem_euclid(height);
+    }
+}
+
+/// Where the stretch begins that follows the widest gap between stretches, on a circle of length
+/// `side`.
+fn after_widest_gap(stretches: impl Iterator<Item = Range<i64>>, side: i64) -> i64 {
+    let on_circle = |stretch: Range<i64>| {
+        let start = stretch.start.rem_euclid(side);
+        (start, start + stretch.end - stretch.start)
+    };
+    let mut stretches: Vec<_> = stretches.map(on_circle).collect();
+    stretches.sort_unstable();
+    let mut covered = stretches.iter().map(|(_, end)| end - side).max().unwrap_or(0);
+    let gaps = stretches.iter().map(|&(start, end)| {
+        let gap = start - covered;
+        covered = covered.max(end);
+        (gap, start)
+    });
+    gaps.max().map_or(0, |(_, start)| start)
+}
 
 /// A component as it is in one generation of its period.
 pub(super) struct Phase {

@@ -186,18 +186,6 @@ impl Patch {
         Self { corner: (self.corner.0 + dx, self.corner.1 + dy), shape: self.shape.clone() }
     }
 
-    /// On a torus, moves the patch by whole widths and heights to lie as near to `(x, y)` as it
-    /// can. The patch still stands for the same cells.
-    pub(super) fn nearest_to(&self, (x, y): Point, grid: Grid) -> Self {
-        if grid.boundary != Boundary::Torus {
-            return self.clone();
-        }
-        let whole_sides = |distance: i64, side: i64| (distance + side / 2).div_euclid(side) * side;
-        let dx = whole_sides(x - self.corner.0, grid.size.width.into());
-        let dy = whole_sides(y - self.corner.1, grid.size.height.into());
-        self.moved((dx, dy))
-    }
-
     pub(super) fn bounds(&self) -> Rect {
         Rect::new(self.corner.0, self.corner.1, self.shape.width, self.shape.height)
     }

@@ -9,6 +9,7 @@
 use super::catalogue::Catalogue;
 use super::cluster::{REACH, Remainder};
 use super::fragments::{FragmentGroup, Fragments};
+use super::layout::gather;
 use super::lookahead::{Encounter, Lookahead, Return};
 use super::object::Object;
 use super::orbit::Orbit;
@@ -22,6 +23,9 @@ pub(crate) const MAX_PERIOD: u32 = 60;
 /// The generations for which an unsettled world is followed. This is also the longest period of a
 /// gun that can be recognised.
 const LOOK_AHEAD: u32 = 120;
+/// The generations for which the pieces of a spaceship are followed to see what they touch. The
+/// first is enough for any period, and the second finds a ship that has something else in its way.
+const SHIP_LOOK_AHEADS: [u32; 2] = [MAX_PERIOD, 8];
 
 /// The groups of fragments that repeat alone, and meet.
 #[derive(Default)]
@@ -127,19 +131,23 @@ impl<'a> Survey<'a> {
     /// trying to merge. Chaos is recognised by never coming back to its place.
     fn resolve_unsettled(
         &mut self,
-        mut doubtful: FragmentGroup,
+        doubtful: FragmentGroup,
         clashes: &[FragmentGroup],
     ) -> OrStopped<()> {
         let returns = self.returns(clashes)?;
         let comes_back = |&number: &usize| returns.get(number) >= Some(&Return::Once);
         // On the plane only the population settles, so what never comes back to its place may still
         // be a spaceship that consists of several clusters.
-        doubtful.retain(|number| comes_back(number) || self.period.is_some());
-        let closed_groups = self.merge_closed_groups(&doubtful, LOOK_AHEAD)?;
+        let mut likely = doubtful.clone();
+        likely.retain(|number| comes_back(number) || self.period.is_some());
+        let closed_groups = self.merge_closed_groups(&likely, LOOK_AHEAD)?;
 
         // The remaining fragments may form a spaceship, or an oscillator that is hit later on.
         let spaceships_last = self.grid.boundary != Boundary::Dead;
-        if spaceships_last || !doubtful.is_empty() {
+        if spaceships_last {
+            self.merge_pieces_of_ships(doubtful)?;
+        }
+        if spaceships_last || !likely.is_empty() {
             for supports in [false, true] {
                 for group in self.fragments.neighbourhoods(supports, self.poll)? {
                     if spaceships_last || group.iter().any(comes_back) {
@@ -159,6 +167,16 @@ impl<'a> Survey<'a> {
         // Still lifes are skipped: no other cluster is near enough to upset one in a single step.
         let restless = self.fragments.unmerged().filter(|&n| !self.fragments.is_still(n)).collect();
         self.count_upset_as_active(restless, 1, |orbit| orbit.period)
+    }
+
+    /// Merges doubtful fragments with all that they touch as they fly. A wide spaceship may be a
+    /// chain of any length, some of whose pieces could fly alone.
+    fn merge_pieces_of_ships(&mut self, mut doubtful: FragmentGroup) -> OrStopped<()> {
+        for generations in SHIP_LOOK_AHEADS {
+            doubtful.retain(|&number| !self.fragments.is_merged(number));
+            self.merge_closed_groups(&doubtful, generations)?;
+        }
+        Ok(())
     }
 
     /// For each fragment, how often its group comes back to its place. Only fragments that change
@@ -214,10 +232,12 @@ impl<'a> Survey<'a> {
         if group.len() < 2 || group.iter().any(|&number| self.fragments.is_merged(number)) {
             return Ok(());
         }
-        let anchor = self.fragments[group[0]].patch.corner;
+        let mut patches: Vec<_> =
+            group.iter().map(|&number| self.fragments[number].patch.clone()).collect();
+        gather(&mut patches, self.grid);
         let mut spans = Vec::new();
-        for &number in group {
-            spans.extend(self.fragments[number].patch.nearest_to(anchor, self.grid).spans());
+        for patch in patches {
+            spans.extend(patch.spans());
             self.poll.after(5)?;
         }
         compact(&mut spans, self.poll)?;

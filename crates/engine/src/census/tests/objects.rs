@@ -18,6 +18,14 @@ const SHIP_IN_A_BOTTLE: &str =
 const ZWEIBACK: &str = "xp30_xg0ggs2ibq2sgy8o4km44ozok4llkim0f0ogcy81p0h0v0d59ab88gzgg0ggmpg9wgvy2\
                         357y2v1wi1jd11011z122qaikm0v0h0jgy86130u0d95ll453zy3344d543y8178bq9871101";
 
+/// A c/5 spaceship: two spiders, 30 cells apart, that touch although each could fly alone, and a
+/// part that cannot.
+const WIDE_SHIP: &str = "11bo7bo21bo7bo13b2o5b2o$5b2obobob2o3b2obobob2o9b2obobob2o3b2obobob2o6bo2bo\
+                         3bo3bo$2b3obob3o9b3obob3o3b3obob3o9b3obob3o4b3obobo3bo$2bo3bobo5bobo5bobo\
+                         3bo3bo3bobo5bobo5bobo3bo2b3o2b2o5bo$6b2o6bobo6b2o11b2o6bobo6b2o13b3ob2o$\
+                         3b2o9bobo9b2o5b2o9bobo9b2o15bo$3b2ob2o15b2ob2o5b2ob2o15b2ob2o10bo3bo$\
+                         7bo15bo13bo15bo14bo2bo!";
+
 fn coded(code: &str, (dx, dy): Point) -> Vec<Point> {
     decode(code).unwrap().into_iter().map(|(x, y)| (x + dx, y + dy)).collect()
 }
@@ -150,6 +158,44 @@ fn an_oscillator_in_pieces_is_found_beside_something_active() {
             assert_eq!(both.names(None), [ACTIVE, LOAFLIPFLOP]);
             run.step(1);
         }
+    }
+}
+
+/// [`WIDE_SHIP`] with more spiders on its left.
+fn wide_ship(more: i64) -> Vec<Point> {
+    let ship = drawn(WIDE_SHIP, (0, 0));
+    let spider =
+        |copy: i64| ship.iter().filter(|(x, _)| *x < 30).map(move |(x, y)| (x - 30 * copy, *y));
+    (1..=more).flat_map(spider).chain(ship.iter().copied()).collect()
+}
+
+#[test]
+fn a_wide_ship_is_one_object_in_every_phase() {
+    for (more, side) in [(0, 90), (0, 500), (32, 1050), (32, 4000)] {
+        let mut answers = Vec::new();
+        for boundary in [Plane, Torus] {
+            let mut run = Run::of_life(grid(boundary, side, 200), wide_ship(more));
+            for _ in 0..5 {
+                answers.push(run.names(None).concat());
+                run.step(1);
+            }
+        }
+        answers.dedup();
+        let kind = if more == 0 { "xq5_" } else { "ov_q5" };
+        assert!(answers.len() == 1 && answers[0].starts_with(kind), "{answers:?}");
+        assert_eq!(answers[0].matches("q5_").count(), usize::from(more == 0));
+    }
+}
+
+#[test]
+fn a_wide_ship_is_found_with_something_in_its_way() {
+    let alone = names(Plane, wide_ship(0)).concat();
+    // The ship flies up, and reaches the block within 60 generations.
+    let mut run =
+        Run::of_life(grid(Plane, 1, 1), [wide_ship(0), coded("xs4_33", (11, -11))].concat());
+    for _ in 0..5 {
+        assert_eq!(run.names(None), ["block", &alone]);
+        run.step(1);
     }
 }
 
