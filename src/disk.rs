@@ -50,6 +50,21 @@ pub(crate) fn check_dir(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Fails if this process may not write to a file or in a folder, or else may not create it. This
+/// check writes nothing.
+#[cfg(unix)]
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    let nearest = path.ancestors().find(|place| place.exists()).unwrap_or(Path::new("."));
+    let access = rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK);
+    access.map_err(io::Error::from).trying_to("write to", nearest)
+}
+
+/// Other systems tell this only when a file is written.
+#[cfg(not(unix))]
+pub(crate) fn check_writable(_: &Path) -> Result<()> {
+    Ok(())
+}
+
 pub(crate) fn create_dir(path: &Path) -> Result<()> {
     check_dir(path)?;
     fs::create_dir_all(path).trying_to("create", path)
@@ -139,13 +154,21 @@ impl Draft {
         Self::new(path)
     }
 
+    /// A draft whose bytes are on the disk, so that only its name is left to give.
+    pub(crate) fn synced(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let mut draft = Self::new(path)?;
+        draft.write_all(bytes).trying_to("write", path)?;
+        draft.sync().map(|()| draft)
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        self.file.flush().and_then(|()| sync(self.file.get_ref())).trying_to("write", &self.path)
+    }
+
     /// Syncs the draft, renames it, and then syncs its folder, so that the contents and the name
     /// survive a power cut.
     pub(crate) fn finish(mut self) -> Result<()> {
-        self.file
-            .flush()
-            .and_then(|()| sync(self.file.get_ref()))
-            .trying_to("write", &self.path)?;
+        self.sync()?;
         let folder = self.path.parent().filter(|dir| dir.is_dir()).unwrap_or(Path::new("."));
         let folder = folder.to_owned();
         self.finish_unsynced()?;

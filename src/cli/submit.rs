@@ -59,7 +59,8 @@ struct Submission {
 
 impl Submission {
     /// Checks the folders, and fails now for anything that a shard or the merge would refuse later.
-    /// Returns `None` if the results folder already holds all the runs.
+    /// Returns `None` if the results folder already holds all the runs. Tables that only its sums
+    /// are needed for are then made at once.
     fn prepare(
         experiment: &Experiment,
         count: u64,
@@ -69,6 +70,10 @@ impl Submission {
         let job = || Job::new(experiment).force(force).unable_to_grow().threads(1);
         let earlier_runs = match job().check_folder(folder)? {
             FolderStatus::Everything => return Ok(None),
+            FolderStatus::AllRuns => {
+                tell_notes(&job().write_to(folder)?.notes);
+                return Ok(None);
+            }
             FolderStatus::Runs(runs) if runs < experiment.runs() => runs,
             FolderStatus::Runs(_) | FolderStatus::Smaller(_) => 0,
             FolderStatus::Unchecked => {

@@ -6,21 +6,36 @@ use toml::de::DeTable;
 
 use super::builder::ExperimentBuilder;
 use super::definition::Experiment;
-use super::file::values_as_toml;
+use super::file::{FORMAT, values_as_toml};
 use super::keys;
 use super::settings::{SETTINGS, ValueForm};
 use crate::text;
 
 impl Experiment {
-    /// The text of the experiment file at `path`, with as few changes as make it describe this
-    /// experiment. Returns `None` if the file is missing, or new values are not enough.
+    /// The text that makes the file at `path` describe this experiment, or `None` if the file has
+    /// that text. It changes as little as it can, and keeps every comment.
     pub(crate) fn amended_file(&self, path: &Path) -> Option<String> {
+        let fresh = self.to_string();
+        let Ok(old) = text::read_file(path) else { return Some(fresh) };
+        if old == fresh {
+            return None;
+        }
+        let mut text = self.with_new_values(old.clone(), path).unwrap_or(fresh);
+        let kept = Vec::from_iter(comments(&text));
+        let lost = Vec::from_iter(comments(&old).filter(|comment| !kept.contains(comment)));
+        lost.into_iter().for_each(|comment| add_line(&mut text, comment));
+        (text != old).then_some(text)
+    }
+
+    /// The `text` of the file at `path` with this experiment's values. Returns `None` if the user
+    /// has not touched the text, or if new values are not enough.
+    fn with_new_values(&self, mut text: String, path: &Path) -> Option<String> {
         let parse = |text: &str| ExperimentBuilder::from_text(text, path, path.parent()?).ok();
         let read = |text: &str| parse(text)?.build().ok();
-        let mut text = text::read_file(path).ok()?;
+        replace_value(&mut text, &|key| key == "format", &FORMAT.to_string());
         let mut stated = read(&text)?;
         if stated != *self && text == stated.to_string() {
-            return Some(self.to_string());
+            return None;
         }
         // A new value may change the default of another setting, which a second pass then states.
         for _ in 0..2 {
@@ -41,16 +56,35 @@ impl Experiment {
                     |key: &str| keys::find(key).is_ok_and(|own| own.key == setting.key);
                 let value = values_as_toml(setting, &values).unwrap_or("\"none\"".into());
                 if !replace_value(&mut text, &is_its_key, &value)? {
-                    text += if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-                    text += &format!("{} = {value}\n", setting.key);
+                    add_line(&mut text, &format!("{} = {value}", setting.key));
                 }
             }
         }
-        if self.format() != stated.format() {
-            replace_value(&mut text, &|key| key == "format", &self.format().to_string())?;
-        }
         Some(text)
     }
+}
+
+fn add_line(text: &mut String, line: &str) {
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text.extend([line, "\n"]);
+}
+
+/// Each line's comment: the rest of the line from the first `#` that is not in quotes.
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| {
+        let mut quote = None;
+        let start = line.find(|character| {
+            match quote {
+                None if matches!(character, '"' | '\'') => quote = Some(character),
+                Some(opening) if opening == character => quote = None,
+                _ => {}
+            }
+            quote.is_none() && character == '#'
+        });
+        Some(&line[start?..])
+    })
 }
 
 /// Replaces the value of a key, and returns whether `text` has that key.

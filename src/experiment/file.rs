@@ -24,22 +24,16 @@ use crate::stack::Stack;
 use crate::text::{self};
 
 /// The newest version of experiment files and results folders.
-pub(crate) const FORMAT: u64 = 2;
+pub(crate) const FORMAT: u64 = 3;
 pub(crate) const EXPERIMENT_FILE: &str = "experiment.toml";
-
-#[rustfmt::skip]
-const KEYS_OF_FORMAT_1: [&str; 18] = [
-    "runs", "generations", "seed", "rule", "boundary", "size", "density", "synchrony", "noise",
-    "pattern", "at", "every", "series", "confidence", "interval", "precision", "burn-in", "census",
-];
 
 /// The keys that hold a start itself, each paired with the setting that then only names the start.
 /// `cells` holds a pattern as RLE, and `stack` identifies a stack that is saved beside the file.
 const CONTENTS: [(&str, &str); 2] = [("cells", "pattern"), ("stack", "worlds")];
 
-/// Fails if a file states a newer format. Call this before parsing, since such a file may hold
-/// anything.
-pub(crate) fn check_format(text: &str) -> Result<()> {
+/// The format that a file states, or else 1. Fails for a newer format. Call this before parsing,
+/// since such a file may hold anything.
+pub(crate) fn check_format(text: &str) -> Result<u64> {
     let stated =
         text.lines().find_map(|line| line.trim().strip_prefix("format")?.trim().strip_prefix('='));
     let number = |value: &str| {
@@ -51,7 +45,7 @@ pub(crate) fn check_format(text: &str) -> Result<()> {
                 "the file has format {format}, and this soupstat reads up to format {FORMAT}; install a newer soupstat"
             )
         }
-        _ => Ok(()),
+        format => Ok(format.unwrap_or(1)),
     }
 }
 
@@ -246,15 +240,6 @@ impl Experiment {
         self.stack().map(|stack| stack.save_in(folder, &|| true)).transpose()?;
         disk::replace(&path, text.as_bytes()).map(|()| path)
     }
-
-    /// The oldest format that can describe this experiment, so that older releases can read the
-    /// experiments that they can run.
-    pub(super) fn format(&self) -> u64 {
-        let is_newer = |setting: &Setting| {
-            !KEYS_OF_FORMAT_1.contains(&setting.key) && !(setting.write)(self).is_empty()
-        };
-        if self.timeline.is_logarithmic() || SETTINGS.iter().any(is_newer) { 2 } else { 1 }
-    }
 }
 
 fn as_toml(setting: &Setting, value: &str) -> String {
@@ -287,7 +272,7 @@ pub(super) fn values_as_toml(setting: &Setting, values: &[String]) -> Option<Str
 impl fmt::Display for Experiment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# {SIGNATURE}. `soupstat run` on this file resumes or extends its folder.")?;
-        writeln!(f, "format = {}", self.format())?;
+        writeln!(f, "format = {FORMAT}")?;
         for setting @ Setting { key, write, .. } in &SETTINGS {
             if let Some(value) = values_as_toml(setting, &write(self)) {
                 writeln!(f, "{key} = {value}")?;

@@ -2,11 +2,69 @@
 //! the same, and whether the runs of one can serve the other.
 
 use soupstat_base::sort::sort_by;
+use soupstat_stats::{Confidence, Interval};
 
 use super::definition::Experiment;
+use super::settings::{Group, SETTINGS, Setting, ValueForm, all};
 use super::swept::SWEPT;
 
+/// Two experiments are equal if they write the same tables.
+impl PartialEq for Experiment {
+    fn eq(&self, other: &Self) -> bool {
+        let rest = |own: &Self| (own.runs, own.series, own.confidence);
+        rest(self) == rest(other) && self.differences(other).is_empty()
+    }
+}
+
 impl Experiment {
+    /// The keys that make `other` another experiment. The amounts of runs and series do not. Nor do
+    /// the intervals, unless a precision lets them decide how many runs there are.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<&'static str> {
+        let differs = |setting: &&Setting| match setting.key {
+            _ if setting.group == Group::Amount => false,
+            "confidence" | "interval" if self.precision.and(other.precision).is_none() => false,
+            "pattern" => {
+                self.pattern.as_ref().map(|p| &p.cells) != other.pattern.as_ref().map(|p| &p.cells)
+            }
+            // Comparing the texts of all rules would be slow.
+            "rule" => self.rules != other.rules,
+            "worlds" => all(self.stack()) != all(other.stack()),
+            _ => (setting.write)(self) != (setting.write)(other),
+        };
+        SETTINGS.iter().filter(differs).map(|setting| setting.key).collect()
+    }
+
+    /// Whether the intervals are all the [`differences`](Self::differences) from `other`.
+    pub(crate) fn differs_only_in_intervals(&self, other: &Self) -> bool {
+        self.confidence != other.confidence
+            && Self { confidence: other.confidence, ..self.clone() }.differences(other).is_empty()
+    }
+
+    /// A checksum that is equal for any two experiments without [`differences`](Self::differences).
+    pub(crate) fn identity(&self) -> u32 {
+        // Any fixed intervals would do. With these, most work of format 2 keeps its identity.
+        let fixed = Confidence { level: 0.95, interval: Interval::Student };
+        let confidence = if self.precision.is_some() { self.confidence } else { fixed };
+        Self { confidence, ..self.clone() }.identity_with_intervals()
+    }
+
+    /// The identity under which format 2 saved its work.
+    pub(crate) fn identity_with_intervals(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for setting in
+            SETTINGS.iter().filter(|s| s.group != Group::Amount && s.form != ValueForm::Name)
+        {
+            for value in (setting.write)(self) {
+                hasher.update(format!("{} {value}\n", setting.key).as_bytes());
+            }
+        }
+        let pattern = self.pattern.as_ref().map(|pattern| pattern.to_rle());
+        for cells in pattern.into_iter().chain(all(self.stack())) {
+            hasher.update(cells.as_bytes());
+        }
+        hasher.finalize()
+    }
+
     /// For each condition, the number of the condition of `other` that has the same values.
     ///
     /// A setting that was not given counts with the value that it has all the same. So a soup
@@ -57,7 +115,9 @@ impl Experiment {
 
     /// Whether a precision could end a condition before the runs that `other` gave it.
     pub(crate) fn may_stop_before(&self, other: &Self) -> bool {
-        let rule = |own: &Self| (own.precision, own.confidence, own.timeline.last);
-        self.precision.is_some() && rule(self) != rule(other)
+        let rule = |own: &Self| (own.confidence, own.timeline.last);
+        self.precision.is_some_and(|own| {
+            rule(self) != rule(other) || other.precision.is_none_or(|theirs| theirs < own)
+        })
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use soupstat_base::error::Result;
 use soupstat_engine::life::Boundary;
+use soupstat_stats::Interval;
 
 use super::builder::{ExperimentBuilder, SetBy};
 use super::definition::Experiment;
@@ -52,7 +53,11 @@ impl ExperimentBuilder {
             let is_same = |other: Experiment| {
                 other == *experiment && other.seed_is_drawn == experiment.seed_is_drawn
             };
+            let is_z = |own: &Experiment| own.confidence.interval == Interval::Normal;
             match key {
+                // A folder from the time when t was the default is still found with `--interval t`.
+                "interval"
+                    if !is_z(experiment) && without.resolve().is_ok_and(|other| !is_z(&other)) => {}
                 _ if without.resolve().is_ok_and(is_same) => needed = without,
                 "rule" if has_suffix => changed.extend(["rule", "boundary", "size"]),
                 "soup" if experiment.boundaries == [Boundary::Plane] => changed.push("size"),

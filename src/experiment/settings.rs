@@ -55,7 +55,7 @@ pub(super) enum ValueForm {
     Name,
 }
 
-fn all<T: ToString>(values: impl IntoIterator<Item = T>) -> Vec<String> {
+pub(super) fn all<T: ToString>(values: impl IntoIterator<Item = T>) -> Vec<String> {
     values.into_iter().map(|value| value.to_string()).collect()
 }
 
@@ -435,45 +435,4 @@ pub(super) fn shares(chances: Vec<f64>) -> Result<Vec<Share>> {
         );
     }
     numbers::unrepeated(chances.into_iter().map(Share::new))
-}
-
-impl Experiment {
-    /// The keys, other than `runs` and `series`, in which two experiments differ.
-    pub(crate) fn differences(&self, other: &Self) -> Vec<&'static str> {
-        let differs = |setting: &&Setting| match setting.key {
-            _ if setting.group == Group::Amount => false,
-            "pattern" => {
-                self.pattern.as_ref().map(|p| &p.cells) != other.pattern.as_ref().map(|p| &p.cells)
-            }
-            // Comparing the texts of all rules would be slow.
-            "rule" => self.rules != other.rules,
-            "worlds" => all(self.stack()) != all(other.stack()),
-            _ => (setting.write)(self) != (setting.write)(other),
-        };
-        SETTINGS.iter().filter(differs).map(|setting| setting.key).collect()
-    }
-
-    /// A checksum that is equal for any two experiments without [`differences`](Self::differences).
-    pub(crate) fn identity(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        for setting in
-            SETTINGS.iter().filter(|s| s.group != Group::Amount && s.form != ValueForm::Name)
-        {
-            for value in (setting.write)(self) {
-                hasher.update(format!("{} {value}\n", setting.key).as_bytes());
-            }
-        }
-        let pattern = self.pattern.as_ref().map(|pattern| pattern.to_rle());
-        for cells in pattern.into_iter().chain(all(self.stack())) {
-            hasher.update(cells.as_bytes());
-        }
-        hasher.finalize()
-    }
-}
-
-/// Two experiments are equal if they write the same tables.
-impl PartialEq for Experiment {
-    fn eq(&self, other: &Self) -> bool {
-        (self.runs, self.series) == (other.runs, other.series) && self.differences(other).is_empty()
-    }
 }

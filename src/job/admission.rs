@@ -2,10 +2,13 @@
 //! checks.
 
 mod of_growth;
+mod series;
+mod stopped;
 
+use std::fmt::Display;
 use std::path::Path;
 
-use soupstat_base::error::{GoOn, Result, refuse};
+use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, key, message};
 use soupstat_base::words::grouped;
 
@@ -17,7 +20,7 @@ use super::work::Work;
 use crate::disk;
 use crate::experiment::Experiment;
 use crate::plot::{self, Chart};
-use crate::results::{Checkpoint, Contents, Folder, Goal, Manifest, Stored, Unchecked};
+use crate::results::{Checkpoint, Contents, Folder, Goal, Held, Manifest, Stored, Unchecked};
 
 /// What a job finds in its folder.
 pub(super) enum Admission {
@@ -27,11 +30,19 @@ pub(super) enum Admission {
     Replace(Contents),
     /// The folder already holds all that is asked for.
     Current(Manifest),
+    /// The folder holds all the runs, and its sums give the tables that are asked for. The tables
+    /// with a row for each run stay as they are, even the `lacking` ones.
+    Remake { manifest: Manifest, lacking: Vec<Stored> },
     /// The folder holds runs of this experiment. The `intact` files match the manifest's checksums.
-    Continue { manifest: Manifest, intact: Vec<Stored>, checkpoints: Vec<Checkpoint> },
+    Continue {
+        manifest: Manifest,
+        intact: Vec<Stored>,
+        checkpoints: Vec<Checkpoint>,
+        is_outdated: bool,
+    },
     /// The folder has tables but no `.soupstat`, so the tables must first be computed again and
-    /// compared. If the job `grows` the folder, they are those of the smaller experiment.
-    Recheck { manifest: Manifest, tables: Unchecked, checkpoints: Vec<Checkpoint>, grows: bool },
+    /// compared. The job is then judged anew.
+    Recheck { contents: Contents, tables: Unchecked, checkpoints: Vec<Checkpoint> },
     /// The folder holds a smaller experiment, and the job may grow it.
     Grow(Growth),
 }
@@ -48,6 +59,7 @@ pub(super) fn check_before_locking(
     }
     let contents = Contents::read(path)?;
     Folder::check_vacancy(path, &work.experiment, contents.as_ref())?;
+    Folder::check_lockable(path)?;
     if contents.is_none() {
         check_room(work, path, Folder::work_bytes(path))?;
         for file in plot::standard_files(path, Chart::Population).iter().filter(|_| job.charts) {
@@ -88,20 +100,32 @@ pub(super) fn admit(
     let admission = match Contents::read(path)? {
         Some(contents) => {
             adopt_seed(&mut work.experiment, &contents.manifest);
-            match job
-                .grow
-                .then(|| of_growth::judge(job, work, path, &contents, notes))
-                .transpose()?
-            {
+            // With a precision, other intervals may need other runs, which a growth sees to.
+            let (old, new) = (&contents.manifest.experiment, &work.experiment);
+            let grows = job.grow || (new.precision.is_some() && new.differs_only_in_intervals(old));
+            let is_outdated = contents.has_outdated_runs(path);
+            let verdict = grows.then(|| of_growth::judge(job, work, path, &contents, notes));
+            let admission = match verdict.transpose()? {
                 Some(Verdict::Grows(admission)) => *admission,
                 Some(Verdict::Refused(error)) if !job.force => return Err(error),
-                _ => judge(job, work, path, contents, notes)?,
+                _ => judge(job, work, path, contents, is_outdated, notes)?,
+            };
+            if is_outdated && matches!(admission, Admission::Continue { .. } | Admission::Grow(_)) {
+                notes.push(note_on_outdated_runs(path.display()));
             }
+            admission
         }
         None => Admission::Empty,
     };
+    stopped::check_kept(job, &work.experiment, path, &admission, notes)?;
+    if !matches!(admission, Admission::Current(_)) {
+        Folder::check_writable(path)?;
+    }
     let own_bytes = match &admission {
         Admission::Current(_) => return Ok(admission),
+        Admission::Remake { .. } => {
+            return Folder::check_no_links(path, &work.experiment).map(|()| admission);
+        }
         Admission::Replace(contents) => {
             Folder::check_clearable(path, &work.experiment)?;
             Folder::check_no_links(path, &contents.manifest.experiment)?;
@@ -137,12 +161,21 @@ pub(super) fn admit(
     Ok(admission)
 }
 
+/// Tells that some runs of `place` cannot be used.
+pub(super) fn note_on_outdated_runs(place: impl Display) -> Message {
+    message!(
+        "{} holds runs from an older soupstat, which counted objects or periods on the plane in another way, so those runs are computed again",
+        place.to_string()
+    )
+}
+
 /// Compares the experiment in a folder with the job's.
 fn judge(
     job: &Job,
-    work: &Work,
+    work: &mut Work,
     path: &Path,
     contents: Contents,
+    is_outdated: bool,
     notes: &mut Vec<Message>,
 ) -> Result<Admission> {
     let stop = &job.stop;
@@ -178,34 +211,24 @@ fn judge(
     contents.check_experiment_file(path)?;
     if !contents.has_state && unchecked.is_empty() {
         return Ok(Admission::Empty);
-    } else if state.finished && *old == work.experiment && intact.len() == Stored::of(old).len() {
-        return Ok(Admission::Current(contents.manifest));
     }
 
-    let (admission, most_runs) = if contents.has_state {
+    let (tables, mut checkpoints) = if contents.has_state {
         // A checkpoint of format 1 names no goal, and always belongs to the manifest.
-        let identity = work.goal().identity;
-        let is_usable = |goal: Option<Goal>| goal.is_none_or(|goal| goal.identity == identity);
-        let mut checkpoints = Checkpoint::find_all(path, is_usable, notes, go_on)?;
-        // Runs that neither experiment asks for come from a growth that was given up.
-        checkpoints.retain(|saved| saved.most_runs() <= old.runs.max(work.experiment.runs));
-        let most_runs =
-            checkpoints.iter().map(Checkpoint::most_runs).fold(state.most_runs, u64::max);
-        (
-            Admission::Continue { manifest: contents.manifest.clone(), intact, checkpoints },
-            most_runs,
-        )
+        let identities = Work::identities(old, work.shard);
+        let is_usable =
+            |goal: Option<Goal>| goal.is_none_or(|goal| identities.contains(&goal.identity));
+        (None, Checkpoint::find_all(path, is_usable, notes, go_on)?)
     } else {
-        let tables = Unchecked::read(path, old, unchecked, go_on)?;
-        let checkpoints = checkpoints_of_recheck(work, path, &tables, notes, go_on)?;
-        let (manifest, most_runs) = (contents.manifest.clone(), tables.most_runs());
-        (Admission::Recheck { manifest, tables, checkpoints, grows: false }, most_runs)
+        (Some(Unchecked::read(path, old, unchecked, go_on)?), Vec::new())
     };
-    if most_runs <= work.experiment.runs {
-        Ok(admission)
-    } else if job.force {
-        Ok(Admission::Replace(contents))
-    } else {
+    // Runs that neither experiment asks for come from a growth that was stopped.
+    checkpoints.retain(|saved| saved.most_runs() <= old.runs.max(work.experiment.runs));
+    let in_tables = tables.as_ref().map_or(state.most_runs, Unchecked::most_runs);
+    let most_runs = checkpoints.iter().map(Checkpoint::most_runs).fold(in_tables, u64::max);
+    if most_runs > work.experiment.runs && job.force {
+        return Ok(Admission::Replace(contents));
+    } else if most_runs > work.experiment.runs {
         refuse!(message!(
             "{} holds {} runs, more than the {} asked for; choose another {}, or discard them with {}",
             path.display(),
@@ -213,19 +236,53 @@ fn judge(
             grouped(work.experiment.runs),
             flag("out"),
             flag("force").switched_on()
-        ))
+        ));
     }
+
+    let may_hold_more_series = !state.finished || work.series_runs < old.series_runs();
+    let held = match &tables {
+        Some(tables) => Some(Held::of(tables)),
+        None => may_hold_more_series.then(|| Held::count(path, old, &intact, go_on)).transpose()?,
+    };
+    if let Some(held) = held {
+        series::widen_automatic(work, &held, notes)?;
+        series::check_kept(job, work, path, &held)?;
+    }
+    if let Some(tables) = tables {
+        return recheck(job, work, path, &contents, tables, notes);
+    }
+
+    let new = &work.experiment;
+    let has_all_runs = state.finished && (old.runs, old.series) == (new.runs, new.series);
+    if has_all_runs && !is_outdated && intact.contains(&Stored::Sums) {
+        let up_to_date = contents.up_to_date(path, &intact)?;
+        let mut lacking = Stored::of(old);
+        lacking.retain(|file| *file != Stored::Sums && !up_to_date.contains(file));
+        let has_same_intervals = old.confidence == new.confidence;
+        if lacking.is_empty() && has_same_intervals {
+            return Ok(Admission::Current(contents.manifest));
+        }
+        lacking.retain(|table| !table.is_made_from_sums());
+        if lacking.is_empty() || !has_same_intervals {
+            return Ok(Admission::Remake { manifest: contents.manifest, lacking });
+        }
+    }
+    Ok(Admission::Continue { manifest: contents.manifest, intact, checkpoints, is_outdated })
 }
 
-fn checkpoints_of_recheck(
+/// Admits a job to a folder without state, with the saved work of an earlier check of its `tables`.
+fn recheck(
+    job: &Job,
     work: &Work,
     path: &Path,
-    tables: &Unchecked,
+    contents: &Contents,
+    tables: Unchecked,
     notes: &mut Vec<Message>,
-    go_on: GoOn,
-) -> Result<Vec<Checkpoint>> {
-    let goal = work.repeating(tables).goal();
-    Checkpoint::find_all(path, |own| own == Some(goal), notes, go_on)
+) -> Result<Admission> {
+    let goal = work.for_experiment(&contents.manifest.experiment)?.repeating(&tables).goal();
+    let stop = &job.stop;
+    let checkpoints = Checkpoint::find_all(path, |own| own == Some(goal), notes, &|| stop.go_on())?;
+    Ok(Admission::Recheck { contents: contents.clone(), tables, checkpoints })
 }
 
 impl Admission {
@@ -234,7 +291,7 @@ impl Admission {
     pub(super) fn reusable_runs(&self) -> u64 {
         let manifest = match self {
             Self::Current(manifest) => manifest,
-            Self::Continue { manifest, intact, .. }
+            Self::Continue { manifest, intact, is_outdated: false, .. }
                 if Stored::needed(&manifest.experiment)
                     .iter()
                     .all(|file| intact.contains(file)) =>

@@ -2,7 +2,7 @@
 //!
 //! Until the new tables are complete, the folder remains that of the old experiment. Its manifest,
 //! its `experiment.toml` and its tables are not touched, and the growth is only work in progress,
-//! which any other job may discard. Only [`Growth::set_aside`] writes.
+//! which a job with `force` may discard. Only [`Growth::set_aside`] writes.
 
 use std::path::Path;
 
@@ -27,8 +27,6 @@ pub(super) struct Growth {
     numbers: Vec<Option<usize>>,
     /// The checkpoints that must not be overwritten.
     checkpoints: Vec<KeptCheckpoint>,
-    /// Whether an earlier growth that was not finished may have saved runs that this one drops.
-    gives_up_another: bool,
 }
 
 struct KeptCheckpoint {
@@ -78,10 +76,10 @@ impl Growth {
         go_on: GoOn,
     ) -> Result<Self> {
         let new = &work.experiment;
-        let (mut checkpoints, mut gives_up_another) = (Vec::new(), false);
+        let mut checkpoints = Vec::new();
         for checkpoint in Checkpoint::find_all(path, |_| true, notes, go_on)? {
             let is_for =
-                |experiment: &Experiment| checkpoint.is_for(Work::identity(experiment, None));
+                |experiment: &Experiment| checkpoint.is_for(Work::identities(experiment, None));
             let is_old = is_for(&old.experiment);
             let experiment = if is_old {
                 Some(old.experiment.clone())
@@ -92,21 +90,12 @@ impl Growth {
             let is_usable = checkpoint.most_runs() <= new.runs
                 && new.obstacles_to_reuse(&experiment).is_empty()
                 && !new.may_stop_before(&experiment);
-            gives_up_another |=
-                !is_old && (!is_usable || experiment.numbers_in(new).contains(&None));
             if is_usable || (is_old && !old.state.finished) {
                 checkpoints.push(KeptCheckpoint { checkpoint, experiment, is_usable });
             }
         }
         let held = Held::count(path, &old.experiment, &intact, go_on)?;
-        Ok(Self {
-            numbers: old.experiment.numbers_in(new),
-            old,
-            intact,
-            held,
-            checkpoints,
-            gives_up_another,
-        })
+        Ok(Self { numbers: old.experiment.numbers_in(new), old, intact, held, checkpoints })
     }
 
     /// The most runs of any old condition, in the tables or in a checkpoint of the old experiment.
@@ -150,9 +139,6 @@ impl Growth {
         go_on: GoOn,
     ) -> Result<Vec<Source>> {
         let (old, mut sources) = (&self.old.experiment, Vec::new());
-        if self.gives_up_another {
-            notes.push(message!("an earlier growth of {} was not finished, and this one drops the saved runs that it cannot use", path.display()));
-        }
         let obstacles = new.obstacles_to_reuse(old);
         let missing = Stored::needed(old).into_iter().find(|file| !self.intact.contains(file));
         if !obstacles.is_empty() {
@@ -171,26 +157,16 @@ impl Growth {
             let source = Source::of_checkpoint(kept.checkpoint, &kept.experiment)?;
             sources.push((source, kept.experiment));
         }
-        let mut lacks_first_runs = false;
-        for (source, own) in &mut sources {
-            lacks_first_runs |= source.renumber(own, new, go_on)?;
-        }
-        if lacks_first_runs {
-            notes.push(
-                "format 1 did not note the first_run of a census, so its runs are computed again"
-                    .into(),
-            );
-        }
+        sources.iter_mut().try_for_each(|(source, own)| source.renumber(own, new, go_on))?;
         Ok(sources.into_iter().map(|(source, _)| source).collect())
     }
 
     /// What an unfinished old experiment hands down besides its tables, if the new one can use it.
-    pub(super) fn inheritance(&self, new: &Experiment) -> Option<Inheritance> {
-        let old = &self.old.experiment;
-        (new.obstacles_to_reuse(old).is_empty() && !new.may_stop_before(old)).then(|| Inheritance {
-            identity: Work::identity(old, None),
-            numbers: self.numbers.clone(),
-        })
+    pub(super) fn inheritance(&self, work: &Work) -> Inheritance {
+        let (old, new) = (&self.old.experiment, &work.experiment);
+        let is_usable = new.obstacles_to_reuse(old).is_empty() && !new.may_stop_before(old);
+        let numbers = Some(self.numbers.clone());
+        Inheritance { numbers, ..work.inheritance(is_usable.then_some(old)) }
     }
 
     /// The loss, if the complete tables of `writer` have fewer runs of a condition than the old ones.
@@ -227,10 +203,15 @@ impl Growth {
         })
     }
 
-    pub(super) fn outlook(mut self, work: &Work, path: &Path) -> Result<Outlook> {
+    /// What the growth will keep. Its notes follow the `notes` that are given.
+    pub(super) fn outlook(
+        mut self,
+        work: &Work,
+        path: &Path,
+        notes: Vec<Message>,
+    ) -> Result<Outlook> {
         let new = &work.experiment;
-        let mut outlook =
-            Outlook { kept_runs: Vec::new(), expected_runs: Vec::new(), notes: Vec::new() };
+        let mut outlook = Outlook { kept_runs: Vec::new(), expected_runs: Vec::new(), notes };
         let mut sources = self.take_sources(new, path, &mut outlook.notes, &|| true)?;
         for number in 0..new.conditions().len() {
             let tally = EarlierRuns::gather(&mut sources, number, 0, new.tally(number), 0)?.tally;

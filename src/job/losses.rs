@@ -7,7 +7,7 @@ use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::Timeline;
 use soupstat_table::Column;
 
-use crate::experiment::{Experiment, SWEPT, Series};
+use crate::experiment::{Experiment, SWEPT};
 use crate::results::rows;
 
 /// The most columns or renumbered conditions that a message names.
@@ -128,16 +128,21 @@ pub(super) fn of_runs(new: &Experiment, most_runs: u64, most_series: u64) -> Opt
             grouped(most_runs),
             grouped(new.runs)
         ))
-    } else if new.series != Series::Auto && most_series > new.series_runs() {
-        Some(message!(
+    } else {
+        of_series(new, most_series)
+    }
+}
+
+/// The loss of a folder whose `populations.csv` has up to `most_series` runs of a condition.
+pub(super) fn of_series(new: &Experiment, most_series: u64) -> Option<Message> {
+    (most_series > new.series_runs()).then(|| {
+        message!(
             "drop the series from run {} on: populations.csv holds {} of a condition (keep {})",
             new.series_runs(),
             counted(most_series, "run"),
             flag("series").set_to(most_series)
-        ))
-    } else {
-        None
-    }
+        )
+    })
 }
 
 /// The loss when a precision ends a condition of `old` after `runs` of the `held` runs.

@@ -9,6 +9,7 @@ use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::message::{Message, flag, key, message};
 use soupstat_table::{TableName, header_line};
 
+use super::admission::note_on_outdated_runs;
 use crate::experiment::{Experiment, Shard};
 use crate::results::{Contents, Results, ShardReader, Source, Stored, rows};
 
@@ -53,6 +54,8 @@ pub(super) struct Shards {
     /// The runs of each condition that come before the shards' runs. The folder that takes the
     /// merge must already hold these earlier runs.
     pub(super) earlier_runs: u64,
+    /// Whether some of the shards' runs are from an older version, and must be computed again.
+    pub(super) are_outdated: bool,
 }
 
 impl Shards {
@@ -81,7 +84,13 @@ impl Shards {
             let _ = stack.check(&|| true);
         }
         let earlier_runs = meant.members[0].0.earlier_runs;
-        Ok((Self { all: meant.members, earlier_runs }, meant.experiment))
+        let are_outdated = meant.are_outdated;
+        Ok((Self { all: meant.members, earlier_runs, are_outdated }, meant.experiment))
+    }
+
+    /// Tells why the merge simulates, if it does.
+    pub(super) fn note(&self) -> Option<Message> {
+        self.are_outdated.then(|| note_on_outdated_runs("a shard"))
     }
 
     pub(super) fn are_all_folders(&self) -> bool {
@@ -137,8 +146,10 @@ fn refusal(mut problems: Vec<Message>) -> Error {
 
 /// The shards that come from one experiment, cut up in one way. A family is never empty.
 struct Family {
+    /// The experiment, with the intervals of the shard that has the number 1.
     experiment: Experiment,
     members: Vec<(Shard, GivenShard)>,
+    are_outdated: bool,
 }
 
 impl Family {
@@ -190,7 +201,7 @@ impl Family {
 /// so that it is not also called missing.
 fn sort_in(given: GivenShard, families: &mut Vec<Family>) -> Result<()> {
     let contents;
-    let (experiment, shard, checked) = match &given {
+    let (experiment, shard, is_outdated, checked) = match &given {
         GivenShard::Folder(folder) => {
             contents = Contents::require(folder)?;
             let Some(shard) = contents.manifest.shard else {
@@ -200,7 +211,12 @@ fn sort_in(given: GivenShard, families: &mut Vec<Family>) -> Result<()> {
                     flag("shard")
                 ));
             };
-            (&contents.manifest.experiment, shard, check_folder(folder, &contents))
+            (
+                &contents.manifest.experiment,
+                shard,
+                contents.has_outdated_runs(folder),
+                check_folder(folder, &contents),
+            )
         }
         GivenShard::Memory(_, results) => {
             let Some(shard) = results.shard else {
@@ -210,20 +226,28 @@ fn sort_in(given: GivenShard, families: &mut Vec<Family>) -> Result<()> {
                     flag("shard").set_to("I/N")
                 ));
             };
-            (results.experiment(), shard, check_results(&given, results))
+            (results.experiment(), shard, results.sums.are_outdated, check_results(&given, results))
         }
     };
     match families.iter_mut().find(|family| family.differences(experiment, shard).is_empty()) {
         Some(family) => {
             // Any shard's copy of the starting worlds will do, if another shard has lost its own.
             if family.experiment.stack().is_some_and(|stack| stack.check(&|| true).is_err()) {
-                family.experiment = experiment.clone();
+                family.experiment.worlds.clone_from(&experiment.worlds);
             }
+            if shard.index == 1 {
+                family.experiment.confidence = experiment.confidence;
+            }
+            family.are_outdated |= is_outdated;
             family.members.push((shard, given));
         }
         None => {
             let experiment = experiment.clone();
-            families.push(Family { experiment, members: vec![(shard, given)] });
+            families.push(Family {
+                experiment,
+                members: vec![(shard, given)],
+                are_outdated: is_outdated,
+            });
         }
     }
     checked

@@ -5,8 +5,9 @@
 //! runs. The new tables are then published, that is, moved into the place of the old ones.
 
 mod growing;
+mod rechecking;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use soupstat_base::error::{Result, check_stop};
@@ -14,19 +15,21 @@ use soupstat_base::message::{Message, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_table::TableName;
 
+use self::rechecking::note_on_lost_state;
 use super::admission::{self, Admission};
 use super::estimate::{CHART_MEMORY, CHART_THREADS, Destination};
 use super::folder_sink::{FolderSink, SavedRuns};
-use super::growth::{Growth, Outlook};
+use super::growth::Outlook;
 use super::merge_sink;
 use super::options::Job;
 use super::report::Report;
 use super::runner::{Control, Ending, JobEnd};
 use super::work::Work;
+use crate::experiment::Experiment;
 use crate::plot::{self, Plot};
 use crate::results::{
-    Ahead, Checkpoint, Contents, Details, Folder, Manifest, PausedRuns, Source, State, Stored,
-    Unchecked, Writer,
+    Ahead, Checkpoint, Contents, Details, Folder, Inheritance, Manifest, PausedRuns, Source, State,
+    Stored, Writer,
 };
 use crate::{disk, machine, threads};
 
@@ -38,6 +41,8 @@ const QUICK_SUMMARY_BYTES: u64 = 1 << 20;
 /// How much of a job's results a folder already holds.
 pub(crate) enum FolderStatus {
     Everything,
+    /// All the runs, whose sums give the tables that are asked for.
+    AllRuns,
     /// The number of runs that every condition has and that can be built on, which may be 0.
     Runs(u64),
     /// Tables without a `.soupstat` folder, which may still turn out to be another experiment's.
@@ -53,7 +58,8 @@ impl Job<'_> {
         let path = folder.as_ref();
         let work = self.work(Destination::Folder)?;
         let manifest = admission::check_before_locking(&self, &work, path)?;
-        let notes = self.gpu_notes()?;
+        let mut notes = self.gpu_notes()?;
+        notes.extend(self.shards.as_ref().and_then(|shards| shards.note()));
         let folder = Folder::lock(path)?;
         let mut folder_job = FolderJob {
             job: self,
@@ -82,23 +88,29 @@ impl Job<'_> {
             // finish the move and then check them.
             return Ok(FolderStatus::Runs(0));
         }
-        Ok(match admission::admit(self, &mut work, path, &mut Vec::new())? {
+        let mut notes = Vec::new();
+        Ok(match admission::admit(self, &mut work, path, &mut notes)? {
             Admission::Current(_) => FolderStatus::Everything,
-            Admission::Recheck { grows: true, .. } => {
+            Admission::Remake { .. } => FolderStatus::AllRuns,
+            Admission::Recheck { .. } if self.grow => {
                 FolderStatus::Smaller(Outlook::of_nothing_kept(&work, note_on_lost_state(path)))
             }
             Admission::Recheck { .. } => FolderStatus::Unchecked,
-            Admission::Grow(growth) => FolderStatus::Smaller(growth.outlook(&work, path)?),
+            Admission::Grow(growth) => FolderStatus::Smaller(growth.outlook(&work, path, notes)?),
             admission => FolderStatus::Runs(admission.reusable_runs()),
         })
     }
 }
 
-fn note_on_lost_state(folder: &Path) -> Message {
-    message!(
-        "{} has no .soupstat folder with the checksums, so its tables can only be checked by computing them again",
-        folder.display()
-    )
+/// What the tables in the work folder are for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The folder's own experiment, or its first one.
+    Own,
+    /// More runs or series for a finished folder, which stays finished if the job fails.
+    Extension,
+    /// A larger experiment, which the folder takes only when its tables are complete.
+    Growth,
 }
 
 /// A job that has locked its folder.
@@ -133,82 +145,62 @@ impl FolderJob<'_> {
             let stop = &self.job.stop;
             stack.save_in(&self.folder.path, &|| stop.go_on())?;
         }
-        self.note_unfinished_growth(&admission);
         match admission {
             Admission::Current(_) => {
-                self.folder.write_experiment(&self.work.experiment)?;
+                self.folder.restore_experiment(&self.work.experiment)?;
                 self.end.ending = Ending::Complete;
                 Ok(())
             }
+            Admission::Remake { manifest, lacking } => self.remake(&manifest, &lacking),
             Admission::Empty => {
                 self.folder.discard_work()?;
-                self.complete(State::default(), &[], Vec::new())
+                self.complete(None, &[], Vec::new())
             }
             Admission::Replace(contents) => {
                 self.folder.clear(&contents, &self.work.experiment)?;
-                self.remove_charts()?;
-                self.complete(State::default(), &[], Vec::new())
+                self.own_charts()?.iter().try_for_each(|chart| disk::remove(chart))?;
+                self.complete(None, &[], Vec::new())
             }
-            Admission::Continue { manifest, intact, checkpoints } => {
-                self.complete(manifest.state, &intact, checkpoints)
+            Admission::Continue { manifest, intact, checkpoints, .. } => {
+                self.complete(Some(&manifest), &intact, checkpoints)
             }
-            Admission::Recheck { manifest, tables, checkpoints, grows: false } => {
-                let Some(state) = self.recheck(manifest, &tables, checkpoints)? else {
-                    return Ok(());
-                };
-                self.complete(state, &Stored::of(&self.work.experiment), Vec::new())?;
-                self.end.new_runs += self.unchecked_runs;
-                Ok(())
-            }
-            Admission::Recheck { manifest, tables, checkpoints, grows: true } => {
-                self.recheck_and_grow(manifest, &tables, checkpoints)
+            Admission::Recheck { contents, tables, checkpoints } => {
+                self.recheck(&contents, &tables, checkpoints)
             }
             Admission::Grow(growth) => self.grow(growth),
         }
     }
 
-    /// Computes the tables of a folder without state again. If they come out the same, the folder
-    /// gets its state back, which is returned.
-    fn recheck(
-        &mut self,
-        mut manifest: Manifest,
-        tables: &Unchecked,
-        checkpoints: Vec<Checkpoint>,
-    ) -> Result<Option<State>> {
-        self.notes.push(note_on_lost_state(&self.folder.path));
-        self.unchecked_runs = tables.runs.iter().sum();
-        let work = self.work.repeating(tables);
-        let (mut writer, end) = self.compute(&work, Vec::new(), checkpoints, None)?;
-        if end.ending != Ending::Complete {
-            self.end.failure = end.failure;
-            return Ok(None);
-        }
-        let stop = &self.job.stop;
-        let compared = tables.compare(&self.folder.path, &mut writer, &|| stop.go_on());
-        if let Err(error) = compared {
-            drop(writer);
-            return if error.is_stop() {
-                Err(error)
-            } else {
-                self.folder.discard_work().and(Err(error))
-            };
-        }
-        manifest.shard = work.shard;
-        self.folder.publish(&mut manifest, writer, false)?;
-        Ok(Some(manifest.state))
+    /// Makes the tables of statistics again from the folder's sums, and simulates nothing.
+    fn remake(&mut self, held: &Manifest, lacking: &[Stored]) -> Result<()> {
+        let (path, stop) = (self.folder.path.clone(), self.job.stop.clone());
+        let writer = Writer::remake(&path, &self.work.experiment, &|| stop.go_on())?;
+        self.notes.push(message!(
+            "{} holds all the runs, so its tables are made again from their sums, without simulating",
+            path.display()
+        ));
+        self.publish(held, writer.finish_beside(&held.state)?)?;
+        self.notes.extend(lacking.iter().map(|table| {
+            message!(
+                "{} needs the runs themselves; run the experiment once more to restore it",
+                table.path(&path).display()
+            )
+        }));
+        self.end.ending = Ending::Complete;
+        Ok(())
     }
 
-    /// Writes new tables and publishes them, unless a stop left them shorter than the `intact`
-    /// ones.
+    /// Writes new tables and publishes them, unless a stop left them shorter than the `intact` ones
+    /// of the results that the folder has `held`.
     fn complete(
         &mut self,
-        state: State,
+        held: Option<&Manifest>,
         intact: &[Stored],
-        checkpoints: Vec<Checkpoint>,
+        mut checkpoints: Vec<Checkpoint>,
     ) -> Result<()> {
         let work = self.work.clone();
         let (experiment, path) = (&work.experiment, self.folder.path.clone());
-        let mut manifest = self.folder.open_work(experiment, work.shard, state)?;
+        let manifest = self.folder.open_work(experiment, work.shard, held)?;
         self.manifest = Some(manifest.clone());
         let mut sources = Vec::new();
         if Stored::needed(experiment).iter().all(|file| intact.contains(file)) {
@@ -218,15 +210,21 @@ impl FolderJob<'_> {
                 intact.contains(&Stored::POPULATIONS),
             )?);
         }
-        let (mut writer, end) = match &self.job.shards {
-            // A merge has all runs at hand, and must not go on from a simulation's checkpoint.
-            Some(shards) => {
+        if let Some(shards) = &self.job.shards {
+            // A merge that has all runs at hand must not go on from a simulation's tables.
+            if !shards.are_outdated {
                 sources.truncate(usize::from(shards.earlier_runs > 0));
-                sources.extend(shards.sources(experiment)?);
-                self.compute(&work, sources, Vec::new(), None)?
+                checkpoints.clear();
             }
-            None => self.compute(&work, sources, checkpoints, None)?,
-        };
+            sources.extend(shards.sources(experiment)?);
+        }
+        let extends = held.is_some_and(|held| {
+            let amount = |own: &Experiment| (own.runs, own.series_runs());
+            held.state.finished && amount(&held.experiment) != amount(experiment)
+        });
+        let purpose = if extends { Purpose::Extension } else { Purpose::Own };
+        let inheritance = work.inheritance(Some(&manifest.experiment));
+        let (mut writer, end) = self.compute(&work, sources, checkpoints, inheritance, purpose)?;
         let publishes = match end.ending {
             Ending::Complete => true,
             Ending::Stopped => {
@@ -238,9 +236,7 @@ impl FolderJob<'_> {
             self.end.failure = end.failure;
             return Ok(());
         }
-        self.remove_stale_charts(&manifest, &writer)?;
-        self.folder.publish(&mut manifest, writer, end.ending == Ending::Complete)?;
-        self.manifest = Some(manifest);
+        self.publish(&manifest, writer.finish(end.ending == Ending::Complete)?)?;
         self.end = end;
         Ok(())
     }
@@ -252,7 +248,8 @@ impl FolderJob<'_> {
         work: &Work,
         mut sources: Vec<Source>,
         checkpoints: Vec<Checkpoint>,
-        growth: Option<&Growth>,
+        inheritance: Inheritance,
+        purpose: Purpose,
     ) -> Result<(Writer, JobEnd)> {
         let (experiment, goal, path) = (&work.experiment, work.goal(), &self.folder.path);
         let mut resumed = None;
@@ -270,19 +267,18 @@ impl FolderJob<'_> {
             Some((writer, earlier)) => (writer, Some(earlier)),
             None => (Writer::create(path, experiment, goal)?, None),
         };
-        if growth.is_some() {
+        if purpose != Purpose::Own {
             self.folder.mark_growth(experiment)?;
         }
         let start = (writer.condition(), writer.runs());
         let is_fresh = sources.is_empty() && resumed.is_none();
-        let inheritance = growth.and_then(|growth| growth.inheritance(experiment));
-        let ahead = Ahead::read(path, goal.identity, inheritance.as_ref());
-        let paused = PausedRuns::new(path, goal.identity, inheritance);
+        let ahead = Ahead::read(path, &inheritance);
+        let paused = PausedRuns::new(path, inheritance);
         let saved = SavedRuns { sources, resumed, ahead, paused: &paused };
         let (stop, interval) = (self.job.stop.clone(), self.job.checkpoint_interval);
         let mut sink = FolderSink::new(writer, saved, work.series_runs, interval, &stop);
         sink.details = is_fresh.then(|| (Details::in_folder(path), experiment));
-        sink.wants_cut_tables = growth.is_none();
+        sink.wants_cut_tables = purpose != Purpose::Growth;
         let shards = self.job.shards.clone();
         let control = Control {
             go_on: &|| stop.go_on(),
@@ -296,31 +292,43 @@ impl FolderJob<'_> {
         Ok((sink.writer, end))
     }
 
-    /// Removes the charts, unless the writer's tables are just those of `manifest`.
-    fn remove_stale_charts(&self, manifest: &Manifest, writer: &Writer) -> Result<()> {
-        let is_new = |&stored: &Stored| {
-            stored != Stored::Sums && manifest.checksum(stored) != Some(writer.checksum(stored))
-        };
-        if Stored::of(&self.work.experiment).iter().any(is_new) {
-            self.remove_charts()
-        } else {
-            Ok(())
+    /// Replaces the tables of `old` by those in the work folder, which `state` describes. The charts
+    /// go too, unless the tables stay the same.
+    fn publish(&mut self, old: &Manifest, state: State) -> Result<()> {
+        let Work { experiment, shard, .. } = &self.work;
+        let mut new = Manifest { experiment: experiment.clone(), shard: *shard, state };
+        let is_new =
+            |&file: &Stored| file != Stored::Sums && old.checksum(file) != new.checksum(file);
+        let has_new_tables = Stored::of(experiment).iter().any(is_new);
+        let stale = if has_new_tables { self.own_charts()? } else { Vec::new() };
+        self.folder.publish(&mut new, &stale)?;
+        if old.experiment.confidence != experiment.confidence && old.state.runs > 0 {
+            let [before, now] = [&old.experiment, experiment].map(Experiment::interval_name);
+            self.notes.push(message!(
+                "the tables now give the {}, in place of the {}",
+                now,
+                before
+            ));
         }
+        self.manifest = Some(new);
+        Ok(())
     }
 
-    /// Removes soupstat's own charts, which would not match the new tables.
-    fn remove_charts(&self) -> Result<()> {
+    /// The standard charts that are soupstat's own.
+    fn own_charts(&self) -> Result<Vec<PathBuf>> {
+        let mut own = Vec::new();
         for file in plot::all_standard_files(&self.folder.path) {
-            if !disk::is_foreign(&file)? {
-                disk::remove(&file)?;
-            }
+            own.extend((!disk::is_foreign(&file)?).then_some(file));
         }
-        Ok(())
+        Ok(own)
     }
 
     fn into_report(self) -> Result<Report> {
         let Self { job, work, folder, notes, end, has_saved, unchecked_runs, manifest, details } =
             self;
+        if end.failure.is_none() {
+            folder.keep_changes();
+        }
         let contents = match manifest {
             Some(manifest) => Some(Contents { manifest, has_state: true }),
             None => Contents::read(&folder.path)?,

@@ -38,10 +38,12 @@ impl Job<'_> {
             open_condition: 0,
             sums: is_shard.then(ShardSums::default),
         };
+        let note = self.shards.as_ref().and_then(|shards| shards.note());
         let finished = self.run_into(&work, &mut sink)?;
         let TableSink { rows, details, sums, .. } = sink;
         let conditions = rows.0.get(&TableName::CONDITIONS);
         let mut notes = self.gpu_notes()?;
+        notes.extend(note);
         notes.extend(conditions.map(|conditions| notes_on(&work, conditions)).unwrap_or_default());
         let details = if finished { details.lines(&work.experiment) } else { Vec::new() };
         let sums = sums.filter(|_| finished).unwrap_or_default();

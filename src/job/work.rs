@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use soupstat_base::error::Result;
 use soupstat_engine::{Needs, Plan};
+use soupstat_table::header_line;
 
 use super::estimate::{Amount, Budget, Destination};
 use super::hardware::Hardware;
-use crate::experiment::{Experiment, Shard};
+use crate::experiment::{Experiment, FORMAT, Shard};
 use crate::measure::Tally;
-use crate::results::{Goal, Unchecked};
+use crate::results::{Goal, Inheritance, Unchecked, rows};
 use crate::rows::RowForm;
 
 /// A job's checked options, the runs that it must do, and its memory budget. All threads read it.
@@ -115,22 +116,35 @@ impl Work {
         Ok(plan.limited_to(self.budget.max_plane_bytes).on(self.hardware.gpu.as_ref()))
     }
 
-    /// The identity in the [`Goal`] of any job for this experiment and shard.
-    pub(super) fn identity(experiment: &Experiment, shard: Option<Shard>) -> u32 {
-        let shard = shard.map(|shard| format!("{shard} of {}", experiment.runs));
-        let text = format!("{} {}", experiment.identity(), shard.unwrap_or_default());
-        crc32fast::hash(text.as_bytes())
+    /// The identity in the [`Goal`] of any job for this experiment and shard, and the one that such
+    /// a job had in format 2.
+    pub(super) fn identities(experiment: &Experiment, shard: Option<Shard>) -> [u32; 2] {
+        let shard = shard.map_or(String::new(), |shard| format!("{shard} of {}", experiment.runs));
+        [experiment.identity(), experiment.identity_with_intervals()]
+            .map(|identity| crc32fast::hash(format!("{identity} {shard}").as_bytes()))
     }
 
     pub(super) fn goal(&self) -> Goal {
-        let checksum = |text: String| crc32fast::hash(text.as_bytes());
         let Self { experiment, series_runs, fixed_runs, fixed_series, .. } = self;
+        let (runs, confidence) = (experiment.runs, experiment.confidence);
+        let mut amount =
+            format!("{FORMAT} {runs} {series_runs} {fixed_runs:?} {fixed_series:?} {confidence}");
+        amount.extend(rows::headers(experiment).iter().map(|(_, header)| header_line(header)));
         Goal {
-            identity: Self::identity(experiment, self.shard),
-            amount: checksum(format!(
-                "{} {series_runs} {fixed_runs:?} {fixed_series:?}",
-                experiment.runs
-            )),
+            identity: Self::identities(experiment, self.shard)[0],
+            amount: crc32fast::hash(amount.as_bytes()),
+        }
+    }
+
+    /// What the job inherits from its own earlier attempts, and from those of an `earlier` experiment
+    /// with the same conditions.
+    pub(super) fn inheritance(&self, earlier: Option<&Experiment>) -> Inheritance {
+        let identities = |experiment| Self::identities(experiment, self.shard);
+        Inheritance {
+            experiment: self.experiment.clone(),
+            identity: identities(&self.experiment)[0],
+            earlier: earlier.into_iter().flat_map(identities).collect(),
+            numbers: None,
         }
     }
 }

@@ -68,12 +68,6 @@ impl Tally {
             .map_or(Vec::new(), |accumulator| accumulator.sums.rarest(most, &self.estimator()))
     }
 
-    /// Whether a census lacks the first run of some kind of object, as one of format 1 does.
-    pub(crate) fn lacks_first_runs(&self) -> bool {
-        self.accumulator::<CensusMeasure>()
-            .is_some_and(|census| census.sums.0.values().any(|kind| !kind.first_run.is_exact))
-    }
-
     /// Counts the runs that settled after `generation`, and all runs that settled.
     pub(crate) fn settled_after(&self, generation: u32) -> (u64, u64) {
         let later = self.settling().0.range(generation + 1..).map(|(_, runs)| runs).sum();

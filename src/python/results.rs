@@ -33,9 +33,11 @@ type Pickled<T> = (bool, Option<String>, Vec<String>, Vec<String>, Vec<(String, 
 
 /// Reads what follows [`Pickled`] in the pickle of a shard: the format of the folders whose sums are
 /// encoded in the same way, and the shard's sums. Version 0.2 wrote neither, and ignores both.
-fn unpickle_sums(rest: &[u8]) -> postcard::Result<ShardSums> {
+fn unpickle_sums(rest: &[u8], experiment: &crate::Experiment) -> postcard::Result<ShardSums> {
     match postcard::take_from_bytes::<u64>(rest) {
-        Ok((FORMAT, sums)) => postcard::from_bytes(sums),
+        Ok((format @ 2..=FORMAT, sums)) => {
+            Ok(postcard::from_bytes::<ShardSums>(sums)?.without_outdated(format, experiment))
+        }
         _ => Ok(ShardSums::lacking("another version of soupstat pickled it".into())),
     }
 }
@@ -100,7 +102,8 @@ impl Results {
         let ((finished, shard, notes, details, mut tables), rest) =
             postcard::take_from_bytes::<Pickled<Table>>(pickled).map_err(damaged)?;
         let shard = shard.map(|shard| shard.parse()).transpose()?;
-        let sums = shard.map(|_| unpickle_sums(rest)).transpose().map_err(damaged)?;
+        let sums =
+            shard.map(|_| unpickle_sums(rest, &experiment.0)).transpose().map_err(damaged)?;
         let mut named = TypedRows::default();
         for (name, _) in rows::headers(&experiment.0) {
             if let Some(place) = tables.iter().position(|(own, _)| own == name.0) {

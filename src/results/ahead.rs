@@ -66,8 +66,8 @@ struct SavedPart {
 
 impl SavedPart {
     /// The part under its condition's new number, unless it has rows in files that keep the old one.
-    fn renumbered(mut self, inheritance: &Inheritance) -> Option<Self> {
-        let (from, to) = (self.condition, inheritance.new_number(self.condition)?);
+    fn renumbered(mut self, to: usize) -> Option<Self> {
+        let from = self.condition;
         for lines in self.rows.iter_mut().flat_map(|(_, lines)| lines).filter(|_| from != to) {
             let CsvLines::InMemory(text) = lines else { return None };
             Renumbering { from, to }.apply(&std::mem::take(text), text);
@@ -86,26 +86,18 @@ pub(crate) struct Ahead {
 }
 
 impl Ahead {
-    /// Reads the file. `identity` comes from the job's [`Goal`](super::Goal), and a file that is
-    /// missing or damaged gives no parts. Nor does one of another identity, unless it is inherited.
-    pub(crate) fn read(folder: &Path, identity: u32, inheritance: Option<&Inheritance>) -> Self {
-        let path = layout::ahead_file(folder);
-        let heading = |identity: u32| format!("soupstat ahead 2 {identity:08x}\n");
-        let parts_of = |identity| {
-            let bytes = state_file::read(&path, &heading(identity))?;
-            let (mut parts, mut rest) = (Vec::new(), &bytes[..]);
+    /// Reads the parts that the job inherits. A file that is missing or damaged gives none.
+    pub(crate) fn read(folder: &Path, inheritance: &Inheritance) -> Self {
+        let (path, mut unclaimed) = (layout::ahead_file(folder), Vec::new());
+        if let Some((origin, bytes)) = inheritance.read(&path, "ahead", "") {
+            let mut rest = &bytes[..];
             while let Ok((part, more)) = postcard::take_from_bytes::<SavedPart>(rest) {
-                parts.push(part);
+                let number = inheritance.new_number(origin, part.condition);
+                unclaimed.extend(number.and_then(|number| part.renumbered(number)));
                 rest = more;
             }
-            Some(parts)
-        };
-        let inherited = || {
-            let parts = parts_of(inheritance?.identity)?.into_iter();
-            Some(parts.filter_map(|part| part.renumbered(inheritance?)).collect())
-        };
-        let unclaimed = parts_of(identity).or_else(inherited).unwrap_or_default();
-        Self { path, heading: heading(identity), unclaimed }
+        }
+        Self { path, heading: inheritance.heading("ahead", ""), unclaimed }
     }
 
     /// Takes out the parts of a condition, and drops the parts of earlier conditions.

@@ -28,8 +28,8 @@ const HEADING: &str = "soupstat checkpoint 2\n";
 pub(crate) struct Goal {
     /// A hash that is equal for jobs that can use each other's runs.
     pub(crate) identity: u32,
-    /// A hash of the runs and series that are wanted. If this is equal too, one job can append to
-    /// the other's tables.
+    /// A hash of all else that shapes the tables, such as the runs and series that are wanted. If
+    /// this is equal too, one job can append to the other's tables.
     pub(crate) amount: u32,
 }
 
@@ -77,9 +77,7 @@ impl Checkpoint {
         notes: &mut Vec<Message>,
         go_on: GoOn,
     ) -> Result<Vec<Self>> {
-        let mut dirs = layout::earlier_work_dirs(folder);
-        dirs.push(layout::work_dir(folder));
-        let mut found = Vec::new();
+        let (dirs, mut found) = (layout::all_work_dirs(folder), Vec::new());
         for dir in dirs.into_iter().filter(|dir| Self::path(dir).exists()) {
             let damaged = match Self::read(&dir) {
                 Some(checkpoint) if !is_usable(checkpoint.position.goal) => None,
@@ -97,7 +95,7 @@ impl Checkpoint {
         Ok(found)
     }
 
-    fn read(dir: &Path) -> Option<Self> {
+    pub(super) fn read(dir: &Path) -> Option<Self> {
         let bytes = state_file::read_whole(&Self::path(dir))?;
         let (position, tally) = match bytes.strip_prefix(HEADING.as_bytes()) {
             Some(body) => postcard::take_from_bytes::<Position>(body).ok()?,
@@ -122,10 +120,10 @@ impl Checkpoint {
         Ok(None)
     }
 
-    /// Whether the checkpoint has this identity. One of format 1 has none, and passes for any: it
-    /// always belongs to the manifest's experiment, so ask for that first.
-    pub(crate) fn is_for(&self, identity: u32) -> bool {
-        self.position.goal.is_none_or(|goal| goal.identity == identity)
+    /// Whether the checkpoint has one of these identities. One of format 1 has none, and passes for
+    /// any: it always belongs to the manifest's experiment, so ask for that first.
+    pub(crate) fn is_for(&self, identities: [u32; 2]) -> bool {
+        self.position.goal.is_none_or(|goal| identities.contains(&goal.identity))
     }
 
     /// The larger experiment, if a growth of `folder` saved this checkpoint.
@@ -138,7 +136,7 @@ impl Checkpoint {
         self.position.most_runs.max(self.open.extent.runs)
     }
 
-    pub(crate) fn is_in_work_folder(&self, folder: &Path) -> bool {
+    fn is_in_work_folder(&self, folder: &Path) -> bool {
         self.dir == layout::work_dir(folder)
     }
 

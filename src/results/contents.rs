@@ -9,9 +9,10 @@ use soupstat_table::{CsvReader, TableName};
 
 use super::layout::{Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
-use super::{rows, unchecked};
-use crate::disk;
-use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard};
+use super::sums::SumsReader;
+use super::{outdated, rows, unchecked};
+use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard, check_format};
+use crate::{disk, text};
 
 /// The experiment that a folder holds, and its progress. Reading this needs no lock.
 #[derive(Clone, Debug)]
@@ -64,7 +65,7 @@ impl Contents {
             };
             refuse!("{} is not a results folder: {cause}", folder.display());
         };
-        if !is_edited_for_a_growth(folder) {
+        if !contents.manifest.state.moving && !is_edited_for_a_growth(folder) {
             contents.check_experiment_file(folder)?;
         }
         if !contents.has_state {
@@ -114,6 +115,31 @@ impl Contents {
             }
         }
         Ok(intact)
+    }
+
+    /// The `intact` files that are tables with today's columns.
+    pub(crate) fn up_to_date(&self, folder: &Path, intact: &[Stored]) -> Result<Vec<Stored>> {
+        let mut found = Vec::new();
+        for (name, header) in rows::headers(&self.manifest.experiment) {
+            let table = Stored::Table(name);
+            if intact.contains(&table) && rows::start_after(&header, &table.path(folder))?.is_some()
+            {
+                found.push(table);
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether an older version computed runs that no job may build on. The sums tell this, or in a
+    /// folder without state `experiment.toml`.
+    pub(crate) fn has_outdated_runs(&self, folder: &Path) -> bool {
+        let format = if self.has_state {
+            SumsReader::open(Stored::Sums.path(folder), 0).map(|sums| sums.format)
+        } else {
+            text::read_file(&folder.join(EXPERIMENT_FILE)).and_then(|text| check_format(&text))
+        };
+        format
+            .is_ok_and(|format| !outdated::conditions(format, &self.manifest.experiment).is_empty())
     }
 
     /// Fails if the tables are being moved into place, or if a table for which `is_read` holds was

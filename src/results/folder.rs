@@ -1,5 +1,7 @@
-//! Writing to a results folder: its lock, the checks that protect the user's files, and the
-//! publishing of new tables, which moves them from the work folder into place.
+//! Writing to a results folder: its lock, the checks that protect the user's files, and its work
+//! folder.
+
+mod publishing;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -11,16 +13,19 @@ use soupstat_base::words::SIGNATURE;
 use super::checkpoint::Checkpoint;
 use super::contents::Contents;
 use super::layout::{self, Stored, UNFINISHED_FILE, state_dir, work_dir};
-use super::manifest::{MANIFEST_FILE, Manifest, State};
+use super::links;
+use super::manifest::{Manifest, State};
 use super::sums::SumsReader;
-use super::switch;
+use super::undo::Undo;
 use super::writer::Writer;
 use crate::disk::{self};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
 
-/// A folder that this process alone may write to.
+/// A folder that this process alone may write to. Dropping it takes back the changes that were
+/// neither published nor kept, so that a job which fails leaves the folder as it was.
 pub(crate) struct Folder {
     pub(crate) path: PathBuf,
+    undo: Undo,
     _lock: Lock,
 }
 
@@ -60,8 +65,8 @@ impl Folder {
         let lock = File::options().write(true).create(true).truncate(false).open(lock_path(path));
         let lock = lock.trying_to("write to", path)?;
         refuse_if_in_use(lock.try_lock(), path)?;
-        let folder = Self { path: path.into(), _lock: Lock(lock) };
-        switch::settle(path)?;
+        let folder = Self { path: path.into(), undo: Undo::default(), _lock: Lock(lock) };
+        links::settle(path)?;
         if let Some(mut manifest) = Manifest::read(path)?.filter(|manifest| manifest.state.moving) {
             folder.move_tables(&mut manifest)?;
         }
@@ -72,6 +77,19 @@ impl Folder {
     pub(crate) fn check_unlocked(path: &Path) -> Result<()> {
         let Ok(lock) = File::open(lock_path(path)).map(Lock) else { return Ok(()) };
         refuse_if_in_use(lock.0.try_lock_shared(), path)
+    }
+
+    /// Fails if this process may not take the lock. This check writes nothing.
+    pub(crate) fn check_lockable(path: &Path) -> Result<()> {
+        disk::check_writable(&lock_path(path))
+    }
+
+    /// Fails if this process may not write new tables. This check writes nothing.
+    pub(crate) fn check_writable(path: &Path) -> Result<()> {
+        let dirs = [path.into(), state_dir(path), layout::paused_dir(path)];
+        dirs.iter()
+            .chain(&layout::all_work_dirs(path))
+            .try_for_each(|dir| disk::check_writable(dir))
     }
 
     /// Fails if `experiment` would overwrite a file that does not belong to `held`, the results
@@ -92,14 +110,14 @@ impl Folder {
             Stored::of(experiment).into_iter().filter(is_new).map(|table| table.path(path));
         let mut files = tables.chain(held.is_none().then(|| path.join(EXPERIMENT_FILE)));
         files
-            .find(|file| file.symlink_metadata().is_ok() && !switch::is_own_link(file))
+            .find(|file| file.symlink_metadata().is_ok() && !links::is_own_link(file))
             .map_or(Ok(()), |file| Err(disk::not_ours(&file)))
     }
 
     /// Fails if one of an experiment's tables is a link, which a new table would replace.
     pub(crate) fn check_no_links(path: &Path, experiment: &Experiment) -> Result<()> {
         let mut files = Stored::of(experiment).into_iter().map(|stored| stored.path(path));
-        if let Some(link) = files.find(|file| file.is_symlink() && !switch::is_own_link(file)) {
+        if let Some(link) = files.find(|file| file.is_symlink() && !links::is_own_link(file)) {
             refuse!(
                 "{} is a symbolic link, and a new table would take its place; put the file itself there, or remove the link",
                 link.display()
@@ -122,22 +140,17 @@ impl Folder {
             + disk::bytes(&state_dir(path))
     }
 
-    /// Fails if [`Folder::clear`] would have to remove a file of the user's. Returns true if the
-    /// folder's `experiment.toml` already describes `experiment`, and so can stay.
-    pub(crate) fn check_clearable(path: &Path, experiment: &Experiment) -> Result<bool> {
+    /// Fails if [`Folder::clear`] would have to change the settings in a file of the user's.
+    pub(crate) fn check_clearable(path: &Path, experiment: &Experiment) -> Result<()> {
         let file = path.join(EXPERIMENT_FILE);
         let stays = Experiment::from_file(&file)
             .is_ok_and(|stated| stated.differences(experiment).is_empty());
-        if !stays {
-            disk::refuse_if_foreign(&file)?;
-        }
-        Ok(stays)
+        if stays { Ok(()) } else { disk::refuse_if_foreign(&file) }
     }
 
     /// Removes the `held` results to make room for `experiment`. The caller must have checked that
     /// their tables are soupstat's own.
     pub(crate) fn clear(&self, held: &Contents, experiment: &Experiment) -> Result<()> {
-        let file_stays = Self::check_clearable(&self.path, experiment)?;
         let mut emptied = held.manifest.clone();
         emptied.state.finished = false;
         if held.has_state {
@@ -147,15 +160,13 @@ impl Folder {
         for stored in Stored::of(&emptied.experiment) {
             disk::remove(&stored.path(&self.path))?;
         }
+        self.write_experiment(experiment)?;
         let copy = |experiment: &Experiment| Some(experiment.stack()?.path_in(&self.path));
         if let Some(old) =
             copy(&emptied.experiment).filter(|old| Some(old) != copy(experiment).as_ref())
             && disk::is_signed(&old)?
         {
             disk::remove(&old)?;
-        }
-        if !file_stays {
-            disk::remove(&self.path.join(EXPERIMENT_FILE))?;
         }
         disk::remove(&Manifest::path(&self.path))
     }
@@ -168,7 +179,7 @@ impl Folder {
     }
 
     fn remove_work_dirs(&self) -> Result<()> {
-        for dir in layout::earlier_work_dirs(&self.path).into_iter().chain([work_dir(&self.path)]) {
+        for dir in layout::all_work_dirs(&self.path) {
             disk::remove(&Checkpoint::path(&dir))?;
             disk::remove(&dir)?;
         }
@@ -187,56 +198,62 @@ impl Folder {
     }
 
     /// Marks the folder as unfinished and as working towards `experiment`. The published tables,
-    /// which `state` describes, stay in the manifest.
+    /// which `held` describes, stay in the manifest with their own intervals.
     pub(crate) fn open_work(
         &self,
         experiment: &Experiment,
         shard: Option<Shard>,
-        state: State,
+        held: Option<&Manifest>,
     ) -> Result<Manifest> {
-        let state = State { finished: false, ..state };
-        let manifest = Manifest { experiment: experiment.clone(), shard, state };
+        let mut manifest =
+            Manifest { experiment: experiment.clone(), shard, state: State::default() };
+        if let Some(held) = held {
+            manifest.experiment.confidence = held.experiment.confidence;
+            manifest.state = State { finished: false, ..held.state.clone() };
+        }
+        if held.is_some_and(|held| held.state.finished) {
+            // The notice is taken back first, which makes room on a full disk for the other two.
+            self.undo.remember(&Manifest::path(&self.path))?;
+            self.undo.remember(&self.path.join(EXPERIMENT_FILE))?;
+            self.undo.remember(&self.path.join(UNFINISHED_FILE))?;
+        }
         manifest.write(&self.path)?;
-        let notice = format!(
-            "{SIGNATURE}.\nThis experiment is not finished. Any tables here hold only a part of its runs.\n\
-             To go on: soupstat run {EXPERIMENT_FILE}\n"
-        );
-        disk::replace(&self.path.join(UNFINISHED_FILE), notice.as_bytes())?;
+        self.mark_unfinished()?;
         self.write_experiment(experiment)?;
         Ok(manifest)
     }
 
-    /// Writes `experiment.toml`. An existing file is changed as little as possible, to keep the
-    /// user's comments.
-    pub(crate) fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
+    fn mark_unfinished(&self) -> Result<()> {
+        let notice = format!(
+            "{SIGNATURE}.\nThis experiment is not finished. Any tables here hold only a part of its runs.\n\
+             To go on: soupstat run {EXPERIMENT_FILE}\n"
+        );
+        disk::replace(&self.path.join(UNFINISHED_FILE), notice.as_bytes())
+    }
+
+    /// Makes the changes so far final, as those of a job that was stopped and did not fail.
+    pub(crate) fn keep_changes(&self) {
+        self.undo.forget();
+    }
+
+    /// Makes `experiment.toml` describe `experiment`, and keeps the user's comments.
+    fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
         let path = self.path.join(EXPERIMENT_FILE);
-        if experiment.is_written_in(&path)
-            || Experiment::from_file(&path).is_ok_and(|stated| stated == *experiment)
-        {
-            return Ok(());
-        }
-        disk::replace(&path, self.experiment_text(experiment).as_bytes())
+        experiment.amended_file(&path).map_or(Ok(()), |text| disk::replace(&path, text.as_bytes()))
     }
 
-    fn experiment_text(&self, experiment: &Experiment) -> String {
-        let amended = experiment.amended_file(&self.path.join(EXPERIMENT_FILE));
-        amended.unwrap_or_else(|| experiment.to_string())
+    /// Does [`Folder::write_experiment`], unless the file states `experiment` in any format.
+    pub(crate) fn restore_experiment(&self, experiment: &Experiment) -> Result<()> {
+        let path = self.path.join(EXPERIMENT_FILE);
+        let is_stated = experiment.is_written_in(&path)
+            || Experiment::from_file(&path).is_ok_and(|stated| stated == *experiment);
+        if is_stated { Ok(()) } else { self.write_experiment(experiment) }
     }
 
-    /// Records that the tables in the work folder are those of a growth into `experiment`.
+    /// Records that the tables in the work folder are those of the larger `experiment`.
     pub(crate) fn mark_growth(&self, experiment: &Experiment) -> Result<()> {
         let path = layout::growth_file(&work_dir(&self.path));
         disk::replace(&path, experiment.to_string().as_bytes())
-    }
-
-    /// The experiment of a growth that is not finished, and the folder that holds its work.
-    pub(crate) fn unfinished_growth(&self) -> Option<(Experiment, PathBuf)> {
-        let work = work_dir(&self.path);
-        Some((super::checkpoint::experiment_of_growth(&work, &self.path)?, work))
-    }
-
-    fn has_unfinished_growth(&self) -> bool {
-        layout::growth_file(&work_dir(&self.path)).exists()
     }
 
     /// Whether the writer's tables lack rows that the `intact` published tables have. The series of
@@ -271,77 +288,13 @@ impl Folder {
         };
         Ok(writer.first_short(conditions, held)?.is_some())
     }
-
-    /// Replaces the published tables by the writer's. Writing the manifest commits the change: if
-    /// the process dies after that, whoever locks the folder next completes the move.
-    pub(crate) fn publish(
-        &self,
-        manifest: &mut Manifest,
-        writer: Writer,
-        finished: bool,
-    ) -> Result<()> {
-        manifest.state = writer.finish(finished)?;
-        manifest.write(&self.path)?;
-        self.move_tables(manifest)
-    }
-
-    /// Makes the folder that of a larger experiment, whose complete tables the writer has. The
-    /// tables, `experiment.toml` and the manifest all change at one instant, where the system allows.
-    pub(crate) fn publish_growth(
-        &self,
-        experiment: &Experiment,
-        writer: Writer,
-    ) -> Result<Manifest> {
-        let state = writer.finish(true)?;
-        let mut manifest = Manifest { experiment: experiment.clone(), shard: None, state };
-        let work = work_dir(&self.path);
-        manifest.write_file(&work.join(MANIFEST_FILE))?;
-        disk::replace(&work.join(EXPERIMENT_FILE), self.experiment_text(experiment).as_bytes())?;
-        let mut places = Vec::from_iter(Stored::of(experiment).iter().map(|s| s.path(&self.path)));
-        places.extend([self.path.join(EXPERIMENT_FILE), Manifest::path(&self.path)]);
-        // A link of the user's must stay, and the move below writes the file that it leads to.
-        places.retain(|place| !place.is_symlink());
-        switch::replace_together(&self.path, &places, &work)?;
-        // After a switch these steps only tidy up. Without one they publish in the usual way.
-        manifest.write(&self.path)?;
-        self.move_tables(&mut manifest)?;
-        Ok(manifest)
-    }
-
-    /// Moves the tables from the work folder into place. This is safe to repeat after a kill.
-    fn move_tables(&self, manifest: &mut Manifest) -> Result<()> {
-        if self.has_unfinished_growth() {
-            self.write_experiment(&manifest.experiment)?;
-        }
-        disk::remove(&Checkpoint::path(&work_dir(&self.path)))?;
-        for stored in Stored::of(&manifest.experiment) {
-            let (from, to) = (work_dir(&self.path).join(stored.name()), stored.path(&self.path));
-            if from.exists() {
-                fs::rename(from, &to).trying_to("write", &to)?;
-            }
-        }
-        disk::sync_dir(&self.path);
-        if manifest.state.finished {
-            disk::remove(&self.path.join(UNFINISHED_FILE))?;
-            self.discard_work()?;
-            // A kill may have left the draft of a state file.
-            let is_draft =
-                |path: &PathBuf| path.extension().is_some_and(|ending| ending == "soupstat-draft");
-            disk::entries(&state_dir(&self.path))
-                .iter()
-                .filter(|path| is_draft(path))
-                .try_for_each(|path| disk::remove(path))?;
-        } else {
-            self.remove_work_dirs()?;
-        }
-        manifest.state.moving = false;
-        manifest.write(&self.path)
-    }
 }
 
 impl Drop for Folder {
-    /// Removes the state folder if it holds only the lock, so that a refused job leaves no state.
     fn drop(&mut self) {
+        // The error that ended the job matters more than one here.
+        let _ = self.undo.take_back();
+        // A state folder that holds only the lock is removed, so that a refused job leaves none.
         if disk::entries(&state_dir(&self.path)) == [lock_path(&self.path)] {
             let _ = disk::remove(&state_dir(&self.path));
         }

@@ -1,5 +1,5 @@
 //! Format 1 of the sums and the checkpoint, as it was released. Nothing here may ever change.
-//! The manifest has the same fields in formats 1 and 2.
+//! The manifest has the same fields in all formats.
 
 use std::collections::BTreeMap;
 

@@ -16,7 +16,7 @@ use crate::experiment::{Experiment, PRECISION_STEP};
 pub(crate) struct Held {
     /// The number of runs in each condition.
     pub(crate) runs: Vec<u64>,
-    /// The most runs of any condition that are in `populations.csv`.
+    /// The number of the first run that has no series in `populations.csv`, in any condition.
     pub(crate) most_series: u64,
     has_runs_table: bool,
 }
@@ -39,7 +39,9 @@ impl Held {
         while let Some(record) = sums.next()? {
             check_stop(go_on)?;
             runs[record.condition()] = record.extent.runs;
-            most_series = most_series.max(record.extent.series_runs);
+            if record.extent.series_runs > 0 {
+                most_series = most_series.max(record.extent.first_run + record.extent.series_runs);
+            }
         }
         Ok(Self {
             runs,

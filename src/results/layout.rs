@@ -20,13 +20,17 @@ pub(super) fn work_dir(folder: &Path) -> PathBuf {
     state_dir(folder).join("work")
 }
 
-/// The file in a work folder that holds the experiment of a growth.
+/// The file in a work folder that holds the larger experiment of a growth or an extension.
 pub(super) fn growth_file(work_dir: &Path) -> PathBuf {
     work_dir.join("growth.toml")
 }
 
-/// The work folders that were set aside.
-pub(super) fn earlier_work_dirs(folder: &Path) -> Vec<PathBuf> {
+/// The work folders that were set aside, and then the one in use.
+pub(super) fn all_work_dirs(folder: &Path) -> Vec<PathBuf> {
+    earlier_work_dirs(folder).into_iter().chain([work_dir(folder)]).collect()
+}
+
+fn earlier_work_dirs(folder: &Path) -> Vec<PathBuf> {
     let is_earlier = |path: &PathBuf| {
         path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(EARLIER_WORK))
     };
@@ -70,6 +74,11 @@ impl Stored {
     pub(crate) fn needed(experiment: &Experiment) -> Vec<Self> {
         let tables = rows::tables_of_all_runs(experiment).into_iter().map(Self::Table);
         tables.chain([Self::Sums]).collect()
+    }
+
+    /// Whether this is a table that the sums alone can restore.
+    pub(crate) fn is_made_from_sums(self) -> bool {
+        matches!(self, Self::Table(table) if !TableName::OF_RUNS.contains(&table))
     }
 
     pub(super) fn name(self) -> String {

@@ -12,7 +12,7 @@ use super::layout::{Stored, state_dir};
 use crate::disk::{self, Checksum};
 use crate::experiment::{Experiment, ExperimentBuilder, FORMAT, Shard, check_format};
 
-pub(super) const MANIFEST_FILE: &str = "manifest.toml";
+const MANIFEST_FILE: &str = "manifest.toml";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
@@ -146,17 +146,13 @@ impl Manifest {
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        self.write_file(&Self::path(folder))
-    }
-
-    pub(super) fn write_file(&self, path: &Path) -> Result<()> {
         let written = ManifestFile {
             shard: self.shard.map(|shard| shard.to_string()),
             experiment: self.experiment.to_string(),
             state: self.state.clone(),
         };
         let body = written.to_string();
-        disk::replace(path, format!("{}\n{body}", heading(&body)).as_bytes())
+        disk::replace(&Self::path(folder), format!("{}\n{body}", heading(&body)).as_bytes())
     }
 
     pub(crate) fn checksum(&self, stored: Stored) -> Option<Checksum> {
@@ -190,7 +186,8 @@ mod tests {
         let mut count = 0;
         for text in texts {
             let body = text.split_once('\n').unwrap().1;
-            assert_eq!(ManifestFile::parse(body).unwrap().to_string(), body);
+            let today = body.replacen("format = 2", &format!("format = {FORMAT}"), 1);
+            assert_eq!(ManifestFile::parse(body).unwrap().to_string(), today);
             count += 1;
         }
         assert!(count >= 8);

@@ -7,8 +7,7 @@
 //! .soupstat/manifest.toml          the experiment, and a checksum of each table
 //! .soupstat/sums.bin               each condition's exact sums
 //! .soupstat/work/                  tables that are being written, and their last checkpoint
-//! .soupstat/work/growth.toml       the larger experiment, if those tables are a growth's
-//! .soupstat/switch/                links, while a growth's tables replace the old ones
+//! .soupstat/work/growth.toml       the larger experiment, of a growth or an extension
 //! .soupstat/earlier-N/             the work of a job that wanted other runs or series
 //! .soupstat/ahead.bin              finished runs that wait behind unfinished ones
 //! .soupstat/paused/                long runs, saved midway, and the rows of their avalanches
@@ -26,16 +25,19 @@ mod held;
 mod in_memory;
 mod inheritance;
 mod layout;
+mod links;
 mod manifest;
+mod outdated;
 mod paused;
 pub(crate) mod rows;
 mod shard_reader;
 mod shard_sums;
 mod source;
 mod state_file;
+mod stopped_growth;
 mod sums;
-mod switch;
 mod unchecked;
+mod undo;
 mod writer;
 
 pub(crate) use self::ahead::{Ahead, Part};
@@ -52,5 +54,6 @@ pub(crate) use self::paused::PausedRuns;
 pub(crate) use self::shard_reader::{ShardReader, ShardRows};
 pub(crate) use self::shard_sums::ShardSums;
 pub(crate) use self::source::{EarlierRuns, Source, Span};
+pub(crate) use self::stopped_growth::StoppedGrowth;
 pub(crate) use self::unchecked::Unchecked;
 pub(crate) use self::writer::Writer;

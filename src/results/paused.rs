@@ -20,8 +20,7 @@ use crate::rows::RowFile;
 /// A folder's paused runs. Any thread may save the runs that it is stepping.
 pub(crate) struct PausedRuns {
     dir: PathBuf,
-    identity: u32,
-    inheritance: Option<Inheritance>,
+    inheritance: Inheritance,
     /// The (condition, run) pairs that had files when the job started. Other runs need no look at
     /// the disk.
     found: HashSet<(usize, u64)>,
@@ -36,21 +35,21 @@ fn condition_and_run(path: &Path) -> Option<(usize, u64)> {
 }
 
 impl PausedRuns {
-    /// Lists the folder's paused runs. `identity` comes from the job's [`Goal`](super::Goal).
-    pub(crate) fn new(folder: &Path, identity: u32, inheritance: Option<Inheritance>) -> Self {
+    /// Lists the folder's paused runs.
+    pub(crate) fn new(folder: &Path, inheritance: Inheritance) -> Self {
         let dir = layout::paused_dir(folder);
         let found = disk::entries(&dir).iter().filter_map(|path| condition_and_run(path)).collect();
-        Self { dir, identity, inheritance, found, has_saved: AtomicBool::new(false) }
+        Self { dir, inheritance, found, has_saved: AtomicBool::new(false) }
     }
 
     fn path(&self, condition: usize, run: u64) -> PathBuf {
         self.dir.join(format!("{condition}-{run}.bin"))
     }
 
-    /// The first line of a run's file. It includes `is_counted`, because a run that is only
+    /// The end of the first line of a run's file. It tells `is_counted`, because a run that is only
     /// repeated for its series records less than one that is counted in the sums.
-    fn heading(identity: u32, is_counted: bool) -> String {
-        format!("soupstat run 2 {identity:08x} {is_counted}\n")
+    fn end_of_heading(is_counted: bool) -> String {
+        format!(" {is_counted}")
     }
 
     /// Appends avalanche rows to a run's CSV file, which is created if `file` is `None`. Anything
@@ -98,7 +97,7 @@ impl PausedRuns {
             let file = File::options().write(true).open(&path);
             file.and_then(|file| disk::sync(&file)).trying_to("write", &path)?;
         }
-        let heading = Self::heading(self.identity, is_counted);
+        let heading = self.inheritance.heading("run", &Self::end_of_heading(is_counted));
         state_file::write(&self.path(condition, run), &heading, |file| {
             postcard::to_io(&rows, &mut *file).map_err(io::Error::other)?;
             state(file)
@@ -117,12 +116,12 @@ impl PausedRuns {
         if self.found.is_empty() || !self.found.contains(&(condition, run)) {
             return None;
         }
-        let path = self.path(condition, run);
-        let read = |identity| state_file::read(&path, &Self::heading(identity, is_counted));
+        let (path, end) = (self.path(condition, run), Self::end_of_heading(is_counted));
+        let (origin, mut bytes) = self.inheritance.read(&path, "run", &end)?;
         // The files are named by number, so only a condition that keeps its number can inherit any.
-        let old =
-            self.inheritance.as_ref().filter(|old| old.new_number(condition) == Some(condition));
-        let mut bytes = read(self.identity).or_else(|| read(old?.identity))?;
+        if self.inheritance.new_number(origin, condition) != Some(condition) {
+            return None;
+        }
         let (rows, state) = postcard::take_from_bytes::<Option<RowFile>>(&bytes).ok()?;
         bytes.drain(..bytes.len() - state.len());
         Some((rows, bytes))
@@ -153,20 +152,43 @@ impl PausedRuns {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Experiment;
+
+    /// What a job with this identity inherits. Its condition 1 is on the plane.
+    fn heir(identity: u32) -> Inheritance {
+        let builder = Experiment::builder().set("boundary", "dead,plane,torus").unwrap();
+        let experiment = builder.build().unwrap();
+        Inheritance { experiment, identity, earlier: Vec::new(), numbers: None }
+    }
+
+    fn loads(folder: &Path, inheritance: Inheritance) -> [bool; 2] {
+        let paused = PausedRuns::new(folder, inheritance);
+        [0, 1].map(|condition| paused.load((condition, 5), true).is_some())
+    }
 
     #[test]
     fn a_growth_inherits_the_runs_of_conditions_that_keep_their_numbers() {
         let folder = tempfile::tempdir().unwrap();
         for condition in 0..2 {
-            let old = PausedRuns::new(folder.path(), 1, None);
+            let old = PausedRuns::new(folder.path(), heir(1));
             old.save((condition, 5), true, None, &mut |file| file.write_all(b"state")).unwrap();
         }
-        let loads = |inheritance| {
-            let new = PausedRuns::new(folder.path(), 2, inheritance);
-            [0, 1].map(|condition| new.load((condition, 5), true).is_some())
-        };
-        assert_eq!(loads(None), [false, false]);
-        let numbers = vec![Some(0), Some(2)];
-        assert_eq!(loads(Some(Inheritance { identity: 1, numbers })), [true, false]);
+        assert_eq!(loads(folder.path(), heir(1)), [true, true]);
+        assert_eq!(loads(folder.path(), heir(2)), [false, false]);
+        let numbers = Some(vec![Some(0), Some(2)]);
+        let growth = Inheritance { earlier: vec![1], numbers, ..heir(2) };
+        assert_eq!(loads(folder.path(), growth), [true, false]);
+    }
+
+    #[test]
+    fn a_run_of_format_2_goes_on_unless_it_is_on_the_plane() {
+        let folder = tempfile::tempdir().unwrap();
+        let dir = layout::paused_dir(folder.path());
+        disk::create_dir(&dir).unwrap();
+        for name in ["0-5.bin", "1-5.bin"] {
+            let heading = "soupstat run 2 00000001 true\n";
+            state_file::write(&dir.join(name), heading, |file| file.write_all(b"\0state")).unwrap();
+        }
+        assert_eq!(loads(folder.path(), heir(1)), [true, false]);
     }
 }

@@ -1,11 +1,15 @@
 //! Puts the tables together: the columns that name a row, and then those of each measure.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-use soupstat_base::error::Result;
+use soupstat_base::error::{GoOn, IoContext, Result, check_stop};
 use soupstat_engine::{Avalanche, FinishedRun};
-use soupstat_table::{Column, Table, TableName};
+use soupstat_table::{Column, Table, TableName, header_line, write_rows};
 
+use super::sums::SumsReader;
 use crate::experiment::Experiment;
 use crate::measure::{RunColumn, Tally, avalanche_columns};
 use crate::rows::Rows;
@@ -40,6 +44,14 @@ pub(super) fn tables_of_all_runs(experiment: &Experiment) -> Vec<TableName> {
 pub(crate) fn header(experiment: &Experiment, name: TableName) -> Table {
     let found = headers(experiment).into_iter().find(|(own, _)| *own == name);
     found.map(|(_, table)| table).unwrap_or_default()
+}
+
+/// The offset of a file's first row, or `None` if the file has other columns than `header`, as a
+/// table of an older release may.
+pub(super) fn start_after(header: &Table, path: &Path) -> Result<Option<u64>> {
+    let (file, mut line) = (File::open(path).trying_to("read", path)?, String::new());
+    BufReader::new(file).read_line(&mut line).trying_to("read", path)?;
+    Ok((line == header_line(header)).then_some(line.len() as u64))
 }
 
 fn condition_column(condition: usize, rows: usize) -> Column {
@@ -158,6 +170,26 @@ pub(crate) fn of_condition(
         for chunk in in_chunks(rows) {
             take(name, Table::new(condition_columns(experiment, condition, tally, name, chunk)))?;
         }
+    }
+    Ok(())
+}
+
+/// Does [`of_condition`] for each condition in a file of sums, and hands the rows to `take` as CSV.
+pub(super) fn of_sums(
+    experiment: &Experiment,
+    path: PathBuf,
+    go_on: GoOn,
+    take: &mut dyn FnMut(TableName, &[u8]) -> Result<()>,
+) -> Result<()> {
+    let (mut sums, mut lines) = (SumsReader::open(path, u64::MAX)?, Vec::new());
+    while let Some(record) = sums.next()? {
+        let tally = record.decode(experiment.tally(record.condition()), &sums.path)?;
+        of_condition(experiment, record.condition(), &tally, |name, rows| {
+            check_stop(go_on)?;
+            lines.clear();
+            write_rows(&rows, &mut lines);
+            take(name, &lines)
+        })?;
     }
     Ok(())
 }

@@ -53,6 +53,9 @@ impl<'a> ShardReader<'a> {
             }
         };
         let tally = results.sums.tally(condition, empty)?;
+        if tally.runs == 0 {
+            return Ok(ShardRuns { tally, series_runs: 0, rows: Vec::new() });
+        }
         let series = rows_of_condition(results.populations(), condition);
         let recorded = tally.context.timeline.len();
         let series_runs =

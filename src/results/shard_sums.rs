@@ -10,7 +10,9 @@ use soupstat_base::error::{Error, Result};
 
 use super::layout::Stored;
 use super::manifest::{Integrity, Manifest};
+use super::outdated::is_outdated;
 use super::sums::SumsReader;
+use crate::experiment::Experiment;
 use crate::measure::Tally;
 
 /// Python's pickles store this type with postcard.
@@ -22,6 +24,9 @@ pub(crate) struct ShardSums {
     bytes: usize,
     /// Why the shard cannot be merged, in words that can follow "since".
     pub(crate) fault: Option<String>,
+    /// Whether conditions were dropped as outdated. Only a note needs this, so no pickle has it.
+    #[serde(skip)]
+    pub(crate) are_outdated: bool,
 }
 
 impl ShardSums {
@@ -50,7 +55,16 @@ impl ShardSums {
                 sums.push(condition, record.tally);
             }
         }
-        Ok(sums)
+        Ok(sums.without_outdated(reader.format, experiment))
+    }
+
+    /// Drops the conditions that a merge must compute again, of sums that were saved in `format`.
+    pub(crate) fn without_outdated(mut self, format: u64, experiment: &Experiment) -> Self {
+        let count = self.tallies.len();
+        self.tallies.retain(|&(condition, _)| !is_outdated(format, experiment, condition));
+        self.are_outdated = self.tallies.len() < count;
+        self.bytes = self.tallies.iter().map(|(_, tally)| tally.len()).sum();
+        self
     }
 
     /// Keeps the tally of a condition, which must come after all that were added before.

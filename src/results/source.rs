@@ -1,18 +1,16 @@
 //! Reusing earlier runs, from a folder's published tables, from a checkpoint, or from other
 //! machines' shares (shards).
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{GoOn, IoContext, Result, check_stop};
+use soupstat_base::error::{GoOn, Result, check_stop};
 use soupstat_base::sort::sort_by_key;
-use soupstat_table::{Renumbering, TableName, header_line};
+use soupstat_table::{Renumbering, TableName};
 
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
-use super::rows;
 use super::sums::{SumsReader, SumsRecord};
+use super::{outdated, rows};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
 
@@ -49,6 +47,8 @@ pub(crate) struct Source {
     last: Option<SumsRecord>,
     has_read_last: bool,
     offsets: RowOffsets,
+    /// The conditions whose runs are not handed out, by their own numbers.
+    outdated: Vec<usize>,
     /// Where each of the job's conditions lies, if the source is that of another experiment.
     bookmarks: Option<Vec<Option<Bookmark>>>,
 }
@@ -106,11 +106,7 @@ impl Source {
     ) -> Result<Self> {
         // Rows are copied as they are, so a table of an older release must have today's columns.
         let first_row = |table: TableName| {
-            let (path, mut header) = (dir.join(table.file_name()), String::new());
-            let file = File::open(&path).trying_to("read", &path)?;
-            BufReader::new(file).read_line(&mut header).trying_to("read", &path)?;
-            let is_current = header == header_line(&rows::header(experiment, table));
-            Ok(is_current.then_some(header.len() as u64))
+            rows::start_after(&rows::header(experiment, table), &dir.join(table.file_name()))
         };
         let tables = rows::tables_of_all_runs(experiment).into_iter();
         let of_all_runs =
@@ -119,6 +115,7 @@ impl Source {
         sums.release();
         Ok(Self {
             dir: dir.into(),
+            outdated: outdated::conditions(sums.format, experiment),
             sums,
             next: None,
             last: None,
@@ -134,31 +131,24 @@ impl Source {
     }
 
     /// Makes an unread source of the experiment `own` answer to the condition numbers of `new`.
-    /// Conditions whose census lacks its first runs are left out, since their table would not be a
-    /// fresh run's. Returns whether there were any.
     pub(crate) fn renumber(
         &mut self,
         own: &Experiment,
         new: &Experiment,
         go_on: GoOn,
-    ) -> Result<bool> {
-        let (mut bookmarks, mut lacks_first_runs) = (vec![None; own.conditions().len()], false);
+    ) -> Result<()> {
+        let mut bookmarks = vec![None; own.conditions().len()];
         loop {
             check_stop(go_on)?;
             let (sums, offsets) = (self.sums.position(), self.offsets.clone());
             let Some(condition) = self.peek()? else { break };
-            let Some(found) = self.take_in_order(condition)? else { break };
-            if own.measures.census
-                && found.record.decode(own.tally(condition), &found.sums)?.lacks_first_runs()
-            {
-                lacks_first_runs = true;
-            } else {
+            if self.take_in_order(condition)?.is_some() {
                 bookmarks[condition] = Some(Bookmark { condition, sums, offsets });
             }
         }
         let of_number = |number: Option<usize>| bookmarks[number?].clone();
         self.bookmarks = Some(new.numbers_in(own).into_iter().map(of_number).collect());
-        Ok(lacks_first_runs)
+        Ok(())
     }
 
     /// Returns the runs of one of the job's conditions, if this source has any. Conditions must be
@@ -188,7 +178,7 @@ impl Source {
         Ok(self.next.as_ref().map(SumsRecord::condition))
     }
 
-    /// Skips ahead to one of the source's own conditions, and returns its runs if there are any.
+    /// Skips ahead to one of the source's own conditions, and returns its runs if any can be used.
     fn take_in_order(&mut self, condition: usize) -> Result<Option<FoundRuns>> {
         loop {
             self.peek()?;
@@ -205,7 +195,7 @@ impl Source {
             let populations = span(TableName::POPULATIONS, populations);
             let spans = of_all_runs.iter_mut().map(|(table, start)| span(*table, start));
             let Some(of_all_runs) = spans.collect() else { return Ok(None) };
-            if record.condition() == condition {
+            if record.condition() == condition && self.outdated.binary_search(&condition).is_err() {
                 return Ok(Some(FoundRuns {
                     record,
                     sums: self.sums.path.clone(),

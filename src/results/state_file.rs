@@ -68,10 +68,3 @@ pub(super) fn read_whole(path: &Path) -> Option<Vec<u8>> {
     bytes.truncate(rest.len());
     Some(bytes)
 }
-
-/// Reads the body. Returns `None` if the file is missing or damaged, or has another heading.
-pub(super) fn read(path: &Path, heading: &str) -> Option<Vec<u8>> {
-    let mut bytes = read_whole(path).filter(|bytes| bytes.starts_with(heading.as_bytes()))?;
-    bytes.drain(..heading.len());
-    Some(bytes)
-}

@@ -10,9 +10,12 @@ use soupstat_base::error::{Error, GoOn, IoContext, Result};
 
 use super::extent::Extent;
 use super::{format1, state_file};
+use crate::experiment::FORMAT;
 use crate::measure::{Put, Tally};
 
-pub(super) const HEADING: &str = "soupstat sums 2\n";
+/// Format 3 has the records of format 2. Its number tells that none of them is outdated.
+pub(super) const HEADING: &str = "soupstat sums 3\n";
+const HEADINGS: [&str; FORMAT as usize] = [format1::SUMS_HEADING, "soupstat sums 2\n", HEADING];
 
 /// Encodes one condition's record.
 pub(super) fn encode(extent: &Extent, tally: &Tally, go_on: GoOn, put: Put) -> Result<()> {
@@ -44,16 +47,20 @@ impl SumsRecord {
         } else {
             empty.decode(&self.tally)
         };
-        tally.ok_or_else(|| Error::input(format!("{} is damaged", path.display())))
+        tally.ok_or_else(|| damaged(path))
     }
+}
+
+fn damaged(path: &Path) -> Error {
+    Error::input(format!("{} is damaged", path.display()))
 }
 
 /// Reads the records of a `sums.bin` of any format, in order. The reader verifies no checksum.
 #[derive(Debug)]
 pub(crate) struct SumsReader {
     pub(super) path: PathBuf,
+    pub(super) format: u64,
     file: Option<BufReader<File>>,
-    is_format_1: bool,
     position: u64,
     end: u64,
 }
@@ -65,8 +72,9 @@ impl SumsReader {
         let mut heading = Vec::new();
         let position = file.read_until(b'\n', &mut heading).trying_to("read", &path)? as u64;
         let end = length.min(file.get_ref().metadata().trying_to("read", &path)?.len());
-        let is_format_1 = heading == format1::SUMS_HEADING.as_bytes();
-        Ok(Self { path, file: Some(file), is_format_1, position, end })
+        let known = (1..).zip(HEADINGS).find(|(_, known)| heading == known.as_bytes());
+        let (format, _) = known.ok_or_else(|| damaged(&path))?;
+        Ok(Self { path, format, file: Some(file), position, end })
     }
 
     /// Closes the file until it is next read, so that thousands of shards can be merged.
@@ -94,7 +102,7 @@ impl SumsReader {
     }
 
     fn read_record(&mut self) -> io::Result<SumsRecord> {
-        let is_format_1 = self.is_format_1;
+        let is_format_1 = self.format == 1;
         let (extent, tally) = if is_format_1 {
             let [fields @ .., length] = self.read_numbers::<6>()?;
             let tally = self.read_bytes(length)?;

@@ -14,7 +14,7 @@ use super::layout::{STATE_DIR, Stored, table_path};
 use super::rows::{self, ROWS_AT_ONCE};
 use super::writer::Writer;
 use crate::disk;
-use crate::experiment::{EXPERIMENT_FILE, Experiment};
+use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
 
 /// How many runs' starting worlds are made again, to check the tables against the seed.
 const SAMPLED_RUNS: usize = 4;
@@ -191,35 +191,77 @@ impl Unchecked {
         self.runs.iter().copied().max().unwrap_or(0)
     }
 
-    /// Fails unless each of the folder's tables equals the newly `computed` one. An old table may
-    /// lack columns that later releases added at the end.
-    pub(crate) fn compare(&self, folder: &Path, computed: &mut Writer, go_on: GoOn) -> Result<()> {
+    /// Whether these are all the runs and series of a shard of `experiment`, or of the whole.
+    pub(crate) fn are_complete(&self, experiment: &Experiment, shard: Option<Shard>) -> bool {
+        self.runs.iter().enumerate().all(|(condition, &runs)| {
+            let share = Shard::share(shard, condition, experiment.runs);
+            let series = experiment.series_runs().clamp(share.start, share.end) - share.start;
+            runs == share.end - share.start
+                && self.series_runs.as_ref().is_none_or(|held| held[condition] == series)
+        })
+    }
+
+    /// Fails unless each of the folder's tables equals the newly `computed` one. Only what both
+    /// versions have is compared: an old table may lack columns, and if the folder `is_outdated`,
+    /// its periods and its census have another meaning.
+    pub(crate) fn compare(
+        &self,
+        folder: &Path,
+        is_outdated: bool,
+        computed: &mut Writer,
+        go_on: GoOn,
+    ) -> Result<()> {
         computed.sync()?;
-        for &table in &self.tables {
-            let paths = [table_path(folder, table), computed.path(Stored::Table(table))];
-            let open = |path| File::open(path).map(BufReader::new).trying_to("read", path);
-            let (mut old_file, mut new_file) = (open(&paths[0])?, open(&paths[1])?);
-            let (mut old, mut new, mut has_fewer_columns) = (Vec::new(), Vec::new(), false);
-            for line in 0.. {
-                if line % ROWS_AT_ONCE == 0 {
-                    check_stop(go_on)?;
-                }
-                old.clear();
-                new.clear();
-                old_file.read_until(b'\n', &mut old).trying_to("read", &paths[0])?;
-                new_file.read_until(b'\n', &mut new).trying_to("read", &paths[1])?;
-                let goes_on = |fields: &[u8]| {
-                    new.strip_prefix(fields).is_some_and(|rest| rest.starts_with(b","))
-                };
-                let is_shorter = old.strip_suffix(b"\n").is_some_and(goes_on);
-                has_fewer_columns |= line == 0 && is_shorter;
-                if old != new && !(has_fewer_columns && is_shorter) {
-                    return Err(differs(&paths[0]));
-                } else if new.is_empty() {
-                    break;
-                }
+        for &table in self.tables.iter().filter(|&&t| !(is_outdated && t == TableName::CENSUS)) {
+            let ignored = (is_outdated && table == TableName::RUNS).then_some("period");
+            let (old, new) = (table_path(folder, table), computed.path(Stored::Table(table)));
+            if !has_same_values(&old, &new, ignored, go_on)? {
+                return Err(differs(&old));
             }
         }
         Ok(())
     }
+}
+
+/// Whether the table `new` has the rows and columns of `old`, with the same values in all but the
+/// `ignored` column.
+fn has_same_values(old: &Path, new: &Path, ignored: Option<&str>, go_on: GoOn) -> Result<bool> {
+    fn fields(line: &[u8]) -> Vec<&[u8]> {
+        line.strip_suffix(b"\n")
+            .map_or(Vec::new(), |line| line.split(|&byte| byte == b',').collect())
+    }
+    let open = |path| File::open(path).map(BufReader::new).trying_to("read", path);
+    let (mut old_file, mut new_file) = (open(old)?, open(new)?);
+    let mut read = |old_line: &mut Vec<u8>, new_line: &mut Vec<u8>| {
+        old_line.clear();
+        new_line.clear();
+        old_file.read_until(b'\n', old_line).trying_to("read", old)?;
+        new_file.read_until(b'\n', new_line).trying_to("read", new)
+    };
+    let (mut old_line, mut new_line) = (Vec::new(), Vec::new());
+    read(&mut old_line, &mut new_line)?;
+    let (old_names, new_names) = (fields(&old_line), fields(&new_line));
+    // Each pair is the place of a column in the old table and in the new one.
+    let (width, mut places) = (old_names.len(), Vec::new());
+    for (place, name) in old_names.iter().enumerate() {
+        let Some(new_place) = new_names.iter().position(|new| new == name) else {
+            return Ok(false);
+        };
+        places.extend((ignored.map(str::as_bytes) != Some(name)).then_some((place, new_place)));
+    }
+    let has_same_columns = old_line == new_line;
+    for row in 0.. {
+        if row % ROWS_AT_ONCE == 0 {
+            check_stop(go_on)?;
+        }
+        if read(&mut old_line, &mut new_line)? == 0 {
+            break;
+        } else if !(has_same_columns && old_line == new_line) {
+            let (old, new) = (fields(&old_line), fields(&new_line));
+            if old.len() != width || places.iter().any(|&(a, b)| old[a] != new[b]) {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(width > 0 && old_line.is_empty())
 }

@@ -47,15 +47,33 @@ pub(crate) struct Writer {
 impl Writer {
     /// Starts new tables, in place of whatever is in the work folder.
     pub(crate) fn create(folder: &Path, experiment: &Experiment, goal: Goal) -> Result<Self> {
+        let mut writer = Self::start(folder, experiment, Stored::of(experiment))?;
+        writer.position.goal = Some(goal);
+        writer.write(Stored::Sums, sums::HEADING.as_bytes())?;
+        Ok(writer)
+    }
+
+    /// Writes only the tables that are made from sums, from the folder's intact `sums.bin`.
+    pub(crate) fn remake(folder: &Path, experiment: &Experiment, go_on: GoOn) -> Result<Self> {
+        let mut files = Stored::of(experiment);
+        files.retain(|stored| stored.is_made_from_sums());
+        let mut writer = Self::start(folder, experiment, files)?;
+        rows::of_sums(experiment, Stored::Sums.path(folder), go_on, &mut |name, lines| {
+            writer.write(Stored::Table(name), lines)
+        })?;
+        Ok(writer)
+    }
+
+    fn start(folder: &Path, experiment: &Experiment, files: Vec<Stored>) -> Result<Self> {
         disk::remove(&Checkpoint::path(&work_dir(folder)))?;
         disk::remove(&work_dir(folder))?;
         disk::create_dir(&work_dir(folder))?;
-        let position = Position { goal: Some(goal), ..Position::default() };
-        let mut writer = Self::open(folder, experiment, position)?;
+        let mut writer = Self::open(folder, files, Position::default())?;
         for (name, table) in rows::headers(experiment) {
-            writer.write(Stored::Table(name), header_line(&table).as_bytes())?;
+            if writer.files.contains_key(&Stored::Table(name)) {
+                writer.write(Stored::Table(name), header_line(&table).as_bytes())?;
+            }
         }
-        writer.write(Stored::Sums, sums::HEADING.as_bytes())?;
         Ok(writer)
     }
 
@@ -71,12 +89,12 @@ impl Writer {
         let tally = open.decode(empty_tally(open.condition()), &Checkpoint::path(&dir))?;
         let earlier =
             EarlierRuns { series_runs: open.extent.series_runs, ..EarlierRuns::none(tally) };
-        Ok((Self::open(folder, experiment, position)?, earlier))
+        Ok((Self::open(folder, Stored::of(experiment), position)?, earlier))
     }
 
-    fn open(folder: &Path, experiment: &Experiment, position: Position) -> Result<Self> {
+    fn open(folder: &Path, all: Vec<Stored>, position: Position) -> Result<Self> {
         let mut files = BTreeMap::new();
-        for stored in Stored::of(experiment) {
+        for stored in all {
             let (name, path) = (stored.name(), work_dir(folder).join(stored.name()));
             let checksum = position.checksums.get(&name).copied().unwrap_or_default();
             let file = File::options().write(true).create(true).truncate(false).open(&path);
@@ -103,10 +121,6 @@ impl Writer {
     /// The runs of all the conditions before the one in progress.
     pub(crate) fn runs(&self) -> u64 {
         self.position.runs
-    }
-
-    pub(crate) fn checksum(&self, stored: Stored) -> Checksum {
-        self.files[&stored].checksum
     }
 
     /// The size of all tables so far.
@@ -268,10 +282,17 @@ impl Writer {
     }
 
     /// Syncs the tables to disk, and returns the state that the manifest should record for them.
-    pub(super) fn finish(mut self, finished: bool) -> Result<State> {
+    pub(crate) fn finish(mut self, finished: bool) -> Result<State> {
         self.sync()?;
         disk::sync_dir(&work_dir(&self.folder));
         let Position { runs, most_runs, .. } = self.position;
         Ok(State { finished, moving: true, runs, most_runs, checksums: self.checksums() })
+    }
+
+    /// Does [`Writer::finish`] for remade tables, which join the other files of `old`.
+    pub(crate) fn finish_beside(self, old: &State) -> Result<State> {
+        let mut state = State { moving: true, ..old.clone() };
+        state.checksums.extend(self.finish(old.finished)?.checksums);
+        Ok(state)
     }
 }

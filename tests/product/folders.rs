@@ -11,6 +11,8 @@ fn folders_are_named_after_the_change() {
     for (words, folder) in [
         ("--runs 2e1 --density 50% --threads 1", "results/figure2"),
         ("--runs 3", "results/runs-3"),
+        ("--runs 4 --interval t", "results/runs-4"),
+        ("--runs 4 --interval z", "results/runs-4_interval-z"),
         ("run mine.toml --size 8x8", "results/mine"),
         ("run mine.toml --rule seeds --density 0.1,0.2", "results/mine_rule-B2S_density-0.1+0.2"),
         ("run mine.toml --shard 2/3", "results/mine/shard-2-of-3"),
@@ -36,7 +38,7 @@ fn more_runs_extend_a_folder() {
     );
     assert!(
         scratch
-            .run("run grown/experiment.toml --runs 30 --series 2")
+            .run("run grown/experiment.toml --runs 30 --series 2 --force")
             .contains("40 were already there")
     );
     scratch.edit("grown/experiment.toml", "runs = 30", "runs = 50");
@@ -133,12 +135,12 @@ fn damage_is_named_and_never_built_upon() {
 
 #[test]
 fn a_newer_format_is_refused_with_both_versions() {
-    for (file, format) in [("o/experiment.toml", 1), ("o/.soupstat/manifest.toml", 2)] {
+    for file in ["o/experiment.toml", "o/.soupstat/manifest.toml"] {
         let scratch = Scratch::new();
         scratch.run("--size 5 --out o");
-        scratch.edit(file, &format!("format = {format}"), "format = 7");
+        scratch.edit(file, "format = 3", "format = 7");
         for words in ["--size 5 --force --out o", "plot o", "show --from o", "merge o --out m"] {
-            scratch.refuses(words, "format 7, and this soupstat reads up to format 2");
+            scratch.refuses(words, "format 7, and this soupstat reads up to format 3");
         }
     }
 }
@@ -259,6 +261,6 @@ fn charts_go_when_any_table_changes_without_them() {
     scratch.run("--size 5 --out o");
     scratch.run("run o --no-plot");
     assert!(scratch.path("o/population.png").exists());
-    scratch.run("run o --series 3 --no-plot");
+    scratch.run("run o --series 3 --force --no-plot");
     assert!(!scratch.path("o/population.png").exists());
 }

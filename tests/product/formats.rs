@@ -9,24 +9,6 @@ fn copy(scratch: &Scratch, fixture: &str, name: &str) {
     scratch.copy(&format!("tests/fixtures/{fixture}"), name);
 }
 
-/// Compares two folders' tables. Format 1 did not record the first run of a kind of object, so
-/// `first_run` stays empty for the kinds that it counted.
-fn assert_same_but_for_first_runs(scratch: &Scratch, old: &str, fresh: &str) {
-    if scratch.path(old).join("census.csv").exists() {
-        let read = |folder: &str| scratch.rows(&format!("{folder}/census.csv"));
-        let (mut ours, theirs) = (read(old), read(fresh));
-        assert!(ours.iter().any(|row| row["first_run"].is_empty()));
-        for (row, fresh) in
-            ours.iter_mut().zip(&theirs).filter(|(row, _)| row["first_run"].is_empty())
-        {
-            row.insert("first_run".into(), fresh["first_run"].clone());
-        }
-        assert_eq!(ours, theirs);
-        scratch.write(&format!("{old}/census.csv"), scratch.read(&format!("{fresh}/census.csv")));
-    }
-    scratch.assert_same_tables(old, fresh);
-}
-
 /// Gives a fresh folder's `runs.csv` the periods of an old one, so that all else can be compared. Up
 /// to version 0.3, the period on the plane was that of the population.
 fn copy_periods(scratch: &Scratch, old: &str, fresh: &str) {
@@ -44,12 +26,12 @@ fn copy_periods(scratch: &Scratch, old: &str, fresh: &str) {
 #[test]
 fn format_1_folders_open_resume_extend_and_plot() {
     for (fixture, kept, more) in [
-        ("finished", "24", "--runs 40"),
-        ("interrupted", "36", "--runs 40"),
-        ("killed", "33", "--runs 40"),
-        ("pattern", "12", "--runs 9 --series 7"),
-        ("plane", "10", "--runs 15"),
-        ("precision", "1,000", "--series 150"),
+        ("finished", None, "--runs 40"),
+        ("interrupted", None, "--runs 40"),
+        ("killed", None, "--runs 40"),
+        ("pattern", Some("12"), "--runs 9 --series 7"),
+        ("plane", None, "--runs 15"),
+        ("precision", Some("1,000"), "--series 150"),
     ] {
         let scratch = Scratch::new();
         copy(&scratch, &format!("format-1/{fixture}"), "o");
@@ -60,30 +42,40 @@ fn format_1_folders_open_resume_extend_and_plot() {
             assert_eq!(loaded.runs().len(), scratch.rows("o/runs.csv").len());
         }
         let closing = scratch.run("run o/experiment.toml");
-        assert!(closing.contains(&format!("; {kept} were already there")), "{fixture}: {closing}");
+        // A census of format 1 and runs on the plane are computed again.
+        let reused = closing.split_once(" were already there");
+        assert_eq!(reused.and_then(|(start, _)| start.rsplit(' ').next()), kept, "{fixture}");
         scratch.run(&format!("run o/experiment.toml {more}"));
         assert!(scratch.run("plot o").contains("population.png"));
         scratch.run("run o/experiment.toml --out fresh");
-        if fixture == "plane" {
-            copy_periods(&scratch, "o", "fresh");
-        }
-        assert_same_but_for_first_runs(&scratch, "o", "fresh");
+        scratch.assert_same_tables("o", "fresh");
     }
 }
 
 #[test]
-fn a_finished_format_1_folder_is_left_as_it_is() {
-    let scratch = Scratch::new();
-    copy(&scratch, "format-1/finished", "o");
-    let before = scratch.files("o");
-    assert!(scratch.run("run o --no-plot").contains("Commonest objects"));
-    assert!(before == scratch.files("o"));
+fn an_older_folder_is_read_as_it_is_and_run_without_its_state() {
+    for fixture in ["format-1/finished", "format-1/pattern", "format-1/plane", "format-2/plane"] {
+        let scratch = Scratch::new();
+        copy(&scratch, fixture, "o");
+        let before = scratch.files("o");
+        scratch.run("plot o --out chart.svg");
+        let loaded = Results::load(scratch.path("o")).unwrap();
+        for (row, stored) in scratch.rows("o/runs.csv").iter().enumerate() {
+            assert_eq!(loaded.runs().number("period", row), stored["period"].parse().ok());
+        }
+        assert!(before == scratch.files("o"));
 
-    // The folder is also accepted without its state, although its census has fewer columns than
-    // today's.
-    std::fs::remove_dir_all(scratch.path("o/.soupstat")).unwrap();
-    scratch.run("run o --no-plot");
-    assert_eq!(scratch.files("o")["summary.csv"], before["summary.csv"]);
+        // Only what both versions have is compared, but all of that.
+        std::fs::remove_dir_all(scratch.path("o/.soupstat")).unwrap();
+        let conditions = scratch.read("o/conditions.csv");
+        let mean = &scratch.rows("o/conditions.csv")[0]["final_ci_high"];
+        scratch.edit("o/conditions.csv", &format!(",{mean},"), &format!(",{mean}1,"));
+        scratch.refuses("run o --no-plot", "conditions.csv is not what");
+        scratch.write("o/conditions.csv", conditions);
+        scratch.run("run o --no-plot");
+        scratch.run("run o --no-plot --out fresh");
+        assert!(scratch.files("o") == scratch.files("fresh"), "{fixture}");
+    }
 }
 
 #[test]
@@ -100,6 +92,7 @@ fn the_released_experiments_keep_their_bytes() {
             );
             copy_periods(&scratch, "old", "new");
         }
+        scratch.edit("old/experiment.toml", "format = 1", "format = 3");
         for name in
             ["experiment.toml", "populations.csv", "runs.csv", "summary.csv", "conditions.csv"]
         {
@@ -128,9 +121,9 @@ fn format_1_shards_merge_also_with_new_ones() {
             scratch.remove("s2/runs.csv");
             scratch.run("run s2");
         }
-        assert!(scratch.run("merge s1 s2 --out merged").contains("18 were already there"));
+        assert!(scratch.notes("merge s1 s2 --out merged").contains("from an older soupstat"));
         scratch.run("run merged/experiment.toml --out fresh");
-        assert_same_but_for_first_runs(&scratch, "merged", "fresh");
+        scratch.assert_same_tables("merged", "fresh");
     }
 }
 
@@ -152,17 +145,11 @@ fn format_2_folders_open_resume_extend_and_plot() {
             let loaded = Results::load(scratch.path("o")).unwrap();
             assert_eq!(loaded.runs().len(), scratch.rows("o/runs.csv").len());
         }
-        assert!(scratch.run("run o --no-plot").contains("already there"), "{fixture}");
+        assert_eq!(scratch.run("run o --no-plot").contains("already there"), fixture != "plane");
         scratch.run("run o --no-plot --out fresh");
-        if fixture == "plane" {
-            copy_periods(&scratch, "o", "fresh");
-        }
         scratch.assert_same_tables("o", "fresh");
-        scratch.run(&format!("run o --no-plot {more}"));
+        scratch.run(&format!("run o --no-plot --force {more}"));
         scratch.run("run o --no-plot --out more");
-        if fixture == "plane" {
-            copy_periods(&scratch, "o", "more");
-        }
         scratch.assert_same_tables("o", "more");
     }
 }
@@ -172,7 +159,21 @@ fn format_2_shards_merge() {
     let scratch = Scratch::new();
     copy(&scratch, "format-2/shard-1-of-2", "s1");
     copy(&scratch, "format-2/shard-2-of-2", "s2");
-    copy(&scratch, "format-2/finished", "whole");
-    assert!(scratch.run("merge s1 s2 --no-plot --out merged").contains("12 were already there"));
+    // The census on the torus is taken again.
+    assert!(scratch.run("merge s1 s2 --no-plot --out merged").contains("; 6 were already there"));
+    scratch.run("run merged --no-plot --out whole");
     scratch.assert_same_tables("merged", "whole");
+}
+
+#[test]
+fn a_killed_job_of_format_2_keeps_all_runs_but_those_on_the_plane() {
+    // The checkpoint has 80% intervals, all 40 runs with dead edges, and some on the plane.
+    for flags in ["", "--confidence 0.9", "--boundary plane,dead --grow"] {
+        let scratch = Scratch::new();
+        copy(&scratch, "format-2/killed-on-the-plane", "o");
+        let closing = scratch.run(&format!("run o --no-plot {flags}"));
+        assert!(closing.contains("; 40 were already there"), "{flags}: {closing}");
+        scratch.run("run o --no-plot --out fresh");
+        assert!(scratch.files("o") == scratch.files("fresh"), "{flags}");
+    }
 }

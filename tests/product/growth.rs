@@ -41,7 +41,7 @@ fn each_kind_of_growth_gives_a_fresh_folder_and_keeps_what_it_can() {
         ("--noise 0.01", "--symmetry D8,C1 --soup 6,12", 20),
         ("--series 3", "--density 0.1,0.2,0.4 --series 7", 20),
         ("--avalanches 3 --census --measure damage,occupancy", "--size 8,12", 20),
-        ("", "--confidence 0.8 --interval z", 20),
+        ("", "--confidence 0.8 --interval z --size 9,12", 20),
         ("--quantiles 50% --measure unrest", "--quantiles 5%,50%", 20),
         ("", "--quantiles 50%", 0),
         ("", "--generations 46", 0),
@@ -68,8 +68,8 @@ fn each_refusal_names_what_would_be_dropped() {
             "--size 13,14",
             "and 1 more: a list replaces the old one, so give the old values too, such as 12x12 for --size",
         ),
-        ("--runs 9 --interval z", "10 runs, more than the 9"),
-        ("--series 5 --interval z", "the series from run 5 on"),
+        ("--runs 9 --quantiles 5%,50%,95%", "10 runs, more than the 9"),
+        ("--series 5 --quantiles 5%,50%,95%", "the series from run 5 on"),
         ("--generations 40", "the generations after 39"),
         ("--every 20", "such as generation 10"),
         ("--census=false", "the table census.csv"),
@@ -97,19 +97,21 @@ fn series_of_megabytes_are_renumbered_and_cut() {
     let scratch = with_folder("--size 3 --generations 3001 --runs 60");
     assert!(scratch.read("o/populations.csv").len() > 3 << 19);
     assert_eq!(runs_kept(&grow(&scratch, "--density 0.4,0.5")), 60);
-    scratch.run("run o --series 45 --no-plot");
+    scratch.run("run o --series 45 --force --no-plot");
     scratch.run("run o --no-plot --out fewer");
     scratch.assert_same_tables("o", "fewer");
 }
 
 #[test]
-fn the_old_last_generation_and_automatic_series_may_go() {
+fn the_old_last_generation_may_go_but_no_series() {
     let scratch = with_folder("--size 9 --generations 26 --every 10 --runs 3");
     grow(&scratch, "--generations 41");
 
     // Each run has 200,001 rows, so 10 million rows hold a run of 49 conditions, but not of 50.
     let scratch = with_folder("--size 1 --generations 200001 --runs 1");
-    let outlook = scratch.run("run o --size 1:50:1 --grow --dry-run");
+    let output = scratch.succeed("run o --size 1:50:1 --grow --dry-run");
+    let outlook = text(&output.stdout) + &text(&output.stderr);
+    assert!(outlook.contains("so the experiment now has --series 1"), "{outlook}");
     assert!(outlook.contains("1 run is kept, and 49 runs are computed"), "{outlook}");
     scratch.refuses("run o --size 1:50:1 --series 0 --grow", "the series from run 0 on");
 }
@@ -145,8 +147,8 @@ fn a_precision_grows_unless_a_condition_would_stop_sooner() {
     }
     for flags in ["--confidence 0.8", "--precision 2"] {
         scratch.refuses(&format!("run o {flags} --grow"), "would be precise enough after");
-        scratch.refuses(&format!("run o {flags}"), "; choose another --out");
     }
+    scratch.refuses("run o --precision 2", "; choose another --out");
     // These worlds die down, so that longer runs differ less. Only running them shows that.
     let before = scratch.tables("o");
     scratch.fails("run o --generations 201 --grow", 2, "would be precise enough after");
@@ -178,15 +180,18 @@ fn patterns_and_stacks_grow() {
 }
 
 #[test]
-fn format_1_is_reused_unless_its_census_lacks_the_first_runs() {
-    for (fixture, flags, kept) in
-        [("pattern", "--boundary dead,torus", 12), ("plane", "--size 6,8", 0)]
-    {
+fn an_older_folder_is_reused_unless_its_runs_are_outdated() {
+    for (fixture, flags, kept, is_outdated) in [
+        ("format-1/pattern", "--boundary dead,torus", 12, false),
+        ("format-1/plane", "--size 6,8", 0, true),
+        ("format-2/plane", "--size 6,8", 0, true),
+        ("format-2/finished", "--boundary torus,dead", 6, true),
+    ] {
         let scratch = Scratch::new();
-        scratch.copy(&format!("tests/fixtures/format-1/{fixture}"), "o");
+        scratch.copy(&format!("tests/fixtures/{fixture}"), "o");
         let printed = grow(&scratch, flags);
-        assert_eq!(runs_kept(&printed), kept);
-        assert_eq!(printed.contains("did not note the first_run"), kept == 0);
+        assert_eq!(runs_kept(&printed), kept, "{fixture}");
+        assert_eq!(printed.contains("holds runs from an older soupstat"), is_outdated);
     }
 }
 
@@ -299,12 +304,18 @@ fn a_stopped_growth_leaves_the_old_folder_and_loses_no_work() {
     assert!(before == scratch.tables("o") && !scratch.path("o/UNFINISHED.txt").exists());
     let note = scratch.notes("run o --no-plot");
     assert!(note.contains("a growth of o was not finished, which has another density"), "{note}");
-    let drops = |densities| {
-        scratch
-            .notes(&format!("run o --grow --dry-run --density {densities}"))
-            .contains("drops the saved runs")
-    };
-    assert!(drops("0.5,0.7") && !drops("0.1:0.6:0.01"));
+    for change in ["--runs 4001", "--interval z", "--density 0.5,0.7 --grow", "--census --grow"] {
+        for words in [format!("run o {change}"), format!("run o {change} --dry-run")] {
+            scratch.refuses(&words, "would throw its saved runs away");
+        }
+    }
+    assert!(!scratch.notes("run o --density 0.1:0.6:0.01 --grow --dry-run").contains("saved"));
+
+    // With --force, only the growth is given up.
+    scratch.files("o").iter().for_each(|(name, bytes)| scratch.write(&format!("p/{name}"), bytes));
+    let output = scratch.succeed("run p --runs 4001 --force --no-plot");
+    assert_eq!(runs_kept(&text(&output.stdout)), 4000);
+    assert!(text(&output.stderr).contains("drops the saved runs"));
 
     // The folder can be read while its experiment.toml is already that of the growth.
     let (own, larger) =
@@ -313,9 +324,9 @@ fn a_stopped_growth_leaves_the_old_folder_and_loses_no_work() {
     scratch.run("show --from o --generations 1");
     scratch.write("o/experiment.toml", own);
 
-    // Another growth can use the runs of the one that was stopped.
-    let kept = job("0.5,0.1").forecast(scratch.path("o")).unwrap().runs_reused;
-    let report = job("0.5,0.1").write_to(scratch.path("o")).unwrap();
+    // Another growth can use the runs of the one that was stopped, and may drop the rest.
+    let kept = job("0.5,0.1").force(true).forecast(scratch.path("o")).unwrap().runs_reused;
+    let report = job("0.5,0.1").force(true).write_to(scratch.path("o")).unwrap();
     assert!(kept > 4000 && report.runs_reused == kept, "{kept} {}", report.runs_reused);
     job("0.5,0.1").write_to(scratch.path("fresh")).unwrap();
     assert!(scratch.files("o") == scratch.files("fresh"));

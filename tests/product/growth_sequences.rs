@@ -1,5 +1,5 @@
 //! Seeded random sequences of growths, with stops, kills and full disks in between. At any moment
-//! the folder must have its old tables or those of a fresh run.
+//! the folder must open with its old tables or those of a fresh run, and never show both kinds.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -160,7 +160,7 @@ impl Sequence {
 
     /// Runs the command until a signal or a full disk ends it, unless it is done before.
     fn mishap(&mut self, words: &str, time: Duration, fresh: &Tables) {
-        let kind = self.pick(&["KILL", "KILL", "INT", "switch", "disk"]);
+        let kind = self.pick(&["KILL", "KILL", "INT", "move", "disk"]);
         self.story += &format!(", {kind}");
         if kind == "disk" {
             let largest = fresh.values().map(Vec::len).max().unwrap();
@@ -169,10 +169,10 @@ impl Sequence {
             return;
         }
         let deadline = Instant::now() + time.mul_f64(self.below(1000) as f64 / 1000.0);
-        let link = self.scratch.path("o").join(self.pick(&["runs.csv", ".soupstat/manifest.toml"]));
+        let moved = self.pick(&["old-populations.csv", "old-sums.bin"]);
+        let moved = self.scratch.path("o/.soupstat/work").join(moved);
         let mut child = start(&self.scratch, words);
-        let is_time =
-            || if kind == "switch" { link.is_symlink() } else { Instant::now() > deadline };
+        let is_time = || if kind == "move" { moved.exists() } else { Instant::now() > deadline };
         if wait_until(&mut child, is_time) && kind == "INT" {
             signal(child, kind);
         } else {
@@ -180,16 +180,42 @@ impl Sequence {
         }
     }
 
+    /// The folder's tables, with those that a kill has left on their way into place.
+    fn tables(&self) -> Tables {
+        let mut tables = self.scratch.tables("o");
+        let manifest = fs::read_to_string(self.scratch.path("o/.soupstat/manifest.toml"));
+        let work = "o/.soupstat/work";
+        if manifest.unwrap().contains("moving = true") && self.scratch.path(work).exists() {
+            let new = self.scratch.tables(work).into_iter();
+            tables.extend(new.filter(|(name, _)| !name.starts_with("old-")));
+        }
+        tables
+    }
+
+    /// Whether the saved runs of a growth that was left stand in the way of the command.
+    fn is_held_up(&mut self, words: &str) -> bool {
+        let output = self.scratch.command(&format!("{words} --dry-run")).output().unwrap();
+        let is_held_up = text(&output.stderr).contains("would throw its saved runs away");
+        self.story += if is_held_up { " --force" } else { "" };
+        is_held_up
+    }
+
     /// Tries one growth, which is then finished, or given up for the old experiment or the next growth.
     fn step(&mut self) {
         let (flags, fresh, time) = self.draw_growth();
-        let old = self.scratch.tables("o");
-        let words = format!("run o {flags} --grow --no-plot --checkpoint 0");
+        let old = self.tables();
+        let mut words = format!("run o {flags} --grow --no-plot --checkpoint 0");
         self.story += &format!("\n{words}");
+        if self.is_held_up(&words) {
+            words += " --force";
+        }
         for _ in 0..self.below(4) {
             self.mishap(&words, time, &fresh);
-            let now = self.scratch.tables("o");
+            let (now, shown) = (self.tables(), self.scratch.tables("o"));
             assert!(now == old || now == fresh, "{}", self.story);
+            let is_part_of =
+                |all: &Tables| shown.iter().all(|(name, own)| all.get(name) == Some(own));
+            assert!(is_part_of(&old) || is_part_of(&fresh), "{}", self.story);
             self.cut_short += u32::from(now != fresh);
         }
         match self.below(6) {
@@ -197,7 +223,7 @@ impl Sequence {
             1 => self.finish_as_it_is(),
             _ => {
                 let output = self.scratch.command(&words).output().unwrap();
-                let (message, now) = (text(&output.stderr), self.scratch.tables("o"));
+                let (message, now) = (text(&output.stderr), self.tables());
                 let expected = if output.status.success() { &fresh } else { &old };
                 let is_too_precise = message.contains("would be precise enough");
                 assert!(output.status.success() || is_too_precise, "{}\n{message}", self.story);
@@ -209,22 +235,11 @@ impl Sequence {
     /// Runs the folder's own experiment, whichever that is now.
     fn finish_as_it_is(&mut self) {
         self.story += "\nrun o";
-        let output = self.scratch.command("run o --no-plot").output().unwrap();
+        let force = if self.is_held_up("run o --no-plot") { "--force" } else { "" };
+        let output = self.scratch.command(&format!("run o --no-plot {force}")).output().unwrap();
         assert!(output.status.success(), "{}\n{}", self.story, text(&output.stderr));
         self.scratch.run("run o --no-plot --force --out fresh");
-        let [mut own, mut fresh] = ["o", "fresh"].map(|folder| self.scratch.tables(folder));
-        // A census of format 1 that never grew has no first runs.
-        let lacks_first_runs = |table: &Vec<u8>| {
-            !text(table).contains("first_run") || {
-                let rows = self.scratch.rows("o/census.csv");
-                rows.iter().any(|row| row["first_run"].is_empty())
-            }
-        };
-        if own.get("census.csv").is_some_and(lacks_first_runs) && self.story.contains("format-1") {
-            own.remove("census.csv");
-            fresh.remove("census.csv");
-        }
-        assert!(own == fresh, "{}", self.story);
+        assert!(self.scratch.tables("o") == self.scratch.tables("fresh"), "{}", self.story);
     }
 }
 

@@ -120,7 +120,7 @@ fn a_wrong_experiment_file_gets_its_line() {
         ("size = 10x10", "quotes"),
         ("RUNS = 4", "set twice"),
         ("threads = 2", "--threads"),
-        ("format = 3", "format 3, and this soupstat reads up to format 2"),
+        ("format = 4", "format 4, and this soupstat reads up to format 3"),
         ("max_steps = 50", "the length of a run is \"generations\""),
         ("iterations = 50", "is \"runs\", and the length of each is \"generations\""),
         ("width = 30", "together in \"size\""),

@@ -1,17 +1,13 @@
 //! Real processes, stopped and killed at many moments.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::time::Instant;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::common::{Scratch, number, text};
-use crate::processes::{signal, start, start_until_saved, wait_until, with_limit};
-use crate::surroundings;
+use crate::processes::{OrdinaryUser, signal, start, start_until_saved, wait_until, with_limit};
 
 const JOB: &str =
     "--size 12,25,40 --generations 150 --every 10 --series 700 --no-plot --checkpoint 0 --quiet";
@@ -141,33 +137,75 @@ fn a_write_that_fails_midway_is_resumed() {
 
 #[test]
 fn a_folder_that_cannot_be_written_fails_before_any_work() {
-    let scratch = Scratch::public();
-    // `cp` makes the copy. If this process did, a fork in another test could inherit the open file,
-    // and running the copy would fail as "text file busy".
-    assert!(
-        Command::new("cp")
-            .arg(env!("CARGO_BIN_EXE_soupstat"))
-            .arg(scratch.path("soupstat"))
-            .status()
-            .unwrap()
-            .success()
-    );
-    // The copy's own permissions depend on the umask.
-    for name in ["soupstat", ""] {
-        fs::set_permissions(scratch.path(name), fs::Permissions::from_mode(0o555)).unwrap();
+    let user = OrdinaryUser::new();
+    user.chmod("a-w", "");
+    user.fails(ENDLESS, "permissions");
+    user.fails(&format!("{ENDLESS} --dry-run"), "permissions");
+}
+
+#[test]
+fn a_write_protected_folder_is_refused_and_stays_as_it_was() {
+    for protected in ["o", "o/.soupstat", "o/.soupstat/lock"] {
+        let user = OrdinaryUser::new();
+        user.run("--size 9 --generations 20 --out o");
+        let before = user.scratch.files("o");
+        user.chmod("a-w", protected);
+        for change in ["--runs 30", "--size 9,10 --grow", "--interval z", "--seed 2 --force"] {
+            user.fails(&format!("run o {change}"), "permissions");
+            user.fails(&format!("run o {change} --dry-run"), "permissions");
+            assert!(before == user.scratch.files("o"), "{protected}: {change}");
+        }
+        user.run("plot o --out elsewhere.svg");
     }
-    let mut command = surroundings::command(scratch.path("soupstat"));
-    if fs::create_dir(scratch.path("probe")).is_ok() {
-        // Root may write anywhere, so the command runs as the user `nobody`.
-        command.uid(65534).gid(65534);
+}
+
+#[test]
+fn a_job_that_cannot_replace_the_tables_leaves_the_folder_as_it_was() {
+    let job = "--size 30 --generations 300 --every 100 --series 3 --checkpoint 0";
+    for change in ["--runs 9000", "--runs 9000 --size 9,30 --grow"] {
+        let scratch = Scratch::new();
+        scratch.run(&format!("{job} --out o"));
+        let published = || {
+            let mut files = scratch.files("o");
+            files.retain(|name, _| !name.contains("/work/") && !name.contains("/paused/"));
+            files.remove(".soupstat/ahead.bin");
+            files
+        };
+        let (before, words) = (published(), format!("run o {change} --checkpoint 0"));
+        let mut child = start(&scratch, &words);
+        let checkpoint = scratch.path("o/.soupstat/work/checkpoint.bin");
+        assert!(wait_until(&mut child, || checkpoint.exists()));
+        // The job has passed its checks. It can now move the tables away, but not its sums.
+        let sums = scratch.path("o/.soupstat/work/old-sums.bin/in-the-way");
+        fs::create_dir_all(&sums).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(text(&output.stderr).contains("cannot replace"), "{output:?}");
+        assert!(before == published(), "{change}");
+
+        fs::remove_dir_all(sums.parent().unwrap()).unwrap();
+        scratch.run(&words);
+        scratch.run("run o --out fresh");
+        assert!(scratch.files("o") == scratch.files("fresh"));
     }
-    let output =
-        command.args(ENDLESS.split_whitespace()).current_dir(scratch.path("")).output().unwrap();
-    fs::set_permissions(scratch.path(""), fs::Permissions::from_mode(0o755)).unwrap();
-    assert!(
-        output.status.code() == Some(1) && text(&output.stderr).contains("permissions"),
-        "{output:?}"
-    );
+}
+
+#[test]
+fn an_extension_that_fills_the_disk_leaves_the_folder_finished_and_keeps_its_runs() {
+    let scratch = Scratch::new();
+    scratch.run(&format!("{JOB} --runs 20 --out o"));
+    let before = scratch.files("o");
+    let more = format!("{JOB} --runs 1500 --out o");
+    let (status, message) = with_limit(&scratch, "-f 350", &more);
+    assert!(status == Some(1) && message.contains("make room"), "{message}");
+    let now = scratch.files("o");
+    assert!(before.iter().all(|(name, bytes)| now[name] == *bytes));
+    assert!(!now.contains_key("UNFINISHED.txt"));
+
+    scratch.refuses(&format!("{JOB} --runs 21 --out o"), "would throw its saved runs away");
+    let closing = scratch.run(&more.replace("--quiet", ""));
+    assert!(closing.contains("already there") && !closing.contains("; 60 were"), "{closing}");
+    scratch.run(&format!("{JOB} --runs 1500 --out whole"));
+    assert!(scratch.files("o") == scratch.files("whole"));
 }
 
 #[test]
@@ -185,10 +223,10 @@ fn a_cut_restoration_never_shortens_whole_tables() {
         signal(start_until_saved(&scratch, job, "o"), name);
         scratch.refuses("run o --runs 19999", "20,000 runs");
         // With another --series, the checkpoint's tables are only a source for new ones.
-        let mut other = start(&scratch, "run o --series 2 --no-plot");
+        let mut other = start(&scratch, "run o --series 4 --no-plot");
         assert!(wait_until(&mut other, || scratch
             .read("o/experiment.toml")
-            .contains("series = 2")));
+            .contains("series = 4")));
         signal(other, name);
         assert_eq!(scratch.read("o/summary.csv"), summary);
         scratch.run(&format!("{job} --out o"));

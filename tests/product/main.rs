@@ -22,10 +22,12 @@ mod interruptions;
 mod library;
 #[cfg(target_os = "linux")]
 mod long_jobs;
+mod lost_work;
 mod measures;
 mod patterns;
 #[cfg(unix)]
 mod processes;
+mod remade_tables;
 mod rules;
 mod search;
 mod shards;

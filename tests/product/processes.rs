@@ -1,6 +1,8 @@
 //! Helpers that start, stop and kill real processes.
 
-use std::process::{Child, Command, Stdio};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 use std::time::Duration;
 
@@ -57,4 +59,56 @@ pub(crate) fn with_limit(scratch: &Scratch, limit: &str, words: &str) -> (Option
         .output()
         .unwrap();
     (output.status.code(), text(&output.stderr))
+}
+
+/// Runs the command as a user for whom write protection counts. Root may write anywhere, so in its
+/// place the command runs as the user `nobody`.
+pub(crate) struct OrdinaryUser {
+    pub(crate) scratch: Scratch,
+}
+
+impl OrdinaryUser {
+    pub(crate) fn new() -> Self {
+        let user = Self { scratch: Scratch::public() };
+        // `cp` makes the copy. If this process did, a fork in another test could inherit the open
+        // file, and running the copy would fail as "text file busy".
+        let mut copy = Command::new("cp");
+        copy.arg(env!("CARGO_BIN_EXE_soupstat")).arg(user.scratch.path("soupstat"));
+        assert!(copy.status().unwrap().success());
+        user.chmod("a+rx", "soupstat");
+        user.chmod("a+rwx", "");
+        user
+    }
+
+    pub(crate) fn chmod(&self, mode: &str, name: &str) {
+        let mut command = Command::new("chmod");
+        assert!(command.arg(mode).arg(self.scratch.path(name)).status().unwrap().success());
+    }
+
+    fn output(&self, words: &str) -> Output {
+        let mut command = crate::surroundings::command(self.scratch.path("soupstat"));
+        if self.scratch.path("").metadata().unwrap().uid() == 0 {
+            command.uid(65534).gid(65534);
+        }
+        command.args(words.split_whitespace()).current_dir(self.scratch.path("")).output().unwrap()
+    }
+
+    pub(crate) fn run(&self, words: &str) {
+        let output = self.output(words);
+        assert!(output.status.success(), "{words}: {output:?}");
+    }
+
+    /// Asserts that the command ends with a failure of the system.
+    pub(crate) fn fails(&self, words: &str, cause: &str) {
+        let output = self.output(words);
+        let has_cause = text(&output.stderr).contains(cause);
+        assert!(output.status.code() == Some(1) && has_cause, "{words}: {output:?}");
+    }
+}
+
+impl Drop for OrdinaryUser {
+    /// A folder that is still protected could not be removed.
+    fn drop(&mut self) {
+        let _ = Command::new("chmod").args(["-R", "u+w"]).arg(self.scratch.path("")).status();
+    }
 }

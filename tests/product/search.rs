@@ -67,7 +67,7 @@ fn the_longest_lived_run_is_named_however_the_job_was_cut_up() {
 fn a_folder_of_format_1_tells_its_longest_lived_run() {
     let scratch = Scratch::new();
     scratch.copy("tests/fixtures/format-1/plane", "o");
-    let output = scratch.run("run o/experiment.toml --no-plot");
+    let output = soupstat::Results::load(scratch.path("o")).unwrap().details().join("\n");
     let runs = scratch.rows("o/runs.csv");
     let ending = format!("--run {}", longest_lived(&runs, "0")["run"]);
     assert!(finds(&output, "Longest-lived run:")[0].ends_with(&ending), "{output}");

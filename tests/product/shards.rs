@@ -106,7 +106,8 @@ fn shards_of_the_later_runs_need_the_folder_that_they_extend() {
 
 #[test]
 fn released_shards_merge_once_they_are_loaded() {
-    for format in [1, 2] {
+    // The runs with an outdated census are computed again.
+    for (format, kept) in [(1, 0), (2, 6)] {
         let scratch = Scratch::new();
         let names = ["shard-1-of-2", "shard-2-of-2"];
         for name in names {
@@ -116,8 +117,10 @@ fn released_shards_merge_once_they_are_loaded() {
         let loaded = names.map(|name| Results::load(scratch.path(name)).unwrap());
         let merging = Job::merging_results(loaded).unwrap().charts(false);
         let report = merging.write_to(scratch.path("of-results")).unwrap();
-        assert_eq!(report.runs_reused, report.runs);
+        assert_eq!(report.runs_reused, kept);
         scratch.assert_same_tables("of-folders", "of-results");
+        scratch.run("run of-results --no-plot --out fresh");
+        scratch.assert_same_tables("of-results", "fresh");
     }
 }
 

@@ -6,8 +6,7 @@ use std::path::Path;
 use soupstat_base::error::{Error, Result};
 use soupstat_base::message::{Message, flag, message};
 
-use super::{Admission, checkpoints_of_recheck};
-use crate::disk;
+use super::{Admission, recheck, series};
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
 use crate::job::growth::{self, Growth};
 use crate::job::losses;
@@ -58,7 +57,7 @@ pub(super) fn judge(
     }
     let (mut grown, mut own_notes) = (work.clone(), Vec::new());
     grown.experiment = new;
-    let verdict = judge_runs(job, &grown, path, contents, &mut own_notes)?;
+    let verdict = judge_runs(job, &mut grown, path, contents, &mut own_notes)?;
     if let Verdict::Grows(_) = verdict {
         check_experiment_file_can_grow(path, contents, &grown.experiment)?;
         Folder::check_no_links(path, &grown.experiment)?;
@@ -71,7 +70,7 @@ pub(super) fn judge(
 /// Judges a growth whose settings lose nothing by the runs that the folder has.
 fn judge_runs(
     job: &Job,
-    work: &Work,
+    work: &mut Work,
     path: &Path,
     contents: &Contents,
     notes: &mut Vec<Message>,
@@ -79,7 +78,7 @@ fn judge_runs(
     let stop = &job.stop;
     let go_on = &|| stop.go_on();
     let manifest = contents.manifest.clone();
-    let (old, new) = (&contents.manifest.experiment, &work.experiment);
+    let old = &contents.manifest.experiment;
     let (held, most_runs, admission) = if contents.has_state {
         let intact = contents.intact_files(path, Stored::of(old), notes, go_on)?;
         let growth = Growth::survey(work, path, manifest, intact, notes, go_on)?;
@@ -92,11 +91,11 @@ fn judge_runs(
             return Ok(Verdict::NoGrowth);
         }
         let tables = Unchecked::read(path, old, unchecked, go_on)?;
-        let checkpoints =
-            checkpoints_of_recheck(&work.for_experiment(old)?, path, &tables, notes, go_on)?;
         let (held, most_runs) = (Held::of(&tables), tables.most_runs());
-        (held, most_runs, Admission::Recheck { manifest, tables, checkpoints, grows: true })
+        (held, most_runs, recheck(job, work, path, contents, tables, notes)?)
     };
+    series::widen_automatic(work, &held, notes)?;
+    let new = &work.experiment;
     let mut loss = losses::of_runs(new, most_runs, held.most_series);
     // With more generations, only the new runs can tell where a precision stops.
     if loss.is_none() && new.may_stop_before(old) && new.generations() == old.generations() {
@@ -127,5 +126,5 @@ fn check_experiment_file_can_grow(
     if !losses::of_settings(&stated, new).is_empty() {
         contents.check_experiment_file(path)?;
     }
-    if new.amended_file(&file).is_none() { disk::refuse_if_foreign(&file) } else { Ok(()) }
+    Ok(())
 }
