@@ -3,9 +3,9 @@
 use soupstat_base::error::Result;
 use soupstat_base::sort::sort_by;
 
-use super::cell_list::are_triples;
+use super::cell_list::{are_numbers, are_triples};
 use super::columns::{Columns, is_index_name};
-use super::fields::{Separator, counts_up};
+use super::fields::{QUOTES, Separator, counts_up};
 use super::lines::{is_blank, is_empty_labelled_row};
 use super::marks::{number, state};
 use super::matrix::TextRows;
@@ -105,30 +105,37 @@ impl<'a> LabelledRows<'a, '_> {
         Ok(())
     }
 
-    /// Takes the first column if it labels the rows.
-    pub(super) fn take_index(&mut self, parser: &mut Parser) {
+    /// Takes the first column if it labels the rows. Fails if it could as well be the x of a list.
+    pub(super) fn take_index(&mut self, parser: &Parser) -> Result<()> {
         let column = self.first_column();
         let rest = self.rows.without_index();
         if counts_up(&column) && self.has_corner() {
             self.rows = rest;
-            return;
+            return Ok(());
         }
-        // The row numbers 0 and 1 stand out only beside cells that are spelled like 1.0 or True.
-        let stands_out =
-            column == ["0", "1"] && rest.filled().flatten().all(|field| field.len() > 2);
+        // Beside cells that are spelled like 1.0 or True, even the row numbers 0 and 1 stand out.
+        let is_spelled_apart = rest.filled().flatten().all(|field| field.len() > 2);
+        let stands_out = column == ["0", "1"] && is_spelled_apart;
         if !(are_names(&column) || count_past_cells(&column) || stands_out) || rest.width() == 0 {
-            return;
+            return Ok(());
         }
-        if are_triples(self.rows) {
-            if !rest.are_cells() {
-                return;
-            }
-            parser.note(
-                "the first column is skipped as an index; if the rows are x, y and a state, \
-                 put the header x,y,alive above them",
+        if are_triples(self.rows) && !rest.are_cells() {
+            return Ok(());
+        }
+        let is_marked = self.rows.top().starts_with(QUOTES) && !rest.top().ends_with(QUOTES)
+            || is_spelled_apart && column.iter().all(|field| !field.contains('.'));
+        let ends_in_states = || self.rows.filled().all(|fields| state(fields[2]).is_some());
+        if !is_marked && are_numbers(self.rows, 3) && ends_in_states() {
+            let (other, names) =
+                if rest.are_cells() { ("a matrix", "a,b") } else { ("a list of x and y", "x,y") };
+            let cause = format!(
+                "this could be a list of x, y and state, or {other} with an index; \
+                 put the header x,y,alive or index,{names} above it"
             );
+            return Err(parser.fault(self.rows.top(), cause));
         }
         self.rows = rest;
+        Ok(())
     }
 
     /// Whether the header has a corner, or a gap for one, which shows that the first column is an

@@ -24,6 +24,8 @@ mod lines;
 
 mod preamble;
 
+mod rle_header;
+
 // The readers.
 mod rle;
 

@@ -6,13 +6,8 @@ use super::fields::pair;
 use super::lines::{content, rule_after};
 use super::parser::Parser;
 use super::placement::Origin;
+use super::rle_header::{Header, is_header};
 use crate::limits;
-
-fn is_header(line: &str) -> bool {
-    let Some((key, value)) = line.split_once('=') else { return false };
-    ["x", "y", "rule"].iter().any(|known| key.trim().eq_ignore_ascii_case(known))
-        && !value.contains(['[', '(', '{'])
-}
 
 /// Whether a text is RLE. Without a header, RLE is recognised by what no drawing or matrix has:
 /// `$`, or runs of `b` and `o`.
@@ -103,30 +98,11 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    /// Reads a line like `x = 3, y = 3, rule = B3/S23:T100,100`.
     fn read_header(&mut self, parser: &mut Parser, line: &str) -> Result<()> {
-        let is_separator = |c: char| c == ',' || c == ';' || c.is_whitespace();
-        let mut rest = line;
-        while !rest.is_empty() {
-            let Some((key, value)) = rest.split_once('=') else {
-                return Err(parser.fault(rest, "expected x =, y = or rule = in the header"));
-            };
-            let value = value.trim_start();
-            let digits = value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len());
-            let side = value[..digits].parse().unwrap_or(u32::MAX);
-            match key.trim().to_lowercase().as_str() {
-                "x" if digits > 0 => self.width = side,
-                "y" if digits > 0 => self.height = side,
-                "rule" => return self.set_rule(parser, value.trim_end_matches(is_separator)),
-                _ => {
-                    return Err(
-                        parser.fault(key, "expected a header like x = 3, y = 3, rule = B3/S23")
-                    );
-                }
-            }
-            rest = value[digits..].trim_start_matches(is_separator);
-        }
-        Ok(())
+        let Header { width, height, rule } = Header::read(parser, line)?;
+        self.width = width.unwrap_or(self.width);
+        self.height = height.unwrap_or(self.height);
+        rule.map_or(Ok(()), |rule| self.set_rule(parser, rule))
     }
 
     fn read_runs(&mut self, parser: &mut Parser, line: &'a str) -> Result<()> {

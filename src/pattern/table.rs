@@ -56,7 +56,7 @@ pub(super) fn read<'a>(
     }
 
     table.take_column_numbers(parser)?;
-    table.take_index(parser);
+    table.take_index(parser)?;
     let rows = table.rows;
     let is_list = are_triples(rows) || (are_numbers(rows, 2) && are_distinct(rows));
     if !is_list || rows.are_cells() {
