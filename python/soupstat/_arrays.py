@@ -3,7 +3,6 @@
 An argument called `key` is the keyword that an error message should name.
 """
 
-import math
 from collections.abc import Generator
 from contextlib import closing
 from typing import Any
@@ -12,7 +11,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _lib
-from ._keywords import warn
 from ._progress import ProgressBar
 
 Cells = NDArray[np.bool_]
@@ -39,7 +37,7 @@ def as_array(key: str, worlds: ArrayLike) -> NDArray[Any]:
     return array
 
 
-def _has_channels(array: NDArray[Any]) -> bool:
+def has_channels(array: NDArray[Any]) -> bool:
     """Whether `array` looks like one image or many, with colour channels on the last axis.
 
     A stack of tiny worlds, such as 3x3, does not. The reader of `.npy` files judges alike.
@@ -49,17 +47,9 @@ def _has_channels(array: NDArray[Any]) -> bool:
 
 def advice(array: NDArray[Any], otherwise: str) -> str:
     """What to do about an array with too many axes: drop its colour channels, or `otherwise`."""
-    if not _has_channels(array):
+    if not has_channels(array):
         return otherwise
     return "the last axis looks like colour channels; if so, drop it with array[..., 0]"
-
-
-def note_channels(key: str, array: NDArray[Any]) -> None:
-    """Warns if `array` seems to hold images, whose rows would each be taken as a world."""
-    if _has_channels(array):
-        *outer, height, width = array.shape
-        reading = f"the shape {array.shape} is read as {math.prod(outer):,} worlds"
-        warn([f"{key}: {reading} of {width}x{height}, but {advice(array, '')}"])
 
 
 def as_cells(key: str, array: NDArray[Any]) -> Cells:
@@ -71,7 +61,10 @@ def as_cells(key: str, array: NDArray[Any]) -> Cells:
     cells: Cells = array == 1
     if np.count_nonzero(cells) != np.count_nonzero(array):
         stray = array[~cells & (array != 0)][0]
-        raise ValueError(f"{key}: {stray} is neither 0 nor 1; give booleans, such as array > 0")
+        raise ValueError(
+            f"{key}: {stray} is neither 0 nor 1; give booleans, such as array > 0"
+            + (f"; {advice(array, '')}" if has_channels(array) else "")
+        )
     return cells
 
 
@@ -81,7 +74,7 @@ def stack(key: str, array: NDArray[Any]) -> _lib.StackWriter:
         raise ValueError(
             f"{key}: the shape is {array.shape}; expected (height, width) or "
             "(worlds, height, width), with none of them 0"
-            + (f"; {advice(array, '')}" if _has_channels(array) else "")
+            + (f"; {advice(array, '')}" if has_channels(array) else "")
         )
     worlds = array if array.ndim == 3 else array[np.newaxis]
     count, height, width = worlds.shape

@@ -294,10 +294,7 @@ def _build(file: str | None, settings: dict[str, Any]) -> _lib.Experiment:
     settings = dict(settings)
     stack = pattern_file = None
     if _is_array(settings.get("worlds")):
-        worlds = _arrays.as_array("worlds", settings.pop("worlds"))
-        if worlds.ndim == 3:
-            _arrays.note_channels("worlds", worlds)
-        stack = _arrays.stack("worlds", worlds)
+        stack = _arrays.stack("worlds", _arrays.as_array("worlds", settings.pop("worlds")))
     if _is_array(settings.get("pattern")):
         cells = _arrays.as_array("pattern", settings.pop("pattern"))
         if cells.ndim != 2:

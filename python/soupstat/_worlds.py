@@ -14,12 +14,16 @@ from ._keywords import Path, Whole, note_no_gpu, path, plain_signature, text, te
 _LONGEST_PERIOD = 2000
 
 
+def _size_of(worlds: NDArray[Any]) -> str:
+    height, width = worlds.shape[-2:]
+    return f"{width}x{height}"
+
+
 def _experiment(
     key: str, worlds: NDArray[Any], rule: str, boundary: str, **settings: object
 ) -> _lib.Experiment:
     """Builds an experiment with one condition, whose runs start from `worlds`."""
-    height, width = worlds.shape[-2:]
-    given = texts(rule=rule, boundary=boundary, size=f"{width}x{height}", **settings)
+    given = texts(rule=rule, boundary=boundary, **settings)
     experiment = _lib.Experiment.build(None, list(given.items()), _arrays.stack(key, worlds), None)
     if experiment.conditions() > 1:
         raise ValueError("give one rule and one boundary; `run` sweeps over several")
@@ -33,6 +37,7 @@ def evolve(
     rule: str = "B3/S23",
     boundary: str = "dead",
     *,
+    size: str | None = None,
     threads: Whole | None = None,
     engine: str | None = None,
     progress: bool | None = None,
@@ -51,6 +56,9 @@ def evolve(
     boundary : {"dead", "torus", "plane"}, default "dead"
         With "dead" the cells outside stay dead, and with "torus" the edges wrap around. With
         "plane" cells live on past the edges, and the result shows only those inside.
+    size : str, optional
+        The worlds' own width and height, such as "3x10". Worlds at most 4 cells wide need it,
+        since their array could also be an image with colour channels.
     threads, engine, progress : optional
         As for `soupstat.run`. They do not change the result.
 
@@ -76,12 +84,15 @@ def evolve(
     height, width = array.shape[-2:]
     if array.size == 0:
         return np.zeros(array.shape, np.bool_)
-    _arrays.note_channels("worlds", array)
+    if size is not None and text("size", size) != _size_of(array):
+        raise ValueError(f'size: these worlds have the size "{_size_of(array)}", not {size!r}')
+    # Without a size, the library refuses an array that could be an image.
+    size = size if _arrays.has_channels(array) else _size_of(array)
     stack = array.reshape(-1, height, width) if array.ndim > 3 else array
     keywords = texts(window=(0, 0, width, height), threads=threads, engine=engine)
     keywords["steps"] = text("steps", steps)
     note_no_gpu("evolve", engine)
-    replay = _lib.Replay(_experiment("worlds", stack, rule, boundary), keywords)
+    replay = _lib.Replay(_experiment("worlds", stack, rule, boundary, size=size), keywords)
     return _arrays.collect(replay, progress).reshape(array.shape)
 
 
@@ -129,9 +140,8 @@ def census(world: ArrayLike, rule: str = "B3/S23", boundary: str = "dead") -> pd
         )
 
     def table(name: str, generations: int, **settings: object) -> pd.DataFrame:
-        experiment = _experiment(
-            "world", array, rule, boundary, generations=generations, every="log", **settings
-        )
+        settings |= {"size": _size_of(array), "generations": generations, "every": "log"}
+        experiment = _experiment("world", array, rule, boundary, **settings)
         results, finished, _ = _lib.run(experiment, None, {}, lambda share, words: None)
         if not finished:
             raise KeyboardInterrupt

@@ -255,21 +255,28 @@ def test_pillows_booleans_are_cells_wherever_an_array_goes() -> None:
 
 
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
-def test_colour_channels_get_a_note_wherever_an_array_goes(channels: int) -> None:
+def test_colour_channels_are_refused_unless_the_size_says_that_worlds_are_meant(channels: int) -> None:
     image, batch = soups(12, 10, channels), soups(2, 12, 10, channels)
-    note = r"looks like colour channels.*array\[\.\.\., 0\]"
-    with pytest.warns(UserWarning, match=note):
-        assert len(soupstat.run(worlds=image, generations=1).runs) == 12
+    size, note = f"{channels}x10", r"colour channels.*array\[\.\.\., 0\]"
+    with pytest.raises(ValueError, match=f"12 worlds of {size}, or an image.*size=.{size}"):
+        soupstat.run(worlds=image, generations=1)
+    with pytest.raises(ValueError, match=note):
+        soupstat.run(worlds=image.astype(np.uint8) * 255)
+    assert len(soupstat.run(worlds=image, size=size, generations=1).runs) == 12
     for array in (image, batch):
-        with pytest.warns(UserWarning, match=note):
-            assert soupstat.evolve(array, 1).shape == array.shape
+        with pytest.raises(ValueError, match=f"worlds of {size}, or an image"):
+            soupstat.evolve(array, 1)
+        with pytest.raises(ValueError, match=f'have the size "{size}"'):
+            soupstat.evolve(array, 1, size="10x12")
+        turned = soupstat.evolve(array.swapaxes(-1, -2), 1).swapaxes(-1, -2)
+        assert np.array_equal(soupstat.evolve(array, 1, size=size), turned)
         with pytest.raises(ValueError, match=note):
             soupstat.run(pattern=array)
         with pytest.raises(ValueError, match=note):
             soupstat.census(array)
     with pytest.raises(ValueError, match=note):
         soupstat.run(worlds=batch)
-    # A warning would fail the test, and a stack of tiny worlds gets none.
+    # A stack of tiny worlds is not taken for an image.
     assert soupstat.evolve(soups(512, 3, 3), 1).shape == (512, 3, 3)
 
 

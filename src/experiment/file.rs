@@ -218,7 +218,7 @@ fn content(key: &str, text: &str, name: Option<String>, base: &Path) -> Result<A
         return Ok(assign(Some(Arc::new(pattern)), |given| &mut given.pattern));
     }
     let content = Content::Stack(Arc::new(Stack::saved_in(base, text)?));
-    let worlds = Worlds { name: name.unwrap_or("worlds".into()), content, note: None };
+    let worlds = Worlds { name: name.unwrap_or("worlds".into()), content, may_be_image: false };
     Ok(assign(Some(worlds), |given| &mut given.worlds))
 }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::counted;
 use soupstat_engine::life::{Boundary, Condition, Grid, Point, Rule, Size};
 
 use super::builder::ExperimentBuilder;
@@ -118,6 +117,9 @@ pub(super) fn resolve(
         }
         StartKind::Worlds(worlds) => {
             refuse_soup_settings(builder, given, "worlds", "the worlds take")?;
+            let suffix = given.rules.as_ref().and_then(|(_, grid)| *grid);
+            let is_size_given = given.sizes.is_some() || suffix.is_some();
+            worlds.check_are_meant(if is_size_given { &experiment.sizes } else { &[] })?;
             place_worlds(worlds, given, experiment)
         }
     }
@@ -287,13 +289,7 @@ fn place_soups(
 fn place_worlds(worlds: Worlds, given: &Given, experiment: &mut Experiment) -> Result<()> {
     experiment.at = given.at.flatten();
     let stack = match worlds.content {
-        Content::Stack(stack) => {
-            let read_as = counted(stack.count, "world");
-            experiment.notes.extend(worlds.note.map(|note| {
-                message!("{} is read as {} of {}, but {}", worlds.name, read_as, stack.size, note)
-            }));
-            stack
-        }
+        Content::Stack(stack) => stack,
         Content::Patterns(patterns) => {
             experiment.notes.extend(notes_on_files(&patterns));
             let fits = |&shape: &Size| check_fit("", shape, experiment).is_ok();

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
+use soupstat_base::words::counted;
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size};
 
-use crate::pattern::{Pattern, files_in_natural_order, read_stack};
+use crate::pattern::{Pattern, files_in_natural_order, may_be_pixels, read_stack};
 use crate::stack::{Stack, StackWriter};
 use crate::world::World;
 
@@ -28,8 +29,8 @@ use crate::world::World;
 pub struct Worlds {
     pub(super) name: String,
     pub(super) content: Content,
-    /// How an array was read, where its author may have meant something else.
-    pub(super) note: Option<String>,
+    /// Whether the worlds come from an array whose shape could also be that of an image.
+    pub(super) may_be_image: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -58,28 +59,50 @@ impl Worlds {
             };
             add_to_stack(&mut stack, &world.cells, all)?;
         }
-        Ok(Self::of_stack(stack.finish()?))
+        Ok(Self { may_be_image: false, ..Self::of_array(stack.finish()?) })
     }
 
-    pub(crate) fn of_stack(stack: Stack) -> Self {
-        Self { name: "worlds".into(), content: Content::Stack(Arc::new(stack)), note: None }
+    /// The worlds of an array of n × height × width.
+    pub(crate) fn of_array(stack: Stack) -> Self {
+        let (width, height) = (stack.size.width().into(), stack.size.height().into());
+        let may_be_image = stack.count > 1 && may_be_pixels(width, height);
+        Self { name: "worlds".into(), content: Content::Stack(Arc::new(stack)), may_be_image }
     }
 
     /// Reads a `.npy` or `.npz` stack (n × height × width, or one world), gzipped or not, or a
     /// folder of pattern files in natural order, with `w2` before `w10`.
+    ///
+    /// A stack of worlds at most 4 cells wide and at least 5 high could also be an image with colour
+    /// channels. An experiment takes it only if it is given the size of those worlds.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let mut note = None;
-        let content = if path.is_dir() {
-            let patterns = files_in_natural_order(path)?.into_iter().map(Pattern::from_file);
-            Content::Patterns(patterns.collect::<Result<_>>()?)
-        } else {
-            let mut stack = StackWriter::default();
-            note = read_stack(path, &mut |size, rows| stack.add(size, rows))?;
-            Content::Stack(Arc::new(stack.finish().map_err(|error| error.within(path.display()))?))
-        };
         let name = path.file_name().map_or("worlds".into(), |name| name.display().to_string());
-        Ok(Self { name, content, note })
+        if path.is_dir() {
+            let patterns = files_in_natural_order(path)?.into_iter().map(Pattern::from_file);
+            let content = Content::Patterns(patterns.collect::<Result<_>>()?);
+            return Ok(Self { name, content, may_be_image: false });
+        }
+        let mut stack = StackWriter::default();
+        read_stack(path, &mut |size, rows| stack.add(size, rows))?;
+        let stack = stack.finish().map_err(|error| error.within(path.display()))?;
+        Ok(Self { name, ..Self::of_array(stack) })
+    }
+
+    /// Fails if the worlds could be an image, unless their size is among those that were given.
+    pub(super) fn check_are_meant(&self, given_sizes: &[Size]) -> Result<()> {
+        match &self.content {
+            Content::Stack(stack) if self.may_be_image && !given_sizes.contains(&stack.size) => {
+                refuse!(message!(
+                    "{} could be {} of {}, or an image whose last axis holds colour channels; \
+                     for the worlds give {}, and for the image drop that axis with array[..., 0]",
+                    self.name,
+                    counted(stack.count, "world"),
+                    stack.size,
+                    flag("size").set_to(stack.size)
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

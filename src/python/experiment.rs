@@ -42,7 +42,7 @@ impl Experiment {
                 builder = builder.set(key, value)?;
             }
             if let Some(stack) = stack {
-                builder = builder.worlds(Worlds::of_stack(stack));
+                builder = builder.worlds(Worlds::of_array(stack));
             }
             if let Some(file) = pattern {
                 builder = builder.pattern(Pattern::read(&file[..])?);

@@ -1,6 +1,6 @@
 //! Images, arrays from images and tables of many worlds, given wherever a file can be given.
 
-use soupstat::Pattern;
+use soupstat::{Boundary, Experiment, Pattern, Size, World, Worlds};
 
 use crate::common::Scratch;
 
@@ -57,19 +57,38 @@ fn a_matrix_with_numbered_columns_is_still_one_world() {
 }
 
 #[test]
-fn an_array_with_channels_is_a_stack_with_a_note() {
+fn an_array_with_channels_is_a_stack_only_if_the_size_says_so() {
     let scratch = Scratch::new();
     for channels in [1, 3, 4] {
         scratch.write("w/a", booleans(&format!("12, 10, {channels}"), 120 * channels));
-        let notes = scratch.notes("--dry-run --worlds w/a");
-        assert!(notes.contains(&format!("12 worlds of {channels}x10")), "{notes}");
-        assert!(notes.contains("array[..., 0]"), "{notes}");
-        scratch.refuses("show w/a", "array[..., 0]");
+        let readings = format!("12 worlds of {channels}x10, or an image");
+        for words in ["--dry-run", "--size 100", "show", "export --out o.npy"] {
+            scratch.refuses(&format!("{words} --worlds w/a"), &readings);
+        }
+        USES.iter().for_each(|words| scratch.refuses(words, "array[..., 0]"));
+
+        let job = format!("--worlds w/a --size {channels}x10 --no-plot --out o{channels}");
+        assert_eq!(scratch.notes(&job), "");
+        assert_eq!(scratch.rows(&format!("o{channels}/runs.csv")).len(), 12);
+        assert!(scratch.run(&format!("run o{channels} --no-plot")).contains("already there"));
     }
     for (shape, cells) in [("12, 3, 3", 108), ("12, 10, 5", 600), ("10, 3", 30)] {
         scratch.write("w/a", booleans(shape, cells));
         assert_eq!(scratch.notes("--dry-run --worlds w/a"), "", "{shape}");
     }
+}
+
+#[test]
+fn the_library_doubts_narrow_worlds_only_from_an_array() {
+    let scratch = Scratch::new();
+    scratch.write("a.npy", booleans("12, 10, 3", 360));
+    let of_array = Experiment::builder().worlds(Worlds::from_path(scratch.path("a.npy")).unwrap());
+    assert!(of_array.clone().build().unwrap_err().to_string().contains("or an image"));
+    assert_eq!(of_array.size(3, 10).build().unwrap().runs(), 12);
+
+    let narrow = vec![World::new(Size::new(3, 10).unwrap(), Boundary::Dead); 12];
+    let of_worlds = Experiment::builder().worlds(Worlds::new(narrow).unwrap());
+    assert_eq!(of_worlds.build().unwrap().runs(), 12);
 }
 
 #[test]

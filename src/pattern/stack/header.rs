@@ -11,6 +11,8 @@ use soupstat_engine::life::Size;
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// A longer dict counts as damaged, since a plain array needs a far shorter one.
 const MAX_DICT_BYTES: u32 = 1 << 20;
+/// An image has red, green, blue and opacity at most.
+const MOST_CHANNELS: u64 = 4;
 
 pub(super) struct Header {
     pub(super) value_type: ValueType,
@@ -157,11 +159,20 @@ fn shape(sides: &[u64]) -> Result<(u64, Size)> {
     }
 }
 
+/// Whether a world of this size could instead be a row of an image, with each pixel's colour
+/// channels side by side. A tiny world, such as 3x3, is not taken for one.
+pub(crate) fn may_be_pixels(width: u64, height: u64) -> bool {
+    (1..=MOST_CHANNELS).contains(&width) && height > MOST_CHANNELS
+}
+
 /// Says how to drop an axis that looks like the colour channels of an image, or of a batch of
-/// images. A stack of tiny worlds, such as 3x3, is not taken for one.
+/// images.
 fn channels_note(sides: &[u64]) -> Option<String> {
     let (axis, index) = match *sides {
-        [_, (5..), 1..=4] | [_, _, (5..), 1..=4] | [_, _, _, 1] => ("last", "...,"),
+        [_, height, width] | [_, _, height, width] if may_be_pixels(width, height) => {
+            ("last", "...,")
+        }
+        [_, _, _, 1] => ("last", "...,"),
         [_, 1 | 3 | 4, _, _] => ("second", ":,"),
         _ => return None,
     };

@@ -30,20 +30,19 @@ type WorldVisitor<'a> = &'a mut dyn FnMut(Size, &[u64]) -> Result<()>;
 /// Calls `visit` with each world of a `.npy` or `.npz` file, in order. A row has ⌈width/64⌉ words,
 /// bit i of word j is x = 64j + i, and spare bits are zero.
 ///
-/// A fault late in the file is found only after the worlds before it have been visited. Returns a
-/// note if the array looks like an image.
-pub(crate) fn read_stack(path: &Path, visit: WorldVisitor) -> Result<Option<String>> {
+/// A fault late in the file is found only after the worlds before it have been visited.
+pub(crate) fn read_stack(path: &Path, visit: WorldVisitor) -> Result<()> {
     let file = File::open(path).trying_to("read", path)?;
     let mut visit_failed = false;
     let mut visit = |size, rows: &[u64]| visit(size, rows).inspect_err(|_| visit_failed = true);
     let mut reader = Reader { visit: &mut visit, channels_note: None };
     let result = reader.read_file(&file, &path.display().to_string());
     let note = reader.channels_note;
-    match result {
-        Ok(()) => Ok(note),
-        Err(error) if visit_failed => Err(error),
-        Err(error) => Err(with_note(error, note).within(path.display())),
-    }
+    result.map_err(
+        |error| {
+            if visit_failed { error } else { with_note(error, note).within(path.display()) }
+        },
+    )
 }
 
 fn with_note(error: Error, note: Option<String>) -> Error {
