@@ -1,5 +1,6 @@
 """Checks `--worlds`, `export`, unrest, quantiles and variances against a Life written in numpy."""
 
+import io
 import subprocess
 import tempfile
 from pathlib import Path
@@ -41,6 +42,9 @@ def main(folder: Path) -> None:
         soupstat(f"export --from o{name} --generation 0,20 --out back.npy", folder)
         back = np.load(folder / "back.npy")
         assert back.dtype == bool and np.array_equal(back, np.stack([start, history[20]], axis=1))
+        saved = io.BytesIO()
+        np.save(saved, back)
+        assert (folder / "back.npy").read_bytes() == saved.getvalue()
 
         summary = pd.read_csv(folder / f"o{name}/summary.csv")
         unrest = np.array([(history[t] ^ history[t + 2]).sum(axis=(1, 2)) for t in range(21)])

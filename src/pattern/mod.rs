@@ -61,7 +61,7 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, Notes};
 use soupstat_engine::census;
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Size, check_reach};
-pub(crate) use stack::{files_in_natural_order, is_own_npy, may_be_pixels, npy_header, read_stack};
+pub(crate) use stack::{files_in_natural_order, may_be_pixels, npy_header, read_stack};
 
 use crate::world::World;
 use crate::{limits, text};

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 
 use soupstat_base::error::{IoContext, Result, refuse};
 use soupstat_base::message::{flag, message};
@@ -9,11 +10,17 @@ use soupstat_base::words::byte_size;
 use soupstat_engine::life::{Cells, Rect, check_reach};
 
 use super::chunk::Frame;
+use super::receipt;
 use super::request::Replay;
-use crate::disk::{self, Draft};
-use crate::pattern::{is_own_npy, npy_header, rle_text};
+use crate::disk::{self, Checksum, Draft};
+use crate::pattern::{npy_header, rle_text};
 use crate::world::World;
 use crate::{limits, machine};
+
+/// An array is written in pieces of about this size, since a checksum is slow on single rows.
+const PIECE_BYTES: usize = 1 << 16;
+/// A name with one of these endings is meant as a file, and so is not taken for a folder.
+const OTHER_ENDINGS: [&str; 9] = ["rle", "npz", "cells", "csv", "txt", "png", "gif", "svg", "pdf"];
 
 impl Replay {
     /// Writes the worlds, or only the cells of each within `window`, and returns their number.
@@ -22,7 +29,7 @@ impl Replay {
     /// several generations runs × generations × height × width. On the plane, an array needs a
     /// window. Other common file endings, such as `.rle`, are refused. Any other name is a folder,
     /// in which each world gets a file like `run07_gen2000.rle`. Only files that soupstat wrote are
-    /// replaced.
+    /// replaced. It knows an array by the checksum in a hidden file beside it.
     pub fn export(&self, path: impl AsRef<Path>, window: Option<Rect>) -> Result<u64> {
         let (path, runs) = (path.as_ref(), self.checked_runs()?);
         self.check_run_count()?;
@@ -36,8 +43,7 @@ impl Replay {
         };
         if is_file_name("npy") {
             self.write_array(path, count, self.array_window(window)?)?;
-        } else if ["rle", "npz", "cells", "csv", "txt", "png", "gif"].into_iter().any(is_file_name)
-        {
+        } else if OTHER_ENDINGS.into_iter().any(is_file_name) {
             refuse!(
                 "cannot export to {}; give a .npy, or a folder for .rle files. `soupstat show --save` writes one world",
                 path.display()
@@ -76,22 +82,32 @@ impl Replay {
                 flag("window")
             ));
         }
-        if disk::head(path)?.is_some_and(|head| !head.is_empty() && !is_own_npy(&head)) {
-            return Err(disk::not_ours(path));
-        }
+        receipt::check_replaceable(path, &|| !self.stop.load(Relaxed))?;
         path.parent().map(disk::create_dir).transpose()?;
-        let mut file = Draft::new(path)?;
-        file.write_all(&npy_header(&shape)).trying_to("write", path)?;
+        let (mut file, mut checksum) = (Draft::new(path)?, Checksum::default());
+        let mut write = |bytes: &[u8]| {
+            checksum.extend(bytes);
+            file.write_all(bytes).trying_to("write", path)
+        };
+        write(&npy_header(&shape))?;
         let mut row = vec![0; window.width.next_multiple_of(64) as usize];
+        let mut piece = Vec::new();
         self.try_for_each(|frame| {
-            window.rows().try_for_each(|y| {
+            for y in window.rows() {
                 for (x, cells) in window.columns().step_by(64).zip(row.as_chunks_mut::<64>().0) {
                     spread(frame.world.cells.word((x, y)), cells);
                 }
-                file.write_all(&row[..window.width as usize]).trying_to("write", path)
-            })
+                piece.extend_from_slice(&row[..window.width as usize]);
+                if piece.len() >= PIECE_BYTES {
+                    write(&piece)?;
+                    piece.clear();
+                }
+            }
+            Ok(())
         })?;
-        file.finish()
+        write(&piece)?;
+        file.finish()?;
+        receipt::write(path, checksum)
     }
 
     fn write_files(&self, folder: &Path, last_run: u64, window: Option<Rect>) -> Result<()> {

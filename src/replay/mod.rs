@@ -3,6 +3,7 @@
 mod avalanche;
 mod chunk;
 mod export;
+mod receipt;
 mod request;
 
 pub use self::chunk::Frame;

@@ -58,7 +58,7 @@ pub struct Replay {
     pub(super) generations: Vec<u64>,
     threads: Option<usize>,
     engine: Engine,
-    stop: Arc<AtomicBool>,
+    pub(super) stop: Arc<AtomicBool>,
 }
 
 impl Replay {

@@ -112,6 +112,34 @@ fn what_cannot_be_exported_is_refused() {
 }
 
 #[test]
+fn an_array_is_replaced_only_while_it_is_as_soupstat_wrote_it() {
+    let scratch = Scratch::new();
+    let export = |runs: u32| format!("export --size 4 --run 1:{runs} --out a.npy");
+    scratch.run(&export(2));
+    scratch.run(&export(3));
+    let mut bytes = std::fs::read(scratch.path("a.npy")).unwrap();
+    assert_eq!(array(&scratch, "a.npy").0, "3,4,4");
+
+    scratch.write("copy.npy", &bytes);
+    scratch.refuses("export --size 4 --out copy.npy", "not written by soupstat");
+    *bytes.last_mut().unwrap() ^= 1;
+    scratch.write("a.npy", &bytes);
+    scratch.refuses(&export(2), "not written by soupstat");
+}
+
+#[test]
+fn an_array_of_version_0_3_is_read_and_replaced() {
+    let scratch = Scratch::new();
+    let dict =
+        "{'descr': '|b1', 'fortran_order': False, 'shape': (1, 1, 3), } # Written by soupstat";
+    let header = format!("{dict:117}\n");
+    scratch.write("a.npy", [b"\x93NUMPY\x01\0v\0", header.as_bytes(), &[1, 0, 1]].concat());
+    assert_eq!(scratch.run("show --worlds a.npy --generations 1"), "* . *\n");
+    scratch.run("export --size 4 --out a.npy");
+    assert_eq!(array(&scratch, "a.npy").0, "20,4,4");
+}
+
+#[test]
 fn a_replay_is_the_same_on_any_threads_and_when_it_streams() {
     let settings = "size 300x200 density 0.1 generations 50";
     let replay = Replay::new(&experiment(settings)).runs([3, 1]);

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use soupstat_base::bits::ValueType;
 use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::{SIGNATURE, excerpt};
+use soupstat_base::words::excerpt;
 use soupstat_engine::life::Size;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -183,20 +183,15 @@ fn channels_note(sides: &[u64]) -> Option<String> {
     ))
 }
 
-/// Makes the header for booleans in C order, a byte each. A comment after the dict holds soupstat's
-/// signature.
+/// Makes the header for booleans in C order, byte for byte as numpy does. Readers in other languages
+/// accept little else.
 pub(crate) fn npy_header(shape: &[u64]) -> Vec<u8> {
-    let tuple = tuple(shape);
-    let dict =
-        format!("{{'descr': '|b1', 'fortran_order': False, 'shape': ({tuple}), }} # {SIGNATURE}");
-    // Spaces and a line end bring the cells to a multiple of 64 bytes.
+    let dict = format!("{{'descr': '|b1', 'fortran_order': False, 'shape': ({}), }}", tuple(shape));
+    // numpy leaves room for the first side to grow to 21 digits. At least one more space and a line
+    // end then bring the cells to a multiple of 64 bytes.
+    let room = 21 - shape[0].to_string().len();
     let before_dict = MAGIC.len() + 4;
-    let length = (before_dict + dict.len() + 1).next_multiple_of(64) - before_dict;
+    let length = (before_dict + dict.len() + room + 2).next_multiple_of(64) - before_dict;
     let padded = format!("{dict:0$}\n", length - 1);
     [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), padded.as_bytes()].concat()
-}
-
-/// Whether a file with these first bytes starts with a header from [`npy_header`].
-pub(crate) fn is_own_npy(head: &[u8]) -> bool {
-    head.starts_with(MAGIC) && String::from_utf8_lossy(head).contains(SIGNATURE)
 }

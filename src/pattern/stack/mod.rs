@@ -8,6 +8,6 @@ mod read;
 mod tests;
 
 pub(crate) use folder::files_in_natural_order;
-pub(crate) use header::{is_own_npy, may_be_pixels, npy_header};
+pub(crate) use header::{may_be_pixels, npy_header};
 pub(crate) use read::read_stack;
 pub(super) use read::{is_numpy, read_one_world};

@@ -136,10 +136,10 @@ fn other_arrays_name_their_cause() {
 }
 
 #[test]
-fn a_written_header_is_aligned_signed_and_read_back() {
+fn a_written_header_is_numpys_and_is_read_back() {
     let header = npy_header(&[2, 1, 3]);
-    assert_eq!(header.len() % 64, 0);
-    assert!(is_own_npy(&header) && !is_own_npy(&npy("'|b1'", false, "1, 1", &[1])));
+    let dict = "{'descr': '|b1', 'fortran_order': False, 'shape': (2, 1, 3), }";
+    assert_eq!(header, [b"\x93NUMPY\x01\0v\0", format!("{dict:117}\n").as_bytes()].concat());
     assert_eq!(worlds(&[&header[..], &[1, 0, 0, 0, 1, 1]].concat()).unwrap(), [[0b001], [0b110]]);
 }
 
