@@ -118,3 +118,19 @@ fn a_raw_bitmap_has_the_cells_of_the_plain_one() {
         scratch.refuses("show a", cause);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_control_character_in_a_folders_name_does_not_reach_an_svg() {
+    let scratch = Scratch::new();
+    let folders = ["a\u{1}b", "c\u{1b}d\u{ffff}"];
+    for (seed, folder) in folders.iter().enumerate() {
+        scratch.run(&format!("--size 8 --generations 9 --seed {seed} --no-plot --out {folder}"));
+    }
+    for chart in ["population", "ranking", "histogram"] {
+        scratch.run(&format!("plot {} --chart {chart} --out o.svg", folders.join(" ")));
+        let svg = scratch.read("o.svg");
+        assert!(svg.contains("a b") && svg.contains("c d"), "{chart}");
+        assert!(!svg.contains(|c: char| c.is_control() && c != '\n' || c == '\u{ffff}'), "{chart}");
+    }
+}

@@ -8,6 +8,7 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend,
 };
 
+use crate::font;
 use crate::raster::{BackendResult, Raster};
 
 /// What plotters draws on.
@@ -99,6 +100,7 @@ impl DrawingBackend for Canvas<'_> {
         style: &S,
         point: BackendCoord,
     ) -> BackendResult {
+        let text = &String::from_iter(text.chars().map(font::drawable));
         pass_on!(self.draw_text(text, style, point))
     }
 }

@@ -11,10 +11,16 @@ static FONT: LazyLock<Face> =
 /// Glyphs are measured in font units, of which an em (the font size) has this many.
 pub(crate) const FONT_UNITS_PER_EM: f64 = 2048.0;
 
+/// Gives a space for a character that cannot be drawn. XML cannot hold most control characters, nor
+/// U+FFFE and U+FFFF, and a folder's name may have any.
+pub(crate) fn drawable(c: char) -> char {
+    if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c }
+}
+
 /// Each glyph of a text, and how far it moves the pen, in font units.
 fn glyphs(text: &str) -> impl Iterator<Item = (GlyphId, f64)> {
     text.chars()
-        .map(|c| FONT.glyph_index(c).unwrap_or_default())
+        .map(|c| FONT.glyph_index(drawable(c)).unwrap_or_default())
         .map(|glyph| (glyph, FONT.glyph_hor_advance(glyph).unwrap_or(0).into()))
 }
 
@@ -86,12 +92,9 @@ pub(crate) fn fits(text: &str, size: f64, room: f64, most: usize) -> bool {
 }
 
 /// Breaks a text into at most `most` lines no wider than `room`, cutting off what does not fit.
-/// Control characters become spaces, so the lines are safe to draw even if a user wrote them.
 pub(crate) fn wrap(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
-    // XML cannot hold most control characters, nor U+FFFE and U+FFFF.
-    let is_gap = |c: char| c == ' ' || c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split(is_gap).filter(|word| !word.is_empty()) {
+    for word in text.split(|c| drawable(c) == ' ').filter(|word| !word.is_empty()) {
         let is_full = lines.len() == most;
         match lines.last_mut() {
             Some(line) if is_full || width(&format!("{line} {word}"), size) <= room => {
