@@ -49,6 +49,12 @@ pub(super) fn of_request(
         _ if is_folder => both(&file.join(stem)),
         None => both(file),
         Some(ending) if ending == "png" || ending == "svg" => vec![file.clone()],
+        Some(ending) if ending == "pdf" || ending == "eps" => refuse!(
+            "soupstat writes .png or .svg, not {}; write an .svg, which Inkscape or rsvg-convert \
+             turns into that, or use Python: soupstat.load(DIR).plot().figure.savefig({:?})",
+            file.display(),
+            file
+        ),
         Some(_) => {
             refuse!("cannot tell the format of {}; end its name in .png or .svg", file.display())
         }

@@ -91,6 +91,8 @@ fn options_write_a_new_file() {
     scratch.refuses("plot o --to 50 --out o/population.png", "standard charts");
     scratch.refuses("plot o --to 50 --out o/new/../population.png", "standard charts");
     scratch.refuses("plot o --to 50 --out new/chart.jpg", ".png or .svg");
+    scratch.refuses("plot o --out chart.pdf", "write an .svg");
+    scratch.refuses("plot o --out chart.PDF", "savefig(\"chart.PDF\")");
     assert!(!scratch.path("new").exists() && !scratch.path("o/new").exists());
     assert!(scratch.run("plot o --out pictures/").contains("population_copy.png"));
     assert_ne!(scratch.run("plot o --title A"), scratch.run("plot o --title B"));
