@@ -8,6 +8,12 @@ const THREAD_HEAP_BYTES: f64 = (64 << 20) as f64;
 /// The stack of each thread that steps worlds. In a program's unoptimised build, the inlined kernel
 /// for AVX-512 alone takes more than the usual 2 MB.
 pub(crate) const THREAD_STACK_BYTES: usize = if cfg!(debug_assertions) { 8 << 20 } else { 2 << 20 };
+/// The lines of a control group's `memory.stat` that count memory which the kernel cannot free, in
+/// version 2 and in version 1. `shmem` is shared memory and the files in `/dev/shm` or a `tmpfs`,
+/// which the kernel lists among the cached files.
+const HELD_IN_V2: &[&str] =
+    &["anon", "shmem", "slab_unreclaimable", "kernel_stack", "pagetables", "percpu", "sock"];
+const HELD_IN_V1: &[&str] = &["total_rss", "total_shmem"];
 
 fn number_after(text: &str, label: &str) -> Option<f64> {
     text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
@@ -53,22 +59,26 @@ pub(crate) fn available_memory(threads: usize) -> f64 {
 
 /// The memory that is left under the tightest limit of the process's control groups and their
 /// parent groups. Containers and Slurm set such limits. `groups` is the text of
-/// `/proc/self/cgroup`. Cached files do not count as used, since the kernel frees them when needed.
+/// `/proc/self/cgroup`. Cached files on a disk do not count as used, since the kernel frees them when needed.
 fn left_in_groups(groups: &str, root: &Path) -> Option<f64> {
     let mut least = None;
     for line in groups.lines() {
         let [_, controllers, group] = Vec::from_iter(line.splitn(3, ':'))[..] else { continue };
-        let (root, limit, used) = match controllers {
-            "" => (root.to_owned(), "memory.max", "anon "),
+        let (root, limit, held) = match controllers {
+            "" => (root.to_owned(), "memory.max", HELD_IN_V2),
             _ if controllers.split(',').any(|name| name == "memory") => {
-                (root.join("memory"), "memory.limit_in_bytes", "total_rss ")
+                (root.join("memory"), "memory.limit_in_bytes", HELD_IN_V1)
             }
             _ => continue,
         };
         for group in Path::new(group.trim_start_matches('/')).ancestors() {
             let dir = root.join(group);
             let Some(limit) = number_in(dir.join(limit), "") else { continue };
-            let left = limit - number_in(dir.join("memory.stat"), used).unwrap_or(0.0);
+            let stat = fs::read_to_string(dir.join("memory.stat")).unwrap_or_default();
+            let lines = stat.lines().filter_map(|line| line.split_once(' '));
+            let used =
+                lines.filter(|(name, _)| held.contains(name)).flat_map(|(_, n)| n.parse::<f64>());
+            let left = limit - used.sum::<f64>();
             least = Some(left.min(least.unwrap_or(left)));
         }
     }
@@ -93,20 +103,23 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         for (file, text) in [
             ("slurm/memory.max", "900\n"),
-            ("slurm/memory.stat", "anon 100\nfile 500\n"),
+            ("slurm/memory.stat", "anon 100\nfile 500\npagetables 5\nshmem 200\nshmem_thp 9\n"),
             ("slurm/job/memory.max", "max\n"),
             ("memory/memory.limit_in_bytes", "9223372036854771712\n"),
             ("memory/job/memory.limit_in_bytes", "700\n"),
-            ("memory/job/memory.stat", "rss 1\ntotal_cache 400\ntotal_rss 50\n"),
+            (
+                "memory/job/memory.stat",
+                "rss 1\ntotal_cache 400\ntotal_rss 50\nshmem 3\ntotal_shmem 30\n",
+            ),
         ] {
             let path = root.path().join(file);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        assert_eq!(left_in_groups("0::/slurm/job\n", root.path()), Some(800.0));
+        assert_eq!(left_in_groups("0::/slurm/job\n", root.path()), Some(595.0));
         assert_eq!(
             left_in_groups("5:cpu:/x\n4:blkio,memory:/job/step\n", root.path()),
-            Some(650.0)
+            Some(620.0)
         );
         assert_eq!(left_in_groups("0::/\n", root.path()), None);
     }
