@@ -21,13 +21,28 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: cargo test --locked
-      - run: cargo install --locked --path . --root dist
+      - if: runner.os != 'Linux'
+        run: cargo install --locked --path . --root dist
+      - if: runner.os == 'Linux'
+        uses: actions/setup-python@v6
+        with:
+          python-version: "3.x"
+      # Zig links against an old glibc, whatever the runner has, so the command runs on old clusters.
+      - if: runner.os == 'Linux'
+        name: Build for glibc 2.17
+        run: |
+          python -m pip install cargo-zigbuild==0.24.0 ziglang==0.17.1
+          host=$(rustc --print host-tuple)
+          cargo zigbuild --locked --release --target "$host.2.17"
+          install -D "target/$host/release/soupstat" dist/bin/soupstat
+          newest=$(objdump -T dist/bin/soupstat | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
+          test "$newest" = GLIBC_2.17
       - name: The README's job gives the committed table
         run: |
           dist/bin/soupstat --runs 20 --generations 2001 --out dist/figure2
@@ -45,7 +60,7 @@ jobs:
           else
             tar -czf "packed/$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: binary-${{ matrix.os }}
           path: dist/packed
@@ -55,12 +70,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.10"
       - uses: PyO3/maturin-action@v1
@@ -71,14 +86,14 @@ jobs:
         run: |
           python -m pip install dist/*.whl matplotlib pytest joblib scipy polars
           python -m pytest
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.x"
       - name: Test on the newest Python
         run: |
           python -m pip install dist/*.whl matplotlib pytest joblib scipy polars
           python -m pytest
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}
           path: dist
@@ -87,8 +102,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.x"
       - uses: PyO3/maturin-action@v1
@@ -98,7 +113,7 @@ jobs:
       - run: |
           python -m pip install dist/*.tar.gz matplotlib pytest joblib scipy polars
           python -m pytest
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: sdist
           path: dist
@@ -108,7 +123,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 5
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: The tag names the version of all crates
         run: |
           versions=$(cargo metadata --no-deps --format-version 1 |
@@ -124,7 +139,7 @@ jobs:
     permissions:
       id-token: write # Trusted publishing needs no stored token.
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: "{wheel-*,sdist}"
           path: dist
@@ -138,7 +153,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: binary-*
           path: dist
