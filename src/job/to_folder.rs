@@ -7,7 +7,7 @@
 mod growing;
 mod rechecking;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use soupstat_base::error::{Result, check_stop};
@@ -26,12 +26,12 @@ use super::report::Report;
 use super::runner::{Control, Ending, JobEnd};
 use super::work::Work;
 use crate::experiment::Experiment;
-use crate::plot::{self, Plot};
+use crate::plot::{self, Occupant, Plot};
 use crate::results::{
     Ahead, Checkpoint, Contents, Details, Folder, Inheritance, Manifest, PausedRuns, Source, State,
     Stored, Writer,
 };
-use crate::{disk, machine, threads};
+use crate::{machine, threads};
 
 /// After a stop, the charts are given up if reading their tables goes on past this time.
 const CHART_GRACE_PERIOD: Duration = Duration::from_millis(1400);
@@ -158,7 +158,8 @@ impl FolderJob<'_> {
             }
             Admission::Replace(contents) => {
                 self.folder.clear(&contents, &self.work.experiment)?;
-                self.own_charts()?.iter().try_for_each(|chart| disk::remove(chart))?;
+                self.clear_charts()?;
+                self.folder.keep_changes();
                 self.complete(None, &[], Vec::new())
             }
             Admission::Continue { manifest, intact, checkpoints, .. } => {
@@ -299,11 +300,12 @@ impl FolderJob<'_> {
         let mut new = Manifest { experiment: experiment.clone(), shard: *shard, state };
         let is_new =
             |&file: &Stored| file != Stored::Sums && old.checksum(file) != new.checksum(file);
-        let has_new_tables = Stored::of(experiment).iter().any(is_new);
-        let stale = if has_new_tables { self.own_charts()? } else { Vec::new() };
-        self.folder.publish(&mut new, &stale)?;
-        if old.experiment.confidence != experiment.confidence && old.state.runs > 0 {
-            let [before, now] = [&old.experiment, experiment].map(Experiment::interval_name);
+        if Stored::of(experiment).iter().any(is_new) {
+            self.clear_charts()?;
+        }
+        self.folder.publish(&mut new)?;
+        if old.experiment.confidence != new.experiment.confidence && old.state.runs > 0 {
+            let [before, now] = [&old.experiment, &new.experiment].map(Experiment::interval_name);
             self.notes.push(message!(
                 "the tables now give the {}, in place of the {}",
                 now,
@@ -314,13 +316,22 @@ impl FolderJob<'_> {
         Ok(())
     }
 
-    /// The standard charts that are soupstat's own.
-    fn own_charts(&self) -> Result<Vec<PathBuf>> {
-        let mut own = Vec::new();
+    /// Takes away the standard charts, which would not match new tables. Those that the user has
+    /// changed stay.
+    fn clear_charts(&mut self) -> Result<()> {
+        let mut old_names = Vec::new();
         for file in plot::all_standard_files(&self.folder.path) {
-            own.extend((!disk::is_foreign(&file)?).then_some(file));
+            match Occupant::of(&file)? {
+                Occupant::Replaceable => self.folder.move_away(&file)?,
+                Occupant::Unsealed(name) => {
+                    self.folder.rename(&file, &name)?;
+                    old_names.push(name);
+                }
+                Occupant::Users(_) => {}
+            }
         }
-        Ok(own)
+        self.notes.extend(plot::note_on_old_names(&old_names));
+        Ok(())
     }
 
     fn into_report(self) -> Result<Report> {

@@ -7,6 +7,7 @@ use soupstat_base::error::{Result, refuse};
 use super::chart::Chart;
 use super::options::{PlotOptions, tag};
 use crate::disk::real_folder;
+use crate::results::Contents;
 
 /// The longest stem, which is a file's name without its ending. A longer stem is cut, so that the
 /// file and its temporary draft have names that every system accepts.
@@ -36,7 +37,7 @@ pub(super) fn is_png(file: &Path) -> bool {
 }
 
 /// The files that a request's chart goes to. Fails if the user names the file of a standard chart
-/// of one of the folders.
+/// of any results folder.
 pub(super) fn of_request(
     options: &PlotOptions,
     folders: &[&Path],
@@ -59,18 +60,21 @@ pub(super) fn of_request(
             refuse!("cannot tell the format of {}; end its name in .png or .svg", file.display())
         }
     };
-    let standard =
-        Vec::from_iter(folders.iter().flat_map(|folder| all_standard_files(&real_folder(folder))));
-    for file in &files {
-        let parent = real_folder(file.parent().unwrap_or(Path::new("")));
-        if standard.contains(&parent.join(file.file_name().unwrap_or_default())) {
-            refuse!(
-                "{} is one of the folder's standard charts, which options never change; choose another name",
-                file.display()
-            );
-        }
+    if let Some(file) = files.iter().find(|file| is_standard(file)) {
+        refuse!(
+            "{} is one of its folder's standard charts, which options never change; choose another name",
+            file.display()
+        );
     }
     Ok(files)
+}
+
+/// Whether a file, or the one that it links to, has the place of a results folder's standard chart.
+fn is_standard(file: &Path) -> bool {
+    let file = real_folder(file);
+    file.parent().is_some_and(|folder| {
+        all_standard_files(folder).contains(&file) && Contents::is_results_folder(folder)
+    })
 }
 
 /// Names a file after the options, as in `population_to-1000_z`.

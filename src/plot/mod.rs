@@ -23,6 +23,7 @@ mod files;
 mod histogram;
 mod means;
 mod occupancy;
+mod occupant;
 mod options;
 mod over_time;
 mod ranking;
@@ -41,6 +42,7 @@ mod words;
 
 pub use self::chart::Chart;
 pub(crate) use self::files::{all_standard_files, standard_files};
+pub(crate) use self::occupant::{Occupant, note_on_old_names};
 pub use self::request::{Plot, Plotted};
 #[cfg(feature = "python")]
 pub(crate) use self::sketch::Sketch;

@@ -9,6 +9,7 @@ use soupstat_stats::Monitor;
 
 use super::chart::Chart;
 use super::design::Design;
+use super::occupant::{Occupant, note_on_old_names};
 use super::options::PlotOptions;
 use super::view::{Drawing, View};
 use super::{figures, files, table};
@@ -171,10 +172,12 @@ impl Plot {
         for chart in figures::charts(&view)? {
             let mut files = Vec::new();
             for file in files::of_request(&self.options, folders, chart)? {
-                match disk::refuse_if_foreign(&file) {
-                    Ok(()) => files.push(file),
-                    Err(error) if self.options.are_standard() => view.note(error.to_string()),
-                    Err(error) => return Err(error),
+                match Occupant::of(&file)? {
+                    Occupant::Replaceable | Occupant::Unsealed(_) => files.push(file),
+                    Occupant::Users(error) if self.options.are_standard() => {
+                        view.note(error.to_string())
+                    }
+                    Occupant::Users(error) => return Err(error),
                 }
             }
             match figures::figure(&view, chart)?.and_then(|figure| fitted(&view, figure)) {
@@ -217,10 +220,22 @@ fn fitted(view: &View, mut figure: Figure) -> Drawing {
 }
 
 impl Pictures {
-    fn write(self) -> Result<Plotted> {
-        let write = |(file, bytes): &(PathBuf, Vec<u8>)| {
-            Draft::beside_users_files(file)?.finish_with(bytes)
-        };
+    fn write(mut self) -> Result<Plotted> {
+        let mut old_names = Vec::new();
+        for (file, _) in &self.files {
+            file.parent().map(disk::create_dir).transpose()?;
+            match Occupant::of(file)? {
+                Occupant::Replaceable => {}
+                Occupant::Unsealed(name) => {
+                    // A copy leaves a link in place, and the chart too if drawing then fails.
+                    std::fs::copy(file, &name).trying_to("write", &name)?;
+                    old_names.push(name);
+                }
+                Occupant::Users(error) => return Err(error),
+            }
+        }
+        self.notes.extend(note_on_old_names(&old_names));
+        let write = |(file, bytes): &(PathBuf, Vec<u8>)| Draft::new(file)?.finish_with(bytes);
         threads::map_each(&self.files, write).into_iter().collect::<Result<()>>()?;
         if let Some((file, text)) = &self.table {
             table::FILE.write(file, text)?;

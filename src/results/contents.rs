@@ -31,6 +31,11 @@ impl Contents {
             && (Manifest::path(folder).exists() || disk::is_signed(path).unwrap_or(false))
     }
 
+    /// Whether a folder holds an experiment, which need not be readable.
+    pub(crate) fn is_results_folder(folder: &Path) -> bool {
+        Self::is_own_file(&folder.join(EXPERIMENT_FILE))
+    }
+
     /// Returns `None` if the folder holds no experiment.
     pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(EXPERIMENT_FILE);

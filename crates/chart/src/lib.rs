@@ -25,6 +25,7 @@ mod panels;
 mod pen;
 pub mod png_file;
 mod raster;
+pub mod seal;
 mod ticks;
 
 pub use self::axis::{Axis, Scale};
@@ -33,5 +34,14 @@ pub use self::figure::{
     Bar, Body, Curve, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Swatch,
 };
 pub use self::layout::Layout;
-pub use self::output::{to_png, to_svg};
 pub use self::page::{Page, PageSize};
+
+/// The chart as a PNG file, with its [`seal`].
+pub fn to_png(layout: &Layout) -> std::io::Result<Vec<u8>> {
+    output::to_png(layout).map(seal::seal_png)
+}
+
+/// The chart as an SVG file, with its [`seal`].
+pub fn to_svg(layout: &Layout) -> std::io::Result<Vec<u8>> {
+    output::to_svg(layout).map(seal::seal_svg)
+}

@@ -51,7 +51,7 @@ fn grid_size(layout: &Layout) -> (u32, u32) {
     (fine(layout.page.width) as u32, fine(layout.page.height) as u32)
 }
 
-pub fn to_png(layout: &Layout) -> io::Result<Vec<u8>> {
+pub(crate) fn to_png(layout: &Layout) -> io::Result<Vec<u8>> {
     let page = &layout.page;
     let (width, height) = page.pixels;
     let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or(io::ErrorKind::InvalidInput)?;
@@ -86,7 +86,7 @@ fn without_alpha(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-pub fn to_svg(layout: &Layout) -> io::Result<Vec<u8>> {
+pub(crate) fn to_svg(layout: &Layout) -> io::Result<Vec<u8>> {
     let (width, height) = grid_size(layout);
     let mut drawn = String::new();
     let canvas = Canvas::Svg(SVGBackend::with_string(&mut drawn, (width, height)));

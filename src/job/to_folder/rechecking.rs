@@ -52,8 +52,10 @@ impl FolderJob<'_> {
         let finished = old.state.finished && tables.are_complete(&old.experiment, work.shard);
         let state = writer.finish(finished)?;
         let mut manifest = Manifest { experiment: work.experiment, shard: work.shard, state };
-        let stale = if is_outdated { self.own_charts()? } else { Vec::new() };
-        self.folder.publish(&mut manifest, &stale)?;
+        if is_outdated {
+            self.clear_charts()?;
+        }
+        self.folder.publish(&mut manifest)?;
         self.notes.extend(is_outdated.then(|| note_on_outdated_runs(path.display())));
 
         self.bring_up_to_date()?;

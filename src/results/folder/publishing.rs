@@ -8,7 +8,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{IoContext, Result};
+use soupstat_base::error::Result;
 
 use super::Folder;
 use crate::disk;
@@ -17,15 +17,13 @@ use crate::results::layout::{Stored, UNFINISHED_FILE, state_dir, work_dir};
 use crate::results::manifest::Manifest;
 
 impl Folder {
-    /// Makes the folder that of `manifest`, whose new files are in the work folder. The `stale`
-    /// files go with the old tables.
-    pub(crate) fn publish(&self, manifest: &mut Manifest, stale: &[PathBuf]) -> Result<()> {
+    /// Makes the folder that of `manifest`, whose new files are in the work folder.
+    pub(crate) fn publish(&self, manifest: &mut Manifest) -> Result<()> {
         let draft = work_dir(&self.path).join(EXPERIMENT_FILE);
         match manifest.experiment.amended_file(&self.path.join(EXPERIMENT_FILE)) {
             Some(text) => disk::replace(&draft, text.as_bytes())?,
             None => disk::remove(&draft)?,
         }
-        stale.iter().try_for_each(|file| self.move_away(file))?;
         self.undo.remember(&Manifest::path(&self.path))?;
         manifest.write(&self.path)?;
         self.move_tables(manifest)
@@ -68,11 +66,17 @@ impl Folder {
     }
 
     /// Moves a file, if it exists, into the work folder, from where a failure can bring it back.
-    fn move_away(&self, file: &Path) -> Result<()> {
-        let name = format!("old-{}", file.file_name().unwrap_or_default().display());
-        if file.try_exists().trying_to("read", file)? {
-            self.undo.rename(file, &work_dir(&self.path).join(name), file)?;
+    pub(crate) fn move_away(&self, file: &Path) -> Result<()> {
+        if !file.exists() {
+            return Ok(());
         }
-        Ok(())
+        let (work, name) = (work_dir(&self.path), file.file_name().unwrap_or_default());
+        disk::create_dir(&work)?;
+        self.rename(file, &work.join(format!("old-{}", name.display())))
+    }
+
+    /// Gives a file a name that is free. A failure of the job takes that back.
+    pub(crate) fn rename(&self, file: &Path, name: &Path) -> Result<()> {
+        self.undo.rename(file, name, file)
     }
 }
