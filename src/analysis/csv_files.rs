@@ -1,15 +1,14 @@
 //! Reads the tables of a folder from its CSV files, without holding them in memory.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use soupstat_base::error::{Error, IoContext, Result};
-use soupstat_table::{TableName, unreadable};
+use soupstat_base::error::{Error, GoOn, IoContext, Result};
+use soupstat_table::{CsvSource, ReadAndSeek, TableName, unreadable};
 
 use super::tables::{Tables, Visitor};
-use crate::results::table_path;
+use crate::results::{Contents, Snapshot, copied};
 
 /// Bisection for a condition's first row stops within this many bytes, which are then read in
 /// order.
@@ -19,23 +18,53 @@ const ROWS_BETWEEN_POLLS: u64 = 4096;
 /// The CSV files of a results folder.
 pub(crate) struct CsvFiles<'a> {
     pub(crate) folder: &'a Path,
-    /// A table whose file no longer matches what soupstat wrote, and so must not be read.
-    pub(crate) changed: Option<TableName>,
+    pub(crate) snapshot: Snapshot,
+    /// Whether `runs.csv` no longer matches what soupstat wrote, and so must not be read.
+    has_changed_runs: bool,
     /// Reading fails once this function returns false.
-    pub(crate) go_on: &'a dyn Fn() -> bool,
+    go_on: GoOn<'a>,
+}
+
+impl<'a> CsvFiles<'a> {
+    /// Opens a folder, and checks its tables. An edited `runs.csv` only counts as lacking if the
+    /// checksums prove the other tables, since much can be answered without it.
+    pub(crate) fn open(folder: &'a Path, go_on: GoOn<'a>) -> Result<Self> {
+        let (mut snapshot, ()) = Snapshot::take(folder, |_| Ok(()))?;
+        if !snapshot.contents.has_state {
+            copied::tidy(folder, &mut snapshot, go_on)?;
+        }
+        let mut others = snapshot.tables.keys().filter(|&&table| table != TableName::RUNS);
+        others.try_for_each(|&table| snapshot.check(table, go_on))?;
+        let has_changed_runs = match snapshot.check(TableName::RUNS, go_on) {
+            Err(error) if error.is_stop() => return Err(error),
+            checked => checked.is_err(),
+        };
+        Ok(Self { folder, snapshot, has_changed_runs, go_on })
+    }
+
+    /// Opens a folder whose tables a job has just written or checked.
+    pub(crate) fn of_job(folder: &'a Path, contents: &Contents, go_on: GoOn<'a>) -> Result<Self> {
+        let snapshot = Snapshot::of(folder, contents.clone())?;
+        Ok(Self { folder, snapshot, has_changed_runs: false, go_on })
+    }
+
+    fn file(&self, table: TableName) -> Result<CsvFile<'_>> {
+        let missing = || format!("in {}, {} is missing", self.folder.display(), table.file_name());
+        CsvFile::open(self.snapshot.tables.get(&table).ok_or_else(|| Error::input(missing()))?)
+    }
 }
 
 impl Tables for CsvFiles<'_> {
     fn lacks(&self, table: TableName) -> Option<String> {
-        if self.changed == Some(table) {
+        if self.has_changed_runs && table == TableName::RUNS {
             return Some(format!("{} is damaged or was edited", table.file_name()));
         }
-        (!table_path(self.folder, table).is_file())
+        (!self.snapshot.tables.contains_key(&table))
             .then(|| format!("{} is missing", table.file_name()))
     }
 
     fn columns(&self, table: TableName) -> Result<Vec<String>> {
-        Ok(CsvFile::open(table_path(self.folder, table))?.columns)
+        Ok(self.file(table)?.columns)
     }
 
     fn numbers(
@@ -45,7 +74,7 @@ impl Tables for CsvFiles<'_> {
         columns: &[&str],
         visit: Visitor,
     ) -> Result<()> {
-        let file = CsvFile::open(table_path(self.folder, table))?;
+        let file = self.file(table)?;
         let places = columns.iter().map(|name| file.place(name)).collect::<Result<Vec<_>>>()?;
         let mut row = vec![0.0; columns.len()];
         file.read(condition, self.go_on, |record| {
@@ -63,7 +92,7 @@ impl Tables for CsvFiles<'_> {
         column: &str,
         rows: usize,
     ) -> Result<Vec<String>> {
-        let file = CsvFile::open(table_path(self.folder, table))?;
+        let file = self.file(table)?;
         let place = file.place(column)?;
         let mut texts = Vec::new();
         file.read(Some(condition), self.go_on, |record| {
@@ -78,23 +107,23 @@ impl Tables for CsvFiles<'_> {
     }
 }
 
-struct CsvFile {
-    path: PathBuf,
-    reader: csv::Reader<File>,
+struct CsvFile<'a> {
+    source: &'a CsvSource,
+    reader: csv::Reader<Box<dyn ReadAndSeek>>,
     columns: Vec<String>,
 }
 
-impl CsvFile {
-    fn open(path: PathBuf) -> Result<Self> {
-        let mut reader = csv::Reader::from_reader(File::open(&path).trying_to("read", &path)?);
-        let header = reader.headers().map_err(|cause| unreadable(&path, cause))?;
+impl<'a> CsvFile<'a> {
+    fn open(source: &'a CsvSource) -> Result<Self> {
+        let mut reader = csv::Reader::from_reader(source.reader()?);
+        let header = reader.headers().map_err(|cause| unreadable(&source.path, cause))?;
         let columns = header.iter().map(String::from).collect();
-        Ok(Self { path, reader, columns })
+        Ok(Self { source, reader, columns })
     }
 
     fn place(&self, column: &str) -> Result<usize> {
         let place = self.columns.iter().position(|name| name == column);
-        place.ok_or_else(|| unreadable(&self.path, format!("it has no column \"{column}\"")))
+        place.ok_or_else(|| unreadable(&self.source.path, format!("it has no column \"{column}\"")))
     }
 
     /// Visits the rows of one condition, or of all. `visit` returns None for a row with a field
@@ -106,11 +135,12 @@ impl CsvFile {
         mut visit: impl FnMut(&csv::ByteRecord) -> Option<ControlFlow<()>>,
     ) -> Result<()> {
         let place = self.place("condition")?;
-        let path = &self.path;
+        let path = &self.source.path;
         let not_a_number = || unreadable(path, "a field is not a number");
         let wanted = condition.map(|condition| condition as f64);
         if let Some(wanted) = wanted.filter(|&wanted| wanted > 0.0) {
-            let start = find_start(path, place, wanted).trying_to("read", path)?;
+            let start = find_start(self.source.reader()?, self.source.length, place, wanted)
+                .trying_to("read", path)?;
             if start > 0 {
                 let mut position = csv::Position::new();
                 position.set_byte(start);
@@ -152,9 +182,13 @@ fn number(field: &[u8]) -> Option<f64> {
 
 /// Finds by bisection the byte offset of a row shortly before the rows of `condition`, or 0. The
 /// rows are sorted by the condition's number, which is in column `place`.
-fn find_start(path: &Path, place: usize, condition: f64) -> io::Result<u64> {
-    let file = File::open(path)?;
-    let (mut low, mut high) = (0, file.metadata()?.len());
+fn find_start(
+    file: Box<dyn ReadAndSeek>,
+    length: u64,
+    place: usize,
+    condition: f64,
+) -> io::Result<u64> {
+    let (mut low, mut high) = (0, length);
     let mut reader = BufReader::with_capacity(512, file);
     let mut line = Vec::new();
     while high - low > SCANNED_BYTES {
@@ -181,15 +215,13 @@ mod tests {
         for condition in 0..12 {
             values(condition).for_each(|value| text += &format!("{value},{condition}\n"));
         }
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("runs.csv"), text).unwrap();
+        let source = CsvSource::in_memory(Path::new("runs.csv"), text.into());
 
         let read = |condition: usize, go_on: &dyn Fn() -> bool| {
             let mut found = Vec::new();
-            let files = CsvFiles { folder: folder.path(), changed: None, go_on };
-            let outcome = files.numbers(TableName::RUNS, Some(condition), &["value"], &mut |row| {
-                found.push(row[0]);
-                ControlFlow::Continue(())
+            let outcome = CsvFile::open(&source)?.read(Some(condition), go_on, |record| {
+                found.push(number(&record[0])?);
+                Some(ControlFlow::Continue(()))
             });
             outcome.map(|()| found)
         };

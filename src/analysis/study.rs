@@ -13,7 +13,7 @@ use soupstat_table::TableName;
 use super::csv_files::CsvFiles;
 use super::tables::{Tables, Visitor};
 use crate::experiment::{Experiment, Shard, check_condition_number};
-use crate::results::{Contents, Results, table_path};
+use crate::results::{Results, table_path};
 
 /// One folder or one [`Results`] of a study. Its tables number its conditions from 0.
 pub(crate) struct Member<'a> {
@@ -26,31 +26,24 @@ pub(crate) struct Member<'a> {
 }
 
 enum Store<'a> {
-    Files(CsvFiles<'a>),
+    Files(Box<CsvFiles<'a>>),
     Memory(&'a Results),
 }
 
 impl<'a> Member<'a> {
-    /// Opens a folder, and checks its tables against their checksums. An edited `runs.csv` only
-    /// counts as lacking, since much can be answered without it. Any other edited table is an
-    /// error.
+    /// Opens a folder, as [`CsvFiles::open`] does.
     pub(crate) fn open(folder: &'a Path, go_on: GoOn<'a>) -> Result<Self> {
-        let contents = Contents::require(folder)?;
-        contents.check_tables(folder, |table| table != TableName::RUNS)?;
-        let runs = contents.check_tables(folder, |table| table == TableName::RUNS);
-        let changed = runs.is_err().then_some(TableName::RUNS);
-        Ok(Self::of_files(CsvFiles { folder, changed, go_on }, &contents))
+        CsvFiles::open(folder, go_on).map(Self::of_files)
     }
 
-    /// A folder whose tables are already checked.
-    pub(crate) fn of_files(files: CsvFiles<'a>, contents: &Contents) -> Self {
-        let manifest = &contents.manifest;
+    pub(crate) fn of_files(files: CsvFiles<'a>) -> Self {
+        let manifest = &files.snapshot.contents.manifest;
         Self {
             folder: Some(files.folder),
             experiment: manifest.experiment.clone(),
             shard: manifest.shard,
             is_finished: manifest.state.finished,
-            store: Store::Files(files),
+            store: Store::Files(files.into()),
         }
     }
 
@@ -66,7 +59,7 @@ impl<'a> Member<'a> {
 
     pub(crate) fn tables(&self) -> &dyn Tables {
         match &self.store {
-            Store::Files(files) => files,
+            Store::Files(files) => &**files,
             Store::Memory(results) => *results,
         }
     }

@@ -156,7 +156,7 @@ impl Plot {
         contents: &Contents,
         go_on: &(dyn Fn() -> bool + Sync),
     ) -> Result<Plotted> {
-        let member = Member::of_files(CsvFiles { folder, changed: None, go_on }, contents);
+        let member = Member::of_files(CsvFiles::of_job(folder, contents, go_on)?);
         match self.pictures(&Study::new(vec![member])?, &[folder], Monitor::silent(1)) {
             Err(_) if !go_on() => Ok(Plotted::default()),
             pictures => pictures?.write(),

@@ -9,6 +9,7 @@ use soupstat_table::{CsvReader, TableName};
 
 use super::layout::{Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
+use super::rows::ROWS_AT_ONCE;
 use super::sums::SumsReader;
 use super::{outdated, rows, unchecked};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard, check_format};
@@ -62,6 +63,10 @@ impl Contents {
     /// Reads a folder, and fails if it holds no experiment or if its `experiment.toml` was edited
     /// into another experiment.
     pub(crate) fn require(folder: &Path) -> Result<Self> {
+        Manifest::while_unchanged(folder, || Self::read_and_check(folder))
+    }
+
+    fn read_and_check(folder: &Path) -> Result<Self> {
         let Some(contents) = Self::read(folder)? else {
             let cause = if folder.is_dir() {
                 "it has no experiment.toml that soupstat wrote"
@@ -147,30 +152,6 @@ impl Contents {
             .is_ok_and(|format| !outdated::conditions(format, &self.manifest.experiment).is_empty())
     }
 
-    /// Fails if the tables are being moved into place, or if a table for which `is_read` holds was
-    /// changed since it was written.
-    pub(crate) fn check_tables(
-        &self,
-        folder: &Path,
-        is_read: impl Fn(TableName) -> bool,
-    ) -> Result<()> {
-        if self.manifest.state.moving {
-            refuse!(
-                "{} is unfinished: its tables were being replaced; run its experiment.toml to complete it",
-                folder.display()
-            );
-        }
-        for (table, _) in rows::headers(&self.manifest.experiment) {
-            if is_read(table)
-                && self.manifest.check(folder, Stored::Table(table), &|| true)?
-                    == Integrity::Changed
-            {
-                return Err(changed(&table_path(folder, table)));
-            }
-        }
-        Ok(())
-    }
-
     /// The runs of a condition that are in the tables. If `conditions.csv` is missing or cannot
     /// tell, this is all the runs that the condition should have.
     pub(crate) fn runs_of(&self, folder: &Path, condition: usize) -> Result<Range<u64>> {
@@ -184,27 +165,24 @@ impl Contents {
             return Ok(share);
         }
         let mut reader = CsvReader::open(&path, &rows::header(experiment, TableName::CONDITIONS))?;
-        loop {
-            let row = reader.read(1)?;
-            match row.number("condition", 0) {
-                Some(number) if number < condition as f64 => {}
-                Some(number) if number == condition as f64 => {
-                    return Ok(
-                        share.start..share.start + row.number("runs", 0).unwrap_or(0.0) as u64
-                    );
-                }
-                _ => return Ok(share.start..share.start),
+        while let Some(rows) = Some(reader.read(ROWS_AT_ONCE)?).filter(|rows| !rows.is_empty()) {
+            let is_wanted = |&row: &usize| rows.number("condition", row) == Some(condition as f64);
+            if let Some(row) = (0..rows.len()).find(is_wanted) {
+                return Ok(
+                    share.start..share.start + rows.number("runs", row).unwrap_or(0.0) as u64
+                );
             }
         }
+        Ok(share.start..share.start)
     }
 }
 
 /// The error for a table that is not as it was written.
-fn changed(path: &Path) -> Error {
+pub(super) fn changed(path: &Path) -> Error {
     unchecked::refuse_crlf(path).err().unwrap_or_else(|| {
         Error::input(format!(
-            "{} is damaged or was edited since soupstat wrote it; move it away or delete it, \
-             and run the experiment again to restore it",
+            "{} is damaged or was edited since soupstat wrote it, or was copied while a job \
+             replaced it; move it away or delete it, and run the experiment again to restore it",
             path.display()
         ))
     })

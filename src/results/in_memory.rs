@@ -10,8 +10,10 @@ use soupstat_table::{CsvReader, Table, TableName};
 use super::contents::Contents;
 use super::details::Details;
 use super::layout::{Stored, table_path};
-use super::rows;
+use super::manifest::Manifest;
 use super::shard_sums::ShardSums;
+use super::snapshot::Snapshot;
+use super::{copied, rows};
 use crate::experiment::{Experiment, Shard};
 use crate::rows::TypedRows;
 use crate::{disk, machine};
@@ -70,52 +72,34 @@ impl Results {
     }
 
     /// Reads a results folder. A table that is missing there has no rows, and gets a note.
-    /// Fails for a table that was edited, and for tables that cannot fit in memory.
+    /// Fails for a table that was cut or edited, and for tables that cannot fit in memory.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
-        let contents = Contents::require(folder)?;
-        let headers = rows::headers(&contents.manifest.experiment);
-        let bytes: u64 =
-            headers.iter().map(|&(name, _)| disk::bytes(&table_path(folder, name))).sum();
-        let (shard, finished) = (contents.manifest.shard, contents.manifest.state.finished);
-        let keeps_sums = finished && shard.is_some();
-        let sums_bytes = if keeps_sums { disk::bytes(&Stored::Sums.path(folder)) } else { 0 };
-        let needed = BYTES_PER_CSV_BYTE * bytes as f64 + sums_bytes as f64;
-        let available = machine::available_memory(0);
-        if needed > available {
-            refuse_for_memory!(
-                "the tables of {} need about {} of memory, and {} are available; read the CSVs in parts",
-                folder.display(),
-                byte_size(needed),
-                byte_size(available)
-            );
-        }
-        contents.check_tables(folder, |_| true)?;
+        let (snapshot, (details, sums)) =
+            Snapshot::take(folder, |contents| read_sums(folder, contents))?;
+        let Manifest { experiment, shard, state } = snapshot.contents.manifest.clone();
+        let (finished, headers) = (state.finished, rows::headers(&experiment));
+        check_memory(folder, snapshot.tables.values().map(|table| table.length).sum(), 0)?;
 
         let (mut tables, mut notes) = (TypedRows::default(), Vec::new());
+        if !snapshot.contents.has_state {
+            tables = copied::load(folder, &snapshot)?;
+        }
         for (name, header) in headers {
-            let path = table_path(folder, name);
-            if path.exists() {
-                tables.push(name, CsvReader::open(&path, &header)?.read(usize::MAX)?);
-            } else {
-                notes.push(message!(
+            match snapshot.tables.get(&name) {
+                Some(source) if snapshot.contents.has_state => {
+                    snapshot.check(name, &|| true)?;
+                    tables.push(name, CsvReader::of(source, &header)?.read(usize::MAX)?);
+                }
+                Some(_) => {}
+                None => notes.push(message!(
                     "{} is missing; run the experiment again to restore it",
-                    path.display()
-                ));
+                    table_path(folder, name).display()
+                )),
             }
         }
-        let sums = keeps_sums.then(|| ShardSums::read(folder, &contents.manifest)).transpose()?;
-        let experiment = contents.manifest.experiment;
-        // The details need the sums, but a folder that has lost them still has useful tables.
-        let details = match Details::read(&experiment, folder) {
-            Ok(details) if finished => details.lines(&experiment),
-            _ => Vec::new(),
-        };
         let results = Self::new(experiment, finished, tables, notes, details);
-        Ok(Self {
-            folder: Some(folder.into()),
-            ..results.of_shard(shard, sums.unwrap_or_default())
-        })
+        Ok(Self { folder: Some(folder.into()), ..results.of_shard(shard, sums) })
     }
 
     /// The experiment, with the seed that was used.
@@ -164,4 +148,38 @@ impl Results {
     pub fn table(&self, name: &str) -> Option<&Table> {
         self.tables.0.iter().find(|(own, _)| own.0 == name).map(|(_, table)| table)
     }
+}
+
+/// What a finished folder's sums give: its details, and what a merge needs of a shard.
+fn read_sums(folder: &Path, contents: &Contents) -> Result<(Vec<String>, ShardSums)> {
+    let manifest @ Manifest { experiment, shard, state } = &contents.manifest;
+    if !state.finished {
+        return Ok(Default::default());
+    } else if state.moving {
+        let fault = format!("the tables of {} were being replaced", folder.display());
+        return Ok((Vec::new(), ShardSums::lacking(fault)));
+    }
+    let mut sums = ShardSums::default();
+    if shard.is_some() {
+        check_memory(folder, 0, disk::bytes(&Stored::Sums.path(folder)))?;
+        sums = ShardSums::read(folder, manifest)?;
+    }
+    // A folder that has lost its sums still has useful tables.
+    let details = Details::read(experiment, folder);
+    Ok((details.map_or(Vec::new(), |details| details.lines(experiment)), sums))
+}
+
+/// Fails if so many bytes of a folder's CSV and of its sums cannot be read into memory.
+pub(super) fn check_memory(folder: &Path, csv_bytes: u64, sums_bytes: u64) -> Result<()> {
+    let needed = BYTES_PER_CSV_BYTE * csv_bytes as f64 + sums_bytes as f64;
+    let available = machine::available_memory(0);
+    if needed > available {
+        refuse_for_memory!(
+            "the tables of {} need about {} of memory, and {} are available; read the CSVs in parts",
+            folder.display(),
+            byte_size(needed),
+            byte_size(available)
+        );
+    }
+    Ok(())
 }

@@ -13,6 +13,8 @@ use crate::disk::{self, Checksum};
 use crate::experiment::{Experiment, ExperimentBuilder, FORMAT, Shard, check_format};
 
 const MANIFEST_FILE: &str = "manifest.toml";
+/// How often a folder is read before it counts as changing all the time.
+const MAX_READINGS: usize = 100;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
@@ -143,6 +145,22 @@ impl Manifest {
             shard: written.shard.map(|shard| shard.parse()).transpose()?,
             state: written.state,
         }))
+    }
+
+    /// Repeats `read` until no job has changed the folder meanwhile. A job writes the manifest before
+    /// it replaces any table.
+    pub(super) fn while_unchanged<T>(folder: &Path, read: impl Fn() -> Result<T>) -> Result<T> {
+        let text = || std::fs::read(Self::path(folder)).ok();
+        for _ in 0..MAX_READINGS {
+            let (before, outcome) = (text(), read());
+            if text() == before {
+                return outcome;
+            }
+        }
+        Err(Error::system(format!(
+            "jobs keep changing {}; try again when they are done",
+            folder.display()
+        )))
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {

@@ -13,9 +13,11 @@
 //! .soupstat/paused/                long runs, saved midway, and the rows of their avalanches
 //! ```
 
+mod agreement;
 mod ahead;
 mod checkpoint;
 mod contents;
+pub(crate) mod copied;
 mod details;
 mod extent;
 mod finds;
@@ -32,6 +34,7 @@ mod paused;
 pub(crate) mod rows;
 mod shard_reader;
 mod shard_sums;
+mod snapshot;
 mod source;
 mod state_file;
 mod stopped_growth;
@@ -53,6 +56,7 @@ pub(crate) use self::manifest::{Manifest, State};
 pub(crate) use self::paused::PausedRuns;
 pub(crate) use self::shard_reader::{ShardReader, ShardRows};
 pub(crate) use self::shard_sums::ShardSums;
+pub(crate) use self::snapshot::Snapshot;
 pub(crate) use self::source::{EarlierRuns, Source, Span};
 pub(crate) use self::stopped_growth::StoppedGrowth;
 pub(crate) use self::unchecked::Unchecked;

@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use soupstat_base::error::{GoOn, IoContext, Result, check_stop};
 use soupstat_engine::{Avalanche, FinishedRun};
 use soupstat_table::{Column, Table, TableName, header_line, write_rows};
 
+use super::layout::Stored;
 use super::sums::SumsReader;
 use crate::experiment::Experiment;
 use crate::measure::{RunColumn, Tally, avalanche_columns};
@@ -174,22 +175,28 @@ pub(crate) fn of_condition(
     Ok(())
 }
 
-/// Does [`of_condition`] for each condition in a file of sums, and hands the rows to `take` as CSV.
+/// Makes the rows of the `wanted` tables from a folder's sums, and hands them to `take` as CSV.
 pub(super) fn of_sums(
     experiment: &Experiment,
-    path: PathBuf,
+    wanted: &[TableName],
+    folder: &Path,
     go_on: GoOn,
     take: &mut dyn FnMut(TableName, &[u8]) -> Result<()>,
 ) -> Result<()> {
-    let (mut sums, mut lines) = (SumsReader::open(path, u64::MAX)?, Vec::new());
+    let (mut sums, mut lines) =
+        (SumsReader::open(Stored::Sums.path(folder), u64::MAX)?, Vec::new());
     while let Some(record) = sums.next()? {
-        let tally = record.decode(experiment.tally(record.condition()), &sums.path)?;
-        of_condition(experiment, record.condition(), &tally, |name, rows| {
-            check_stop(go_on)?;
-            lines.clear();
-            write_rows(&rows, &mut lines);
-            take(name, &lines)
-        })?;
+        let condition = record.condition();
+        let tally = record.decode(experiment.tally(condition), &sums.path)?;
+        for (name, rows) in tally.tables().filter(|(name, _)| wanted.contains(name)) {
+            for chunk in in_chunks(rows) {
+                check_stop(go_on)?;
+                let columns = condition_columns(experiment, condition, &tally, name, chunk);
+                lines.clear();
+                write_rows(&Table::new(columns), &mut lines);
+                take(name, &lines)?;
+            }
+        }
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 //! `experiment.toml` beside them.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
@@ -32,10 +32,10 @@ pub(crate) struct Unchecked {
 }
 
 /// The error for a table that does not match the `experiment.toml` beside it.
-fn differs(path: &Path) -> Error {
+pub(super) fn differs(path: &Path) -> Error {
     Error::input(message!(
         "{} is not what the {} beside it gives, and with the folder {} missing, soupstat cannot \
-         tell which file was edited; undo the edit, move the tables away, or run with {} to replace them",
+         tell which file was cut or edited; undo the edit, move the tables away, or run with {} to replace them",
         path.display(),
         EXPERIMENT_FILE,
         STATE_DIR,
@@ -65,6 +65,7 @@ fn open(folder: &Path, experiment: &Experiment, table: TableName) -> Result<Opti
 
 /// Fails if the tables plainly belong to another experiment. This quick check compares the
 /// settings, the recorded generations and a few starting populations, so passing it is no proof.
+/// The rows may have any order.
 pub(super) fn check_description(folder: &Path, experiment: &Experiment) -> Result<()> {
     let fail = |table| Err(differs(&table_path(folder, table)));
     let conditions = experiment.conditions().len();
@@ -80,14 +81,19 @@ pub(super) fn check_description(folder: &Path, experiment: &Experiment) -> Resul
         }
     }
     if let Some(mut reader) = open(folder, experiment, TableName::SUMMARY)? {
-        let first = reader.read(experiment.timeline.len().min(ROWS_AT_ONCE))?;
-        let is_recorded = |row| {
-            first.number("generation", row) == Some(experiment.timeline.generation(row).into())
-        };
-        let last = last_generation(&table_path(folder, TableName::SUMMARY))?;
-        if !first.is_empty()
-            && (!(0..first.len()).all(is_recorded) || last != Some(experiment.timeline.last))
-        {
+        let (timeline, mut is_empty) = (&experiment.timeline, true);
+        let mut is_seen = vec![false; timeline.len()];
+        while let Some(rows) = Some(reader.read(ROWS_AT_ONCE)?).filter(|rows| !rows.is_empty()) {
+            let Some(column) = rows.column("generation") else { return fail(TableName::SUMMARY) };
+            for generation in (0..rows.len()).filter_map(|row| column.number(row)) {
+                let index = timeline.count_before(timeline.last.min(generation as u32));
+                if f64::from(timeline.generation(index)) != generation {
+                    return fail(TableName::SUMMARY);
+                }
+                (is_seen[index], is_empty) = (true, false);
+            }
+        }
+        if !is_empty && is_seen.contains(&false) {
             return fail(TableName::SUMMARY);
         }
     }
@@ -96,8 +102,10 @@ pub(super) fn check_description(folder: &Path, experiment: &Experiment) -> Resul
         (TableName::POPULATIONS, "population", 1),
     ] {
         let Some(mut reader) = open(folder, experiment, table)? else { continue };
-        for _ in 0..runs {
-            let row = reader.read(1)?;
+        let rows = reader.read(ROWS_AT_ONCE)?;
+        let is_start = |&row: &usize| rows.number("generation", row).is_none_or(|own| own == 0.0);
+        for row in (0..rows.len()).filter(is_start).take(runs) {
+            let row = rows.rows(row..row + 1);
             let (Some(number), Some(run)) = (condition_in(&row), row.number("run", 0)) else {
                 break;
             };
@@ -111,16 +119,6 @@ pub(super) fn check_description(folder: &Path, experiment: &Experiment) -> Resul
         }
     }
     Ok(())
-}
-
-/// Reads the generation in the last row of `summary.csv`, where it is the second field.
-fn last_generation(path: &Path) -> Result<Option<u32>> {
-    let mut file = File::open(path).trying_to("read", path)?;
-    let (length, mut end) = (disk::bytes(path), Vec::new());
-    let start = file.seek(SeekFrom::Start(length.saturating_sub(1 << 16)));
-    start.and_then(|_| file.read_to_end(&mut end)).trying_to("read", path)?;
-    let end = String::from_utf8_lossy(&end);
-    Ok(end.lines().next_back().and_then(|line| line.split(',').nth(1)?.parse().ok()))
 }
 
 impl Unchecked {

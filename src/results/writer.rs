@@ -55,10 +55,10 @@ impl Writer {
 
     /// Writes only the tables that are made from sums, from the folder's intact `sums.bin`.
     pub(crate) fn remake(folder: &Path, experiment: &Experiment, go_on: GoOn) -> Result<Self> {
-        let mut files = Stored::of(experiment);
-        files.retain(|stored| stored.is_made_from_sums());
+        let names = Vec::from_iter(experiment.tally(0).tables().map(|(name, _)| name));
+        let files = names.iter().copied().map(Stored::Table).collect();
         let mut writer = Self::start(folder, experiment, files)?;
-        rows::of_sums(experiment, Stored::Sums.path(folder), go_on, &mut |name, lines| {
+        rows::of_sums(experiment, &names, folder, go_on, &mut |name, lines| {
             writer.write(Stored::Table(name), lines)
         })?;
         Ok(writer)

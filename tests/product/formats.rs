@@ -64,6 +64,15 @@ fn an_older_folder_is_read_as_it_is_and_run_without_its_state() {
             assert_eq!(loaded.runs().number("period", row), stored["period"].parse().ok());
         }
         assert!(before == scratch.files("o"));
+        // The sums give the columns that were added since.
+        scratch.run("run o --no-plot --out fresh");
+        let fresh = Results::load(scratch.path("fresh")).unwrap();
+        let width = |results: &Results, name| results.table(name).map(|own| own.columns().len());
+        assert!(
+            ["conditions", "census"]
+                .iter()
+                .all(|&name| width(&loaded, name) == width(&fresh, name))
+        );
 
         // Only what both versions have is compared, but all of that.
         std::fs::remove_dir_all(scratch.path("o/.soupstat")).unwrap();
@@ -73,7 +82,6 @@ fn an_older_folder_is_read_as_it_is_and_run_without_its_state() {
         scratch.refuses("run o --no-plot", "conditions.csv is not what");
         scratch.write("o/conditions.csv", conditions);
         scratch.run("run o --no-plot");
-        scratch.run("run o --no-plot --out fresh");
         assert!(scratch.files("o") == scratch.files("fresh"), "{fixture}");
     }
 }

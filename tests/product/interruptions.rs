@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use soupstat::Results;
 
 use crate::common::{Scratch, number, text};
 use crate::processes::{OrdinaryUser, signal, start, start_until_saved, wait_until, with_limit};
@@ -67,6 +68,34 @@ fn a_kill_while_the_tables_are_moved_into_place_changes_no_byte() {
     assert!((0..5000).any(lands), "no kill landed during a move");
     scratch.run(&format!("{job} --runs 9 --out o"));
     assert!(scratch.files("whole") == scratch.files("o"));
+}
+
+#[test]
+fn a_growth_that_is_killed_while_it_moves_its_tables_leaves_a_plain_folder_that_opens() {
+    let (scratch, job) = (Scratch::new(), "--generations 9 --no-plot --quiet");
+    let larger = format!("{job} --size 7,8 --census");
+    scratch.run(&format!("{larger} --out whole"));
+    let expected = Results::load(scratch.path("whole")).unwrap();
+    // The move is brief, so most kills come too late.
+    let lands = |_| {
+        let _ = fs::remove_dir_all(scratch.path("o"));
+        scratch.run(&format!("{job} --size 8 --out o"));
+        let mut child = start(&scratch, &format!("{larger} --grow --out o"));
+        let work = scratch.path("o/.soupstat/work");
+        while !work.join("old-populations.csv").exists() && child.try_wait().unwrap().is_none() {}
+        child.kill().and_then(|()| child.wait()).unwrap();
+        work.join("old-populations.csv").exists() && work.join("census.csv").exists()
+    };
+    assert!((0..5000).any(lands), "no kill landed during a move");
+
+    let files = scratch.files("o");
+    assert!(!files.keys().any(|name| scratch.path("o").join(name).is_symlink()));
+    files.iter().for_each(|(name, bytes)| scratch.write(&format!("copy/{name}"), bytes));
+    let loaded = Results::load(scratch.path("copy")).unwrap();
+    assert!(loaded.runs() == expected.runs() && loaded.table("census") == expected.table("census"));
+    scratch.run("plot copy --out chart.svg");
+    scratch.run("run copy --no-plot");
+    scratch.assert_same_tables("copy", "whole");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod chances;
 mod charts;
 mod common;
 mod compare;
+mod copies;
 mod descriptions;
 mod experiments;
 mod export;

@@ -37,6 +37,18 @@ impl Values {
         }
     }
 
+    fn picked(&self, rows: &[usize]) -> Self {
+        fn pick<T: Clone>(values: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map(|&row| values[row].clone()).collect()
+        }
+        match self {
+            Self::Whole(values) => Self::Whole(pick(values, rows)),
+            Self::OptionalWhole(values) => Self::OptionalWhole(pick(values, rows)),
+            Self::Real(values) => Self::Real(pick(values, rows)),
+            Self::Text(values) => Self::Text(pick(values, rows)),
+        }
+    }
+
     fn append(&mut self, more: Self) {
         match (self, more) {
             (Self::Whole(values), Self::Whole(more)) => values.extend(more),
@@ -171,6 +183,25 @@ impl Table {
             is_exact: column.is_exact,
         };
         Self::new(columns.iter().map(copy).collect())
+    }
+
+    /// Keeps only these rows, in this order.
+    pub(crate) fn pick_rows(&mut self, rows: &[usize]) {
+        self.columns.iter_mut().for_each(|column| column.values = column.values.picked(rows));
+    }
+
+    /// Keeps only the columns that `known` has, in its order. Returns whether that changed anything.
+    #[doc(hidden)]
+    pub fn arrange_like(&mut self, known: &Self) -> bool {
+        let mut own = std::mem::take(&mut self.columns);
+        let mut is_changed = false;
+        for column in &known.columns {
+            if let Some(place) = own.iter().position(|own| own.name == column.name) {
+                self.columns.push(own.remove(place));
+                is_changed |= place > 0;
+            }
+        }
+        is_changed || !own.is_empty()
     }
 
     /// The number of rows.

@@ -4,8 +4,9 @@ mod column;
 mod lines;
 mod name;
 mod number;
+mod order;
 mod read;
-
+mod source;
 mod write;
 
 pub use self::column::{Column, Table, Values};
@@ -13,4 +14,5 @@ pub use self::lines::{Renumbering, whole_lines};
 pub use self::name::TableName;
 pub use self::number::write_statistic;
 pub use self::read::{CsvReader, unreadable};
+pub use self::source::{CsvSource, ReadAndSeek};
 pub use self::write::{header_line, write_rows};

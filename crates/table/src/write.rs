@@ -8,6 +8,17 @@ pub fn header_line(table: &Table) -> String {
     Vec::from_iter(table.columns.iter().map(Column::name)).join(",") + "\n"
 }
 
+impl Table {
+    /// Whether no text needs quotes, as [`write_rows`] demands.
+    #[doc(hidden)]
+    pub fn has_plain_texts(&self) -> bool {
+        self.columns.iter().all(|column| match &column.values {
+            Values::Text(texts) => texts.iter().all(|text| !text.contains([',', '"', '\n', '\r'])),
+            _ => true,
+        })
+    }
+}
+
 pub fn write_rows(table: &Table, text: &mut Vec<u8>) {
     for row in 0..table.len() {
         for column in &table.columns {

@@ -1,0 +1,99 @@
+//! A folder's tables as they were at one moment, for a reader that takes no lock.
+
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+use soupstat_base::error::{GoOn, IoContext, Result};
+use soupstat_table::{CsvSource, TableName, header_line};
+
+use super::contents::{Contents, changed};
+use super::layout::{Stored, table_path, work_dir};
+use super::manifest::{Integrity, Manifest};
+use super::rows;
+use crate::disk::Checksum;
+
+pub(crate) struct Snapshot {
+    pub(crate) contents: Contents,
+    /// The tables that are not missing.
+    pub(crate) tables: BTreeMap<TableName, CsvSource>,
+    /// The checksum that each table should have, if one is known.
+    checksums: BTreeMap<TableName, Checksum>,
+}
+
+impl Snapshot {
+    /// Opens a folder, and reads what `more` gives at the same moment. Fails as
+    /// [`Contents::require`] does.
+    pub(crate) fn take<T>(
+        folder: &Path,
+        more: impl Fn(&Contents) -> Result<T>,
+    ) -> Result<(Self, T)> {
+        Manifest::while_unchanged(folder, || {
+            let mut snapshot = Self::of(folder, Contents::require(folder)?)?;
+            snapshot.add_new_columns(folder)?;
+            let more = more(&snapshot.contents)?;
+            Ok((snapshot, more))
+        })
+    }
+
+    /// Opens the tables of a folder that still has these `contents`.
+    pub(crate) fn of(folder: &Path, contents: Contents) -> Result<Self> {
+        let (manifest, mut tables, mut checksums) =
+            (&contents.manifest, BTreeMap::new(), BTreeMap::new());
+        for (name, _) in rows::headers(&manifest.experiment) {
+            let path = table_path(folder, name);
+            // A new table leaves the work folder for its own place, so this order cannot miss it.
+            let on_its_way = manifest.state.moving.then(|| table_path(&work_dir(folder), name));
+            let mut attempts =
+                on_its_way.iter().chain([&path]).map(|place| CsvSource::open(&path, place));
+            let found = attempts.find(|attempt| {
+                !attempt.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::NotFound)
+            });
+            tables.extend(found.transpose().trying_to("read", &path)?.map(|source| (name, source)));
+            checksums
+                .extend(manifest.checksum(Stored::Table(name)).map(|checksum| (name, checksum)));
+        }
+        Ok(Self { contents, tables, checksums })
+    }
+
+    /// Fails if a table was changed since it was written.
+    pub(crate) fn check(&self, name: TableName, go_on: GoOn) -> Result<()> {
+        match self.tables.get(&name).zip(self.checksums.get(&name)) {
+            Some((source, &checksum))
+                if Checksum::of(source.reader()?, &source.path, go_on)? != checksum =>
+            {
+                Err(changed(&source.path))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes the tables that lack some of today's columns again in memory, if the sums allow it.
+    fn add_new_columns(&mut self, folder: &Path) -> Result<()> {
+        let (manifest, mut texts) = (&self.contents.manifest, BTreeMap::new());
+        for (name, header) in rows::headers(&manifest.experiment) {
+            let (line, mut start) = (header_line(&header).into_bytes(), Vec::new());
+            let Some(source) = self.tables.get(&name) else { continue };
+            let mut reader = source.reader()?.take(line.len() as u64);
+            reader.read_to_end(&mut start).trying_to("read", &source.path)?;
+            if start != line && Stored::Table(name).is_made_from_sums() {
+                texts.insert(name, line);
+            }
+        }
+        if texts.is_empty() || manifest.check(folder, Stored::Sums, &|| true)? != Integrity::Intact
+        {
+            return Ok(());
+        }
+        let names = Vec::from_iter(texts.keys().copied());
+        names.iter().try_for_each(|&name| self.check(name, &|| true))?;
+        rows::of_sums(&manifest.experiment, &names, folder, &|| true, &mut |name, lines| {
+            texts.entry(name).or_default().extend_from_slice(lines);
+            Ok(())
+        })?;
+        for (name, text) in texts {
+            self.tables.insert(name, CsvSource::in_memory(&table_path(folder, name), text));
+            self.checksums.remove(&name);
+        }
+        Ok(())
+    }
+}
