@@ -255,7 +255,9 @@ def test_pillows_booleans_are_cells_wherever_an_array_goes() -> None:
 
 
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
-def test_colour_channels_are_refused_unless_the_size_says_that_worlds_are_meant(channels: int) -> None:
+def test_colour_channels_are_refused_unless_the_size_says_that_worlds_are_meant(
+    channels: int,
+) -> None:
     image, batch = soups(12, 10, channels), soups(2, 12, 10, channels)
     size, note = f"{channels}x10", r"colour channels.*array\[\.\.\., 0\]"
     with pytest.raises(ValueError, match=f"12 worlds of {size}, or an image.*size=.{size}"):
