@@ -75,8 +75,10 @@ functions! {
     37 clReleaseKernel(Handle) -> i32;
     38 clSetKernelArg(Handle, u32, usize, *const c_void) -> i32;
     41 clWaitForEvents(u32, *const Handle) -> i32;
+    42 clGetEventInfo(Handle, u32, usize, *mut i32, Unused) -> i32;
     44 clReleaseEvent(Handle) -> i32;
     45 clGetEventProfilingInfo(Handle, u32, usize, *mut u64, Unused) -> i32;
+    46 clFlush(Handle) -> i32;
     48 clEnqueueReadBuffer(Handle, Handle, u32, usize, usize, *mut c_void, u32, Unused, Unused) -> i32;
     49 clEnqueueWriteBuffer(Handle, Handle, u32, usize, usize, *const c_void, u32, Unused, Unused) -> i32;
     59 clEnqueueNDRangeKernel(Handle, Handle, u32, Unused, *const usize, *const usize, u32, Unused, *mut Handle) -> i32;

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr::from_ref;
 use std::sync::{Arc, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::api::{Api, Handle};
@@ -13,11 +14,18 @@ use crate::program::{Context, Kernel, Owned};
 const READ_WRITE: u64 = 1;
 const BLOCKING: u32 = 1;
 const PROFILING: u64 = 2;
+const EXECUTION_STATUS: u32 = 0x11d3;
 const COMMAND_START: u32 = 0x1282;
 const COMMAND_END: u32 = 0x1283;
 /// OpenCL's clock should count nanoseconds. On Apple's own chips it is said to count ticks of 125/3.
 const MOST_NANOSECONDS_IN_TICK: u64 =
     if cfg!(all(target_os = "macos", target_arch = "aarch64")) { 42 } else { 1 };
+
+/// A waiting thread sleeps for this part of the time that it has already waited, so it notices a
+/// kernel's end at most that much late.
+const NAPS_IN_WAIT: u32 = 8;
+const SHORTEST_NAP: Duration = Duration::from_micros(20);
+const LONGEST_NAP: Duration = Duration::from_millis(2);
 
 /// A type that can be copied to and from a device as bytes.
 ///
@@ -195,8 +203,7 @@ impl Queue {
             event
         })?;
         drop(kernel);
-        // SAFETY: one event is listed.
-        check("clWaitForEvents", unsafe { (api.clWaitForEvents)(1, &event.handle) })?;
+        self.wait_for(&event)?;
         let clock = |moment| {
             let mut time = 0;
             // SAFETY: the answer is one number of this size.
@@ -213,5 +220,34 @@ impl Queue {
         };
         let ticks = clock(COMMAND_END)?.saturating_sub(clock(COMMAND_START)?);
         Ok(Duration::from_nanos(ticks * MOST_NANOSECONDS_IN_TICK).min(start.elapsed()))
+    }
+
+    /// Sleeps until a launch has ended. NVIDIA's own wait would keep a core busy all that time.
+    fn wait_for(&self, launch: &Owned) -> Result<()> {
+        let (api, start) = (self.api, Instant::now());
+        // SAFETY: the handle is a queue's.
+        check("clFlush", unsafe { (api.clFlush)(self.queue.handle) })?;
+        loop {
+            let mut status = 0;
+            // SAFETY: the answer is one number of this size.
+            check("clGetEventInfo", unsafe {
+                (api.clGetEventInfo)(
+                    launch.handle,
+                    EXECUTION_STATUS,
+                    size_of::<i32>(),
+                    &mut status,
+                    None,
+                )
+            })?;
+            // The status counts down to 0, and is an error's code if the launch has failed.
+            if status <= 0 {
+                check("clEnqueueNDRangeKernel", status)?;
+                break;
+            }
+            thread::sleep((start.elapsed() / NAPS_IN_WAIT).clamp(SHORTEST_NAP, LONGEST_NAP));
+        }
+        // Only after this call, which now returns at once, does OpenCL promise the kernel's results.
+        // SAFETY: one event is listed.
+        check("clWaitForEvents", unsafe { (api.clWaitForEvents)(1, &launch.handle) })
     }
 }
