@@ -37,16 +37,24 @@ pub(crate) fn wants_one_heap() -> bool {
     !has_one_heap() && limit < 8.0 * (cpus + 1) as f64 * THREAD_HEAP_BYTES
 }
 
+/// What `ulimit -v` leaves of the address space. It is infinite without such a limit.
+pub(crate) fn free_address_space() -> f64 {
+    left_of("Max address space", "VmSize:").unwrap_or(f64::INFINITY)
+}
+
+/// What is left under one of the process's limits, if that is set. The arguments are labels in
+/// `/proc/self/limits` and `/proc/self/status`.
+fn left_of(limit: &str, used: &str) -> Option<f64> {
+    Some(number_in("/proc/self/limits", limit)? - 1024.0 * number_in("/proc/self/status", used)?)
+}
+
 /// The bytes that this process could still take after starting `threads` more threads. Only Linux
 /// reports this, so elsewhere the result is infinite.
 pub(crate) fn available_memory(threads: usize) -> f64 {
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let of_groups = left_in_groups(&groups, Path::new("/sys/fs/cgroup"));
     let of_machine = number_in("/proc/meminfo", "MemAvailable:").map(|kib| kib * 1024.0);
-    let left_of = |limit: &str, used: &str| {
-        let used = 1024.0 * number_in("/proc/self/status", used)?;
-        Some(number_in("/proc/self/limits", limit)? - used - (threads * THREAD_STACK_BYTES) as f64)
-    };
+    let left_of = |limit, used| Some(left_of(limit, used)? - (threads * THREAD_STACK_BYTES) as f64);
     let address_space = left_of("Max address space", "VmSize:").map(|left| {
         let heaps = if has_one_heap() { 0.0 } else { threads as f64 * THREAD_HEAP_BYTES };
         // glibc needs twice a heap's size to find room for it. A thread without a heap spends a

@@ -4,12 +4,12 @@ use soupstat_base::words::byte_size;
 
 use super::console::{Outcome, print, tell, tell_notes};
 use crate::Job;
-use crate::device::NO_DEVICE;
+use crate::device::no_device;
 
 pub(crate) fn list() -> Outcome {
     let devices = crate::devices()?;
     if devices.is_empty() {
-        tell_notes(&[NO_DEVICE.into()]);
+        tell_notes(&[no_device()]);
     }
     let width = devices.iter().map(|device| device.name.chars().count()).max().unwrap_or(0);
     for (number, device) in devices.iter().enumerate() {

@@ -10,7 +10,7 @@ use soupstat_engine::{Device, Engine, GPU_SIDE, Gpu, Needs, Obstacle, Workload};
 
 use super::options::Job;
 use super::work::Work;
-use crate::device::NO_DEVICE;
+use crate::device::{load_drivers, memory_limit, no_device};
 use crate::threads;
 
 #[derive(Clone, Debug)]
@@ -52,9 +52,9 @@ impl Job<'_> {
                 refuse!(message!("{} chooses a GPU, so it needs {}", flag("device"), engine))
             }
         }
-        let (devices, number) = (soupstat_engine::devices()?, self.device.unwrap_or(0));
+        let (devices, number) = (load_drivers()?, self.device.unwrap_or(0));
         if devices.is_empty() {
-            return Err(Error::system(message!("{}: {}", engine, NO_DEVICE)));
+            return Err(Error::system(message!("{}: {}", engine, no_device())));
         }
         let Some(device) = devices.get(number) else {
             let listed =
@@ -87,7 +87,7 @@ impl Job<'_> {
             (Some(Division { first_on_device: None, .. }) | None, _) => None,
             (Some(_), Some(gpu)) => Some(gpu.clone()),
             (Some(Division { device, .. }), None) => {
-                let gpu = Gpu::open(device, threads)?;
+                let gpu = Gpu::open(device, threads, memory_limit(device))?;
                 Some(self.gpu.get_or_init(|| gpu).clone())
             }
         };

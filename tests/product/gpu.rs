@@ -108,7 +108,9 @@ fn without_a_driver_only_the_gpu_is_refused() {
     let (listed, refused) = (run("devices"), run("--engine gpu"));
     assert!(listed.status.success() && listed.stdout.is_empty());
     assert_eq!(refused.status.code(), Some(1));
-    assert!([listed, refused].iter().all(|output| text(&output.stderr).contains("install")));
+    for message in [listed, refused].map(|output| text(&output.stderr)) {
+        assert!(message.contains("install") && message.contains("WSL2"), "{message}");
+    }
     assert!(scratch.files("").is_empty());
     assert!(run("--size 5 --no-plot").status.success());
     scratch.refuses("--device 0", "needs --engine gpu");

@@ -27,7 +27,16 @@ const COMPUTE_UNITS: u32 = 0x1002;
 const MOST_BUFFER_BYTES: u32 = 0x1010;
 const MEMORY_BYTES: u32 = 0x101f;
 const NAME: u32 = 0x102b;
+const VERSION: u32 = 0x102f;
+const EXTENSIONS: u32 = 0x1030;
 const SHARES_HOST_MEMORY: u32 = 0x1035;
+const PREFERRED_GROUP_MULTIPLE: u32 = 0x1067;
+const NVIDIA_GENERATION: u32 = 0x4000;
+const NVIDIA_WARP: u32 = 0x4003;
+const AMD_WAVEFRONT: u32 = 0x4043;
+
+/// NVIDIA's cards have the instruction `lop3` from this generation (compute capability) on.
+const FIRST_WITH_LOP3: u64 = 5;
 
 /// A GPU, or anything else that runs OpenCL.
 #[derive(Clone)]
@@ -41,6 +50,10 @@ pub struct Device {
     pub is_built_in: bool,
     /// How many work-groups the device can run side by side, at least.
     pub compute_units: u64,
+    /// How many work-items the device steps as one, if it tells.
+    pub warp: Option<u64>,
+    /// Whether the device has NVIDIA's instruction for any function of three bits.
+    pub has_lop3: bool,
     pub memory_bytes: u64,
     pub most_buffer_bytes: u64,
 }
@@ -57,6 +70,16 @@ impl Device {
             let bytes = property(key)?;
             Ok(bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
         };
+        let extensions = api::text(&property(EXTENSIONS)?);
+        let is_nvidia = extensions.contains("cl_nv_device_attribute_query");
+        let warp_key = if is_nvidia {
+            Some(NVIDIA_WARP)
+        } else if extensions.contains("cl_amd_device_attribute_query") {
+            Some(AMD_WAVEFRONT)
+        } else {
+            let version = api::text(&property(VERSION)?);
+            (version.as_str() >= "OpenCL 3").then_some(PREFERRED_GROUP_MULTIPLE)
+        };
         Ok(Self {
             api,
             platform,
@@ -66,6 +89,8 @@ impl Device {
             // Later versions of OpenCL need not answer this.
             is_built_in: number(SHARES_HOST_MEMORY).unwrap_or(0) != 0,
             compute_units: number(COMPUTE_UNITS)?,
+            warp: warp_key.and_then(|key| number(key).ok()),
+            has_lop3: is_nvidia && number(NVIDIA_GENERATION).unwrap_or(0) >= FIRST_WITH_LOP3,
             memory_bytes: number(MEMORY_BYTES)?,
             most_buffer_bytes: number(MOST_BUFFER_BYTES)?,
         })

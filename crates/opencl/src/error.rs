@@ -21,7 +21,12 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether smaller buffers might help.
+    /// Whether smaller buffers might help. Intel's driver says "out of resources" when it has no
+    /// room, while NVIDIA's says that of a kernel that has crashed.
+    pub fn may_be_out_of_memory(&self) -> bool {
+        self.is_out_of_memory() || matches!(self, Self::Call { code: OUT_OF_RESOURCES, .. })
+    }
+
     pub fn is_out_of_memory(&self) -> bool {
         let codes = [ALLOCATION_FAILURE, OUT_OF_HOST_MEMORY, INVALID_BUFFER_SIZE];
         matches!(self, Self::Call { code, .. } if codes.contains(code))

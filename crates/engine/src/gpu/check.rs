@@ -3,6 +3,7 @@
 //! A compiler can take seconds and cannot be interrupted. So it works on a thread of its own, which a
 //! job that is stopped leaves behind.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use super::kernels::{Failure, Kernels, Poll};
 use super::layout::Layout;
 use super::on_cpu;
 use super::shape::MOST_HISTORY;
-use super::source::Recipe;
+use super::source::{LOP3_GATE, PLAIN_GATE, Recipe};
 use crate::life::{Every, Timeline};
 use crate::plan::{FinishedRun, Needs, Plan, SeriesTotals, SeriesUse};
 use crate::quantity::Quantity;
@@ -41,9 +42,13 @@ impl Plan {
     /// `runs` runs.
     pub fn check_gpu(&self, runs: u64, go_on: GoOn) -> Result<(), Error> {
         let Some(gpu) = &self.gpu else { return Ok(()) };
-        let numbers = Vec::from_iter((0..runs).take(checked_runs(self)));
-        let checked = kernels_for(gpu, self, &numbers, &mut |_| check_stop(go_on));
-        checked.map(drop).map_err(|failure| gpu.explain(failure))
+        let mut numbers = Vec::from_iter((0..runs).take(checked_runs(self)));
+        loop {
+            match kernels_for(gpu, self, &numbers, &mut |_| check_stop(go_on)) {
+                Err(Failure::NoRoom(_)) if numbers.len() > 1 => numbers.truncate(numbers.len() / 2),
+                checked => return checked.map(drop).map_err(|failure| gpu.explain(failure)),
+            }
+        }
     }
 }
 
@@ -57,6 +62,10 @@ pub(super) fn kernels_for(
     let checked = find_or_begin(gpu, plan, numbers)?;
     loop {
         if let Some(result) = checked.get() {
+            // A lack of room says nothing about the program, so the next caller checks it afresh.
+            if let Err(Failure::NoRoom(_)) = result {
+                lock(&gpu.programs.0).retain(|(_, other)| !Arc::ptr_eq(other, &checked));
+            }
             return result.clone();
         }
         thread::sleep(Duration::from_millis(2));
@@ -86,7 +95,7 @@ fn find_or_begin(gpu: &Arc<Gpu>, plan: &Plan, numbers: &[u64]) -> Result<Arc<Che
 
 /// The checked runs fill two work-groups, and begin a third.
 fn checked_runs(plan: &Plan) -> usize {
-    2 * Layout::new(&plan.setup.condition).worlds_in_group + 1
+    2 * Layout::of(&plan.workload()).worlds_in_group + 1
 }
 
 /// A quick plan with the same program, which asks for all that the program can do.
@@ -108,9 +117,21 @@ fn shortened(plan: &Plan) -> Plan {
     Plan { timeline: Timeline::new(last, Every::Step(1)), needs, ..plan.clone() }
 }
 
+/// Compiles a plan's program with `lop3` if the device has that and its compiler takes it, and
+/// otherwise with plain logic.
+fn compile(gpu: &Gpu, plan: &Plan) -> Result<Kernels, Failure> {
+    let (recipe, layout) = (Recipe::new(plan), Layout::of(&plan.workload()));
+    let with = |gate| Kernels::compile(&gpu.context, &recipe.source(gate), layout.group_size());
+    if gpu.uses_lop3.load(Relaxed)
+        && let Ok(kernels) = with(LOP3_GATE)
+    {
+        return Ok(kernels);
+    }
+    with(PLAIN_GATE).inspect(|_| gpu.uses_lop3.store(false, Relaxed))
+}
+
 fn compile_and_check(gpu: &Gpu, plan: &Plan, numbers: &[u64]) -> Result<Arc<Kernels>, Failure> {
-    let (source, layout) = (Recipe::new(plan).source(), Layout::new(&plan.setup.condition));
-    let kernels = Kernels::compile(&gpu.context, &source, layout.group_size())?;
+    let kernels = compile(gpu, plan)?;
     let expected = on_cpu::simulate(plan, numbers, &mut |_| Ok(()))?;
 
     let mut memory = Memory::new(&gpu.context)?;

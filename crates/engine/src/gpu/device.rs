@@ -1,8 +1,8 @@
 //! The device that a job uses, and what the job's threads share of it.
 
 use std::fmt;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use soupstat_base::error::{Error, Result};
@@ -13,12 +13,14 @@ use super::check::Programs;
 use super::kernels::Failure;
 use super::turns::Turns;
 
-/// The share of a device's memory that the batches of all threads are sized for. A thread's buffers
-/// keep their sizes from one condition to the next, so a sweep may take more.
+/// The batches that step at once are sized for this part of a device's memory. As much again may be
+/// held by threads that are reading their results.
 const MEMORY_SHARE: u64 = 4;
 /// This many batches fill each other's pauses. With more, each would only end later, and a stop would
 /// lose more work.
 const STEPPING_AT_ONCE: usize = 3;
+/// Spare buffers keep the size of their largest batch, so only a few sets are kept.
+const MOST_SPARE: usize = 2 * STEPPING_AT_ONCE;
 
 /// Lists the devices, with the real GPUs first. The first call loads the drivers.
 pub fn devices() -> Result<&'static [Device]> {
@@ -34,10 +36,12 @@ pub fn devices() -> Result<&'static [Device]> {
 /// An open device.
 pub struct Gpu {
     pub(super) context: Arc<Context>,
-    /// A thread holds buffers for a batch only in its turn.
+    /// A thread holds buffers for a batch only in its turn, which weighs as much as their bytes.
     pub(super) memory_turns: Turns,
     pub(super) stepping_turns: Turns,
     pub(super) programs: Programs,
+    /// Whether programs are written with `lop3`. This ends once the compiler has refused one.
+    pub(super) uses_lop3: AtomicBool,
     /// The device's memory for one thread's batch.
     batch_bytes: AtomicUsize,
     /// Allocating is slow, and makes some drivers wait for all kernels, so buffers are used again.
@@ -45,15 +49,17 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens a device for a job with so many threads.
-    pub fn open(device: &Device, threads: usize) -> Result<Arc<Self>> {
+    /// Opens a device for a job with so many threads, as if it had at most `most_bytes` of memory.
+    pub fn open(device: &Device, threads: usize, most_bytes: u64) -> Result<Arc<Self>> {
         let context = Context::new(device).map_err(|cause| explain(device, cause.into()))?;
-        let share = device.memory_bytes / MEMORY_SHARE / threads as u64;
+        let stepping_bytes = device.memory_bytes.min(most_bytes) / MEMORY_SHARE;
+        let share = stepping_bytes / threads.min(STEPPING_AT_ONCE) as u64;
         Ok(Arc::new(Self {
             context: Arc::new(context),
-            memory_turns: Turns::new(threads),
+            memory_turns: Turns::new(2 * stepping_bytes as usize),
             stepping_turns: Turns::new(STEPPING_AT_ONCE),
             programs: Programs::default(),
+            uses_lop3: AtomicBool::new(device.has_lop3),
             batch_bytes: AtomicUsize::new(share.min(device.most_buffer_bytes) as usize),
             spare_memory: Mutex::default(),
         }))
@@ -86,7 +92,7 @@ impl Gpu {
 
     pub(super) fn give_back(&self, memory: Memory) {
         let mut spare = lock(&self.spare_memory);
-        if spare.len() < self.memory_turns.most() {
+        if spare.len() < MOST_SPARE {
             spare.push(memory);
         }
     }
@@ -100,6 +106,10 @@ fn explain(Device { name, .. }: &Device, failure: Failure) -> Error {
     let remedy = "another engine gives the same results";
     match failure {
         Failure::Other(error) => error,
+        Failure::NoRoom(cause) if !cause.is_out_of_memory() => Error::system(format!(
+            "the device \"{name}\" failed: {cause}; it may have too little free memory, so close \
+             other programs that use it; {remedy}"
+        )),
         Failure::NoRoom(cause) => Error::system(format!(
             "the device \"{name}\" has too little free memory ({cause}); close other programs that \
              use it, or record fewer generations; {remedy}"

@@ -31,7 +31,7 @@ pub(super) enum Failure {
 
 impl From<opencl::Error> for Failure {
     fn from(error: opencl::Error) -> Self {
-        if error.is_out_of_memory() { Self::NoRoom(error) } else { Self::Driver(error) }
+        if error.may_be_out_of_memory() { Self::NoRoom(error) } else { Self::Driver(error) }
     }
 }
 

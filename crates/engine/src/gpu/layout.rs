@@ -1,12 +1,14 @@
 //! How worlds are shared among a device's work-items.
 //!
 //! A world is cut into bands of whole rows, and a work-item keeps one band in its registers. Tall
-//! bands swap fewer rows with their neighbours, but need more registers. A card steps 32 work-items
-//! (a warp) as one, so a work-group should fill its warps, and is fastest as a single warp.
+//! bands swap fewer rows with their neighbours, but need more registers. A card steps 32 or 64
+//! work-items (a warp) as one, so a work-group should fill its warps, and is fastest as a single warp.
 
+use crate::cost::Workload;
 use crate::life::Condition;
 
-const WARP: usize = 32;
+/// The warp of a device that tells none. A narrower warp divides this one, and so is filled too.
+const USUAL_WARP: usize = 32;
 /// Every device that we know of allows work-groups of this size.
 const MOST_IN_GROUP: usize = 128;
 /// With more words than this, a band no longer fits in a work-item's registers.
@@ -36,8 +38,13 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Chooses the cheapest layout for a world that fits a GPU.
-    pub(super) fn new(condition: &Condition) -> Self {
+    /// Chooses the cheapest layout on the workload's device, for a world that fits a GPU.
+    pub(super) fn of(workload: &Workload) -> Self {
+        let warp = workload.gpu.and_then(|gpu| gpu.device().warp).unwrap_or(0) as usize;
+        Self::new(workload.condition, warp.clamp(USUAL_WARP, MOST_IN_GROUP))
+    }
+
+    fn new(condition: &Condition, warp: usize) -> Self {
         let size = condition.size;
         let (words, height) = (size.width.div_ceil(32) as usize, size.height as usize);
         let mut best: Option<Self> = None;
@@ -50,7 +57,7 @@ impl Layout {
             for worlds_in_group in 1..=MOST_IN_GROUP / bands {
                 let long_bands = height - bands * (rows - 1);
                 let layout = Self { words, bands, rows, long_bands, worlds_in_group };
-                if best.is_none_or(|best| layout.cost() < best.cost()) {
+                if best.is_none_or(|best| layout.cost(warp) < best.cost(warp)) {
                     best = Some(layout);
                 }
             }
@@ -59,8 +66,8 @@ impl Layout {
     }
 
     /// The work of one step of one world.
-    fn cost(self) -> usize {
-        let warps = self.group_size().div_ceil(WARP);
+    fn cost(self, warp: usize) -> usize {
+        let warps = self.group_size().div_ceil(warp);
         let band = self.words * (self.rows * WORD_COST + EDGE_COST) + BAND_COST;
         let percent = if warps > 1 { 100 + WAITING_COST } else { 100 };
         warps * band * percent / self.worlds_in_group
@@ -82,11 +89,20 @@ mod tests {
     use crate::life::Size;
 
     #[test]
+    fn the_default_world_nearly_fills_one_warp_of_any_width() {
+        for warp in [32, 64, 128] {
+            let group = Layout::new(&Condition::DEFAULT, warp).group_size();
+            assert!((warp * 7 / 8..=warp).contains(&group), "{group} of {warp}");
+        }
+    }
+
+    #[test]
     fn the_bands_of_every_size_cover_its_rows_within_the_limits() {
         for (width, height) in (1..=GPU_SIDE).flat_map(|y| (1..=16).map(move |x| (32 * x, y))) {
             let (size, synchrony) =
                 (Size { width, height }, if height % 3 == 2 { 0.5 } else { 1.0 });
-            let layout = Layout::new(&Condition { size, synchrony, ..Condition::DEFAULT });
+            let warp = if height % 5 == 2 { 64 } else { 32 };
+            let layout = Layout::new(&Condition { size, synchrony, ..Condition::DEFAULT }, warp);
             let Layout { bands, rows, long_bands, words, .. } = layout;
             assert_eq!(long_bands * rows + (bands - long_bands) * (rows - 1), height as usize);
             assert!((1..=bands).contains(&long_bands) && (rows > 1 || long_bands == bands));

@@ -100,7 +100,7 @@ impl Workload<'_> {
 
 /// How many runs keep the whole device busy.
 pub(crate) fn runs_to_fill(gpu: &Gpu, workload: &Workload) -> u64 {
-    let bands = Layout::new(workload.condition).bands as u64;
+    let bands = Layout::of(workload).bands as u64;
     let runs = gpu.device().compute_units * ITEMS_TO_FILL / bands;
     runs.clamp(1, Shape::new(workload).most_runs(gpu) as u64)
 }
@@ -122,8 +122,11 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
         if numbers.is_empty() {
             return Ok(());
         }
-        let turn = gpu.memory_turns.wait(&mut |steps| poll(supervisor, steps))?;
         let runs = numbers.len().min(shape.most_runs(gpu));
+        let bytes = shape.device_bytes(runs);
+        let turn = gpu.memory_turns.wait(bytes, &mut |steps| poll(supervisor, steps))?;
+        // Another thread may have found too little room meanwhile.
+        let runs = runs.min(shape.most_runs(gpu));
         match simulate_batch(gpu, plan, &numbers[..runs], supervisor) {
             Ok(()) => drop(numbers.drain(..runs)),
             // Other programs may hold a part of the device's memory.
@@ -140,14 +143,15 @@ fn simulate_batch(
     numbers: &[u64],
     supervisor: &mut dyn Supervisor,
 ) -> std::result::Result<(), Failure> {
-    let turn = gpu.stepping_turns.wait(&mut |steps| poll(supervisor, steps))?;
+    let turn = gpu.stepping_turns.wait(1, &mut |steps| poll(supervisor, steps))?;
     let kernels = check::kernels_for(gpu, plan, numbers, &mut |steps| poll(supervisor, steps))?;
     let mut memory = gpu.take_memory()?;
     let mut batch = Batch::new(plan, &kernels, numbers, &mut memory);
     batch.simulate(&mut |steps| poll(supervisor, steps))?;
     drop(turn);
+    let outcomes = batch.read_outcomes(&mut |steps| poll(supervisor, steps))?;
     // Once some runs are handed over, the batch must not be tried again.
-    batch.hand_over(supervisor).map_err(|failure| gpu.explain(failure))?;
+    batch.hand_over(&outcomes, supervisor).map_err(|failure| gpu.explain(failure))?;
     gpu.give_back(memory);
     Ok(())
 }

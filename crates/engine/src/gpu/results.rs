@@ -40,8 +40,11 @@ pub(super) struct Outcomes {
 impl Batch<'_> {
     /// Hands the runs over in order, a stretch at a time, so that a stop loses at most one stretch
     /// of those before it.
-    pub(super) fn hand_over(&mut self, supervisor: &mut dyn Supervisor) -> Result<(), Failure> {
-        let outcomes = self.read_outcomes(&mut |steps| poll(supervisor, steps))?;
+    pub(super) fn hand_over(
+        &mut self,
+        outcomes: &Outcomes,
+        supervisor: &mut dyn Supervisor,
+    ) -> Result<(), Failure> {
         let mut first = 0;
         while first < self.numbers.len() {
             let summable = match self.plan.needs.series_use {
@@ -49,7 +52,7 @@ impl Batch<'_> {
                 _ => supervisor.summable_from(self.numbers[first]),
             };
             let most = if summable == 0 { self.runs_at_once() as u64 } else { summable };
-            let (stretch, undecided) = self.stretch_from(&outcomes, first, most);
+            let (stretch, undecided) = self.stretch_from(outcomes, first, most);
             let redone = on_cpu::simulate(self.plan, &undecided, &mut |_| poll(supervisor, 0))?;
             let mut redone = redone.into_iter();
             let mut or_redone = |index: usize, run| match outcomes.all[index].is_undecided {
@@ -62,12 +65,12 @@ impl Batch<'_> {
                 && let Some(totals) =
                     self.read_totals(stretch.clone(), &mut |_| poll(supervisor, 0))?
             {
-                let run = |index| or_redone(index, self.finished_run(&outcomes, index, None));
+                let run = |index| or_redone(index, self.finished_run(outcomes, index, None));
                 supervisor.finish_summed(&totals, &mut stretch.clone().map(run))?;
             } else {
                 for start in stretch.clone().step_by(self.runs_at_once()) {
                     let some = start..stretch.end.min(start + self.runs_at_once());
-                    for (index, run) in some.clone().zip(self.read_whole(&outcomes, some)?) {
+                    for (index, run) in some.clone().zip(self.read_whole(outcomes, some)?) {
                         supervisor.finish(or_redone(index, run))?;
                     }
                     poll(supervisor, 0)?;

@@ -13,6 +13,9 @@ pub(super) const MOST_HISTORY: usize = if cfg!(test) { 256 } else { 4096 };
 const MARKS: usize = 1024;
 /// A batch of this size keeps a large card busy even when most of its runs have settled.
 const MOST_RUNS: usize = 1 << 16;
+/// A thread keeps its batch's memory while the CPU examines each run's world. Smaller batches let
+/// more threads do that at once, and this many runs still fill a large card.
+const MOST_RUNS_WITH_WORLDS: usize = 1 << 12;
 /// The most memory for a batch's outcomes and worlds, which pass through the host all at once.
 const HOST_BYTES: usize = 32 << 20;
 /// The host reads about this many bytes of series at a time.
@@ -36,11 +39,13 @@ pub(super) struct Shape {
     pub(super) plain_words: usize,
     /// Whether each run's start or wanted world passes through the host.
     pub(super) has_worlds_on_host: bool,
+    gives_worlds: bool,
 }
 
 impl Shape {
-    pub(super) fn new(&Workload { condition, timeline, needs, .. }: &Workload) -> Self {
-        let (layout, round) = (Layout::new(condition), source::round(condition));
+    pub(super) fn new(workload: &Workload) -> Self {
+        let Workload { condition, timeline, needs, .. } = *workload;
+        let (layout, round) = (Layout::of(workload), source::round(condition));
         let generations = timeline.last as usize + 1;
         // Random steps never repeat, so only the last round's readings are of use.
         let most_history = if condition.has_random_steps() { round } else { MOST_HISTORY };
@@ -58,6 +63,7 @@ impl Shape {
             flips: if condition.noise > 0.0 { round * layout.world_words() } else { 0 },
             plain_words: condition.size.words_per_row() * condition.size.height as usize,
             has_worlds_on_host: !needs.worlds.is_empty(),
+            gives_worlds: !needs.worlds.is_empty(),
         }
     }
 
@@ -80,6 +86,7 @@ impl Shape {
     /// The most runs in a batch.
     pub(super) fn most_runs(&self, gpu: &Gpu) -> usize {
         let on_device = gpu.batch_bytes() / self.device_bytes(1);
-        on_device.min(HOST_BYTES / self.host_bytes_of_run()).clamp(1, MOST_RUNS)
+        let most = if self.gives_worlds { MOST_RUNS_WITH_WORLDS } else { MOST_RUNS };
+        on_device.min(HOST_BYTES / self.host_bytes_of_run()).clamp(1, most)
     }
 }

@@ -12,6 +12,9 @@ use crate::plan::Plan;
 use crate::quantity::Quantity;
 
 const COMMON: &str = include_str!("kernels/common.cl");
+/// The two ways to write the gates that a rule is made of. They give the same results.
+pub(super) const LOP3_GATE: &str = include_str!("kernels/gate_lop3.cl");
+pub(super) const PLAIN_GATE: &str = include_str!("kernels/gate_plain.cl");
 /// These files follow the rule's function.
 const KERNELS: [&str; 5] = [
     include_str!("kernels/random.cl"),
@@ -37,7 +40,7 @@ pub(super) struct Recipe {
 impl Recipe {
     pub(super) fn new(plan: &Plan) -> Self {
         let condition = &plan.setup.condition;
-        let layout = Layout::new(condition);
+        let layout = Layout::of(&plan.workload());
         let constants = [
             ("WIDTH", condition.size.width as usize),
             ("HEIGHT", condition.size.height as usize),
@@ -62,12 +65,12 @@ impl Recipe {
         Self { rule: condition.rule, constants }
     }
 
-    pub(super) fn source(&self) -> String {
+    pub(super) fn source(&self, gate: &str) -> String {
         let mut text = String::new();
         for (name, value) in self.constants {
             text += &format!("#define {name} {value}\n");
         }
-        text + COMMON + &rule_function(self.rule) + &KERNELS.concat()
+        text + COMMON + gate + &rule_function(self.rule) + &KERNELS.concat()
     }
 }
 

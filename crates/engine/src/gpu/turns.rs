@@ -1,4 +1,5 @@
-//! Lets only a few threads at a time do something, in the order in which they ask.
+//! Lets only a few threads at a time do something, in the order in which they ask. Each turn has a
+//! weight, and the turns at one time weigh no more than a limit.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -15,10 +16,22 @@ pub(super) struct Turns {
 }
 
 struct Line {
-    /// The threads that hold the first `most` of these tickets have their turn.
-    tickets: Vec<u64>,
+    /// Each thread's ticket and weight.
+    tickets: Vec<(u64, usize)>,
     next_ticket: u64,
-    most: usize,
+    limit: usize,
+}
+
+impl Line {
+    /// The tickets whose turn it is. The first always has its turn, however heavy it is.
+    fn in_turn(&self) -> &[(u64, usize)] {
+        let mut total = 0;
+        let fitting = self.tickets.iter().take_while(|(_, weight)| {
+            total += weight;
+            total <= self.limit
+        });
+        &self.tickets[..fitting.count().max(1).min(self.tickets.len())]
+    }
 }
 
 /// A place in the line, which is given up when it is dropped.
@@ -30,8 +43,8 @@ pub(super) struct Turn<'a> {
 }
 
 impl Turns {
-    pub(super) fn new(most: usize) -> Self {
-        let line = Line { tickets: Vec::new(), next_ticket: 0, most };
+    pub(super) fn new(limit: usize) -> Self {
+        let line = Line { tickets: Vec::new(), next_ticket: 0, limit };
         Self { line: Mutex::new(line), has_moved: Condvar::new() }
     }
 
@@ -39,28 +52,25 @@ impl Turns {
         self.line.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn most(&self) -> usize {
-        self.line().most
-    }
-
-    /// Gives later turns to half as many threads at once as have one now, but to at least one.
+    /// Lowers the limit to half the weight of the present turns.
     pub(super) fn halve(&self) {
         let mut line = self.line();
-        line.most = (line.most.min(line.tickets.len()) / 2).max(1);
+        let present: usize = line.in_turn().iter().map(|(_, weight)| weight).sum();
+        line.limit = line.limit.min(present) / 2;
     }
 
-    pub(super) fn wait(&self, poll: Poll) -> Result<Turn<'_>> {
+    pub(super) fn wait(&self, weight: usize, poll: Poll) -> Result<Turn<'_>> {
         let mut turn = {
             let mut line = self.line();
             let ticket = line.next_ticket;
             line.next_ticket += 1;
-            line.tickets.push(ticket);
+            line.tickets.push((ticket, weight));
             Turn { turns: self, ticket, is_alone: false }
         };
         loop {
             let line = self.line();
-            if line.tickets.iter().take(line.most).any(|&ticket| ticket == turn.ticket) {
-                turn.is_alone = line.most == 1;
+            if line.in_turn().contains(&(turn.ticket, weight)) {
+                turn.is_alone = weight >= line.limit;
                 return Ok(turn);
             }
             drop(self.has_moved.wait_timeout(line, POLL_INTERVAL));
@@ -71,7 +81,7 @@ impl Turns {
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        self.turns.line().tickets.retain(|&ticket| ticket != self.ticket);
+        self.turns.line().tickets.retain(|&(ticket, _)| ticket != self.ticket);
         self.turns.has_moved.notify_all();
     }
 }
@@ -85,7 +95,7 @@ mod tests {
     #[test]
     fn a_turn_comes_only_when_an_earlier_one_ends() {
         let turns = Turns::new(2);
-        let at_once = || turns.wait(&mut |_| Err(Error::stop())).ok();
+        let at_once = || turns.wait(1, &mut |_| Err(Error::stop())).ok();
         let (first, second) = (at_once().unwrap(), at_once().unwrap());
         assert!(at_once().is_none() && !second.is_alone);
         turns.halve();
@@ -93,5 +103,16 @@ mod tests {
         assert!(at_once().is_none());
         drop(second);
         assert!(at_once().unwrap().is_alone);
+    }
+
+    #[test]
+    fn light_turns_go_together_and_a_heavy_one_alone() {
+        let turns = Turns::new(100);
+        let at_once = |weight| turns.wait(weight, &mut |_| Err(Error::stop())).ok();
+        let light: Vec<Turn> = std::iter::from_fn(|| at_once(9)).collect();
+        assert_eq!(light.len(), 11);
+        drop(light);
+        let heavy = at_once(500).unwrap();
+        assert!(heavy.is_alone && at_once(1).is_none());
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn first_gpu(test: &str) -> Option<Arc<Gpu>> {
         // The test harness would hide what `eprintln!` prints.
         let _ = writeln!(std::io::stderr(), "left out, since there is no OpenCL device: {test}");
     }
-    device.map(|device| Gpu::open(device, 1).unwrap())
+    device.map(|device| Gpu::open(device, 1, u64::MAX).unwrap())
 }
 
 /// A supervisor that lets `group` runs at a time be summed, from the run `summed_from` on.
@@ -295,4 +295,27 @@ fn a_device_with_little_memory_takes_the_runs_in_small_batches() {
     let plan = Plan { timeline: Timeline::new(150, Every::Step(1)), ..plan };
     assert!(plan.workload().unit_size().least_runs < 20);
     check_against_cpu(&plan, 100, &mut Met::default());
+}
+
+#[test]
+fn a_wider_warp_changes_the_layout_and_no_result() {
+    let Some(gpu) = first_gpu("a wide warp on a GPU") else { return };
+    let mut device = gpu.device().clone();
+    device.warp = Some(64);
+    let gpu = Gpu::open(&device, 1, u64::MAX).unwrap();
+    let plan = gpu_plan(&gpu, "B3/S23", Boundary::Torus, (100, 100), false);
+    for seed in 0..3 {
+        check_against_cpu(&varied(&plan, 140, seed), 20, &mut Met::default());
+    }
+}
+
+#[test]
+fn batches_do_not_shrink_with_threads_that_cannot_step_at_once() {
+    let Some(gpu) = first_gpu("the batches of many threads") else { return };
+    let runs_in_batch = |threads| {
+        let gpu = Gpu::open(gpu.device(), threads, 1 << 20).unwrap();
+        gpu_plan(&gpu, "B3/S23", Boundary::Torus, (9, 8), true).workload().unit_size().least_runs
+    };
+    assert!(runs_in_batch(3) > 100);
+    assert_eq!(runs_in_batch(128), runs_in_batch(3));
 }

@@ -10,18 +10,6 @@
 
 #define INLINE __attribute__((always_inline))
 
-// A gate is any function of three words, given by its truth table. The rule is made of them.
-#ifdef __NV_CL_C_VERSION
-#define GATE(table, a, b, c) \
-    ({ uint out; __asm__("lop3.b32 %0, %1, %2, %3, " #table ";" : "=r"(out) : "r"(a), "r"(b), "r"(c)); out; })
-#else
-// Any function f has f(a, b, c) = f(0, b, c) ^ a & (f(0, b, c) ^ f(1, b, c)), and so on for b and c.
-#define GATE_0(table) ((table) & 1 ? ~0u : 0u)
-#define GATE_1(table, c) (GATE_0(table) ^ ((c) & GATE_0((table) ^ (table) >> 1)))
-#define GATE_2(table, b, c) (GATE_1(table, c) ^ ((b) & GATE_1((table) ^ (table) >> 2, c)))
-#define GATE(table, a, b, c) (GATE_2(table, b, c) ^ ((a) & GATE_2((table) ^ (table) >> 4, b, c)))
-#endif
-
 typedef struct {
     uint soup_key[8], synchrony_key[8], noise_key[8], chance_key[8];
     ulong synchrony_bound, birth_bound, survival_bound;
