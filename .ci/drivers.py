@@ -4,10 +4,12 @@ It needs gcc and Debian's pocl-opencl-icd and oclgrind, and `soupstat` on the PA
 """
 
 import os
+import shutil
 import signal
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
@@ -68,6 +70,18 @@ def faulty_driver() -> dict[str, str]:
     return {"OPENCL_DYLIB_PATH": str(Path("faulty.so").absolute())}
 
 
+def logged(job: str, **faults: str) -> dict[str, list[int]]:
+    """Holds a job on the faulty driver against the CPU, and gives the numbers in its log."""
+    folder = tempfile.mkdtemp(dir=".")
+    run(f"{job} --engine gpu --out {folder}", 0, LOG=f"{folder}.log", **faults, **faulty_driver())
+    assert_as_on_cpu(job, folder)
+    numbers = defaultdict(list)
+    for line in Path(f"{folder}.log").read_text().splitlines():
+        what, number = line.split()
+        numbers[what].append(int(number))
+    return numbers
+
+
 def oclgrind_finds_no_race_and_no_stray_access() -> None:
     library = str(next(Path("/usr/lib").glob("**/liboclgrind-rt.so")))
     checks = {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_CHECK_API": "1", "OCLGRIND_LOG": "oclgrind.log"}
@@ -95,7 +109,8 @@ def nvidias_driver_is_found_without_the_loader_knowing_it() -> None:
     Path("no-vendors").mkdir()
     here = str(Path.cwd())
     hidden = {"OCL_ICD_VENDORS": f"{here}/no-vendors", "LD_LIBRARY_PATH": here}
-    assert "no GPU was found" in run("--engine gpu", 1, **hidden)
+    message = run("--engine gpu", 1, **hidden)
+    assert "no GPU was found" in message and "WSL2" in message, message
     # This stand-in has no code, and gets PoCL's functions by being linked to it.
     compile_it = ["gcc", "-shared", "-o", "libnvidia-opencl.so.1", "-x", "c", os.devnull]
     subprocess.run([*compile_it, "-Wl,--no-as-needed", "-l:libpocl.so.2"], check=True)
@@ -125,6 +140,62 @@ def a_faulty_driver_loses_no_finished_work() -> None:
     assert_as_on_cpu(job, "failed")
 
 
+def many_threads_get_batches_as_large_as_three() -> None:
+    memory = 12_000_000
+    few, many = (
+        logged(f"{JOB} --runs 30000 --threads {threads}", MEMORY=str(memory))
+        for threads in (3, 128)
+    )
+    assert max(many["buffer"]) == max(few["buffer"]) > memory / 30, max(many["buffer"])
+    assert max(many["used"]) < memory, max(many["used"])
+
+
+def a_lack_of_room_in_a_check_ends_no_sweep() -> None:
+    # The first program is checked before the job, and the second in its midst.
+    sweep = f"{JOB} --runs 200 --boundary dead,torus"
+    for builds, code in [("1", "-4"), ("2", "-4"), ("1", "-5"), ("2", "-5")]:
+        assert len(logged(sweep, FULL_ONCE=builds, FULL_CODE=code)["full"]) == 1
+    # This device is too small for the check's usual runs.
+    assert logged(f"{sweep} --threads 4", MOST_BYTES="60000", FULL_CODE="-5")["full"]
+    hopeless = {"MOST_BYTES": "300", "FULL_CODE": "-5"} | faulty_driver()
+    assert "too little free memory" in run(f"{sweep} --engine gpu --out none", 1, **hopeless)
+
+
+def a_limit_on_the_address_space_aborts_nothing() -> None:
+    job = f"{JOB} --runs 100000"
+    statuses = set()
+    for megabytes in (250, 300, 350, 400, 450, 500, 700, 850, 1000, 1500, 64_000):
+        limited = f"ulimit -v {1000 * megabytes}; exec soupstat {job} --engine gpu --out limited"
+        # Compiling takes the most room, so the driver must not find the program in its cache.
+        variables = os.environ | {"POCL_KERNEL_CACHE": "0"}
+        shutil.rmtree("limited", ignore_errors=True)
+        done = subprocess.run(
+            ["bash", "-c", limited], env=variables, capture_output=True, text=True
+        )
+        is_refused = done.returncode == 1 and "ulimit -v" in done.stderr
+        assert done.returncode == 0 or is_refused, (megabytes, done)
+        statuses.add(done.returncode)
+    assert statuses == {0, 1}
+    assert_as_on_cpu(job, "limited")
+
+
+def plain_logic_stands_in_for_lop3() -> None:
+    sweep = f"{JOB} --runs 50 --boundary dead,torus"
+    assert logged(sweep, NVIDIA="3")["lop3"] == [0, 0]
+    assert logged(sweep, NVIDIA="9")["lop3"] == [1, 0, 0]
+
+
+def a_work_group_fills_the_devices_own_warp() -> None:
+    for warp in (32, 64):
+        groups = logged("--runs 30 --generations 70 --no-plot", AMD=str(warp))["group"]
+        assert groups and all(7 / 8 * warp <= group <= warp for group in groups), set(groups)
+
+
+def no_thread_spins_while_a_kernel_runs() -> None:
+    log = logged(f"{JOB} --runs 3000")
+    assert log["group"] and not log["spin"]
+
+
 def a_stopped_job_resumes() -> None:
     process = start(f"{JOB} --runs 1e8 --engine gpu --checkpoint 0 --out stopped")
     wait_until(lambda: has_saved("stopped"), process)
@@ -141,6 +212,12 @@ def main() -> None:
         a_device_that_miscounts_is_named_before_anything_is_written,
         nvidias_driver_is_found_without_the_loader_knowing_it,
         a_faulty_driver_loses_no_finished_work,
+        many_threads_get_batches_as_large_as_three,
+        a_lack_of_room_in_a_check_ends_no_sweep,
+        a_limit_on_the_address_space_aborts_nothing,
+        plain_logic_stands_in_for_lop3,
+        a_work_group_fills_the_devices_own_warp,
+        no_thread_spins_while_a_kernel_runs,
         a_stopped_job_resumes,
     ]
     with tempfile.TemporaryDirectory() as scratch:
