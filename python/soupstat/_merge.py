@@ -22,7 +22,8 @@ def merge(
     """Join the shards of an experiment, and get the tables of one whole run.
 
     A *shard* is one share of the runs, as `run(shard="2/4")` does it, perhaps in another process or
-    on another machine. Nothing is simulated again.
+    on another machine. Nothing is simulated again, except the runs whose period or census an
+    older soupstat gave another meaning.
 
     Parameters
     ----------

@@ -215,9 +215,9 @@ fn judge(
 
     let (tables, mut checkpoints) = if contents.has_state {
         // A checkpoint of format 1 names no goal, and always belongs to the manifest.
-        let identities = Work::identities(old, work.shard);
+        let identities = || Work::identities(old, work.shard);
         let is_usable =
-            |goal: Option<Goal>| goal.is_none_or(|goal| identities.contains(&goal.identity));
+            |goal: Option<Goal>| goal.is_none_or(|goal| identities().contains(&goal.identity));
         (None, Checkpoint::find_all(path, is_usable, notes, go_on)?)
     } else {
         (Some(Unchecked::read(path, old, unchecked, go_on)?), Vec::new())
@@ -291,7 +291,7 @@ impl Admission {
     pub(super) fn reusable_runs(&self) -> u64 {
         let manifest = match self {
             Self::Current(manifest) => manifest,
-            Self::Continue { manifest, intact, is_outdated: false, .. }
+            Self::Continue { manifest, intact, .. }
                 if Stored::needed(&manifest.experiment)
                     .iter()
                     .all(|file| intact.contains(file)) =>

@@ -88,7 +88,10 @@ impl Job<'_> {
             FolderStatus::Smaller(outlook) => Some(outlook),
             _ => None,
         };
-        let work = self.work(Destination::Folder)?;
+        let work = match &outlook {
+            Some(outlook) => Work::clone(&outlook.work),
+            None => self.work(Destination::Folder)?,
+        };
         let draws_charts = self.charts && work.shard.is_none();
         let forecast = || forecast(&work, outlook.as_ref(), draws_charts);
         Ok((threads::with_pool(1, |pool| pool.install(forecast))??, outlook))

@@ -44,13 +44,20 @@ pub(crate) struct Outlook {
     /// The runs that each new condition will have, where its kept runs tell that.
     pub(super) expected_runs: Vec<Option<u64>>,
     pub(crate) notes: Vec<Message>,
+    /// The growth's work, which may keep more series than the job asked for.
+    pub(super) work: Box<Work>,
 }
 
 impl Outlook {
     /// The outlook for a folder whose runs must all be computed again, for the reason in `note`.
     pub(super) fn of_nothing_kept(work: &Work, note: Message) -> Self {
         let count = work.experiment.conditions().len();
-        Self { kept_runs: vec![0; count], expected_runs: vec![None; count], notes: vec![note] }
+        Self {
+            kept_runs: vec![0; count],
+            expected_runs: vec![None; count],
+            notes: vec![note],
+            work: work.clone().into(),
+        }
     }
 }
 
@@ -211,7 +218,12 @@ impl Growth {
         notes: Vec<Message>,
     ) -> Result<Outlook> {
         let new = &work.experiment;
-        let mut outlook = Outlook { kept_runs: Vec::new(), expected_runs: Vec::new(), notes };
+        let mut outlook = Outlook {
+            kept_runs: Vec::new(),
+            expected_runs: Vec::new(),
+            notes,
+            work: work.clone().into(),
+        };
         let mut sources = self.take_sources(new, path, &mut outlook.notes, &|| true)?;
         for number in 0..new.conditions().len() {
             let tally = EarlierRuns::gather(&mut sources, number, 0, new.tally(number), 0)?.tally;

@@ -97,6 +97,7 @@ impl Job<'_> {
             }
             Admission::Recheck { .. } => FolderStatus::Unchecked,
             Admission::Grow(growth) => FolderStatus::Smaller(growth.outlook(&work, path, notes)?),
+            Admission::Continue { is_outdated: true, .. } => FolderStatus::Runs(0),
             admission => FolderStatus::Runs(admission.reusable_runs()),
         })
     }
@@ -224,7 +225,7 @@ impl FolderJob<'_> {
             held.state.finished && amount(&held.experiment) != amount(experiment)
         });
         let purpose = if extends { Purpose::Extension } else { Purpose::Own };
-        let inheritance = work.inheritance(Some(&manifest.experiment));
+        let inheritance = work.inheritance(held.map(|_| &manifest.experiment));
         let (mut writer, end) = self.compute(&work, sources, checkpoints, inheritance, purpose)?;
         let publishes = match end.ending {
             Ending::Complete => true,

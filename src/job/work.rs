@@ -119,9 +119,8 @@ impl Work {
     /// The identity in the [`Goal`] of any job for this experiment and shard, and the one that such
     /// a job had in format 2.
     pub(super) fn identities(experiment: &Experiment, shard: Option<Shard>) -> [u32; 2] {
-        let shard = shard.map_or(String::new(), |shard| format!("{shard} of {}", experiment.runs));
         [experiment.identity(), experiment.identity_with_intervals()]
-            .map(|identity| crc32fast::hash(format!("{identity} {shard}").as_bytes()))
+            .map(|identity| with_shard(identity, shard, experiment.runs))
     }
 
     pub(super) fn goal(&self) -> Goal {
@@ -131,7 +130,7 @@ impl Work {
             format!("{FORMAT} {runs} {series_runs} {fixed_runs:?} {fixed_series:?} {confidence}");
         amount.extend(rows::headers(experiment).iter().map(|(_, header)| header_line(header)));
         Goal {
-            identity: Self::identities(experiment, self.shard)[0],
+            identity: with_shard(experiment.identity(), self.shard, runs),
             amount: crc32fast::hash(amount.as_bytes()),
         }
     }
@@ -142,9 +141,15 @@ impl Work {
         let identities = |experiment| Self::identities(experiment, self.shard);
         Inheritance {
             experiment: self.experiment.clone(),
-            identity: identities(&self.experiment)[0],
+            identity: self.goal().identity,
             earlier: earlier.into_iter().flat_map(identities).collect(),
             numbers: None,
         }
     }
+}
+
+/// Makes an experiment's identity that of a shard of its `runs`, if there is a shard.
+fn with_shard(identity: u32, shard: Option<Shard>, runs: u64) -> u32 {
+    let shard = shard.map_or(String::new(), |shard| format!("{shard} of {runs}"));
+    crc32fast::hash(format!("{identity} {shard}").as_bytes())
 }

@@ -7,7 +7,7 @@ use soupstat_base::error::{Error, GoOn, Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_table::{CsvReader, TableName};
 
-use super::layout::{Stored, UNFINISHED_FILE, table_path};
+use super::layout::{self, Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
 use super::rows::ROWS_AT_ONCE;
 use super::sums::SumsReader;
@@ -143,13 +143,16 @@ impl Contents {
     /// Whether an older version computed runs that no job may build on. The sums tell this, or in a
     /// folder without state `experiment.toml`.
     pub(crate) fn has_outdated_runs(&self, folder: &Path) -> bool {
+        let Manifest { experiment, state, .. } = &self.manifest;
         let format = if self.has_state {
-            SumsReader::open(Stored::Sums.path(folder), 0).map(|sums| sums.format)
+            let work = layout::all_work_dirs(folder).into_iter().filter(|_| !state.finished);
+            let files =
+                work.map(|dir| dir.join(Stored::Sums.name())).chain([Stored::Sums.path(folder)]);
+            files.filter_map(|file| Some(SumsReader::open(file, 0).ok()?.format)).min()
         } else {
-            text::read_file(&folder.join(EXPERIMENT_FILE)).and_then(|text| check_format(&text))
+            text::read_file(&folder.join(EXPERIMENT_FILE)).and_then(|text| check_format(&text)).ok()
         };
-        format
-            .is_ok_and(|format| !outdated::conditions(format, &self.manifest.experiment).is_empty())
+        format.is_some_and(|format| !outdated::conditions(format, experiment).is_empty())
     }
 
     /// The runs of a condition that are in the tables. If `conditions.csv` is missing or cannot
@@ -191,7 +194,7 @@ pub(super) fn changed(path: &Path) -> Error {
 /// Whether `experiment.toml` already describes a growth that is not finished. The tables are then
 /// still those of the manifest.
 fn is_edited_for_a_growth(folder: &Path) -> bool {
-    super::checkpoint::experiment_of_growth(&super::layout::work_dir(folder), folder).is_some_and(
+    super::checkpoint::experiment_of_growth(&layout::work_dir(folder), folder).is_some_and(
         |larger| {
             Experiment::from_file(folder.join(EXPERIMENT_FILE))
                 .is_ok_and(|stated| stated.differences(&larger).is_empty())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use soupstat_base::error::{GoOn, IoContext, Result};
+use soupstat_base::error::{GoOn, IoContext, Result, refuse};
 use soupstat_table::{CsvSource, TableName, header_line};
 
 use super::contents::{Contents, changed};
@@ -58,13 +58,19 @@ impl Snapshot {
 
     /// Fails if a table was changed since it was written.
     pub(crate) fn check(&self, name: TableName, go_on: GoOn) -> Result<()> {
-        match self.tables.get(&name).zip(self.checksums.get(&name)) {
-            Some((source, &checksum))
-                if Checksum::of(source.reader()?, &source.path, go_on)? != checksum =>
-            {
-                Err(changed(&source.path))
-            }
-            _ => Ok(()),
+        let (Some(source), Some(&checksum)) = (self.tables.get(&name), self.checksums.get(&name))
+        else {
+            return Ok(());
+        };
+        if Checksum::of(source.reader()?, &source.path, go_on)? == checksum {
+            Ok(())
+        } else if self.contents.manifest.state.moving {
+            refuse!(
+                "the new {} is missing, since the folder was copied while a job replaced its tables; copy it again",
+                source.path.display()
+            )
+        } else {
+            Err(changed(&source.path))
         }
     }
 

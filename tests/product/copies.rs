@@ -12,6 +12,9 @@ const TABLES: [&str; 7] =
     ["populations", "runs", "summary", "conditions", "census", "occupancy", "avalanches"];
 const READERS: [&str; 2] = ["plot o --out chart.svg", "compare o --y final_population"];
 
+/// What a program makes of a table when it saves it.
+type Save = fn(&str) -> String;
+
 /// A scratch folder with the results `o`, which have lost their state.
 fn without_state(job: &str) -> Scratch {
     let scratch = Scratch::new();
@@ -70,7 +73,7 @@ fn tables_that_were_saved_again_give_the_same_answers() {
     let (expected, originals) =
         (answers(&scratch), TABLES.map(|name| scratch.read(&format!("o/{name}.csv"))));
     fs::remove_dir_all(scratch.path("o/.soupstat")).unwrap();
-    let forms: [(&str, fn(&str) -> String); 9] = [
+    let forms: [(&str, Save); 9] = [
         ("unchanged", |text| text.into()),
         ("reversed", |text| with_rows(text, |rows| rows.reverse())),
         ("sorted by a value", |text| {

@@ -3,7 +3,7 @@
 
 use soupstat::Results;
 
-use crate::common::{Row, Scratch};
+use crate::common::{Row, Scratch, text};
 
 fn copy(scratch: &Scratch, fixture: &str, name: &str) {
     scratch.copy(&format!("tests/fixtures/{fixture}"), name);
@@ -179,9 +179,21 @@ fn a_killed_job_of_format_2_keeps_all_runs_but_those_on_the_plane() {
     for flags in ["", "--confidence 0.9", "--boundary plane,dead --grow"] {
         let scratch = Scratch::new();
         copy(&scratch, "format-2/killed-on-the-plane", "o");
-        let closing = scratch.run(&format!("run o --no-plot {flags}"));
+        let output = scratch.succeed(&format!("run o --no-plot {flags}"));
+        assert!(text(&output.stderr).contains("from an older soupstat"), "{output:?}");
+        let closing = text(&output.stdout);
         assert!(closing.contains("; 40 were already there"), "{flags}: {closing}");
         scratch.run("run o --no-plot --out fresh");
         assert!(scratch.files("o") == scratch.files("fresh"), "{flags}");
     }
+}
+
+#[test]
+fn shards_that_extend_an_older_folder_on_the_plane_bring_it_up_to_date() {
+    let scratch = Scratch::new();
+    copy(&scratch, "format-2/plane", "o");
+    scratch.run("run o --runs 14 --shard 1/1+10 --out s");
+    scratch.run("merge s --no-plot --out o");
+    scratch.run("run o --no-plot --out fresh");
+    scratch.assert_same_tables("o", "fresh");
 }

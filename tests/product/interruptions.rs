@@ -94,6 +94,11 @@ fn a_growth_that_is_killed_while_it_moves_its_tables_leaves_a_plain_folder_that_
     let loaded = Results::load(scratch.path("copy")).unwrap();
     assert!(loaded.runs() == expected.runs() && loaded.table("census") == expected.table("census"));
     scratch.run("plot copy --out chart.svg");
+    // A slow copy can find a table gone from the work folder, after it took the old one.
+    files.iter().for_each(|(name, bytes)| scratch.write(&format!("torn/{name}"), bytes));
+    scratch.remove("torn/.soupstat/work/census.csv");
+    scratch.write("torn/census.csv", "condition,apgcode\n");
+    scratch.refuses("plot torn", "census.csv is missing, since the folder was copied");
     scratch.run("run copy --no-plot");
     scratch.assert_same_tables("copy", "whole");
 }

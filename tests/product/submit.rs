@@ -48,6 +48,9 @@ fn a_finished_folder_is_extended_by_its_new_runs_alone() {
         scratch.assert_same_tables("o", "whole");
     }
     assert!(scratch.run("submit o --shards 2").contains("nothing was submitted"));
+    assert!(scratch.run("submit o --shards 2 --confidence 0.5").contains("nothing was submitted"));
+    scratch.run(&format!("{JOB} --runs 25 --confidence 0.5 --out half"));
+    scratch.assert_same_tables("o", "half");
     assert_eq!(scratch.rows("o/runs-10-to-24/shard-1-of-2/runs.csv")[0]["run"], "10");
     scratch.refuses(
         "merge o/runs-10-to-24/shard-1-of-2 o/runs-10-to-24/shard-2-of-2 --out m",
