@@ -178,7 +178,8 @@ def run(
     device : int, default 0
         Which GPU to use, as `soupstat.devices` numbers them.
     force : bool, default False
-        Overwrite `out` even if it holds a different experiment, or more runs than asked for.
+        Overwrite `out` even if it holds a different experiment, or more runs or series than asked
+        for. This also gives up a growth that was stopped there.
     grow : bool, default False
         Let `out` take a larger experiment than it holds, such as one with more densities, more
         generations or another measure. A list replaces the old one, so give the old values too.

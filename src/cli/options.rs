@@ -32,7 +32,7 @@ pub(crate) struct JobFlags {
     /// Print only notes and errors
     #[arg(long, short)]
     pub(crate) quiet: bool,
-    /// Overwrite a folder that holds another experiment, or more runs than are asked for
+    /// Overwrite a folder that holds another experiment, or more runs or series than are asked for
     #[arg(long)]
     pub(crate) force: bool,
     /// Let the folder take a larger experiment than it holds, such as more densities or generations

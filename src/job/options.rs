@@ -119,7 +119,8 @@ impl<'a> Job<'a> {
     }
 
     /// Sets whether to replace the results in a folder that holds another experiment, or more runs
-    /// than were asked for. By default, such a folder is refused.
+    /// or series than were asked for, and whether to give up a growth that was stopped there. By
+    /// default, such a folder is refused.
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
     }
