@@ -39,9 +39,9 @@ def measure_groups(settings: dict[str, Any], seed: int, truth: pd.DataFrame) -> 
     rows = series.populations.assign(condition=lambda rows: rows["run"] // RUNS_IN_GROUP)
     last = rows[rows["generation"] == truth.index[-1]]
 
-    ribbon = with_truth(soupstat.summarise(rows, "population"), truth["mean"])
+    ribbon = with_truth(soupstat.summarise(rows, "population", interval="t"), truth["mean"])
     band = with_truth(soupstat.summarise(rows, "population", simultaneous=True), truth["mean"])
-    unrest = with_truth(soupstat.summarise(last, "unrest"), truth["unrest_mean"])
+    unrest = with_truth(soupstat.summarise(last, "unrest", interval="t"), truth["unrest_mean"])
     bootstrap = soupstat.summarise(last, "unrest", interval="bootstrap")
     bootstrap = with_truth(bootstrap, truth["unrest_mean"])
     is_closed = bootstrap["width"].notna()

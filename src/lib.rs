@@ -8,7 +8,7 @@
 //! let summaries = Job::new(&experiment).summarise()?;
 //!
 //! let last = summaries[0].last();
-//! let (low, high) = last.population.interval.expect("there are several runs");
+//! let (low, high) = last.population.interval.expect("the runs differ");
 //! println!("generation {}: {} cells, {low:.1} to {high:.1}", last.generation, last.population.mean);
 //! assert_eq!(last.population.mean, 312.05);
 //! # Ok::<(), soupstat::Error>(())

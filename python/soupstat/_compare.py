@@ -47,9 +47,10 @@ def compare(
         The conditions to compare with the baseline. The default is all others.
     confidence : float, optional
         The confidence level. The default is that of the first experiment.
-    interval : {"t", "z", "bootstrap"}, optional
-        The kind of interval. The default is that of the first experiment. The bootstrap is for
-        skewed values, and leaves an end missing if they are too alike to bound it.
+    interval : {"auto", "t", "z", "bootstrap"}, optional
+        The kind of interval. The default is that of the first experiment. "auto" allows for
+        skewed values and for shares, and is missing if no run differed. The bootstrap leaves an end
+        missing if the values are too alike to bound it.
     simultaneous : bool, default False
         Widen the intervals so that those of all rows hold together, by Bonferroni's method.
     unpaired : bool, default False

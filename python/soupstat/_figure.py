@@ -18,6 +18,8 @@ class Axis(TypedDict):
 class Curve(TypedDict):
     samples: list[tuple[float, float, float, float]]
     """x, y, and the low and the high end of the band. An infinite end means no bound."""
+    lower_bounds: list[bool]
+    """For each sample, whether its true value is more than y."""
     mark: Literal["Line", "ThinLine", "Steps", "Dots", "JoinedDots", "Columns"]
     is_edged: bool
     """Whether the ribbon has a solid edge."""
@@ -31,6 +33,8 @@ class Bar(TypedDict):
     """The live cells of the picture beside the bar, or None if there is no single shape."""
     is_dot: bool
     """Whether only a dot marks the bar's end."""
+    is_lower_bound: bool
+    """Whether the true value is more than `value`."""
     value: float
     """NaN for a row that has only a name."""
     low: float
@@ -57,7 +61,7 @@ class Panel(TypedDict):
 class LegendEntry(TypedDict):
     label: str
     colour: Colour
-    swatch: Dash | Literal["ThinLine", "Ribbon"]
+    swatch: Dash | Literal["ThinLine", "Ribbon", "Arrow"]
 
 
 class Figure(TypedDict):

@@ -1,4 +1,4 @@
-"""Error bars for any smooth statistic of one's own."""
+"""Error bars for any statistic of one's own."""
 
 import math
 import numbers
@@ -11,12 +11,14 @@ import pandas as pd
 
 from . import _lib, _tables
 from ._keywords import Real, plain_signature, texts, warn
+from ._units import Numbers, advice_on_missing, has_column, ranks, runs_of_rows
 
 _ESTIMATES = ["value", "se", "ci_low", "ci_high"]
 # The key under which a function's one number is held, like the numbers of a dict.
 _UNNAMED = object()
 
 _Statistic = Callable[[pd.DataFrame], Any]
+_Estimate = tuple[float, float, float, float]
 
 
 @plain_signature
@@ -26,24 +28,27 @@ def jackknife(
     by: str | Iterable[str] = "condition",
     confidence: Real = 0.95,
 ) -> pd.DataFrame:
-    """Give an error bar to any smooth statistic, such as a fitted exponent or a ratio of moments.
+    """Give an error bar to any statistic, such as a fitted exponent, a ratio or a median.
 
     The runs of a group fall in order into B blocks: one for each run, but at most 100. The
     statistic is computed again without each block, and the scatter of those values gives its
-    error. All rows of a run are left out together, so they need not be independent. The method
-    does not suit a median or an extreme, and does not say whether a fitted formula is right.
+    error. All rows of a run are left out together, so they need not be independent. A statistic
+    that moves in jumps, as a median does, gets its error from 200 random halves of the runs
+    instead. The method does not say whether a fitted formula is right.
 
     Parameters
     ----------
     frame : pandas.DataFrame
         The measurements, with a column `run`, such as `Results.runs`, `Results.populations` or the
-        table that `Results.apply` returns.
+        table that `Results.apply` returns. A column `seed` tells runs of the same number apart.
     function : callable
-        Called as `function(rows)` with a DataFrame of one group's rows, B + 1 times for each group.
-        It returns a number, or a dict or Series of numbers. Its exceptions are passed on.
+        Called as `function(rows)` with a DataFrame of one group's rows, at least B + 1 times for
+        each group. It returns a number, or a dict or Series of numbers. Its exceptions are passed
+        on.
     by : str or list of str, default "condition"
         The columns that define the groups. An empty list puts all rows in one group. A block is
-        then left out of every condition at once, as a fit across sizes needs.
+        then left out of every condition at once, as a fit across sizes needs. If the conditions
+        have different runs, B comes from the smallest.
     confidence : float, default 0.95
         The confidence level.
 
@@ -52,13 +57,14 @@ def jackknife(
     pandas.DataFrame
         One row per group, with the columns of `by` and then value (the statistic of all the group's
         rows), se (its standard error), ci_low and ci_high (Student's interval with B − 1 degrees of
-        freedom). If `function` returns a dict, each key has a row, and is in the column name.
+        freedom). If `function` returns a dict, each key has a row, and is in the column name. The
+        interval is missing, with a warning, for a single run, for an extreme such as a maximum, and
+        for a statistic that does not vary.
 
     Raises
     ------
     ValueError
-        If a column is missing, a group has only one run, or `function` returns anything but finite
-        numbers.
+        If a column is missing, or `function` returns anything but finite numbers.
 
     See Also
     --------
@@ -80,16 +86,20 @@ def jackknife(
     _check(frame, function, keys)
     keywords = texts(confidence=confidence)
     # This refuses a wrong confidence, so that the message blames no group for it.
-    _lib.Blocks(2, keywords)
+    _lib.jackknife([0, 0], 2, keywords, lambda kept, is_half: [])
 
     labels = frame[keys].reset_index(drop=True)
     firsts: list[int] = []
     names: list[Any] = []
-    estimates: list[tuple[float, ...]] = []
+    estimates: list[_Estimate] = []
+    notes: dict[str, list[str]] = {}
     for places in _groups(labels):
         values = labels.iloc[places[:1]].astype(object).to_numpy()[0]
         group = ", ".join(f"{key} {value}" for key, value in zip(keys, values, strict=True))
-        found = _of_group(frame.iloc[places], function, keywords, group or "the frame")
+        one = _Group(frame.iloc[places], function, group or "the frame")
+        found = one.estimates(keywords)
+        for note in one.notes:
+            notes.setdefault(note, []).append(one.name)
         firsts += [places[0]] * len(found)
         names += found.keys()
         estimates += found.values()
@@ -106,6 +116,8 @@ def jackknife(
                 "by: the result needs the column 'name' for the dict's keys; rename it"
             )
         table["name"] = pd.Series(names)
+    for note, (first, *more) in notes.items():
+        warn([f"{first}{f' and {len(more):,} more' if more else ''}: {note}"])
     return table.join(pd.DataFrame(estimates, columns=_ESTIMATES))
 
 
@@ -113,7 +125,7 @@ def _check(frame: pd.DataFrame, function: object, keys: list[str]) -> None:
     if not callable(function):
         raise ValueError(f"function: expected something to call, not {function!r:.40}")
     columns = list(frame.columns)
-    if columns.count("run") != 1:
+    if not has_column(frame, "run"):
         raise ValueError(
             f"frame: a jackknife leaves out whole runs, so it needs one column 'run', but the "
             f"columns are {columns}; give a table such as results.runs or results.populations"
@@ -132,62 +144,114 @@ def _check(frame: pd.DataFrame, function: object, keys: list[str]) -> None:
         raise ValueError("frame: some rows have no run; give them one, or drop them")
 
 
-def _groups(labels: pd.DataFrame) -> list[npt.NDArray[np.intp]]:
+def _groups(labels: pd.DataFrame) -> list[Numbers]:
     """The places of each group's rows, with the groups in the order of their labels."""
-    if labels.columns.empty:
-        return [np.arange(len(labels))]
-    groups = labels.groupby(list(labels.columns), dropna=False, observed=True).ngroup().to_numpy()
+    groups = ranks(labels, list(labels.columns))
     places = np.argsort(groups, kind="stable")
     return np.split(places, np.flatnonzero(np.diff(groups[places])) + 1)
 
 
-def _of_group(
-    rows: pd.DataFrame, function: _Statistic, keywords: dict[str, str], group: str
-) -> dict[Any, tuple[float, float, float, float]]:
-    """The estimates for each number that `function` returns. `group` names the rows in messages."""
-    ranks, runs = pd.factorize(rows["run"], sort=True)
-    try:
-        blocks = _lib.Blocks(len(runs), keywords)
-    except ValueError as error:
-        raise ValueError(f"{group}: {error}") from None
-    starts = blocks.starts()
-    block_of_row = np.searchsorted(starts, ranks, side="right") - 1
-    _warn_of_lone_blocks(rows, block_of_row)
+class _Group:
+    """The rows of one group, and the warnings about them. `name` names the rows in messages."""
 
-    # The function gets a copy each time, since it may change what it gets.
-    whole = _numbers(function(rows.copy()), group)
-    without = []
-    for block, (start, end) in enumerate(zip(starts, [*starts[1:], len(runs)], strict=True)):
-        first, last = runs[start], runs[end - 1]
-        case = f"{group} without " + (
-            f"run {first}" if first == last else f"runs {first} to {last}"
+    def __init__(self, rows: pd.DataFrame, function: _Statistic, name: str) -> None:
+        self.name = name
+        self.notes: list[str] = []
+        self._rows = rows
+        self._function = function
+        self._run_of_row = runs_of_rows(rows)
+        self._whole: dict[Any, float] = {}
+
+    def estimates(self, keywords: dict[str, str]) -> dict[Any, _Estimate]:
+        """The estimate of each number that the function returns."""
+        kinds, fewest = self._kinds_of_runs()
+        # The function gets a copy each time, since it may change what it gets.
+        self._whole = _numbers(self._function(self._rows.copy()), self.name, fewest > 1)
+        if fewest == 1:
+            which = "there is" if len(kinds) == 1 else "a condition has"
+            self.notes.append(f"{which} only 1 run, which gives no interval; give at least 2")
+            return {key: (one, math.nan, math.nan, math.nan) for key, one in self._whole.items()}
+        estimates = _lib.jackknife(kinds.tolist(), fewest, keywords, self._of_runs)
+        found = dict(zip(self._whole, estimates, strict=True))
+        for key, (_, se, low, _) in found.items():
+            if math.isnan(low):
+                self.notes.append(f"{_subject(key)} has no interval, because {_obstacle(se)}")
+        self._note_ignored_rows([key for key, estimate in found.items() if estimate[1] > 0])
+        return found
+
+    def _kinds_of_runs(self) -> tuple[Numbers, int]:
+        """Numbers the runs by the conditions that they occur in, and counts the smallest's runs."""
+        runs = int(self._run_of_row.max()) + 1
+        conditions = ranks(self._rows, ["condition"] * has_column(self._rows, "condition"))
+        pairs = pd.unique(conditions * runs + self._run_of_row)
+        sizes = np.bincount(pairs // runs)
+        kinds = np.zeros(runs, np.intp)
+        for condition in np.flatnonzero(sizes < runs):
+            kinds *= 2
+            kinds[pairs[pairs // runs == condition] % runs] += 1
+            kinds = pd.factorize(kinds)[0]
+        return kinds, int(sizes.min())
+
+    def _of_runs(self, kept: bytes, is_half: bool) -> list[float]:
+        """The function's numbers for the runs whose byte is 1."""
+        is_kept = np.frombuffer(kept, bool)[self._run_of_row]
+        if is_kept.all():
+            return list(self._whole.values())
+        case = f"a random half of {self.name}" if is_half else self._without(~is_kept)
+        found = _numbers(
+            self._function(self._rows.take(np.flatnonzero(is_kept))), case, not is_half
         )
-        without.append(_numbers(function(rows.take(np.flatnonzero(block_of_row != block))), case))
-        if without[-1].keys() != whole.keys():
+        if found.keys() != self._whole.keys():
             raise ValueError(
-                f"the function returned {_described(whole)} for {group}, but "
-                f"{_described(without[-1])} for {case}; return the same keys whatever the runs"
+                f"the function returned {_described(self._whole)} for {self.name}, but "
+                f"{_described(found)} for {case}; return the same keys whatever the runs"
             )
-    return {
-        name: blocks.estimate(value, [one[name] for one in without])
-        for name, value in whole.items()
-    }
+        return [found[key] for key in self._whole]
+
+    def _without(self, is_left_out: npt.NDArray[np.bool_]) -> str:
+        runs, labels = self._run_of_row[is_left_out], self._rows["run"][is_left_out]
+        first, last = labels.iloc[runs.argmin()], labels.iloc[runs.argmax()]
+        if runs.min() == runs.max():
+            return f"{self.name} without run {first}"
+        some = "" if np.ptp(runs) < len(pd.unique(runs)) else "some of "
+        return f"{self.name} without {some}runs {first} to {last}"
+
+    def _note_ignored_rows(self, keys: list[Any]) -> None:
+        """Notes if a number is the same without the rows that lack a value, as after `.mean()`."""
+        tried: list[npt.NDArray[np.bool_]] = []
+        for column, values in self._rows.items():
+            lacks = values.isna().to_numpy()
+            if not lacks.any() or lacks.all() or any((lacks == other).all() for other in tried):
+                continue
+            tried.append(lacks)
+            try:
+                rest = self._function(self._rows.take(np.flatnonzero(~lacks)))
+                found = _numbers(rest, self.name, must_be_finite=False)
+            except Exception:
+                # A function that fails without those rows has not ignored them.
+                continue
+            for key in keys:
+                if math.isclose(found.get(key, math.nan), self._whole[key], rel_tol=1e-12):
+                    self.notes.append(
+                        f"{_subject(key)} ignores the rows that have no {column}. "
+                        + advice_on_missing(column)
+                    )
 
 
-def _warn_of_lone_blocks(rows: pd.DataFrame, block_of_row: npt.NDArray[np.intp]) -> None:
-    """Warns of a condition that is only ever left out whole, since its scatter never shows."""
-    if list(rows.columns).count("condition") == 1:
-        blocks = pd.Series(block_of_row).groupby(rows["condition"].to_numpy()).nunique()
-        for condition in blocks.index[blocks == 1][:1]:
-            warn(
-                [
-                    f"all runs of condition {condition} fall into one block, so the error is not "
-                    "to be trusted; give the conditions about as many runs each"
-                ]
-            )
+def _subject(key: Any) -> str:
+    return "the statistic" if key is _UNNAMED else repr(key)
 
 
-def _numbers(answer: Any, case: str) -> dict[Any, float]:
+def _obstacle(se: float) -> str:
+    """Why a statistic with this standard error has no interval."""
+    if se == 0:
+        return "it is the same whichever runs are left out"
+    if math.isnan(se):
+        return "it moves in jumps, and is not finite for every half of the runs"
+    return "no half of the runs goes beyond it, as for a maximum; more runs could go much further"
+
+
+def _numbers(answer: Any, case: str, must_be_finite: bool) -> dict[Any, float]:
     """Checks one return value of the user's function. `case` names the rows that it got."""
     items = (
         list(answer.items()) if isinstance(answer, Mapping | pd.Series) else [(_UNNAMED, answer)]
@@ -203,7 +267,7 @@ def _numbers(answer: Any, case: str) -> dict[Any, float]:
                 "return a number, or a dict of numbers"
             )
         found[name] = math.nan if value is pd.NA else float(value)
-        if not math.isfinite(found[name]):
+        if must_be_finite and not math.isfinite(found[name]):
             raise ValueError(
                 f"the function returned {value} {where}; it must return finite numbers, so look "
                 "for missing values, a division by 0 or the logarithm of 0"

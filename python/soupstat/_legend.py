@@ -79,5 +79,7 @@ def _swatch(entry: LegendEntry) -> Artist:
         return Patch(facecolor=colour)
     if swatch == "ThinLine":
         return Line2D([], [], color=colour, linewidth=_panels.THIN)
+    if swatch == "Arrow":
+        return Line2D([], [], color=colour, linestyle="none", marker="^")
     dash: Any = swatch.lower()
     return Line2D([], [], color=colour, linestyle=dash, linewidth=_panels.LINE)

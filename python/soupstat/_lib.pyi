@@ -6,7 +6,6 @@ from ._figure import Figure
 
 __all__ = [
     "Batches",
-    "Blocks",
     "Experiment",
     "Replay",
     "Results",
@@ -18,6 +17,7 @@ __all__ = [
     "describe_progress",
     "estimates",
     "folder_to_grow",
+    "jackknife",
     "merge",
     "pattern",
     "own_shard",
@@ -76,12 +76,6 @@ class Results:
     def gif(self, keywords: dict[str, str]) -> bytes: ...
     def png(self, options: list[tuple[str, str]]) -> bytes: ...
 
-@final
-class Blocks:
-    def __new__(cls, runs: int, keywords: dict[str, str]) -> Blocks: ...
-    def starts(self) -> list[int]: ...
-    def estimate(self, value: float, without: list[float]) -> tuple[float, float, float, float]: ...
-
 def command(program: list[str], args: list[str]) -> int: ...
 def settings() -> list[str]: ...
 def describe_progress(done: float, all: int, seconds: float) -> tuple[float, str]: ...
@@ -111,8 +105,15 @@ def compare(
     out: str | None,
     show: Callable[[float, str], None],
 ) -> tuple[dict[str, tuple[str, Any]], list[str], list[str]]: ...
+def jackknife(
+    kinds: list[int],
+    fewest: int,
+    keywords: dict[str, str],
+    statistic: Callable[[bytes, bool], list[float]],
+) -> list[tuple[float, float, float, float]]: ...
 def estimates(
     values: bytes,
+    column: tuple[str, float, float, bool],
     sizes: list[int],
     curves: list[int] | None,
     keywords: dict[str, str],

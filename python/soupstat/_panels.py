@@ -91,7 +91,11 @@ def _curve(curve: Curve, ax: Axes, axis: Axis) -> Marks:
         dot: dict[str, Any] = {"marker": "o", "markersize": 2} if is_point else {}
         [drawn] = ax.plot(x, y, linewidth=THIN, zorder=BEHIND, **line, **dot)
     elif mark in ("Dots", "JoinedDots") or is_point:
+        is_bound = np.array(curve["lower_bounds"], bool)
         [drawn] = ax.plot(x, y, marker="o", markersize=4, linewidth=1, **line)
+        if is_bound.any():
+            drawn.set_markevery((~is_bound).tolist())
+            ax.plot(x[is_bound], y[is_bound], "^", color=colour, markersize=6)
         bar: dict[str, Any] = {"color": colour, "linewidth": 1}
         if mark in ("Line", "Steps"):
             # The ribbon of one point is a broad bar.
@@ -128,7 +132,12 @@ def _dots(bars: list[Bar], ax: Axes, axis: Axis) -> None:
     rows = range(len(bars))
     values, lows, highs = np.array([(bar["value"], bar["low"], bar["high"]) for bar in bars]).T
     ax.hlines(rows, lows.clip(*axis["ends"]), highs.clip(*axis["ends"]), "#0072b2", linewidth=1.2)
-    ax.plot(values, rows, "o", color="#0072b2", markersize=4)
+    is_bound = np.array([bar["is_lower_bound"] for bar in bars])
+    ax.plot(np.where(is_bound, np.nan, values), rows, "o", color="#0072b2", markersize=4)
+    for row in np.flatnonzero(is_bound):
+        ax.plot(values[row], row, ">", color="#0072b2", markersize=6)
+        place: Any = {"xytext": (-6, 3), "textcoords": "offset points", "ha": "right"}
+        ax.annotate(f"more than {values[row]:.6g}", (values[row], row), fontsize="small", **place)
     ax.grid(axis="y", color="#e8e8e8")
     ax.set_axisbelow(True)
 

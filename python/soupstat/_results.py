@@ -146,7 +146,8 @@ class Results:
 
         final_mean is the mean population at the last generation, and final_ci_low and final_ci_high
         are its confidence interval. Other columns include final_density, extinct and settled (both
-        counts of runs), and median_settled_at.
+        counts of runs), extinct_share and settled_share, and the lifespans mean_settled_at,
+        median_settled_at and max_settled_at.
         """
         return cast(pd.DataFrame, _tables.frame(self._results, "conditions"))
 
@@ -251,7 +252,7 @@ class Results:
             Make an axis logarithmic.
         y_range : (float, float), optional
             The range of the vertical axis, or of the colours of a heat map or an occupancy chart.
-        interval : {"t", "z", "bootstrap"}, optional
+        interval : {"auto", "t", "z", "bootstrap"}, optional
             The kind of confidence interval. The default is the experiment's.
         simultaneous : bool, default False
             Draw a band that holds for all generations of a curve at once.

@@ -27,6 +27,7 @@ def run(
     *,
     runs: Whole | None = None,
     generations: Whole | None = None,
+    until_settled: bool | str | None = None,
     size: Wholes | None = None,
     density: Reals | None = None,
     rule: Names | None = None,
@@ -82,6 +83,9 @@ def run(
         and one run per world with `worlds`.
     generations : int, default 2001
         How many generations each run covers. The start is generation 0, so 2001 means 2000 steps.
+    until_settled : bool, default False
+        Ask how long the runs live, and how many die out. `generations` then defaults to 100001,
+        and `every` to "log". The answer is in the printed results and in `Results.conditions`.
     size : int, str or list, default 100
         The size of the world: 100 for a square, or "30x20" for 30 wide and 20 high. On the plane,
         the size of the soup.
@@ -158,8 +162,9 @@ def run(
     -----------------------------
     confidence : float, default 0.95
         The level of all confidence intervals.
-    interval : {"t", "z"}, default "t"
-        Student's t interval, or the normal approximation.
+    interval : {"auto", "t", "z"}, default "auto"
+        "auto" is Student's t interval unless the values are skewed, holds no impossible value, and
+        is missing if all runs agree. "t" is always Student's, and "z" the normal approximation.
     precision : float, optional
         Add runs, 100 at a time, until the interval of the mean final population reaches at most
         this many cells to either side. `runs` is then the upper limit, and defaults to a million.

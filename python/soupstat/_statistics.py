@@ -10,11 +10,12 @@ import pandas as pd
 from . import _lib, _tables
 from ._keywords import Real, plain_signature, texts, warn
 from ._progress import ProgressBar
+from ._units import Numbers, advice_on_missing, has_column, ranks, runs_of_rows
 
 _ESTIMATES = ["mean", "sd", "se", "ci_low", "ci_high"]
 _USUAL_KEYS = ["condition", "generation", "entry"]
 
-_Numbers = npt.NDArray[np.intp]
+_Values = npt.NDArray[np.float64]
 
 
 @plain_signature
@@ -30,9 +31,10 @@ def summarise(
 ) -> pd.DataFrame:
     """Compute the mean of a column, with its confidence interval, for each group of rows.
 
-    The statistics are those of `Results.summary`, applied to your own values. Each row counts as
-    an independent run, so a group must not hold several generations of one run. Missing values
-    are left out. Both of these get a warning.
+    The statistics are those of `Results.summary`, applied to your own values. The run is the unit:
+    it is named by the column `run`, together with `seed` if there is one, and several rows of one
+    run in a group are averaged first. Missing values are left out, with a warning. But a group
+    with a missing `settled_at` gets no statistics, since the missing runs are the longest.
 
     Parameters
     ----------
@@ -45,9 +47,11 @@ def summarise(
         entry the frame has. An empty list puts all rows in one group.
     confidence : float, default 0.95
         The confidence level.
-    interval : {"t", "z", "bootstrap"}, default "t"
-        Student's t interval, the normal approximation, or a studentised bootstrap for skewed
-        values. The bootstrap leaves an end missing if the values are too alike to bound it.
+    interval : {"auto", "t", "z", "bootstrap"}, default "auto"
+        "auto" allows for skew if no value is negative, is exact for a column of True and False or
+        of 0 and 1, and is missing if all runs agree. The others are Student's t interval, the
+        normal approximation, and a studentised bootstrap, which leaves an end missing if the
+        values are too alike to bound it.
     simultaneous : bool, default False
         Widen the intervals into a band that holds for all groups of a condition at once, and for
         each column by itself. It needs a column `run`, and the same 20 or more runs in each of
@@ -64,7 +68,8 @@ def summarise(
     Raises
     ------
     ValueError
-        If a column is missing or does not hold numbers, or the runs do not allow the interval.
+        If a column is missing, holds anything but finite numbers, or the runs do not allow the
+        interval.
 
     See Also
     --------
@@ -126,90 +131,63 @@ def _check_columns(
         raise ValueError(f"by: {keys} has a column twice, or one that the summary adds")
 
 
-def _ranks(frame: pd.DataFrame, keys: list[Any]) -> _Numbers:
-    """Numbers the distinct values of some columns from 0, in their order, and gives each row's."""
-    if not keys or frame.empty:
-        return np.zeros(len(frame), np.intp)
-    labels = frame[keys].reset_index(drop=True)
-    numbers = labels.groupby(keys, dropna=False, observed=True).ngroup().to_numpy(np.intp)
-    # Some versions of pandas skip the numbers of categories that no row has.
-    ranks: _Numbers = np.cumsum(np.bincount(numbers) > 0)[numbers] - 1
-    return ranks
-
-
 class _Groups:
     """The groups of a frame's rows, and which run each row is of."""
 
     def __init__(self, frame: pd.DataFrame, keys: list[Any]) -> None:
         self._frame = frame
         self._keys = keys
-        self._group_of_row = _ranks(frame, keys)
+        self._group_of_row = ranks(frame, keys)
         if keys:
             _, firsts = np.unique(self._group_of_row, return_index=True)
             self._labels = frame[keys].iloc[firsts].reset_index(drop=True)
         else:
             self._labels = pd.DataFrame(index=range(1))
-        # Runs of the same number in different conditions are different runs.
-        present = [key for key in ["condition", "run"] if list(frame.columns).count(key) == 1]
-        self._has_runs = "run" in present
-        self._run_of_row = _ranks(frame, present) if self._has_runs else np.arange(len(frame))
+        self._run_of_row = runs_of_rows(frame)
 
     def summarise(
         self, name: Hashable, keywords: dict[str, str], simultaneous: bool, bar: ProgressBar
     ) -> tuple[pd.DataFrame, list[str]]:
         """The summary of one column, and the warnings about it."""
-        column = self._frame[name].infer_objects()
-        if column.dtype.kind not in "biuf":
-            raise ValueError(f"value: the column {name!r} holds {column.dtype}, not numbers")
-        values = column.to_numpy(np.float64, na_value=np.nan)
-        is_there = ~np.isnan(values)
-        notes = [] if is_there.all() else [_missing(name, int((~is_there).sum()), len(values))]
-        values, runs = values[is_there], self._run_of_row[is_there]
+        values, is_boolean = _values(self._frame[name], name)
+        is_missing = np.isnan(values)
+        notes = [_missing(name, int(is_missing.sum()), len(values))] if is_missing.any() else []
+        is_void = np.zeros(len(self._labels), bool)
+        is_kept = ~is_missing
+        if name == "settled_at":
+            # The rows stay, so that such a group still counts all its runs.
+            is_void[self._group_of_row[is_missing]] = True
+            values, is_kept = np.nan_to_num(values), np.ones(len(values), bool)
+        values = values[is_kept]
+        least, most = values.min(initial=np.inf), values.max(initial=-np.inf)
+        is_yes_or_no = is_boolean or ((least, most) == (0, 1) and not (values % 1).any())
 
         # The library takes the groups of one curve together, so each group gets such a place.
         curve_keys = ["condition"] if simultaneous and "condition" in self._keys else []
-        curve_of_group = _ranks(self._labels, curve_keys)
+        curve_of_group = ranks(self._labels, curve_keys)
         place_of_group = np.argsort(np.argsort(curve_of_group, kind="stable"))
-        places = place_of_group[self._group_of_row[is_there]]
+        places = place_of_group[self._group_of_row[is_kept]]
+        values, places, runs = _one_for_each_run(values, places, self._run_of_row[is_kept])
         sizes = np.bincount(places, minlength=len(self._labels))
-        by_row = np.argsort(places, kind="stable")
-        by_run = by_row if (runs[1:] >= runs[:-1]).all() else np.lexsort((runs, places))
-        runs, places = runs[by_run], places[by_run]
-
-        resamples = simultaneous or keywords.get("interval", "").strip() == "bootstrap"
-        repeats = int(((runs[1:] == runs[:-1]) & (places[1:] == places[:-1])).sum())
-        if repeats and resamples:
-            raise ValueError(self._repeated(repeats, len(values), "so runs cannot be resampled"))
-        if repeats:
-            effect = "yet each counts as a run of its own, so the intervals cannot be trusted"
-            notes.append(self._repeated(repeats, len(values), effect))
         curves = np.bincount(curve_of_group).tolist() if simultaneous else None
         if curves is not None:
             self._check_curves(name, curves, sizes, runs)
 
-        # A resample picks runs by their rank, so that the order of the rows does not matter to it.
-        order = by_run if resamples else by_row
-        estimates, open_ends = _lib.estimates(
-            values[order].tobytes(), sizes.tolist(), curves, keywords, bar.show
+        column = (str(name), least, most, bool(is_yes_or_no))
+        estimates, remarks = _lib.estimates(
+            values.tobytes(), column, sizes.tolist(), curves, keywords, bar.show
         )
         rows = np.frombuffer(estimates).reshape(-1, len(_ESTIMATES))[place_of_group]
+        rows[is_void] = np.nan
         summary = self._labels.assign(runs=sizes[place_of_group])
         summary = summary.join(pd.DataFrame(rows, columns=_ESTIMATES))
-        return summary, notes + [f"{name}: {note}" for note in open_ends]
-
-    def _repeated(self, repeats: int, rows: int, effect: str) -> str:
-        unused = [key for key in _USUAL_KEYS[1:] if key in self._frame and key not in self._keys]
-        advice = f"give by={[*self._keys, *unused]}, or " if unused else ""
-        return (
-            f"{repeats:,} of {rows:,} rows repeat a run that their group already has, {effect}; "
-            f"{advice}first take one value for each run, such as its mean"
-        )
+        return summary, notes + [f"{name}: {remark}" for remark in remarks]
 
     def _check_curves(
-        self, name: Hashable, curves: list[int], sizes: _Numbers, runs: _Numbers
+        self, name: Hashable, curves: list[int], sizes: Numbers, runs: Numbers
     ) -> None:
         """Fails unless the groups of each curve have the same runs, which are given in order."""
-        if not self._has_runs:
+        if not has_column(self._frame, "run"):
             raise ValueError(
                 "simultaneous: a band resamples whole runs, so the frame needs one column 'run'; "
                 "give a table such as results.populations"
@@ -229,14 +207,41 @@ class _Groups:
             group, start = group + count, start + len(own)
 
 
-def _missing(name: Hashable, missing: int, rows: int) -> str:
-    start = f"{missing:,} of {rows:,} rows have no {name} and are left out"
-    if name == "settled_at":
-        return (
-            f"{start}. Those runs did not settle, so they are the longest, and the mean is too "
-            "low; use median_settled_at in results.conditions, or run more generations"
+def _values(column: "pd.Series[Any]", name: Hashable) -> tuple[_Values, bool]:
+    """A column as floats with NaN for a missing value, and whether it is boolean."""
+    column = column.infer_objects()
+    if column.dtype.kind not in "biuf":
+        raise ValueError(f"value: the column {name!r} holds {column.dtype}, not numbers")
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    if np.isinf(values).any():
+        raise ValueError(
+            f"value: the column {name!r} is infinite in {np.isinf(values).sum():,} of "
+            f"{len(values):,} rows, so it has no mean; look for a division by 0 or the logarithm "
+            "of 0"
         )
-    return (
-        f"{start}, which misleads if they differ from the rest; "
-        "fill them in with fillna, or drop them yourself with dropna"
-    )
+    return values, column.dtype.kind == "b"
+
+
+def _one_for_each_run(
+    values: _Values, groups: Numbers, runs: Numbers
+) -> tuple[_Values, Numbers, Numbers]:
+    """Averages the rows that a run has in a group. Gives the means with their groups and runs.
+
+    They come sorted by group and run. A resample picks runs by their rank, so the order of a
+    frame's rows does not matter to it.
+    """
+    # A frame is usually sorted by run already, and one key is much quicker to sort by than two.
+    order = np.argsort(groups, kind="stable")
+    if ((np.diff(runs[order]) < 0) & (np.diff(groups[order]) == 0)).any():
+        order = np.lexsort((runs, groups))
+    values, groups, runs = values[order], groups[order], runs[order]
+    starts = np.flatnonzero(np.diff(groups, prepend=-1) | np.diff(runs, prepend=-1))
+    if len(starts) == len(values):
+        return values, groups, runs
+    means = np.add.reduceat(values, starts) / np.diff(starts, append=len(values))
+    return means, groups[starts], runs[starts]
+
+
+def _missing(name: Hashable, missing: int, rows: int) -> str:
+    fate = ", so their groups get no statistics" if name == "settled_at" else " and are left out"
+    return f"{missing:,} of {rows:,} rows have no {name}{fate}. {advice_on_missing(name)}"

@@ -161,3 +161,15 @@ def test_more_results_are_drawn_minus_a_baseline() -> None:
         ax = life.plot(more=more, baseline=0)
         assert np.allclose(ax.lines[0].get_ydata(), expected["difference"])
         assert ax.get_title() == "Population, minus that of B3/S23"
+
+
+def test_a_lifespan_past_the_last_generation_is_an_arrowhead() -> None:
+    results = soupstat.run(
+        rule=["life", "seeds", "maze"], size=20, generations=200, until_settled=True
+    )
+    assert repr(results).count("more than 199") >= 3
+    ranking = results.plot("ranking", y="median_settled_at")
+    assert [text.get_text() for text in ranking.texts] == ["more than 199"]
+    sweep = results.plot(y="median_settled_at")
+    [arrows] = (line for line in sweep.lines if line.get_marker() == "^")
+    assert np.array(arrows.get_xydata()).tolist() == [[1, 199]]

@@ -29,7 +29,9 @@ def assert_is_test(row: Any, test: Any, confidence: float = 0.95) -> None:
 
 @UNSETTLED
 def test_paired_and_welchs_tests_are_scipys() -> None:
-    results = soupstat.run(runs=30, rule=["life", "highlife"], density=[0.5, 0.2], **SMALL)
+    results = soupstat.run(
+        runs=30, rule=["life", "highlife"], density=[0.5, 0.2], interval="t", **SMALL
+    )
     table = soupstat.compare(results, confidence=0.9)
     assert table["paired"].tolist() == [0, 1, 0]
     assert list(table.columns[9:]) == ["rule", "density"]
@@ -48,7 +50,13 @@ def test_paired_and_welchs_tests_are_scipys() -> None:
 
 
 def test_generations_are_paired_only_with_all_series() -> None:
-    settings = {"runs": 25, "rule": ["life", "highlife"], "measure": "unrest", **SMALL}
+    settings = {
+        "runs": 25,
+        "rule": ["life", "highlife"],
+        "measure": "unrest",
+        "interval": "t",
+        **SMALL,
+    }
     results = soupstat.run(**settings)
     at_20 = results.populations.query("generation == 20")
     own, other = values(at_20, 1, "unrest"), values(at_20, 0, "unrest")
@@ -64,7 +72,7 @@ def test_settling_times_are_capped_and_unmatched_runs_are_named() -> None:
     long = soupstat.run(runs=40, size=16, generations=201, every=100)
     short = soupstat.run(runs=30, size=16, generations=101, every=100, rule="highlife")
     with pytest.warns(UserWarning, match="restricted mean|10 runs of condition 0 .30 to 39") as w:
-        table = soupstat.compare(long, short, y="settled_at")
+        table = soupstat.compare(long, short, y="settled_at", interval="t")
     assert len(w) == 2
     assert (long.runs["settled_at"][:30] > 100).any()
     assert short.runs["settled_at"].isna().any()
@@ -158,15 +166,79 @@ def test_lists_of_columns_and_polars_frames() -> None:
     assert soupstat.summarise(polars, names).equals(both)  # type: ignore[arg-type]
 
 
-def test_summarise_warns_of_unsettled_and_repeated_runs() -> None:
-    results = soupstat.run(runs=20, size=16, generations=101)
+def test_a_group_with_unsettled_runs_has_no_mean_settling_time() -> None:
+    results = soupstat.run(runs=20, size=[5, 16], generations=101)
     unsettled = results.runs["settled_at"].isna().sum()
-    with pytest.warns(UserWarning, match=f"^{unsettled} of 20 rows .* median_settled_at"):
-        summary = soupstat.summarise(results.runs, "settled_at", by="condition")
-    assert summary["mean"][0] == pytest.approx(results.runs["settled_at"].mean())
-    with pytest.warns(UserWarning, match="^2,000 of 2,020 rows .*'condition', 'generation'"):
-        summary = soupstat.summarise(results.populations, "population", by="condition")
-    assert summary["runs"].tolist() == [2020]
+    with pytest.warns(UserWarning, match=f"^{unsettled} of 40 rows .* until_settled"):
+        summary = soupstat.summarise(results.runs, "settled_at")
+    assert summary["runs"].tolist() == [20, 20]
+    assert summary.iloc[1, 2:].isna().all()
+    expected = results.conditions.filter(like="mean_settled_at").iloc[0].tolist()
+    assert summary.loc[0, ["mean", "ci_low", "ci_high"]].tolist() == pytest.approx(expected)
+
+    with pytest.warns(UserWarning, match=f"^{unsettled} of 40 rows have no other and are left out"):
+        summary = soupstat.summarise(results.runs.assign(other=results.runs["settled_at"]), "other")
+    assert summary["runs"].tolist() == [20, 20 - unsettled]
+
+
+@pytest.mark.parametrize("interval", ["auto", "bootstrap"])
+def test_the_run_is_the_unit(interval: str) -> None:
+    seeds = [soupstat.run(seed=seed, **SMALL).populations.assign(seed=seed) for seed in (1, 2)]
+    pooled = pd.concat(seeds).sample(frac=1, random_state=1)
+    summary = soupstat.summarise(pooled, "population", by=[], interval=interval)
+    means = pooled.groupby(["seed", "run"])["population"].mean().to_frame().reset_index(drop=True)
+    assert summary["runs"].tolist() == [40]
+    expected = soupstat.summarise(means, "population", interval=interval)
+    pd.testing.assert_frame_equal(summary, expected, rtol=1e-12)
+
+
+def test_summarise_has_the_intervals_of_the_tables() -> None:
+    results = soupstat.run(size=12, measure="unrest", every=50, generations=501)
+    for name, prefix in [("population", ""), ("unrest", "unrest_")]:
+        found = soupstat.summarise(results.populations, name)[["ci_low", "ci_high"]]
+        expected = results.summary[[f"{prefix}ci_low", f"{prefix}ci_high"]]
+        np.testing.assert_allclose(found, expected, rtol=1e-9)
+    assert found["ci_low"].isna().any()
+
+
+def ends(values: Any, name: str = "value", **options: Any) -> list[float]:
+    summary = soupstat.summarise(pd.DataFrame({name: values}), name, **options)
+    return [summary["ci_low"][0], summary["ci_high"][0]]
+
+
+@pytest.mark.parametrize("confidence", [0.5, 0.95, 0.9999])
+def test_shares_have_scipys_exact_interval(confidence: float) -> None:
+    for runs in [2, 7, 20, 150, 5000]:
+        for count in {0, 1, runs // 3, runs - 1, runs}:
+            exact = stats.binomtest(count, runs).proportion_ci(confidence)
+            found = ends(np.arange(runs) < count, confidence=confidence)
+            assert found == pytest.approx(list(exact), rel=1e-8, abs=2e-12)
+
+
+def test_the_values_of_a_column_decide_its_interval() -> None:
+    ones = np.arange(20) < 3
+    assert ends(ones.astype(int)) == ends(pd.array(ones, "boolean")) == ends(ones)
+    assert np.isnan(ends(np.ones(20))).all()
+    assert ends(ones, interval="t")[0] < 0 < ends(2 * ones)[0]
+    signed = np.arange(20.0) ** 3 - 1
+    assert ends(signed) == pytest.approx(list(stats.ttest_1samp(signed, 0).confidence_interval()))
+    assert ends([0.4, 0.9], "mean_density")[1] == 1 < ends([0.4, 0.9])[1]
+    with pytest.warns(UserWarning, match="^period: .* rare, huge values"):
+        assert np.isnan(ends([1, 2, 2, 30], "period")).all()
+
+
+def test_a_skewed_mean_has_about_the_ends_of_scipys_gamma_distribution() -> None:
+    sample = np.random.default_rng(1).exponential(size=2000)
+    mean, sd, runs = sample.mean(), sample.std(ddof=1), len(sample)
+    unseen = (mean + sd + sd**2 / mean) / runs
+    low, high = (
+        stats.gamma.ppf(tail, middle**2 / variance, scale=variance / middle)
+        for tail, middle, variance in [
+            (0.025, mean, sd**2 / runs),
+            (0.975, mean + unseen, sd**2 / runs + unseen**2),
+        ]
+    )
+    assert ends(sample) == pytest.approx([low, high], abs=0.002 * sd / runs**0.5)
 
 
 def band(frame: pd.DataFrame) -> object:
@@ -179,7 +251,7 @@ def band(frame: pd.DataFrame) -> object:
         (lambda r: band(r.populations.query("run < 19")), "at least 20 runs.*series="),
         (lambda r: band(r.populations.drop(columns="run")), "one column 'run'"),
         (lambda r: band(r.populations[1:]), "different lengths"),
-        (lambda r: band(r.populations.drop(columns="generation")), "cannot be resampled"),
+        (lambda r: soupstat.summarise(r.runs.assign(x=np.inf), "x"), "'x' is infinite in 20"),
         (lambda r: soupstat.summarise(r.runs, "settled", interval="bca"), "bootstrap"),
         (lambda r: soupstat.summarise(r.runs, []), "^value: "),
         (lambda _: soupstat.summarise(pl.LazyFrame()), "collect"),  # type: ignore[arg-type]

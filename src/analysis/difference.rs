@@ -1,8 +1,10 @@
 //! The difference between two conditions: run by run if they are paired, and otherwise Welch's.
 
+use std::borrow::Cow;
+
 use soupstat_base::error::Result;
 use soupstat_base::message::{Message, message};
-use soupstat_stats::Monitor;
+use soupstat_stats::{Intervals, Monitor, Possible, difference_ends};
 
 use super::method::{Mean, Method, Resampled};
 use super::series::Series;
@@ -12,6 +14,7 @@ use super::series::Series;
 pub(super) struct Side {
     pub(super) condition: usize,
     pub(super) runs: u64,
+    pub(super) possible: Possible,
     /// The mean of all runs at each point, without intervals.
     pub(super) means: Vec<Mean>,
     /// The runs whose own values were read, which may be only some, or none.
@@ -30,6 +33,13 @@ impl Side {
         if self.has_all_series() {
             self.means = Mean::at_each_point(self.series.sample());
         }
+    }
+
+    /// Drops the runs that `other` lacks. Every run must have its series.
+    fn keep_runs_of(&mut self, other: &Self) {
+        self.series.keep_runs_of(&other.series);
+        self.runs = self.series.runs.len() as u64;
+        self.means = Mean::at_each_point(self.series.sample());
     }
 }
 
@@ -63,9 +73,14 @@ impl Difference {
                 let conditions = [one.condition, other.condition];
                 notes.extend(one.series.note_on_unmatched(&other.series, conditions));
             }
+            let mut baseline = Cow::Borrowed(baseline);
+            if side.series.runs != baseline.series.runs {
+                side.keep_runs_of(&baseline);
+                baseline.to_mut().keep_runs_of(&side);
+            }
             side.series.subtract(&baseline.series);
-            let (means, runs) =
-                (side.series.means(method, monitor)?, side.series.runs.len() as u64);
+            let (mut means, runs) = (side.series.mean_differences(method, monitor)?, side.runs);
+            allow_for_skew(&mut means, [&side, &baseline], method);
             return Ok(Self { means, is_paired: true, runs, baseline_runs: runs, notes });
         }
 
@@ -79,7 +94,29 @@ impl Difference {
         let pairs = side.means.iter().zip(&baseline.means);
         let mut means = Vec::from_iter(pairs.map(|(own, other)| own.minus(*other)));
         let (sample, minus) = (side.series.sample(), Some(baseline.series.sample()));
-        method.add_intervals(&mut means, Resampled { sample, minus, has_all_runs }, monitor)?;
+        let runs = Resampled { sample, minus, has_all_runs };
+        method.add_intervals(&mut means, Possible::Any, runs, monitor)?;
+        allow_for_skew(&mut means, [&side, baseline], method);
         Ok(Self { means, is_paired: false, runs: side.runs, baseline_runs: baseline.runs, notes })
+    }
+}
+
+/// Where Student's interval does not suit a condition, the default interval of a difference is
+/// built from those of the two conditions. It then gains nothing from pairing.
+fn allow_for_skew(differences: &mut [Mean], sides: [&Side; 2], method: Method) {
+    if !method.is_auto() || sides.iter().any(|side| side.runs < 2) {
+        return;
+    } else if sides.iter().any(|side| side.possible == Possible::RarelyHuge) {
+        return differences.iter_mut().for_each(|difference| difference.set_ends(None));
+    }
+    let intervals = sides.map(|side| Intervals::new(method.confidence, side.runs));
+    for (point, difference) in differences.iter_mut().enumerate() {
+        let own =
+            sides.map(|side| (side.means[point].value, side.means[point].sd(), side.possible));
+        if !own.iter().all(|&(mean, sd, possible)| possible.suit_student(mean, sd)) {
+            let ends =
+                [0, 1].map(|side| intervals[side].ends(own[side].0, own[side].1, own[side].2));
+            difference.set_ends(Some(difference_ends(own.map(|own| own.0), ends)));
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
-use soupstat_stats::{Estimate, Monitor, Sample};
+use soupstat_stats::{Estimate, Intervals, Monitor, Possible, Sample};
 
 use super::method::{FEWEST_SERIES, Mean, Method, Resampled, note_on_open_ends};
 
@@ -12,6 +12,7 @@ use super::method::{FEWEST_SERIES, Mean, Method, Resampled, note_on_open_ends};
 pub(crate) struct Groups {
     /// The values of one group after another.
     pub(crate) values: Vec<f64>,
+    pub(crate) possible: Possible,
     /// How many values each group has.
     pub(crate) sizes: Vec<usize>,
     /// For a simultaneous band, how many consecutive groups each curve has. The groups of a curve
@@ -20,21 +21,25 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
-    /// Each group's estimate, and a note if an interval has an open end. Such an end is infinite.
+    /// Each group's estimate, and a note if an interval has an open end, or none can be given. An
+    /// open end is infinite.
     pub(crate) fn estimates(
         &self,
         method: Method,
         monitor: Monitor,
     ) -> Result<(Vec<Estimate>, Option<Message>)> {
-        let (mut quantiles, mut rest, mut estimates) =
-            (HashMap::new(), &self.values[..], Vec::new());
+        let (mut by_size, mut rest, mut estimates) = (HashMap::new(), &self.values[..], Vec::new());
         for &size in &self.sizes {
-            let quantile =
-                quantiles.entry(size).or_insert_with(|| method.confidence.quantile(size as u64));
-            estimates.push(Estimate::of(rest.split_off(..size).unwrap_or_default(), *quantile));
+            let intervals = by_size
+                .entry(size)
+                .or_insert_with(|| Intervals::new(method.confidence, size as u64));
+            let estimate = Estimate::of(rest.split_off(..size).unwrap_or_default());
+            estimates.push(intervals.around(estimate, self.possible));
         }
         if !method.resamples() {
-            return Ok((estimates, None));
+            let is_unbounded = method.is_auto() && self.possible == Possible::RarelyHuge;
+            let why = "the mean has no interval, because it is ruled by rare, huge values, which few runs show; count the values instead";
+            return Ok((estimates, is_unbounded.then(|| why.into())));
         }
         let means = self.resampled(&estimates, method, monitor)?;
         for (estimate, mean) in estimates.iter_mut().zip(&means) {
@@ -80,6 +85,7 @@ impl Groups {
                 let monitor = monitor.between(share(start), share(end));
                 method.add_intervals(
                     &mut means[group..group + count],
+                    self.possible,
                     Resampled::all_of(sample),
                     monitor,
                 )?;

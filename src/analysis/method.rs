@@ -1,4 +1,4 @@
-//! Puts intervals around means, by Student's t, the bootstrap or a simultaneous band.
+//! Puts intervals around means, from their standard errors, by the bootstrap, or as a simultaneous band.
 
 use std::fmt;
 
@@ -6,14 +6,14 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::grouped;
 use soupstat_stats::{
-    Confidence, Interval, Monitor, RESAMPLES, Reach, Sample, band, equal_tails, tail_rank,
-    two_sided_p, welch,
+    Confidence, Interval, Intervals, Monitor, Possible, RESAMPLES, Reach, Sample, band,
+    equal_tails, tail_rank, two_sided_p, welch,
 };
 
 /// The fewest series from which intervals over time are resampled.
 pub(super) const FEWEST_SERIES: usize = 20;
 
-/// How intervals are made. It prints as `95% t interval`, `95% bootstrap interval` or `95%
+/// How intervals are made. It prints as `95% interval`, `95% bootstrap interval` or `95%
 /// simultaneous band`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Method {
@@ -27,11 +27,12 @@ pub(crate) struct Method {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Mean {
     pub(crate) value: f64,
-    /// The standard error. It is NaN for a single run, as are `low` and `high`.
+    /// The standard error. It is NaN for a single run.
     pub(crate) se: f64,
     /// The degrees of freedom of `se`.
     pub(crate) freedom: f64,
-    /// The low end of the interval, which is −∞ if it is open.
+    /// The low end of the interval, which is −∞ if it is open. Without an interval, both ends are
+    /// NaN.
     pub(crate) low: f64,
     /// The high end of the interval, which is +∞ if it is open.
     pub(crate) high: f64,
@@ -54,9 +55,22 @@ impl Mean {
 
     /// The difference from an independent mean, without an interval.
     pub(super) fn minus(self, other: Self) -> Self {
-        let se_and_runs = |mean: Self| (mean.se, mean.freedom as u64 + 1);
-        let (se, freedom) = welch(se_and_runs(self), se_and_runs(other));
+        let (se, freedom) = welch((self.se, self.runs()), (other.se, other.runs()));
         Self { value: self.value - other.value, se, freedom, low: f64::NAN, high: f64::NAN }
+    }
+
+    /// The number of runs of a mean that is no difference.
+    pub(super) fn runs(self) -> u64 {
+        self.freedom as u64 + 1
+    }
+
+    /// The standard deviation of the runs of a mean that is no difference.
+    pub(super) fn sd(self) -> f64 {
+        self.se * (self.runs() as f64).sqrt()
+    }
+
+    pub(super) fn set_ends(&mut self, ends: Option<(f64, f64)>) {
+        (self.low, self.high) = ends.unwrap_or((f64::NAN, f64::NAN));
     }
 
     /// Whether the runs were too alike to bound an end of the interval.
@@ -101,23 +115,43 @@ impl Method {
         self.is_simultaneous || self.confidence.interval == Interval::Bootstrap
     }
 
+    /// Whether the intervals are the default kind, one for each point.
+    pub(super) fn is_auto(self) -> bool {
+        !self.is_simultaneous && self.confidence.interval == Interval::Auto
+    }
+
     /// The mean of one value from each run, such as a column of `runs.csv`, with its interval.
     /// `values` must not be empty.
-    pub(crate) fn mean_of(self, values: &[f64], monitor: Monitor) -> Result<Mean> {
+    pub(crate) fn mean_of(
+        self,
+        values: &[f64],
+        possible: Possible,
+        monitor: Monitor,
+    ) -> Result<Mean> {
         let sample = Sample::run_by_run(values, 1);
         let mut means = Mean::at_each_point(sample);
-        self.add_intervals(&mut means, Resampled::all_of(sample), monitor)?;
+        self.add_intervals(&mut means, possible, Resampled::all_of(sample), monitor)?;
         Ok(means[0])
     }
 
-    /// Gives each mean its interval. `runs` has a point for each mean, and is read only if the
+    /// Gives each mean its interval. Differences can take [any](Possible::Any) value. `runs` has a point for each mean, and is read only if the
     /// method [resamples](Self::resamples).
     pub(super) fn add_intervals(
         self,
         means: &mut [Mean],
+        possible: Possible,
         runs: Resampled,
         monitor: Monitor,
     ) -> Result<()> {
+        if self.is_auto() && possible != Possible::Any {
+            let mut intervals = Intervals::new(self.confidence, 0);
+            for mean in means {
+                let own = intervals.renew(self.confidence, mean.runs());
+                mean.set_ends(own.ends(mean.value, mean.sd(), possible));
+            }
+            return Ok(());
+        }
+
         let Confidence { level, interval } = self.confidence;
         let interval = if self.resamples() { Interval::Student } else { interval };
         // A quantile is slow, and most means have the same degrees of freedom as the one before.
@@ -129,7 +163,9 @@ impl Method {
             if mean.se > 0.0 { last.1 } else { 0.0 }
         };
         if !self.resamples() {
-            means.iter_mut().for_each(|mean| mean.set_interval(Reach::even(quantile(mean))));
+            for mean in means.iter_mut().filter(|mean| mean.se > 0.0 || !self.is_auto()) {
+                mean.set_interval(Reach::even(quantile(mean)));
+            }
             return Ok(());
         }
 
@@ -146,6 +182,10 @@ impl Method {
                 reach = Reach { below: reach.below.max(least), above: reach.above.max(least) };
             }
             mean.set_interval(reach);
+            if self.confidence.interval == Interval::Auto {
+                let cut = |end: f64| if end.is_finite() { possible.nearest(end) } else { end };
+                (mean.low, mean.high) = (cut(mean.low), cut(mean.high));
+            }
         }
         Ok(())
     }

@@ -3,13 +3,14 @@
 //!
 //! ```text
 //! tables      →  study         →  over_time        →  difference  →  method
-//! CSV files,     several, with    means and series    paired, or     t, z, bootstrap,
-//! or in memory   one numbering    at generations      Welch's        or a band
+//! CSV files,     several, with    means and series    paired, or     auto, t, z,
+//! or in memory   one numbering    at generations      Welch's        bootstrap, band
 //! ```
 //!
 //! `compare` asks those for its rows, and `groups` takes values that are in no table. The loops
 //! that resample are in `soupstat_stats`, as is the `Monitor` for progress and stops.
 
+mod columns;
 mod compare;
 mod csv_files;
 mod difference;
@@ -22,6 +23,9 @@ mod study;
 mod table_file;
 mod tables;
 
+#[cfg(feature = "python")]
+pub(crate) use self::columns::OwnColumn;
+pub(crate) use self::columns::possible_in;
 pub use self::compare::{Compare, Comparison};
 pub(crate) use self::csv_files::CsvFiles;
 #[cfg(feature = "python")]

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use soupstat_base::error::{Result, refuse, refuse_for_memory};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{byte_size, counted, grouped};
-use soupstat_stats::Monitor;
+use soupstat_stats::{Monitor, Possible};
 use soupstat_table::TableName;
 
 use super::difference::{Difference, Side};
@@ -67,7 +67,8 @@ impl OverTime<'_> {
         let (sample, has_all_runs) = (side.series.sample(), side.has_all_series());
         let notes = Vec::from_iter(self.note_on_few_series(&side));
         let runs = Resampled { sample, minus: None, has_all_runs };
-        self.method.add_intervals(&mut side.means, runs, monitor.between(READING_SHARE, 1.0))?;
+        let resampling = monitor.between(READING_SHARE, 1.0);
+        self.method.add_intervals(&mut side.means, side.possible, runs, resampling)?;
         Ok(Curve { means: side.means, notes })
     }
 
@@ -97,7 +98,10 @@ impl OverTime<'_> {
             "population" => statistic.into(),
             measure => format!("{measure}_{statistic}"),
         });
-        let mut side = Side { condition, runs: 0, means: Vec::new(), series: Series::default() };
+        let area = self.study.condition(condition).area();
+        let possible = Possible::up_to(area.map(|area| area / divisor));
+        let mut side =
+            Side { condition, runs: 0, possible, means: Vec::new(), series: Series::default() };
         let columns = ["generation", "runs", &mean, &se];
         self.study.numbers(TableName::SUMMARY, Some(condition), &columns, &mut |row| {
             side.runs = row[1] as u64;

@@ -3,7 +3,7 @@
 use soupstat_base::error::Result;
 use soupstat_base::message::{Message, message};
 use soupstat_base::words::{counted, grouped};
-use soupstat_stats::{Monitor, Sample};
+use soupstat_stats::{Monitor, Possible, Sample};
 
 use super::method::{Mean, Method, Resampled};
 
@@ -22,10 +22,15 @@ impl Series {
         Sample::run_by_run(&self.values, self.points)
     }
 
-    /// The mean at each point, with its interval.
-    pub(super) fn means(&self, method: Method, monitor: Monitor) -> Result<Vec<Mean>> {
+    /// The mean at each point, with its interval, after a [subtraction](Self::subtract).
+    pub(super) fn mean_differences(&self, method: Method, monitor: Monitor) -> Result<Vec<Mean>> {
         let mut means = Mean::at_each_point(self.sample());
-        method.add_intervals(&mut means, Resampled::all_of(self.sample()), monitor)?;
+        method.add_intervals(
+            &mut means,
+            Possible::Any,
+            Resampled::all_of(self.sample()),
+            monitor,
+        )?;
         Ok(means)
     }
 
@@ -34,21 +39,24 @@ impl Series {
         self.runs.iter().filter(|run| other.runs.binary_search(run).is_ok()).nth(1).is_some()
     }
 
-    /// Subtracts the baseline's run of the same number from each run, and drops the runs that the
-    /// baseline lacks.
-    pub(super) fn subtract(&mut self, baseline: &Self) {
+    /// Drops the runs that `other` lacks.
+    pub(super) fn keep_runs_of(&mut self, other: &Self) {
         let (points, mut kept) = (self.points, 0);
         for own in 0..self.runs.len() {
-            let Ok(other) = baseline.runs.binary_search(&self.runs[own]) else { continue };
-            for point in 0..points {
-                self.values[kept * points + point] =
-                    self.values[own * points + point] - baseline.values[other * points + point];
+            if other.runs.binary_search(&self.runs[own]).is_ok() {
+                self.values.copy_within(own * points..(own + 1) * points, kept * points);
+                self.runs[kept] = self.runs[own];
+                kept += 1;
             }
-            self.runs[kept] = self.runs[own];
-            kept += 1;
         }
         self.runs.truncate(kept);
         self.values.truncate(kept * points);
+    }
+
+    /// Subtracts from each run that of the baseline, which must have the same runs.
+    pub(super) fn subtract(&mut self, baseline: &Self) {
+        debug_assert_eq!(self.runs, baseline.runs);
+        self.values.iter_mut().zip(&baseline.values).for_each(|(own, other)| *own -= other);
     }
 
     /// The note that names the runs of this condition which pairing with `other` leaves out.

@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use soupstat_base::words::{counted, grouped, rounded};
+use soupstat_base::words::{counted, grouped};
 
 use super::console::{Failure, Outcome, duration, print, quoted, tell, tell_notes};
 use super::devices::tell_about_gpu;
@@ -12,8 +12,7 @@ use super::options::JobFlags;
 use super::progress::Meter;
 use super::signals::Signals;
 use crate::experiment::EXPERIMENT_FILE;
-use crate::results::MAX_CONDITIONS_SHOWN;
-use crate::{Experiment, FinalPopulation, Job};
+use crate::job::{Job, closing_lines};
 
 /// Runs `job` into `folder` and prints its key figures, or after a signal how to resume it.
 pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
@@ -46,8 +45,8 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
         if let Some(shard) = report.shard {
             print(format!("This is shard {shard}, so the figures below cover only its own runs."))?;
         }
-        final_lines(&report.experiment, &report.finals).iter().try_for_each(print)?;
-        report.details.iter().try_for_each(print)?;
+        let lines = closing_lines(&report.experiment, &report.finals, &report.details);
+        lines.iter().try_for_each(print)?;
         let reused = match report.runs_reused {
             0 => String::new(),
             1 => "; 1 was already there".into(),
@@ -70,53 +69,4 @@ pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {
         ))?;
     }
     signals.check()
-}
-
-/// The lines, printed after a job, that give each condition's mean population at the last
-/// generation.
-pub(crate) fn final_lines(experiment: &Experiment, finals: &[FinalPopulation]) -> Vec<String> {
-    let (generation, interval_name) = (experiment.generations() - 1, experiment.interval_name());
-    let settled = |last: &FinalPopulation| {
-        format!("{} of {} settled", grouped(last.settled), counted(last.runs, "run"))
-    };
-    let estimate = |last: &FinalPopulation, name: &str| {
-        let (mean, ends) = rounded(last.mean, last.interval);
-        (mean, ends.map_or(String::new(), |[low, high]| format!(" ({name}{low} to {high})")))
-    };
-    match finals {
-        [] => Vec::new(),
-        [only] if experiment.conditions().len() == 1 => {
-            let (mean, interval) = estimate(only, &format!("{interval_name} "));
-            vec![format!(
-                "Mean population at generation {generation}: {mean}{interval}; {}.",
-                settled(only)
-            )]
-        }
-        all => {
-            let shown = &all[..all.len().min(MAX_CONDITIONS_SHOWN)];
-            let intervals = if shown.iter().any(|last| last.interval.is_some()) {
-                format!(", with {interval_name}s")
-            } else {
-                String::new()
-            };
-            let mut lines =
-                vec![format!("Mean populations at generation {generation}{intervals}:")];
-            let width =
-                shown.iter().map(|last| experiment.describe(last.number).len()).max().unwrap_or(0);
-            for last in shown {
-                let (condition, (mean, interval)) =
-                    (experiment.describe(last.number), estimate(last, ""));
-                lines.push(format!(
-                    "{:4}  {condition:width$}  {mean:>9}{interval}; {}",
-                    last.number,
-                    settled(last)
-                ));
-            }
-            if all.len() > shown.len() {
-                let more = grouped((all.len() - shown.len()) as u64);
-                lines.push(format!("      and {more} more in conditions.csv"));
-            }
-            lines
-        }
-    }
 }

@@ -45,8 +45,8 @@ pub(crate) struct Args {
     /// The confidence level, such as 0.99 [default: the first experiment's]
     #[arg(long, value_name = "P")]
     confidence: Option<String>,
-    /// The kind of interval: t (Student), z (normal), or bootstrap for skewed values [default: the
-    /// first experiment's]
+    /// The kind of interval: auto, t (Student), z (normal) or bootstrap [default: the first
+    /// experiment's]
     #[arg(long, value_name = "KIND")]
     interval: Option<String>,
     /// Widen the intervals so that they all hold together

@@ -32,7 +32,6 @@ use self::console::{Failure, Outcome, print};
 pub(crate) use self::program::Program;
 #[cfg(feature = "python")]
 pub(crate) use self::{
-    closing::final_lines,
     merge::expand_star,
     options::{positive, seconds, threads_or_granted},
     progress::{describe as describe_progress, describe_share},

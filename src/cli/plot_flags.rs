@@ -28,7 +28,7 @@ const FLAGS: [(&str, &[Flag]); 3] = [
         ("log-y", SWITCH, "Make the vertical axis logarithmic"),
         ("y-range", "LOW:HIGH", "The range of the vertical axis, or of the colours of a heat map or an occupancy chart"),
         ("band", "KIND", "What the ribbon shows: interval or quantiles [default: interval]"),
-        ("interval", "KIND", "The kind of confidence interval: t (Student), z (normal), or bootstrap for skewed values [default: the experiment's]"),
+        ("interval", "KIND", "The kind of confidence interval: auto, t (Student), z (normal) or bootstrap [default: the experiment's]"),
         ("simultaneous", SWITCH, "Draw a band that holds for all generations of a curve at once"),
         ("confidence", "P", "The confidence level, such as 0.99 [default: the experiment's]"),
     ]),

@@ -108,6 +108,7 @@ fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
     let (forecast, outlook) = job.forecast_with_outlook(folder)?;
     let notes = outlook.iter().flat_map(|outlook| &outlook.notes);
     tell_notes(&Vec::from_iter(notes.map(|note| note.with_flags())));
+    tell_notes(&Vec::from_iter(experiment.note_on_recording().map(|note| note.with_flags())));
     let kept_runs = outlook.as_ref().map(|outlook| &outlook.kept_runs[..]);
     print(format!(
         "{}{}, {} in all, of {} each, into {}\n{}Estimate: {}, {} of disk, {} of memory",

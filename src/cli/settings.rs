@@ -53,7 +53,7 @@ impl<const ONLY_WORLD: bool> SettingFlags<ONLY_WORLD> {
 
 fn flag(setting: &Setting) -> Arg {
     let heading = match setting.key {
-        "runs" | "generations" | "size" | "density" | "seed" => "The experiment",
+        "runs" | "generations" | "until-settled" | "size" | "density" | "seed" => "The experiment",
         _ if setting.group == Group::World => "The world and its start",
         _ => "What is measured",
     };

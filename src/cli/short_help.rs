@@ -20,6 +20,7 @@ Options:
   --rule RULE        The rule, such as B36/S23 or HighLife [default: B3/S23]
   --boundary KIND    The edges: dead, torus or plane [default: dead]
   --seed SEED        Another seed gives other worlds [default: 1]
+  --until-settled    Tell how long the worlds live, and how many die out
   --census           Count the objects that are left in the end
   --out DIR          The folder for the results
   --dry-run          Estimate the time, and run nothing

@@ -9,11 +9,11 @@ use soupstat_engine::Engine;
 use soupstat_engine::life::{
     Boundary, Condition, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
 };
-use soupstat_stats::Confidence;
+use soupstat_stats::{Confidence, Intervals, Possible, Sums};
 use soupstat_table::Column;
 
 use super::swept::SWEPT;
-use crate::measure::{Context, Selection, Tally};
+use crate::measure::{Context, Selection, Tally, Variety};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
 
@@ -31,6 +31,8 @@ const AUTO_SERIES_ROWS: u64 = 10_000_000;
 pub struct Experiment {
     pub(crate) runs: u64,
     pub(crate) timeline: Timeline,
+    /// Whether the question is how long the runs live. That changes no table.
+    pub(crate) until_settled: bool,
     pub(crate) seed: u64,
     /// Whether the seed was given as `random`.
     pub(crate) seed_is_drawn: bool,
@@ -89,7 +91,7 @@ impl Experiment {
         self.seed
     }
 
-    /// The confidence interval in words, such as `95% t interval`.
+    /// The confidence interval in words, such as `95% interval` or `95% t interval`.
     pub fn interval_name(&self) -> String {
         self.confidence.to_string()
     }
@@ -190,12 +192,28 @@ impl Experiment {
 
     /// Makes an empty tally for a condition, which adds up runs with the back end `engine`.
     pub(crate) fn tally_on(&self, engine: Engine, number: usize) -> Tally {
-        self.measures.tally(Context {
-            condition: self.condition(number),
+        self.measures.tally(Context { engine, ..self.context(number) })
+    }
+
+    pub(crate) fn context(&self, number: usize) -> Context {
+        let condition = self.condition(number);
+        Context {
+            condition,
             timeline: self.timeline.clone(),
             confidence: self.confidence,
-            engine,
-        })
+            variety: self.variety(&condition),
+            engine: Engine::Auto,
+        }
+    }
+
+    pub(crate) fn variety(&self, condition: &Condition) -> Variety {
+        if self.start_name().is_none() && ![0.0, 1.0].contains(&condition.density) {
+            Variety::Soups
+        } else if self.stack().is_some() || condition.has_random_steps() {
+            Variety::Other
+        } else {
+            Variety::None
+        }
     }
 
     /// The columns of `conditions.csv` that say what was run.
@@ -238,17 +256,25 @@ impl Experiment {
         })
     }
 
-    /// Whether an interval with this half-width, from `runs` runs, meets the precision.
-    pub(crate) fn is_precise(&self, runs: u64, half_width: f64) -> bool {
-        self.precision.is_some_and(|precision| half_width <= precision)
-            && (half_width > 0.0 || runs >= FLAT_RUNS)
+    /// How far the interval of a condition's mean final population reaches on its longer side. That
+    /// is 0 if the runs all agree, and `None` for fewer than two.
+    pub(crate) fn reach(&self, number: usize, finals: Sums, runs: u64) -> Option<f64> {
+        let possible = Possible::up_to(self.condition(number).area());
+        let estimate = (runs > 1).then(|| finals.estimate(runs))?;
+        Some(Intervals::new(self.confidence, runs).reach(estimate, possible))
     }
 
-    /// Estimates how many runs the precision needs, from the half-width that `runs` runs gave, and
+    /// Whether an interval with this [reach](Self::reach), from `runs` runs, meets the precision.
+    pub(crate) fn is_precise(&self, runs: u64, reach: f64) -> bool {
+        self.precision.is_some_and(|precision| reach <= precision)
+            && (reach > 0.0 || runs >= FLAT_RUNS)
+    }
+
+    /// Estimates how many runs the precision needs, from the reach that `runs` runs gave, and
     /// rounds up to a multiple of [`PRECISION_STEP`]. It is `None` without a precision.
-    pub(crate) fn runs_needed(&self, runs: u64, half_width: Option<f64>) -> Option<u64> {
+    pub(crate) fn runs_needed(&self, runs: u64, reach: Option<f64>) -> Option<u64> {
         let precision = self.precision?;
-        let needed = match half_width {
+        let needed = match reach {
             Some(width) if self.is_precise(runs, width) => runs,
             Some(0.0) => FLAT_RUNS,
             Some(width) => ((runs as f64 * (width / precision).powi(2)) as u64).max(runs + 1),

@@ -17,6 +17,7 @@ use crate::pattern::Pattern;
 pub(super) struct Given {
     pub(super) runs: Option<u64>,
     pub(super) generations: Option<u64>,
+    pub(super) until_settled: Option<bool>,
     pub(super) seed: Option<Option<u64>>,
     /// The rules, and the grid that their Golly suffix names, such as `:T100,100`.
     pub(super) rules: Option<(Vec<Rule>, Option<Grid>)>,

@@ -8,10 +8,10 @@ use super::definition::Experiment;
 use super::settings::{Group, SETTINGS, Setting, ValueForm, all};
 use super::swept::SWEPT;
 
-/// Two experiments are equal if they write the same tables.
+/// Two experiments are equal if they write the same tables and charts.
 impl PartialEq for Experiment {
     fn eq(&self, other: &Self) -> bool {
-        let rest = |own: &Self| (own.runs, own.series, own.confidence);
+        let rest = |own: &Self| (own.runs, own.series, own.confidence, own.until_settled);
         rest(self) == rest(other) && self.differences(other).is_empty()
     }
 }

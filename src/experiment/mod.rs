@@ -13,6 +13,8 @@ mod multiplying;
 mod naming;
 mod number_list;
 pub(crate) mod numbers;
+mod plain_words;
+mod recording;
 mod resolve;
 mod setters;
 mod settings;
@@ -27,6 +29,7 @@ pub(crate) use self::definition::{PRECISION_STEP, Series, check_condition_number
 pub(crate) use self::file::{EXPERIMENT_FILE, FORMAT, check_format};
 pub(crate) use self::keys::advice_on_key;
 pub(crate) use self::number_list::NumberList;
+pub(crate) use self::recording::fewer_recorded;
 pub(crate) use self::settings::{Group, SETTINGS, Setting, switch};
 pub use self::shard::Shard;
 pub(crate) use self::swept::{SWEPT, Swept};

@@ -77,7 +77,9 @@ fn tag(text: &str) -> String {
 fn describe(key: &str, values: &[String], experiment: &Experiment) -> String {
     let value = match (values, &experiment.pattern) {
         _ if key == "seed" && experiment.seed_is_drawn => "random".into(),
-        ([on], _) if key == "census" && on == "true" => return key.into(),
+        ([on], _) if ["census", "until-settled"].contains(&key) && on == "true" => {
+            return key.into();
+        }
         ([name], Some(pattern)) if key == "pattern" && Pattern::named(name).is_err() => {
             format!(
                 "{name}{}",

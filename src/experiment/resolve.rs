@@ -38,14 +38,15 @@ impl ExperimentBuilder {
     /// Builds the experiment without drawing a random seed, which is left at 0.
     pub(super) fn resolve(&self) -> Result<Experiment> {
         let given = self.given()?;
-        let (generations, every) = match given.avalanches {
-            None | Some(0) => (2001, Every::Step(1)),
-            Some(_) => (100_001, Every::Log(10)),
-        };
+        let until_settled = given.until_settled.unwrap_or(false);
+        let must_settle = until_settled || given.avalanches.is_some_and(|flips| flips > 0);
+        let (generations, every) =
+            if must_settle { (100_001, Every::Log(10)) } else { (2001, Every::Step(1)) };
         let last = given.generations.unwrap_or(generations) as u32 - 1;
         let mut experiment = Experiment {
             runs: 0,
             timeline: Timeline::new(last, given.every.unwrap_or(every)),
+            until_settled,
             seed: given.seed.map_or(1, Option::unwrap_or_default),
             seed_is_drawn: given.seed == Some(None),
             rules: Vec::new(),
@@ -81,11 +82,11 @@ impl ExperimentBuilder {
 fn interval(given: &Given) -> Result<Interval> {
     if given.interval == Some(Interval::Bootstrap) {
         refuse!(message!(
-            "an experiment's own tables take t or z; run it without {}, and give that to `plot` or `compare` afterwards",
+            "an experiment's own tables take auto, t or z; run it without {}, and give that to `plot` or `compare` afterwards",
             flag("interval").set_to("bootstrap")
         ));
     }
-    Ok(given.interval.unwrap_or(Interval::Student))
+    Ok(given.interval.unwrap_or(Interval::Auto))
 }
 
 fn selection(given: &Given, last: u32) -> Result<Selection> {
@@ -155,6 +156,13 @@ fn check(experiment: &Experiment) -> Result<()> {
             grouped(conditions),
             grouped(limits::CONDITIONS as u64)
         );
+    }
+    if experiment.until_settled && experiment.noises.iter().any(|&noise| noise > 0.0) {
+        refuse!(message!(
+            "{} keeps flipping cells, so no run ever settles; leave it out, or leave out {}",
+            flag("noise"),
+            flag("until-settled")
+        ));
     }
     if experiment.boundaries.contains(&Boundary::Plane) {
         experiment.rules.iter().try_for_each(|&rule| Grid::PLANE.admit(rule))?;

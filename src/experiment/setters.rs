@@ -49,6 +49,12 @@ impl ExperimentBuilder {
         self.put("generations", generations, |given| &mut given.generations)
     }
 
+    /// Asks how long the runs live, and how many die out. The generations then default to 100,001,
+    /// of which ten in each power of ten are recorded. Noise is refused, since it lets nothing settle.
+    pub fn until_settled(self, until_settled: bool) -> Self {
+        self.put("until-settled", Ok(until_settled), |given| &mut given.until_settled)
+    }
+
     /// Sets the seed from which all random choices follow. The default is 1.
     pub fn seed(self, seed: u64) -> Self {
         self.put("seed", Ok(Some(seed)), |given| &mut given.seed)
@@ -211,7 +217,7 @@ impl ExperimentBuilder {
         self.put("confidence", level, |given| &mut given.confidence)
     }
 
-    /// Sets the kind of confidence interval. The default is Student's t.
+    /// Sets the kind of confidence interval. The default is [`Interval::Auto`].
     pub fn interval(self, interval: Interval) -> Self {
         self.put("interval", Ok(interval), |given| &mut given.interval)
     }

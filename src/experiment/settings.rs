@@ -75,7 +75,7 @@ fn list<T>(text: &str, parse: impl FnOnce(&str) -> Result<Vec<T>>) -> Result<Vec
 }
 
 /// All settings, in the order in which an experiment file has them.
-pub(crate) static SETTINGS: [Setting; 26] = [
+pub(crate) static SETTINGS: [Setting; 27] = [
     Setting {
         key: "runs",
         placeholder: Some("N"),
@@ -95,6 +95,18 @@ pub(crate) static SETTINGS: [Setting; 26] = [
             Ok(assign(whole(text, numbers::GENERATIONS)?, |given| &mut given.generations))
         },
         write: |experiment| all([experiment.generations()]),
+    },
+    Setting {
+        key: "until-settled",
+        placeholder: None,
+        help: "Tell how long the runs live, and how many die out. --generations then defaults to 100001, and --every to log",
+        group: Group::Amount,
+        form: ValueForm::Plain,
+        read: |text, _| {
+            let is_on = unless(&["none"], text, switch)?.unwrap_or(false);
+            Ok(assign(is_on, |given| &mut given.until_settled))
+        },
+        write: |experiment| all(experiment.until_settled.then_some(true)),
     },
     Setting {
         key: "seed",
@@ -276,7 +288,7 @@ pub(crate) static SETTINGS: [Setting; 26] = [
     Setting {
         key: "interval",
         placeholder: Some("KIND"),
-        help: "The kind of confidence interval: t (Student) or z (normal) [default: t]",
+        help: "The kind of confidence interval: auto, which allows for skewed values, t (Student) or z (normal) [default: auto]",
         group: Group::Record,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(text.parse()?, |given| &mut given.interval)),

@@ -11,7 +11,7 @@ use soupstat_engine::life::{Boundary, Condition, Rule, Symmetry};
 use soupstat_table::{Column, Table, TableName, Values};
 
 use super::hardware::Hardware;
-use crate::experiment::{Experiment, PRECISION_STEP};
+use crate::experiment::{Experiment, PRECISION_STEP, fewer_recorded};
 use crate::machine;
 use crate::measure::{Context, Tally};
 use crate::results::rows;
@@ -183,13 +183,13 @@ impl TableSizes {
     fn remedy(self) -> Message {
         match self.series.max(self.runs).max(self.avalanches).max(self.others) {
             most if most == self.series => {
-                message!("fewer {}, or a larger {}", flag("series"), flag("every"))
+                message!("fewer {}, or {}", flag("series"), fewer_recorded())
             }
             most if most == self.runs => message!("fewer {}, or {}", flag("runs"), flag("shard")),
             most if most == self.avalanches => {
                 message!("fewer {} or {}", flag("avalanches"), flag("runs"))
             }
-            _ => message!("a larger {}, or less to {}", flag("every"), flag("measure")),
+            _ => message!("{}, or less to {}", fewer_recorded(), flag("measure")),
         }
     }
 
@@ -375,16 +375,16 @@ impl Budget {
                     most if most == least.world => message!("a smaller {}", flag("size")),
                     most if most == least.kept => {
                         message!(
-                            "fewer {} or {}, a larger {}, or a results folder",
+                            "fewer {} or {}, {}, or a results folder",
                             flag("series"),
                             flag("runs"),
-                            flag("every")
+                            fewer_recorded()
                         )
                     }
                     _ if experiment.timeline.len() < 100 => {
                         message!("a smaller {}, or less to {}", flag("size"), flag("measure"))
                     }
-                    _ => message!("a larger {}, which records fewer generations", flag("every")),
+                    _ => fewer_recorded(),
                 };
             refuse_for_memory!(message!(
                 "this job needs about {} of memory, and {} are available; use {}",

@@ -231,10 +231,9 @@ fn estimate_condition(work: &Work, number: usize) -> Result<ConditionEstimate> {
     let per_run = (stepping + trial.adding) / trial.tally.runs as f64 * shrinkage
         + chain_trial::seconds(work, &setup)?;
     // Far parts of a world are independent, so the variance grows with its area.
-    let half_width =
-        experiment.confidence.half_width(trial.tally.final_populations(), trial.tally.runs);
+    let reach = experiment.reach(number, trial.tally.final_populations(), trial.tally.runs);
     let needed =
-        experiment.runs_needed(trial.tally.runs, half_width.map(|width| width * shrinkage.sqrt()));
+        experiment.runs_needed(trial.tally.runs, reach.map(|reach| reach * shrinkage.sqrt()));
     let runs = needed.map_or(work.amount.runs, |needed| work.amount.runs.min(needed as f64));
     let rows = rows::count_of_condition(&trial.tally) - trial.tally.context.timeline.len();
     let rows = rows as f64 * shrinkage + whole.len() as f64;
@@ -280,10 +279,10 @@ impl Trial {
             avalanches: None,
             ..experiment.measures.clone()
         };
-        let (condition, confidence, engine) =
-            (setup.condition, experiment.confidence, work.hardware.engine);
-        let tally =
-            measures.tally(Context { condition, timeline: timeline.clone(), confidence, engine });
+        let (condition, engine) = (setup.condition, work.hardware.engine);
+        let context =
+            Context { condition, timeline: timeline.clone(), engine, ..experiment.context(0) };
+        let tally = measures.tally(context);
         let mut plan = Plan::new(setup.clone(), timeline, tally.needs(), engine)?
             .limited_to(work.budget.max_plane_bytes)
             .on(work.hardware.gpu.as_ref());

@@ -227,8 +227,8 @@ impl Growth {
         let mut sources = self.take_sources(new, path, &mut outlook.notes, &|| true)?;
         for number in 0..new.conditions().len() {
             let tally = EarlierRuns::gather(&mut sources, number, 0, new.tally(number), 0)?.tally;
-            let half_width = || new.confidence.half_width(tally.final_populations(), tally.runs);
-            let needed = (tally.runs > 0).then(|| new.runs_needed(tally.runs, half_width()));
+            let reach = || new.reach(number, tally.final_populations(), tally.runs);
+            let needed = (tally.runs > 0).then(|| new.runs_needed(tally.runs, reach()));
             outlook.kept_runs.push(tally.runs);
             outlook.expected_runs.push(needed.flatten().map(|runs| runs.min(new.runs)));
         }

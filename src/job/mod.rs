@@ -8,6 +8,7 @@
 
 mod admission;
 mod chain_trial;
+mod closing;
 mod estimate;
 mod folder_sink;
 mod forecast;
@@ -30,6 +31,7 @@ mod unit;
 mod work;
 mod worker;
 
+pub(crate) use self::closing::closing_lines;
 pub use self::forecast::Forecast;
 #[cfg(feature = "cli")]
 pub(crate) use self::growth::Outlook;

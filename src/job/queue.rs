@@ -130,8 +130,8 @@ impl ConditionQueue {
             return;
         }
         let (experiment, runs) = (&work.experiment, end - self.share.start);
-        let half_width = experiment.confidence.half_width(self.finals, runs);
-        let needed = experiment.runs_needed(runs, half_width).unwrap_or(runs);
+        let reach = experiment.reach(self.condition, self.finals, runs);
+        let needed = experiment.runs_needed(runs, reach).unwrap_or(runs);
         self.expected_end = needed.clamp(end, self.share.end);
     }
 

@@ -57,7 +57,8 @@ pub struct FinalPopulation {
     pub settled: u64,
     /// The mean population.
     pub mean: f64,
-    /// The mean's confidence interval, or `None` if there is only one run.
+    /// The mean's confidence interval, or `None` if there is only one run. The default kind is
+    /// also `None` if all runs agree.
     pub interval: Option<(f64, f64)>,
 }
 
@@ -155,8 +156,8 @@ fn cap_note(experiment: &Experiment, finals: &[FinalPopulation]) -> Option<Messa
     const MAX_NAMED: usize = 30;
     let precision = experiment.precision?;
     let is_precise = |last: &FinalPopulation| {
-        last.interval
-            .is_some_and(|(low, high)| experiment.is_precise(last.runs, (high - low) / 2.0))
+        let (low, high) = last.interval.unwrap_or((last.mean, last.mean));
+        last.runs > 1 && experiment.is_precise(last.runs, (last.mean - low).max(high - last.mean))
     };
     let capped = finals.iter().filter(|last| last.runs == experiment.runs && !is_precise(last));
     let capped: Vec<String> = capped.map(|last| last.number.to_string()).collect();

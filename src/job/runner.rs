@@ -30,6 +30,7 @@ use super::sink::{SavePoint, Sink};
 use super::unit::{FromWorker, Unit};
 use super::work::Work;
 use super::worker::{self, WorkerContext};
+use crate::experiment::fewer_recorded;
 use crate::results::PausedRuns;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::rows::Rows;
@@ -215,7 +216,7 @@ impl Runner<'_> {
     fn check_memory(&self) -> Result<()> {
         let held = self.backlog_bytes() + (self.queues[0].tally_bytes + self.sink.bytes()) as f64;
         if held - self.work.budget.max_backlog > self.work.budget.max_held {
-            return Err(Error::system(message!("the results have grown to {}, which is all the memory that is left for them; use a larger {}, fewer {}, or no {}", byte_size(held), flag("every"), flag("runs"), flag("quantiles"))).for_lack_of_memory());
+            return Err(Error::system(message!("the results have grown to {}, which is all the memory that is left for them; use {}, fewer {}, or no {}", byte_size(held), fewer_recorded(), flag("runs"), flag("quantiles"))).for_lack_of_memory());
         }
         Ok(())
     }

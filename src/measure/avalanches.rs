@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
-use soupstat_base::words::{counted, grouped};
+use soupstat_base::words::{counted, grouped, rounded};
 use soupstat_engine::life::{Boundary, Condition};
 use soupstat_engine::{Avalanche, FinishedRun, Needs};
 use soupstat_stats::{Estimate, RatioSums};
@@ -115,7 +115,9 @@ impl Measurement for Avalanches {
     fn findings(&self, sums: &AvalancheSums, estimator: &Estimator) -> Vec<Finding> {
         let mut value = grouped(sums.count);
         if let Some(mean) = sums.mean_duration(estimator) {
-            value += &format!(", of mean duration {}", Finding::value_of(mean));
+            let (mean, ends) = rounded(mean.mean, mean.interval);
+            value += &format!(", of mean duration {mean}");
+            value.extend(ends.map(|[low, high]| format!(" ({low} to {high})")));
         }
         if sums.unsettled > 0 {
             value += &format!(

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};
-use soupstat_stats::{Estimate, Sums};
+use soupstat_stats::{Estimate, Possible, Sums};
 use soupstat_table::Column;
 
 use super::measurement::{Context, Estimator, Finding, Measurement, estimate_columns};
@@ -40,7 +40,9 @@ impl BurnIn {
         estimator: &Estimator,
     ) -> [Option<Estimate>; 2] {
         let all = self.cell_generations(estimator.context);
-        sums.0.map(|cells| Some(estimator.estimate(cells).divided_by(all?)))
+        sums.0.map(|cells| {
+            all.map(|all| estimator.estimate(cells, Possible::UpTo(all)).divided_by(all))
+        })
     }
 }
 
@@ -88,7 +90,10 @@ impl Measurement for BurnIn {
     fn findings(&self, sums: &BurnInSums, estimator: &Estimator) -> Vec<Finding> {
         let (first, last) = (self.first, estimator.context.timeline.last);
         let finding = |((name, _), average): ((&str, _), Option<Estimate>)| {
-            Some(Finding::of(format!("Mean {name} over generations {first} to {last}"), average?))
+            Some(
+                estimator
+                    .finding(format!("Mean {name} over generations {first} to {last}"), average?),
+            )
         };
         AVERAGES.into_iter().zip(self.averages(sums, estimator)).filter_map(finding).collect()
     }

@@ -11,7 +11,7 @@ use soupstat_base::sort::sort_by_key;
 use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
-use soupstat_stats::{Estimate, Sums};
+use soupstat_stats::{Estimate, Possible, Sums};
 use soupstat_table::{Column, TableName};
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
@@ -102,7 +102,7 @@ impl CensusSums {
             apgcode: code.clone(),
             name: census::name(code, estimator.context.condition.rule),
             count: kind.counts.values as u64,
-            per_run: estimator.estimate(kind.counts),
+            per_run: estimator.estimate(kind.counts, Possible::NOT_NEGATIVE),
             cells: kind.cells,
             share: is_object(code).then(|| kind.counts.values as f64 / all as f64),
             first_run: kind.first_run.is_exact.then_some(kind.first_run.at_least),

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::{Condition, Timeline};
 use soupstat_engine::{Engine, FinishedRun, Needs, Quantity, SeriesTotals};
-use soupstat_stats::{Confidence, Estimate, Sums};
+use soupstat_stats::{Confidence, Estimate, Intervals, Possible, Sums};
 use soupstat_table::{Column, TableName};
 
 use super::run_column::RunColumn;
@@ -28,7 +28,18 @@ pub(crate) struct Context {
     pub(crate) condition: Condition,
     pub(crate) timeline: Timeline,
     pub(crate) confidence: Confidence,
+    pub(crate) variety: Variety,
     pub(crate) engine: Engine,
+}
+
+/// Why the runs of a condition differ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Variety {
+    /// They do not, since neither the start nor the steps are random.
+    None,
+    Soups,
+    /// They start from the user's own worlds, or have random steps.
+    Other,
 }
 
 /// Turns sums over `runs` runs into statistics. An estimator with no runs is used only to learn the
@@ -36,13 +47,34 @@ pub(crate) struct Context {
 pub(super) struct Estimator<'a> {
     pub(super) context: &'a Context,
     pub(super) runs: u64,
-    /// The half-width of a confidence interval, in standard errors. It is `None` below two runs.
-    pub(super) quantile: Option<f64>,
+    pub(super) intervals: Intervals,
 }
 
 impl Estimator<'_> {
-    pub(super) fn estimate(&self, sums: Sums) -> Estimate {
-        sums.estimate(self.runs.max(1), self.quantile)
+    pub(super) fn estimate(&self, sums: Sums, possible: Possible) -> Estimate {
+        self.intervals.around(sums.estimate(self.runs.max(1)), possible)
+    }
+
+    /// The mean of a count of the world's cells.
+    pub(super) fn cells(&self, sums: Sums) -> Estimate {
+        self.estimate(sums, Possible::up_to(self.context.condition.area()))
+    }
+
+    /// The share of the runs that `count` is. Its interval is always the exact one. A single run,
+    /// or runs that cannot differ, get none.
+    pub(super) fn share_of_runs(&self, count: u64) -> Estimate {
+        let mut ones = Sums::default();
+        ones.add_times(1, count);
+        let mut share = ones.estimate(self.runs.max(1));
+        if self.runs > 1 && self.context.variety != Variety::None {
+            share.interval = Some(self.context.confidence.share_interval(count, self.runs));
+        }
+        share
+    }
+
+    pub(super) fn finding(&self, what: String, estimate: Estimate) -> Finding {
+        let value = self.context.mean_in_words(self.runs, (estimate.mean, estimate.interval), "");
+        Finding { what, value }
     }
 }
 
@@ -64,19 +96,6 @@ pub(crate) struct Cost {
 pub(crate) struct Finding {
     pub(crate) what: String,
     pub(crate) value: String,
-}
-
-impl Finding {
-    pub(super) fn of(what: String, estimate: Estimate) -> Self {
-        Self { what, value: Self::value_of(estimate) }
-    }
-
-    pub(super) fn value_of(estimate: Estimate) -> String {
-        match soupstat_base::words::rounded(estimate.mean, estimate.interval) {
-            (mean, Some([low, high])) => format!("{mean} ({low} to {high})"),
-            (mean, None) => mean,
-        }
-    }
 }
 
 /// One measure: what it asks of the engine, how it sums runs, and which columns it gives.

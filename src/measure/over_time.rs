@@ -75,7 +75,7 @@ impl Measurement for OverTime {
         estimator: &Estimator,
     ) -> Vec<Column> {
         let name = |statistic: &str| self.prefix() + statistic;
-        let estimates = Vec::from_iter(rows.clone().map(|row| estimator.estimate(sums.at(row))));
+        let estimates = Vec::from_iter(rows.clone().map(|row| estimator.cells(sums.at(row))));
         let real = |statistic, value: fn(&Estimate) -> Option<f64>| {
             Column::real(name(statistic), estimates.iter().map(value))
         };
@@ -91,9 +91,9 @@ impl Measurement for OverTime {
     }
 
     fn findings(&self, sums: &SeriesSums, estimator: &Estimator) -> Vec<Finding> {
-        vec![Finding::of(
-            self.at_the_end("Mean", estimator.context),
-            estimator.estimate(sums.last()),
-        )]
+        vec![
+            estimator
+                .finding(self.at_the_end("Mean", estimator.context), estimator.cells(sums.last())),
+        ]
     }
 }

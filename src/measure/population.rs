@@ -25,7 +25,7 @@ pub(crate) struct PopulationSums {
 
 impl PopulationSums {
     pub(super) fn final_density(&self, estimator: &Estimator) -> Option<Estimate> {
-        Some(estimator.estimate(self.series.last()).divided_by(estimator.context.condition.area()?))
+        Some(estimator.cells(self.series.last()).divided_by(estimator.context.condition.area()?))
     }
 }
 
@@ -89,7 +89,7 @@ impl Measurement for Population {
     }
 
     fn condition_columns(&self, sums: &PopulationSums, estimator: &Estimator) -> Vec<Column> {
-        let population = Some(estimator.estimate(sums.series.last()));
+        let population = Some(estimator.cells(sums.series.last()));
         let mut columns = estimate_columns("final_mean", "final_", &[population]);
         let density = sums.final_density(estimator);
         columns.extend(estimate_columns("final_density", "final_density_", &[density]));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use soupstat_base::words::grouped;
 use soupstat_engine::{FinishedRun, Needs, SeriesTotals, SeriesUse};
 use soupstat_stats::{Histograms, Share};
 use soupstat_table::Column;
@@ -85,7 +86,16 @@ impl Measurement for Quantiles {
         let pairs =
             self.shares.iter().zip(histograms.quantiles(last_row, &self.shares, estimator.runs));
         let shown = pairs.step_by(self.shares.len().div_ceil(SHARES_IN_A_LINE));
-        let value = Vec::from_iter(shown.map(|(share, cells)| format!("{cells} ({share}%)")));
+        let in_words = |(share, cells): (&Share, u32)| match share.extreme(estimator.runs) {
+            Some(extreme) => {
+                format!(
+                    "{cells} ({share}%, just the {extreme} of {} runs)",
+                    grouped(estimator.runs)
+                )
+            }
+            None => format!("{cells} ({share}%)"),
+        };
+        let value = Vec::from_iter(shown.map(in_words));
         let what = self.of.at_the_end("Quantiles of", estimator.context);
         vec![Finding { what, value: value.join(", ") }]
     }

@@ -2,10 +2,11 @@
 //! them.
 
 use soupstat_engine::life::Condition;
-use soupstat_stats::{Estimate, Sums};
+use soupstat_stats::{Estimate, Intervals, Sums};
 
 use super::burn_in::BurnIn;
 use super::census::{CensusMeasure, ObjectSummary};
+use super::fates::Fates;
 use super::longest_lived::{Lifespan, LongestLived};
 use super::measurement::Estimator;
 use super::population::{Population, PopulationSums};
@@ -19,8 +20,7 @@ const ALWAYS_THERE: &str = "every tally has population and settling";
 #[derive(Clone, Debug)]
 pub struct Summary {
     tally: Tally,
-    /// The estimator's quantile, which is kept because it is slow to compute.
-    quantile: Option<f64>,
+    intervals: Intervals,
 }
 
 /// The populations of all runs at one generation: a row of `summary.csv`.
@@ -53,6 +53,25 @@ impl Tally {
         self.population().series.last()
     }
 
+    /// The mean population at the last generation.
+    pub(crate) fn final_population(&self) -> Estimate {
+        self.estimator().cells(self.final_populations())
+    }
+
+    pub(crate) fn fates(&self) -> Fates {
+        self.fates_by(&self.estimator())
+    }
+
+    pub(super) fn fates_by(&self, estimator: &Estimator) -> Fates {
+        Fates::new(self.population().extinct, self.settling(), estimator)
+    }
+
+    /// The median lifespan and the ends of its interval, as in [`Summary::median_interval`].
+    pub(crate) fn median_lifespan(&self) -> (Option<u64>, (Option<u64>, Option<u64>)) {
+        let estimator = self.estimator();
+        (self.settling().median(&estimator), self.settling().median_interval(&estimator))
+    }
+
     pub(crate) fn unsettled_runs(&self) -> u64 {
         self.runs - self.settling().settled()
     }
@@ -77,11 +96,11 @@ impl Tally {
 
 impl Summary {
     pub(crate) fn new(tally: Tally) -> Self {
-        Self { quantile: tally.estimator().quantile, tally }
+        Self { intervals: tally.estimator().intervals, tally }
     }
 
     fn estimator(&self) -> Estimator<'_> {
-        Estimator { context: &self.tally.context, runs: self.runs(), quantile: self.quantile }
+        Estimator { context: &self.tally.context, runs: self.runs(), intervals: self.intervals }
     }
 
     /// The condition that was run.
@@ -98,7 +117,7 @@ impl Summary {
         let series = &self.tally.population().series;
         GenerationSummary {
             generation: self.tally.context.timeline.generation(index).into(),
-            population: self.estimator().estimate(series.at(index)),
+            population: self.estimator().cells(series.at(index)),
             min: series.min[index].into(),
             max: series.max[index].into(),
             settled,
@@ -130,6 +149,30 @@ impl Summary {
     /// The runs with no live cell at the last generation.
     pub fn extinct(&self) -> u64 {
         self.tally.population().extinct
+    }
+
+    /// The share of the runs that died out, with its exact interval.
+    pub fn extinct_share(&self) -> Estimate {
+        self.fates().extinct_share
+    }
+
+    /// The share of the runs that settled, with its exact interval.
+    pub fn settled_share(&self) -> Estimate {
+        self.fates().settled_share
+    }
+
+    /// The mean generation at which the runs settled. It is `None` unless they all did.
+    pub fn mean_settled_at(&self) -> Option<Estimate> {
+        self.fates().mean()
+    }
+
+    /// The generation at which the last run settled. It is `None` unless they all did.
+    pub fn max_settled_at(&self) -> Option<u64> {
+        self.fates().longest()
+    }
+
+    fn fates(&self) -> Fates {
+        self.tally.fates_by(&self.estimator())
     }
 
     /// The first generation by which at least half of all runs had settled, if they did.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
+use soupstat_stats::Intervals;
 use soupstat_table::{Column, TableName};
 
 use super::accumulator::{Accumulator, AnyAccumulator};
@@ -42,8 +43,8 @@ impl Tally {
     }
 
     pub(super) fn estimator(&self) -> Estimator<'_> {
-        let quantile = self.context.confidence.quantile(self.runs);
-        Estimator { context: &self.context, runs: self.runs, quantile }
+        let intervals = Intervals::new(self.context.confidence, self.runs);
+        Estimator { context: &self.context, runs: self.runs, intervals }
     }
 
     /// Fails if a measure means nothing in a condition.
@@ -133,10 +134,10 @@ impl Tally {
     /// The measures' columns of one of the [`Tally::tables`], for a range of its rows.
     pub(crate) fn columns(&self, table: TableName, rows: Range<usize>) -> Vec<Column> {
         let estimator = self.estimator();
-        self.accumulators
-            .iter()
-            .flat_map(|accumulator| accumulator.columns(table, rows.clone(), &estimator))
-            .collect()
+        let of_measures = self.accumulators.iter();
+        let of_measures = of_measures.flat_map(|one| one.columns(table, rows.clone(), &estimator));
+        let fates = (table == TableName::CONDITIONS).then(|| self.fates_by(&estimator).columns());
+        of_measures.chain(fates.into_iter().flatten()).collect()
     }
 
     pub(crate) fn findings(&self) -> Vec<Finding> {

@@ -30,7 +30,7 @@ pub(super) fn heights<'a>(
 ) -> Axis {
     let is_log = view.options.log_y;
     let (mut lowest, mut highest) = (f64::INFINITY, f64::NEG_INFINITY);
-    for sample in samples(curves) {
+    for sample in samples(curves).map(|sample| sample.closed()) {
         // A band that comes close to 0 would fill a logarithmic axis with empty decades.
         let low =
             if is_log && sample.low < 0.1 * sample.y { sample.y } else { sample.low.max(0.0) };

@@ -9,9 +9,10 @@ use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Sample, Scale};
 use soupstat_engine::census::{ACTIVE, EDGE, decode};
 use soupstat_table::TableName;
 
+use super::intervals::{self, Converter, TableMean};
 use super::table::{self, Field};
 use super::view::{Drawing, View};
-use super::{axes, estimate, styles};
+use super::{axes, styles};
 
 const MAX_KINDS: usize = 14;
 const MAX_PANELS: usize = 2;
@@ -82,25 +83,26 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 fn commonest(view: &View, condition: usize, kinds: usize) -> Result<(Vec<String>, Vec<Bar>)> {
     let codes = view.tables.texts(TableName::CENSUS, condition, "apgcode", kinds)?;
     let names = view.tables.texts(TableName::CENSUS, condition, "name", kinds)?;
-    let widening = estimate::widening(view, condition, view.runs(condition));
-    let mut bars = Vec::new();
-    view.tables.numbers(
-        TableName::CENSUS,
-        Some(condition),
-        &["per_run", "ci_high"],
-        &mut |row| {
-            let Some(code) = codes.get(bars.len()) else { return ControlFlow::Break(()) };
-            let value = row[0];
-            let half_width = if row[1].is_nan() { 0.0 } else { widening * (row[1] - value) };
-            let (low, high) = (value - half_width, value + half_width);
-            let sample = Sample { x: 0.0, y: value, low, high };
-            let estimate = Field::Estimate { sample, has_interval: !row[1].is_nan() };
-            view.table
-                .add(condition, &[Field::Text(code), Field::Text(&names[bars.len()]), estimate]);
-            bars.push(Bar { cells: decode(code).ok(), is_dot: false, value, low, high });
-            ControlFlow::Continue(())
-        },
-    )?;
+    let (mut bars, mut converter) = (Vec::new(), Converter::new(view));
+    let columns = ["per_run", "ci_low", "ci_high"];
+    view.tables.numbers(TableName::CENSUS, Some(condition), &columns, &mut |row| {
+        let Some(code) = codes.get(bars.len()) else { return ControlFlow::Break(()) };
+        let sample = intervals::sample(0.0, row[0], Some((row[1], row[2])));
+        let mean = TableMean { condition, runs: view.runs(condition), sample, most: f64::INFINITY };
+        let sample = converter.without_sd(mean).expect("no count of objects is cut");
+        let name = Field::Text(&names[bars.len()]);
+        view.table.add(condition, &[Field::Text(code), name, Field::Estimate(sample)]);
+        let Sample { y: value, low, high, is_lower_bound, .. } = sample.closed();
+        bars.push(Bar {
+            cells: decode(code).ok(),
+            is_dot: false,
+            is_lower_bound,
+            value,
+            low,
+            high,
+        });
+        ControlFlow::Continue(())
+    })?;
     Ok((codes.iter().zip(names).map(|(code, name)| label(code, name)).collect(), bars))
 }
 

@@ -15,7 +15,7 @@ pub enum Chart {
     /// The share of runs that are still active, against the generation.
     Settling,
     /// The final density against the swept settings. If only one setting is swept, the chart also
-    /// shows the time averages.
+    /// shows the time averages. An experiment that runs until it has settled gets its lifespans.
     Sweep,
     /// The time-averaged density against the swept settings.
     MeanDensity,

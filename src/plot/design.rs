@@ -11,7 +11,7 @@ use super::setting::{SettingValues, SweptSetting};
 use super::words::listed;
 use crate::analysis::Study;
 use crate::experiment::Experiment;
-use crate::measure::Measure;
+use crate::measure::{Measure, Variety};
 use crate::results::rows;
 
 /// The experiments behind the tables.
@@ -86,14 +86,18 @@ impl<'a> Design<'a> {
         self.study.condition(condition).area()
     }
 
+    /// The most cells that a count can reach in a condition.
+    pub(super) fn most_cells(&self, condition: usize) -> f64 {
+        self.area(condition).unwrap_or(f64::INFINITY)
+    }
+
     pub(super) fn has_dead_edges(&self, condition: usize) -> bool {
         self.study.condition(condition).boundary == Boundary::Dead
     }
 
     /// Whether a condition's runs can differ from each other.
     pub(super) fn runs_differ(&self, condition: usize) -> bool {
-        self.study.experiment(condition).pattern.is_none()
-            || self.study.condition(condition).has_random_steps()
+        self.study.experiment(condition).variety(&self.study.condition(condition)) != Variety::None
     }
 
     pub(super) fn last_generation(&self, condition: usize) -> u64 {
@@ -115,6 +119,10 @@ impl<'a> Design<'a> {
 
     pub(super) fn burn_in(&self, condition: usize) -> Option<u64> {
         self.study.experiment(condition).measures.burn_in.map(u64::from)
+    }
+
+    pub(super) fn asks_for_lifespans(&self) -> bool {
+        self.experiments().all(|one| one.until_settled)
     }
 
     pub(super) fn has_census(&self) -> bool {

@@ -115,7 +115,7 @@ fn check_combinations(options: &PlotOptions, chart: Chart) -> Result<()> {
         refuse!(message!("{} contradicts {}; leave one out", flag("linear-x"), flag("log-x")));
     } else if chart == Chart::Census && options.interval == Some(Interval::Bootstrap) {
         refuse!(message!(
-            "{} does not apply to the census chart, since no table has each run's objects; use t or z",
+            "{} does not apply to the census chart, since no table has each run's objects; use auto, t or z",
             flag("interval").set_to("bootstrap")
         ));
     }

@@ -6,11 +6,12 @@ use soupstat_base::error::Result;
 use soupstat_chart::Sample;
 use soupstat_table::TableName;
 
+use super::axes;
+use super::intervals::{self, Converter, TableMean};
 use super::table::Field;
 use super::thin::{self, Thinner};
 use super::variable::Variable;
 use super::view::View;
-use super::{axes, estimate};
 use crate::analysis::{OverTime, note_on_open_ends};
 
 /// The thinned curves of some conditions.
@@ -21,9 +22,11 @@ pub(super) struct Means {
     pub(super) paired: usize,
     /// Whether some interval has an open end.
     pub(super) is_open: bool,
+    /// Whether some mean of several runs has no interval.
+    pub(super) has_gaps: bool,
 }
 
-/// The kind of interval, as in `pointwise 95% t interval` or `95% simultaneous band`.
+/// The kind of interval, as in `pointwise 95% interval` or `95% simultaneous band`.
 pub(super) fn interval_words(view: &View) -> String {
     let method = view.method();
     if method.is_simultaneous { method.to_string() } else { format!("pointwise {method}") }
@@ -38,6 +41,9 @@ pub(super) fn remarks(view: &View, means: &Means) -> String {
     if means.is_open {
         text += " A ribbon that leaves the chart has an open end there.";
     }
+    if means.has_gaps {
+        text += " Where all runs agree, there is no ribbon.";
+    }
     if view.has_log_time() && *view.generations.start() == 0.0 {
         text += " Generation 0 is left out.";
     }
@@ -46,6 +52,14 @@ pub(super) fn remarks(view: &View, means: &Means) -> String {
 
 /// Reads the curves of conditions that come in rising order, and adds them to the chart's table.
 pub(super) fn read(view: &View, variable: &Variable, conditions: &[usize]) -> Result<Means> {
+    let mut means = read_curves(view, variable, conditions)?;
+    means.has_gaps = means.curves.iter().zip(conditions).any(|(curve, &condition)| {
+        view.runs(condition) > 1 && curve.iter().any(|sample| sample.low.is_nan())
+    });
+    Ok(means)
+}
+
+fn read_curves(view: &View, variable: &Variable, conditions: &[usize]) -> Result<Means> {
     let axis = axes::generation_range(view);
     let thinner = || Thinner::new(&axis, thin::stretches(conditions.len()));
     let mut means = Means::default();
@@ -88,8 +102,7 @@ pub(super) fn read(view: &View, variable: &Variable, conditions: &[usize]) -> Re
             notes.into_iter().for_each(|note| view.note(note));
             let mut thinner = thinner();
             for (&generation, &mean) in over_time.generations.iter().zip(&own) {
-                let sample = estimate::sample(generation as f64, mean);
-                add(view, &mut thinner, condition, sample, !mean.se.is_nan());
+                add(view, &mut thinner, condition, intervals::of_mean(generation as f64, mean));
             }
             means.curves.push(thinner.finish());
             all.extend(own);
@@ -102,8 +115,8 @@ pub(super) fn read(view: &View, variable: &Variable, conditions: &[usize]) -> Re
     Ok(means)
 }
 
-fn add(view: &View, thinner: &mut Thinner, condition: usize, sample: Sample, has_interval: bool) {
-    view.table.add(condition, &[Field::Number(sample.x), Field::Estimate { sample, has_interval }]);
+fn add(view: &View, thinner: &mut Thinner, condition: usize, sample: Sample) {
+    view.table.add(condition, &[Field::Number(sample.x), Field::Estimate(sample)]);
     thinner.add(sample);
 }
 
@@ -119,21 +132,22 @@ fn from_summary(
         Some((low, high)) => (format!("q{low}"), format!("q{high}")),
         None => ("ci_low".into(), "ci_high".into()),
     };
-    let [mean, low, high] = ["mean", &low, &high].map(|name| variable.statistic(name));
-    let factor = variable.factor(view, condition);
-    // A t quantile is slow, and all rows of a condition have the same runs, so it is found once.
-    let mut widening = variable.quantiles.as_ref().map(|_| 1.0);
-    let columns = ["generation", "runs", &mean, &low, &high];
+    let [mean, low, high, sd] = ["mean", &low, &high, "sd"].map(|name| variable.statistic(name));
+    let (factor, mut converter) = (variable.factor(view, condition), Converter::new(view));
+    let most = factor * view.design.most_cells(condition);
+    let columns = ["generation", "runs", &mean, &low, &high, &sd];
     view.tables.numbers(TableName::SUMMARY, Some(condition), &columns, &mut |row| {
-        let (x, runs, y) = (row[0], row[1] as u64, factor * row[2]);
+        let (x, runs) = (row[0], row[1] as u64);
         if x > *view.generations.end() {
             return ControlFlow::Break(());
         } else if x >= *view.generations.start() {
-            let widening =
-                *widening.get_or_insert_with(|| estimate::widening(view, condition, runs));
-            let end = |end: f64| if runs > 1 { y + widening * (factor * end - y) } else { y };
-            let sample = Sample { x, y, low: end(row[3]), high: end(row[4]) };
-            add(view, &mut thinner, condition, sample, runs > 1);
+            let ends = (runs > 1).then_some((factor * row[3], factor * row[4]));
+            let mut sample = intervals::sample(x, factor * row[2], ends);
+            if variable.quantiles.is_none() {
+                sample =
+                    converter.with_sd(TableMean { condition, runs, sample, most }, factor * row[5]);
+            }
+            add(view, &mut thinner, condition, sample);
         }
         ControlFlow::Continue(())
     })?;

@@ -21,6 +21,7 @@ mod estimate;
 mod figures;
 mod files;
 mod histogram;
+mod intervals;
 mod means;
 mod occupancy;
 mod occupant;

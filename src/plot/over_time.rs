@@ -88,6 +88,7 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let caption = view.what_was_run(&view.conditions)
         + &styles.remark
         + &explanation(view, &variable)
+        + &variable.remark_on_extremes(view)
         + &means::remarks(view, &means);
     Ok(Ok(Figure { title: variable.name() + " over time", caption, key, panels }))
 }
@@ -204,7 +205,7 @@ fn close_up(view: &View, variable: &Variable, whole: &Panel) -> Option<Panel> {
     }
     let samples = || curves.iter().flat_map(|curve| &curve.samples);
 
-    let is_near_bottom = samples().all(|sample| whole.y.fraction(sample.high) < Some(0.2));
+    let is_near_bottom = samples().all(|sample| whole.y.fraction(sample.closed().high) < Some(0.2));
     // A mean that moves less than its ribbon is wide would show nothing but the ribbon.
     let lowest = samples().map(|sample| sample.y).fold(f64::INFINITY, f64::min);
     let widest = samples().map(|sample| sample.high - sample.low).fold(0.0, f64::max);

@@ -1,9 +1,10 @@
 //! The conditions in the order of an estimate. Among many, the highest and the lowest are named,
 //! and a second panel shows how all are distributed.
 
+use std::cmp::Ordering;
+
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
-use soupstat_base::sort::sort_by;
 use soupstat_base::words::grouped;
 use soupstat_chart::{
     Axis, Bar, Body, Curve, DISTINCT, Dash, Figure, Key, Mark, Panel, Sample, Scale,
@@ -23,16 +24,16 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     if view.conditions.len() == 1 {
         return Ok(Err("there is only one condition".into()));
     }
-    let usual = if view.is_bounded() { "final_density" } else { "final_mean" };
+    let usual = estimate::usual(view)[0];
     let name = view.options.y.as_deref().map_or(usual.into(), |y| estimate::column(view, y));
     let estimate = EstimateColumn::read(view, &name)?;
     let entries = view.conditions.iter().copied().zip(estimate.samples.iter().copied());
     let (mut ranked, unranked): (Vec<Entry>, Vec<Entry>) =
         entries.partition(|(_, sample)| !sample.y.is_nan());
     if ranked.is_empty() {
-        return Ok(Err(estimate::nothing_to_draw(&name)));
+        return Ok(Err(message!("no condition has a {}", name)));
     }
-    sort_by(&mut ranked, |a, b| b.1.y.total_cmp(&a.1.y));
+    ranked.sort_by(|a, b| order(b.1, a.1));
     fill_table(view, &estimate, &ranked, &unranked);
 
     let mut caption = view.what_was_run(&view.conditions);
@@ -76,6 +77,11 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     Ok(Ok(Figure { title, caption, key: Key::default(), panels }))
 }
 
+/// A value that is more than some number lies above that number.
+fn order(first: Sample, second: Sample) -> Ordering {
+    first.y.total_cmp(&second.y).then(first.is_lower_bound.cmp(&second.is_lower_bound))
+}
+
 /// Writes all conditions in their order. Equal values share a rank, and a condition without a value
 /// has none.
 fn fill_table(view: &View, estimate: &EstimateColumn, ranked: &[Entry], unranked: &[Entry]) {
@@ -85,10 +91,10 @@ fn fill_table(view: &View, estimate: &EstimateColumn, ranked: &[Entry], unranked
     for (place, &(condition, sample)) in ranked.iter().chain(unranked).enumerate() {
         if sample.y.is_nan() {
             rank = f64::NAN;
-        } else if place > 0 && sample.y < ranked[place - 1].1.y {
+        } else if place > 0 && order(sample, ranked[place - 1].1).is_lt() {
             rank = place as f64 + 1.0;
         }
-        let value = estimate.field(view, condition, sample);
+        let value = Field::Estimate(sample);
         let name = Field::Text(&estimate.name);
         view.table.add(condition, &[Field::Number(rank), name, value, Field::Settings(&swept)]);
     }
@@ -98,12 +104,12 @@ fn fill_table(view: &View, estimate: &EstimateColumn, ranked: &[Entry], unranked
 /// `named` at that end.
 fn ties(ranked: &[Entry], named: usize) -> String {
     let mut text = String::new();
-    let (highest, lowest) = (ranked[0].1.y, ranked[ranked.len() - 1].1.y);
-    if highest == lowest {
+    let (highest, lowest) = (ranked[0].1, ranked[ranked.len() - 1].1);
+    if order(highest, lowest).is_eq() && !highest.is_lower_bound {
         return " All have the same value.".into();
     }
     for (end, value) in [("highest", highest), ("lowest", lowest)] {
-        let tied = ranked.iter().filter(|(_, sample)| sample.y == value).count();
+        let tied = ranked.iter().filter(|(_, sample)| order(*sample, value).is_eq()).count();
         if tied > named {
             text += &format!(" {} conditions tie for the {end} value.", grouped(tied as u64));
         }
@@ -122,12 +128,12 @@ fn names_panel(
     let swept = view.swept();
     let (mut names, mut bars) = (Vec::new(), Vec::new());
     for entry in entries {
-        let (name, Sample { y, low, high, .. }) = match *entry {
-            Some((condition, sample)) => (styles::phrase(&swept, condition), sample),
+        let (name, Sample { y, low, high, is_lower_bound, .. }) = match *entry {
+            Some((condition, sample)) => (styles::phrase(&swept, condition), sample.closed()),
             None => (format!("({} others)", grouped(others as u64)), Sample::exact(0.0, f64::NAN)),
         };
         names.push(name);
-        bars.push(Bar { cells: None, is_dot: true, value: y, low, high });
+        bars.push(Bar { cells: None, is_dot: true, is_lower_bound, value: y, low, high });
     }
     // No estimate is negative, so an interval that reaches below 0 does not extend the axis.
     let reach = bars.iter().filter(|bar| !bar.value.is_nan());

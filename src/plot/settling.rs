@@ -7,12 +7,12 @@ use soupstat_base::error::Result;
 use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
 use soupstat_table::TableName;
 
-use super::axes;
-use super::estimate::{MEDIAN, Wilson};
+use super::estimate::MEDIAN_LIFESPAN;
 use super::styles::{Dashes, Styles};
 use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
+use super::{axes, intervals};
 
 /// The curves cross each other, so a reader cannot follow more than this many.
 const MAX_CURVES: usize = 40;
@@ -55,10 +55,10 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     styles.start_table(view, table::SETTLING);
     let mut curves = Vec::new();
     for (group, &condition) in styles.groups.iter().zip(&conditions) {
-        let has_band = has_bands && view.design.runs_differ(condition);
         let stretches = thin::stretches(conditions.len());
-        curves
-            .push(group.curve(mark, shares(view, source, condition, &range, has_band, stretches)?));
+        curves.push(
+            group.curve(mark, shares(view, source, condition, &range, has_bands, stretches)?),
+        );
     }
     if curves.iter().all(|curve| curve.samples.is_empty()) {
         return Ok(Err("no recorded generation lies in the range".into()));
@@ -71,7 +71,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     }
     if curves.iter().flat_map(|curve| &curve.samples).any(|sample| sample.low < sample.high) {
         let bands = if mark == Mark::Steps { "Ribbons" } else { "Bars" };
-        caption += &format!(" {bands} are {}s.", Wilson::name(view));
+        caption += &format!(" {bands} are {}.", intervals::name_for_shares(view));
     } else if !has_bands {
         caption += " Intervals are left out for so many curves.";
     }
@@ -134,16 +134,18 @@ fn shares(
     has_band: bool,
     stretches: usize,
 ) -> Result<Vec<Sample>> {
-    let wilson = Wilson::new(view);
-    let sample = |x: f64, count: SettledCount| {
-        wilson.sample(x, count.runs - count.settled, count.runs, has_band)
+    let sample = |x: f64, SettledCount { settled, runs, .. }| {
+        let active = runs - settled;
+        if !has_band {
+            return intervals::sample(x, 100.0 * active / runs, None);
+        }
+        Sample { x, ..intervals::of_share(view, condition, [active, runs], 100.0) }
     };
     let mut thinner = Thinner::new(&range.axis, stretches);
     let mut latest = None;
     let mut add = |sample: Sample| {
         if latest.replace(sample.x) != Some(sample.x) {
-            let estimate = Field::Estimate { sample, has_interval: sample.low < sample.high };
-            view.table.add(condition, &[Field::Number(sample.x), estimate]);
+            view.table.add(condition, &[Field::Number(sample.x), Field::Estimate(sample)]);
         }
         thinner.add(sample);
     };
@@ -156,7 +158,7 @@ fn shares(
             if let Some(median) = median.take_if(|median| *median <= count.generation)
                 && median < count.generation
             {
-                add(Sample::exact(median, 50.0));
+                add(intervals::sample(median, 50.0, None));
             }
             if (range.first..=range.last).contains(&count.generation) {
                 add(sample(count.generation, count));
@@ -228,10 +230,15 @@ fn visit_counts(
 fn median(view: &View, condition: usize) -> Result<Option<f64>> {
     let mut median = None;
     if view.tables.lacks(TableName::CONDITIONS).is_none() {
-        view.tables.numbers(TableName::CONDITIONS, Some(condition), &[MEDIAN], &mut |row| {
-            median = Some(row[0]).filter(|median| !median.is_nan());
-            ControlFlow::Break(())
-        })?;
+        view.tables.numbers(
+            TableName::CONDITIONS,
+            Some(condition),
+            &[MEDIAN_LIFESPAN],
+            &mut |row| {
+                median = Some(row[0]).filter(|median| !median.is_nan());
+                ControlFlow::Break(())
+            },
+        )?;
     }
     Ok(median)
 }

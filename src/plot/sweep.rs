@@ -5,8 +5,8 @@ use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::sort::sort_by;
 use soupstat_chart::{
-    Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Scale,
-    Swatch,
+    Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, MUTED, Mark, Panel, Sample,
+    Scale, Swatch,
 };
 
 use super::axes;
@@ -31,7 +31,7 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
     let estimates = estimates(view, chart, swept.len())?;
     let Some(first) = estimates.first() else {
         return Ok(Err(match &view.options.y {
-            Some(y) => estimate::nothing_to_draw(&estimate::column(view, y)),
+            Some(y) => message!("no condition has a {}", estimate::column(view, y)),
             None => message!(
                 "time averages need a bounded world and an experiment that was run with {}",
                 flag("burn-in")
@@ -48,7 +48,11 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
         }
         _ => dots(view, &estimates, swept.clone())?,
     };
-    let what = if estimates.len() > 1 { "density and activity".into() } else { first.words() };
+    let what = match estimates.len() {
+        1 => first.words(),
+        _ if first.is_lifespan() => "lifespan".into(),
+        _ => "density and activity".into(),
+    };
     let by: Vec<&str> = swept.iter().map(|setting| setting.label()).collect();
     figure.title = format!("{} by {}", capitalised(&what), listed(&by, "and"));
     figure.caption = view.what_was_run(&view.conditions)
@@ -63,9 +67,8 @@ fn estimates(view: &View, chart: Chart, swept: usize) -> Result<Vec<EstimateColu
     let asked = view.options.y.as_deref().map(|y| estimate::column(view, y));
     let names = match (asked.as_deref(), chart) {
         (Some(y), _) => vec![y],
-        (None, Chart::Sweep) if !view.is_bounded() => vec!["final_mean"],
-        (None, Chart::Sweep) if swept > 1 => vec!["final_density"],
-        (None, Chart::Sweep) => vec!["final_density", "mean_density", "mean_activity"],
+        (None, Chart::Sweep) if swept > 1 => estimate::usual(view)[..1].to_vec(),
+        (None, Chart::Sweep) => estimate::usual(view).to_vec(),
         (None, _) => vec![chart.name()],
     };
     let known = estimate::names(view)?;
@@ -85,7 +88,7 @@ fn fill_table(view: &View, estimates: &[EstimateColumn]) {
     view.table.start(table::SWEEP, &swept);
     for (place, &condition) in view.conditions.iter().enumerate() {
         for estimate in estimates {
-            let value = estimate.field(view, condition, estimate.samples[place]);
+            let value = Field::Estimate(estimate.samples[place]);
             view.table
                 .add(condition, &[Field::Text(&estimate.name), value, Field::Settings(&swept)]);
         }
@@ -239,8 +242,12 @@ fn dots(view: &View, estimates: &[EstimateColumn], mut swept: Vec<SweptSetting>)
         thin_out(&mut curves, &x);
         caption += " Of close neighbours, the lowest, the highest and a few others are drawn.";
     }
-    let label =
-        if estimates.len() > 1 { "share of cells".into() } else { estimates[0].axis_label() };
+    key.legend.extend(lower_bounds_entry(&curves));
+    let label = match estimates.len() {
+        1 => estimates[0].axis_label(),
+        _ if estimates[0].is_lifespan() => "generations".into(),
+        _ => "share of cells".into(),
+    };
     let y = axes::heights(view, &label, Scale::Linear, &curves).widened(0.02);
     let mut panels = if estimates.len() > 1 {
         vec![Panel { title: String::new(), x, y, body: Body::Curves(curves) }]
@@ -251,6 +258,17 @@ fn dots(view: &View, estimates: &[EstimateColumn], mut swept: Vec<SweptSetting>)
         panels.iter_mut().for_each(offset_dots);
     }
     Ok(Figure { title: String::new(), caption, key, panels })
+}
+
+/// The legend's entry for the values that are only lower bounds, if any are drawn.
+fn lower_bounds_entry(curves: &[Curve]) -> Option<LegendEntry> {
+    let samples = curves.iter().flat_map(|curve| &curve.samples);
+    let mut bounds = samples.filter(|sample| sample.is_lower_bound).map(|sample| sample.y);
+    let first = bounds.next()?;
+    let is_one_generation = first.fract() == 0.0 && bounds.all(|bound| bound == first);
+    let label =
+        if is_one_generation { format!("more than {first}") } else { "more than shown".into() };
+    Some(LegendEntry { label, colour: MUTED, swatch: Swatch::Arrow })
 }
 
 /// The dots of some conditions, from left to right.
@@ -269,7 +287,7 @@ fn samples(
         } else {
             places.of(condition) as f64
         };
-        samples.push(Sample { x, ..estimate.samples[row] });
+        samples.push(Sample { x, ..estimate.samples[row].closed() });
     }
     samples.sort_by(Sample::by_x);
     samples

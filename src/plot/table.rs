@@ -33,8 +33,8 @@ pub(super) enum Field<'a> {
     Number(f64),
     /// Text that soupstat chose, which has no commas or quotes.
     Text(&'a str),
-    /// Three fields: a value and the ends of its interval.
-    Estimate { sample: Sample, has_interval: bool },
+    /// Three fields: a value and the ends of its interval. A mere lower bound is no value.
+    Estimate(Sample),
     /// A field for the condition's value of each setting.
     Settings(&'a [SweptSetting<'a>]),
 }
@@ -68,11 +68,10 @@ impl ChartTable {
             match *field {
                 Field::Number(number) => add_number(text, number),
                 Field::Text(words) => add_text(text, words),
-                Field::Estimate { sample, has_interval } => {
-                    add_number(text, sample.y);
-                    for end in [sample.low, sample.high] {
-                        add_number(text, if has_interval { end } else { f64::NAN });
-                    }
+                Field::Estimate(sample) => {
+                    add_number(text, if sample.is_lower_bound { f64::NAN } else { sample.y });
+                    add_number(text, sample.low);
+                    add_number(text, sample.high);
                 }
                 Field::Settings(settings) => {
                     for setting in of_conditions(settings) {

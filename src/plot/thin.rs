@@ -43,10 +43,10 @@ impl<'a> Thinner<'a> {
                 if sample.y > highest.y {
                     *highest = sample;
                 }
-                if sample.low < band_low.low {
+                if sample.low < band_low.low || band_low.low.is_nan() {
                     *band_low = sample;
                 }
-                if sample.high > band_high.high {
+                if sample.high > band_high.high || band_high.high.is_nan() {
                     *band_high = sample;
                 }
             }
@@ -93,7 +93,8 @@ mod tests {
         {
             let sample = |x: u32| {
                 let y = f64::from(x % period);
-                Sample { x: x.into(), y, low: y - f64::from(x % 7), high: y + f64::from(x % 11) }
+                let (low, high) = (y - f64::from(x % 7), y + f64::from(x % 11));
+                Sample { low, high, ..Sample::exact(x.into(), y) }
             };
             let all: Vec<Sample> = (1..=50_000).map(sample).collect();
             let axis = Axis::tight("", scale, [1.0, 50_000.0]);

@@ -4,7 +4,9 @@
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{flag, message};
 use soupstat_base::sort::sort_by;
+use soupstat_base::words::grouped;
 use soupstat_chart::{Axis, Curve, Scale};
+use soupstat_stats::Share;
 use soupstat_table::TableName;
 
 use super::axes;
@@ -110,6 +112,22 @@ impl Variable {
             (true, "population") => "density".into(),
             (true, _) => format!("share of {cells}"),
         }
+    }
+
+    /// Sentences for a caption, if an end of the ribbon is just the lowest or the highest run.
+    pub(super) fn remark_on_extremes(&self, view: &View) -> String {
+        let Some((low, high)) = &self.quantiles else { return String::new() };
+        let remark = |percent: &String| {
+            let share = Share::new(percent.parse::<f64>().ok()? / 100.0);
+            let runs = view.conditions.iter().map(|&condition| view.runs(condition));
+            let (runs, extreme) =
+                runs.filter_map(|runs| Some((runs, share.extreme(runs)?))).max()?;
+            Some(format!(
+                " The {percent}% quantile of {} runs is just their {extreme}.",
+                grouped(runs)
+            ))
+        };
+        [low, high].into_iter().filter_map(remark).collect()
     }
 
     /// What the ribbon shows, for a legend.

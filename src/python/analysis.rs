@@ -17,7 +17,7 @@ use super::keywords::Keywords;
 use super::packed::to_bytes;
 use super::results::{ResultsOrFolder, typed_columns};
 use super::waiting::BackgroundWork;
-use crate::analysis::{Groups, Member, Method, Study};
+use crate::analysis::{Groups, Member, Method, OwnColumn, Study};
 use crate::experiment::numbers;
 use crate::{Compare, Comparison, Experiment, cli, threads};
 
@@ -64,10 +64,12 @@ pub(super) fn compare<'py>(
 }
 
 /// Returns five doubles for each of the [`Groups`], and the notes. The doubles are the mean, the sd,
-/// the se and the two ends of the interval, with NaN where one is undefined or open.
+/// the se and the two ends of the interval, with NaN where one is undefined or open. `column` has the
+/// fields of an [`OwnColumn`].
 #[pyfunction]
 pub(super) fn estimates<'py>(
     values: &[u8],
+    column: (String, f64, f64, bool),
     sizes: Vec<usize>,
     curves: Option<Vec<usize>>,
     keywords: Keywords,
@@ -80,14 +82,15 @@ pub(super) fn estimates<'py>(
     };
     let method = Method { confidence, is_simultaneous: curves.is_some() };
     let values = Vec::from_iter(values.as_chunks().0.iter().copied().map(f64::from_ne_bytes));
-    let groups = Groups { values, sizes, curves: curves.unwrap_or_default() };
+    let (name, least, most, is_yes_or_no) = column;
+    let possible = OwnColumn { name, least, most, is_yes_or_no }.possible(&values);
+    let groups = Groups { values, possible, sizes, curves: curves.unwrap_or_default() };
     let (estimates, note) =
         wait_showing_progress(show, move |monitor| groups.estimates(method, monitor))?;
     let mut rows = Vec::new();
     for Estimate { mean, sd, se, interval, .. } in estimates {
         let (low, high) = interval.unzip();
-        let [low, high] =
-            [low, high].map(|end| end.filter(|end| end.is_finite() || !method.resamples()));
+        let [low, high] = [low, high].map(|end| end.filter(|end| end.is_finite()));
         for value in [Some(mean), sd, se, low, high] {
             rows.extend(value.unwrap_or(f64::NAN).to_ne_bytes());
         }

@@ -56,6 +56,7 @@ fn entry<'py>(py: Python<'py>, entry: &LegendEntry) -> Dict<'py> {
         Swatch::Line(dash) => format!("{dash:?}"),
         Swatch::ThinLine => "ThinLine".into(),
         Swatch::Ribbon => "Ribbon".into(),
+        Swatch::Arrow => "Arrow".into(),
     };
     dict!(py, label: &entry.label, colour: rgba(entry.colour), swatch: swatch)
 }
@@ -96,6 +97,7 @@ fn curve<'py>(py: Python<'py>, curve: &Curve) -> Dict<'py> {
     let is_edged = curve.mark == Mark::EdgedLine;
     dict!(py,
         samples: Vec::from_iter(samples),
+        lower_bounds: Vec::from_iter(curve.samples.iter().map(|sample| sample.is_lower_bound)),
         mark: format!("{:?}", if is_edged { Mark::Line } else { curve.mark }),
         is_edged: is_edged,
         colour: rgba(curve.colour),
@@ -105,5 +107,12 @@ fn curve<'py>(py: Python<'py>, curve: &Curve) -> Dict<'py> {
 }
 
 fn bar<'py>(py: Python<'py>, bar: &Bar) -> Dict<'py> {
-    dict!(py, cells: &bar.cells, is_dot: bar.is_dot, value: bar.value, low: bar.low, high: bar.high)
+    dict!(py,
+        cells: &bar.cells,
+        is_dot: bar.is_dot,
+        is_lower_bound: bar.is_lower_bound,
+        value: bar.value,
+        low: bar.low,
+        high: bar.high,
+    )
 }

@@ -1,31 +1,28 @@
 //! The arithmetic of `soupstat.jackknife`.
 
 use pyo3::prelude::*;
+use soupstat_stats::{Blocks, Subset};
 
 use super::keywords::Keywords;
+use super::packed::to_bytes;
 use crate::experiment::numbers;
 
-/// The blocks into which the runs of one group fall.
-#[pyclass(frozen, module = "soupstat._lib")]
-pub(super) struct Blocks(soupstat_stats::Blocks);
-
-#[pymethods]
-impl Blocks {
-    #[new]
-    fn new(runs: usize, keywords: Keywords) -> PyResult<Self> {
-        let level = keywords.read("confidence", numbers::confidence)?.unwrap_or(0.95);
-        Ok(Self(soupstat_stats::Blocks::new(runs, level)?))
-    }
-
-    /// The rank of each block's first run.
-    fn starts(&self) -> Vec<usize> {
-        self.0.ranks().map(|ranks| ranks.start).collect()
-    }
-
-    /// Returns the value, its standard error and the ends of its interval, from its values without
-    /// each block.
-    fn estimate(&self, value: f64, without: Vec<f64>) -> (f64, f64, f64, f64) {
-        let found = self.0.estimate(value, &without);
-        (found.value, found.se, found.interval.0, found.interval.1)
-    }
+/// Returns the value, the standard error and the two ends of each number that `statistic` returns.
+/// `kinds` and `fewest` are as for [`Blocks::new`].
+///
+/// `statistic` gets a byte for each run, which is 1 if the run is kept, and whether those are a
+/// random half. Its first call is for all runs.
+#[pyfunction]
+pub(super) fn jackknife(
+    kinds: Vec<usize>,
+    fewest: usize,
+    keywords: Keywords,
+    statistic: &Bound<PyAny>,
+) -> PyResult<Vec<(f64, f64, f64, f64)>> {
+    let level = keywords.read("confidence", numbers::confidence)?.unwrap_or(0.95);
+    let estimates = Blocks::new(kinds, fewest, level)?.estimates(|subset, is_kept| {
+        let kept = Vec::from_iter(is_kept.iter().map(|&is_kept| u8::from(is_kept)));
+        statistic.call1((to_bytes(statistic.py(), &kept)?, subset == Subset::Half))?.extract()
+    })?;
+    Ok(estimates.iter().map(|one| (one.value, one.se, one.interval.0, one.interval.1)).collect())
 }

@@ -79,7 +79,6 @@ fn _lib(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<replay::Replay>()?;
     module.add_class::<replay::Batches>()?;
     module.add_class::<results::Results>()?;
-    module.add_class::<jackknife::Blocks>()?;
     module.add_function(wrap_pyfunction!(command, module)?)?;
     module.add_function(wrap_pyfunction!(settings, module)?)?;
     module.add_function(wrap_pyfunction!(describe_progress, module)?)?;
@@ -92,5 +91,6 @@ fn _lib(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(job::folder_to_grow, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::compare, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::chart, module)?)?;
+    module.add_function(wrap_pyfunction!(jackknife::jackknife, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::estimates, module)?)
 }

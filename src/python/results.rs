@@ -20,9 +20,10 @@ use super::waiting::{wait_for, wait_for_pool};
 use super::{animation, figure};
 use crate::analysis::{Member, Study};
 use crate::experiment::{FORMAT, Shard};
+use crate::job::closing_lines;
 use crate::results::{ShardSums, rows};
 use crate::rows::TypedRows;
-use crate::{FinalPopulation, Simulation, cli};
+use crate::{FinalPopulation, Simulation};
 
 /// The version of the pickle. Raise it with any change to [`Pickled`] or to the types of a table.
 const PICKLE_FORMAT: u8 = 1;
@@ -157,9 +158,7 @@ impl Results {
     fn key_figures(&self) -> Vec<String> {
         let experiment = self.results.experiment();
         let finals = FinalPopulation::in_table(experiment, self.results.conditions());
-        let mut lines = cli::final_lines(experiment, &finals);
-        lines.extend_from_slice(self.results.details());
-        lines
+        closing_lines(experiment, &finals, self.results.details())
     }
 
     /// The table called `name` as [`typed_columns`], or `None` if there is no such table.

@@ -1,4 +1,4 @@
-//! The results in words: the world, each measure, the commonest objects.
+//! The results in words: the lifespans, the world, each measure, the commonest objects.
 
 use std::path::Path;
 
@@ -8,20 +8,22 @@ use soupstat_engine::life::Boundary;
 
 use super::finds::Finds;
 use super::layout::Stored;
+use super::lifespans::{Lifespans, more_conditions};
 use super::sums::SumsReader;
 use crate::experiment::Experiment;
-use crate::measure::Tally;
+use crate::measure::{Tally, Variety};
 
-/// The most conditions of a sweep whose details are shown.
+/// The most conditions of a sweep that get lines of their own. What sums up still covers all.
 pub(crate) const MAX_CONDITIONS_SHOWN: usize = 20;
 
 /// The lines about the results that are printed after a job, gathered condition by condition.
 #[derive(Default)]
 pub(crate) struct Details {
+    lifespans: Lifespans,
     /// Each finding, with its value in each condition.
     findings: Vec<(String, Vec<(usize, String)>)>,
     finds: Finds,
-    early_settling: EarlySettling,
+    frozen: Frozen,
 }
 
 impl Details {
@@ -43,19 +45,29 @@ impl Details {
         Ok(details)
     }
 
-    /// How many conditions, from the first one on, get details. Only extra measures and the plane
-    /// have any.
+    /// How many conditions, from the first one on, the details need.
     fn conditions_wanted(experiment: &Experiment) -> usize {
-        let shown = experiment.conditions().len().min(MAX_CONDITIONS_SHOWN);
-        let is_on_the_plane = |number| experiment.condition(number).boundary == Boundary::Plane;
-        if !experiment.measures.is_empty() || (0..shown).any(is_on_the_plane) { shown } else { 0 }
+        let all = experiment.conditions().len();
+        if experiment.until_settled || experiment.measures.burn_in.is_some() {
+            all
+        } else if !experiment.measures.is_empty()
+            || experiment.boundaries.contains(&Boundary::Plane)
+        {
+            all.min(MAX_CONDITIONS_SHOWN)
+        } else {
+            0
+        }
     }
 
     pub(crate) fn add(&mut self, experiment: &Experiment, condition: usize, tally: &Tally) {
-        if condition >= Self::conditions_wanted(experiment) {
+        let is_shown = condition < MAX_CONDITIONS_SHOWN;
+        self.frozen.add(experiment, tally);
+        if experiment.until_settled {
+            self.lifespans.add(experiment, condition, tally, is_shown);
+        }
+        if !is_shown || condition >= Self::conditions_wanted(experiment) {
             return;
         }
-        self.early_settling.add(experiment, tally);
         self.finds.add(experiment, condition, tally);
         for finding in tally.findings() {
             let value = (condition, finding.value);
@@ -67,78 +79,66 @@ impl Details {
     }
 
     pub(crate) fn lines(self, experiment: &Experiment) -> Vec<String> {
-        let mut lines = Vec::from_iter(world_line(experiment));
+        let (mut lines, conditions) = (Vec::new(), experiment.conditions().len());
+        if experiment.until_settled {
+            let setting = if self.finds.is_in_folder() { "--generations" } else { "generations" };
+            lines = self.lifespans.lines(experiment, setting);
+        }
+        lines.extend(experiment.common_ground());
         for (what, values) in self.findings {
-            if experiment.conditions().len() == 1 {
+            if conditions == 1 {
                 lines.push(format!("{what}: {}.", values[0].1));
             } else {
                 lines.push(format!("{what}:"));
                 lines.extend(
                     values.iter().map(|(condition, value)| format!("{condition:4}  {value}")),
                 );
+                lines.extend(more_conditions(conditions.saturating_sub(MAX_CONDITIONS_SHOWN)));
             }
         }
-        lines.extend(self.finds.lines());
-        lines.extend(self.early_settling.line(experiment));
-        let is_certain = |density: &f64| [0.0, 1.0].contains(density);
-        let starts_alike =
-            experiment.pattern.is_some() || experiment.densities.iter().all(is_certain);
-        if starts_alike && !experiment.has_chance_after_the_start() && experiment.runs > 1 {
+        lines.extend(self.finds.lines(experiment));
+        lines.extend(self.frozen.line());
+        let are_alike =
+            experiment.conditions().all(|one| experiment.variety(&one) == Variety::None);
+        if are_alike && experiment.measures.avalanches.is_none() && experiment.runs > 1 {
             lines.push("All runs of a condition are the same, since neither the start nor the steps are random.".into());
         }
         lines
     }
 }
 
-/// Describes the world. A sweep's conditions are listed elsewhere with their populations, so a
-/// sweep gets a line only if its runs do not start from soups.
-fn world_line(experiment: &Experiment) -> Option<String> {
-    let start = experiment.start_name().map(soupstat_base::words::excerpt);
-    let first = experiment.describe(0);
-    match start {
-        None if experiment.conditions().len() > 1 => None,
-        Some(start) if experiment.conditions().len() > 1 => {
-            Some(format!("All start from {start}, not from soups."))
-        }
-        None => Some(format!("The world is {first}.")),
-        Some(start) => Some(format!("The world is {first}, from {start}.")),
-    }
-}
-
-/// Counts the runs that settled, for a warning: they pull the time averages towards the values of
-/// ash.
+/// Counts the runs that settled, for a warning: their time averages are partly or wholly those of a
+/// settled world.
 #[derive(Default)]
-struct EarlySettling {
+struct Frozen {
     /// The runs that settled after the first generation of the time averages.
-    inside: u64,
+    during: u64,
     /// The runs that settled at any generation.
     all: u64,
     runs: u64,
 }
 
-impl EarlySettling {
+impl Frozen {
     fn add(&mut self, experiment: &Experiment, tally: &Tally) {
         if let Some(first) =
             experiment.measures.burn_in.filter(|_| tally.context.condition.area().is_some())
         {
-            let (inside, all) = tally.settled_after(first);
+            let (during, all) = tally.settled_after(first);
             *self = Self {
-                inside: self.inside + inside,
+                during: self.during + during,
                 all: self.all + all,
                 runs: self.runs + tally.runs,
             };
         }
     }
 
-    fn line(&self, experiment: &Experiment) -> Option<String> {
-        let is_all_shown = experiment.conditions().len() <= MAX_CONDITIONS_SHOWN;
+    fn line(&self) -> Option<String> {
         (self.all > 0).then(|| {
             format!(
-                "Of {}{}, {} froze inside the burn-in window and {} before it, which drags the time averages down.",
+                "Of {}, {} froze during the time averages and {} before them, so those averages include worlds that had settled.",
                 counted(self.runs, "run"),
-                if is_all_shown { "" } else { " in these conditions" },
-                grouped(self.inside),
-                grouped(self.all - self.inside),
+                grouped(self.during),
+                grouped(self.all - self.during),
             )
         })
     }

@@ -11,15 +11,16 @@ use soupstat_table::{CsvReader, TableName};
 use super::layout::table_path;
 use super::rows::{self, ROWS_AT_ONCE};
 use crate::experiment::Experiment;
-use crate::measure::{Lifespan, Tally};
+use crate::measure::{FirstRun, Lifespan, Tally};
 use crate::shell::quoted;
 
 /// How many of the rarest kinds of object are named when there is only one condition.
 const RAREST_ALONE: usize = 3;
 /// How many of the rarest kinds are named for each condition of a sweep.
 const RAREST_IN_A_SWEEP: usize = 1;
-/// The most rows of `runs.csv` to search for the longest-lived run, which format 1 did not record.
+/// The most rows of `runs.csv` to search for the longest-lived run, if the sums do not name it.
 const MAX_ROWS_READ: usize = 1_000_000;
+const UNKNOWN_RUN: FirstRun = FirstRun { at_least: 0, is_exact: false };
 
 /// The lines about notable runs, gathered condition by condition.
 #[derive(Default)]
@@ -27,14 +28,17 @@ pub(super) struct Finds {
     /// `None` for results in memory, whose lines give a run's number instead of a command.
     folder: Option<PathBuf>,
     rarest: Vec<String>,
-    longest_lived: Vec<String>,
-    /// Whether some condition on the plane has too few generations for any run to count as settled.
-    is_too_short: bool,
+    /// Each condition with its longest-lived run, and the number of its unsettled runs.
+    longest_lived: Vec<(usize, Lifespan, u64)>,
 }
 
 impl Finds {
     pub(super) fn in_folder(folder: &Path) -> Self {
         Self { folder: Some(folder.into()), ..Self::default() }
+    }
+
+    pub(super) fn is_in_folder(&self) -> bool {
+        self.folder.is_some()
     }
 
     pub(super) fn add(&mut self, experiment: &Experiment, condition: usize, tally: &Tally) {
@@ -45,30 +49,40 @@ impl Finds {
             let what = format!("{name}, {} in all", grouped(kind.count));
             self.rarest.push(self.line(in_sweep, &what, kind.first_run));
         }
-        if let Some(lifespan) = tally.longest_lived() {
+        // A job that asks for lifespans has their maximum in any case, and its run is looked up.
+        let is_asked_for = experiment.until_settled && in_sweep.is_none() && self.is_in_folder();
+        let longest = is_asked_for.then(|| tally.fates().longest_settled).flatten();
+        let of_unknown_run = longest.map(|at| Lifespan { settled_at: at as u32, run: UNKNOWN_RUN });
+        if let Some(lifespan) = tally.longest_lived().or(of_unknown_run) {
+            self.longest_lived.push((condition, lifespan, tally.unsettled_runs()));
+        }
+    }
+
+    /// A folder's tables must be in place by now.
+    pub(super) fn lines(self, experiment: &Experiment) -> Vec<String> {
+        let describe = |&(condition, lifespan, unsettled): &(usize, Lifespan, u64)| {
             let mut what = format!("settles at generation {}", lifespan.settled_at);
-            let unsettled = tally.unsettled_runs();
             if unsettled > 0 {
                 what += &format!(", but {} may outlive it", counted(unsettled, "unsettled run"));
             }
-            let run = self.run_with(experiment, condition, lifespan);
-            self.longest_lived.push(self.line(in_sweep, &what, run));
-        }
-        self.is_too_short |= tally.context.condition.boundary == Boundary::Plane
-            && tally.context.timeline.last + 1 < MIN_PLANE_SETTLING;
-    }
-
-    pub(super) fn lines(self) -> Vec<String> {
+            let in_sweep = (experiment.conditions().len() > 1).then_some(condition);
+            match self.run_with(experiment, condition, lifespan) {
+                None => format!("{}  {what}", label(in_sweep)),
+                run => self.line(in_sweep, &what, run),
+            }
+        };
+        let longest_lived = Vec::from_iter(self.longest_lived.iter().map(describe));
         let mut lines = Vec::new();
         for (heading, finds) in
-            [("Rarest objects:", self.rarest), ("Longest-lived run:", self.longest_lived)]
+            [("Rarest objects:", self.rarest), ("Longest-lived run:", longest_lived)]
         {
             if !finds.is_empty() {
                 lines.push(heading.into());
                 lines.extend(finds);
             }
         }
-        if self.is_too_short {
+        let is_short = experiment.generations() < MIN_PLANE_SETTLING.into();
+        if is_short && experiment.boundaries.contains(&Boundary::Plane) {
             lines.push(format!(
                 "These runs are too short to count as settled on the plane, where the population \
                  must repeat for {MIN_PLANE_SETTLING} generations."
@@ -79,7 +93,7 @@ impl Finds {
 
     /// Formats one find. `condition` is given only in a sweep, and `run` is `None` if unknown.
     fn line(&self, condition: Option<usize>, what: &str, run: Option<u64>) -> String {
-        let label = condition.map_or(String::new(), |number| format!("{number:4}"));
+        let label = label(condition);
         let flag = condition.map_or(String::new(), |number| format!(" --condition {number}"));
         match (run, &self.folder) {
             (Some(run), Some(folder)) => {
@@ -93,7 +107,7 @@ impl Finds {
         }
     }
 
-    /// The number of the run with this lifespan. For format 1, it is looked up in `runs.csv`.
+    /// The number of the run with this lifespan. If the sums lack it, it is looked up in `runs.csv`.
     fn run_with(&self, experiment: &Experiment, condition: usize, span: Lifespan) -> Option<u64> {
         if span.run.is_exact {
             return Some(span.run.at_least);
@@ -112,4 +126,9 @@ impl Finds {
         }
         None
     }
+}
+
+/// What a line begins with, in a sweep.
+fn label(condition: Option<usize>) -> String {
+    condition.map_or(String::new(), |number| format!("{number:4}"))
 }

@@ -83,8 +83,8 @@ impl Held {
                 finals.add(whole("final_population"));
                 if runs.is_multiple_of(PRECISION_STEP)
                     && self.runs.get(condition).is_some_and(|&held| runs < held)
-                    && let Some(half_width) = new.confidence.half_width(finals, runs)
-                    && new.is_precise(runs, half_width)
+                    && let Some(reach) = new.reach(condition, finals, runs)
+                    && new.is_precise(runs, reach)
                 {
                     return Ok(Some((condition, runs)));
                 }

@@ -189,11 +189,12 @@ fn what_has_no_place_on_an_axis_is_left_out() {
         assert!(pair.iter().any(|point| point.1 < 20.4) && pair.iter().any(|point| point.1 > 10.6));
     }
 
-    // A median past the last generation is an empty field.
+    // A median past the last generation is an arrowhead, not a dot.
     let scratch = folder("--size 4,5,40,50 --generations 30");
     let svg = chart(&scratch, "--y median_settled_at");
     assert_eq!(svg.dots().len(), 2);
-    assert!(svg.words().contains("In 2 conditions the median lies past generation 29"));
+    assert!(svg.has_label("more than 29"));
+    assert!(svg.words().contains("In 2 conditions, runs had not settled by generation 29"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn a_sentence_gives_the_difference_of_the_same_soups() {
         scratch.run("compare two --generation 20"),
         format!(
             "The mean population at generation 20 is higher in condition 1 (B36/S23) than in condition 0 (B3/S23): \
-             the difference is {mean:.2}, with a 95% t interval from {low:.2} to {high:.2} (20 paired runs).\n"
+             the difference is {mean:.2}, with a 95% interval from {low:.2} to {high:.2} (20 paired runs).\n"
         )
     );
     let reversed = scratch.run("compare two --generation 20 --baseline 1 --unpaired");

@@ -90,7 +90,7 @@ fn undefined_values_are_empty_fields() {
     assert_eq!(scratch.read("o/summary.csv").lines().nth(1), Some("0,0,1,5,,,,,5,5,0"));
     assert_eq!(
         scratch.read("o/conditions.csv").lines().nth(1),
-        Some("0,B3/S23,plane,3,3,,1,0,1,5,,,,,,0,0,,,")
+        Some("0,B3/S23,plane,3,3,,1,0,1,5,,,,,,0,0,,,,0,,,0,,,,,,")
     );
 }
 
@@ -105,16 +105,13 @@ fn precision_stops_at_the_first_hundred_that_is_enough() {
 
     let runs: Vec<f64> =
         scratch.rows("one/conditions.csv").iter().map(|row| number(row, "runs")).collect();
-    let half_width = |runs: f64| {
-        let (low, high) = summaries(&format!("size 12 density 0.4 generations 40 runs {runs}"))[0]
-            .last()
-            .population
-            .interval
-            .unwrap();
-        (high - low) / 2.0
+    let longer_side = |runs: f64| {
+        let last = summaries(&format!("size 12 density 0.4 generations 40 runs {runs}"))[0].last();
+        let (mean, (low, high)) = (last.population.mean, last.population.interval.unwrap());
+        (mean - low).max(high - mean)
     };
     assert_eq!(runs[..2], [1000.0, 100.0]);
-    assert!(half_width(runs[2]) <= 0.6 && half_width(runs[2] - 100.0) > 0.6);
+    assert!(longer_side(runs[2]) <= 0.6 && longer_side(runs[2] - 100.0) > 0.6);
 
     assert!(scratch.notes(&format!("{job} --runs 250 --out capped")).contains("condition 0, 2"));
     scratch.run(&format!("{job} --out capped"));

@@ -101,11 +101,13 @@ fn the_released_experiments_keep_their_bytes() {
             copy_periods(&scratch, "old", "new");
         }
         scratch.edit("old/experiment.toml", "format = 1", "format = 3");
-        for name in
-            ["experiment.toml", "populations.csv", "runs.csv", "summary.csv", "conditions.csv"]
-        {
+        for name in ["experiment.toml", "populations.csv", "runs.csv", "summary.csv"] {
             assert_eq!(scratch.read(&format!("new/{name}")), scratch.read(&format!("old/{name}")));
         }
+        // The lifespans and chances follow the released columns.
+        let [new, old] = ["new", "old"].map(|name| scratch.read(&format!("{name}/conditions.csv")));
+        assert_eq!(new.lines().count(), old.lines().count());
+        assert!(new.lines().zip(old.lines()).all(|(new, old)| new.starts_with(&format!("{old},"))));
         if scratch.path("old/census.csv").exists() {
             // Later releases added two columns and named more objects, so those columns are left
             // out.

@@ -7,6 +7,7 @@ mod charts;
 mod common;
 mod compare;
 mod copies;
+mod default_interval;
 mod descriptions;
 mod experiments;
 mod export;
@@ -21,6 +22,7 @@ mod input;
 #[cfg(unix)]
 mod interruptions;
 mod library;
+mod lifespans;
 #[cfg(target_os = "linux")]
 mod long_jobs;
 mod lost_work;

@@ -150,20 +150,26 @@ fn the_closing_lines_give_what_was_asked_for() {
                 .iter()
                 .filter_map(|run| run["settled_at"].parse::<u32>().ok()),
         );
+        let counts = scratch.rows("o/occupancy.csv");
+        let most = counts.iter().map(|cell| number(cell, "count")).fold(0.0, f64::max);
         let inside = settled_at.iter().filter(|&&at| at > 50).count();
         for line in [
             format!(
-                "Mean population at generation 199: {:.2} (95% t interval ",
+                "Mean population at generation 199: {:.2} (95% interval ",
                 number(&last, "mean")
             ),
-            "The world is B3/S23 dead 20x20, density 0.5.".into(),
+            "The rule is Life (B3/S23). The world has 20x20 cells, and dead edges: ".into(),
+            "a random soup with density 0.5. ".into(),
             format!("Mean unrest at generation 199: {:.2} (", number(&last, "unrest_mean")),
-            format!("Quantiles of damage at generation 199: {} (0%), ", last["damage_q0"]),
-            "Occupancy at generation 199: ".into(),
+            format!(
+                "Quantiles of damage at generation 199: {} (0%, just the minimum",
+                last["damage_q0"]
+            ),
+            format!("Occupancy at generation 199: each cell is alive in 0 to {most} of 20 runs."),
             "Mean activity over generations 50 to 199: 0.0".into(),
             "Commonest objects: block ".into(),
             format!(
-                "{inside} froze inside the burn-in window and {} before",
+                "{inside} froze during the time averages and {} before",
                 settled_at.len() - inside
             ),
         ] {
@@ -172,7 +178,7 @@ fn the_closing_lines_give_what_was_asked_for() {
     }
     let closing = scratch.run("--pattern acorn --runs 3 --generations 9 --no-plot");
     assert!(
-        closing.contains("plane, from acorn")
+        closing.contains("is the plane, which has no edges.\nEach run starts from acorn.")
             && closing.contains("All runs of a condition are the same")
     );
     let closing =

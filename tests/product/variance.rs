@@ -23,7 +23,7 @@ fn variances_are_those_of_the_series_whatever_is_recorded() {
     let scratch = Scratch::new();
     // Some of these runs settle before the burn-in ends, some after, and some never.
     let job = "--size 13x10 --boundary torus --synchrony 1,0.7 --runs 12 --generations 300 \
-               --burn-in 60 --no-plot";
+               --burn-in 60 --interval t --no-plot";
     scratch.run(&format!("{job} --measure activity --out series"));
     let closing = scratch.run(&format!("{job} --measure variance --every 1000 --out o"));
     assert!(closing.contains("Variance of density within a run:\n   0  0.00"), "{closing}");
@@ -53,7 +53,7 @@ fn the_widest_swing_over_the_longest_run_is_exact() {
     // Under this rule the world is empty and full by turns, so its squares add up past 64 bits.
     scratch.run(
         "--rule B0/S --size 1024 --boundary torus --density 0 --runs 2 --generations 1e8 \
-         --every log --burn-in 0 --measure variance --no-plot --out o",
+         --every log --burn-in 0 --measure variance --interval t --no-plot --out o",
     );
     let row = &scratch.rows("o/conditions.csv")[0];
     let columns = ["var_density", "var_density_ci_low", "var_density_ci_high", "var_activity"];
@@ -61,15 +61,19 @@ fn the_widest_swing_over_the_longest_run_is_exact() {
 }
 
 #[test]
-fn the_variances_come_after_all_other_columns() {
+fn the_variances_come_after_the_columns_of_all_other_measures() {
     let scratch = Scratch::new();
     let job = "--size 12 --runs 3 --generations 900 --burn-in 9 --avalanches 2 --census --no-plot";
     scratch.run(&format!("{job} --out plain"));
     scratch.run(&format!("{job} --measure variance --out o"));
     for table in ["runs.csv", "conditions.csv"] {
         let [plain, more] = ["plain", "o"].map(|folder| scratch.read(&format!("{folder}/{table}")));
-        assert!(more.starts_with(&format!("{},var_density,", plain.lines().next().unwrap())));
-        assert!(plain.lines().zip(more.lines()).all(|(plain, more)| more.starts_with(plain)));
+        let before = plain.lines().next().unwrap().split(",extinct_share").next().unwrap();
+        assert!(more.starts_with(&format!("{before},var_density,")));
+        let [plain, more] = ["plain", "o"].map(|folder| scratch.rows(&format!("{folder}/{table}")));
+        for (plain, more) in plain.iter().zip(&more) {
+            assert!(plain.iter().all(|(column, value)| more[column] == *value));
+        }
     }
     assert_eq!(scratch.read("plain/summary.csv"), scratch.read("o/summary.csv"));
 }

@@ -2,7 +2,7 @@
 
 use soupstat::Job;
 
-use crate::common::{Scratch, experiment, number, project, rows};
+use crate::common::{Scratch, experiment, number, project, rows, text};
 
 /// The back ends that this CPU has. A back end that fails for any other reason fails the test.
 fn engines() -> Vec<&'static str> {
@@ -163,9 +163,15 @@ fn figure_2_has_the_reference_statistics_and_is_committed_fresh() {
         experiment("")
     );
 
+    // The repository has the tables without their sums, so the README's command computes the runs.
+    assert!(std::fs::read_to_string(project(".gitignore")).unwrap().contains("figure2/.soupstat"));
+    let _ = std::fs::remove_dir_all(scratch.path("committed/.soupstat"));
     let before = scratch.files("committed");
-    assert!(scratch.run("--out committed --no-plot").contains("20 were already there"));
-    assert!(before == scratch.files("committed"));
+    let output = scratch.succeed("--out committed --no-plot");
+    assert!(!text(&output.stdout).contains("already there") && output.stderr.is_empty());
+    let mut after = scratch.files("committed");
+    after.retain(|name, _| !name.starts_with(".soupstat"));
+    assert!(before == after);
 }
 
 #[test]

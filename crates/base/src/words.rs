@@ -62,6 +62,19 @@ pub fn rounded(mean: f64, interval: Option<(f64, f64)>) -> (String, Option<[Stri
     (round(mean), interval.map(|(low, high)| [low, high].map(round)))
 }
 
+/// Writes a share as a percentage. It shows two digits of the `width` of the share's interval, and
+/// a share that is not 0 or 1 never reads as 0% or 100%.
+pub fn percent(share: f64, width: f64) -> String {
+    let places_for = |small: f64, digits: f64| {
+        if small > 0.0 { (digits - 3.0 - libm::log10(small).floor()) as usize } else { 0 }
+    };
+    let places = match share.min(1.0 - share) {
+        0.0 => 0,
+        rest => places_for(width, 2.0).max(places_for(rest, 1.0)),
+    };
+    format!("{:.places$}%", 100.0 * share)
+}
+
 /// Writes `1500000` as `1.5 MB`.
 pub fn byte_size(bytes: f64) -> String {
     let units = ["kB", "MB", "GB", "TB", "PB", "EB"];
@@ -102,5 +115,8 @@ mod tests {
     fn numbers_are_written_for_people() {
         assert_eq!(counted(1_002_003, "run"), "1,002,003 runs");
         assert_eq!(byte_size(1.5e6), "1.5 MB");
+        let shares = [(0.0, 0.07), (0.1684, 0.17), (0.9987, 0.25), (0.47012, 0.002), (1.0, 0.0)];
+        let expected = ["0%", "17%", "99.9%", "47.01%", "100%"];
+        assert_eq!(shares.map(|(share, width)| percent(share, width)), expected);
     }
 }

@@ -8,7 +8,7 @@ use crate::coordinate::PanelContext;
 use crate::figure::Bar;
 use crate::font;
 use crate::page::TEXT;
-use crate::pen::{Align, Area, Drawn, Label, Root, Spot, fine, stroke};
+use crate::pen::{ARROWHEAD, Align, Area, Drawn, Label, Root, Spot, arrowhead, fine, stroke};
 
 /// The width that is kept for the pictures, between the names and the bars, in page units.
 const PICTURES: f64 = 46.0;
@@ -22,7 +22,7 @@ fn number(bar: &Bar) -> String {
     }
     let power = if bar.value == 0.0 { 2.0 } else { libm::log10(bar.value.abs()).floor() };
     let places = (2.0 - power).clamp(0.0, 12.0) as usize;
-    format!("{:.places$}", bar.value)
+    format!("{}{:.places$}", if bar.is_lower_bound { "more than " } else { "" }, bar.value)
 }
 
 /// The room between the names and the panel, in page units. Dots have no pictures.
@@ -65,7 +65,13 @@ pub(crate) fn draw(
             context.draw_series(LineSeries::new(guide, stroke(GRID, 0.7)))?;
             context.draw_series(LineSeries::new(interval, stroke(DISTINCT[0], 1.6)))?;
             let centre = (shown(bar.value), row);
-            context.draw_series([Circle::new(centre, fine(3.2), DISTINCT[0].filled())])?;
+            if bar.is_lower_bound {
+                let corners = arrowhead(ARROWHEAD).map(|(across, up)| (-up, across));
+                let shape = Polygon::new(corners, DISTINCT[0].filled());
+                context.draw_series([EmptyElement::at(centre) + shape])?;
+            } else {
+                context.draw_series([Circle::new(centre, fine(3.2), DISTINCT[0].filled())])?;
+            }
         }
 
         let middle = area.top + (row + 0.5) * pitch;

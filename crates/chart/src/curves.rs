@@ -7,7 +7,7 @@ use crate::clip::{self, Place};
 use crate::colour::{DISTINCT, translucent};
 use crate::coordinate::PanelContext;
 use crate::figure::{Curve, Mark, Sample};
-use crate::pen::{Drawn, dash_pattern, fine, stroke};
+use crate::pen::{ARROWHEAD, Drawn, arrowhead, dash_pattern, fine, stroke};
 
 /// Draws curves on one panel. Each value first becomes a [`Place`], so that it can be clipped.
 /// Values that an axis cannot show are left out.
@@ -176,13 +176,18 @@ impl Painter<'_, '_, '_> {
     }
 
     fn dots(&mut self, curve: &Curve, largest_radius: f64) -> Drawn {
-        let radius =
-            fine((0.21 * self.width / curve.samples.len() as f64).clamp(1.3, largest_radius));
-        let places = curve.samples.iter().filter_map(|sample| self.place(sample));
-        let centres = self.values(places.filter(|place| (0.0..=1.0).contains(&place.1)));
-        let dots =
-            centres.into_iter().map(|centre| Circle::new(centre, radius, curve.colour.filled()));
-        self.context.draw_series(dots)?;
+        let radius = (0.21 * self.width / curve.samples.len() as f64).clamp(1.3, largest_radius);
+        let style = curve.colour.filled();
+        for sample in &curve.samples {
+            let place = self.place(sample).filter(|place| (0.0..=1.0).contains(&place.1));
+            let Some(centre) = place.map(|place| self.value(place)) else { continue };
+            if sample.is_lower_bound {
+                let shape = Polygon::new(arrowhead(ARROWHEAD * radius / largest_radius), style);
+                self.context.draw_series([EmptyElement::at(centre) + shape])?;
+            } else {
+                self.context.draw_series([Circle::new(centre, fine(radius), style)])?;
+            }
+        }
         Ok(())
     }
 

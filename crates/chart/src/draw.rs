@@ -9,7 +9,9 @@ use crate::figure::{Body, LegendEntry, Mark, Panel, Swatch};
 use crate::frame::{PanelFrame, TICK};
 use crate::layout::{Layout, SWATCH};
 use crate::page::TEXT;
-use crate::pen::{Area, Drawn, Root, Spot, dash_pattern, fine, stroke, text_style};
+use crate::pen::{
+    ARROWHEAD, Area, Drawn, Root, Spot, arrowhead, dash_pattern, fine, stroke, text_style,
+};
 use crate::ticks::Tick;
 use crate::{bars, curves};
 
@@ -88,6 +90,10 @@ fn draw_swatch(root: &Root, entry: &LegendEntry, (x, y): Spot, as_dot: bool) -> 
         Swatch::ThinLine => (0.8, None),
         Swatch::Line(dash) => (2.2, dash_pattern(dash)),
         Swatch::Ribbon => (10.0, None),
+        Swatch::Arrow => {
+            let shape = Polygon::new(arrowhead(ARROWHEAD), entry.colour.filled());
+            return root.draw(&(EmptyElement::at((fine(x + SWATCH / 2.0), fine(y))) + shape));
+        }
     };
     if as_dot && !matches!(entry.swatch, Swatch::Ribbon) {
         let centre = (fine(x + SWATCH / 2.0), fine(y));

@@ -33,6 +33,8 @@ pub enum Swatch {
     Line(Dash),
     ThinLine,
     Ribbon,
+    /// The mark of a [lower bound](Sample::is_lower_bound).
+    Arrow,
 }
 
 /// One pair of axes and the data between them.
@@ -63,14 +65,17 @@ pub struct Curve {
     pub dash: Dash,
 }
 
-/// A value `y`, in a band from `low` to `high`. An infinite end leaves the band open on that side.
-/// A value that its axis cannot show, such as NaN, leaves a gap.
+/// A value `y`, in a band from `low` to `high`. An infinite end leaves the band open on that side,
+/// and ends that are NaN leave a gap in it. A value that its axis cannot show, such as NaN, leaves a
+/// gap in the line too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub x: f64,
     pub y: f64,
     pub low: f64,
     pub high: f64,
+    /// Whether the true value is more than `y`. Its dot is then an arrowhead.
+    pub is_lower_bound: bool,
 }
 
 impl Sample {
@@ -81,7 +86,13 @@ impl Sample {
 
     /// A value without a band.
     pub fn exact(x: f64, y: f64) -> Self {
-        Self { x, y, low: y, high: y }
+        Self { x, y, low: y, high: y, is_lower_bound: false }
+    }
+
+    /// The sample with any missing end of its band at the value itself, as an error bar has it.
+    pub fn closed(self) -> Self {
+        let or_value = |end: f64| if end.is_nan() { self.y } else { end };
+        Self { low: or_value(self.low), high: or_value(self.high), ..self }
     }
 }
 
@@ -129,6 +140,8 @@ pub struct Bar {
     pub cells: Option<Vec<(i64, i64)>>,
     /// Whether only a dot marks the bar's end, so that the axis need not start at 0.
     pub is_dot: bool,
+    /// Whether the true value is more than `value`. Its dot is then an arrowhead.
+    pub is_lower_bound: bool,
     pub value: f64,
     pub low: f64,
     pub high: f64,

@@ -111,3 +111,11 @@ impl Label {
         root.draw_text(&self.text, &style, (fine(self.spot.0), fine(self.spot.1)))
     }
 }
+
+/// How far the tip of a usual arrowhead lies from its middle, in page units.
+pub(crate) const ARROWHEAD: f64 = 5.5;
+
+/// The corners of an arrowhead that points upwards, around its middle.
+pub(crate) fn arrowhead(size: f64) -> [(i32, i32); 3] {
+    [(0.0, -1.0), (0.9, 0.6), (-0.9, 0.6)].map(|(x, y)| (fine(size * x), fine(size * y)))
+}

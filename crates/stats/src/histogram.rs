@@ -24,6 +24,15 @@ impl Share {
         Self((share * Self::WHOLE as f64).round() as u64)
     }
 
+    /// `minimum` or `maximum`, if the runs are too few for this quantile to be anything else.
+    pub fn extreme(self, runs: u64) -> Option<&'static str> {
+        match self.rank(runs) {
+            _ if runs < 2 => None,
+            1 => Some("minimum"),
+            rank => (rank == runs).then_some("maximum"),
+        }
+    }
+
     /// The rank, from 1, of the smallest value that this share of the runs do not exceed.
     fn rank(self, runs: u64) -> u64 {
         // Rounding may have added half of the last place, or a little more to a float that was first

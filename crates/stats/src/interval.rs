@@ -10,12 +10,15 @@ use soupstat_base::error::{Error, Result, refuse};
 use soupstat_base::words::excerpt;
 
 use crate::student::t_with_p;
-use crate::sums::Sums;
 
-/// The distribution from which a confidence interval takes its quantile.
+/// The kind of a confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Interval {
+    /// The default, which parses from and prints as `auto`. It is Student's unless the values must
+    /// be skewed, and then reaches further upwards. It holds no impossible value, is exact for a
+    /// share of the runs, and is missing if all runs agree.
+    Auto,
     /// Student's t distribution, which parses from and prints as `t`.
     Student,
     /// The normal distribution, which parses from and prints as `z`.
@@ -29,12 +32,13 @@ impl FromStr for Interval {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.trim() {
-            "t" | "T" => Ok(Self::Student),
-            "z" | "Z" => Ok(Self::Normal),
+        match text.trim().to_lowercase().as_str() {
+            "auto" => Ok(Self::Auto),
+            "t" => Ok(Self::Student),
+            "z" => Ok(Self::Normal),
             "bootstrap" => Ok(Self::Bootstrap),
             _ => refuse!(
-                "\"{}\" is not an interval; use t (Student) or z (normal), or for finished runs bootstrap",
+                "\"{}\" is not an interval; use auto, t (Student) or z (normal), or for finished runs bootstrap",
                 excerpt(text)
             ),
         }
@@ -44,6 +48,7 @@ impl FromStr for Interval {
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Auto => "auto",
             Self::Student => "t",
             Self::Normal => "z",
             Self::Bootstrap => "bootstrap",
@@ -51,7 +56,7 @@ impl fmt::Display for Interval {
     }
 }
 
-/// How confidence intervals are made: their level, such as 0.95, and their distribution.
+/// How confidence intervals are made: their level, such as 0.95, and their kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Confidence {
     pub level: f64,
@@ -62,17 +67,19 @@ impl Confidence {
     /// The levels that a user may ask for.
     pub const LEVELS: RangeInclusive<f64> = 0.000001..=0.999999;
 
-    /// How many standard errors the interval reaches to each side of the mean of `runs` runs. None
-    /// for fewer than two runs, and for the bootstrap, which needs their values.
+    /// How many standard errors an even interval reaches to each side of the mean of `runs` runs.
+    /// None for fewer than two runs, and for the bootstrap, which needs their values.
     pub fn quantile(self, runs: u64) -> Option<f64> {
         let z = Normal::ppf(0.5 + self.level / 2.0, 0.0, 1.0);
         match (self.interval, runs.saturating_sub(1)) {
             (_, 0) | (Interval::Bootstrap, _) => None,
             (Interval::Normal, _) => Some(z),
-            (Interval::Student, freedom @ ..=1000) => {
+            (Interval::Auto | Interval::Student, freedom @ ..=1000) => {
                 Some(student_by_newton(self.level, freedom as u32))
             }
-            (Interval::Student, freedom) => Some(student_by_series(z, freedom as f64)),
+            (Interval::Auto | Interval::Student, freedom) => {
+                Some(student_by_series(z, freedom as f64))
+            }
         }
     }
 
@@ -82,21 +89,15 @@ impl Confidence {
         let z = Normal::ppf(0.5 + self.level / 2.0, 0.0, 1.0);
         match self.interval {
             Interval::Normal => z,
-            Interval::Student if freedom > 1000.0 => student_by_series(z, freedom),
-            Interval::Student => t_with_p(1.0 - self.level, freedom, z),
             Interval::Bootstrap => f64::NAN,
+            _ if freedom > 1000.0 => student_by_series(z, freedom),
+            _ => t_with_p(1.0 - self.level, freedom, z),
         }
     }
 
     /// The level as a percentage, without the error of its binary form.
     pub fn percent(self) -> f64 {
         (self.level * 1e8).round() / 1e6
-    }
-
-    /// Half the width of the interval for the mean of `runs` runs.
-    pub fn half_width(self, sums: Sums, runs: u64) -> Option<f64> {
-        let quantile = self.quantile(runs)?;
-        Some(sums.estimate(runs, None).se? * quantile)
     }
 
     /// The ranks, from 1, of the two sorted values that form a confidence interval for the median.
@@ -121,7 +122,10 @@ impl Confidence {
 
 impl fmt::Display for Confidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}% {} interval", self.percent(), self.interval)
+        match self.interval {
+            Interval::Auto => write!(f, "{}% interval", self.percent()),
+            kind => write!(f, "{}% {kind} interval", self.percent()),
+        }
     }
 }
 

@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod binomial;
 mod bootstrap;
 mod histogram;
 mod interval;
 mod jackknife;
 mod monitor;
+mod of_means;
 mod ratio;
 mod resample;
 mod series;
@@ -15,8 +17,9 @@ mod wide;
 pub use bootstrap::{Reach, band, equal_tails, tail_rank};
 pub use histogram::{Histograms, Share};
 pub use interval::{Confidence, Interval};
-pub use jackknife::{Blocks, Jackknife, jackknife};
+pub use jackknife::{Blocks, Jackknife, Subset, jackknife};
 pub use monitor::Monitor;
+pub use of_means::{Intervals, Possible, difference_ends};
 pub use ratio::RatioSums;
 pub use resample::{RESAMPLES, Sample};
 pub use series::{SeriesSums, Total};

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::interval::Confidence;
+use crate::of_means::Intervals;
 use crate::sums::{Estimate, Sums};
 
 /// Sums for a mean to which each run gives several values, such as the durations of its avalanches.
@@ -48,12 +49,12 @@ impl RatioSums {
         let deviations = rest_squared as f64
             - fraction * (2.0 * (rest_by_count as i128) as f64 - fraction * counts.squares as f64);
         let mean_count = counts.values as f64 / runs as f64;
-        Some(Estimate::new(
+        let ratio = Estimate::new(
             totals.values as f64 / counts.values as f64,
             deviations.max(0.0) / (mean_count * mean_count),
             runs,
-            confidence.quantile(runs),
-        ))
+        );
+        Some(Intervals::new(confidence, runs).around_ratio(ratio))
     }
 }
 
@@ -65,7 +66,7 @@ mod tests {
     fn estimate(runs: &[(u64, u64)]) -> Option<Estimate> {
         let mut sums = RatioSums::default();
         runs.iter().for_each(|&(total, count)| sums.add(total, count));
-        sums.estimate(Confidence { level: 0.95, interval: Interval::Student })
+        sums.estimate(Confidence { level: 0.95, interval: Interval::Auto })
     }
 
     #[test]
@@ -78,5 +79,14 @@ mod tests {
         // 2 − 3.5 and 12 − 3 × 3.5, over a mean count of 2.
         let unequal = estimate(&[(2, 1), (12, 3)]).unwrap();
         assert_eq!((unequal.mean, unequal.sd), (3.5, Some(1.125f64.sqrt())));
+    }
+
+    #[test]
+    fn the_interval_is_even_on_a_logarithmic_scale() {
+        let (low, high) = estimate(&[(10, 10), (20, 10), (60, 10)]).unwrap().interval.unwrap();
+        // The quantile is scipy's.
+        let factor = (4.302652729749462 * (7f64 / 3.0).sqrt() / 3.0).exp();
+        assert!((low - 3.0 / factor).abs() < 1e-10 && (high - 3.0 * factor).abs() < 1e-9);
+        assert_eq!(estimate(&[(10, 5), (20, 10)]).unwrap().interval, None);
     }
 }

@@ -61,7 +61,7 @@ impl<'a> Sample<'a> {
 
     /// The mean over the runs at a point, without an interval.
     pub fn estimate(self, point: usize) -> Estimate {
-        Estimate::of(&Vec::from_iter(self.at(point)), None)
+        Estimate::of(&Vec::from_iter(self.at(point)))
     }
 
     fn at(self, point: usize) -> impl Iterator<Item = f64> {
@@ -239,8 +239,8 @@ mod tests {
             let run =
                 |draw| (u128::from(mix(mix(seed, number as u64), draw)) * u128::from(runs)) >> 64;
             let drawn = Vec::from_iter((0..runs).map(|draw| values[run(draw) as usize]));
-            let drawn = Estimate::of(&drawn, None);
-            (drawn.mean - Estimate::of(values, None).mean, drawn.se.unwrap())
+            let drawn = Estimate::of(&drawn);
+            (drawn.mean - Estimate::of(values).mean, drawn.se.unwrap())
         };
         let [one, other] = [&first, &second].map(|values| Sample::run_by_run(values, 1));
         let (single, difference) = (deviations(one, None, 1), deviations(one, Some(other), 1));

@@ -59,7 +59,7 @@ fn density(t: f64, freedom: f64) -> f64 {
 
 /// The continued fraction 1 / (1 + d₁ / (1 + d₂ / …)) of the incomplete beta function, by Lentz's
 /// method.
-fn beta_fraction(a: f64, b: f64, x: f64) -> f64 {
+pub(crate) fn beta_fraction(a: f64, b: f64, x: f64) -> f64 {
     let (mut value, mut upper, mut lower) = (1.0, 1.0, 0.0);
     let mut take = |term: f64| {
         let not_zero = |number: f64| if number == 0.0 { f64::MIN_POSITIVE } else { number };

@@ -12,34 +12,33 @@ pub struct Estimate {
     pub sd: Option<f64>,
     /// The standard error of the mean.
     pub se: Option<f64>,
-    /// The low and the high end of the confidence interval for the mean.
+    /// The low and the high end of the confidence interval for the mean. The default kind has none
+    /// if all runs agree.
     pub interval: Option<(f64, f64)>,
 }
 
 impl Estimate {
     /// Makes an estimate from a mean and `deviations`, the sum of the squared deviations from it.
-    /// The interval reaches `quantile` standard errors to each side.
+    /// It has no interval yet.
     #[doc(hidden)]
-    pub fn new(mean: f64, deviations: f64, runs: u64, quantile: Option<f64>) -> Self {
+    pub fn new(mean: f64, deviations: f64, runs: u64) -> Self {
         let n = runs as f64;
         let sd = (runs > 1).then(|| (deviations / (n - 1.0)).sqrt());
         let se = sd.map(|sd| sd / n.sqrt());
-        let interval =
-            se.zip(quantile).map(|(se, quantile)| (mean - quantile * se, mean + quantile * se));
-        Self { mean, sd, se, interval }
+        Self { mean, sd, se, interval: None }
     }
 
     /// Estimates the mean of some values. A second pass corrects the mean's rounding error, so that
     /// equal values get an sd of exactly zero.
     #[doc(hidden)]
-    pub fn of(values: &[f64], quantile: Option<f64>) -> Self {
+    pub fn of(values: &[f64]) -> Self {
         let count = values.len() as f64;
         let mut mean = values.iter().sum::<f64>() / count;
         if mean.is_finite() {
             mean += values.iter().map(|value| value - mean).sum::<f64>() / count;
         }
         let deviations = values.iter().map(|value| (value - mean) * (value - mean)).sum();
-        Self::new(mean, deviations, values.len() as u64, quantile)
+        Self::new(mean, deviations, values.len() as u64)
     }
 
     #[doc(hidden)]
@@ -67,12 +66,19 @@ impl Sums {
         self.merge(Self { values: value.into(), squares: u128::from(value).pow(2) });
     }
 
+    /// Adds a value that several runs have.
+    pub fn add_times(&mut self, value: u64, times: u64) {
+        let values = u128::from(value) * u128::from(times);
+        self.merge(Self { values, squares: values.wrapping_mul(value.into()) });
+    }
+
     pub fn merge(&mut self, other: Self) {
         self.values += other.values;
         self.squares = self.squares.wrapping_add(other.squares);
     }
 
-    pub fn estimate(self, runs: u64, quantile: Option<f64>) -> Estimate {
+    /// The estimate from `runs` values, without an interval.
+    pub fn estimate(self, runs: u64) -> Estimate {
         // The squared deviations from the mean's whole part add up to an exact integer, so no
         // digits are lost to cancellation.
         let (whole, rest) = (self.values / u128::from(runs), self.values % u128::from(runs));
@@ -82,7 +88,7 @@ impl Sums {
             Some(scaled) => (scaled - rest * rest) as f64 / n,
             None => around_whole as f64,
         };
-        Estimate::new(self.values as f64 / n, deviations, runs, quantile)
+        Estimate::new(self.values as f64 / n, deviations, runs)
     }
 }
 
@@ -94,6 +100,6 @@ mod tests {
     fn huge_values_keep_a_small_spread() {
         let mut sums = Sums::default();
         [u64::MAX, u64::MAX - 1, u64::MAX - 5].into_iter().for_each(|value| sums.add(value));
-        assert_eq!(sums.estimate(3, None).sd, Some(7f64.sqrt()));
+        assert_eq!(sums.estimate(3).sd, Some(7f64.sqrt()));
     }
 }

@@ -66,13 +66,13 @@ impl WideSums {
         self.squares = self.squares.plus(other.squares);
     }
 
-    pub fn estimate(self, runs: u64, quantile: Option<f64>) -> Estimate {
+    pub fn estimate(self, runs: u64) -> Estimate {
         // The squared deviations times the runs are an exact integer, so no digits are lost to
         // cancellation.
         let Self { values, squares } = self;
         let scaled = squares.times(Wide::new(runs.into())).minus(values.times(values));
         let n = runs as f64;
-        Estimate::new(values.to_f64() / n, scaled.to_f64() / n, runs, quantile)
+        Estimate::new(values.to_f64() / n, scaled.to_f64() / n, runs)
     }
 }
 
@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn huge_values_keep_a_small_spread() {
         for top in [5, 1 << 64, (1 << 111) + 2, u128::MAX] {
-            let estimate = sums_of(&[top, top - 1, top - 5]).estimate(3, None);
+            let estimate = sums_of(&[top, top - 1, top - 5]).estimate(3);
             assert_eq!(estimate.sd, Some(7f64.sqrt()), "{top}");
             assert!((estimate.mean / (top - 2) as f64 - 1.0).abs() < 1e-15, "{top}");
         }
@@ -99,7 +99,7 @@ mod tests {
     fn the_most_runs_of_the_widest_spread_do_not_overflow() {
         let mut sums = sums_of(&[0, u128::MAX]);
         (1..32).for_each(|_| sums.merge(sums));
-        let estimate = sums.estimate(1 << 32, None);
+        let estimate = sums.estimate(1 << 32);
         let (half, n) = (2f64.powi(127), 2f64.powi(32));
         assert_eq!(estimate.mean, half);
         assert!((estimate.sd.unwrap() / (half * (n / (n - 1.0)).sqrt()) - 1.0).abs() < 1e-15);

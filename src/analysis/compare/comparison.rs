@@ -36,7 +36,8 @@ impl Comparison {
     /// `condition`, `baseline`, `runs`, `paired`, `difference`, `se`, `ci_low`, `ci_high` and
     /// `p_value`, then `generation` if given, and then the settings in which the conditions differ.
     ///
-    /// An open end of an interval is undefined, and so is `p_value` where `se` is 0.
+    /// An open end of an interval is undefined, and so is `p_value` where `se` is 0. The default
+    /// interval is also undefined where it would have no width, and for `period`.
     pub fn table(&self) -> &Table {
         &self.table
     }

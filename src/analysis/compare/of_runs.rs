@@ -9,6 +9,7 @@ use soupstat_base::words::{counted, excerpt, grouped};
 use soupstat_stats::Monitor;
 use soupstat_table::TableName;
 
+use crate::analysis::columns::possible_in;
 use crate::analysis::difference::{Difference, Side};
 use crate::analysis::method::{Mean, Method};
 use crate::analysis::series::Series;
@@ -151,5 +152,6 @@ fn read(study: &Study, condition: usize, column: &str) -> Result<Side> {
             remedy
         ));
     }
-    Ok(Side { condition, runs, means: Mean::at_each_point(series.sample()), series })
+    let possible = possible_in(column, study.condition(condition).area());
+    Ok(Side { condition, runs, possible, means: Mean::at_each_point(series.sample()), series })
 }

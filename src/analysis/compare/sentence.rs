@@ -15,9 +15,21 @@ pub(super) fn sentence(study: &Study, rows: &Rows, row: &Row) -> String {
     let Mean { value, se, low, high, .. } = row.difference;
     if row.is_paired && value == 0.0 && se == 0.0 {
         return format!(
-            "Every pair of runs agrees, so these runs have the same {subject} in {own} as in {baseline} ({} paired runs). Other pairs might differ: {}.",
+            "Every pair of runs agrees: no run differed, so these runs have the same {subject} in {own} as in {baseline} ({} paired runs). Other pairs might differ: {}.",
             grouped(row.runs),
             rare_exception(rows, row)
+        );
+    }
+    if low.is_nan() {
+        let reason = if se == 0.0 {
+            format!("no run differed from the others, though {}", rare_exception(rows, row))
+        } else {
+            format!("the true {subject} is ruled by rare, huge values, which few runs show")
+        };
+        return format!(
+            "In these runs, the {subject} in {own} minus that in {baseline} is {} ({}). There is no interval, because {reason}.",
+            number(row.difference, value),
+            runs_used(row)
         );
     }
     let evidence = evidence(rows, row);
@@ -56,16 +68,20 @@ fn evidence(rows: &Rows, row: &Row) -> String {
         _ => format!("from {} to {}", end(difference.low), end(difference.high)),
     };
     let together = if rows.is_simultaneous { "simultaneous " } else { "" };
-    let runs = if row.is_paired {
+    format!(
+        "the difference is {}, with a {together}{} {ends} ({})",
+        number(difference, difference.value),
+        rows.confidence,
+        runs_used(row)
+    )
+}
+
+fn runs_used(row: &Row) -> String {
+    if row.is_paired {
         format!("{} paired runs", grouped(row.runs))
     } else {
         format!("{} and {} runs, unpaired", grouped(row.runs), grouped(row.baseline_runs))
-    };
-    format!(
-        "the difference is {}, with a {together}{} {ends} ({runs})",
-        number(difference, difference.value),
-        rows.confidence
-    )
+    }
 }
 
 /// How large a true difference fits an interval that holds 0.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use soupstat_base::error::{Result, refuse};
+use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
 use soupstat_table::{Column, TableName};
@@ -73,27 +74,15 @@ impl Measurement for Occupancy {
         ]
     }
 
+    /// A cell's neighbours are alive together with it, so the counts alone give no interval for a
+    /// region such as the edge. The finding therefore compares no regions.
     fn findings(&self, counts: &Vec<u32>, estimator: &Estimator) -> Vec<Finding> {
-        let size = estimator.context.condition.size;
-        let (width, height) = (size.width(), size.height());
-        let (mut border, mut inside) = (Vec::new(), Vec::new());
-        for (y, row) in (0..).zip(counts.chunks(width as usize)) {
-            let sum = |cells: &[u32]| (cells.iter().copied().map(f64::from).sum(), cells.len());
-            match row {
-                [first, middle @ .., last] if y > 0 && y < height - 1 => {
-                    border.push(sum(&[*first, *last]));
-                    inside.push(sum(middle));
-                }
-                _ => border.push(sum(row)),
-            }
-        }
-        let describe = |(parts, place): (Vec<(f64, usize)>, &str)| {
-            let (alive, cells) = parts.into_iter().fold((0.0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
-            let share = alive / (cells as f64 * estimator.runs as f64);
-            (cells > 0).then(|| format!("{:.2}% {place}", 100.0 * share))
-        };
-        let shares = [(border, "in the outermost cells"), (inside, "in the others")].map(describe);
-        let what = format!("Occupancy at generation {}", estimator.context.timeline.last);
-        vec![Finding { what, value: Vec::from_iter(shares.into_iter().flatten()).join(", ") }]
+        let [least, most] = [counts.iter().min(), counts.iter().max()]
+            .map(|count| grouped(count.copied().unwrap_or(0).into()));
+        let range = if least == most { most } else { format!("{least} to {most}") };
+        vec![Finding {
+            what: format!("Occupancy at generation {}", estimator.context.timeline.last),
+            value: format!("each cell is alive in {range} of {}", counted(estimator.runs, "run")),
+        }]
     }
 }

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};
-use soupstat_stats::{Estimate, WideSums};
+use soupstat_stats::{Estimate, Possible, WideSums};
 use soupstat_table::Column;
 
 use crate::measure::burn_in::{AVERAGES, BurnIn};
@@ -41,7 +41,8 @@ impl Variance {
     fn means(&self, sums: &VarianceSums, estimator: &Estimator) -> [Option<Estimate>; 2] {
         let divisor = self.divisor(estimator.context);
         sums.0.map(|spreads| {
-            Some(spreads.estimate(estimator.runs.max(1), estimator.quantile).divided_by(divisor?))
+            let (mean, divisor) = (spreads.estimate(estimator.runs.max(1)), divisor?);
+            Some(estimator.intervals.around(mean, Possible::UpTo(divisor)).divided_by(divisor))
         })
     }
 }
@@ -93,7 +94,7 @@ impl Measurement for Variance {
 
     fn findings(&self, sums: &VarianceSums, estimator: &Estimator) -> Vec<Finding> {
         let finding = |((name, _), mean): ((&str, _), Option<Estimate>)| {
-            Some(Finding::of(format!("Variance of {name} within a run"), mean?))
+            Some(estimator.finding(format!("Variance of {name} within a run"), mean?))
         };
         AVERAGES.into_iter().zip(self.means(sums, estimator)).filter_map(finding).collect()
     }

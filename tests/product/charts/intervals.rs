@@ -9,7 +9,7 @@ fn differences_are_those_of_compare() {
     let scratch = folder("--size 20 --rule life,highlife --runs 30 --generations 40");
     scratch.run("--size 20 --seed 2 --runs 25 --generations 31 --every 10 --no-plot --out seed");
     for (options, words) in [
-        ("--baseline 0 --condition 1", "pointwise 95% t intervals, paired run by run"),
+        ("--baseline 0 --condition 1", "pointwise 95% intervals, paired run by run"),
         ("--baseline 1 --condition 0 --interval bootstrap", "95% bootstrap intervals, paired"),
         ("seed --baseline 2 --interval z", "z intervals, unpaired (Welch)"),
         ("seed --baseline 1", "paired for 1 of the 2 curves"),

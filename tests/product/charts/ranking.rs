@@ -10,7 +10,7 @@ fn a_few_conditions_are_all_named_in_their_order() {
     conditions.sort_by(|a, b| number(b, "final_mean").total_cmp(&number(a, "final_mean")));
     let svg = chart(&scratch, "--chart ranking --y population --table t.csv");
     svg.assert_legible("five rules");
-    assert!(svg.words().contains("95% t intervals"));
+    assert!(svg.words().contains("95% intervals"));
 
     let texts = svg.texts();
     let top = |rule: &str| texts.iter().find(|text| text.words == rule).unwrap().bounds[1];

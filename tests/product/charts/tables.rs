@@ -20,7 +20,7 @@ fn a_curve_is_written_unthinned() {
     for (row, expected) in rows.iter().zip(&summary) {
         assert!(["condition", "generation"].iter().all(|&key| row[key] == expected[key]));
         for column in ["mean", "ci_low", "ci_high"] {
-            assert_near(number(row, column), number(expected, &format!("unrest_{column}")), 1e-7);
+            assert_eq!(row[column], expected[&format!("unrest_{column}")]);
         }
     }
     let one_run = table(&folder("--pattern glider --generations 3"), "");

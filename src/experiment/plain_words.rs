@@ -1,0 +1,121 @@
+//! Says what was run, in words for a reader who has just met Life.
+
+use soupstat_base::words::excerpt;
+use soupstat_engine::life::{Boundary, Condition, Rule};
+
+use super::definition::Experiment;
+use super::swept::{SWEPT, Swept};
+
+/// The rules that have a name, as people write it.
+#[rustfmt::skip]
+const RULE_NAMES: [&str; 15] = [
+    "Life", "HighLife", "Seeds", "Day & Night", "Life without Death", "Replicator", "Maze", "Coral",
+    "Diamoeba", "Morley", "Anneal", "2x2", "34 Life", "tlife", "Just Friends",
+];
+
+/// Writes a rule with its name, if it has one, as in `HighLife (B36/S23)`.
+fn with_name(rule: Rule) -> String {
+    match RULE_NAMES.into_iter().find(|name| name.parse::<Rule>().is_ok_and(|own| own == rule)) {
+        Some(name) => format!("{name} ({rule})"),
+        None => rule.to_string(),
+    }
+}
+
+impl Experiment {
+    /// The settings that have several values, or those that have one.
+    fn settings(&self, are_swept: bool) -> impl Iterator<Item = &'static Swept> {
+        let settings = SWEPT.iter().zip(self.shape());
+        settings.filter(move |&(_, values)| (values > 1) == are_swept).map(|(setting, _)| setting)
+    }
+
+    /// What tells a condition from the others of its sweep, such as `torus, density 0.3`.
+    pub(crate) fn contrast(&self, number: usize) -> String {
+        let condition = self.condition(number);
+        let phrase = |setting: &Swept| match setting.key {
+            "rule" => with_name(condition.rule),
+            "boundary" | "size" => setting.text(&condition),
+            _ => setting.phrase(&condition),
+        };
+        let swept =
+            self.settings(true).filter(|setting| self.takes_effect(setting.key, &condition));
+        Vec::from_iter(swept.map(phrase)).join(", ")
+    }
+
+    /// Lines on what all conditions have in common: the rule, the world, the start and the steps.
+    pub(crate) fn common_ground(&self) -> Vec<String> {
+        let first = self.condition(0);
+        let shared = Vec::from_iter(self.settings(false).map(|setting| setting.key));
+        let is_told = |key: &str| shared.contains(&key) && self.is_worth_naming(key, &first);
+        let rule = is_told("rule").then(|| format!("The rule is {}.", with_name(first.rule)));
+        let world = Vec::from_iter(rule.into_iter().chain(self.world(&first, &is_told)));
+        let random = ["synchrony", "noise", "birth-chance", "survival-chance"];
+        let random = SWEPT.iter().filter(|one| random.contains(&one.key) && is_told(one.key));
+        let random = Vec::from_iter(random.map(|setting| setting.phrase(&first)));
+        let mut start = self.start(&first, &is_told);
+        if !random.is_empty() {
+            start += &format!(" The steps are random, with {}.", random.join(" and "));
+        }
+        [world.join(" "), start].into_iter().filter(|line| !line.is_empty()).collect()
+    }
+
+    fn world(&self, first: &Condition, is_told: &dyn Fn(&str) -> bool) -> Option<String> {
+        let edges = match first.boundary {
+            _ if !is_told("boundary") => None,
+            Boundary::Plane => return Some("The world is the plane, which has no edges.".into()),
+            Boundary::Dead => Some("dead edges: the cells outside it stay dead"),
+            _ => Some("is a torus: its opposite edges are joined"),
+        };
+        let size = (self.sizes.len() == 1).then(|| format!("{} cells", self.sizes[0]));
+        let verb = if size.is_some() || first.boundary == Boundary::Dead { "has " } else { "" };
+        let facts = Vec::from_iter(size.as_deref().into_iter().chain(edges));
+        (!facts.is_empty()).then(|| format!("The world {verb}{}.", facts.join(", and ")))
+    }
+
+    fn start(&self, first: &Condition, is_told: &dyn Fn(&str) -> bool) -> String {
+        match self.start_name().map(excerpt) {
+            Some(name) if self.pattern.is_some() => return format!("Each run starts from {name}."),
+            Some(name) => return format!("Each run starts from its own world of {name}."),
+            None => {}
+        }
+        let has_size = is_told("soup") || (self.boundaries == [Boundary::Plane] && is_told("size"));
+        let facts = [
+            has_size.then(|| format!("{} cells", first.soup_size())),
+            is_told("symmetry").then(|| format!("symmetry {}", first.symmetry)),
+            is_told("density").then(|| format!("density {}", first.density)),
+        ];
+        let facts = Vec::from_iter(facts.into_iter().flatten()).join(" and ");
+        let with = if facts.is_empty() { "" } else { " with " };
+        format!(
+            "Each run starts from a random soup{with}{facts}. The density is a cell's chance to start alive."
+        )
+    }
+
+    /// Whether any run can settle, which none does under noise.
+    pub(crate) fn can_settle(&self) -> bool {
+        self.noises.contains(&0.0)
+    }
+
+    /// What "settled" means in this experiment, as the end of a sentence about a run.
+    pub(crate) fn meaning_of_settled(&self) -> &'static str {
+        if self.boundaries == [Boundary::Plane] {
+            "its number of live cells stays the same, or only repeats itself"
+        } else if self.conditions().all(|condition| condition.has_random_steps()) {
+            "none of its cells can change any more"
+        } else {
+            "its world stands still, or only repeats itself"
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_name_is_that_of_another_rule() {
+        for name in RULE_NAMES {
+            let rule: Rule = name.parse().unwrap();
+            assert_eq!(with_name(rule), format!("{name} ({rule})"));
+        }
+    }
+}
