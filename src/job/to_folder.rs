@@ -10,7 +10,7 @@ mod rechecking;
 use std::path::Path;
 use std::time::Duration;
 
-use soupstat_base::error::{Result, check_stop};
+use soupstat_base::error::{ErrorKind, Result, check_stop};
 use soupstat_base::message::{Message, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_table::TableName;
@@ -60,6 +60,7 @@ impl Job<'_> {
         let manifest = admission::check_before_locking(&self, &work, path)?;
         let mut notes = self.gpu_notes()?;
         notes.extend(self.shards.as_ref().and_then(|shards| shards.note()));
+        let was_moving = manifest.as_ref().is_some_and(|manifest| manifest.state.moving);
         let folder = Folder::lock(path)?;
         let mut folder_job = FolderJob {
             job: self,
@@ -73,6 +74,10 @@ impl Job<'_> {
             details: None,
         };
         match folder_job.bring_up_to_date() {
+            // The job may have been made from the experiment.toml that the move has just replaced.
+            Err(error) if was_moving && error.kind() == ErrorKind::Input => Err(error.followed_by(
+                "A killed job had not yet moved its tables and its experiment.toml into place. That is now done, so try the same command again first",
+            )),
             Err(error) if !error.is_stop() => Err(error),
             _ => folder_job.into_report(),
         }

@@ -180,12 +180,24 @@ impl Sequence {
         }
     }
 
+    fn is_moving(&self) -> bool {
+        self.scratch.read("o/.soupstat/manifest.toml").contains("moving = true")
+    }
+
+    /// Has a job complete the move that a kill cut short, which may replace `experiment.toml`.
+    fn complete_move(&self) {
+        if self.is_moving() {
+            let output = self.scratch.command("run o --no-plot").output().unwrap();
+            let is_told = text(&output.stderr).contains("try the same command again");
+            assert!((output.status.success() || is_told) && !self.is_moving(), "{}", self.story);
+        }
+    }
+
     /// The folder's tables, with those that a kill has left on their way into place.
     fn tables(&self) -> Tables {
         let mut tables = self.scratch.tables("o");
-        let manifest = fs::read_to_string(self.scratch.path("o/.soupstat/manifest.toml"));
         let work = "o/.soupstat/work";
-        if manifest.unwrap().contains("moving = true") && self.scratch.path(work).exists() {
+        if self.is_moving() && self.scratch.path(work).exists() {
             let new = self.scratch.tables(work).into_iter();
             tables.extend(new.filter(|(name, _)| !name.starts_with("old-")));
         }
@@ -202,6 +214,7 @@ impl Sequence {
 
     /// Tries one growth, which is then finished, or given up for the old experiment or the next growth.
     fn step(&mut self) {
+        self.complete_move();
         let (flags, fresh, time) = self.draw_growth();
         let old = self.tables();
         let mut words = format!("run o {flags} --grow --no-plot --checkpoint 0");
@@ -235,6 +248,7 @@ impl Sequence {
     /// Runs the folder's own experiment, whichever that is now.
     fn finish_as_it_is(&mut self) {
         self.story += "\nrun o";
+        self.complete_move();
         let force = if self.is_held_up("run o --no-plot") { "--force" } else { "" };
         let output = self.scratch.command(&format!("run o --no-plot {force}")).output().unwrap();
         assert!(output.status.success(), "{}\n{}", self.story, text(&output.stderr));

@@ -99,7 +99,7 @@ fn a_growth_that_is_killed_while_it_moves_its_tables_leaves_a_plain_folder_that_
     scratch.remove("torn/.soupstat/work/census.csv");
     scratch.write("torn/census.csv", "condition,apgcode\n");
     scratch.refuses("plot torn", "census.csv is missing, since the folder was copied");
-    scratch.run("run copy --no-plot");
+    scratch.run(&format!("{larger} --out copy"));
     scratch.assert_same_tables("copy", "whole");
 }
 
