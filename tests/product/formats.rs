@@ -1,7 +1,7 @@
 //! Folders of every released format. Never regenerate these fixtures: they stand for the folders
 //! that users have.
 
-use soupstat::Results;
+use soupstat::{ExperimentBuilder, Job, Results};
 
 use crate::common::{Row, Scratch, text};
 
@@ -198,4 +198,36 @@ fn shards_that_extend_an_older_folder_on_the_plane_bring_it_up_to_date() {
     scratch.run("merge s --no-plot --out o");
     scratch.run("run o --no-plot --out fresh");
     scratch.assert_same_tables("o", "fresh");
+}
+
+#[test]
+fn an_older_folder_gets_todays_columns_from_its_sums_and_keeps_its_interval() {
+    for (fixture, runs) in [("format-1/precision", "1,000"), ("format-2/worlds", "5")] {
+        let scratch = Scratch::new();
+        copy(&scratch, fixture, "o");
+        let loaded = Results::load(scratch.path("o")).unwrap();
+        assert!(loaded.conditions().number("extinct_share", 0).is_some());
+        assert!(!scratch.read("o/conditions.csv").contains("extinct_share"));
+        scratch.run("plot o o --chart ranking --y extinct_share --out chart.svg");
+
+        let output = scratch.succeed("run o --no-plot");
+        assert!(text(&output.stderr).contains("from their sums"), "{output:?}");
+        assert!(text(&output.stdout).contains(&format!("{runs} were already there")));
+        scratch.run("run o --interval t --no-plot --out fresh");
+        scratch.assert_same_tables("o", "fresh");
+    }
+}
+
+#[test]
+fn format_3_folders_keep_their_runs_on_the_plane_and_their_census() {
+    for (fixture, least_kept) in [("finished", 12), ("killed", 41)] {
+        let scratch = Scratch::new();
+        copy(&scratch, &format!("format-3/{fixture}"), "o");
+        let more = ExperimentBuilder::from_file(scratch.path("o/experiment.toml")).unwrap();
+        let more = more.runs(41).build().unwrap();
+        let report = Job::new(&more).charts(false).write_to(scratch.path("o")).unwrap();
+        assert!(report.runs_reused >= least_kept && report.notes.is_empty(), "{report:?}");
+        scratch.run("run o --no-plot --out fresh");
+        scratch.assert_same_tables("o", "fresh");
+    }
 }
