@@ -16,10 +16,10 @@ use super::orbit::Orbit;
 use super::poll::{OrStopped, Poll};
 use super::shape::{Patch, compact};
 use super::stepper::Stepper;
-use crate::life::{Boundary, Cells, Family, Grid};
+use crate::life::{Boundary, Cells, Family, Grid, Rule};
 
 /// The longest period that is looked for, unless the whole world has a longer one.
-pub(crate) const MAX_PERIOD: u32 = 60;
+const MAX_PERIOD: u32 = 60;
 /// The generations for which an unsettled world is followed. This is also the longest period of a
 /// gun that can be recognised.
 const LOOK_AHEAD: u32 = 120;
@@ -268,12 +268,7 @@ impl<'a> Survey<'a> {
     }
 
     fn max_period(&self) -> u32 {
-        // On the plane, the run's period is that of its population. An oscillator that makes a
-        // quarter turn in that time has four times the period, as a common one in tlife does.
-        // The census of a Life-like rule must stay as it was released.
-        let may_turn = self.grid.boundary == Boundary::Plane
-            && self.lookahead.stepper.rule.family() != Family::LifeLike;
-        (self.period.unwrap_or(0) * if may_turn { 4 } else { 1 }).max(MAX_PERIOD)
+        longest_period(self.grid, self.lookahead.stepper.rule, self.period)
     }
 
     /// The period of the whole world, if it is known. On the plane it never is, because a run's
@@ -281,6 +276,15 @@ impl<'a> Survey<'a> {
     fn world_period(&self) -> Option<u32> {
         self.period.filter(|_| self.grid.boundary != Boundary::Plane)
     }
+}
+
+/// The longest period of an object that the census finds, in a run that settled with `period`.
+pub(crate) fn longest_period(grid: Grid, rule: Rule, period: Option<u32>) -> u32 {
+    // On the plane, a run settles with the period of its population. An oscillator that makes a
+    // quarter turn in that time has four times the period, as a common one in tlife does.
+    // The census of a Life-like rule must stay as it was released.
+    let may_turn = grid.boundary == Boundary::Plane && rule.family() != Family::LifeLike;
+    (period.unwrap_or(0) * if may_turn { 4 } else { 1 }).max(MAX_PERIOD)
 }
 
 /// How many out of `cells` cells must be back in their places to count as a return. In chaos, a few

@@ -16,6 +16,15 @@ pub(super) struct Ash {
     pub(super) bounds: Option<Rect>,
 }
 
+impl Ash {
+    /// Describes a core that is known to repeat with this period.
+    pub(super) fn of(core: &Core, period: u32) -> Self {
+        let bounds = core.layers().filter_map(Layer::previous_bounds).reduce(Rect::union);
+        // A pattern grows by at most one cell a step, so a margin of `period` holds every phase.
+        Self { period, bounds: bounds.map(|rect| widened(rect, period)) }
+    }
+}
+
 /// A copy of the core, to see whether it comes again.
 struct CoreCopy {
     generation: u32,
@@ -45,11 +54,7 @@ impl AshSearch {
     /// Gives the ash, once the core is known to repeat.
     pub(super) fn look(&mut self, core: &Core, generation: u32) -> Option<Ash> {
         if self.found.is_none() {
-            let period = self.period(core, generation)?;
-            let bounds = core.layers().filter_map(Layer::previous_bounds).reduce(Rect::union);
-            // A pattern grows by at most one cell a step, so a margin of `period` holds every
-            // phase.
-            self.found = Some(Ash { period, bounds: bounds.map(|rect| widened(rect, period)) });
+            self.found = Some(Ash::of(core, self.period(core, generation)?));
         }
         self.found
     }

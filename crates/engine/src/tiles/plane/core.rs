@@ -121,10 +121,10 @@ impl<'a> Core<'a> {
         !self.is_on_board && self.tiles.own().is_turbulent()
     }
 
-    /// The core's period, if it has no twin and is known to repeat with period 1 or 2.
+    /// The period of the run's own core, if that is known to be 1 or 2.
     pub(super) fn short_period(&self) -> Option<u32> {
         let own = self.own();
-        (self.tiles.twin().is_none() && own.is_asleep()).then(|| {
+        own.is_asleep().then(|| {
             let mut is_still = true;
             own.used_places(&mut |place| {
                 is_still = is_still && own.block(0, place) == own.block(1, place);

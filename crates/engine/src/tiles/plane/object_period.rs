@@ -2,14 +2,18 @@
 //! periods of its objects.
 //!
 //! A run settles when its population repeats, but the population's period says little: a blinker
-//! always has three cells.
+//! always has three cells. The census defines the objects. Where the ships fly away for good and
+//! the rest of the world (the core) repeats, their periods give the same answer far sooner.
 
 use std::cell::RefCell;
 
 use soupstat_base::error::{Error, Result};
 
+use super::core::Core;
 use super::plane_run::PlaneRun;
-use crate::census::{self, Census, period_of_all};
+use crate::Universe;
+use crate::census::{Census, common_period, longest_period, period_of_all};
+use crate::life::Grid;
 use crate::plan::{Plan, Settling};
 use crate::supervisor::{Order, Supervisor};
 use crate::tracker::Subject;
@@ -33,10 +37,50 @@ impl<'a> ObjectPeriods<'a> {
         settling: Settling,
         supervisor: &mut dyn Supervisor,
     ) -> Result<Option<u32>> {
-        // For nearly all soups of Life, the proof that ended the run spares the census.
-        if let Some(period) = world.shortest_period().filter(|&found| found <= census::MAX_PERIOD) {
+        let longest =
+            longest_period(Grid::PLANE, self.plan.setup.condition.rule, Some(settling.period));
+        // A twin's ships are in the same fleet, and would count too.
+        if !self.plan.has_twin()
+            && let Some(of_core) = self.of_core(&world.core, longest, supervisor)?
+            && let Some(of_ships) = world.periods_of_escaping_ships(of_core)
+            && of_ships.iter().all(|&period| period <= longest)
+        {
+            return Ok(of_ships.into_iter().try_fold(of_core, common_period));
+        }
+        self.by_census(world, settling, supervisor)
+    }
+
+    /// The period of the core, if it repeats within `longest` steps.
+    fn of_core(
+        &self,
+        core: &Core,
+        longest: u32,
+        supervisor: &mut dyn Supervisor,
+    ) -> Result<Option<u32>> {
+        if let Some(period) = core.short_period() {
             return Ok(Some(period));
         }
+        let first = core.cells((0, 0));
+        let mut copy = Universe::on(self.plan.backend, Grid::PLANE, self.plan.rule);
+        copy.load(&first, None);
+        for period in 1..=longest {
+            poll_without_saving(supervisor)?;
+            if copy.step().is_err() {
+                break;
+            }
+            if copy.population() == core.population() && copy.cells() == first {
+                return Ok(Some(period));
+            }
+        }
+        Ok(None)
+    }
+
+    fn by_census(
+        &mut self,
+        world: &PlaneRun,
+        settling: Settling,
+        supervisor: &mut dyn Supervisor,
+    ) -> Result<Option<u32>> {
         let Plan { setup, timeline, backend, .. } = self.plan;
         let census = self.census.get_or_insert_with(|| Census::on(*backend, &setup.condition));
         let (supervisor, failure) = (RefCell::new(supervisor), RefCell::new(None));
@@ -51,7 +95,7 @@ impl<'a> ObjectPeriods<'a> {
     }
 }
 
-/// A census cannot be saved midway, so an order to save is passed over.
+/// This search cannot be saved midway, so an order to save is passed over.
 fn poll_without_saving(supervisor: &mut dyn Supervisor) -> Result<()> {
     while let Order::Save = supervisor.poll(0)? {}
     Ok(())

@@ -3,7 +3,7 @@
 
 use soupstat_base::error::Result;
 
-use super::ash::AshSearch;
+use super::ash::{Ash, AshSearch};
 use super::core::Core;
 use super::fleet::{CHECK_INTERVAL, Fleet};
 use super::ship_search::{self, QuickSearch};
@@ -132,12 +132,12 @@ impl<'a> PlaneRun<'a> {
         (period <= limits::GENERATIONS).then_some(period)
     }
 
-    /// The shortest period of the core and the ships together, if the proof tells it. It does not
-    /// for a core with a period above 2, of which it knows only a multiple, or with a twin, whose
-    /// ships are in the same fleet.
-    pub(super) fn shortest_period(&self) -> Option<u32> {
-        self.period?;
-        self.fleet.periods().try_fold(self.core.short_period()?, common_period)
+    /// The periods of the ships, if none of them will ever meet another or the core, which must
+    /// repeat with `core_period`.
+    pub(super) fn periods_of_escaping_ships(&self, core_period: u32) -> Option<Vec<u32>> {
+        let reach = || Ash::of(&self.core, core_period).bounds;
+        let escape = self.period.is_some() || self.fleet.escapes(reach(), self.generation);
+        escape.then(|| self.fleet.periods().collect())
     }
 
     /// Adds the ships to a copy of the core, which must already be in its true place.
