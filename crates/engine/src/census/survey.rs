@@ -24,8 +24,9 @@ const MAX_PERIOD: u32 = 60;
 /// gun that can be recognised.
 const LOOK_AHEAD: u32 = 120;
 /// The generations for which the pieces of a spaceship are followed to see what they touch. The
-/// first is enough for any period, and the second finds a ship that has something else in its way.
-const SHIP_LOOK_AHEADS: [u32; 2] = [MAX_PERIOD, 8];
+/// first is enough for any period. The others find a ship of a shorter period that has something
+/// else in its way.
+const SHIP_LOOK_AHEADS: [u32; 3] = [MAX_PERIOD, 20, 7];
 
 /// The groups of fragments that repeat alone, and meet.
 #[derive(Default)]
@@ -174,7 +175,9 @@ impl<'a> Survey<'a> {
     fn merge_pieces_of_ships(&mut self, mut doubtful: FragmentGroup) -> OrStopped<()> {
         for generations in SHIP_LOOK_AHEADS {
             doubtful.retain(|&number| !self.fragments.is_merged(number));
-            self.merge_closed_groups(&doubtful, generations)?;
+            for group in self.lookahead.closed_groups(&self.fragments, &doubtful, generations)? {
+                self.merge_within(&group, generations)?;
+            }
         }
         Ok(())
     }
@@ -229,6 +232,10 @@ impl<'a> Survey<'a> {
 
     /// Merges a group into one fragment, if its members repeat together.
     fn merge(&mut self, group: &[usize]) -> OrStopped<()> {
+        self.merge_within(group, self.max_period())
+    }
+
+    fn merge_within(&mut self, group: &[usize], max_period: u32) -> OrStopped<()> {
         if group.len() < 2 || group.iter().any(|&number| self.fragments.is_merged(number)) {
             return Ok(());
         }
@@ -241,7 +248,7 @@ impl<'a> Survey<'a> {
             self.poll.after(5)?;
         }
         compact(&mut spans, self.poll)?;
-        let fragment = self.catalogue.identify(&spans, self.max_period(), self.poll)?;
+        let fragment = self.catalogue.identify(&spans, max_period, self.poll)?;
         if fragment.periodic.is_some() {
             self.fragments.add(fragment, group);
         }
