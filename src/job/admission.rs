@@ -258,12 +258,11 @@ fn judge(
         let up_to_date = contents.up_to_date(path, &intact)?;
         let mut lacking = Stored::of(old);
         lacking.retain(|file| *file != Stored::Sums && !up_to_date.contains(file));
-        let has_same_intervals = old.confidence == new.confidence;
-        if lacking.is_empty() && has_same_intervals {
+        if lacking.is_empty() && old == new {
             return Ok(Admission::Current(contents.manifest));
         }
         lacking.retain(|table| !table.is_made_from_sums());
-        if lacking.is_empty() || !has_same_intervals {
+        if lacking.is_empty() || old.confidence != new.confidence {
             return Ok(Admission::Remake { manifest: contents.manifest, lacking });
         }
     }

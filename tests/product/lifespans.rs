@@ -66,6 +66,11 @@ fn until_settled_changes_only_defaults() {
         assert_eq!(closing.starts_with("Mean lifespan"), is_asked, "{closing}");
         assert!(closing.contains("20 were already there"), "{closing}");
     }
+    scratch.run("--size 8,9 --generations 900 --out sweep");
+    for (words, title) in [("", "Lifespan by size"), ("=false", "Final density by size")] {
+        scratch.run(&format!("run sweep --until-settled{words}"));
+        assert!(scratch.read("sweep/sweep.svg").contains(title), "{title}");
+    }
     scratch.refuses("--until-settled --noise 0,0.01", "--noise keeps flipping cells");
 }
 
