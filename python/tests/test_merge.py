@@ -228,8 +228,12 @@ def test_wrong_arguments_are_explained() -> None:
 def test_released_pickles_load_but_their_shards_have_no_sums() -> None:
     # Version 0.2.0 made this file from the same two calls of `run`.
     whole, first = pickle.loads((PICKLES / "0.2.0.pickle").read_bytes())
-    assert_same_tables(whole, soupstat.run(**SMALL))
-    assert_same_tables(first, soupstat.run(**SMALL, shard="1/2"))
+    for old, shard in [(whole, None), (first, "1/2")]:
+        new = soupstat.run(**SMALL, shard=shard, interval="t")
+        # A pickle has the columns of its day, and the lifespans and chances came later.
+        assert list(new.conditions)[old.conditions.shape[1]] == "extinct_share"
+        new.conditions = new.conditions[list(old.conditions)]
+        assert_same_tables(old, new)
     assert whole.worlds().sum() == whole.runs.query("condition == 0")["final_population"].sum()
     second = soupstat.run(**SMALL, shard="2/2")
     for old in (first, pickle.loads(pickle.dumps(first))):
