@@ -2,7 +2,7 @@
 
 Each group of runs is an experiment with a seed of its own, and its intervals are read from its own
 tables. The truth is the value for the runs of all groups together. It needs the Python package, and
-takes some minutes:
+takes about half an hour:
 
 python3 experiments/coverage.py [SHARE OF THE GROUPS]
 """
