@@ -174,7 +174,7 @@ def test_a_group_with_unsettled_runs_has_no_mean_settling_time() -> None:
     assert summary["runs"].tolist() == [20, 20]
     assert summary.iloc[1, 2:].isna().all()
     expected = results.conditions.filter(like="mean_settled_at").iloc[0].tolist()
-    assert summary.loc[0, ["mean", "ci_low", "ci_high"]].tolist() == pytest.approx(expected)
+    assert summary[["mean", "ci_low", "ci_high"]].iloc[0].tolist() == pytest.approx(expected)
 
     with pytest.warns(UserWarning, match=f"^{unsettled} of 40 rows have no other and are left out"):
         summary = soupstat.summarise(results.runs.assign(other=results.runs["settled_at"]), "other")

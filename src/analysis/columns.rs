@@ -10,7 +10,7 @@ const OF_SHARES: [&str; 4] = ["mean_density", "mean_activity", "var_density", "v
 pub(crate) fn possible_in(column: &str, area: Option<f64>) -> Possible {
     match column {
         "initial_population" | "final_population" => Possible::up_to(area),
-        "settled" => Possible::ZeroOrOne,
+        "settled" | "extinct" => Possible::ZeroOrOne,
         "period" => Possible::RarelyHuge,
         _ if OF_SHARES.contains(&column) => Possible::UpTo(1.0),
         _ => Possible::NOT_NEGATIVE,

@@ -13,6 +13,7 @@ use soupstat_table::TableName;
 use super::csv_files::CsvFiles;
 use super::tables::{Tables, Visitor};
 use crate::experiment::{Experiment, Shard, check_condition_number};
+use crate::measure::Variety;
 use crate::results::{Results, table_path};
 
 /// One folder or one [`Results`] of a study. Its tables number its conditions from 0.
@@ -54,6 +55,13 @@ impl<'a> Member<'a> {
             shard: results.shard,
             is_finished: results.is_finished(),
             store: Store::Memory(results),
+        }
+    }
+
+    fn has_outdated_runs(&self) -> bool {
+        match &self.store {
+            Store::Files(files) => files.snapshot.contents.has_outdated_runs(files.folder),
+            Store::Memory(results) => results.has_outdated_runs,
         }
     }
 
@@ -130,6 +138,11 @@ impl<'a> Study<'a> {
         member.experiment.condition(own_number)
     }
 
+    /// Whether a condition's runs can differ from each other.
+    pub(crate) fn runs_differ(&self, condition: usize) -> bool {
+        self.experiment(condition).variety(&self.condition(condition)) != Variety::None
+    }
+
     /// Whether the runs of the same number in two conditions start alike, so that their
     /// differences can be taken run by run. That needs the same seed, soup size and density,
     /// whatever the symmetry; or the same stack; or the same pattern, seed and size.
@@ -158,6 +171,23 @@ impl<'a> Study<'a> {
             !std::mem::replace(&mut is_seen[self.member_index(condition)], true)
         };
         conditions.iter().copied().filter(is_first).collect()
+    }
+
+    /// Fails if a column of `runs.csv` means one thing in some of these conditions, and another in
+    /// the rest. That is so for `period` on the plane, between older folders and today's.
+    pub(crate) fn check_one_meaning(&self, column: &str, conditions: &[usize]) -> Result<()> {
+        let mut on_the_plane = conditions.to_vec();
+        on_the_plane.retain(|&one| column == "period" && self.condition(one).area().is_none());
+        let (older, newer): (Vec<usize>, Vec<usize>) = self
+            .one_of_each_member(&on_the_plane)
+            .into_iter()
+            .partition(|&condition| self.locate(condition).0.has_outdated_runs());
+        if let ([older, ..], [newer, ..]) = (&older[..], &newer[..]) {
+            refuse!(
+                "condition {older} is from an older soupstat, whose period on the plane was that of the population, and condition {newer} has that of the objects; run the older folder again to bring it up to date"
+            );
+        }
+        Ok(())
     }
 
     /// The variables that a condition has over time: `population`, `density` and its measures.

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use soupstat_base::error::{ErrorKind, Result, check_stop};
-use soupstat_base::message::{Message, message};
+use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{counted, grouped};
 use soupstat_table::TableName;
 
@@ -313,8 +313,9 @@ impl FolderJob<'_> {
         if old.experiment.confidence != new.experiment.confidence && old.state.runs > 0 {
             let [before, now] = [&old.experiment, &new.experiment].map(Experiment::interval_name);
             self.notes.push(message!(
-                "the tables now give the {}, in place of the {}",
+                "the tables now give the {} ({}), in place of the {}",
                 now,
+                flag("interval").set_to(new.experiment.confidence.interval),
                 before
             ));
         }

@@ -41,6 +41,13 @@ impl Selection {
             && self.avalanches.is_none()
     }
 
+    /// Lines that explain the words in the measures' findings.
+    pub(crate) fn meanings(&self) -> Vec<String> {
+        let averages = "Averaged over time, density is the share of live cells, and activity the share that is about to change.";
+        let named = self.named.iter().map(|measure| measure.meaning());
+        named.chain(self.burn_in.map(|_| averages)).map(String::from).collect()
+    }
+
     /// A tally without runs. Its measures are in the order of their columns.
     pub(crate) fn tally(&self, context: Context) -> Tally {
         let mut tally = Tally::new(context);

@@ -11,7 +11,7 @@ use super::setting::{SettingValues, SweptSetting};
 use super::words::listed;
 use crate::analysis::Study;
 use crate::experiment::Experiment;
-use crate::measure::{Measure, Variety};
+use crate::measure::Measure;
 use crate::results::rows;
 
 /// The experiments behind the tables.
@@ -93,11 +93,6 @@ impl<'a> Design<'a> {
 
     pub(super) fn has_dead_edges(&self, condition: usize) -> bool {
         self.study.condition(condition).boundary == Boundary::Dead
-    }
-
-    /// Whether a condition's runs can differ from each other.
-    pub(super) fn runs_differ(&self, condition: usize) -> bool {
-        self.study.experiment(condition).variety(&self.study.condition(condition)) != Variety::None
     }
 
     pub(super) fn last_generation(&self, condition: usize) -> u64 {

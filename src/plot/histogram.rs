@@ -26,6 +26,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let column = view.options.y.as_deref().unwrap_or("final_population");
     let styles = Styles::new(view, view.swept(), Dashes::Never, MAX_CURVES);
     let conditions: Vec<usize> = styles.groups.iter().map(|group| group.conditions[0]).collect();
+    view.design.study.check_one_meaning(column, &conditions)?;
     let range = read_range(view, column, &conditions)?;
     if range.values == 0 {
         let above = if range.zeros > 0 { " above 0" } else { "" };

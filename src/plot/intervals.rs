@@ -24,7 +24,7 @@ pub(super) fn of_share(
     [count, runs]: [f64; 2],
     whole: f64,
 ) -> Sample {
-    let ends = (runs > 1.0 && view.design.runs_differ(condition))
+    let ends = (runs > 1.0 && view.design.study.runs_differ(condition))
         .then(|| view.confidence.share_interval(count as u64, runs as u64));
     sample(0.0, whole * count / runs, ends.map(|(low, high)| (whole * low, whole * high)))
 }

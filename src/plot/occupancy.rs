@@ -151,7 +151,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let mut key = Key { legend: Vec::new(), gradient: Some(colours) };
     let mut panels = Vec::new();
     let has_edges = |&condition: &usize| {
-        view.design.has_dead_edges(condition) && view.design.runs_differ(condition)
+        view.design.has_dead_edges(condition) && view.design.study.runs_differ(condition)
     };
     // Several pictures need all the room, unless their blocks hide the edge.
     let wants_profile = maps.len() == 1 || maps.iter().any(|map| map.block > 1);

@@ -220,7 +220,9 @@ fn dots(view: &View, estimates: &[EstimateColumn], mut swept: Vec<SweptSetting>)
     };
     let styles = Styles::new(view, swept, dashes, MAX_CURVES);
     let mut key = styles.key.clone();
-    let mut caption = styles.remark.clone() + &estimates[0].intervals(view, "Bars");
+    let mut on_bars = estimates.iter().map(|estimate| estimate.intervals(view, "Bars"));
+    let mut caption = styles.remark.clone();
+    caption.extend(on_bars.find(|sentence| !sentence.is_empty()));
 
     // Several estimates are drawn only if there is one group, so the colours are free for them.
     let mut curves = Vec::new();

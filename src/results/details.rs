@@ -96,6 +96,7 @@ impl Details {
                 lines.extend(more_conditions(conditions.saturating_sub(MAX_CONDITIONS_SHOWN)));
             }
         }
+        lines.extend(experiment.measures.meanings());
         lines.extend(self.finds.lines(experiment));
         lines.extend(self.frozen.line());
         let are_alike =
@@ -135,7 +136,7 @@ impl Frozen {
     fn line(&self) -> Option<String> {
         (self.all > 0).then(|| {
             format!(
-                "Of {}, {} froze during the time averages and {} before them, so those averages include worlds that had settled.",
+                "Of {}, {} froze during the time averages and {} before them. A frozen run is one that has settled, and it is averaged like any other.",
                 counted(self.runs, "run"),
                 grouped(self.during),
                 grouped(self.all - self.during),

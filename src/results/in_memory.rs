@@ -49,6 +49,8 @@ pub struct Results {
     pub(crate) sums: ShardSums,
     /// The folder that the results were loaded from.
     pub(crate) folder: Option<PathBuf>,
+    /// Whether that folder has runs whose values today's version would compute differently.
+    pub(crate) has_outdated_runs: bool,
 }
 
 impl Results {
@@ -63,7 +65,17 @@ impl Results {
             tables.0.entry(name).or_insert(header);
         }
         let (notes, sums) = (notes.into(), ShardSums::default());
-        Self { experiment, finished, tables, notes, details, shard: None, sums, folder: None }
+        Self {
+            experiment,
+            finished,
+            tables,
+            notes,
+            details,
+            shard: None,
+            sums,
+            folder: None,
+            has_outdated_runs: false,
+        }
     }
 
     /// Marks the results as those of a shard, if `shard` is one.
@@ -99,7 +111,8 @@ impl Results {
             }
         }
         let results = Self::new(experiment, finished, tables, notes, details);
-        Ok(Self { folder: Some(folder.into()), ..results.of_shard(shard, sums) })
+        let has_outdated_runs = snapshot.contents.has_outdated_runs(folder);
+        Ok(Self { folder: Some(folder.into()), has_outdated_runs, ..results.of_shard(shard, sums) })
     }
 
     /// The experiment, with the seed that was used.

@@ -2,6 +2,8 @@
 //! died out.
 
 use soupstat_base::words::{counted, grouped, percent, rounded};
+use soupstat_engine::MIN_PLANE_SETTLING;
+use soupstat_engine::life::Boundary;
 
 use crate::experiment::Experiment;
 use crate::measure::{Fates, Tally, Variety};
@@ -9,20 +11,22 @@ use crate::measure::{Fates, Tally, Variety};
 /// The lifespans of the conditions, gathered one by one.
 #[derive(Default)]
 pub(super) struct Lifespans {
-    /// The lines of a single condition, or the rows of those of a sweep that are shown.
-    alone: Vec<String>,
+    /// The lines of a single condition, or those that go below the table of a sweep.
+    lines: Vec<String>,
+    /// The table's row for each condition that is shown.
     rows: Vec<[String; 6]>,
-    /// What became of each condition's runs, as far as the lines on all of them need it.
     means: Vec<MeanLifespan>,
     runs: u64,
     unsettled: u64,
 }
 
+/// What the line on the longest-lived condition needs of each.
 struct MeanLifespan {
     condition: usize,
-    /// The mean, or a value that it is more than if the condition has unsettled runs.
+    /// The mean, or a value that it is more than.
     least: f64,
-    /// The ends of its interval. The high end is infinite with unsettled runs.
+    is_known: bool,
+    /// The values between which the true mean probably lies.
     ends: (f64, f64),
 }
 
@@ -34,17 +38,24 @@ impl Lifespans {
         tally: &Tally,
         is_shown: bool,
     ) {
-        let fates = tally.fates();
-        let least = fates.least_mean.mean;
-        let (low, high) = fates.least_mean.interval.unwrap_or((least, least));
-        let ends = (low, if fates.unsettled() > 0 { f64::INFINITY } else { high });
-        self.means.push(MeanLifespan { condition: number, least, ends });
+        let (fates, context) = (tally.fates(), &tally.context);
+        let (least, is_known) = (fates.least_mean.mean, fates.unsettled() == 0);
+        let is_guess = fates.runs == 1 && context.variety != Variety::None;
+        let unbounded = if is_guess { (0.0, f64::INFINITY) } else { (least, least) };
+        let (low, high) = fates.least_mean.interval.unwrap_or(unbounded);
+        let ends = (low, if is_known { high } else { f64::INFINITY });
+        self.means.push(MeanLifespan { condition: number, least, is_known, ends });
         (self.runs, self.unsettled) = (self.runs + fates.runs, self.unsettled + fates.unsettled());
 
         if experiment.conditions().len() == 1 {
-            self.alone = lines_alone(tally, &fates);
+            self.lines = lines_alone(tally, &fates);
         } else if is_shown {
-            let [mean, median, longest, extinct] = figures(tally, &fates, ["", ""]);
+            let [mut mean, median, longest, extinct] = figures(tally, &fates, ["", ""]);
+            // The words on runs that all agree are too long for a table.
+            if is_known && fates.least_mean.interval.is_none() && mean != longest {
+                self.lines.push(format!("In condition {number}, {mean}."));
+                mean.clone_from(&longest);
+            }
             let (number, contrast) = (format!("{number:4}"), experiment.contrast(number));
             self.rows.push([number, contrast, mean, median, longest, extinct]);
         }
@@ -52,7 +63,7 @@ impl Lifespans {
 
     /// `generations` is the name of that setting, as the reader would type it.
     pub(super) fn lines(self, experiment: &Experiment, generations: &str) -> Vec<String> {
-        let mut lines = self.alone.clone();
+        let mut lines = Vec::new();
         if !self.rows.is_empty() {
             let has_intervals = self.rows.iter().any(|row| row[2..].concat().contains('('));
             let intervals = format!(", with {}s", experiment.interval_name());
@@ -64,23 +75,18 @@ impl Lifespans {
             lines.extend(more_conditions(self.means.len() - self.rows.len()));
             lines.extend(self.verdict(experiment));
         }
+        lines.extend_from_slice(&self.lines);
         lines.push(format!(
             "A run's lifespan ends when it settles: from then on {}.",
             experiment.meaning_of_settled()
         ));
-        if self.unsettled > 0 {
-            lines.push(format!(
-                "{} of {} never settled by generation {}. Try more {generations}, or a smaller world. Under some rules, most worlds never settle.",
-                grouped(self.unsettled),
-                counted(self.runs, "run"),
-                experiment.timeline.last
-            ));
-        }
+        lines.extend(self.on_unsettled_runs(experiment, generations));
         lines
     }
 
     fn table(&self) -> Vec<String> {
-        let header = ["", "", "mean", "median", "longest", "died out"].map(String::from);
+        let died = if self.unsettled > 0 { "died out so far" } else { "died out" };
+        let header = ["", "", "mean", "median", "longest", died].map(String::from);
         let rows = || [&header].into_iter().chain(&self.rows);
         let width =
             |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0);
@@ -98,20 +104,53 @@ impl Lifespans {
         let name =
             format!("condition {} ({})", first.condition, experiment.contrast(first.condition));
         let tied = others().filter(|other| other.least == first.least).count() as u64;
-        let rivals = others().filter(|other| other.ends.1 >= first.ends.0).count() as u64;
         if tied > 0 {
             let others = counted(tied, "other");
             return Some(format!(
                 "These runs cannot tell which lives longest: {name} ties with {others}."
             ));
         }
-        let mut verdict = format!("The longest mean lifespan here is that of {name}.");
+        let (when, more) =
+            if self.unsettled > 0 { ("so far", "runs or generations") } else { ("here", "runs") };
+        let mut verdict = format!(
+            "The longest mean lifespan {when} is that of {name}: {}{}.",
+            if first.is_known { "" } else { "more than " },
+            rounded(first.least, None).0
+        );
+        let rivals = others().filter(|other| other.ends.1 >= first.ends.0).count() as u64;
         if rivals > 0 {
-            let more = if self.unsettled > 0 { "runs or generations" } else { "runs" };
             verdict +=
                 &format!(" With more {more}, {} could overtake it.", counted(rivals, "other"));
         }
         Some(verdict)
+    }
+
+    /// A run may have begun to repeat itself too late for that to show, so the lines say so.
+    fn on_unsettled_runs(&self, experiment: &Experiment, generations: &str) -> Vec<String> {
+        if self.unsettled == 0 {
+            return Vec::new();
+        }
+        let is_on_the_plane = experiment.boundaries.contains(&Boundary::Plane);
+        let proof = if is_on_the_plane {
+            format!(
+                ", as far as can be told: on the plane, that takes {MIN_PLANE_SETTLING} generations to show"
+            )
+        } else if experiment.conditions().all(|condition| condition.has_random_steps()) {
+            String::new()
+        } else {
+            ", as far as can be told: that takes a whole cycle of the world to show".into()
+        };
+        let smaller = if is_on_the_plane { "" } else { ", or a smaller world" };
+        let (unsettled, runs) = (grouped(self.unsettled), counted(self.runs, "run"));
+        vec![
+            format!(
+                "{unsettled} of {runs} never settled by generation {}{proof}.",
+                experiment.timeline.last
+            ),
+            format!(
+                "Try more {generations}{smaller}. But some worlds, under some rules most, never settle."
+            ),
+        ]
     }
 }
 
@@ -135,12 +174,13 @@ fn lines_alone(tally: &Tally, fates: &Fates) -> Vec<String> {
             format!("Population at generation {generation}: {last}{fate}."),
         ];
     }
+    let so_far = if fates.unsettled() > 0 { " so far" } else { "" };
     vec![
         format!("Mean lifespan in generations: {mean}."),
         format!("Median lifespan, by which half of the runs had settled: {median}."),
         format!("Longest lifespan: {longest}."),
         format!(
-            "Died out: {} of {}, or {extinct}.",
+            "Died out{so_far}: {} of {}, or {extinct}.",
             grouped(fates.extinct),
             counted(fates.runs, "run")
         ),

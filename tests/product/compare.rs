@@ -271,3 +271,32 @@ fn an_experiment_refuses_the_bootstrap_and_a_comparison_can_be_stopped() {
     let stopped = Compare::new().stop_flag(Arc::new(true.into())).of_results([&results]);
     assert!(stopped.unwrap_err().is_stop());
 }
+
+#[test]
+fn runs_without_any_chance_differ_exactly() {
+    let scratch = Scratch::new();
+    scratch.run(
+        "--pattern block --size 6 --rule life,seeds --runs 3 --generations 2 --no-plot --out o",
+    );
+    for (y, difference) in [("final_population", "4.00"), ("settled", "-1.00")] {
+        let sentence = scratch.run(&format!("compare o --y {y}"));
+        assert!(sentence.contains(&format!("is exactly {difference}. ")), "{sentence}");
+        scratch.run(&format!("compare o --y {y} --out c.csv"));
+        assert_eq!(scratch.rows("c.csv")[0]["ci_low"], "");
+    }
+}
+
+#[test]
+fn the_two_meanings_of_the_period_on_the_plane_are_never_mixed() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/fixtures/format-1/plane", "old");
+    scratch.run("run old/experiment.toml --no-plot --out new");
+    for words in ["compare new old", "plot new old --chart histogram --out c.svg"] {
+        scratch.refuses(&format!("{words} --y period"), "condition 1 is from an older soupstat");
+        scratch.run(&format!("{words} --y final_population"));
+    }
+    let both = ["old", "new"].map(|name| soupstat::Results::load(scratch.path(name)).unwrap());
+    let error = soupstat::Compare::new().y("period").of_results(&both).unwrap_err();
+    assert!(error.to_string().contains("condition 0 is from an older"), "{error}");
+    scratch.run("plot old --chart histogram --y period --out c.svg");
+}

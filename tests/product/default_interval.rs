@@ -219,7 +219,7 @@ fn a_difference_of_shares_has_width_even_if_every_run_settled() {
 fn a_comparison_says_why_it_has_no_interval() {
     let scratch = Scratch::new();
     scratch.run("--size 8 --rule life,highlife --no-plot --out o");
-    scratch.run("--size 8 --density 0,1 --generations 1 --no-plot --out sure");
+    scratch.run("--size 8 --density 1e-9,1 --generations 1 --no-plot --out sure");
     for (options, reason) in [
         ("o --y period", "rare, huge values"),
         ("o --generation 0", "no run differed"),

@@ -303,7 +303,10 @@ fn a_stopped_growth_leaves_the_old_folder_and_loses_no_work() {
     assert!(!stopping.write_to(scratch.path("o")).unwrap().finished);
     assert!(before == scratch.tables("o") && !scratch.path("o/UNFINISHED.txt").exists());
     let note = scratch.notes("run o --no-plot");
-    assert!(note.contains("a growth of o was not finished, which has another density"), "{note}");
+    assert!(
+        note.contains("a growth of o, to an experiment with another density, was not"),
+        "{note}"
+    );
     for change in ["--runs 4001", "--interval z", "--density 0.5,0.7 --grow", "--census --grow"] {
         for words in [format!("run o {change}"), format!("run o {change} --dry-run")] {
             scratch.refuses(&words, "would throw its saved runs away");

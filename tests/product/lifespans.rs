@@ -97,7 +97,9 @@ fn the_closing_lines_answer_in_words() {
     let closing = scratch.run("--size 20 --rule seeds --until-settled --generations 500 --no-plot");
     for line in [
         "Mean lifespan in generations: more than 499.",
-        "20 of 20 runs never settled by generation 499. Try more --generations",
+        "Died out so far: 0 of 20 runs",
+        "20 of 20 runs never settled by generation 499, as far as can be told",
+        "Try more --generations, or a smaller world.",
     ] {
         assert!(closing.contains(line), "{closing}");
     }
@@ -111,7 +113,12 @@ fn a_sweep_names_the_longest_lived_of_all_its_conditions_and_draws_them() {
     let mean = |row: &Row| number(row, "mean_settled_at");
     let first = rows.iter().max_by(|a, b| mean(a).total_cmp(&mean(b))).unwrap();
     assert!(number(first, "condition") >= 20.0, "its row is not among those printed");
-    let named = format!("is that of condition {0} ({1}x{1}).", first["condition"], first["width"]);
+    let named = format!(
+        "is that of condition {0} ({1}x{1}): {2:.2}.",
+        first["condition"],
+        first["width"],
+        mean(first)
+    );
     assert!(closing.contains(&named) && closing.contains("and 10 more"), "{closing}");
     let chart = scratch.read("o/sweep.svg");
     assert!(
@@ -196,4 +203,47 @@ fn frozen_runs_are_counted_in_all_conditions_and_named_in_the_chart() {
     for text in [closing, scratch.read("noisy/sweep.svg")] {
         assert!(!text.contains("froze") && !text.contains("settled"), "{text}");
     }
+}
+
+#[test]
+fn the_lines_claim_no_more_than_the_runs_show() {
+    let scratch = Scratch::new();
+    for (job, words) in [
+        // This pattern settles at 1103, which cannot show yet.
+        (
+            "--pattern r_pentomino --generations 1200",
+            "on the plane, that takes 240 generations to show.\nTry more --generations. ",
+        ),
+        ("--size 9 --density 0.2,0.5 --runs 1", "With more runs, 1 other could overtake it."),
+        (
+            "--density 0.1,0.3 --generations 300",
+            "so far is that of condition 1 (density 0.3): more than",
+        ),
+        (
+            "--size 9 --density 1e-9,0.5",
+            "In condition 0, all 20 runs gave 0; up to 17% of all soups",
+        ),
+    ] {
+        let closing = scratch.run(&format!("{job} --until-settled --no-plot"));
+        assert!(closing.contains(words), "{closing}");
+    }
+}
+
+#[test]
+fn the_chances_of_dying_out_can_be_compared() {
+    let scratch = Scratch::new();
+    scratch.run("--size 6,12 --until-settled --no-plot --out o");
+    assert!(scratch.run("compare o --y extinct").contains("share of runs that died out"));
+    scratch.run("compare o --y extinct --out c.csv");
+    let [small, large] = [0, 1].map(|place| {
+        let row = &scratch.rows("o/conditions.csv")[place];
+        ["", "_ci_low", "_ci_high"].map(|end| number(row, &format!("extinct_share{end}")))
+    });
+    let down = (large[0] - large[1]).hypot(small[2] - small[0]);
+    let up = (large[2] - large[0]).hypot(small[0] - small[1]);
+    assert_ends(
+        &scratch.rows("c.csv")[0],
+        "",
+        [large[0] - small[0] - down, large[0] - small[0] + up],
+    );
 }

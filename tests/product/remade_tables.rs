@@ -24,7 +24,11 @@ fn a_folder_takes_other_intervals_without_simulating() {
     let scratch = Scratch::new();
     scratch.run(&format!("{JOB} --interval t --out o"));
     let said = printed(&scratch, "run o --interval z --confidence 0.8");
-    for part in ["from their sums", "80% z interval, in place of the 95% t", "40 were already"] {
+    for part in [
+        "from their sums",
+        "80% z interval (--interval z), in place of the 95% t",
+        "40 were already",
+    ] {
         assert!(said.contains(part), "{said}");
     }
     assert_fresh(&scratch, &format!("{JOB} --interval z --confidence 0.8"));

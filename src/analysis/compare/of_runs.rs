@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use soupstat_base::error::{Result, refuse};
 use soupstat_base::message::{Message, flag, message};
 use soupstat_base::words::{counted, excerpt, grouped};
-use soupstat_stats::Monitor;
+use soupstat_stats::{Monitor, Possible};
 use soupstat_table::TableName;
 
 use crate::analysis::columns::possible_in;
@@ -19,6 +19,8 @@ use crate::analysis::tables::Tables;
 pub(super) const DEFAULT_COLUMN: &str = "final_population";
 /// The one column whose empty fields can be compared, as "not yet by the last generation".
 pub(super) const SETTLED_AT: &str = "settled_at";
+/// This is compared like a column, and is 1 for a run whose final population is 0.
+pub(super) const EXTINCT: &str = "extinct";
 
 /// A column of `runs.csv`, with the baseline's values in it.
 pub(super) struct OfRuns<'a> {
@@ -41,6 +43,7 @@ impl<'a> OfRuns<'a> {
         for condition in study.one_of_each_member(conditions) {
             check_column(study, condition, column)?;
         }
+        study.check_one_meaning(column, conditions)?;
         let baseline = read(study, conditions[0], column)?;
         Ok(Self { study, column: column.into(), method, may_pair, baseline })
     }
@@ -94,7 +97,7 @@ impl<'a> OfRuns<'a> {
 
 /// Whether a column holds a value of the last generation.
 pub(super) fn is_final(column: &str) -> bool {
-    column.starts_with("final_")
+    column.starts_with("final_") || column == EXTINCT
 }
 
 /// The generation at which the settling times of two conditions are cut off.
@@ -106,6 +109,7 @@ fn check_column(study: &Study, condition: usize, column: &str) -> Result<()> {
     study.require(condition, TableName::RUNS)?;
     let mut columns = study.locate(condition).0.tables().columns(TableName::RUNS)?;
     columns.retain(|name| name != "condition" && name != "run");
+    columns.push(EXTINCT.into());
     if columns.iter().any(|name| name == column) {
         return Ok(());
     }
@@ -128,9 +132,10 @@ fn check_column(study: &Study, condition: usize, column: &str) -> Result<()> {
 /// Reads a condition's values. Fails for an empty field, except in `settled_at`.
 fn read(study: &Study, condition: usize, column: &str) -> Result<Side> {
     let mut series = Series { points: 1, ..Series::default() };
-    study.numbers(TableName::RUNS, Some(condition), &["run", column], &mut |row| {
+    let source = if column == EXTINCT { DEFAULT_COLUMN } else { column };
+    study.numbers(TableName::RUNS, Some(condition), &["run", source], &mut |row| {
         series.runs.push(row[0] as u64);
-        series.values.push(row[1]);
+        series.values.push(if column == EXTINCT { (row[1] == 0.0).into() } else { row[1] });
         ControlFlow::Continue(())
     })?;
     let runs = series.runs.len() as u64;
@@ -152,6 +157,10 @@ fn read(study: &Study, condition: usize, column: &str) -> Result<Side> {
             remedy
         ));
     }
-    let possible = possible_in(column, study.condition(condition).area());
+    let possible = match possible_in(column, study.condition(condition).area()) {
+        // Runs that cannot differ are no sample, so even their share is exact.
+        _ if !study.runs_differ(condition) => Possible::Any,
+        possible => possible,
+    };
     Ok(Side { condition, runs, possible, means: Mean::at_each_point(series.sample()), series })
 }

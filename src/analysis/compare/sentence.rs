@@ -2,7 +2,7 @@
 
 use soupstat_base::words::{grouped, rounded};
 
-use super::of_runs::{SETTLED_AT, is_final, settling_cap};
+use super::of_runs::{EXTINCT, SETTLED_AT, is_final, settling_cap};
 use super::rows::{Row, Rows};
 use super::settings::label;
 use crate::analysis::method::Mean;
@@ -13,7 +13,12 @@ pub(super) fn sentence(study: &Study, rows: &Rows, row: &Row) -> String {
     let own = label(study, row.condition, rows.baseline);
     let baseline = label(study, rows.baseline, row.condition);
     let Mean { value, se, low, high, .. } = row.difference;
-    if row.is_paired && value == 0.0 && se == 0.0 {
+    if low.is_nan() && !study.runs_differ(row.condition) && !study.runs_differ(rows.baseline) {
+        return format!(
+            "The {subject} in {own} minus that in {baseline} is exactly {}. There is no chance in these runs, so no run differed.",
+            number(row.difference, value)
+        );
+    } else if row.is_paired && value == 0.0 && se == 0.0 {
         return format!(
             "Every pair of runs agrees: no run differed, so these runs have the same {subject} in {own} as in {baseline} ({} paired runs). Other pairs might differ: {}.",
             grouped(row.runs),
@@ -51,6 +56,7 @@ fn subject(study: &Study, rows: &Rows, row: &Row) -> String {
             let cap = settling_cap(study, row.condition, rows.baseline);
             format!("mean {SETTLED_AT}, capped at {},", grouped(cap))
         }
+        (None, EXTINCT) => format!("share of runs that died out by generation {last}"),
         (None, "settled") => format!("share of settled runs at generation {last}"),
         (None, y) if is_final(y) => format!("mean {y} at generation {last}"),
         (None, y) if y.starts_with("mean_") => y.into(),

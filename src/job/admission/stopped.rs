@@ -48,8 +48,11 @@ pub(super) fn check_kept(
             [] => "more runs or series".into(),
             _ => message!("another {}", Message::listed(changed.into_iter().map(key))),
         };
-        let fact =
-            message!("a growth of {} was not finished, which has {}", path.display(), change);
+        let fact = message!(
+            "a growth of {}, to an experiment with {}, was not finished",
+            path.display(),
+            change
+        );
         if let Admission::Current(_) = admission {
             notes.push(message!(
                 "{}; repeat the command that began it to go on, or delete {} to give it up",

@@ -37,6 +37,13 @@ macro_rules! measures {
                 }
             }
 
+            /// A sentence for a reader who has not met the measure.
+            pub(super) fn meaning(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $doc,)*
+                }
+            }
+
             pub(super) fn include_in(self, tally: &mut Tally, $selection: &Selection) {
                 match self {
                     $(Self::$variant => tally.include($measurement),)*
@@ -49,11 +56,11 @@ macro_rules! measures {
 // The columns of the tables follow the order of this list.
 measures! {
     selection;
-    Activity: "activity", OverTime(Quantity::Activity), "The cells that the rule would change.";
-    Unrest: "unrest", OverTime(Quantity::Unrest), "The cells that differ two generations later, so that still lifes and blinkers do not count.";
-    Damage: "damage", OverTime(Quantity::Damage), "The cells that differ from a twin world, which starts with its middle cell flipped.";
-    Occupancy: "occupancy", occupancy::Occupancy, "For each cell, the runs in which it is alive at the last generation.";
-    Variance: "variance", variance::Variance::of(selection), "How much each run's density and activity vary over time. It needs a burn-in.";
+    Activity: "activity", OverTime(Quantity::Activity), "Activity counts the cells that the rule would change.";
+    Unrest: "unrest", OverTime(Quantity::Unrest), "Unrest counts the cells that differ two generations later, so it leaves out still lifes and blinkers.";
+    Damage: "damage", OverTime(Quantity::Damage), "Damage counts the cells that differ from a twin world, which starts with its middle cell flipped.";
+    Occupancy: "occupancy", occupancy::Occupancy, "Occupancy counts, for each cell, the runs in which it is alive at the last generation.";
+    Variance: "variance", variance::Variance::of(selection), "The variance says how much a run's density and activity vary over time, after a burn-in.";
 }
 
 impl Measure {
