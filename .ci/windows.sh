@@ -123,7 +123,7 @@ same own
 both run own --worlds none --size 20 --no-plot --force
 same own
 
-step "a growth, which Windows does without links"
+step "a growth"
 both --size 20 --density "0.3,0.5" --runs 30 --generations 100 --out grown
 both run grown --density "0.3,0.4,0.5" --measure activity --grow
 same grown

@@ -1,6 +1,6 @@
 //! Means across runs, as the lines after a job give them.
 
-use soupstat_base::words::{grouped, percent, rounded};
+use soupstat_base::words::{grouped, percent, plain, rounded};
 
 use super::measurement::{Context, Variety};
 
@@ -13,11 +13,10 @@ impl Context {
         (mean, interval): (f64, Option<(f64, f64)>),
         before_ends: &str,
     ) -> String {
-        let (rounded, ends) = rounded(mean, interval);
-        if let Some([low, high]) = ends {
-            return format!("{rounded} ({before_ends}{low} to {high})");
+        if let (mean, Some([low, high])) = rounded(mean, interval) {
+            return format!("{mean} ({before_ends}{low} to {high})");
         }
-        let value = if mean.fract() == 0.0 { mean.to_string() } else { rounded };
+        let value = plain(mean);
         let others = match self.variety {
             Variety::Soups if runs > 1 => "soups",
             Variety::Other if runs > 1 => "possible runs",

@@ -1,7 +1,7 @@
 //! The lines that lead after a job with `until-settled`: how long the runs lived, and how many
 //! died out.
 
-use soupstat_base::words::{counted, grouped, percent, rounded};
+use soupstat_base::words::{counted, grouped, percent, plain};
 use soupstat_engine::MIN_PLANE_SETTLING;
 use soupstat_engine::life::Boundary;
 
@@ -53,7 +53,7 @@ impl Lifespans {
             let [mut mean, median, longest, extinct] = figures(tally, &fates, ["", ""]);
             // The words on runs that all agree are too long for a table.
             if is_known && fates.least_mean.interval.is_none() && mean != longest {
-                self.lines.push(format!("In condition {number}, {mean}."));
+                self.lines.push(format!("For the lifespan in condition {number}, {mean}."));
                 mean.clone_from(&longest);
             }
             let (number, contrast) = (format!("{number:4}"), experiment.contrast(number));
@@ -115,7 +115,7 @@ impl Lifespans {
         let mut verdict = format!(
             "The longest mean lifespan {when} is that of {name}: {}{}.",
             if first.is_known { "" } else { "more than " },
-            rounded(first.least, None).0
+            plain(first.least)
         );
         let rivals = others().filter(|other| other.ends.1 >= first.ends.0).count() as u64;
         if rivals > 0 {
@@ -147,9 +147,7 @@ impl Lifespans {
                 "{unsettled} of {runs} never settled by generation {}{proof}.",
                 experiment.timeline.last
             ),
-            format!(
-                "Try more {generations}{smaller}. But some worlds, under some rules most, never settle."
-            ),
+            format!("Try more {generations}{smaller}. Some worlds never settle, though."),
         ]
     }
 }
@@ -201,8 +199,7 @@ fn figures(tally: &Tally, fates: &Fates, before_ends: [&str; 2]) -> [String; 4] 
     };
     let mean = match fates.mean() {
         Some(mean) => context.mean_in_words(fates.runs, (mean.mean, mean.interval), before_ends[0]),
-        None if fates.settled == 0 => or_later(None),
-        None => format!("more than {}", rounded(fates.least_mean.mean, None).0),
+        None => format!("more than {}", plain(fates.least_mean.mean)),
     };
     let (median, (low, high)) = tally.median_lifespan();
     let has_ends = low.is_some() && context.variety != Variety::None;

@@ -221,7 +221,7 @@ fn the_lines_claim_no_more_than_the_runs_show() {
         ),
         (
             "--size 9 --density 1e-9,0.5",
-            "In condition 0, all 20 runs gave 0; up to 17% of all soups",
+            "in condition 0, all 20 runs gave 0; up to 17% of all soups",
         ),
     ] {
         let closing = scratch.run(&format!("{job} --until-settled --no-plot"));

@@ -62,6 +62,11 @@ pub fn rounded(mean: f64, interval: Option<(f64, f64)>) -> (String, Option<[Stri
     (round(mean), interval.map(|(low, high)| [low, high].map(round)))
 }
 
+/// Writes a number that has no interval: a whole one as it is, and any other [`rounded`].
+pub fn plain(number: f64) -> String {
+    if number.fract() == 0.0 { number.to_string() } else { rounded(number, None).0 }
+}
+
 /// Writes a share as a percentage. It shows two digits of the `width` of the share's interval, and
 /// a share that is not 0 or 1 never reads as 0% or 100%.
 pub fn percent(share: f64, width: f64) -> String {
