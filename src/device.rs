@@ -4,8 +4,7 @@ use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use soupstat_base::error::{Error, Result};
-use soupstat_base::words::byte_size;
+use soupstat_message::{Explain, Result, byte_size, system_error};
 
 use crate::machine;
 
@@ -46,7 +45,7 @@ pub(crate) fn load_drivers() -> Result<&'static [soupstat_engine::Device]> {
                 byte_size(needed),
                 byte_size(free)
             );
-            return Err(Error::system(cause).for_lack_of_memory());
+            return Err(system_error(cause).for_lack_of_memory());
         }
         ARE_LOADED.store(true, Relaxed);
     }

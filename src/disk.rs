@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
-use soupstat_base::sort::sort_by;
-use soupstat_base::words::SIGNATURE;
+use soupstat_message::{
+    Error, GoOn, IoContext, Result, SIGNATURE, check_stop, input_error, refuse,
+};
 
 /// Reads up to the first 512 bytes of a file, or returns `None` if the file does not exist.
 pub(crate) fn head(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -32,7 +32,7 @@ pub(crate) fn is_foreign(path: &Path) -> Result<bool> {
 }
 
 pub(crate) fn not_ours(path: &Path) -> Error {
-    Error::input(format!(
+    input_error(format!(
         "{} was not written by soupstat, so it is not replaced; move it, or choose another place",
         path.display()
     ))
@@ -97,7 +97,7 @@ pub(crate) fn remove(path: &Path) -> Result<()> {
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    sort_by(&mut paths, Ord::cmp);
+    paths.sort();
     paths
 }
 

@@ -4,11 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use soupstat_base::error::{IoContext, Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::SIGNATURE;
 use soupstat_chart::png_file;
 use soupstat_engine::life::Rect;
+use soupstat_message::{IoContext, Result, SIGNATURE, flag, message, refuse};
 
 use crate::disk::{self, Draft};
 use crate::world::World;

@@ -43,6 +43,8 @@ mod machine;
 
 mod threads;
 
+mod table;
+
 mod world;
 
 mod stack;
@@ -92,20 +94,12 @@ pub use plot::{Chart, Plot, Plotted};
 pub use replay::{Frame, Replay};
 pub use results::Results;
 pub use simulation::Simulation;
-pub use soupstat_base::error::{Error, ErrorKind, Result};
 pub use soupstat_engine::Engine;
 pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
+pub use soupstat_message::{Error, ErrorKind, Result};
 pub use soupstat_stats::{Estimate, Interval, Jackknife, jackknife};
-pub use soupstat_table::{Column, Table, Values};
+pub use table::{Column, Table, Values};
 pub use world::World;
-
-/// Helpers that read and spell numbers as the command does. They are not part of the stable API.
-#[doc(hidden)]
-pub mod wording {
-    pub use soupstat_base::words::{byte_size, counted, grouped};
-
-    pub use crate::experiment::numbers::whole;
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

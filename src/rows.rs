@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use soupstat_table::{Table, TableName, write_rows};
 
 use crate::disk::Checksum;
+use crate::table::{Table, TableName, write_rows};
 
 /// The form in which a job's results are kept.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{GoOn, Result, check_stop, refuse, refuse_for_memory};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::{byte_size, grouped};
 use soupstat_engine::life::{Grid, Rect, Rule, Size, Start};
 use soupstat_engine::{Engine, Universe};
+use soupstat_message::{
+    GoOn, Result, byte_size, check_stop, flag, grouped, message, refuse, refuse_for_memory,
+};
 
 use crate::experiment::Experiment;
 use crate::results::Contents;

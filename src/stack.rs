@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, fmt};
 
-use soupstat_base::error::{GoOn, IoContext, Result, check_stop, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::{SIGNATURE, excerpt, grouped};
 use soupstat_engine::life::{Size, StartingWorlds};
+use soupstat_message::{
+    GoOn, IoContext, Result, SIGNATURE, check_stop, excerpt, flag, grouped, message, refuse,
+};
 
 use crate::disk::{self, Draft};
 use crate::limits;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use soupstat_base::error::{Error, IoContext, Result, refuse};
+use soupstat_message::{Error, Explain, IoContext, Result, input_error, refuse};
 
 use crate::limits;
 
@@ -33,7 +33,7 @@ pub(crate) fn read_limited(source: &mut dyn Read) -> Result<Vec<u8>> {
 }
 
 fn too_long() -> Error {
-    Error::input(format!("the file holds more than the limit of {} MiB", limits::FILE_BYTES >> 20))
+    input_error(format!("the file holds more than the limit of {} MiB", limits::FILE_BYTES >> 20))
 }
 
 pub(crate) fn is_gzipped(bytes: &[u8]) -> bool {

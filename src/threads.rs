@@ -6,8 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use rayon_core::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::message::{flag, message};
+use soupstat_message::{Result, flag, message, refuse, system_error};
 
 use crate::{limits, machine};
 
@@ -51,7 +50,7 @@ fn lend_pool(threads: usize, work: Box<dyn FnOnce(&ThreadPool) + '_>) -> Result<
         worked
     });
     worked.map_err(|cause| {
-        Error::system(message!(
+        system_error(message!(
             "cannot start {} threads: {}; give fewer {}",
             threads,
             cause,

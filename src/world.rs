@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use soupstat_base::error::{Result, refuse};
 use soupstat_engine::life::{Boundary, Cells, Grid, Rect, Rule, Size, check_reach};
+use soupstat_message::{Result, refuse};
 
 /// The cells of one generation. Positions are `(x, y)` from the top left cell.
 ///

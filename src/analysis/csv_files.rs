@@ -4,11 +4,11 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use soupstat_base::error::{Error, GoOn, IoContext, Result};
-use soupstat_table::{CsvSource, ReadAndSeek, TableName, unreadable};
+use soupstat_message::{GoOn, IoContext, Result, input_error, stop_error};
 
 use super::tables::{Tables, Visitor};
 use crate::results::{Contents, Snapshot, copied};
+use crate::table::{CsvSource, ReadAndSeek, TableName, unreadable};
 
 /// Bisection for a condition's first row stops within this many bytes, which are then read in
 /// order.
@@ -50,7 +50,7 @@ impl<'a> CsvFiles<'a> {
 
     fn file(&self, table: TableName) -> Result<CsvFile<'_>> {
         let missing = || format!("in {}, {} is missing", self.folder.display(), table.file_name());
-        CsvFile::open(self.snapshot.tables.get(&table).ok_or_else(|| Error::input(missing()))?)
+        CsvFile::open(self.snapshot.tables.get(&table).ok_or_else(|| input_error(missing()))?)
     }
 }
 
@@ -151,7 +151,7 @@ impl<'a> CsvFile<'a> {
         let mut rows = 0u64;
         while self.reader.read_byte_record(&mut record).map_err(|cause| unreadable(path, cause))? {
             if rows.is_multiple_of(ROWS_BETWEEN_POLLS) && !go_on() {
-                return Err(Error::stop());
+                return Err(stop_error());
             }
             rows += 1;
             let found = number(&record[place]).ok_or_else(not_a_number)?;

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use soupstat_base::error::Result;
-use soupstat_base::message::{Message, message};
+use soupstat_message::{Message, Result, message};
 use soupstat_stats::{Intervals, Monitor, Possible, difference_ends};
 
 use super::method::{Mean, Method, Resampled};

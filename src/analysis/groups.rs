@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
+use soupstat_message::{Message, Result, flag, message, refuse};
 use soupstat_stats::{Estimate, Intervals, Monitor, Possible, Sample};
 
 use super::method::{FEWEST_SERIES, Mean, Method, Resampled, note_on_open_ends};

@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::grouped;
+use soupstat_message::{Message, Result, flag, grouped, message, refuse};
 use soupstat_stats::{
     Confidence, Interval, Intervals, Monitor, Possible, RESAMPLES, Reach, Sample, band,
     equal_tails, tail_rank, two_sided_p, welch,

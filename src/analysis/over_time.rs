@@ -5,11 +5,10 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::{Result, refuse, refuse_for_memory};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::{byte_size, counted, grouped};
+use soupstat_message::{
+    Message, Result, byte_size, counted, flag, grouped, message, refuse, refuse_for_memory,
+};
 use soupstat_stats::{Monitor, Possible};
-use soupstat_table::TableName;
 
 use super::difference::{Difference, Side};
 use super::method::{FEWEST_SERIES, Mean, Method, Resampled};
@@ -17,6 +16,7 @@ use super::series::Series;
 use super::study::Study;
 use super::tables::Tables;
 use crate::machine;
+use crate::table::TableName;
 
 /// About how much of the time for a resampled curve goes into reading its series.
 const READING_SHARE: f64 = 0.3;

@@ -1,8 +1,6 @@
 //! The values of single runs, and their differences run by run.
 
-use soupstat_base::error::Result;
-use soupstat_base::message::{Message, message};
-use soupstat_base::words::{counted, grouped};
+use soupstat_message::{Message, Result, counted, grouped, message};
 use soupstat_stats::{Monitor, Possible, Sample};
 
 use super::method::{Mean, Method, Resampled};

@@ -4,17 +4,15 @@
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::path::Path;
 
-use soupstat_base::error::{Error, GoOn, Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::counted;
 use soupstat_engine::life::Condition;
-use soupstat_table::TableName;
+use soupstat_message::{Error, GoOn, Result, counted, flag, input_error, message, refuse};
 
 use super::csv_files::CsvFiles;
 use super::tables::{Tables, Visitor};
 use crate::experiment::{Experiment, Shard, check_condition_number};
 use crate::measure::Variety;
 use crate::results::{Results, table_path};
+use crate::table::TableName;
 
 /// One folder or one [`Results`] of a study. Its tables number its conditions from 0.
 pub(crate) struct Member<'a> {
@@ -252,7 +250,7 @@ impl<'a> Study<'a> {
         } else {
             message!("run the experiment with more {}", flag("runs"))
         };
-        Error::input(message!(
+        input_error(message!(
             "condition {} has {}, and an interval needs at least 2; {}",
             condition,
             counted(runs, "run"),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
+use soupstat_message::{Result, refuse};
 
 use crate::disk::{self, Draft};
 use crate::results::{Contents, rows};

@@ -2,10 +2,10 @@
 
 use std::ops::{ControlFlow, Range};
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_table::{Column, Table, TableName, Values};
+use soupstat_message::{Result, input_error, refuse};
 
 use crate::results::Results;
+use crate::table::{Column, Table, TableName, Values};
 
 /// A callback for each row. It gets the row's numbers in the order in which their columns were
 /// named, with NaN for an empty field, and says whether more rows are wanted.
@@ -39,11 +39,11 @@ pub(crate) trait Tables {
 
 fn find(results: &Results, table: TableName) -> Result<&Table> {
     let name = table.0;
-    results.table(name).ok_or_else(|| Error::input(format!("the experiment has no {name}")))
+    results.table(name).ok_or_else(|| input_error(format!("the experiment has no {name}")))
 }
 
 fn column<'a>(table: &'a Table, name: &str) -> Result<&'a Column> {
-    table.column(name).ok_or_else(|| Error::input(format!("there is no column \"{name}\"")))
+    table.column(name).ok_or_else(|| input_error(format!("there is no column \"{name}\"")))
 }
 
 /// The rows of one condition, or all rows. A table's rows are sorted by condition.

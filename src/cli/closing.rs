@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use soupstat_base::words::{counted, grouped};
+use soupstat_message::{counted, grouped};
 
 use super::console::{Failure, Outcome, duration, print, quoted, tell, tell_notes};
 use super::devices::tell_about_gpu;

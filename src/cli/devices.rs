@@ -1,6 +1,6 @@
 //! `soupstat devices`, and what a job says about its GPU.
 
-use soupstat_base::words::byte_size;
+use soupstat_message::byte_size;
 
 use super::console::{Outcome, print, tell, tell_notes};
 use crate::Job;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use soupstat_base::words::counted;
+use soupstat_message::counted;
 
 use super::console::{Outcome, duration, print, tell, tell_notes};
 use super::options::{threads_or_granted, whole};

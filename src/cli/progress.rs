@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossterm::execute;
 use crossterm::style::Print;
 use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
-use soupstat_base::words::grouped;
+use soupstat_message::grouped;
 
 use super::console::{duration, tell};
 use crate::Progress;

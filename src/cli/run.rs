@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use soupstat_base::words::{byte_size, counted, grouped};
+use soupstat_message::{byte_size, counted, grouped};
 
 use super::closing::carry_out;
 use super::console::{Outcome, duration, print, tell_notes};

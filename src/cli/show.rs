@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use soupstat_base::words::counted;
+use soupstat_message::counted;
 
 use super::console::{Failure, Outcome, tell};
 use super::options::{positive, seconds, whole};

@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::words::grouped;
+use soupstat_message::grouped;
 
 use super::console::{Failure, Outcome, print, tell_notes};
 use super::options::whole;

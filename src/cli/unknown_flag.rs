@@ -3,8 +3,7 @@
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::{excerpt, suggestion};
+use soupstat_message::{excerpt, flag, message, suggestion};
 
 use crate::experiment::advice_on_key;
 

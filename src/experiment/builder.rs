@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Error, Result};
-use soupstat_base::message::{Message, flag, key, message};
+use soupstat_message::{Error, Explain, Message, Result, flag, key, message};
 
 use super::given::{Assignment, Given};
 use super::settings::{SETTINGS, Setting, ValueForm};

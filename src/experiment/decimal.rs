@@ -1,7 +1,6 @@
 //! A typed number, held exactly.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Result, excerpt, refuse};
 
 /// The most decimal places in a range, which is more than any f64 can tell apart.
 pub(super) const MAX_PLACES: i32 = 400;

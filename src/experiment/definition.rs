@@ -3,19 +3,18 @@
 
 use std::sync::Arc;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::Notes;
 use soupstat_engine::Engine;
 use soupstat_engine::life::{
     Boundary, Condition, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
 };
+use soupstat_message::{Notes, Result, refuse};
 use soupstat_stats::{Confidence, Intervals, Possible, Sums};
-use soupstat_table::Column;
 
 use super::swept::SWEPT;
 use crate::measure::{Context, Selection, Tally, Variety};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
+use crate::table::Column;
 
 /// With a precision, a condition may stop only after a multiple of this many runs.
 pub(crate) const PRECISION_STEP: u64 = 100;

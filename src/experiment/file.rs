@@ -5,10 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::message;
-use soupstat_base::sort::sort_by_key;
-use soupstat_base::words::{SIGNATURE, excerpt};
+use soupstat_message::{Error, Explain, Result, SIGNATURE, excerpt, input_error, message, refuse};
 use toml::de::{DeTable, DeValue};
 use toml_writer::ToTomlValue;
 
@@ -132,7 +129,7 @@ impl ExperimentBuilder {
         let table = DeTable::parse(&text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = text.lines().nth(line(offset)).unwrap_or("").trim();
-            Error::input(format!(
+            input_error(format!(
                 "{}: {} in `{}`{}",
                 place(offset),
                 error.message(),
@@ -144,7 +141,7 @@ impl ExperimentBuilder {
         let mut lines: Vec<_> = table.iter().collect();
         // `cells` and `stack` come first, so that `pattern` and `worlds` are then not read as
         // files.
-        sort_by_key(&mut lines, |(key, _)| (!is_content(key.get_ref()), key.span().start));
+        lines.sort_by_key(|(key, _)| (!is_content(key.get_ref()), key.span().start));
 
         let mut builder = Self::default();
         for (key, value) in lines {
@@ -197,7 +194,7 @@ impl ExperimentBuilder {
             let text = if setting.form == ValueForm::Name { text.trim() } else { &text };
             let read = self.read(setting, text, base, Some(place.clone()));
             read.map_err(|error| {
-                error.within(message!("{}, {}", place, message::key(setting.key)))
+                error.within(message!("{}, {}", place, soupstat_message::key(setting.key)))
             })?;
             if let Some(entry) = self.entries.get_mut(setting.key) {
                 entry.note = entry.note.take().or(note_on_pair(setting.key, value));

@@ -1,8 +1,6 @@
 //! Finds the setting that a user means by a name, which may be misspelt or come from another tool.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, Wording, flag, key, message};
-use soupstat_base::words::{excerpt, suggestion};
+use soupstat_message::{Message, Result, Wording, excerpt, flag, key, message, refuse, suggestion};
 
 use super::settings::{SETTINGS, Setting};
 

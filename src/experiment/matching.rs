@@ -1,7 +1,6 @@
 //! What two experiments have in common: which of their combinations of settings (conditions) are
 //! the same, and whether the runs of one can serve the other.
 
-use soupstat_base::sort::sort_by;
 use soupstat_stats::{Confidence, Interval};
 
 use super::definition::Experiment;
@@ -72,7 +71,7 @@ impl Experiment {
     pub(crate) fn numbers_in(&self, other: &Self) -> Vec<Option<usize>> {
         let theirs = other.values_of_conditions();
         let mut sorted = Vec::from_iter(0..theirs.len());
-        sort_by(&mut sorted, |&a, &b| theirs[a].cmp(&theirs[b]));
+        sorted.sort_by(|&a, &b| theirs[a].cmp(&theirs[b]));
         let find = |(number, values): (usize, String)| {
             // Conditions on the plane can repeat, and should then keep their own numbers.
             let first = sorted.get(sorted.partition_point(|&their| theirs[their] < values));

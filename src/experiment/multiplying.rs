@@ -1,8 +1,7 @@
 //! Ranges that multiply, such as `16:512:x2`. Each value is worked out to its last digit, so it is
 //! the very number that a user could have typed.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::words::{excerpt, grouped};
+use soupstat_message::{Result, excerpt, grouped, refuse};
 
 use super::decimal::{Decimal, MAX_PLACES};
 

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::Result;
 use soupstat_engine::life::Boundary;
+use soupstat_message::Result;
 use soupstat_stats::Interval;
 
 use super::builder::{ExperimentBuilder, SetBy};

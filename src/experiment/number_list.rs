@@ -1,7 +1,6 @@
 //! Lists of runs, generations or conditions, such as `0:99,200:900:100,1000:8000:x2`.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Result, excerpt, refuse};
 
 use super::multiplying;
 use super::numbers::whole;

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::{excerpt, grouped};
 use soupstat_engine::life::{Point, Rect, Size, check_reach};
+use soupstat_message::{Error, Explain, Result, excerpt, grouped, input_error, refuse};
 use soupstat_stats::Confidence;
 
 use super::decimal::{Decimal, MAX_PLACES};
@@ -29,7 +28,7 @@ pub(super) fn is_list(text: &str) -> bool {
 fn not_in(text: &str, allowed: RangeInclusive<u64>) -> Error {
     let (low, high) = (grouped(*allowed.start()), grouped(*allowed.end()));
     let text = excerpt(text);
-    Error::input(format!("{text} is out of range; give a whole number from {low} to {high}"))
+    input_error(format!("{text} is out of range; give a whole number from {low} to {high}"))
 }
 
 pub(super) fn in_range(number: u64, allowed: RangeInclusive<u64>) -> Result<u64> {
@@ -37,7 +36,7 @@ pub(super) fn in_range(number: u64, allowed: RangeInclusive<u64>) -> Result<u64>
 }
 
 /// Reads a whole number such as `20` or `1e6`, which must lie within `allowed`.
-pub fn whole(text: &str, allowed: RangeInclusive<u64>) -> Result<u64> {
+pub(crate) fn whole(text: &str, allowed: RangeInclusive<u64>) -> Result<u64> {
     if is_list(text) {
         refuse!("\"{}\" is a list or a range; this takes one whole number", excerpt(text));
     }

@@ -1,7 +1,7 @@
 //! Says what was run, in words for a reader who has just met Life.
 
-use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Boundary, Condition, Rule};
+use soupstat_message::excerpt;
 
 use super::definition::Experiment;
 use super::swept::{SWEPT, Swept};

@@ -1,8 +1,7 @@
 //! Advice for jobs that are costly because they record very many generations.
 
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::grouped;
 use soupstat_engine::life::{Every, Timeline};
+use soupstat_message::{Message, flag, grouped, message};
 
 use super::definition::Experiment;
 

@@ -2,11 +2,8 @@
 
 use rand::TryRng;
 use rand::rngs::SysRng;
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::sort::sort_by;
-use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::{Boundary, Condition, Every, Grid, Timeline};
+use soupstat_message::{Result, counted, flag, grouped, message, refuse, system_error};
 use soupstat_stats::{Confidence, Interval};
 
 use super::builder::ExperimentBuilder;
@@ -30,7 +27,7 @@ impl ExperimentBuilder {
         if experiment.seed_is_drawn {
             let drawn = SysRng.try_next_u64();
             experiment.seed =
-                drawn.map_err(|cause| Error::system(format!("cannot draw a seed: {cause}")))?;
+                drawn.map_err(|cause| system_error(format!("cannot draw a seed: {cause}")))?;
         }
         Ok(experiment)
     }
@@ -101,8 +98,8 @@ fn selection(given: &Given, last: u32) -> Result<Selection> {
     }
     let mut named = given.measures.clone().unwrap_or_default();
     let mut quantiles = given.quantiles.clone().unwrap_or_default();
-    sort_by(&mut named, Ord::cmp);
-    sort_by(&mut quantiles, Ord::cmp);
+    named.sort();
+    quantiles.sort();
     Ok(Selection {
         named,
         quantiles: quantiles.into(),

@@ -3,8 +3,8 @@
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use soupstat_base::error::Result;
 use soupstat_engine::life::{Boundary, Every, Rule, Size, Symmetry, check_reach};
+use soupstat_message::Result;
 use soupstat_stats::Interval;
 
 use super::builder::ExperimentBuilder;

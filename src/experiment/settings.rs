@@ -3,10 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Every, GollyRule, Grid, Rule};
+use soupstat_message::{Result, excerpt, flag, message, refuse};
 use soupstat_stats::Share;
 
 use super::definition::{Experiment, Series};

@@ -4,8 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Error, Result, excerpt, refuse};
 
 use super::numbers::whole;
 use crate::limits;

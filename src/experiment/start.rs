@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
 use soupstat_engine::life::{Boundary, Condition, Grid, Point, Rule, Size};
+use soupstat_message::{Message, Result, flag, message, refuse};
 
 use super::builder::ExperimentBuilder;
 use super::definition::{Experiment, NamedStack};

@@ -3,10 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::counted;
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size};
+use soupstat_message::{Explain, Result, counted, flag, message, refuse};
 
 use crate::pattern::{Pattern, files_in_natural_order, may_be_pixels, read_stack};
 use crate::stack::{Stack, StackWriter};

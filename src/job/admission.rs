@@ -8,9 +8,7 @@ mod stopped;
 use std::fmt::Display;
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, key, message};
-use soupstat_base::words::grouped;
+use soupstat_message::{Message, Result, flag, grouped, key, message, refuse};
 
 use self::of_growth::Verdict;
 use super::estimate::TableSizes;

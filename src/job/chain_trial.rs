@@ -3,9 +3,9 @@
 
 use std::time::{Duration, Instant};
 
-use soupstat_base::error::{Error, Result};
 use soupstat_engine::life::Setup;
 use soupstat_engine::{FinishedRun, Needs, Order, Plan, Supervisor};
+use soupstat_message::{Result, stop_error};
 
 use super::work::Work;
 
@@ -82,7 +82,7 @@ impl Supervisor for ChainTrial {
         }
         self.polls += 1;
         if self.polls.is_multiple_of(256) && self.start.elapsed() > TIME_LIMIT {
-            return Err(Error::stop());
+            return Err(stop_error());
         }
         Ok(Order::GoOn)
     }

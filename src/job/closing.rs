@@ -1,6 +1,6 @@
 //! The lines that give the results of a job in words, as the command prints them.
 
-use soupstat_base::words::{counted, grouped};
+use soupstat_message::{counted, grouped};
 
 use super::report::FinalPopulation;
 use crate::experiment::Experiment;

@@ -3,12 +3,9 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse, refuse_for_memory};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::byte_size;
 use soupstat_engine::Memory;
 use soupstat_engine::life::{Boundary, Condition, Rule, Symmetry};
-use soupstat_table::{Column, Table, TableName, Values};
+use soupstat_message::{Message, Result, byte_size, flag, message, refuse, refuse_for_memory};
 
 use super::hardware::Hardware;
 use crate::experiment::{Experiment, PRECISION_STEP, fewer_recorded};
@@ -16,6 +13,7 @@ use crate::machine;
 use crate::measure::{Context, Tally};
 use crate::results::rows;
 use crate::rows::RowForm;
+use crate::table::{Column, Table, TableName, Values};
 
 /// The memory of the program before a job starts.
 const PROGRAM_MEMORY: f64 = 5e6;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use soupstat_base::error::{Error, Result};
+use soupstat_message::{Result, stop_error};
 
 use super::sink::{ExistingRuns, SavePoint, Sink};
 use super::stop::Stop;
@@ -41,7 +41,7 @@ impl Grace<'_> {
             return Ok(());
         }
         let since_stop = writer.bytes() - *self.bytes_at_stop.get_or_insert(writer.bytes());
-        if since_stop > GRACE_BYTES && !self.has_time() { Err(Error::stop()) } else { Ok(()) }
+        if since_stop > GRACE_BYTES && !self.has_time() { Err(stop_error()) } else { Ok(()) }
     }
 }
 
@@ -169,7 +169,7 @@ impl Sink for FolderSink<'_> {
         self.save_at = Instant::now() + self.interval.max(least_gap);
         // Tables take several times as long as a save, so after a slow one they are not begun.
         if stop.is_older_than(GRACE_PERIOD / 2) && point.tally.bytes() > SLOW_BYTES {
-            return Err(Error::stop());
+            return Err(stop_error());
         }
         Ok(())
     }

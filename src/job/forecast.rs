@@ -8,12 +8,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use soupstat_base::error::{Error, Result};
 use soupstat_engine::life::{Boundary, Condition, Setup, Size, Start, Timeline};
 use soupstat_engine::{
     FinishedRun, MOST_PLANE_BYTES, Needs, Order, Plan, SeriesTotals, Supervisor,
 };
-use soupstat_table::{Table, write_rows};
+use soupstat_message::{Result, stop_error};
 
 use super::chain_trial;
 use super::estimate::{CHART_MEMORY, CHART_THREADS, Destination, TableSizes};
@@ -24,6 +23,7 @@ use super::work::Work;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::{Context, Scratch, Selection, Tally};
 use crate::results::rows::{self, ROWS_AT_ONCE};
+use crate::table::{Table, write_rows};
 use crate::threads;
 
 /// The most conditions that are tried.
@@ -337,7 +337,7 @@ impl Supervisor for Trial {
         let is_due = (self.steps + u64::from(steps)) / 256 > self.steps / 256;
         self.steps += u64::from(steps);
         if is_due && self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            return Err(Error::stop());
+            return Err(stop_error());
         }
         Ok(Order::GoOn)
     }

@@ -6,9 +6,9 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{Error, GoOn, Result};
-use soupstat_base::message::{Message, flag, key, message};
-use soupstat_base::words::{counted, grouped};
+use soupstat_message::{
+    Error, GoOn, Message, Result, counted, flag, grouped, input_error, key, message,
+};
 
 use super::losses::{self, MAX_NAMED};
 use super::work::Work;
@@ -63,7 +63,7 @@ impl Outlook {
 
 /// The refusal of a growth that would have these [`losses`].
 pub(super) fn refusal(folder: &Path, losses: Vec<Message>) -> Error {
-    Error::input(message!(
+    input_error(message!(
         "{} cannot grow into this experiment, since that would\n  {}\nTo have this experiment all the same, choose another {}, or replace the folder's with {}",
         folder.display(),
         Message::joined(losses, "\n  "),

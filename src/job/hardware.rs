@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::{Condition, Timeline};
 use soupstat_engine::{Device, Engine, GPU_SIDE, Gpu, Needs, Obstacle, Workload};
+use soupstat_message::{Message, Result, counted, flag, grouped, message, refuse, system_error};
 
 use super::options::Job;
 use super::work::Work;
@@ -54,7 +52,7 @@ impl Job<'_> {
         }
         let (devices, number) = (load_drivers()?, self.device.unwrap_or(0));
         if devices.is_empty() {
-            return Err(Error::system(message!("{}: {}", engine, no_device())));
+            return Err(system_error(message!("{}: {}", engine, no_device())));
         }
         let Some(device) = devices.get(number) else {
             let listed =

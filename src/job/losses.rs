@@ -2,13 +2,12 @@
 //!
 //! Each loss is the end of a sentence that begins with "it would".
 
-use soupstat_base::message::{Message, flag, key, message};
-use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::Timeline;
-use soupstat_table::Column;
+use soupstat_message::{Message, counted, flag, grouped, key, message};
 
 use crate::experiment::{Experiment, SWEPT};
 use crate::results::rows;
+use crate::table::Column;
 
 /// The most columns or renumbered conditions that a message names.
 pub(super) const MAX_NAMED: usize = 8;

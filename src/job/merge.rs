@@ -5,13 +5,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::message::{Message, flag, key, message};
-use soupstat_table::{TableName, header_line};
+use soupstat_message::{Error, Explain, Message, Result, flag, input_error, key, message, refuse};
 
 use super::admission::note_on_outdated_runs;
 use crate::experiment::{Experiment, Shard};
 use crate::results::{Contents, Results, ShardReader, Source, Stored, rows};
+use crate::table::{TableName, header_line};
 
 /// The most problems that one error lists.
 const MAX_NAMED: usize = 20;
@@ -138,10 +137,7 @@ fn refusal(mut problems: Vec<Message>) -> Error {
     let more = problems.len().saturating_sub(MAX_NAMED);
     problems.truncate(MAX_NAMED);
     problems.extend((more > 0).then(|| message!("and {} more", more)));
-    Error::input(message!(
-        "these shards cannot be merged:\n  {}",
-        Message::joined(problems, "\n  ")
-    ))
+    input_error(message!("these shards cannot be merged:\n  {}", Message::joined(problems, "\n  ")))
 }
 
 /// The shards that come from one experiment, cut up in one way. A family is never empty.

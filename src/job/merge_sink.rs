@@ -6,9 +6,7 @@
 
 use std::collections::VecDeque;
 
-use soupstat_base::error::Result;
-use soupstat_base::sort::sort_by_key;
-use soupstat_table::{Table, TableName};
+use soupstat_message::Result;
 
 use super::merge::Shards;
 use super::runner::{self, Control, JobEnd};
@@ -18,6 +16,7 @@ use crate::experiment::Shard;
 use crate::measure::Tally;
 use crate::results::{ShardReader, ShardRows, rows};
 use crate::rows::{RowForm, Rows};
+use crate::table::{Table, TableName};
 
 /// Does [`runner::run`], with the runs of any `shards` taken as done.
 pub(super) fn run(
@@ -57,7 +56,7 @@ impl Sink for MergeSink<'_> {
     ) -> Result<ExistingRuns> {
         let work = self.work;
         let share = |shard| Shard::share(Some(shard), condition, work.experiment.runs);
-        sort_by_key(&mut self.readers, |(shard, _)| share(*shard).start);
+        self.readers.sort_by_key(|(shard, _)| share(*shard).start);
 
         let mut all = self.sink.existing_runs(condition, first_run, empty.clone())?;
         let (mut rows, own_series_runs) = (Vec::new(), all.series_runs);

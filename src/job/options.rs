@@ -5,9 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
 use soupstat_engine::{Engine, Gpu};
+use soupstat_message::{Result, flag, message, refuse};
 
 use super::estimate::Destination;
 use super::merge::{GivenShard, Shards};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use crate::experiment::{EXPERIMENT_FILE, ExperimentBuilder, Shard};
 use crate::results::Contents;

@@ -17,8 +17,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use soupstat_base::error::{Error, Result};
 use soupstat_engine::Plan;
+use soupstat_message::{Error, Result};
 use soupstat_stats::Sums;
 
 use super::estimate::UNIT_ROW_MEMORY;

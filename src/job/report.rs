@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::Result;
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::Condition;
-use soupstat_table::{CsvReader, Table, TableName};
+use soupstat_message::{Message, Result, counted, flag, grouped, message};
 
 use super::runner::{Ending, JobEnd};
 use super::work::Work;
 use crate::experiment::{Experiment, Series, Shard};
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::results::{Contents, table_path};
+use crate::table::{CsvReader, Table, TableName};
 
 /// What a results folder holds after a job.
 #[derive(Clone, Debug)]

@@ -20,9 +20,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use soupstat_base::error::{Error, GoOn, Result};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::byte_size;
+use soupstat_message::{Error, Explain, GoOn, Result, byte_size, flag, message, system_error};
 
 use super::progress::Progress;
 use super::queue::ConditionQueue;
@@ -216,7 +214,7 @@ impl Runner<'_> {
     fn check_memory(&self) -> Result<()> {
         let held = self.backlog_bytes() + (self.queues[0].tally_bytes + self.sink.bytes()) as f64;
         if held - self.work.budget.max_backlog > self.work.budget.max_held {
-            return Err(Error::system(message!("the results have grown to {}, which is all the memory that is left for them; use {}, fewer {}, or no {}", byte_size(held), fewer_recorded(), flag("runs"), flag("quantiles"))).for_lack_of_memory());
+            return Err(system_error(message!("the results have grown to {}, which is all the memory that is left for them; use {}, fewer {}, or no {}", byte_size(held), fewer_recorded(), flag("runs"), flag("quantiles"))).for_lack_of_memory());
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Where a job's results go (a sink). They arrive for one combination of settings (condition) after
 //! another.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use crate::measure::Tally;
 use crate::results::Part;
@@ -37,7 +37,7 @@ pub(super) struct SavePoint<'a> {
 /// Takes a job's results. The conditions come in order, each with one `begin`, any number of
 /// `append`s and one `end`.
 ///
-/// A sink that takes too long after a stop may return `Error::stop()`, which abandons the job.
+/// A sink that takes too long after a stop may return `stop_error()`, which abandons the job.
 pub(super) trait Sink {
     /// Gives the runs that a condition already has. The runner asks about the conditions in order,
     /// and may be several conditions ahead of `begin`.

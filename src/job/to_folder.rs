@@ -10,10 +10,9 @@ mod rechecking;
 use std::path::Path;
 use std::time::Duration;
 
-use soupstat_base::error::{ErrorKind, Result, check_stop};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::{counted, grouped};
-use soupstat_table::TableName;
+use soupstat_message::{
+    ErrorKind, Explain, Message, Result, check_stop, counted, flag, grouped, message,
+};
 
 use self::rechecking::note_on_lost_state;
 use super::admission::{self, Admission};
@@ -31,6 +30,7 @@ use crate::results::{
     Ahead, Checkpoint, Contents, Details, Folder, Inheritance, Manifest, PausedRuns, Source, State,
     Stored, Writer,
 };
+use crate::table::TableName;
 use crate::{machine, threads};
 
 /// After a stop, the charts are given up if reading their tables goes on past this time.

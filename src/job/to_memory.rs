@@ -1,9 +1,6 @@
 //! Jobs whose results stay in memory.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::grouped;
-use soupstat_table::TableName;
+use soupstat_message::{Result, flag, grouped, message, refuse};
 
 use super::estimate::Destination;
 use super::merge_sink;
@@ -16,6 +13,7 @@ use crate::experiment::Experiment;
 use crate::measure::{Summary, Tally};
 use crate::results::{Details, Results, ShardSums};
 use crate::rows::{Rows, TypedRows};
+use crate::table::TableName;
 
 impl Job<'_> {
     /// Runs the job in memory, and gives all its tables. After a stop, the tables hold the runs

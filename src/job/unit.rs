@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use soupstat_base::error::Error;
 use soupstat_engine::Plan;
+use soupstat_message::Error;
 
 use crate::results::Part;
 use crate::rows::Rows;

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use soupstat_base::error::Result;
 use soupstat_engine::{Needs, Plan};
-use soupstat_table::header_line;
+use soupstat_message::Result;
 
 use super::estimate::{Amount, Budget, Destination};
 use super::hardware::Hardware;
@@ -12,6 +11,7 @@ use crate::experiment::{Experiment, FORMAT, Shard};
 use crate::measure::Tally;
 use crate::results::{Goal, Inheritance, Unchecked, rows};
 use crate::rows::RowForm;
+use crate::table::header_line;
 
 /// A job's checked options, the runs that it must do, and its memory budget. All threads read it.
 #[derive(Clone, Debug)]

@@ -14,12 +14,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use soupstat_base::error::{Error, GoOn, Result, check_stop};
 use soupstat_engine::{
     self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, SeriesTotals, Supervisor,
     WriteState,
 };
-use soupstat_table::TableName;
+use soupstat_message::{Error, Explain, GoOn, Result, check_stop, stop_error};
 
 use super::estimate::most_passed;
 use super::unit::{FromWorker, Unit, UnitEnd};
@@ -29,6 +28,7 @@ use crate::measure::Scratch;
 use crate::results::rows::{self, ROWS_AT_ONCE, RunRows};
 use crate::results::{Part, PausedRuns};
 use crate::rows::{RowFile, Rows};
+use crate::table::TableName;
 
 /// A unit starts no more runs once it has taken this multiple of its planned time.
 const OVERTIME: f64 = 2.5;
@@ -339,11 +339,11 @@ impl<'a> Worker<'a> {
     /// Tells the engine to save the runs under way. The last save before a stop is skipped if there
     /// is no folder, or if the runs are too young or too large.
     fn order_saving(&mut self, is_last: bool) -> Result<Order> {
-        let Some((_, interval)) = self.context.paused else { return Err(Error::stop()) };
+        let Some((_, interval)) = self.context.paused else { return Err(stop_error()) };
         self.saving = Saving::Since(self.clock.start.elapsed(), is_last);
         // No run is older than its unit.
         let is_young = self.clock.start.elapsed() < interval.clamp(MIN_SAVING_INTERVAL, YOUNG_RUN);
-        if is_last && (is_young || self.is_large()) { Err(Error::stop()) } else { Ok(Order::Save) }
+        if is_last && (is_young || self.is_large()) { Err(stop_error()) } else { Ok(Order::Save) }
     }
 }
 
@@ -378,9 +378,9 @@ impl Supervisor for Worker<'_> {
                 .max(MIN_SAVING_INTERVAL)
                 .max((now - start) * WORK_PER_SAVE);
             self.save_at = now + gap;
-            return if is_last { Err(Error::stop()) } else { Ok(Order::GoOn) };
+            return if is_last { Err(stop_error()) } else { Ok(Order::GoOn) };
         } else if self.is_cancelled() {
-            return Err(Error::stop());
+            return Err(stop_error());
         } else if !(self.context.go_on)() {
             return self.order_saving(true);
         }

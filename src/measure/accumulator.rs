@@ -4,14 +4,14 @@
 use std::any::Any;
 use std::ops::Range;
 
-use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
-use soupstat_table::{Column, TableName};
+use soupstat_message::{GoOn, Result};
 
 use super::encoder::Encoder;
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, Shareable};
 use super::run_column::RunColumn;
+use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]
 pub(super) struct Accumulator<M: Measurement> {

@@ -1,15 +1,13 @@
 //! Measures avalanches: the activity that follows when one cell of a settled world is flipped.
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::{counted, grouped, rounded};
 use soupstat_engine::life::{Boundary, Condition};
 use soupstat_engine::{Avalanche, FinishedRun, Needs};
+use soupstat_message::{Result, counted, flag, grouped, message, refuse, rounded};
 use soupstat_stats::{Estimate, RatioSums};
-use soupstat_table::Column;
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
+use crate::table::Column;
 
 #[derive(Clone, Debug)]
 pub(super) struct Avalanches {

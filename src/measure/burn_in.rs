@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 use soupstat_stats::{Estimate, Possible, Sums};
-use soupstat_table::Column;
 
 use super::measurement::{Context, Estimator, Finding, Measurement, estimate_columns};
 use super::run_column::RunColumn;
+use crate::table::Column;
 
 pub(super) const AVERAGES: [(&str, Quantity); 2] =
     [("density", Quantity::Population), ("activity", Quantity::Activity)];

@@ -5,16 +5,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::{Error, GoOn, Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::sort::sort_by_key;
 use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
+use soupstat_message::{GoOn, Result, flag, message, refuse, stop_error};
 use soupstat_stats::{Estimate, Possible, Sums};
-use soupstat_table::{Column, TableName};
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
+use crate::table::{Column, TableName};
 
 /// The rough memory of one kind of object in [`CensusSums`].
 const BYTES_PER_KIND: usize = 200;
@@ -97,7 +95,7 @@ impl CensusSums {
         let objects = self.0.iter().filter(|(code, _)| is_object(code));
         let all: u128 = objects.map(|(_, kind)| kind.counts.values).sum();
         let mut kinds = Vec::from_iter(&self.0);
-        sort_by_key(&mut kinds, |(_, kind)| Reverse(kind.counts.values));
+        kinds.sort_by_key(|(_, kind)| Reverse(kind.counts.values));
         let summarise = |&(code, kind): &(&String, &KindSums)| ObjectSummary {
             apgcode: code.clone(),
             name: census::name(code, estimator.context.condition.rule),
@@ -115,9 +113,7 @@ impl CensusSums {
     pub(super) fn rarest(&self, most: usize, estimator: &Estimator) -> Vec<ObjectSummary> {
         let mut kinds = self.kinds(0..self.0.len(), estimator);
         kinds.retain(|kind| kind.share.is_some());
-        sort_by_key(&mut kinds, |kind| {
-            (kind.count, kind.apgcode.starts_with("xs"), Reverse(kind.cells))
-        });
+        kinds.sort_by_key(|kind| (kind.count, kind.apgcode.starts_with("xs"), Reverse(kind.cells)));
         kinds.truncate(most);
         kinds
     }
@@ -158,7 +154,7 @@ impl Measurement for CensusMeasure {
         let new = || census::Census::new(&context.condition, context.engine);
         let period = run.settling.map(|settling| settling.period);
         let objects = scratch.census.get_or_insert_with(new).take(run.last_world(), period, go_on);
-        scratch.objects = objects.ok_or_else(Error::stop)?;
+        scratch.objects = objects.ok_or_else(stop_error)?;
         Ok(())
     }
 

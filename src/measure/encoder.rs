@@ -3,7 +3,7 @@
 
 use postcard::ser_flavors::Flavor;
 use serde::Serialize;
-use soupstat_base::error::{Error, GoOn, Result, check_stop};
+use soupstat_message::{Error, GoOn, Result, check_stop, system_error};
 
 /// The size of a piece. Whatever is smaller is encoded even after a stop.
 pub(crate) const PIECE_BYTES: usize = 1 << 20;
@@ -26,7 +26,7 @@ impl<'a> Encoder<'a> {
 
     pub(crate) fn add(&mut self, value: &impl Serialize) -> Result<()> {
         postcard::serialize_with_flavor(value, &mut *self)
-            .map_err(|cause| self.failure.take().unwrap_or(Error::system(cause.to_string())))
+            .map_err(|cause| self.failure.take().unwrap_or(system_error(cause.to_string())))
     }
 
     /// Hands over the last piece.

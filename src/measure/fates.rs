@@ -4,10 +4,10 @@
 //! population and of the settling, so no folder stores anything more for it.
 
 use soupstat_stats::{Estimate, Possible, Sums};
-use soupstat_table::Column;
 
 use super::measurement::{Estimator, estimate_columns};
 use super::settling::SettlingSums;
+use crate::table::Column;
 
 /// The lifespans and the chances of one condition.
 #[derive(Clone, Copy, Debug)]

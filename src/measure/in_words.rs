@@ -1,6 +1,6 @@
 //! Means across runs, as the lines after a job give them.
 
-use soupstat_base::words::{grouped, percent, plain, rounded};
+use soupstat_message::{grouped, percent, plain, rounded};
 
 use super::measurement::{Context, Variety};
 

@@ -6,13 +6,13 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::{Condition, Timeline};
 use soupstat_engine::{Engine, FinishedRun, Needs, Quantity, SeriesTotals};
+use soupstat_message::{GoOn, Result};
 use soupstat_stats::{Confidence, Estimate, Intervals, Possible, Sums};
-use soupstat_table::{Column, TableName};
 
 use super::run_column::RunColumn;
+use crate::table::{Column, TableName};
 
 /// The bounds that let data be shared between threads and held in a public type.
 pub(super) trait Shareable:

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals, SeriesUse};
 use soupstat_stats::{Estimate, SeriesSums};
-use soupstat_table::Column;
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
+use crate::table::Column;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OverTime(pub(super) Quantity);

@@ -5,11 +5,11 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
 use soupstat_stats::{Estimate, SeriesSums};
-use soupstat_table::Column;
 
 use super::measurement::{Context, Cost, Estimator, Measurement, estimate_columns};
 use super::over_time::OverTime;
 use super::run_column::RunColumn;
+use crate::table::Column;
 
 const OVER_TIME: OverTime = OverTime(Quantity::Population);
 

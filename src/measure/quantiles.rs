@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use soupstat_base::words::grouped;
 use soupstat_engine::{FinishedRun, Needs, SeriesTotals, SeriesUse};
+use soupstat_message::grouped;
 use soupstat_stats::{Histograms, Share};
-use soupstat_table::Column;
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::over_time::OverTime;
+use crate::table::Column;
 
 /// The most quantiles that the summary after a job shows.
 const SHARES_IN_A_LINE: usize = 9;

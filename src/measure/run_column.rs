@@ -2,7 +2,8 @@
 //! while the run still has its worlds.
 
 use soupstat_engine::FinishedRun;
-use soupstat_table::Column;
+
+use crate::table::Column;
 
 type ValueOf<T> = Box<dyn Fn(&FinishedRun) -> T>;
 

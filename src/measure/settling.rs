@@ -6,10 +6,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use soupstat_engine::life::{Boundary, Timeline};
 use soupstat_engine::{FinishedRun, Needs};
-use soupstat_table::Column;
 
 use super::measurement::{Context, Cost, Estimator, Measurement};
 use super::run_column::RunColumn;
+use crate::table::Column;
 
 /// The rough memory of one generation in [`SettlingSums`].
 const BYTES_PER_ENTRY: usize = 24;

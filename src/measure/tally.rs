@@ -3,16 +3,16 @@
 use std::any::Any;
 use std::ops::Range;
 
-use soupstat_base::error::{GoOn, Result};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
+use soupstat_message::{GoOn, Result};
 use soupstat_stats::Intervals;
-use soupstat_table::{Column, TableName};
 
 use super::accumulator::{Accumulator, AnyAccumulator};
 use super::encoder::{Encoder, PIECE_BYTES, Put};
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement};
 use super::run_column::RunColumn;
+use crate::table::{Column, TableName};
 
 /// The most bytes of an encoded tally that are held in memory.
 const KEPT_BYTES: usize = 2 * PIECE_BYTES;

@@ -1,7 +1,6 @@
 //! Rows in brackets, as Python, numpy, JSON, C, MATLAB and R print them.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
+use soupstat_message::{Result, flag, message, refuse};
 
 use super::cell_list::{self, are_distinct, are_numbers, are_triples};
 use super::columns::Columns;

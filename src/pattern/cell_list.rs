@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use soupstat_base::error::Result;
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::excerpt;
 use soupstat_engine::life::Point;
+use soupstat_message::{Result, excerpt, flag, message};
 
 use super::columns::{Columns, is_time_name};
 use super::fields::{Separator, point};

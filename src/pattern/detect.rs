@@ -1,7 +1,7 @@
 //! Tells a pattern file's format from its content.
 
-use soupstat_base::error::{Result, refuse};
 use soupstat_engine::life::GollyRule;
+use soupstat_message::{Result, refuse};
 
 use super::lines::{self, content, is_blank, is_comment, rule_after};
 use super::parser::Parser;

@@ -1,7 +1,7 @@
 //! Patterns drawn with one character for each cell: plaintext (`.cells`), frames such as `. * .`,
 //! and the same with any other marks. In a drawing without a dead mark, a space is a dead cell.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::fields::{Separator, are_ones_on_spaces};
 use super::lines::{EmptyLines, is_blank};

@@ -1,8 +1,7 @@
 //! Cuts a row into fields.
 
-use soupstat_base::error::Result;
-use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Point, check_reach};
+use soupstat_message::{Result, excerpt};
 
 use super::marks::{is_value, number};
 use super::parser::Parser;

@@ -1,7 +1,6 @@
 //! Tells a table's header row and index column from its cells.
 
-use soupstat_base::error::Result;
-use soupstat_base::sort::sort_by;
+use soupstat_message::Result;
 
 use super::cell_list::{are_numbers, are_triples};
 use super::columns::{Columns, is_index_name};
@@ -169,7 +168,7 @@ fn are_names(fields: &[&str]) -> bool {
     let filled = || fields.iter().filter(|field| !field.is_empty());
     let names = filled().filter(|field| state(field).is_none()).count();
     let mut letters: Vec<&&str> = filled().filter(|field| field.chars().count() == 1).collect();
-    sort_by(&mut letters, Ord::cmp);
+    letters.sort();
     let is_garbled_number = |field: &str| {
         field.contains(char::is_numeric)
             && !field.contains(char::is_alphabetic)

@@ -1,6 +1,6 @@
 //! Life 1.05 and 1.06, as Golly reads them: blocks of rows at `#P x y`, and lines of `x y`.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::fields::pair;
 use super::lines::{is_comment, rule_after};

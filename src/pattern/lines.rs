@@ -1,8 +1,7 @@
 //! Tells comments from rows. `#` starts most comments, but it is also a common live cell.
 
-use soupstat_base::error::Result;
-use soupstat_base::words::grouped;
 use soupstat_engine::life::GollyRule;
+use soupstat_message::{Result, grouped};
 
 use super::fields::{DELIMITERS, QUOTES, tokens};
 use super::marks::{is_drawn, is_value, mark, number};

@@ -1,6 +1,6 @@
 //! The marks, words and numbers by which people write a cell.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::parser::Parser;
 

@@ -1,7 +1,6 @@
 //! Matrices, in which each row has a field for each cell.
 
-use soupstat_base::error::{Error, Result};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Error, Result, excerpt};
 
 use super::fields::Separator;
 use super::lines::is_blank;

@@ -57,10 +57,9 @@ use std::path::Path;
 use parser::Parser;
 use placement::{Origin, Placement};
 pub(crate) use save::rle_text;
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, Notes};
 use soupstat_engine::census;
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Size, check_reach};
+use soupstat_message::{Explain, Message, Notes, Result, refuse};
 pub(crate) use stack::{files_in_natural_order, may_be_pixels, npy_header, read_stack};
 
 use crate::world::World;

@@ -1,8 +1,7 @@
 //! The built-in patterns. The first nine have the names, phases and orientations of Valentine
 //! Gilbart's lesson.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::words::{excerpt, suggestion};
+use soupstat_message::{Result, excerpt, refuse, suggestion};
 
 /// Each pattern's name, its cells as RLE, and its description.
 pub(super) const PATTERNS: [(&str, &str, &str); 13] = [

@@ -1,8 +1,6 @@
 //! Recognises files that people take for patterns although they are none, and says what to do.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Result, excerpt, flag, message, refuse};
 
 /// Programs number the columns of a matrix with these words, as R does in `V1`.
 const COLUMN_WORDS: [&str; 10] =

@@ -2,10 +2,8 @@
 
 use std::fmt::Display;
 
-use soupstat_base::error::{Error, Result};
-use soupstat_base::message::{Message, Wording, message};
-use soupstat_base::words::grouped;
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Size, check_reach};
+use soupstat_message::{Error, Message, Result, Wording, grouped, input_error, message};
 
 use super::placement::{Origin, Placement};
 use crate::limits;
@@ -54,7 +52,7 @@ impl<'a> Parser<'a> {
     pub(super) fn fault(&self, part: &str, cause: impl Display) -> Error {
         let before = &self.text[..self.offset(part)];
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        Error::input(format!("line {}, column {column}: {cause}", self.line_number(part)))
+        input_error(format!("line {}, column {column}: {cause}", self.line_number(part)))
     }
 
     /// Adds a note such as "line 3 is skipped", from the line of `part` and the rest of the

@@ -1,8 +1,8 @@
 //! Netpbm's bitmaps, in which 1 is alive. After `P1` or `P4`, a width and a height, the plain form
 //! has digits whose line ends mean nothing, and the raw form has eight cells to a byte.
 
-use soupstat_base::error::{Result, refuse};
 use soupstat_engine::life::{Cells, Size};
+use soupstat_message::{Result, refuse};
 
 use super::other_forms::Netpbm;
 use super::parser::Parser;

@@ -1,8 +1,7 @@
 //! Where a pattern lies in a world.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
 use soupstat_engine::life::{Grid, Point, Rect, golly_origin};
+use soupstat_message::{Message, Result, flag, message, refuse};
 
 /// What a file says about where its own 0,0 lies.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! What stands above a drawing or a table: titles, and lines that give its size.
 
-use soupstat_base::message::{flag, message};
+use soupstat_message::{flag, message};
 
 use super::fields::{Separator, are_ones_on_spaces, counts_up, tokens};
 use super::lines::{is_blank, is_prose};

@@ -1,6 +1,6 @@
 //! Run-length encoding, as Golly reads it.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::fields::pair;
 use super::lines::{content, rule_after};

@@ -1,7 +1,7 @@
 //! The line above RLE's runs, such as `x = 3, y = 3, rule = B3/S23:T100,100`.
 
-use soupstat_base::error::Result;
 use soupstat_engine::life::GollyRule;
+use soupstat_message::Result;
 
 use super::fields::tokens;
 use super::parser::Parser;

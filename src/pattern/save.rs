@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::words::SIGNATURE;
 use soupstat_engine::life::{Cells, GollyRule, Rect, Rule, golly_origin};
+use soupstat_message::{Result, SIGNATURE, refuse};
 
 use crate::disk::{self, Draft};
 use crate::limits;

@@ -5,7 +5,7 @@
 //! 3. a list, if its rows without header and index are pairs or triples that cannot be cells;
 //! 4. a matrix.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::cell_list::{self, are_distinct, are_numbers, are_triples};
 use super::columns::Columns;

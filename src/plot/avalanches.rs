@@ -4,16 +4,15 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use soupstat_base::error::Result;
-use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Axis, Figure, Mark, Sample, Scale};
-use soupstat_table::TableName;
+use soupstat_message::{Result, counted, grouped};
 
 use super::chart::Chart;
 use super::styles::{Dashes, Styles};
 use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
+use crate::table::TableName;
 
 const MAX_CURVES: usize = 40;
 

@@ -2,17 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Sample, Scale};
 use soupstat_engine::census::{ACTIVE, EDGE, decode};
-use soupstat_table::TableName;
+use soupstat_message::{Result, counted, flag, grouped, message, refuse};
 
 use super::intervals::{self, Converter, TableMean};
 use super::table::{self, Field};
 use super::view::{Drawing, View};
 use super::{axes, styles};
+use crate::table::TableName;
 
 const MAX_KINDS: usize = 14;
 const MAX_PANELS: usize = 2;

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Error, Result, excerpt, refuse};
 
 /// A kind of chart. It is parsed from and printed as the name of its files, without the ending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

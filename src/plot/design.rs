@@ -5,7 +5,6 @@ use std::collections::HashSet;
 
 use soupstat_engine::life::{Boundary, Size};
 use soupstat_stats::Confidence;
-use soupstat_table::TableName;
 
 use super::setting::{SettingValues, SweptSetting};
 use super::words::listed;
@@ -13,6 +12,7 @@ use crate::analysis::Study;
 use crate::experiment::Experiment;
 use crate::measure::Measure;
 use crate::results::rows;
+use crate::table::TableName;
 
 /// The experiments behind the tables.
 pub(super) struct Design<'a> {

@@ -1,8 +1,7 @@
 //! Each curve minus that of a baseline, against the generation.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
 use soupstat_chart::{Body, Curve, Dash, Figure, MUTED, Mark, Sample};
+use soupstat_message::{Result, flag, message, refuse};
 
 use super::axes;
 use super::means::{self, Means};

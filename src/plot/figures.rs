@@ -1,10 +1,8 @@
 //! Decides which charts a request asks for, checks its options, and makes each chart's figure.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Axis, Body, Figure, Panel};
+use soupstat_message::{Message, Result, flag, message, refuse};
 use soupstat_stats::Interval;
-use soupstat_table::TableName;
 
 use super::chart::Chart;
 use super::options::{Band, PlotOptions};
@@ -14,6 +12,7 @@ use super::{
     avalanches, census, estimate, histogram, occupancy, over_time, ranking, settling, sweep,
     variable,
 };
+use crate::table::TableName;
 
 /// The options that every chart takes.
 const COMMON: [&str; 8] =

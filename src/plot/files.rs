@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Result, refuse};
+use soupstat_message::{Result, refuse};
 
 use super::chart::Chart;
 use super::options::{PlotOptions, tag};

@@ -2,16 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::Result;
-use soupstat_base::words::counted;
 use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
-use soupstat_table::TableName;
+use soupstat_message::{Result, counted};
 
 use super::axes;
 use super::bins::{self, ValueRange};
 use super::styles::{Dashes, Styles};
 use super::table::{self, Field};
 use super::view::{Drawing, View};
+use crate::table::TableName;
 
 const MAX_CURVES: usize = 24;
 

@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::Result;
 use soupstat_chart::Sample;
-use soupstat_table::TableName;
+use soupstat_message::Result;
 
 use super::axes;
 use super::intervals::{self, Converter, TableMean};
@@ -13,6 +12,7 @@ use super::thin::{self, Thinner};
 use super::variable::Variable;
 use super::view::View;
 use crate::analysis::{OverTime, note_on_open_ends};
+use crate::table::TableName;
 
 /// The thinned curves of some conditions.
 #[derive(Default)]

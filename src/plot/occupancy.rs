@@ -3,18 +3,17 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::Result;
-use soupstat_base::words::grouped;
 use soupstat_chart::{
     Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, Mark, Panel, Sample, Scale,
     Swatch,
 };
-use soupstat_table::TableName;
+use soupstat_message::{Result, grouped};
 
 use super::styles;
 use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
+use crate::table::TableName;
 
 /// The most squares on a side of a picture. In a larger world, each square is the mean of a block
 /// of cells.

@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Error, IoContext, Result};
-use soupstat_base::message::{Message, message};
 use soupstat_chart::seal;
+use soupstat_message::{Error, IoContext, Message, Result, input_error, message};
 
 use crate::disk;
 
@@ -29,7 +28,7 @@ impl Occupant {
         Ok(if bytes.is_empty() || seal::is_untouched(&bytes) {
             Self::Replaceable
         } else if seal::is_sealed(&bytes) {
-            Self::Users(Error::input(format!(
+            Self::Users(input_error(format!(
                 "{} was changed since soupstat drew it, so it is not replaced; move it away to have it drawn again",
                 file.display()
             )))

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::words::excerpt;
 use soupstat_chart::PageSize;
+use soupstat_message::{Result, excerpt, refuse};
 use soupstat_stats::Interval;
 
 use super::chart::Chart;

@@ -2,14 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{
     BLACK, Body, Colour, Curve, DISTINCT, Dash, Figure, LegendEntry, Mark, Panel, RED, Sample,
     Swatch, translucent,
 };
-use soupstat_table::TableName;
+use soupstat_message::{Result, counted, flag, grouped, message, refuse};
 
 use super::chart::Chart;
 use super::styles::{Dashes, Styles};
@@ -17,6 +14,7 @@ use super::thin::{self, Thinner};
 use super::variable::{self, Variable};
 use super::view::{Drawing, View};
 use super::{axes, difference, means, table};
+use crate::table::TableName;
 
 const MAX_CURVES: usize = 200;
 const USUAL_SINGLE_RUNS: usize = 30;

@@ -3,12 +3,10 @@
 
 use std::cmp::Ordering;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::grouped;
 use soupstat_chart::{
     Axis, Bar, Body, Curve, DISTINCT, Dash, Figure, Key, Mark, Panel, Sample, Scale,
 };
+use soupstat_message::{Result, flag, grouped, message, refuse};
 
 use super::bins::{self, ValueRange};
 use super::estimate::{self, EstimateColumn};

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{IoContext, Result, refuse};
-use soupstat_base::message::{Message, flag, message};
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
+use soupstat_message::{Explain, IoContext, Message, Result, flag, message, refuse};
 use soupstat_stats::Monitor;
 
 use super::chart::Chart;

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use soupstat_base::error::Result;
 use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
-use soupstat_table::TableName;
+use soupstat_message::Result;
 
 use super::estimate::MEDIAN_LIFESPAN;
 use super::styles::{Dashes, Styles};
@@ -13,6 +12,7 @@ use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 use super::{axes, intervals};
+use crate::table::TableName;
 
 /// The curves cross each other, so a reader cannot follow more than this many.
 const MAX_CURVES: usize = 40;

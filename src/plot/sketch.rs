@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{IoContext, Result, refuse};
-use soupstat_base::message::{Message, message};
 use soupstat_chart::{Figure, Layout, Page, to_png};
+use soupstat_message::{IoContext, Message, Result, message, refuse};
 use soupstat_stats::Monitor;
 
 use super::chart::Chart;

@@ -3,12 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use soupstat_base::sort::sort_by_key;
-use soupstat_base::words::grouped;
 use soupstat_chart::{
     Axis, Body, Colour, Curve, DISTINCT, Dash, Key, LegendEntry, MUTED, Mark, Panel, Sample, Scale,
     Swatch, gradient, translucent,
 };
+use soupstat_message::grouped;
 
 use super::setting::SweptSetting;
 use super::view::View;
@@ -147,7 +146,7 @@ impl Styles {
         let coloured = if shares_panel {
             std::mem::take(&mut settings)
         } else {
-            sort_by_key(&mut settings, count);
+            settings.sort_by_key(count);
             Vec::from_iter(settings.pop())
         };
         let colours = Combinations::all(coloured, conditions);
@@ -211,7 +210,7 @@ impl Styles {
                 grouped(drawn as u64)
             );
         }
-        sort_by_key(&mut groups, |group| group.conditions[0]);
+        groups.sort_by_key(|group| group.conditions[0]);
         Self { groups, titles: panels.phrases(), key, remark }
     }
 

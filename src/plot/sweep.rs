@@ -1,13 +1,11 @@
 //! An estimate against the settings that have several values (are swept): dots with error bars, or
 //! a heat map.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::sort::sort_by;
 use soupstat_chart::{
     Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, MUTED, Mark, Panel, Sample,
     Scale, Swatch,
 };
+use soupstat_message::{Result, flag, message, refuse};
 
 use super::axes;
 use super::chart::Chart;
@@ -109,7 +107,7 @@ impl<'a> Places<'a> {
         let mut examples = styles::examples(setting, &view.conditions);
         let mut by_index = vec![0; examples.last().map_or(0, |&last| setting.index(last) + 1)];
         if setting.is_numeric {
-            sort_by(&mut examples, |&a, &b| setting.number(a).total_cmp(&setting.number(b)));
+            examples.sort_by(|&a, &b| setting.number(a).total_cmp(&setting.number(b)));
         }
         for (place, &condition) in examples.iter().enumerate() {
             by_index[setting.index(condition)] = place;

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::io::Write;
 
 use soupstat_chart::Sample;
-use soupstat_table::write_statistic;
 
 use super::setting::SweptSetting;
 use crate::analysis::TableFile;
 use crate::experiment::SWEPT;
+use crate::table::write_statistic;
 
 pub(super) const OVER_TIME: &str = "condition,generation,mean,ci_low,ci_high";
 pub(super) const SETTLING: &str = "condition,generation,percent_active,ci_low,ci_high";

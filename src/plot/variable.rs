@@ -1,18 +1,15 @@
 //! The variable that a chart over time shows: the population or a measure, in cells or as a share
 //! of the world's cells.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::sort::sort_by;
-use soupstat_base::words::grouped;
 use soupstat_chart::{Axis, Curve, Scale};
+use soupstat_message::{Result, flag, grouped, message, refuse};
 use soupstat_stats::Share;
-use soupstat_table::TableName;
 
 use super::axes;
 use super::options::Band;
 use super::view::View;
 use super::words::capitalised;
+use crate::table::TableName;
 
 pub(super) struct Variable {
     /// The variable's column in `populations.csv`: `population`, or the name of a measure.
@@ -71,7 +68,7 @@ impl Variable {
             let Some(percent) = column.strip_prefix(&self.statistic("q")) else { continue };
             found.extend(percent.parse().ok().map(|number| (number, percent.into())));
         }
-        sort_by(&mut found, |a, b| a.0.total_cmp(&b.0));
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
         match &found[..] {
             [lowest, .., highest] => Ok((lowest.1.clone(), highest.1.clone())),
             _ => refuse!(message!(

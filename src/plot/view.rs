@@ -4,18 +4,16 @@
 use std::cell::RefCell;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::{counted, grouped};
 use soupstat_chart::{Figure, Page};
+use soupstat_message::{Explain, Message, Result, counted, flag, grouped, message, refuse};
 use soupstat_stats::{Confidence, Monitor};
-use soupstat_table::TableName;
 
 use super::design::Design;
 use super::options::PlotOptions;
 use super::setting::SweptSetting;
 use super::table::ChartTable;
 use crate::analysis::{Method, Tables};
+use crate::table::TableName;
 
 /// A figure, or the reason why the chart is skipped.
 pub(super) type Drawing = std::result::Result<Figure, Message>;

@@ -8,8 +8,7 @@ use std::time::Instant;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use soupstat_base::error::Result;
-use soupstat_base::python::all_with_keywords;
+use soupstat_message::{Result, all_with_keywords};
 use soupstat_stats::{Confidence, Estimate, Monitor};
 
 use super::figure;

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{env, fs};
 
-use soupstat_base::error::{IoContext, Result};
+use soupstat_message::{IoContext, Result};
 
 use super::keywords::Keywords;
 use super::waiting::StopFlag;

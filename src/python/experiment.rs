@@ -6,10 +6,9 @@ use std::sync::Arc;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use soupstat_base::error::{Error, Result};
-use soupstat_base::message::keyword;
-use soupstat_base::python::all_with_keywords;
 use soupstat_engine::life::StartingWorlds;
+use soupstat_message::keyword;
+use soupstat_message::{Result, all_with_keywords, system_error};
 
 use super::packed::{StackWriter, rows_of, to_bytes};
 use super::waiting::wait_for;
@@ -80,7 +79,7 @@ impl Experiment {
     /// The settings in use, by keyword, with the values that `experiment.toml` would hold.
     fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let file = self.0.to_string().parse::<toml::Table>();
-        let file = file.map_err(|cause| Error::system(cause.to_string()))?;
+        let file = file.map_err(|cause| system_error(cause.to_string()))?;
         let settings = PyDict::new(py);
         for setting in &SETTINGS {
             if let Some(value) = file.get(setting.key) {

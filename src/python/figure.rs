@@ -2,9 +2,8 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use soupstat_base::error::Result;
-use soupstat_base::python::all_with_keywords;
 use soupstat_chart::{Axis, Bar, Body, Colour, Curve, LegendEntry, Mark, Panel, Scale, Swatch};
+use soupstat_message::{Result, all_with_keywords};
 
 use crate::plot::{Plot, Sketch};
 

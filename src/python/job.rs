@@ -6,8 +6,7 @@ use std::time::Instant;
 
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::python::all_with_keywords;
+use soupstat_message::{Result, all_with_keywords, refuse};
 
 use super::experiment::Experiment;
 use super::keywords::Keywords;

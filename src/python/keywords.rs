@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use soupstat_base::error::{Error, Result};
-use soupstat_base::message;
+use soupstat_message::{Explain, Result, input_error};
 
 use crate::cli;
 use crate::experiment::{numbers, switch};
@@ -25,7 +24,7 @@ impl Keywords {
     ) -> Result<Option<T>> {
         self.0
             .get(key)
-            .map(|text| read(text).map_err(|error| error.within(message::key(key))))
+            .map(|text| read(text).map_err(|error| error.within(soupstat_message::key(key))))
             .transpose()
     }
 
@@ -38,7 +37,7 @@ impl Keywords {
     }
 
     pub(super) fn seconds(&self, key: &str) -> Result<Option<Duration>> {
-        self.read(key, |text| cli::seconds(text).map_err(Error::input))
+        self.read(key, |text| cli::seconds(text).map_err(input_error))
     }
 
     pub(super) fn switch(&self, key: &str) -> Result<bool> {

@@ -55,7 +55,7 @@ fn command(py: Python, program: Vec<OsString>, args: Vec<OsString>) -> u8 {
 /// The keyword of each setting.
 #[pyfunction]
 fn settings() -> Vec<String> {
-    SETTINGS.iter().map(|setting| soupstat_base::message::keyword(setting.key)).collect()
+    SETTINGS.iter().map(|setting| soupstat_message::keyword(setting.key)).collect()
 }
 
 /// Returns the share that is done and a line of text with the time left, given that `done` of `all`

@@ -5,9 +5,8 @@ use std::path::Path;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::python::all_with_keywords;
 use soupstat_engine::life::{Cells, Rect, Size, StartingWorlds};
+use soupstat_message::{Explain, Result, all_with_keywords, refuse, system_error};
 
 use super::waiting::wait_for;
 use crate::pattern::Pattern;
@@ -92,7 +91,7 @@ pub(super) fn rows_of(stack: &Stack) -> Result<Vec<u8>> {
     let mut rows = Vec::new();
     let bytes = stack.count as usize * stack.size.height() as usize * row_bytes;
     if rows.try_reserve_exact(bytes).is_err() {
-        return Err(Error::system("the starting worlds do not fit in memory").for_lack_of_memory());
+        return Err(system_error("the starting worlds do not fit in memory").for_lack_of_memory());
     }
     for index in 0..stack.count {
         for row in stack.world(index)?.chunks(stack.size.words_per_row()) {

@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use soupstat_base::error::{Error, Result, refuse, refuse_for_memory};
-use soupstat_base::words::byte_size;
 use soupstat_engine::life::Rect;
+use soupstat_message::{Error, Result, byte_size, refuse, refuse_for_memory, stop_error};
 
 use super::experiment::Experiment;
 use super::keywords::Keywords;
@@ -144,7 +143,7 @@ impl Replay {
         let (runs, generations) = (self.runs.clone(), self.generations.clone());
         let cells = u64::from(window.width) * u64::from(window.height);
         let background = BackgroundWork::start(move |stop, sender| {
-            let send = |batch| sender.send(Ok(batch)).map_err(|_| Error::stop());
+            let send = |batch| sender.send(Ok(batch)).map_err(|_| stop_error());
             let send_all = || {
                 let replay = replay.runs(runs.each()).generations(generations.each());
                 let mut batch = WorldBatch::default();
@@ -180,7 +179,7 @@ impl Batches {
     /// Waits for the next batch, and returns its runs, generations and packed rows. The caller
     /// counts the worlds, and must not ask for a batch after the last world.
     fn take<'py>(&self, py: Python<'py>) -> PyResult<PyWorldBatch<'py>> {
-        let batch = self.0.as_ref().ok_or_else(Error::stop)?.next(py)?;
+        let batch = self.0.as_ref().ok_or_else(stop_error)?.next(py)?;
         Ok((batch.runs, batch.generations, to_bytes(py, &batch.rows)?))
     }
 

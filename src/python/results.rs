@@ -7,10 +7,8 @@ use std::sync::Arc;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict};
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::python::all_with_keywords;
+use soupstat_message::{Result, all_with_keywords, input_error, refuse, system_error};
 use soupstat_stats::Monitor;
-use soupstat_table::{Table, Values};
 
 use super::experiment::Experiment;
 use super::keywords::Keywords;
@@ -23,6 +21,7 @@ use crate::experiment::{FORMAT, Shard};
 use crate::job::closing_lines;
 use crate::results::{ShardSums, rows};
 use crate::rows::TypedRows;
+use crate::table::{Table, Values};
 use crate::{FinalPopulation, Simulation};
 
 /// The version of the pickle. Raise it with any change to [`Pickled`] or to the types of a table.
@@ -99,7 +98,7 @@ impl Results {
                 "these results were pickled by another version of soupstat; unpickle them with that version, or load their results folder instead"
             );
         }
-        let damaged = |_| Error::input("the pickle is damaged");
+        let damaged = |_| input_error("the pickle is damaged");
         let ((finished, shard, notes, details, mut tables), rest) =
             postcard::take_from_bytes::<Pickled<Table>>(pickled).map_err(damaged)?;
         let shard = shard.map(|shard| shard.parse()).transpose()?;
@@ -132,7 +131,7 @@ impl Results {
                 bytes =
                     bytes.and_then(|bytes| postcard::to_extend(&(FORMAT, &results.sums), bytes));
             }
-            bytes.map_err(|cause| Error::system(cause.to_string()))
+            bytes.map_err(|cause| system_error(cause.to_string()))
         })?;
         let arguments = (this.get().experiment(), PICKLE_FORMAT, to_bytes(py, &pickled)?);
         (this.get_type(), arguments).into_bound_py_any(py)
@@ -231,7 +230,6 @@ pub(super) fn typed_columns<'py>(py: Python<'py>, table: &Table) -> PyResult<Bou
                 ("real", raw(py, values, |value| value.unwrap_or(f64::NAN).to_ne_bytes())?)
             }
             Values::Text(values) => ("text", values.into_bound_py_any(py)?),
-            _ => unreachable!("the table crate has no other type of column"),
         };
         columns.set_item(column.name(), typed)?;
         py.check_signals()?;

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use soupstat_base::error::{Error, Result};
+use soupstat_message::{Result, system_error};
 
 use crate::threads;
 
@@ -39,7 +39,7 @@ impl<T: Send + 'static> BackgroundWork<T> {
         let thread = thread::Builder::new().name("soupstat".into()).stack_size(STACK_BYTES);
         match thread.spawn(move || work(&stop, &sender)) {
             Ok(_) => Ok(background),
-            Err(cause) => Err(Error::system(format!("cannot start a thread: {cause}"))),
+            Err(cause) => Err(system_error(format!("cannot start a thread: {cause}"))),
         }
     }
 

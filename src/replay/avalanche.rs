@@ -1,9 +1,7 @@
 //! Simulates a run's avalanches (its chain) again, up to a chosen avalanche.
 
-use soupstat_base::error::{GoOn, Result, check_stop, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::counted;
 use soupstat_engine::{Engine, FinishedRun, Needs, Order, Plan, Supervisor};
+use soupstat_message::{GoOn, Result, check_stop, counted, flag, message, refuse};
 
 use crate::experiment::Experiment;
 use crate::simulation::Simulation;

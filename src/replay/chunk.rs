@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use soupstat_base::error::{GoOn, Result, check_stop};
 use soupstat_engine::{FinishedRun, Order, Plan, Supervisor};
+use soupstat_message::{GoOn, Result, check_stop};
 
 use crate::world::World;
 

@@ -4,10 +4,8 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use soupstat_base::error::{IoContext, Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::byte_size;
 use soupstat_engine::life::{Cells, Rect, check_reach};
+use soupstat_message::{IoContext, Result, byte_size, flag, message, refuse};
 
 use super::chunk::Frame;
 use super::receipt;

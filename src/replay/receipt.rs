@@ -5,8 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{GoOn, Result};
-use soupstat_base::words::SIGNATURE;
+use soupstat_message::{GoOn, Result, SIGNATURE};
 
 use crate::disk::{self, Checksum, Draft};
 

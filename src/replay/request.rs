@@ -7,10 +7,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 
-use soupstat_base::error::{Error, Result, check_stop, refuse};
-use soupstat_base::words::{byte_size, grouped};
 use soupstat_engine::life::{Every, Timeline};
 use soupstat_engine::{Engine, Needs, Plan};
+use soupstat_message::{
+    Error, Explain, Result, byte_size, check_stop, grouped, input_error, refuse,
+};
 
 use super::avalanche;
 use super::chunk::{self, Frame};
@@ -263,7 +264,7 @@ impl Replay {
             6.0 * world_bytes + 2.0 * run_bytes.clamp(CHUNK_BYTES, MAX_RUN_BYTES.max(world_bytes));
         if each > available {
             let (needed, available) = (byte_size(each), byte_size(available));
-            return Err(Error::input(format!(
+            return Err(input_error(format!(
                 "replaying needs about {needed} of memory, and {available} are available; free some memory, or use a machine with more"
             ))
             .for_lack_of_memory()

@@ -8,8 +8,7 @@ mod totals;
 
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_table::{Table, TableName};
+use soupstat_message::{Result, refuse};
 
 use self::totals::{
     CELLS, ENDS, Numbers, OVER_TIME, RUNS, SERIES_ROWS, SUMMARY_ROWS, only_if, terms,
@@ -18,6 +17,7 @@ use super::layout::table_path;
 use super::manifest::Manifest;
 use super::unchecked::differs;
 use crate::experiment::EXPERIMENT_FILE;
+use crate::table::{Table, TableName};
 
 /// Statistics have ten digits, and a spreadsheet saves no more than nine decimals.
 const ROUNDING: f64 = 2e-9;

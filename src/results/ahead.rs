@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::{GoOn, Result};
-use soupstat_table::{Renumbering, TableName};
+use soupstat_message::{GoOn, Result};
 
 use super::inheritance::Inheritance;
 use super::{layout, state_file};
 use crate::measure::{Encoder, Tally};
 use crate::rows::{CsvLines, CsvRows, RowForm, Rows};
+use crate::table::{Renumbering, TableName};
 
 /// The tally and the rows of some consecutive finished runs of one condition.
 #[derive(Debug)]

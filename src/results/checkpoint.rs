@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::{GoOn, Result};
-use soupstat_base::message::{Message, message};
+use soupstat_message::{GoOn, Message, Result, message};
 
 use super::extent::Extent;
 use super::sums::SumsRecord;

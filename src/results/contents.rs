@@ -3,9 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use soupstat_base::error::{Error, GoOn, Result, refuse};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_table::{CsvReader, TableName};
+use soupstat_message::{Error, GoOn, Message, Result, flag, input_error, message, refuse};
 
 use super::layout::{self, Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
@@ -13,6 +11,7 @@ use super::rows::ROWS_AT_ONCE;
 use super::sums::SumsReader;
 use super::{outdated, rows, unchecked};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard, check_format};
+use crate::table::{CsvReader, TableName};
 use crate::{disk, text};
 
 /// The experiment that a folder holds, and its progress. Reading this needs no lock.
@@ -183,7 +182,7 @@ impl Contents {
 /// The error for a table that is not as it was written.
 pub(super) fn changed(path: &Path) -> Error {
     unchecked::refuse_crlf(path).err().unwrap_or_else(|| {
-        Error::input(format!(
+        input_error(format!(
             "{} is damaged or was edited since soupstat wrote it, or was copied while a job \
              replaced it; move it away or delete it, and run the experiment again to restore it",
             path.display()

@@ -6,14 +6,14 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use soupstat_base::error::{GoOn, IoContext, Result, check_stop, refuse};
-use soupstat_table::{CsvReader, CsvSource, Table, TableName, header_line, unreadable, write_rows};
+use soupstat_message::{GoOn, IoContext, Result, check_stop, refuse};
 
 use super::agreement::Agreement;
 use super::in_memory::check_memory;
 use super::rows::{self, ROWS_AT_ONCE};
 use super::snapshot::Snapshot;
 use crate::rows::TypedRows;
+use crate::table::{CsvReader, CsvSource, Table, TableName, header_line, unreadable, write_rows};
 
 /// Checks the tables without holding them in memory. Only a table that was saved in another form or
 /// order is then replaced, by a copy in memory.

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use soupstat_base::error::Result;
-use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::Boundary;
+use soupstat_message::{Result, counted, grouped};
 
 use super::finds::Finds;
 use super::layout::Stored;

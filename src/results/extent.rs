@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use soupstat_table::TableName;
+
+use crate::table::TableName;
 
 /// Results folders store this type with postcard, so changing it changes the folder format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -3,16 +3,16 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::words::{counted, excerpt, grouped};
 use soupstat_engine::MIN_PLANE_SETTLING;
 use soupstat_engine::life::Boundary;
-use soupstat_table::{CsvReader, TableName};
+use soupstat_message::{counted, excerpt, grouped};
 
 use super::layout::table_path;
 use super::rows::{self, ROWS_AT_ONCE};
 use crate::experiment::Experiment;
 use crate::measure::{FirstRun, Lifespan, Tally};
 use crate::shell::quoted;
+use crate::table::{CsvReader, TableName};
 
 /// How many of the rarest kinds of object are named when there is only one condition.
 const RAREST_ALONE: usize = 3;

@@ -6,9 +6,7 @@ mod publishing;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Error, IoContext, Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::SIGNATURE;
+use soupstat_message::{IoContext, Result, SIGNATURE, flag, message, refuse, system_error};
 
 use super::checkpoint::Checkpoint;
 use super::contents::Contents;
@@ -48,7 +46,7 @@ fn lock_path(folder: &Path) -> PathBuf {
 /// file systems have no locks, and jobs must still run there.
 fn refuse_if_in_use(attempt: std::result::Result<(), TryLockError>, folder: &Path) -> Result<()> {
     if let Err(TryLockError::WouldBlock) = attempt {
-        return Err(Error::system(message!(
+        return Err(system_error(message!(
             "{} is in use by another soupstat; wait for it, or choose another {}",
             folder.display(),
             flag("out")

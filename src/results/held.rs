@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{GoOn, Result, check_stop};
+use soupstat_message::{GoOn, Result, check_stop};
 use soupstat_stats::Sums;
-use soupstat_table::{CsvReader, TableName};
 
 use super::layout::{Stored, table_path};
 use super::rows::{self, ROWS_AT_ONCE};
 use super::sums::SumsReader;
 use super::unchecked::Unchecked;
 use crate::experiment::{Experiment, PRECISION_STEP};
+use crate::table::{CsvReader, TableName};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Held {

@@ -2,10 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Result, refuse_for_memory};
-use soupstat_base::message::{Message, Notes, message};
-use soupstat_base::words::byte_size;
-use soupstat_table::{CsvReader, Table, TableName};
+use soupstat_message::{Message, Notes, Result, byte_size, message, refuse_for_memory};
 
 use super::contents::Contents;
 use super::details::Details;
@@ -16,6 +13,7 @@ use super::snapshot::Snapshot;
 use super::{copied, rows};
 use crate::experiment::{Experiment, Shard};
 use crate::rows::TypedRows;
+use crate::table::{CsvReader, Table, TableName};
 use crate::{disk, machine};
 
 /// The rough peak memory of a table that is being read, for each byte of its CSV.

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_table::TableName;
-
 use super::rows;
 use crate::disk;
 use crate::experiment::Experiment;
+use crate::table::TableName;
 
 pub(super) const STATE_DIR: &str = ".soupstat";
 pub(super) const UNFINISHED_FILE: &str = "UNFINISHED.txt";

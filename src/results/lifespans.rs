@@ -1,9 +1,9 @@
 //! The lines that lead after a job with `until-settled`: how long the runs lived, and how many
 //! died out.
 
-use soupstat_base::words::{counted, grouped, percent, plain};
 use soupstat_engine::MIN_PLANE_SETTLING;
 use soupstat_engine::life::Boundary;
+use soupstat_message::{counted, grouped, percent, plain};
 
 use crate::experiment::Experiment;
 use crate::measure::{Fates, Tally, Variety};

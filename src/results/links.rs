@@ -11,7 +11,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use soupstat_base::error::{IoContext, Result};
+use soupstat_message::{IoContext, Result};
 
 use super::layout::state_dir;
 use crate::disk;

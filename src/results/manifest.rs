@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Error, ErrorKind, GoOn, Result};
+use soupstat_message::{ErrorKind, Explain, GoOn, Result, input_error, system_error};
 use toml::de::{DeTable, DeValue};
 use toml_writer::ToTomlValue;
 
@@ -126,7 +126,7 @@ impl Manifest {
         }
         let damaged = || {
             let (path, state) = (path.display(), state_dir(folder));
-            Error::input(format!(
+            input_error(format!(
                 "{path} is damaged or was edited; delete {} to have all runs computed again",
                 state.display()
             ))
@@ -157,7 +157,7 @@ impl Manifest {
                 return outcome;
             }
         }
-        Err(Error::system(format!(
+        Err(system_error(format!(
             "jobs keep changing {}; try again when they are done",
             folder.display()
         )))

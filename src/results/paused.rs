@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use soupstat_base::error::{GoOn, IoContext, Result};
 use soupstat_engine::WriteState;
-use soupstat_table::{Table, write_rows};
+use soupstat_message::{GoOn, IoContext, Result};
 
 use super::inheritance::Inheritance;
 use super::{layout, state_file};
 use crate::disk::{self, Checksum};
 use crate::rows::RowFile;
+use crate::table::{Table, write_rows};
 
 /// A folder's paused runs. Any thread may save the runs that it is stepping.
 pub(crate) struct PausedRuns {

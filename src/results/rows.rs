@@ -5,15 +5,15 @@ use std::io::{BufRead, BufReader};
 use std::ops::Range;
 use std::path::Path;
 
-use soupstat_base::error::{GoOn, IoContext, Result, check_stop};
 use soupstat_engine::{Avalanche, FinishedRun};
-use soupstat_table::{Column, Table, TableName, header_line, write_rows};
+use soupstat_message::{GoOn, IoContext, Result, check_stop};
 
 use super::layout::Stored;
 use super::sums::SumsReader;
 use crate::experiment::Experiment;
 use crate::measure::{RunColumn, Tally, avalanche_columns};
 use crate::rows::Rows;
+use crate::table::{Column, Table, TableName, header_line, write_rows};
 
 /// The most rows that are made or read at a time. This bounds the memory and the delay of a stop.
 pub(crate) const ROWS_AT_ONCE: usize = 1 << 14;

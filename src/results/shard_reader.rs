@@ -4,13 +4,13 @@
 use std::ops::Range;
 use std::slice;
 
-use soupstat_base::error::Result;
-use soupstat_table::{CsvReader, Table, TableName, Values};
+use soupstat_message::Result;
 
 use super::in_memory::Results;
 use super::rows::{self, ROWS_AT_ONCE};
 use super::source::{EarlierRuns, Source, Span};
 use crate::measure::Tally;
+use crate::table::{CsvReader, Table, TableName, Values};
 
 pub(crate) enum ShardReader<'a> {
     Memory(&'a Results),

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::{Error, Result};
+use soupstat_message::{Result, input_error};
 
 use super::layout::Stored;
 use super::manifest::{Integrity, Manifest};
@@ -95,7 +95,7 @@ impl ShardSums {
         match self.tallies.binary_search_by_key(&condition, |(number, _)| *number) {
             Ok(place) => empty
                 .decode(&self.tallies[place].1)
-                .ok_or_else(|| Error::input("the sums of a shard in memory are damaged")),
+                .ok_or_else(|| input_error("the sums of a shard in memory are damaged")),
             Err(_) => Ok(empty),
         }
     }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use soupstat_base::error::{GoOn, IoContext, Result, refuse};
-use soupstat_table::{CsvSource, TableName, header_line};
+use soupstat_message::{GoOn, IoContext, Result, refuse};
 
 use super::contents::{Contents, changed};
 use super::layout::{Stored, table_path, work_dir};
 use super::manifest::{Integrity, Manifest};
 use super::rows;
 use crate::disk::Checksum;
+use crate::table::{CsvSource, TableName, header_line};
 
 pub(crate) struct Snapshot {
     pub(crate) contents: Contents,

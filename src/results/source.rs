@@ -3,9 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{GoOn, Result, check_stop};
-use soupstat_base::sort::sort_by_key;
-use soupstat_table::{Renumbering, TableName};
+use soupstat_message::{GoOn, Result, check_stop};
 
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
@@ -13,6 +11,7 @@ use super::sums::{SumsReader, SumsRecord};
 use super::{outdated, rows};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
+use crate::table::{Renumbering, TableName};
 
 /// The most sources whose files are kept open between conditions.
 const MAX_OPEN: usize = 32;
@@ -238,7 +237,7 @@ impl EarlierRuns {
                 source.release();
             }
         }
-        sort_by_key(&mut found, |found| (found.record.extent.first_run, found.record.extent.runs));
+        found.sort_by_key(|found| (found.record.extent.first_run, found.record.extent.runs));
 
         let mut all = Self::none(empty.clone());
         let mut best_series: Option<(u64, Span)> = None;

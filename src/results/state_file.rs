@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use serde::Serialize;
-use soupstat_base::error::{Error, IoContext, Result};
+use soupstat_message::{IoContext, Result, system_error};
 
 use crate::disk::{Checksum, Draft};
 use crate::measure::Put;
@@ -57,7 +57,7 @@ pub(super) fn write_pieces(
 
 /// A small value in postcard.
 pub(super) fn encoded(value: &impl Serialize) -> Result<Vec<u8>> {
-    postcard::to_stdvec(value).map_err(|cause| Error::system(cause.to_string()))
+    postcard::to_stdvec(value).map_err(|cause| system_error(cause.to_string()))
 }
 
 /// Reads the heading and the body. Returns `None` if the file is missing or damaged.

@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Error, GoOn, IoContext, Result};
+use soupstat_message::{Error, GoOn, IoContext, Result, input_error};
 
 use super::extent::Extent;
 use super::{format1, state_file};
@@ -52,7 +52,7 @@ impl SumsRecord {
 }
 
 fn damaged(path: &Path) -> Error {
-    Error::input(format!("{} is damaged", path.display()))
+    input_error(format!("{} is damaged", path.display()))
 }
 
 /// Reads the records of a `sums.bin` of any format, in order. The reader verifies no checksum.

@@ -6,15 +6,16 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use soupstat_base::error::{Error, GoOn, IoContext, Result, check_stop, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_table::{Column, CsvReader, Table, TableName, header_line};
+use soupstat_message::{
+    Error, GoOn, IoContext, Result, check_stop, flag, input_error, message, refuse,
+};
 
 use super::layout::{STATE_DIR, Stored, table_path};
 use super::rows::{self, ROWS_AT_ONCE};
 use super::writer::Writer;
 use crate::disk;
 use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
+use crate::table::{Column, CsvReader, Table, TableName, header_line};
 
 /// How many runs' starting worlds are made again, to check the tables against the seed.
 const SAMPLED_RUNS: usize = 4;
@@ -33,7 +34,7 @@ pub(crate) struct Unchecked {
 
 /// The error for a table that does not match the `experiment.toml` beside it.
 pub(super) fn differs(path: &Path) -> Error {
-    Error::input(message!(
+    input_error(message!(
         "{} is not what the {} beside it gives, and with the folder {} missing, soupstat cannot \
          tell which file was cut or edited; undo the edit, move the tables away, or run with {} to replace them",
         path.display(),

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{IoContext, Result};
+use soupstat_message::{IoContext, Result};
 
 use crate::disk;
 

@@ -5,8 +5,7 @@ use std::fs::File;
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{GoOn, IoContext, Result};
-use soupstat_table::{TableName, header_line, whole_lines};
+use soupstat_message::{GoOn, IoContext, Result};
 
 use super::checkpoint::{Checkpoint, Goal, Position};
 use super::extent::Extent;
@@ -19,6 +18,7 @@ use crate::disk::{self, Checksum};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
 use crate::rows::{CsvLines, CsvRows, RowFile};
+use crate::table::{TableName, header_line, whole_lines};
 
 /// The bytes of earlier rows that are copied at a time.
 const COPIED_BYTES: u64 = 1 << 20;

@@ -5,7 +5,7 @@ use std::io;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use plotters::prelude::SVGBackend;
-use soupstat_base::words::SIGNATURE;
+use soupstat_message::SIGNATURE;
 
 use crate::axis::Axis;
 use crate::canvas::Canvas;

@@ -4,7 +4,7 @@
 //! tick's label is always 12.5 page units. So lines and gaps grow with the text, and a page with
 //! larger text is fewer page units wide.
 
-use soupstat_base::error::{Result, refuse};
+use soupstat_message::{Result, refuse};
 
 /// The font size of ticks' labels and of legends, in page units.
 pub(crate) const TEXT: f64 = 12.5;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use soupstat_base::words::SIGNATURE;
+use soupstat_message::SIGNATURE;
 
 /// How hard the pixels are compressed. The numbers are levels of deflate.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 //! The checksum is part of the comment that signs the file, so an editor that keeps the signature
 //! keeps the checksum too.
 
-use soupstat_base::words::SIGNATURE;
+use soupstat_message::SIGNATURE;
 
 /// What stands between the signature and the checksum.
 const LABEL: &str = ", checksum ";

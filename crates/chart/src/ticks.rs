@@ -6,7 +6,7 @@
 
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordi64;
-use soupstat_base::words::grouped;
+use soupstat_message::grouped;
 
 use crate::axis::{Axis, Scale};
 

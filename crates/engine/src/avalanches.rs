@@ -4,8 +4,7 @@
 //!
 //! A chain takes far longer than the run before it, so runs are taken one at a time.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::words::counted;
+use soupstat_message::{Result, counted, refuse};
 
 use crate::life::Cells;
 use crate::plan::{Avalanche, FinishedRun, Plan};

@@ -3,7 +3,7 @@
 //! A job plans its memory and its ranges of runs (units) from these answers alone, so it needs no
 //! change for a new way of stepping worlds (a scheduler).
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use crate::gpu::{self, Gpu};
 use crate::life::{Cells, Condition, Timeline};

@@ -27,7 +27,7 @@ mod tiles;
 mod tracker;
 mod vector;
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 pub use self::avalanches::replay_avalanche;
 pub use self::cost::{MOST_PLANE_BYTES, Memory, UnitSize, Workload, plane_bytes};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 use soupstat_stats::Total;
 
 use crate::cost::Workload;

@@ -5,7 +5,7 @@
 //! in lanes shows that slices would be faster. A plan with a GPU goes there. All schedulers
 //! give the same results.
 
-use soupstat_base::error::{Result, refuse};
+use soupstat_message::{Result, refuse};
 
 use crate::cost::Workload;
 use crate::feature::Feature;

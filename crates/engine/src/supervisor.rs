@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use crate::encoding::{decode, encode};
 use crate::plan::{Avalanche, FinishedRun, SeriesTotals, Settling};

@@ -11,7 +11,7 @@ mod support;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use soupstat_base::error::Error;
+use soupstat_message::stop_error;
 
 use crate::life::{
     Boundary, Cells, Condition, Every, Rect, Rule, Setup, Size, Start, Symmetry, Timeline, mix,
@@ -87,7 +87,7 @@ impl Supervisor for Collector {
         self.polls = self.polls.map(|polls| polls - 1);
         match self.polls {
             Some(0) => Ok(Order::Save),
-            Some(..0) => Err(Error::stop()),
+            Some(..0) => Err(stop_error()),
             _ => Ok(Order::GoOn),
         }
     }

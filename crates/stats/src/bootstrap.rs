@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use crate::monitor::Monitor;
 use crate::resample::{RESAMPLES, Sample, visit_deviations};
@@ -87,7 +87,7 @@ fn ranked(values: &mut [f64], index: usize) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use soupstat_base::splitmix::mix;
+    use crate::splitmix::mix;
 
     use super::*;
 

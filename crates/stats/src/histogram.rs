@@ -337,7 +337,7 @@ impl<'de> Deserialize<'de> for Histograms {
 
 #[cfg(test)]
 mod tests {
-    use soupstat_base::splitmix::mix;
+    use crate::splitmix::mix;
 
     use super::*;
 

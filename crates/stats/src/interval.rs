@@ -6,8 +6,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use distrs::{Normal, StudentsT};
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Error, Result, excerpt, refuse};
 
 use crate::student::t_with_p;
 

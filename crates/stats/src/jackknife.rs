@@ -5,9 +5,8 @@
 //! statistic that moves in jumps, as a median does, hides its scatter from so small a change. Its
 //! error comes from random halves of the runs instead.
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::splitmix::mix;
-use soupstat_base::words::counted;
+use crate::splitmix::mix;
+use soupstat_message::{Error, Result, counted, refuse};
 
 use crate::interval::{Confidence, Interval};
 use crate::sums::Estimate;

@@ -10,6 +10,7 @@ mod of_means;
 mod ratio;
 mod resample;
 mod series;
+pub mod splitmix;
 mod student;
 mod sums;
 mod wide;

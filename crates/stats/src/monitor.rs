@@ -1,6 +1,6 @@
 //! How long work reports its progress, and learns that it should stop.
 
-use soupstat_base::error::{GoOn, Result, check_stop};
+use soupstat_message::{GoOn, Result, check_stop};
 
 /// The callbacks and the threads of a piece of work. None of them changes a result.
 #[derive(Clone, Copy)]

@@ -13,8 +13,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use soupstat_base::error::{Result, check_stop};
-use soupstat_base::splitmix::mix;
+use crate::splitmix::mix;
+use soupstat_message::{Result, check_stop};
 
 use crate::monitor::Monitor;
 use crate::sums::Estimate;

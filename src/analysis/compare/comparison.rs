@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use soupstat_base::error::Result;
-use soupstat_base::message::Notes;
-use soupstat_table::{Column, Table, header_line, write_rows, write_statistic};
+use soupstat_message::{Notes, Result};
 
 use super::rows::{Row, Rows};
 use super::sentence::sentence;
 use super::settings::{differing_columns, is_setting_column};
 use crate::analysis::study::Study;
 use crate::analysis::table_file::TableFile;
+use crate::table::{Column, Table, header_line, write_rows, write_statistic};
 
 const FILE: TableFile = TableFile {
     earlier: "an earlier comparison",

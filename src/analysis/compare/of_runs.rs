@@ -3,11 +3,8 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::{counted, excerpt, grouped};
+use soupstat_message::{Message, Result, counted, excerpt, flag, grouped, message, refuse};
 use soupstat_stats::{Monitor, Possible};
-use soupstat_table::TableName;
 
 use crate::analysis::columns::possible_in;
 use crate::analysis::difference::{Difference, Side};
@@ -15,6 +12,7 @@ use crate::analysis::method::{Mean, Method};
 use crate::analysis::series::Series;
 use crate::analysis::study::Study;
 use crate::analysis::tables::Tables;
+use crate::table::TableName;
 
 pub(super) const DEFAULT_COLUMN: &str = "final_population";
 /// The one column whose empty fields can be compared, as "not yet by the last generation".

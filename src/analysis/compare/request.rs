@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::flag;
+use soupstat_message::{Explain, Result, flag, refuse};
 use soupstat_stats::{Interval, Monitor};
 
 use super::comparison::Comparison;

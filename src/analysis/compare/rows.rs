@@ -2,12 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::sort::sort_by;
-use soupstat_base::words::{counted, excerpt, grouped};
+use soupstat_message::{
+    Explain, Message, Result, counted, excerpt, flag, grouped, message, refuse,
+};
 use soupstat_stats::{Confidence, Monitor, RESAMPLES};
-use soupstat_table::TableName;
 
 use super::of_runs::{DEFAULT_COLUMN, OfRuns};
 use super::request::Compare;
@@ -18,6 +16,7 @@ use crate::analysis::over_time::OverTime;
 use crate::analysis::study::Study;
 use crate::analysis::tables::Tables;
 use crate::experiment::NumberList;
+use crate::table::TableName;
 
 /// The most notes on how runs were used. Among many conditions, each can have its own.
 const MOST_NOTES: usize = 12;
@@ -299,7 +298,7 @@ fn generations(study: &Study, conditions: &[usize], asked: &NumberList) -> Resul
             generations.push(generation);
         }
     }
-    sort_by(&mut generations, Ord::cmp);
+    generations.sort();
     generations.dedup();
     Ok(generations)
 }

@@ -1,6 +1,6 @@
 //! A row of a comparison in words. The verdict follows the interval, and is never "equal".
 
-use soupstat_base::words::{grouped, rounded};
+use soupstat_message::{grouped, rounded};
 
 use super::of_runs::{EXTINCT, SETTLED_AT, is_final, settling_cap};
 use super::rows::{Row, Rows};

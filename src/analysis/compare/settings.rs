@@ -1,9 +1,8 @@
 //! The settings in which compared conditions differ, as columns and in words.
 
-use soupstat_table::{Column, Table};
-
 use crate::analysis::study::Study;
 use crate::experiment::SWEPT;
+use crate::table::{Column, Table};
 
 /// The columns of `conditions.csv` in which any of these conditions differs from the baseline, with
 /// a row for each of them. A condition may stand several times in a row.

@@ -1,7 +1,6 @@
 //! Sums up a comparison at many generations, whose sentences are too many to read.
 
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::grouped;
+use soupstat_message::{Message, flag, grouped, message};
 
 use super::rows::{Row, Rows};
 

@@ -2,14 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::Result;
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::{counted, grouped};
-use soupstat_table::TableName;
+use soupstat_message::{Message, Result, counted, flag, grouped, message};
 
 use super::of_runs::{SETTLED_AT, is_final, settling_cap};
 use crate::analysis::study::Study;
 use crate::analysis::tables::Tables;
+use crate::table::TableName;
 
 /// The most conditions whose own counts a note lists.
 const MOST_LISTED: usize = 4;

@@ -1,7 +1,5 @@
 //! Chooses which rectangle of a world the terminal shows, and how many cells go into a character.
 
-use soupstat_base::sort::sort_by;
-
 use crate::{Boundary, Rect, World};
 
 /// How cells are drawn as text, ordered from the closest view to the widest.
@@ -79,7 +77,7 @@ fn median_cell(world: &World) -> (i64, i64) {
     let stride = world.population() as usize / 1000 + 1;
     let (xs, ys) = world.live_cells().step_by(stride).unzip();
     let [x, y] = [xs, ys].map(|mut values: Vec<i64>| {
-        sort_by(&mut values, Ord::cmp);
+        values.sort();
         values.get(values.len() / 2).copied().unwrap_or(0)
     });
     (x, y)

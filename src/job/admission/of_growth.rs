@@ -3,8 +3,7 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{Error, Result};
-use soupstat_base::message::{Message, flag, message};
+use soupstat_message::{Error, Message, Result, flag, input_error, message};
 
 use super::{Admission, recheck, series};
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
@@ -45,7 +44,7 @@ pub(super) fn judge(
         work.experiment = new;
         return Ok(Verdict::NoGrowth);
     } else if is_sharded {
-        return Ok(Verdict::Refused(Error::input(message!(
+        return Ok(Verdict::Refused(input_error(message!(
             "{} cannot grow as a shard, since a shard's runs depend on the whole experiment; merge the shards and grow that folder, or give the new shard another {}",
             path.display(),
             flag("out")

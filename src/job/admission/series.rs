@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, message};
-use soupstat_base::words::counted;
+use soupstat_message::{Message, Result, counted, flag, message, refuse};
 
 use crate::experiment::{Experiment, Series};
 use crate::job::losses;

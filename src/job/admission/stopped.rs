@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{Message, flag, key, message};
+use soupstat_message::{Message, Result, flag, key, message, refuse};
 
 use super::Admission;
 use crate::experiment::Experiment;

@@ -1,6 +1,6 @@
 //! The steps of a job that grows its folder.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::{FolderJob, Purpose};
 use crate::job::growth::{self, Growth};

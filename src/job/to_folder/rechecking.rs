@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use soupstat_base::error::Result;
-use soupstat_base::message::{Message, message};
+use soupstat_message::{Message, Result, message};
 
 use super::{FolderJob, Purpose};
 use crate::job::admission::note_on_outdated_runs;

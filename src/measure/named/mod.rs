@@ -6,9 +6,8 @@ mod variance;
 use std::fmt;
 use std::str::FromStr;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::excerpt;
 use soupstat_engine::Quantity;
+use soupstat_message::{Error, Result, excerpt, refuse};
 
 use super::over_time::OverTime;
 use super::selection::Selection;

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::words::{counted, grouped};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
-use soupstat_table::{Column, TableName};
+use soupstat_message::{Result, counted, grouped, refuse};
 
 use crate::measure::measurement::{Context, Cost, Estimator, Finding, Measurement};
+use crate::table::{Column, TableName};
 
 #[derive(Clone, Debug)]
 pub(super) struct Occupancy;

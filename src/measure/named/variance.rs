@@ -7,12 +7,12 @@
 use serde::{Deserialize, Serialize};
 use soupstat_engine::{FinishedRun, Needs, Quantity};
 use soupstat_stats::{Estimate, Possible, WideSums};
-use soupstat_table::Column;
 
 use crate::measure::burn_in::{AVERAGES, BurnIn};
 use crate::measure::measurement::{Context, Estimator, Finding, Measurement, estimate_columns};
 use crate::measure::run_column::RunColumn;
 use crate::measure::selection::Selection;
+use crate::table::Column;
 
 /// The variances that go with the time averages of a burn-in.
 #[derive(Clone, Debug)]

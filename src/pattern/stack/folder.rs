@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{IoContext, Result, refuse};
-use soupstat_base::sort::sort_by_key;
+use soupstat_message::{IoContext, Result, refuse};
 
 /// Lists a folder's files, with `w2` before `w10`. Hidden files and those that file managers leave
 /// behind are skipped.
@@ -25,7 +24,7 @@ pub(crate) fn files_in_natural_order(folder: &Path) -> Result<Vec<PathBuf>> {
         refuse!("{} holds no pattern files", folder.display());
     }
     // The path decides between `w1` and `W01`, so the order never depends on the file system.
-    sort_by_key(&mut files, |path| (natural_key(&lower_name(path)), path.clone()));
+    files.sort_by_cached_key(|path| (natural_key(&lower_name(path)), path.clone()));
     Ok(files)
 }
 

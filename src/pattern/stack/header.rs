@@ -3,10 +3,10 @@
 
 use std::io::{self, Read};
 
-use soupstat_base::bits::ValueType;
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::excerpt;
 use soupstat_engine::life::Size;
+use soupstat_message::{Error, Result, excerpt, input_error, refuse, system_error};
+
+use super::bits::ValueType;
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// A longer dict counts as damaged, since a plain array needs a far shorter one.
@@ -28,9 +28,9 @@ pub(super) struct Header {
 
 pub(super) fn unreadable(cause: io::Error) -> Error {
     match cause.kind() {
-        io::ErrorKind::UnexpectedEof => Error::input("the file is cut off"),
-        _ if cause.raw_os_error().is_some() => Error::system(format!("cannot be read: {cause}")),
-        _ => Error::input(format!("the file is damaged: {cause}")),
+        io::ErrorKind::UnexpectedEof => input_error("the file is cut off"),
+        _ if cause.raw_os_error().is_some() => system_error(format!("cannot be read: {cause}")),
+        _ => input_error(format!("the file is damaged: {cause}")),
     }
 }
 
@@ -98,7 +98,7 @@ impl Header {
 }
 
 fn damaged() -> Error {
-    Error::input("the array's header is damaged")
+    input_error("the array's header is damaged")
 }
 
 /// Returns the rest of the dict, starting at the value of `key`.

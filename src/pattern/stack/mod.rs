@@ -1,6 +1,7 @@
 //! Reads the user's own starting worlds (a stack) from numpy's `.npy` and `.npz` files, and from
 //! folders of pattern files.
 
+mod bits;
 mod folder;
 mod header;
 mod read;

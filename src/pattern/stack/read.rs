@@ -6,12 +6,12 @@ use std::path::Path;
 
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
 use rawzip::{CompressionMethod, ZipArchive};
-use soupstat_base::bits::{Bits, Stray};
-use soupstat_base::error::{Error, IoContext, Result, refuse};
-use soupstat_base::message::{flag, message};
-use soupstat_base::words::excerpt;
 use soupstat_engine::life::{Cells, Size};
+use soupstat_message::{
+    Error, Explain, IoContext, Result, excerpt, flag, input_error, message, refuse,
+};
 
+use super::bits::{Bits, Stray};
 use super::header::{Header, MAGIC, first_bytes, unreadable};
 use crate::pattern::other_forms::{refuse_images_and_archives, refuse_worlds_in_rows};
 use crate::text;
@@ -81,7 +81,7 @@ pub(in crate::pattern) fn read_one_world(bytes: &[u8]) -> Result<(Size, Cells)> 
     };
     let mut reader = Reader { visit: &mut visit, channels_note: None };
     reader.read(&mut Cursor::new(bytes)).map_err(|error| with_note(error, reader.channels_note))?;
-    world.ok_or_else(|| Error::input("the array is empty"))
+    world.ok_or_else(|| input_error("the array is empty"))
 }
 
 /// A file, or its bytes in memory.
@@ -190,7 +190,7 @@ impl Reader<'_> {
     }
 
     fn read_npz(&mut self, file: &mut dyn Seekable) -> Result<()> {
-        let damaged = |cause| Error::input(format!("the zip file is cut off or damaged: {cause}"));
+        let damaged = |cause| input_error(format!("the zip file is cut off or damaged: {cause}"));
         let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
         let archive = ZipArchive::from_seekable(file, &mut buffer).map_err(damaged)?;
         let mut names = Vec::new();
@@ -305,7 +305,7 @@ fn read_fortran_order(
 }
 
 fn not_a_cell(world: u64, row: u64, column: u64) -> Error {
-    Error::input(format!(
+    input_error(format!(
         "world {world}, row {row}, column {column}: this value is neither 0 nor 1; \
          save booleans, such as array > 0"
     ))

@@ -3,7 +3,7 @@ use std::io::Write;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rawzip::CompressionMethod;
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::*;
 

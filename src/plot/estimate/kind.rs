@@ -1,12 +1,11 @@
 //! The names of the estimates, and which kind of interval each has.
 
-use soupstat_base::error::{Result, refuse};
-use soupstat_base::message::{flag, message};
+use soupstat_message::{Result, flag, message, refuse};
 use soupstat_stats::Interval;
-use soupstat_table::TableName;
 
 use crate::plot::variable;
 use crate::plot::view::View;
+use crate::table::TableName;
 
 /// What the name of a value at the last generation starts with.
 pub(super) const FINAL: &str = "final_";

@@ -4,15 +4,14 @@
 mod kind;
 mod values;
 
-use soupstat_base::error::Result;
-use soupstat_base::words::{counted, grouped};
 use soupstat_chart::Sample;
-use soupstat_table::TableName;
+use soupstat_message::{Result, counted, grouped};
 
 use self::kind::{FINAL, Kind, MEAN_LIFESPAN};
 pub(super) use self::kind::{MEDIAN_LIFESPAN, column, names};
 use super::intervals;
 use super::view::View;
+use crate::table::TableName;
 
 /// One estimate of all the conditions, with its intervals.
 pub(super) struct EstimateColumn {

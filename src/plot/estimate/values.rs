@@ -3,15 +3,15 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_base::error::Result;
 use soupstat_chart::Sample;
+use soupstat_message::Result;
 use soupstat_stats::Possible;
-use soupstat_table::TableName;
 
 use super::kind::{FINAL, Kind, interval_columns};
 use crate::analysis::{OverTime, note_on_open_ends, possible_in};
 use crate::plot::intervals::{self, Converter, TableMean, sample};
 use crate::plot::view::View;
+use crate::table::TableName;
 
 /// A sample for each of the view's conditions, or `None` where it is not known yet.
 type Found = Vec<Option<Sample>>;

@@ -1,9 +1,8 @@
 //! The totals that more than one table gives, and what each row adds to them.
 
-use soupstat_table::{Column, Table, TableName};
-
 use crate::results::manifest::Manifest;
 use crate::results::rows;
+use crate::table::{Column, Table, TableName};
 
 // Each name completes "disagree about the". Those that start with "number of" must agree exactly.
 pub(super) const RUNS: &str = "number of runs";

@@ -8,7 +8,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::Folder;
 use crate::disk;

@@ -5,8 +5,7 @@
 //! from `0` to `v`, whose lowest bit is the top cell. `w` and `x` are two and three empty columns,
 //! and `y0` to `yz` are 4 to 39.
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Result, excerpt, input_error, refuse};
 
 use crate::life::{Point, ones};
 
@@ -24,7 +23,7 @@ pub fn is_apgcode(name: &str) -> bool {
 /// The cells that a code spells. Case is ignored.
 pub fn decode(code: &str) -> Result<Vec<Point>> {
     cells(&code.trim().to_lowercase()).map_err(|cause| {
-        Error::input(format!("\"{}\" is not the apgcode of a pattern: {cause}", excerpt(code)))
+        input_error(format!("\"{}\" is not the apgcode of a pattern: {cause}", excerpt(code)))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use soupstat_base::error::Error;
+use soupstat_message::{Error, system_error};
 use soupstat_opencl::{Buffer, Context, Queue};
 
 use super::gaps;
@@ -165,7 +165,7 @@ impl<'a> Batch<'a> {
         let gap_limits = match condition.noise {
             0.0 => Vec::new(),
             noise => gaps::limits(noise, condition.size.cells()).ok_or_else(|| {
-                Error::system(format!("a GPU cannot draw a noise of {noise} exactly"))
+                system_error(format!("a GPU cannot draw a noise of {noise} exactly"))
             })?,
         };
         let mut settings = self.settings();

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use soupstat_base::error::{Error, GoOn, check_stop};
+use soupstat_message::{Error, GoOn, check_stop, system_error};
 use soupstat_stats::Total;
 
 use super::batch::{Batch, Memory};
@@ -85,7 +85,7 @@ fn find_or_begin(gpu: &Arc<Gpu>, plan: &Plan, numbers: &[u64]) -> Result<Arc<Che
     let work = move || drop(result.set(compile_and_check(&gpu, &plan, &numbers)));
     // Compilers recurse deeply over long unrolled loops.
     let spawned = thread::Builder::new().stack_size(16 << 20).spawn(work);
-    spawned.map_err(|cause| Error::system(format!("cannot start a thread: {cause}")))?;
+    spawned.map_err(|cause| system_error(format!("cannot start a thread: {cause}")))?;
     if programs.len() == MOST_PROGRAMS {
         programs.remove(0);
     }

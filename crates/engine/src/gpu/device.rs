@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use soupstat_base::error::{Error, Result};
+use soupstat_message::{Error, Explain, Result, system_error};
 use soupstat_opencl::{self as opencl, Context, Device};
 
 use super::batch::Memory;
@@ -25,7 +25,7 @@ const MOST_SPARE: usize = 2 * STEPPING_AT_ONCE;
 /// Lists the devices, with the real GPUs first. The first call loads the drivers.
 pub fn devices() -> Result<&'static [Device]> {
     opencl::devices().map_err(|_| {
-        Error::system(
+        system_error(
             "this process was forked from one that has used a GPU, and a GPU's driver does not \
              survive a fork; start the processes with multiprocessing's \"spawn\" method, or use \
              the GPU only in them",
@@ -106,19 +106,19 @@ fn explain(Device { name, .. }: &Device, failure: Failure) -> Error {
     let remedy = "another engine gives the same results";
     match failure {
         Failure::Other(error) => error,
-        Failure::NoRoom(cause) if !cause.is_out_of_memory() => Error::system(format!(
+        Failure::NoRoom(cause) if !cause.is_out_of_memory() => system_error(format!(
             "the device \"{name}\" failed: {cause}; it may have too little free memory, so close \
              other programs that use it; {remedy}"
         )),
-        Failure::NoRoom(cause) => Error::system(format!(
+        Failure::NoRoom(cause) => system_error(format!(
             "the device \"{name}\" has too little free memory ({cause}); close other programs that \
              use it, or record fewer generations; {remedy}"
         ))
         .for_lack_of_memory(),
         Failure::Driver(cause) => {
-            Error::system(format!("the device \"{name}\" failed: {cause}; {remedy}"))
+            system_error(format!("the device \"{name}\" failed: {cause}; {remedy}"))
         }
-        Failure::Disagrees(what) => Error::system(format!(
+        Failure::Disagrees(what) => system_error(format!(
             "the device \"{name}\" disagrees with the CPU about {what}, so it cannot be trusted; \
              update its driver, or use another device or engine"
         )),

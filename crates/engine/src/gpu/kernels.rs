@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use soupstat_base::error::Error;
+use soupstat_message::Error;
 use soupstat_opencl::{self as opencl, Argument, Context, Queue};
 
 /// A launch that takes longer makes the next ones smaller.

@@ -24,7 +24,7 @@ mod turns;
 
 use std::sync::Arc;
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 pub use soupstat_opencl::Device;
 
 use self::batch::Batch;

@@ -1,6 +1,6 @@
 //! Does a few of a GPU's runs on the CPU: those that check the device, and those that it left undecided.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::kernels::Poll;
 use crate::plan::{FinishedRun, Plan};

@@ -4,7 +4,7 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::kernels::Poll;
 
@@ -88,14 +88,14 @@ impl Drop for Turn<'_> {
 
 #[cfg(test)]
 mod tests {
-    use soupstat_base::error::Error;
+    use soupstat_message::stop_error;
 
     use super::*;
 
     #[test]
     fn a_turn_comes_only_when_an_earlier_one_ends() {
         let turns = Turns::new(2);
-        let at_once = || turns.wait(1, &mut |_| Err(Error::stop())).ok();
+        let at_once = || turns.wait(1, &mut |_| Err(stop_error())).ok();
         let (first, second) = (at_once().unwrap(), at_once().unwrap());
         assert!(at_once().is_none() && !second.is_alone);
         turns.halve();
@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn light_turns_go_together_and_a_heavy_one_alone() {
         let turns = Turns::new(100);
-        let at_once = |weight| turns.wait(weight, &mut |_| Err(Error::stop())).ok();
+        let at_once = |weight| turns.wait(weight, &mut |_| Err(stop_error())).ok();
         let light: Vec<Turn> = std::iter::from_fn(|| at_once(9)).collect();
         assert_eq!(light.len(), 11);
         drop(light);

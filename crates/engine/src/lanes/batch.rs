@@ -1,6 +1,6 @@
 //! Small worlds that are stepped together, one in each 64-bit word (lane) of a vector.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::layout::{LaneLayout, MAX_COLUMNS};
 use super::step::BatchStep;

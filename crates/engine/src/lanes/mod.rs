@@ -21,7 +21,7 @@ mod worlds;
 
 use std::ops::Range;
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use self::layout::LaneLayout;
 use self::worlds::{LaneWorlds, MAX_ROUND};

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::batch::{Batch, Kept, PerLane};
 use super::layout::LaneLayout;

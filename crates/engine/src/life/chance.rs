@@ -7,7 +7,7 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
-use soupstat_base::splitmix::mix;
+use soupstat_stats::splitmix::mix;
 
 use super::condition::Condition;
 

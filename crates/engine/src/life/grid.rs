@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::{excerpt, grouped};
+use soupstat_message::{Error, Result, excerpt, grouped, refuse};
 
 use super::{Point, Rule};
 use crate::limits;

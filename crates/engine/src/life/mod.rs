@@ -22,6 +22,6 @@ pub use rule::{GollyRule, Rule, golly_origin};
 pub(crate) use setup::Purpose;
 pub use setup::{Setup, Start, StartingWorlds};
 pub(crate) use soup::density_digits;
-pub use soupstat_base::splitmix::{GAMMA, MULTIPLIERS, mix};
+pub use soupstat_stats::splitmix::{GAMMA, MULTIPLIERS, mix};
 pub use symmetry::Symmetry;
 pub use timeline::{Every, Timeline};

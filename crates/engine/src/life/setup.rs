@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::cells::{Cells, Point, RowCollector};
 use super::chance::Chance;

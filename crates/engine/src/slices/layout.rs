@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use crate::life::{Boundary, Cells, Grid, RowCollector, Setup, shifted};
 use crate::vector::MAX_LANES;

@@ -28,7 +28,7 @@ mod worlds;
 
 use std::collections::VecDeque;
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use self::history::{History, STEPS_AT_ONCE};
 use self::layout::{Slice, SliceLayout, Slices};

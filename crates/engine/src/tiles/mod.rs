@@ -12,7 +12,7 @@ mod tiled_run;
 mod tiling;
 mod universe;
 
-use soupstat_base::error::Result;
+use soupstat_message::{Explain, Result};
 
 use self::tiled_run::TiledRun;
 pub use self::universe::Universe;

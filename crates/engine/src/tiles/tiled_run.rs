@@ -1,7 +1,7 @@
 //! A run whose world is cut into squares of 64x64 cells (tiles). The world and its copy for
 //! measuring damage (its twin) each have a [`Universe`].
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::damage::{CountDamage, Damage};
 use super::universe::Universe;

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 pub(super) use self::cycle::{CycleSearch, Sought, Verdict};
 use self::frames::Frames;

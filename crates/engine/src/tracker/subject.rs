@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use crate::life::Cells;
 use crate::quantity::Reading;

@@ -10,8 +10,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor};
 use std::str::FromStr;
 use std::{fmt, slice};
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Error, Result, excerpt, refuse};
 use soupstat_stats::SeriesSums;
 
 /// Implements `&`, `|`, `^` and `+` for a back end by its intrinsics.

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use soupstat_base::error::{Error, Result};
-use soupstat_base::words::excerpt;
+use soupstat_message::{Error, Result, excerpt, input_error};
 
 use super::Rule;
 use crate::life::{Boundary, Grid, Point, Size};
@@ -25,7 +24,7 @@ fn golly_grid(typed: &str) -> Result<Grid> {
     let suffix: String = typed.to_lowercase().split_whitespace().collect();
     let unsupported = |what: &str| {
         let remedy = "use :Pwidth,height for dead edges or :Twidth,height for a torus";
-        Error::input(format!("\":{}\" is {what}; {remedy}", excerpt(typed)))
+        input_error(format!("\":{}\" is {what}; {remedy}", excerpt(typed)))
     };
     let boundary = match suffix.chars().next() {
         Some('p') => Boundary::Dead,

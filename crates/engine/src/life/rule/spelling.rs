@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use soupstat_base::error::{Error, Result, refuse};
-use soupstat_base::words::{excerpt, suggestion};
+use soupstat_message::{Error, Result, excerpt, refuse, suggestion};
 
 use super::{Family, Rule, letters};
 

@@ -7,7 +7,7 @@
 //! the copy, still as it was at the flip.
 
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::candidates::Candidates;
 use super::tile_set::TileSet;

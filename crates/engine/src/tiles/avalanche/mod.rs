@@ -13,7 +13,7 @@ mod tile_set;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 use serde::{Deserialize, Serialize};
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use self::flipped_world::{FlippedWorld, SavedWorld, TouchedTiles};
 use crate::life::Cells;

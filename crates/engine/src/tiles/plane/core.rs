@@ -2,7 +2,7 @@
 //! core is stepped: in one array (a board) if it fits there and only its population is counted, and
 //! otherwise in squares of 64x64 cells (tiles).
 
-use soupstat_base::error::Result;
+use soupstat_message::{Explain, Result};
 
 use super::board::Board;
 use super::layer::Layer;

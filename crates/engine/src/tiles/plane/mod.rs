@@ -22,7 +22,7 @@ mod track;
 
 use std::ops::Range;
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use self::fleet::CHECK_INTERVAL;
 use self::object_period::ObjectPeriods;

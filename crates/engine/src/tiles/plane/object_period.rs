@@ -7,7 +7,7 @@
 
 use std::cell::RefCell;
 
-use soupstat_base::error::{Error, Result};
+use soupstat_message::{Result, stop_error};
 
 use super::core::Core;
 use super::plane_run::PlaneRun;
@@ -90,7 +90,7 @@ impl<'a> ObjectPeriods<'a> {
         };
         match census.take(&world.cells_at(timeline.last), Some(settling.period), &go_on) {
             Some(objects) => Ok(period_of_all(&objects)),
-            None => Err(failure.take().unwrap_or_else(Error::stop)),
+            None => Err(failure.take().unwrap_or_else(stop_error)),
         }
     }
 }

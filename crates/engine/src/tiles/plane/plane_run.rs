@@ -1,7 +1,7 @@
 //! A run on the plane: spaceships that need no stepping (the fleet), and the rest of the world (the
 //! core), which is stepped.
 
-use soupstat_base::error::Result;
+use soupstat_message::Result;
 
 use super::ash::{Ash, AshSearch};
 use super::core::Core;

@@ -11,8 +11,7 @@ mod editing;
 
 use std::sync::atomic::AtomicBool;
 
-use soupstat_base::error::{Error, Result};
-use soupstat_base::words::grouped;
+use soupstat_message::{Explain, Result, grouped, system_error};
 
 use super::map::{TileMap, VOID};
 use super::random_step;
@@ -307,7 +306,7 @@ impl Universe {
                     grouped(self.max_tiles as u64)
                 )
             };
-            return Err(Error::system(format!(
+            return Err(system_error(format!(
                 "the world has outgrown {limit}; use fewer generations, or dead edges or a torus"
             ))
             .for_lack_of_memory());

@@ -1,17 +1,16 @@
 //! Tables as CSV. No field can hold a comma or a user's text, so none is quoted.
 
-use crate::column::{Column, Table, Values};
-use crate::number::write_statistic;
+use super::column::{Column, Table, Values};
+use super::number::write_statistic;
 
 /// The line of column names, with its newline.
-pub fn header_line(table: &Table) -> String {
+pub(crate) fn header_line(table: &Table) -> String {
     Vec::from_iter(table.columns.iter().map(Column::name)).join(",") + "\n"
 }
 
 impl Table {
     /// Whether no text needs quotes, as [`write_rows`] demands.
-    #[doc(hidden)]
-    pub fn has_plain_texts(&self) -> bool {
+    pub(crate) fn has_plain_texts(&self) -> bool {
         self.columns.iter().all(|column| match &column.values {
             Values::Text(texts) => texts.iter().all(|text| !text.contains([',', '"', '\n', '\r'])),
             _ => true,
@@ -19,7 +18,7 @@ impl Table {
     }
 }
 
-pub fn write_rows(table: &Table, text: &mut Vec<u8>) {
+pub(crate) fn write_rows(table: &Table, text: &mut Vec<u8>) {
     for row in 0..table.len() {
         for column in &table.columns {
             match &column.values {

@@ -2,7 +2,7 @@
 
 /// The length of the whole lines at the start of `text`. If there is a limit of `lines_left`, only
 /// so many count, and they are taken off the limit.
-pub fn whole_lines(text: &[u8], lines_left: &mut Option<u64>) -> usize {
+pub(crate) fn whole_lines(text: &[u8], lines_left: &mut Option<u64>) -> usize {
     let is_end = |byte: &u8| *byte == b'\n';
     let all = text.iter().rposition(is_end).map_or(0, |end| end + 1);
     let Some(left) = lines_left else { return all };
@@ -21,14 +21,14 @@ pub fn whole_lines(text: &[u8], lines_left: &mut Option<u64>) -> usize {
 /// The condition number that some rows have, and the one that they get. That number is the first
 /// field of every table.
 #[derive(Clone, Copy, Debug)]
-pub struct Renumbering {
-    pub from: usize,
-    pub to: usize,
+pub(crate) struct Renumbering {
+    pub(crate) from: usize,
+    pub(crate) to: usize,
 }
 
 impl Renumbering {
     /// Appends `rows` to `out`, with the new number. They must be whole lines.
-    pub fn apply(self, rows: &[u8], out: &mut Vec<u8>) {
+    pub(crate) fn apply(self, rows: &[u8], out: &mut Vec<u8>) {
         let [from, to] = [self.from, self.to].map(|number| number.to_string().into_bytes());
         debug_assert!(rows.is_empty() || rows.starts_with(&from) && rows.ends_with(b"\n"));
         if from.len() != to.len() || rows.is_empty() {

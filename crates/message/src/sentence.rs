@@ -9,7 +9,7 @@ use std::fmt::Display;
 /// Builds a [`Message`] as `format!` builds a string, but with nothing inside the braces.
 ///
 /// ```
-/// use soupstat_base::message::{flag, message};
+/// use soupstat_message::{flag, message};
 ///
 /// let advice = message!("keep {} runs with {}", 20, flag("series").set_to("all"));
 /// assert_eq!(advice.with_flags(), "keep 20 runs with --series all");
@@ -20,10 +20,9 @@ macro_rules! message {
     ($template:literal $(, $value:expr)* $(,)?) => {{
         // The compiler checks here that the template has a pair of braces for each value.
         let _ = format_args!(concat!($template) $(, stringify!($value))*);
-        $crate::message::Message::fill($template, &[$(&$value),*])
+        $crate::Message::fill($template, &[$(&$value),*])
     }};
 }
-pub use crate::message;
 
 /// Words and settings, in the order in which they are read.
 ///

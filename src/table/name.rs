@@ -2,28 +2,28 @@
 
 /// A table's name, which is its file's name without `.csv`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TableName(pub &'static str);
+pub(crate) struct TableName(pub(crate) &'static str);
 
 impl TableName {
     /// The table with a row for each run and recorded generation.
-    pub const POPULATIONS: Self = Self("populations");
+    pub(crate) const POPULATIONS: Self = Self("populations");
     /// The table with a row for each run.
-    pub const RUNS: Self = Self("runs");
+    pub(crate) const RUNS: Self = Self("runs");
     /// The table with a row for each condition and recorded generation.
-    pub const SUMMARY: Self = Self("summary");
+    pub(crate) const SUMMARY: Self = Self("summary");
     /// The table with a row for each condition.
-    pub const CONDITIONS: Self = Self("conditions");
+    pub(crate) const CONDITIONS: Self = Self("conditions");
     /// The table with a row for each avalanche, if avalanches are measured.
-    pub const AVALANCHES: Self = Self("avalanches");
+    pub(crate) const AVALANCHES: Self = Self("avalanches");
     /// The table with a row for each condition and kind of object, if a census is taken.
-    pub const CENSUS: Self = Self("census");
+    pub(crate) const CENSUS: Self = Self("census");
     /// The table with a row for each condition and cell, if the occupancy is measured.
-    pub const OCCUPANCY: Self = Self("occupancy");
+    pub(crate) const OCCUPANCY: Self = Self("occupancy");
 
     /// The tables whose rows come from single runs. All others are made from the sums.
-    pub const OF_RUNS: [Self; 3] = [Self::POPULATIONS, Self::RUNS, Self::AVALANCHES];
+    pub(crate) const OF_RUNS: [Self; 3] = [Self::POPULATIONS, Self::RUNS, Self::AVALANCHES];
 
-    pub fn file_name(self) -> String {
+    pub(crate) fn file_name(self) -> String {
         format!("{}.csv", self.0)
     }
 }

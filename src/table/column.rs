@@ -5,7 +5,7 @@ use std::ops::Range;
 
 /// The values of a [`Column`]. `None` is an undefined value, which is an empty field in a CSV.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Values {
     /// Whole numbers.
@@ -62,7 +62,7 @@ impl Values {
 
 /// One column of a [`Table`].
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct Column {
     pub(crate) name: Cow<'static, str>,
     pub(crate) values: Values,
@@ -95,8 +95,7 @@ impl Column {
         Self { name: name.into(), values, is_exact: false }
     }
 
-    #[doc(hidden)]
-    pub fn whole(
+    pub(crate) fn whole(
         name: impl Into<Cow<'static, str>>,
         values: impl IntoIterator<Item = impl Into<u64>>,
     ) -> Self {
@@ -104,23 +103,20 @@ impl Column {
     }
 
     /// A column that has each of the values `times` times in a row.
-    #[doc(hidden)]
-    pub fn repeated(name: &'static str, values: &[u64], times: usize) -> Self {
+    pub(crate) fn repeated(name: &'static str, values: &[u64], times: usize) -> Self {
         let mut all = Vec::with_capacity(values.len() * times);
         values.iter().for_each(|&value| all.extend(std::iter::repeat_n(value, times)));
         Self::new(name, Values::Whole(all))
     }
 
     /// A column that has several lists, one after the other.
-    #[doc(hidden)]
-    pub fn joined(name: &'static str, lists: &[&[u32]]) -> Self {
+    pub(crate) fn joined(name: &'static str, lists: &[&[u32]]) -> Self {
         let mut all = Vec::with_capacity(lists.iter().map(|list| list.len()).sum());
         lists.iter().for_each(|list| all.extend(list.iter().copied().map(u64::from)));
         Self::new(name, Values::Whole(all))
     }
 
-    #[doc(hidden)]
-    pub fn optional_whole(
+    pub(crate) fn optional_whole(
         name: impl Into<Cow<'static, str>>,
         values: impl IntoIterator<Item = Option<impl Into<u64>>>,
     ) -> Self {
@@ -129,8 +125,7 @@ impl Column {
     }
 
     /// A column of statistics, which are written to ten significant digits.
-    #[doc(hidden)]
-    pub fn real(
+    pub(crate) fn real(
         name: impl Into<Cow<'static, str>>,
         values: impl IntoIterator<Item = impl Into<Option<f64>>>,
     ) -> Self {
@@ -138,41 +133,39 @@ impl Column {
     }
 
     /// A column of real numbers that are written with all their digits.
-    #[doc(hidden)]
-    pub fn exact(name: &'static str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
+    pub(crate) fn exact(name: &'static str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
         Self { is_exact: true, ..Self::real(name, values) }
     }
 
-    #[doc(hidden)]
-    pub fn text(name: &'static str, values: impl IntoIterator<Item = impl ToString>) -> Self {
+    pub(crate) fn text(
+        name: &'static str,
+        values: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
         Self::new(name, Values::Text(values.into_iter().map(|value| value.to_string()).collect()))
     }
 }
 
 /// One of an experiment's tables, with the rows and columns of its CSV.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct Table {
     pub(crate) columns: Vec<Column>,
 }
 
 impl Table {
-    #[doc(hidden)]
-    pub fn new(columns: Vec<Column>) -> Self {
+    pub(crate) fn new(columns: Vec<Column>) -> Self {
         let table = Self { columns };
         debug_assert!(table.columns.iter().all(|column| column.values.len() == table.len()));
         table
     }
 
     /// A table with these columns and no rows.
-    #[doc(hidden)]
-    pub fn emptied(columns: &[Column]) -> Self {
+    pub(crate) fn emptied(columns: &[Column]) -> Self {
         Self::of_rows(columns, 0..0)
     }
 
     /// A copy of some rows, which must exist.
-    #[doc(hidden)]
-    pub fn rows(&self, rows: Range<usize>) -> Self {
+    pub(crate) fn rows(&self, rows: Range<usize>) -> Self {
         Self::of_rows(&self.columns, rows)
     }
 
@@ -191,8 +184,7 @@ impl Table {
     }
 
     /// Keeps only the columns that `known` has, in its order. Returns whether that changed anything.
-    #[doc(hidden)]
-    pub fn arrange_like(&mut self, known: &Self) -> bool {
+    pub(crate) fn arrange_like(&mut self, known: &Self) -> bool {
         let mut own = std::mem::take(&mut self.columns);
         let mut is_changed = false;
         for column in &known.columns {
@@ -230,8 +222,7 @@ impl Table {
     }
 
     /// Adds rows with the same columns.
-    #[doc(hidden)]
-    pub fn append(&mut self, more: Self) {
+    pub(crate) fn append(&mut self, more: Self) {
         if self.columns.is_empty() {
             *self = more;
             return;
@@ -243,8 +234,7 @@ impl Table {
     }
 
     /// About how much memory one row takes.
-    #[doc(hidden)]
-    pub fn row_bytes(&self) -> usize {
+    pub(crate) fn row_bytes(&self) -> usize {
         let bytes = |column: &Column| match column.values {
             Values::Whole(_) => 8,
             Values::OptionalWhole(_) | Values::Real(_) => 16,

@@ -8,22 +8,22 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use soupstat_base::error::{Error, IoContext, Result};
+use soupstat_message::{IoContext, Result, system_error};
 
 /// The most files that stay open, in all. macOS lets a process open only 256.
 const MAX_HELD: usize = 100;
 static HELD: AtomicUsize = AtomicUsize::new(0);
 
-pub trait ReadAndSeek: Read + Seek + Send {}
+pub(crate) trait ReadAndSeek: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> ReadAndSeek for T {}
 
 /// A CSV as it was at one moment, even if another process then replaces its file.
 #[derive(Clone)]
-pub struct CsvSource {
+pub(crate) struct CsvSource {
     /// The name that errors give the table.
-    pub path: PathBuf,
-    pub length: u64,
+    pub(crate) path: PathBuf,
+    pub(crate) length: u64,
     bytes: Bytes,
 }
 
@@ -38,7 +38,7 @@ enum Bytes {
 
 impl CsvSource {
     /// The table that is called `path`, and for now lies at `place`.
-    pub fn open(path: &Path, place: &Path) -> io::Result<Self> {
+    pub(crate) fn open(path: &Path, place: &Path) -> io::Result<Self> {
         let file = File::open(place)?;
         let metadata = file.metadata()?;
         let bytes = if HELD.load(Relaxed) < MAX_HELD {
@@ -50,12 +50,12 @@ impl CsvSource {
         Ok(Self { path: path.into(), length: metadata.len(), bytes })
     }
 
-    pub fn in_memory(path: &Path, bytes: Vec<u8>) -> Self {
+    pub(crate) fn in_memory(path: &Path, bytes: Vec<u8>) -> Self {
         Self { path: path.into(), length: bytes.len() as u64, bytes: Bytes::Memory(bytes.into()) }
     }
 
     /// A reader at the start of the table.
-    pub fn reader(&self) -> Result<Box<dyn ReadAndSeek>> {
+    pub(crate) fn reader(&self) -> Result<Box<dyn ReadAndSeek>> {
         Ok(match &self.bytes {
             Bytes::Held(file) => Box::new(HeldReader { file: file.clone(), position: 0 }),
             Bytes::Memory(bytes) => Box::new(Cursor::new(bytes.clone())),
@@ -65,7 +65,7 @@ impl CsvSource {
                     |now: Metadata| (now.len(), now.modified().ok()) == (self.length, *time);
                 if !file.metadata().is_ok_and(is_same) {
                     let path = self.path.display();
-                    return Err(Error::system(format!(
+                    return Err(system_error(format!(
                         "{path} was replaced while it was read; try again"
                     )));
                 }

@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use crate::column::{Table, Values};
-use crate::name::TableName;
+use super::column::{Table, Values};
+use super::name::TableName;
 
 impl TableName {
     /// The columns that sort the table's rows, and together tell them apart. All rise, but the
     /// `count` of a census.
-    pub fn keys(self) -> &'static [&'static str] {
+    pub(crate) fn keys(self) -> &'static [&'static str] {
         match self {
             Self::POPULATIONS => &["condition", "run", "generation"],
             Self::RUNS => &["condition", "run"],
@@ -47,8 +47,7 @@ impl<'a> Keys<'a> {
 impl Table {
     /// Whether the rows have the order of the table `name`, with none twice, and go on from the rows
     /// `before` them.
-    #[doc(hidden)]
-    pub fn is_in_order(&self, name: TableName, before: &Self) -> bool {
+    pub(crate) fn is_in_order(&self, name: TableName, before: &Self) -> bool {
         let keys = Keys::of(self, name);
         let goes_on = self.is_empty()
             || before.is_empty()
@@ -57,8 +56,7 @@ impl Table {
     }
 
     /// Gives the rows the order of the table `name`.
-    #[doc(hidden)]
-    pub fn sort(&mut self, name: TableName) {
+    pub(crate) fn sort(&mut self, name: TableName) {
         let (keys, mut rows) = (Keys::of(self, name), Vec::from_iter(0..self.len()));
         rows.sort_unstable_by(|&a, &b| keys.compare(a, &keys, b));
         self.pick_rows(&rows);

@@ -35,7 +35,7 @@ fn round_slowly(value: f64) -> (u64, i32) {
     (digits.parse().unwrap_or(0), DIGITS - 1 - exponent.parse().unwrap_or(0))
 }
 
-pub fn write_statistic(text: &mut Vec<u8>, value: f64) {
+pub(crate) fn write_statistic(text: &mut Vec<u8>, value: f64) {
     if value == 0.0 {
         return text.push(b'0');
     }
@@ -60,7 +60,7 @@ pub fn write_statistic(text: &mut Vec<u8>, value: f64) {
 
 #[cfg(test)]
 mod tests {
-    use soupstat_base::splitmix::mix;
+    use soupstat_stats::splitmix::mix;
 
     use super::*;
 

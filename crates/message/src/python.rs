@@ -3,8 +3,8 @@
 use pyo3::PyErr;
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 
-use crate::error::{Error, ErrorKind};
-use crate::message::Message;
+use crate::error::{Error, ErrorKind, Explain};
+use crate::sentence::Message;
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {

@@ -6,15 +6,15 @@ use std::io::{Read, Seek};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use soupstat_base::error::{Error, IoContext, Result};
+use soupstat_message::{Error, IoContext, Result, input_error};
 
-use crate::column::{Column, Table, Values};
-use crate::source::{CsvSource, ReadAndSeek};
+use super::column::{Column, Table, Values};
+use super::source::{CsvSource, ReadAndSeek};
 
 /// What R writes for an undefined value.
 const UNDEFINED_IN_R: &str = "NA";
 
-pub struct CsvReader {
+pub(crate) struct CsvReader {
     path: PathBuf,
     reader: csv::Reader<Box<dyn ReadAndSeek>>,
     /// The file's columns, without rows.
@@ -28,12 +28,12 @@ pub struct CsvReader {
 impl CsvReader {
     /// Opens a CSV and reads its header. A column has the type of the column of that name in
     /// `known`, or else is text.
-    pub fn open(path: &Path, known: &Table) -> Result<Self> {
+    pub(crate) fn open(path: &Path, known: &Table) -> Result<Self> {
         Self::new(path, Box::new(File::open(path).trying_to("read", path)?), known)
     }
 
     /// Does [`CsvReader::open`] for a source.
-    pub fn of(source: &CsvSource, known: &Table) -> Result<Self> {
+    pub(crate) fn of(source: &CsvSource, known: &Table) -> Result<Self> {
         Self::new(&source.path, source.reader()?, known)
     }
 
@@ -61,12 +61,12 @@ impl CsvReader {
     }
 
     /// Whether all rows so far had commas between their fields, and spelled their values plainly.
-    pub fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         self.is_plain
     }
 
     /// Makes the reader give only the rows in a range of the file's bytes, which holds whole lines.
-    pub fn confine_to(&mut self, bytes: Range<u64>) -> Result<()> {
+    pub(crate) fn confine_to(&mut self, bytes: Range<u64>) -> Result<()> {
         let mut start = csv::Position::new();
         start.set_byte(bytes.start);
         self.end = bytes.end;
@@ -74,7 +74,7 @@ impl CsvReader {
     }
 
     /// Reads up to `most` further rows. The table is empty at the end of the file.
-    pub fn read(&mut self, most: usize) -> Result<Table> {
+    pub(crate) fn read(&mut self, most: usize) -> Result<Table> {
         let mut table = self.header.clone();
         let mut record = csv::StringRecord::new();
         while table.len() < most
@@ -130,8 +130,8 @@ fn respelled(field: &str, delimiter: u8) -> String {
     }
 }
 
-pub fn unreadable(path: &Path, cause: impl Display) -> Error {
-    Error::input(format!(
+pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Error {
+    input_error(format!(
         "{} is damaged or was saved in another form ({cause}); delete it and run the experiment again",
         path.display()
     ))

@@ -1,7 +1,4 @@
 //! Packs an array's values, which must be 0 or 1, into one bit each, in the order of the file.
-//!
-//! These loops see every byte of a stack of worlds. They are here because this crate is compiled for
-//! speed, and the root crate for size.
 
 use std::io::{self, Read};
 
@@ -11,15 +8,15 @@ const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
 /// How a cell is stored.
 #[derive(Clone, Copy)]
-pub struct ValueType {
-    pub bytes: usize,
+pub(super) struct ValueType {
+    pub(super) bytes: usize,
     /// A boolean is true for any byte but 0. Those of Pillow are 255.
-    pub is_bool: bool,
-    pub is_float: bool,
-    pub is_big_endian: bool,
+    pub(super) is_bool: bool,
+    pub(super) is_float: bool,
+    pub(super) is_big_endian: bool,
 }
 
-pub struct Bits {
+pub(super) struct Bits {
     value_type: ValueType,
     /// The bits, and at least one spare word, so that any 64 bits can be read from two words.
     words: Vec<u64>,
@@ -29,33 +26,37 @@ pub struct Bits {
 }
 
 /// A value that is neither 0 nor 1, with its index among the values of one call to `append`.
-pub struct Stray(pub usize);
+pub(super) struct Stray(pub(super) usize);
 
 impl Bits {
-    pub fn new(value_type: ValueType) -> Self {
+    pub(super) fn new(value_type: ValueType) -> Self {
         Self { value_type, words: Vec::new(), length: 0, piece: vec![0; PIECE * value_type.bytes] }
     }
 
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.words.clear();
         self.length = 0;
     }
 
     #[inline]
-    pub fn bit(&self, index: usize) -> u64 {
+    pub(super) fn bit(&self, index: usize) -> u64 {
         self.words[index / 64] >> (index % 64) & 1
     }
 
     /// The 64 bits from `index` on.
     #[inline]
-    pub fn word(&self, index: usize) -> u64 {
+    pub(super) fn word(&self, index: usize) -> u64 {
         let low = u128::from(self.words[index / 64]);
         let high = u128::from(self.words[index / 64 + 1]);
         ((high << 64 | low) >> (index % 64)) as u64
     }
 
     /// Reads `count` more values, or stops at the first that is neither 0 nor 1.
-    pub fn append(&mut self, input: &mut dyn Read, count: usize) -> io::Result<Option<Stray>> {
+    pub(super) fn append(
+        &mut self,
+        input: &mut dyn Read,
+        count: usize,
+    ) -> io::Result<Option<Stray>> {
         for done in (0..count).step_by(PIECE) {
             let values = (count - done).min(PIECE);
             let stored = &mut self.piece[..values * self.value_type.bytes];

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use crate::message::{Message, Wording, message};
+use crate::message;
+use crate::sentence::{Message, Wording};
 
 /// The result of anything in soupstat that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -44,54 +45,64 @@ impl Error {
         self.kind
     }
 
-    #[doc(hidden)]
-    pub fn message(&self) -> &Message {
-        &self.message
-    }
-
     /// Whether the work was refused, or given up, because it does not fit in memory.
     pub fn is_out_of_memory(&self) -> bool {
         self.reason == Reason::Memory
-    }
-
-    #[doc(hidden)]
-    pub fn input(message: impl Into<Message>) -> Self {
-        Self { kind: ErrorKind::Input, message: message.into(), reason: Reason::Other }
-    }
-
-    #[doc(hidden)]
-    pub fn system(message: impl Into<Message>) -> Self {
-        Self { kind: ErrorKind::System, message: message.into(), reason: Reason::Other }
-    }
-
-    /// The error with which work ends when it is asked to stop. A job turns this error into an
-    /// unfinished result.
-    #[doc(hidden)]
-    pub fn stop() -> Self {
-        Self { reason: Reason::Stop, ..Self::system("the work was stopped") }
     }
 
     /// Whether the work ended because its stop flag was set.
     pub fn is_stop(&self) -> bool {
         self.reason == Reason::Stop
     }
+}
 
-    /// Marks the error as one of work that does not fit in memory.
-    #[doc(hidden)]
-    pub fn for_lack_of_memory(self) -> Self {
-        Self { reason: Reason::Memory, ..self }
-    }
+/// An error for a value, file or folder that is not acceptable.
+pub fn input_error(message: impl Into<Message>) -> Error {
+    Error { kind: ErrorKind::Input, message: message.into(), reason: Reason::Other }
+}
+
+/// An error for something that the machine failed to do.
+pub fn system_error(message: impl Into<Message>) -> Error {
+    Error { kind: ErrorKind::System, message: message.into(), reason: Reason::Other }
+}
+
+/// The error with which work ends when it is asked to stop. A job turns this error into an
+/// unfinished result.
+pub fn stop_error() -> Error {
+    Error { reason: Reason::Stop, ..system_error("the work was stopped") }
+}
+
+/// Adds to an error on its way to the user. Users only read errors, so `soupstat` does not export
+/// this trait.
+pub trait Explain {
+    /// The message, whose settings can still be spelled as flags or as keywords.
+    fn message(&self) -> &Message;
 
     /// Puts the place of the error, such as a file or a key, before the message.
-    #[doc(hidden)]
-    pub fn within(self, place: impl Wording) -> Self {
+    fn within(self, place: impl Wording) -> Self;
+
+    /// Adds a sentence to the end of the message.
+    fn followed_by(self, sentence: impl Wording) -> Self;
+
+    /// Marks the error as one of work that does not fit in memory.
+    fn for_lack_of_memory(self) -> Self;
+}
+
+impl Explain for Error {
+    fn message(&self) -> &Message {
+        &self.message
+    }
+
+    fn within(self, place: impl Wording) -> Self {
         Self { message: message!("{}: {}", place, self.message), ..self }
     }
 
-    /// Adds a sentence to the end of the message.
-    #[doc(hidden)]
-    pub fn followed_by(self, sentence: impl Wording) -> Self {
+    fn followed_by(self, sentence: impl Wording) -> Self {
         Self { message: message!("{}. {}", self.message, sentence), ..self }
+    }
+
+    fn for_lack_of_memory(self) -> Self {
+        Self { reason: Reason::Memory, ..self }
     }
 }
 
@@ -108,13 +119,12 @@ impl std::error::Error for Error {}
 #[macro_export]
 macro_rules! refuse {
     ($template:literal $($values:tt)*) => {
-        return Err($crate::error::Error::input(format!($template $($values)*)))
+        return Err($crate::input_error(format!($template $($values)*)))
     };
     ($message:expr) => {
-        return Err($crate::error::Error::input($message))
+        return Err($crate::input_error($message))
     };
 }
-pub use crate::refuse;
 
 /// Like [`refuse`], for work that cannot fit in memory.
 #[macro_export]
@@ -123,17 +133,16 @@ macro_rules! refuse_for_memory {
         $crate::refuse_for_memory!(format!($template $($values)*))
     };
     ($message:expr) => {
-        return Err($crate::error::Error::input($message).for_lack_of_memory())
+        return Err($crate::Explain::for_lack_of_memory($crate::input_error($message)))
     };
 }
-pub use crate::refuse_for_memory;
 
 /// A callback that long work calls now and then. When it returns false, the work gives up with
-/// [`Error::stop`].
+/// [`stop_error`].
 pub type GoOn<'a> = &'a (dyn Fn() -> bool + Sync);
 
 pub fn check_stop(go_on: GoOn) -> Result<()> {
-    if go_on() { Ok(()) } else { Err(Error::stop()) }
+    if go_on() { Ok(()) } else { Err(stop_error()) }
 }
 
 /// Names the file in an I/O error.

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+#[cfg(feature = "python")]
+mod python;
+mod sentence;
+mod words;
+
+pub use self::error::*;
+#[cfg(feature = "python")]
+pub use self::python::all_with_keywords;
+pub use self::sentence::*;
+pub use self::words::*;
