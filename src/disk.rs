@@ -5,9 +5,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soupstat_message::{
-    Error, GoOn, IoContext, Result, SIGNATURE, check_stop, input_error, refuse,
-};
+use soupstat_message::{Error, IoContext, Result, SIGNATURE, Stop, input_error, refuse};
 
 /// Reads up to the first 512 bytes of a file, or returns `None` if the file does not exist.
 pub(crate) fn head(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -231,7 +229,7 @@ impl Checksum {
     }
 
     /// Computes the checksum of all that is left to read in `file`. `path` appears only in errors.
-    pub(crate) fn of(mut file: impl Read, path: &Path, go_on: GoOn) -> Result<Self> {
+    pub(crate) fn of(mut file: impl Read, path: &Path, stop: &dyn Stop) -> Result<Self> {
         let mut checksum = Self::default();
         loop {
             let mut part =
@@ -239,15 +237,15 @@ impl Checksum {
             if io::copy(&mut part, &mut checksum).trying_to("read", path)? < CHECKED_AT_ONCE {
                 return Ok(checksum);
             }
-            check_stop(go_on)?;
+            stop.check()?;
         }
     }
 
     /// Computes the checksum of a file's first `limit` bytes, or `None` if there is no such file.
-    pub(crate) fn of_file(path: &Path, limit: u64, go_on: GoOn) -> Result<Option<Self>> {
+    pub(crate) fn of_file(path: &Path, limit: u64, stop: &dyn Stop) -> Result<Option<Self>> {
         match File::open(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            file => Self::of(file.trying_to("read", path)?.take(limit), path, go_on).map(Some),
+            file => Self::of(file.trying_to("read", path)?.take(limit), path, stop).map(Some),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use soupstat_engine::life::{Grid, Rect, Rule, Size, Start};
 use soupstat_engine::{Engine, Universe};
 use soupstat_message::{
-    GoOn, Result, byte_size, check_stop, flag, grouped, message, refuse, refuse_for_memory,
+    Never, Result, Stop, byte_size, flag, grouped, message, refuse, refuse_for_memory,
 };
 
 use crate::experiment::Experiment;
@@ -75,10 +75,10 @@ impl Simulation {
 
     /// Advances to a generation. Does nothing if the simulation has already reached or passed it.
     pub fn advance_to(&mut self, generation: u64) -> Result<()> {
-        self.advance_while(generation, &|| true)
+        self.advance_until_stopped(generation, &Never)
     }
 
-    pub(crate) fn advance_while(&mut self, generation: u64, go_on: GoOn) -> Result<()> {
+    pub(crate) fn advance_until_stopped(&mut self, generation: u64, stop: &dyn Stop) -> Result<()> {
         if generation >= Self::MAX_GENERATIONS {
             refuse!(
                 "generation {} is past the limit of {} generations",
@@ -87,7 +87,7 @@ impl Simulation {
             );
         }
         while self.generation < generation {
-            check_stop(go_on)?;
+            stop.check()?;
             self.generation += 1;
             self.universe.step()?;
         }
@@ -117,20 +117,20 @@ impl Simulation {
     /// Finds the smallest rectangle that shows the whole world at each of `generations`, which must
     /// be in rising order. On the plane this steps a copy of the simulation through them.
     pub fn view_of(&self, generations: impl IntoIterator<Item = u64>) -> Result<Rect> {
-        self.view_while(generations, &|| true)
+        self.view_until_stopped(generations, &Never)
     }
 
-    pub(crate) fn view_while(
+    pub(crate) fn view_until_stopped(
         &self,
         generations: impl IntoIterator<Item = u64>,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<Rect> {
         if let Some(world) = self.grid.extent() {
             return Ok(world);
         }
         let (mut ahead, mut view) = (self.clone(), None);
         for generation in generations {
-            ahead.advance_while(generation, go_on)?;
+            ahead.advance_until_stopped(generation, stop)?;
             view = view.into_iter().chain(ahead.universe.cells().bounds()).reduce(Rect::union);
         }
         Ok(view.unwrap_or(Grid::PLANE.size.rect()))

@@ -11,7 +11,7 @@ use std::{env, fmt};
 
 use soupstat_engine::life::{Size, StartingWorlds};
 use soupstat_message::{
-    GoOn, IoContext, Result, SIGNATURE, check_stop, excerpt, flag, grouped, message, refuse,
+    IoContext, Never, Result, SIGNATURE, Stop, excerpt, flag, grouped, message, refuse,
 };
 
 use crate::disk::{self, Draft};
@@ -82,34 +82,39 @@ impl Stack {
                 return Ok(());
             }
             Storage::Temporary(file) => (file, Path::new("the temporary copy of the worlds")),
-            Storage::Saved(path, file) => (self.opened(path, file, &|| true)?, path.as_path()),
+            Storage::Saved(path, file) => (self.opened(path, file, &Never)?, path.as_path()),
         };
         read_at(file, first_line().len() as u64 + offset, bytes).trying_to("read", path)
     }
 
-    fn opened<'a>(&self, path: &Path, file: &'a OnceLock<File>, go_on: GoOn) -> Result<&'a File> {
+    fn opened<'a>(
+        &self,
+        path: &Path,
+        file: &'a OnceLock<File>,
+        stop: &dyn Stop,
+    ) -> Result<&'a File> {
         match file.get() {
             Some(file) => Ok(file),
             None => {
-                let opened = self.open(path, go_on)?;
+                let opened = self.open(path, stop)?;
                 // Windows may refuse to replace or remove a file that is open. A job does both to
                 // a folder's worlds, and results that were loaded from there can outlive it.
                 let opened =
-                    if cfg!(windows) { Self::copy_of(opened, path, go_on)? } else { opened };
+                    if cfg!(windows) { Self::copy_of(opened, path, stop)? } else { opened };
                 Ok(file.get_or_init(|| opened))
             }
         }
     }
 
     /// Opens a saved stack. Fails unless its length and checksum are those of this stack.
-    fn open(&self, path: &Path, go_on: GoOn) -> Result<File> {
+    fn open(&self, path: &Path, stop: &dyn Stop) -> Result<File> {
         let remedy = message!("give the worlds again with {}", flag("worlds"));
         if !path.exists() {
             refuse!(message!("{} is missing; {}", path.display(), remedy));
         }
         let mut file = File::open(path).trying_to("read", path)?;
         file.seek(SeekFrom::Start(first_line().len() as u64)).trying_to("read", path)?;
-        let found = disk::Checksum::of(&mut file, path, go_on)?;
+        let found = disk::Checksum::of(&mut file, path, stop)?;
         if (found.bytes, found.crc32) != (self.bytes(), self.checksum) {
             refuse!(message!("{} is damaged; delete it, and {}", path.display(), remedy));
         }
@@ -117,12 +122,12 @@ impl Stack {
     }
 
     /// Copies a saved stack to a temporary file, and closes the original.
-    fn copy_of(mut original: File, path: &Path, go_on: GoOn) -> Result<File> {
+    fn copy_of(mut original: File, path: &Path, stop: &dyn Stop) -> Result<File> {
         let place = env::temp_dir();
         let mut copy = tempfile::tempfile().trying_to("write a copy of the worlds to", &place)?;
         original.rewind().trying_to("read", path)?;
         loop {
-            check_stop(go_on)?;
+            stop.check()?;
             let copied = io::copy(&mut (&original).take(COPIED_BYTES as u64), &mut copy);
             if copied.trying_to("write a copy of the worlds to", &place)? == 0 {
                 return Ok(copy);
@@ -131,17 +136,17 @@ impl Stack {
     }
 
     /// Fails if the worlds cannot be read.
-    pub(crate) fn check(&self, go_on: GoOn) -> Result<()> {
+    pub(crate) fn check(&self, stop: &dyn Stop) -> Result<()> {
         match &self.storage {
-            Storage::Saved(path, file) => self.opened(path, file, go_on).map(drop),
+            Storage::Saved(path, file) => self.opened(path, file, stop).map(drop),
             Storage::Memory(_) | Storage::Temporary(_) => Ok(()),
         }
     }
 
     /// Saves the stack in a folder, unless the folder already has an intact copy.
-    pub(crate) fn save_in(&self, folder: &Path, go_on: GoOn) -> Result<()> {
+    pub(crate) fn save_in(&self, folder: &Path, stop: &dyn Stop) -> Result<()> {
         let path = self.path_in(folder);
-        match self.open(&path, go_on) {
+        match self.open(&path, stop) {
             Err(error) if !error.is_stop() => {}
             other => return other.map(drop),
         }
@@ -150,7 +155,7 @@ impl Stack {
         let mut buffer = vec![0; COPIED_BYTES];
         for offset in (0..self.bytes()).step_by(COPIED_BYTES) {
             let part = &mut buffer[..(self.bytes() - offset).min(COPIED_BYTES as u64) as usize];
-            check_stop(go_on)?;
+            stop.check()?;
             self.read(offset, part)?;
             draft.write_all(part).trying_to("write", &path)?;
         }
@@ -276,18 +281,18 @@ mod tests {
 
             let folder = tempfile::tempdir().unwrap();
             let saved = || Stack::saved_in(folder.path(), &stack.to_string()).unwrap();
-            assert!(saved().check(&|| true).unwrap_err().to_string().contains("missing"));
-            stack.save_in(folder.path(), &|| true).unwrap();
+            assert!(saved().check(&Never).unwrap_err().to_string().contains("missing"));
+            stack.save_in(folder.path(), &Never).unwrap();
             for stack in [&stack, &saved()] {
                 assert_eq!(stack.world(count - 2).unwrap(), [count - 2, 7]);
                 assert!(stack.world(count).is_err());
             }
             let path = stack.path_in(folder.path());
-            let copy = Stack::copy_of(stack.open(&path, &|| true).unwrap(), &path, &|| true);
+            let copy = Stack::copy_of(stack.open(&path, &Never).unwrap(), &path, &Never);
             let copy = Stack { storage: Storage::Temporary(copy.unwrap()), ..saved() };
             assert_eq!(copy.world(count - 1).unwrap(), [count - 1, 7]);
             std::fs::write(stack.path_in(folder.path()), first_line()).unwrap();
-            assert!(saved().check(&|| true).unwrap_err().to_string().contains("damaged"));
+            assert!(saved().check(&Never).unwrap_err().to_string().contains("damaged"));
         }
     }
 }

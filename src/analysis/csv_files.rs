@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use soupstat_message::{GoOn, IoContext, Result, input_error, stop_error};
+use soupstat_message::{IoContext, Result, Stop, input_error, stop_error};
 
 use super::tables::{Tables, Visitor};
 use crate::results::{Contents, Snapshot, copied};
@@ -21,31 +21,34 @@ pub(crate) struct CsvFiles<'a> {
     pub(crate) snapshot: Snapshot,
     /// Whether `runs.csv` no longer matches what soupstat wrote, and so must not be read.
     has_changed_runs: bool,
-    /// Reading fails once this function returns false.
-    go_on: GoOn<'a>,
+    stop: &'a dyn Stop,
 }
 
 impl<'a> CsvFiles<'a> {
     /// Opens a folder, and checks its tables. An edited `runs.csv` only counts as lacking if the
     /// checksums prove the other tables, since much can be answered without it.
-    pub(crate) fn open(folder: &'a Path, go_on: GoOn<'a>) -> Result<Self> {
+    pub(crate) fn open(folder: &'a Path, stop: &'a dyn Stop) -> Result<Self> {
         let (mut snapshot, ()) = Snapshot::take(folder, |_| Ok(()))?;
         if !snapshot.contents.has_state {
-            copied::tidy(folder, &mut snapshot, go_on)?;
+            copied::tidy(folder, &mut snapshot, stop)?;
         }
         let mut others = snapshot.tables.keys().filter(|&&table| table != TableName::RUNS);
-        others.try_for_each(|&table| snapshot.check(table, go_on))?;
-        let has_changed_runs = match snapshot.check(TableName::RUNS, go_on) {
+        others.try_for_each(|&table| snapshot.check(table, stop))?;
+        let has_changed_runs = match snapshot.check(TableName::RUNS, stop) {
             Err(error) if error.is_stop() => return Err(error),
             checked => checked.is_err(),
         };
-        Ok(Self { folder, snapshot, has_changed_runs, go_on })
+        Ok(Self { folder, snapshot, has_changed_runs, stop })
     }
 
     /// Opens a folder whose tables a job has just written or checked.
-    pub(crate) fn of_job(folder: &'a Path, contents: &Contents, go_on: GoOn<'a>) -> Result<Self> {
+    pub(crate) fn of_job(
+        folder: &'a Path,
+        contents: &Contents,
+        stop: &'a dyn Stop,
+    ) -> Result<Self> {
         let snapshot = Snapshot::of(folder, contents.clone())?;
-        Ok(Self { folder, snapshot, has_changed_runs: false, go_on })
+        Ok(Self { folder, snapshot, has_changed_runs: false, stop })
     }
 
     fn file(&self, table: TableName) -> Result<CsvFile<'_>> {
@@ -77,7 +80,7 @@ impl Tables for CsvFiles<'_> {
         let file = self.file(table)?;
         let places = columns.iter().map(|name| file.place(name)).collect::<Result<Vec<_>>>()?;
         let mut row = vec![0.0; columns.len()];
-        file.read(condition, self.go_on, |record| {
+        file.read(condition, self.stop, |record| {
             for (value, &place) in row.iter_mut().zip(&places) {
                 *value = number(&record[place])?;
             }
@@ -95,7 +98,7 @@ impl Tables for CsvFiles<'_> {
         let file = self.file(table)?;
         let place = file.place(column)?;
         let mut texts = Vec::new();
-        file.read(Some(condition), self.go_on, |record| {
+        file.read(Some(condition), self.stop, |record| {
             texts.push(String::from_utf8_lossy(&record[place]).replace(char::is_control, " "));
             Some(if texts.len() < rows {
                 ControlFlow::Continue(())
@@ -131,7 +134,7 @@ impl<'a> CsvFile<'a> {
     fn read(
         mut self,
         condition: Option<usize>,
-        go_on: &dyn Fn() -> bool,
+        stop: &dyn Stop,
         mut visit: impl FnMut(&csv::ByteRecord) -> Option<ControlFlow<()>>,
     ) -> Result<()> {
         let place = self.place("condition")?;
@@ -150,7 +153,7 @@ impl<'a> CsvFile<'a> {
         let mut record = csv::ByteRecord::new();
         let mut rows = 0u64;
         while self.reader.read_byte_record(&mut record).map_err(|cause| unreadable(path, cause))? {
-            if rows.is_multiple_of(ROWS_BETWEEN_POLLS) && !go_on() {
+            if rows.is_multiple_of(ROWS_BETWEEN_POLLS) && stop.is_asked() {
                 return Err(stop_error());
             }
             rows += 1;
@@ -206,6 +209,8 @@ fn find_start(
 
 #[cfg(test)]
 mod tests {
+    use soupstat_message::Never;
+
     use super::*;
 
     #[test]
@@ -217,17 +222,17 @@ mod tests {
         }
         let source = CsvSource::in_memory(Path::new("runs.csv"), text.into());
 
-        let read = |condition: usize, go_on: &dyn Fn() -> bool| {
+        let read = |condition: usize, stop: &dyn Stop| {
             let mut found = Vec::new();
-            let outcome = CsvFile::open(&source)?.read(Some(condition), go_on, |record| {
+            let outcome = CsvFile::open(&source)?.read(Some(condition), stop, |record| {
                 found.push(number(&record[0])?);
                 Some(ControlFlow::Continue(()))
             });
             outcome.map(|()| found)
         };
         for condition in 0..12 {
-            assert_eq!(read(condition, &|| true).unwrap(), Vec::from_iter(values(condition)));
+            assert_eq!(read(condition, &Never).unwrap(), Vec::from_iter(values(condition)));
         }
-        assert!(read(1, &|| false).is_err());
+        assert!(read(1, &|| true).is_err());
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::path::Path;
 
 use soupstat_engine::life::Condition;
-use soupstat_message::{Error, GoOn, Result, counted, flag, input_error, message, refuse};
+use soupstat_message::{Error, Result, Stop, counted, flag, input_error, message, refuse};
 
 use super::csv_files::CsvFiles;
 use super::tables::{Tables, Visitor};
@@ -31,8 +31,8 @@ enum Store<'a> {
 
 impl<'a> Member<'a> {
     /// Opens a folder, as [`CsvFiles::open`] does.
-    pub(crate) fn open(folder: &'a Path, go_on: GoOn<'a>) -> Result<Self> {
-        CsvFiles::open(folder, go_on).map(Self::of_files)
+    pub(crate) fn open(folder: &'a Path, stop: &'a dyn Stop) -> Result<Self> {
+        CsvFiles::open(folder, stop).map(Self::of_files)
     }
 
     pub(crate) fn of_files(files: CsvFiles<'a>) -> Self {
@@ -99,8 +99,8 @@ impl<'a> Study<'a> {
     }
 
     /// Opens folders as [`Member::open`] does.
-    pub(crate) fn open(folders: &[&'a Path], go_on: GoOn<'a>) -> Result<Self> {
-        Self::new(folders.iter().map(|folder| Member::open(folder, go_on)).collect::<Result<_>>()?)
+    pub(crate) fn open(folders: &[&'a Path], stop: &'a dyn Stop) -> Result<Self> {
+        Self::new(folders.iter().map(|folder| Member::open(folder, stop)).collect::<Result<_>>()?)
     }
 
     pub(crate) fn members(&self) -> &[Member<'a>] {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
+use soupstat_message::Never;
 use soupstat_stats::Monitor;
 
 use super::console::{Outcome, print, tell_notes};
@@ -79,12 +80,12 @@ pub(crate) fn compare(args: Args) -> Outcome {
     args.out.as_deref().map(Comparison::check_file).transpose()?;
 
     let folders = Vec::from_iter(args.folders.iter().map(PathBuf::as_path));
-    let study = Study::open(&folders, &|| true)?;
+    let study = Study::open(&folders, &Never)?;
     let threads = threads::count(threads_or_granted(None))?;
     let comparison = {
         let meter = RefCell::new(Meter::new());
         let show = |share| meter.borrow_mut().show_share(share);
-        request.of_study(&study, Monitor::new(threads, &|| true, &show))?
+        request.of_study(&study, Monitor::new(threads, &Never, &show))?
     };
     let Some(file) = args.out else {
         // The notes come last, where thousands of sentences cannot push them off the screen.

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::PathBuf;
 
+use soupstat_message::Never;
 use soupstat_stats::Monitor;
 
 use super::console::{Outcome, print, tell_notes};
@@ -65,7 +66,7 @@ pub(crate) fn plot(args: Args) -> Outcome {
     let plotted = {
         let meter = RefCell::new(Meter::new());
         let show = |share| meter.borrow_mut().show_share(share);
-        let monitor = Monitor::new(threads::count(threads_or_granted(None))?, &|| true, &show);
+        let monitor = Monitor::new(threads::count(threads_or_granted(None))?, &Never, &show);
         plot.draw_announcing(&folders, monitor, &mut || signals = Signals::catch().ok())?
     };
     tell_notes(&plotted.notes);

@@ -5,7 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use soupstat_message::{Error, Explain, Result, SIGNATURE, excerpt, input_error, message, refuse};
+use soupstat_message::{
+    Error, Explain, Never, Result, SIGNATURE, excerpt, input_error, message, refuse,
+};
 use toml::de::{DeTable, DeValue};
 use toml_writer::ToTomlValue;
 
@@ -234,7 +236,7 @@ impl Experiment {
         text.hash(&mut hasher);
         let path = folder.join(format!("submitted-{:016x}.toml", hasher.finish()));
         disk::create_dir(folder)?;
-        self.stack().map(|stack| stack.save_in(folder, &|| true)).transpose()?;
+        self.stack().map(|stack| stack.save_in(folder, &Never)).transpose()?;
         disk::replace(&path, text.as_bytes()).map(|()| path)
     }
 }

@@ -145,8 +145,7 @@ pub(super) fn admit(
     };
     check_room(work, path, own_bytes)?;
     if let Some(stack) = work.experiment.stack() {
-        let stop = &job.stop;
-        stack.check(&|| stop.go_on())?;
+        stack.check(&job.stop)?;
     }
     let earlier_runs = job.shards.as_ref().map_or(0, |shards| shards.earlier_runs);
     if earlier_runs > admission.reusable_runs() {
@@ -177,7 +176,6 @@ fn judge(
     notes: &mut Vec<Message>,
 ) -> Result<Admission> {
     let stop = &job.stop;
-    let go_on = &|| stop.go_on();
     let Manifest { experiment: old, shard, state } = &contents.manifest;
     let mut differences = work.experiment.differences(old);
     if contents.has_state && *shard != work.shard {
@@ -200,7 +198,7 @@ fn judge(
             flag("force").switched_on()
         ));
     }
-    let intact = contents.intact_files(path, Stored::of(old), notes, go_on)?;
+    let intact = contents.intact_files(path, Stored::of(old), notes, stop)?;
     let unchecked =
         if contents.has_state { Vec::new() } else { Unchecked::find_tables(path, old)? };
     if !differences.is_empty() || (job.force && !unchecked.is_empty()) {
@@ -216,9 +214,9 @@ fn judge(
         let identities = || Work::identities(old, work.shard);
         let is_usable =
             |goal: Option<Goal>| goal.is_none_or(|goal| identities().contains(&goal.identity));
-        (None, Checkpoint::find_all(path, is_usable, notes, go_on)?)
+        (None, Checkpoint::find_all(path, is_usable, notes, stop)?)
     } else {
-        (Some(Unchecked::read(path, old, unchecked, go_on)?), Vec::new())
+        (Some(Unchecked::read(path, old, unchecked, stop)?), Vec::new())
     };
     // Runs that neither experiment asks for come from a growth that was stopped.
     checkpoints.retain(|saved| saved.most_runs() <= old.runs.max(work.experiment.runs));
@@ -240,7 +238,7 @@ fn judge(
     let may_hold_more_series = !state.finished || work.series_runs < old.series_runs();
     let held = match &tables {
         Some(tables) => Some(Held::of(tables)),
-        None => may_hold_more_series.then(|| Held::count(path, old, &intact, go_on)).transpose()?,
+        None => may_hold_more_series.then(|| Held::count(path, old, &intact, stop)).transpose()?,
     };
     if let Some(held) = held {
         series::widen_automatic(work, &held, notes)?;
@@ -277,8 +275,7 @@ fn recheck(
     notes: &mut Vec<Message>,
 ) -> Result<Admission> {
     let goal = work.for_experiment(&contents.manifest.experiment)?.repeating(&tables).goal();
-    let stop = &job.stop;
-    let checkpoints = Checkpoint::find_all(path, |own| own == Some(goal), notes, &|| stop.go_on())?;
+    let checkpoints = Checkpoint::find_all(path, |own| own == Some(goal), notes, &job.stop)?;
     Ok(Admission::Recheck { contents: contents.clone(), tables, checkpoints })
 }
 

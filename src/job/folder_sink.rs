@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use soupstat_message::{Result, stop_error};
+use soupstat_message::{Result, Stop, stop_error};
 
 use super::sink::{ExistingRuns, SavePoint, Sink};
-use super::stop::Stop;
+use super::stop::JobStop;
 use super::worker::WORK_PER_SAVE;
 use crate::experiment::Experiment;
 use crate::measure::Tally;
@@ -26,22 +26,22 @@ const SLOW_BYTES: usize = 16 << 20;
 
 /// Limits how long the tables are written after a stop.
 struct Grace<'a> {
-    stop: &'a Stop,
+    stop: &'a JobStop,
     /// The bytes that were written when the stop was first seen here.
     bytes_at_stop: Option<u64>,
 }
 
 impl Grace<'_> {
-    fn has_time(&self) -> bool {
-        !self.stop.is_older_than(GRACE_PERIOD)
-    }
-
     fn check(&mut self, writer: &Writer) -> Result<()> {
-        if self.stop.go_on() {
+        if !self.stop.is_asked() {
             return Ok(());
         }
         let since_stop = writer.bytes() - *self.bytes_at_stop.get_or_insert(writer.bytes());
-        if since_stop > GRACE_BYTES && !self.has_time() { Err(stop_error()) } else { Ok(()) }
+        if since_stop > GRACE_BYTES && self.stop.delayed(GRACE_PERIOD).is_asked() {
+            Err(stop_error())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -79,7 +79,7 @@ impl<'a> FolderSink<'a> {
         saved: SavedRuns<'a>,
         series_runs: u64,
         interval: Duration,
-        stop: &'a Stop,
+        stop: &'a JobStop,
     ) -> Self {
         // Adding a huge interval to an `Instant` would overflow.
         let interval = interval.min(Duration::from_secs(1 << 30));
@@ -109,7 +109,8 @@ impl Sink for FolderSink<'_> {
         for part in self.saved.ahead.claim(condition, &empty) {
             let mut is_intact = true;
             for file in part.rows.as_csv().files() {
-                is_intact &= self.saved.paused.is_intact(file, &|| self.grace.has_time())?;
+                is_intact &=
+                    self.saved.paused.is_intact(file, &self.grace.stop.delayed(GRACE_PERIOD))?;
             }
             intact.extend(is_intact.then_some(part));
         }
@@ -146,7 +147,7 @@ impl Sink for FolderSink<'_> {
         if let Some((details, experiment)) = &mut self.details {
             details.add(experiment, self.writer.condition(), &tally);
         }
-        self.writer.end(&tally, &|| self.grace.has_time())
+        self.writer.end(&tally, &self.grace.stop.delayed(GRACE_PERIOD))
     }
 
     fn is_time_to_save(&self) -> bool {
@@ -155,20 +156,20 @@ impl Sink for FolderSink<'_> {
 
     fn save(&mut self, point: SavePoint) -> Result<()> {
         let stop = self.grace.stop;
-        let has_time = || !stop.is_older_than(SAVING_PERIOD);
+        let give_up = stop.delayed(SAVING_PERIOD);
         // The rows must reach the disk anyway, so this time does not count as the cost of the save.
         self.writer.sync()?;
         let start = Instant::now();
-        self.writer.checkpoint(point.tally, &has_time)?;
+        self.writer.checkpoint(point.tally, &give_up)?;
         self.has_saved = true;
-        self.saved.ahead.save(&point.ahead, &has_time)?;
+        self.saved.ahead.save(&point.ahead, &give_up)?;
         let files = point.ahead.iter().flat_map(|part| part.rows.as_csv().files());
         self.saved.paused.remove(point.is_done, &Vec::from_iter(files))?;
         let least_gap =
             if self.interval.is_zero() { Duration::ZERO } else { start.elapsed() * WORK_PER_SAVE };
         self.save_at = Instant::now() + self.interval.max(least_gap);
         // Tables take several times as long as a save, so after a slow one they are not begun.
-        if stop.is_older_than(GRACE_PERIOD / 2) && point.tally.bytes() > SLOW_BYTES {
+        if stop.delayed(GRACE_PERIOD / 2).is_asked() && point.tally.bytes() > SLOW_BYTES {
             return Err(stop_error());
         }
         Ok(())

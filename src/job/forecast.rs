@@ -12,7 +12,7 @@ use soupstat_engine::life::{Boundary, Condition, Setup, Size, Start, Timeline};
 use soupstat_engine::{
     FinishedRun, MOST_PLANE_BYTES, Needs, Order, Plan, SeriesTotals, Supervisor,
 };
-use soupstat_message::{Result, stop_error};
+use soupstat_message::{Never, Result, stop_error};
 
 use super::chain_trial;
 use super::estimate::{CHART_MEMORY, CHART_THREADS, Destination, TableSizes};
@@ -287,7 +287,7 @@ impl Trial {
             .limited_to(work.budget.max_plane_bytes)
             .on(work.hardware.gpu.as_ref());
         // Compiling for a GPU is no part of the time of a run.
-        plan.check_gpu(runs, &|| true)?;
+        plan.check_gpu(runs, &Never)?;
         if condition.boundary == Boundary::Plane {
             plan.needs.add_world(last);
         }
@@ -363,7 +363,7 @@ impl Supervisor for Trial {
         if self.tally.context.condition.boundary == Boundary::Plane {
             self.plane_bytes = self.plane_bytes.max(soupstat_engine::plane_bytes(run.last_world()));
         }
-        self.tally.add(&run, &mut self.scratch, &|| true)?;
+        self.tally.add(&run, &mut self.scratch, &Never)?;
         self.adding += start.elapsed().as_secs_f64();
         Ok(())
     }

@@ -7,7 +7,7 @@
 use std::path::Path;
 
 use soupstat_message::{
-    Error, GoOn, Message, Result, counted, flag, grouped, input_error, key, message,
+    Error, Message, Never, Result, Stop, counted, flag, grouped, input_error, key, message,
 };
 
 use super::losses::{self, MAX_NAMED};
@@ -80,11 +80,11 @@ impl Growth {
         old: Manifest,
         intact: Vec<Stored>,
         notes: &mut Vec<Message>,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<Self> {
         let new = &work.experiment;
         let mut checkpoints = Vec::new();
-        for checkpoint in Checkpoint::find_all(path, |_| true, notes, go_on)? {
+        for checkpoint in Checkpoint::find_all(path, |_| true, notes, stop)? {
             let is_for =
                 |experiment: &Experiment| checkpoint.is_for(Work::identities(experiment, None));
             let is_old = is_for(&old.experiment);
@@ -101,7 +101,7 @@ impl Growth {
                 checkpoints.push(KeptCheckpoint { checkpoint, experiment, is_usable });
             }
         }
-        let held = Held::count(path, &old.experiment, &intact, go_on)?;
+        let held = Held::count(path, &old.experiment, &intact, stop)?;
         Ok(Self { numbers: old.experiment.numbers_in(new), old, intact, held, checkpoints })
     }
 
@@ -143,7 +143,7 @@ impl Growth {
         new: &Experiment,
         path: &Path,
         notes: &mut Vec<Message>,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<Vec<Source>> {
         let (old, mut sources) = (&self.old.experiment, Vec::new());
         let obstacles = new.obstacles_to_reuse(old);
@@ -164,7 +164,7 @@ impl Growth {
             let source = Source::of_checkpoint(kept.checkpoint, &kept.experiment)?;
             sources.push((source, kept.experiment));
         }
-        sources.iter_mut().try_for_each(|(source, own)| source.renumber(own, new, go_on))?;
+        sources.iter_mut().try_for_each(|(source, own)| source.renumber(own, new, stop))?;
         Ok(sources.into_iter().map(|(source, _)| source).collect())
     }
 
@@ -224,7 +224,7 @@ impl Growth {
             notes,
             work: work.clone().into(),
         };
-        let mut sources = self.take_sources(new, path, &mut outlook.notes, &|| true)?;
+        let mut sources = self.take_sources(new, path, &mut outlook.notes, &Never)?;
         for number in 0..new.conditions().len() {
             let tally = EarlierRuns::gather(&mut sources, number, 0, new.tally(number), 0)?.tally;
             let reach = || new.reach(number, tally.final_populations(), tally.runs);

@@ -98,8 +98,7 @@ impl Job<'_> {
         let Some(condition) = self.division()?.and_then(|division| division.first_on_device) else {
             return Ok(());
         };
-        let stop = &self.stop;
-        match work.plan(condition, true)?.check_gpu(work.experiment.runs, &|| stop.go_on()) {
+        match work.plan(condition, true)?.check_gpu(work.experiment.runs, &self.stop) {
             Err(error) if error.is_stop() => Ok(()),
             checked => checked,
         }

@@ -5,7 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use soupstat_message::{Error, Explain, Message, Result, flag, input_error, key, message, refuse};
+use soupstat_message::{
+    Error, Explain, Message, Never, Result, flag, input_error, key, message, refuse,
+};
 
 use super::admission::note_on_outdated_runs;
 use crate::experiment::{Experiment, Shard};
@@ -80,7 +82,7 @@ impl Shards {
         }
         if let Some(stack) = meant.experiment.stack() {
             // Once their file is open, the worlds outlive the shards' folders. No table needs them.
-            let _ = stack.check(&|| true);
+            let _ = stack.check(&Never);
         }
         let earlier_runs = meant.members[0].0.earlier_runs;
         let are_outdated = meant.are_outdated;
@@ -228,7 +230,7 @@ fn sort_in(given: GivenShard, families: &mut Vec<Family>) -> Result<()> {
     match families.iter_mut().find(|family| family.differences(experiment, shard).is_empty()) {
         Some(family) => {
             // Any shard's copy of the starting worlds will do, if another shard has lost its own.
-            if family.experiment.stack().is_some_and(|stack| stack.check(&|| true).is_err()) {
+            if family.experiment.stack().is_some_and(|stack| stack.check(&Never).is_err()) {
                 family.experiment.worlds.clone_from(&experiment.worlds);
             }
             if shard.index == 1 {
@@ -255,7 +257,7 @@ fn check_folder(folder: &Path, contents: &Contents) -> Result<()> {
         refuse!("{} is unfinished; run its experiment.toml to complete it", folder.display());
     }
     let all = Stored::of(&manifest.experiment);
-    let intact = contents.intact_files(folder, all, &mut Vec::new(), &|| true)?;
+    let intact = contents.intact_files(folder, all, &mut Vec::new(), &Never)?;
     for needed in [Stored::POPULATIONS].into_iter().chain(Stored::needed(&manifest.experiment)) {
         let path = needed.path(folder);
         if !intact.contains(&needed) {

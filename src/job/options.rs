@@ -11,7 +11,7 @@ use soupstat_message::{Result, flag, message, refuse};
 use super::estimate::Destination;
 use super::merge::{GivenShard, Shards};
 use super::progress::Progress;
-use super::stop::Stop;
+use super::stop::JobStop;
 use super::work::Work;
 use crate::experiment::{Experiment, Shard};
 use crate::results::Results;
@@ -41,7 +41,7 @@ pub struct Job<'a> {
     pub(super) can_grow: bool,
     pub(super) charts: bool,
     pub(super) checkpoint_interval: Duration,
-    pub(super) stop: Arc<Stop>,
+    pub(super) stop: JobStop,
     on_progress: Box<dyn FnMut(Progress) + Send + 'a>,
     continue_while: Box<dyn FnMut(Progress) -> bool + Send + 'a>,
 }
@@ -62,7 +62,7 @@ impl<'a> Job<'a> {
             can_grow: true,
             charts: true,
             checkpoint_interval: Duration::from_secs(5),
-            stop: Arc::default(),
+            stop: JobStop::default(),
             on_progress: Box::new(|_| {}),
             continue_while: Box::new(|_| true),
         }
@@ -162,7 +162,7 @@ impl<'a> Job<'a> {
 
     /// Setting this flag makes the job end soon, with the runs that are done.
     pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop: Arc::new(Stop::by(stop)), ..self }
+        Self { stop: JobStop::by(stop), ..self }
     }
 
     /// Sets a callback that is often given the progress, on the thread that started the job.
@@ -180,8 +180,8 @@ impl<'a> Job<'a> {
     /// assert!(!results.is_finished() && results.runs().len() < 1_000_000);
     /// # Ok::<(), soupstat::Error>(())
     /// ```
-    pub fn continue_while(self, go_on: impl FnMut(Progress) -> bool + Send + 'a) -> Self {
-        Self { continue_while: Box::new(go_on), ..self }
+    pub fn continue_while(self, goes_on: impl FnMut(Progress) -> bool + Send + 'a) -> Self {
+        Self { continue_while: Box::new(goes_on), ..self }
     }
 
     /// Fails for an experiment that cannot be cut into shards.
@@ -224,7 +224,7 @@ impl<'a> Job<'a> {
     pub(super) fn report(&mut self, progress: Progress) {
         (self.on_progress)(progress);
         if !(self.continue_while)(progress) {
-            self.stop.cancel();
+            self.stop.ask();
         }
     }
 }

@@ -20,7 +20,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use soupstat_message::{Error, Explain, GoOn, Result, byte_size, flag, message, system_error};
+use soupstat_message::{Error, Explain, Result, Stop, byte_size, flag, message, system_error};
 
 use super::progress::Progress;
 use super::queue::ConditionQueue;
@@ -39,7 +39,7 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// How the runner is stopped, where it reports progress and saves long runs, and where it starts.
 pub(super) struct Control<'a> {
-    pub(super) go_on: GoOn<'a>,
+    pub(super) stop: &'a dyn Stop,
     pub(super) report: &'a mut dyn FnMut(Progress),
     /// Where long runs are saved midway, and how often. A job without a folder has `None`.
     pub(super) paused: Option<(&'a PausedRuns, Duration)>,
@@ -89,10 +89,10 @@ struct Runner<'a> {
 /// Does the work, and gives the results to `sink`. A stop or a failed run is reported in the
 /// [`JobEnd`], and only other errors are returned.
 pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<JobEnd> {
-    let Control { go_on, report, paused, start } = control;
+    let Control { stop, report, paused, start } = control;
     let (sender, receiver) = mpsc::channel();
     let halted = AtomicBool::new(false);
-    let context = WorkerContext { work, go_on: &|| go_on() && !halted.load(Relaxed), paused };
+    let context = WorkerContext { work, stop: &|| stop.is_asked() || halted.is_asked(), paused };
     let mut runner = Runner {
         work,
         sink,
@@ -118,7 +118,7 @@ pub(super) fn run(work: &Work, sink: &mut dyn Sink, control: Control) -> Result<
             // The scope waits for the threads, so they must be told to halt however this closure
             // ends, even by a panic in a callback.
             let _halt = SetOnDrop(&halted);
-            runner.work_until_stopped(&spawn, go_on, report)
+            runner.work_until_stopped(&spawn, stop, report)
         })
     })?;
     match ran.and_then(|()| runner.end_all()) {
@@ -131,11 +131,11 @@ impl Runner<'_> {
     fn work_until_stopped(
         &mut self,
         spawn: &dyn Fn(Unit),
-        go_on: GoOn,
+        stop: &dyn Stop,
         report: &mut dyn FnMut(Progress),
     ) -> Result<()> {
         let mut ended_in_a_row = 0;
-        while go_on() && self.end.failure.is_none() {
+        while !stop.is_asked() && self.end.failure.is_none() {
             self.give_out_units(spawn)?;
             if !self.write_first()? {
                 break;

@@ -1,37 +1,41 @@
 //! Whether a job was asked to stop, and how long ago.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-#[derive(Debug, Default)]
-pub(super) struct Stop {
+use soupstat_message::Stop;
+
+/// A job's stop. It remembers when it was first asked, so that saving the finished runs can take a
+/// little longer than the runs themselves.
+#[derive(Clone, Debug, Default)]
+pub(super) struct JobStop {
     /// The caller's flag, which the job reads and never sets.
     flag: Arc<AtomicBool>,
     /// When the job first noticed the stop.
-    noticed: OnceLock<Instant>,
+    noticed: Arc<OnceLock<Instant>>,
 }
 
-impl Stop {
+impl JobStop {
     pub(super) fn by(flag: Arc<AtomicBool>) -> Self {
-        Self { flag, noticed: OnceLock::new() }
+        Self { flag, noticed: Arc::default() }
     }
 
-    pub(super) fn cancel(&self) {
+    pub(super) fn ask(&self) {
         self.noticed.get_or_init(Instant::now);
     }
 
-    #[inline]
-    pub(super) fn go_on(&self) -> bool {
-        if self.flag.load(Relaxed) {
-            self.cancel();
-        }
-        self.noticed.get().is_none()
+    /// A stop that is asked `delay` after this one.
+    pub(super) fn delayed(&self, delay: Duration) -> impl Stop {
+        move || self.is_asked() && self.noticed.get().is_some_and(|asked| asked.elapsed() > delay)
     }
+}
 
-    /// Whether a stop was noticed more than `age` ago.
-    pub(super) fn is_older_than(&self, age: Duration) -> bool {
-        !self.go_on() && self.noticed.get().is_some_and(|noticed| noticed.elapsed() > age)
+impl Stop for JobStop {
+    fn is_asked(&self) -> bool {
+        if self.flag.is_asked() {
+            self.ask();
+        }
+        self.noticed.get().is_some()
     }
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use soupstat_message::{
-    ErrorKind, Explain, Message, Result, check_stop, counted, flag, grouped, message,
+    ErrorKind, Explain, Message, Result, Stop, counted, flag, grouped, message,
 };
 
 use self::rechecking::note_on_lost_state;
@@ -140,16 +140,14 @@ struct FolderJob<'a> {
 impl FolderJob<'_> {
     fn bring_up_to_date(&mut self) -> Result<()> {
         if self.manifest.is_some() {
-            let stop = &self.job.stop;
-            check_stop(&|| stop.go_on())?;
+            self.job.stop.check()?;
         }
         let admission =
             admission::admit(&self.job, &mut self.work, &self.folder.path, &mut self.notes)?;
         // The manifest was read before the lock was taken, so it serves only a stop until here.
         self.manifest = None;
         if let Some(stack) = self.work.experiment.stack() {
-            let stop = &self.job.stop;
-            stack.save_in(&self.folder.path, &|| stop.go_on())?;
+            stack.save_in(&self.folder.path, &self.job.stop)?;
         }
         match admission {
             Admission::Current(_) => {
@@ -181,7 +179,7 @@ impl FolderJob<'_> {
     /// Makes the tables of statistics again from the folder's sums, and simulates nothing.
     fn remake(&mut self, held: &Manifest, lacking: &[Stored]) -> Result<()> {
         let (path, stop) = (self.folder.path.clone(), self.job.stop.clone());
-        let writer = Writer::remake(&path, &self.work.experiment, &|| stop.go_on())?;
+        let writer = Writer::remake(&path, &self.work.experiment, &stop)?;
         self.notes.push(message!(
             "{} holds all the runs, so its tables are made again from their sums, without simulating",
             path.display()
@@ -288,7 +286,7 @@ impl FolderJob<'_> {
         sink.wants_cut_tables = purpose != Purpose::Growth;
         let shards = self.job.shards.clone();
         let control = Control {
-            go_on: &|| stop.go_on(),
+            stop: &stop,
             report: &mut |progress| self.job.report(progress),
             paused: Some((&paused, interval)),
             start,
@@ -400,10 +398,10 @@ fn draw_charts(
     };
     let summary = contents.manifest.checksum(Stored::Table(TableName::SUMMARY));
     let is_quick = summary.is_none_or(|summary| summary.bytes <= QUICK_SUMMARY_BYTES);
-    let stop = &job.stop;
-    let go_on = || is_quick || !stop.is_older_than(CHART_GRACE_PERIOD);
+    let late = job.stop.delayed(CHART_GRACE_PERIOD);
+    let stop = || !is_quick && late.is_asked();
     let plotted = threads::with_pool(threads, |pool| {
-        pool.install(|| Plot::new().draw_checked(path, contents, &go_on))
+        pool.install(|| Plot::new().draw_checked(path, contents, &stop))
     })??;
     report.charts = plotted.files;
     report.add_notes(plotted.messages);

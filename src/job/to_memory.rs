@@ -65,7 +65,7 @@ impl Job<'_> {
             work,
             shards.as_ref(),
             sink,
-            Control { go_on: &|| stop.go_on(), report, paused: None, start: (0, 0) },
+            Control { stop: &stop, report, paused: None, start: (0, 0) },
         )?;
         end.failure.map_or(Ok(end.ending == Ending::Complete), Err)
     }

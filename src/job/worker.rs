@@ -18,7 +18,7 @@ use soupstat_engine::{
     self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, SeriesTotals, Supervisor,
     WriteState,
 };
-use soupstat_message::{Error, Explain, GoOn, Result, check_stop, stop_error};
+use soupstat_message::{Error, Explain, Result, Stop, stop_error};
 
 use super::estimate::most_passed;
 use super::unit::{FromWorker, Unit, UnitEnd};
@@ -51,7 +51,7 @@ pub(super) const WORK_PER_SAVE: u32 = 25;
 /// What all workers of a job share.
 pub(super) struct WorkerContext<'a> {
     pub(super) work: &'a Work,
-    pub(super) go_on: GoOn<'a>,
+    pub(super) stop: &'a dyn Stop,
     /// Where long runs are saved midway, and how often. A job without a folder has `None`.
     pub(super) paused: Option<(&'a PausedRuns, Duration)>,
 }
@@ -213,7 +213,7 @@ impl<'a> Worker<'a> {
     fn add_to_part(&mut self, mut run: FinishedRun) -> Result<()> {
         debug_assert_eq!(run.number, self.part.runs.end);
         if self.unit.is_counted {
-            self.part.tally.add(&run, &mut self.scratch, self.context.go_on)?;
+            self.part.tally.add(&run, &mut self.scratch, self.context.stop)?;
         }
         self.part.runs.end += 1;
         if run.avalanches.count > 0 {
@@ -247,7 +247,7 @@ impl<'a> Worker<'a> {
 
     /// Waits until the runner has read the earlier parts, so that they cannot pile up while it saves.
     fn wait_for_the_runner(&self) {
-        while self.has_unread_parts() && (self.context.go_on)() {
+        while self.has_unread_parts() && !self.context.stop.is_asked() {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
@@ -256,7 +256,7 @@ impl<'a> Worker<'a> {
     fn add_waiting(&mut self) -> Result<()> {
         while let Some(next) = self.waiting.remove(&self.part.runs.end) {
             if self.is_large() {
-                check_stop(self.context.go_on)?;
+                self.context.stop.check()?;
             }
             self.add(*next)?;
         }
@@ -355,7 +355,7 @@ impl Supervisor for Worker<'_> {
             || !has_time
             || self.waiting.len() > self.most_waiting
             || self.is_cancelled()
-            || !(self.context.go_on)()
+            || self.context.stop.is_asked()
         {
             return None;
         }
@@ -381,7 +381,7 @@ impl Supervisor for Worker<'_> {
             return if is_last { Err(stop_error()) } else { Ok(Order::GoOn) };
         } else if self.is_cancelled() {
             return Err(stop_error());
-        } else if !(self.context.go_on)() {
+        } else if self.context.stop.is_asked() {
             return self.order_saving(true);
         }
         // Only this thread writes the count, so it needs no atomic addition.
@@ -475,7 +475,7 @@ impl Supervisor for Worker<'_> {
         let found = paused.load((self.unit.condition, run), self.unit.is_counted);
         let Some((rows, state)) = found else { return Ok(None) };
         if let Some(rows) = &rows
-            && !paused.is_intact(rows, self.context.go_on)?
+            && !paused.is_intact(rows, self.context.stop)?
         {
             return Ok(None);
         }

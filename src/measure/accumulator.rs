@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
-use soupstat_message::{GoOn, Result};
+use soupstat_message::{Result, Stop};
 
 use super::encoder::Encoder;
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, Shareable};
@@ -32,7 +32,7 @@ pub(super) trait AnyAccumulator: Any + Shareable {
     fn name(&self) -> String;
     fn admit(&self, condition: &Condition) -> Result<()>;
     fn ask(&self, needs: &mut Needs, context: &Context);
-    fn examine(&self, _: &FinishedRun, _: &mut dyn Any, _: &Context, _: GoOn) -> Result<()>;
+    fn examine(&self, _: &FinishedRun, _: &mut dyn Any, _: &Context, _: &dyn Stop) -> Result<()>;
     fn add(&mut self, run: &FinishedRun, scratch: &mut dyn Any, context: &Context);
     fn add_totals(&mut self, totals: &SeriesTotals);
     fn merge(&mut self, other: Box<dyn AnyAccumulator>);
@@ -89,9 +89,9 @@ impl<M: Measurement> AnyAccumulator for Accumulator<M> {
         run: &FinishedRun,
         scratch: &mut dyn Any,
         context: &Context,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<()> {
-        self.measure.examine(run, scratch.downcast_mut().expect(SAME_MEASURES), context, go_on)
+        self.measure.examine(run, scratch.downcast_mut().expect(SAME_MEASURES), context, stop)
     }
 
     fn add(&mut self, run: &FinishedRun, scratch: &mut dyn Any, context: &Context) {

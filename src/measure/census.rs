@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
-use soupstat_message::{GoOn, Result, flag, message, refuse, stop_error};
+use soupstat_message::{Result, Stop, flag, message, refuse, stop_error};
 use soupstat_stats::{Estimate, Possible, Sums};
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
@@ -149,11 +149,15 @@ impl Measurement for CensusMeasure {
         run: &FinishedRun,
         scratch: &mut CensusScratch,
         context: &Context,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<()> {
         let new = || census::Census::new(&context.condition, context.engine);
         let period = run.settling.map(|settling| settling.period);
-        let objects = scratch.census.get_or_insert_with(new).take(run.last_world(), period, go_on);
+        let objects =
+            scratch
+                .census
+                .get_or_insert_with(new)
+                .take(run.last_world(), period, &|| !stop.is_asked());
         scratch.objects = objects.ok_or_else(stop_error)?;
         Ok(())
     }

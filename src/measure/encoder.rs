@@ -3,7 +3,7 @@
 
 use postcard::ser_flavors::Flavor;
 use serde::Serialize;
-use soupstat_message::{Error, GoOn, Result, check_stop, system_error};
+use soupstat_message::{Error, Result, Stop, system_error};
 
 /// The size of a piece. Whatever is smaller is encoded even after a stop.
 pub(crate) const PIECE_BYTES: usize = 1 << 20;
@@ -13,15 +13,15 @@ pub(crate) type Put<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 pub(crate) struct Encoder<'a> {
     piece: Vec<u8>,
-    go_on: GoOn<'a>,
+    stop: &'a dyn Stop,
     put: Put<'a>,
     /// The error that ended the encoding, which postcard's own errors cannot carry.
     failure: Option<Error>,
 }
 
 impl<'a> Encoder<'a> {
-    pub(crate) fn new(go_on: GoOn<'a>, put: Put<'a>) -> Self {
-        Self { piece: Vec::new(), go_on, put, failure: None }
+    pub(crate) fn new(stop: &'a dyn Stop, put: Put<'a>) -> Self {
+        Self { piece: Vec::new(), stop, put, failure: None }
     }
 
     pub(crate) fn add(&mut self, value: &impl Serialize) -> Result<()> {
@@ -36,7 +36,7 @@ impl<'a> Encoder<'a> {
 
     #[cold]
     fn hand_over(&mut self) -> postcard::Result<()> {
-        self.failure = check_stop(self.go_on).and_then(|()| (self.put)(&self.piece)).err();
+        self.failure = self.stop.check().and_then(|()| (self.put)(&self.piece)).err();
         self.piece.clear();
         if self.failure.is_some() { Err(postcard::Error::SerializeBufferFull) } else { Ok(()) }
     }
@@ -58,24 +58,26 @@ impl Flavor for &mut Encoder<'_> {
 
 #[cfg(test)]
 mod tests {
+    use soupstat_message::Never;
+
     use super::*;
 
     #[test]
     fn pieces_are_bounded_and_a_stop_ends_only_a_large_encoding() {
-        let encode = |numbers: &Vec<u32>, go_on: GoOn| {
+        let encode = |numbers: &Vec<u32>, stop: &dyn Stop| {
             let mut pieces = Vec::new();
             let mut put = |piece: &[u8]| {
                 pieces.push(piece.to_vec());
                 Ok(())
             };
-            let mut encoder = Encoder::new(go_on, &mut put);
+            let mut encoder = Encoder::new(stop, &mut put);
             encoder.add(numbers).and_then(|()| encoder.finish()).map(|()| pieces)
         };
         let (small, large) = (vec![7; 1000], Vec::from_iter(0..800_000));
-        let pieces = encode(&large, &|| true).unwrap();
+        let pieces = encode(&large, &Never).unwrap();
         assert!(pieces.iter().all(|piece| piece.len() <= PIECE_BYTES));
         assert!(pieces.concat() == postcard::to_stdvec(&large).unwrap());
-        assert!(encode(&large, &|| false).unwrap_err().is_stop());
-        assert_eq!(encode(&small, &|| false).unwrap(), [postcard::to_stdvec(&small).unwrap()]);
+        assert!(encode(&large, &|| true).unwrap_err().is_stop());
+        assert_eq!(encode(&small, &|| true).unwrap(), [postcard::to_stdvec(&small).unwrap()]);
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use soupstat_engine::life::{Condition, Timeline};
 use soupstat_engine::{Engine, FinishedRun, Needs, Quantity, SeriesTotals};
-use soupstat_message::{GoOn, Result};
+use soupstat_message::{Result, Stop};
 use soupstat_stats::{Confidence, Estimate, Intervals, Possible, Sums};
 
 use super::run_column::RunColumn;
@@ -121,7 +121,13 @@ pub(super) trait Measurement: Clone + Shareable {
 
     /// Does any slow work on a run, and leaves the result in the scratch. All measures examine a
     /// run before any adds it, so a stop here leaves all sums unchanged.
-    fn examine(&self, _: &FinishedRun, _: &mut Self::Scratch, _: &Context, _: GoOn) -> Result<()> {
+    fn examine(
+        &self,
+        _: &FinishedRun,
+        _: &mut Self::Scratch,
+        _: &Context,
+        _: &dyn Stop,
+    ) -> Result<()> {
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs, Quantity, SeriesTotals};
-use soupstat_message::{GoOn, Result};
+use soupstat_message::{Result, Stop};
 use soupstat_stats::Intervals;
 
 use super::accumulator::{Accumulator, AnyAccumulator};
@@ -67,10 +67,10 @@ impl Tally {
         &mut self,
         run: &FinishedRun,
         scratch: &mut Scratch,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<()> {
         for (accumulator, scratch) in self.accumulators.iter().zip(&mut scratch.0) {
-            accumulator.examine(run, &mut **scratch, &self.context, go_on)?;
+            accumulator.examine(run, &mut **scratch, &self.context, stop)?;
         }
         for (accumulator, scratch) in self.accumulators.iter_mut().zip(&mut scratch.0) {
             accumulator.add(run, &mut **scratch, &self.context);
@@ -146,8 +146,8 @@ impl Tally {
     }
 
     /// Gives `put` the number of runs, and each measure's name and sums, in postcard.
-    pub(crate) fn encode(&self, go_on: GoOn, put: Put) -> Result<()> {
-        let mut encoder = Encoder::new(go_on, put);
+    pub(crate) fn encode(&self, stop: &dyn Stop, put: Put) -> Result<()> {
+        let mut encoder = Encoder::new(stop, put);
         encoder.add(&self.runs)?;
         for accumulator in &self.accumulators {
             encoder.add(&accumulator.name())?;
@@ -161,11 +161,11 @@ impl Tally {
     pub(crate) fn encode_after(
         &self,
         head: &dyn Fn(usize) -> Result<Vec<u8>>,
-        go_on: GoOn,
+        stop: &dyn Stop,
         put: Put,
     ) -> Result<()> {
         let (mut length, mut kept) = (0, Vec::new());
-        self.encode(go_on, &mut |piece| {
+        self.encode(stop, &mut |piece| {
             length += piece.len();
             if length <= KEPT_BYTES {
                 kept.extend_from_slice(piece);
@@ -173,7 +173,7 @@ impl Tally {
             Ok(())
         })?;
         put(&head(length)?)?;
-        if length <= KEPT_BYTES { put(&kept) } else { self.encode(go_on, put) }
+        if length <= KEPT_BYTES { put(&kept) } else { self.encode(stop, put) }
     }
 
     /// Fills an empty tally from what [`Tally::encode`] wrote. Returns `None` if the bytes are

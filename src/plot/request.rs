@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
-use soupstat_message::{Explain, IoContext, Message, Result, flag, message, refuse};
+use soupstat_message::{Explain, IoContext, Message, Result, Stop, flag, message, refuse};
 use soupstat_stats::Monitor;
 
 use super::chart::Chart;
@@ -128,7 +128,7 @@ impl Plot {
                 flag("out").set_to("chart.png")
             ));
         }
-        let study = Study::open(folders, monitor.go_on)?;
+        let study = Study::open(folders, monitor.stop)?;
         let mut pictures = self.pictures(&study, folders, monitor)?;
         for (folder, member) in folders.iter().zip(study.members()).rev() {
             if !member.is_finished {
@@ -147,17 +147,16 @@ impl Plot {
         pictures.write()
     }
 
-    /// Draws from a folder whose tables are already checked. If `go_on` returns false while they
-    /// are read, nothing is drawn.
+    /// Draws from a folder whose tables are already checked. After a stop, nothing is drawn.
     pub(crate) fn draw_checked(
         &self,
         folder: &Path,
         contents: &Contents,
-        go_on: &(dyn Fn() -> bool + Sync),
+        stop: &dyn Stop,
     ) -> Result<Plotted> {
-        let member = Member::of_files(CsvFiles::of_job(folder, contents, go_on)?);
+        let member = Member::of_files(CsvFiles::of_job(folder, contents, stop)?);
         match self.pictures(&Study::new(vec![member])?, &[folder], Monitor::silent(1)) {
-            Err(_) if !go_on() => Ok(Plotted::default()),
+            Err(_) if stop.is_asked() => Ok(Plotted::default()),
             pictures => pictures?.write(),
         }
     }

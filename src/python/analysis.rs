@@ -23,7 +23,7 @@ use crate::{Compare, Comparison, Experiment, cli, threads};
 fn study<'a>(all: &'a [ResultsOrFolder], monitor: Monitor<'a>) -> Result<Study<'a>> {
     let members = all.iter().map(|one| match one {
         ResultsOrFolder::Memory(results) => Ok(results.as_member()),
-        ResultsOrFolder::Folder(folder) => Member::open(folder, monitor.go_on),
+        ResultsOrFolder::Folder(folder) => Member::open(folder, monitor.stop),
     });
     Study::new(members.collect::<Result<_>>()?)
 }
@@ -109,7 +109,7 @@ fn wait_showing_progress<T: Send + 'static>(
     let shared = latest.clone();
     let background = BackgroundWork::of_one(move |stop| {
         let keep = |share: f64| shared.store(share.to_bits(), Relaxed);
-        work(Monitor::new(threads, &|| !stop.load(Relaxed), &keep))
+        work(Monitor::new(threads, &**stop, &keep))
     })?;
     loop {
         if let Some(output) = background.poll(py)? {

@@ -19,7 +19,7 @@ pub(super) fn gif(
     mut simulation: Simulation,
     generations: u64,
     keywords: &Keywords,
-    stop: &StopFlag,
+    stop: &dyn Stop,
 ) -> Result<Vec<u8>> {
     let start = keywords.whole("start")?.unwrap_or(0);
     let rest = generations.saturating_sub(start).max(1);
@@ -28,14 +28,13 @@ pub(super) fn gif(
     let scale = keywords.positive("scale")?.map(|scale| scale as u32);
     let delay = keywords.seconds("delay")?.unwrap_or(USUAL_DELAY);
 
-    let go_on = &|| !stop.load(Relaxed);
-    simulation.advance_while(start, go_on)?;
-    let view = simulation.view_while(shown.clone(), go_on)?;
+    simulation.advance_until_stopped(start, stop)?;
+    let view = simulation.view_until_stopped(shown.clone(), stop)?;
     let folder = tempfile::tempdir().trying_to("write to", &env::temp_dir())?;
     let path = folder.path().join("run.gif");
     let mut gif = GifWriter::create(&path, view, scale, delay)?;
     for generation in shown {
-        simulation.advance_while(generation, go_on)?;
+        simulation.advance_until_stopped(generation, stop)?;
         gif.add(&simulation.world())?;
     }
     gif.finish()?;

@@ -196,7 +196,7 @@ impl Results {
                 }
                 None => (Simulation::new(experiment, condition, run)?, experiment.generations()),
             };
-            animation::gif(simulation, length, &keywords, stop)
+            animation::gif(simulation, length, &keywords, &**stop)
         })?;
         to_bytes(py, &gif)
     }

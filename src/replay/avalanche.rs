@@ -1,7 +1,7 @@
 //! Simulates a run's avalanches (its chain) again, up to a chosen avalanche.
 
 use soupstat_engine::{Engine, FinishedRun, Needs, Order, Plan, Supervisor};
-use soupstat_message::{GoOn, Result, check_stop, counted, flag, message, refuse};
+use soupstat_message::{Result, Stop, counted, flag, message, refuse};
 
 use crate::experiment::Experiment;
 use crate::simulation::Simulation;
@@ -15,7 +15,7 @@ pub(super) fn replay(
     condition: usize,
     run: u64,
     number: u64,
-    go_on: GoOn,
+    stop: &dyn Stop,
 ) -> Result<(Simulation, u64)> {
     let Some(avalanches) = experiment.measures.avalanches else {
         refuse!(message!(
@@ -31,7 +31,7 @@ pub(super) fn replay(
     let setup = experiment.setup(condition)?;
     let plan = Plan::new(setup, experiment.timeline.clone(), needs, Engine::Auto)?;
     let (avalanche, cells) =
-        soupstat_engine::replay_avalanche(&plan, run, number, &mut StopChecker(go_on))?;
+        soupstat_engine::replay_avalanche(&plan, run, number, &mut StopChecker(stop))?;
     let condition = plan.setup.condition;
     let simulation =
         Simulation::from_world(&World::holding(condition.grid(), cells), condition.rule)?;
@@ -40,7 +40,7 @@ pub(super) fn replay(
 }
 
 /// A supervisor that hands out no runs, and only tells the engine when to stop.
-struct StopChecker<'a>(GoOn<'a>);
+struct StopChecker<'a>(&'a dyn Stop);
 
 impl Supervisor for StopChecker<'_> {
     fn next_run(&mut self) -> Option<u64> {
@@ -48,7 +48,7 @@ impl Supervisor for StopChecker<'_> {
     }
 
     fn poll(&mut self, _: u32) -> Result<Order> {
-        check_stop(self.0).map(|()| Order::GoOn)
+        self.0.check().map(|()| Order::GoOn)
     }
 
     fn finish(&mut self, _: FinishedRun) -> Result<()> {

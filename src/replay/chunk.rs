@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use soupstat_engine::{FinishedRun, Order, Plan, Supervisor};
-use soupstat_message::{GoOn, Result, check_stop};
+use soupstat_message::{Result, Stop};
 
 use crate::world::World;
 
@@ -25,7 +25,7 @@ struct Chunk<'a, T> {
     /// The generations in the order that was asked for. The plan has them sorted, without repeats.
     generations: &'a [u64],
     measure: &'a dyn Fn(Frame) -> T,
-    go_on: GoOn<'a>,
+    stop: &'a dyn Stop,
     todo: std::slice::Iter<'a, u64>,
     /// The values of each finished run, by its number. A run that is asked for twice has two lists.
     done: HashMap<u64, Vec<Vec<T>>>,
@@ -38,22 +38,22 @@ pub(super) fn replay<T>(
     runs: &[u64],
     generations: &[u64],
     measure: &dyn Fn(Frame) -> T,
-    go_on: GoOn,
+    stop: &dyn Stop,
 ) -> Result<Vec<T>> {
     let mut chunk =
-        Chunk { plan, generations, measure, go_on, todo: runs.iter(), done: HashMap::new() };
+        Chunk { plan, generations, measure, stop, todo: runs.iter(), done: HashMap::new() };
     soupstat_engine::simulate(plan, &mut chunk)?;
-    check_stop(go_on)?;
+    stop.check()?;
     Ok(runs.iter().filter_map(|run| chunk.done.get_mut(run)?.pop()).flatten().collect())
 }
 
 impl<T> Supervisor for Chunk<'_, T> {
     fn next_run(&mut self) -> Option<u64> {
-        self.todo.next().copied().filter(|_| (self.go_on)())
+        self.todo.next().copied().filter(|_| !self.stop.is_asked())
     }
 
     fn poll(&mut self, _: u32) -> Result<Order> {
-        check_stop(self.go_on).map(|()| Order::GoOn)
+        self.stop.check().map(|()| Order::GoOn)
     }
 
     fn finish(&mut self, mut run: FinishedRun) -> Result<()> {

@@ -80,7 +80,7 @@ impl Replay {
                 flag("window")
             ));
         }
-        receipt::check_replaceable(path, &|| !self.stop.load(Relaxed))?;
+        receipt::check_replaceable(path, &*self.stop)?;
         path.parent().map(disk::create_dir).transpose()?;
         let (mut file, mut checksum) = (Draft::new(path)?, Checksum::default());
         let mut write = |bytes: &[u8]| {

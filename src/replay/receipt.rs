@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_message::{GoOn, Result, SIGNATURE};
+use soupstat_message::{Result, SIGNATURE, Stop};
 
 use crate::disk::{self, Checksum, Draft};
 
@@ -22,14 +22,14 @@ pub(super) fn write(array: &Path, checksum: Checksum) -> Result<()> {
 }
 
 /// Fails if `array` holds something that soupstat did not write, or that was changed since.
-pub(super) fn check_replaceable(array: &Path, go_on: GoOn) -> Result<()> {
+pub(super) fn check_replaceable(array: &Path, stop: &dyn Stop) -> Result<()> {
     // Arrays up to version 0.3 have the signature in their headers.
     if !disk::is_foreign(array)? {
         return Ok(());
     }
     if array.is_file()
         && let Some(receipt) = disk::head(&path_beside(array))?
-        && let Some(checksum) = Checksum::of_file(array, u64::MAX, go_on)?
+        && let Some(checksum) = Checksum::of_file(array, u64::MAX, stop)?
         && receipt == text(checksum).as_bytes()
     {
         return Ok(());

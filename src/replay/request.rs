@@ -9,9 +9,7 @@ use std::sync::{Arc, mpsc};
 
 use soupstat_engine::life::{Every, Timeline};
 use soupstat_engine::{Engine, Needs, Plan};
-use soupstat_message::{
-    Error, Explain, Result, byte_size, check_stop, grouped, input_error, refuse,
-};
+use soupstat_message::{Error, Explain, Result, Stop, byte_size, grouped, input_error, refuse};
 
 use super::avalanche;
 use super::chunk::{self, Frame};
@@ -168,8 +166,7 @@ impl Replay {
     /// Like `avalanche`, but also returns how many generations show the avalanche to its end.
     pub(crate) fn avalanche_and_length(&self, run: u64, number: u64) -> Result<(Simulation, u64)> {
         self.clone().runs([run]).checked_runs()?;
-        let go_on = || !self.stop.load(Relaxed);
-        avalanche::replay(&self.experiment, self.condition, run, number, &go_on)
+        avalanche::replay(&self.experiment, self.condition, run, number, &*self.stop)
     }
 
     /// The runs to replay. Fails if the condition or one of the runs does not exist.
@@ -286,7 +283,7 @@ impl Replay {
         let max_in_flight = if run_bytes < CHUNK_BYTES { 2 * threads } else { threads };
 
         let (mut runs, halted) = (runs.into_iter().flatten(), AtomicBool::new(false));
-        let (plan, go_on) = (&plan, &|| !self.stop.load(Relaxed) && !halted.load(Relaxed));
+        let (plan, stop) = (&plan, &|| self.stop.is_asked() || halted.is_asked());
         threads::with_pool(threads, |pool| {
             pool.in_place_scope_fifo(|scope| {
                 let _halt = SetOnDrop(&halted);
@@ -305,7 +302,7 @@ impl Replay {
                                 &chunk,
                                 &self.generations,
                                 measure,
-                                go_on,
+                                stop,
                             )));
                         });
                     }
@@ -327,7 +324,7 @@ impl Replay {
         measure: &dyn Fn(Frame) -> T,
         take: &mut dyn FnMut(T) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let go_on = || !self.stop.load(Relaxed);
+        let stop = &self.stop;
         threads::with_pool(threads::count(self.threads)?, |pool| {
             for run in runs.into_iter().flatten() {
                 let start = || Simulation::on(self.engine, &self.experiment, self.condition, run);
@@ -337,9 +334,9 @@ impl Replay {
                         simulation = start()?;
                     }
                     pool.install(|| {
-                        check_stop(&go_on)?;
+                        stop.check()?;
                         while simulation.generation() < generation {
-                            simulation.step().and(check_stop(&go_on))?;
+                            simulation.step().and(stop.check())?;
                         }
                         Ok::<(), Error>(())
                     })?;

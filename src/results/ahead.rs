@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soupstat_message::{GoOn, Result};
+use soupstat_message::{Result, Stop};
 
 use super::inheritance::Inheritance;
 use super::{layout, state_file};
@@ -121,7 +121,7 @@ impl Ahead {
     }
 
     /// Rewrites the file with `parts` and the parts that are still unclaimed.
-    pub(crate) fn save(&self, parts: &[&Part], go_on: GoOn) -> Result<()> {
+    pub(crate) fn save(&self, parts: &[&Part], stop: &dyn Stop) -> Result<()> {
         if parts.is_empty() && self.unclaimed.is_empty() {
             return crate::disk::remove(&self.path);
         }
@@ -129,13 +129,13 @@ impl Ahead {
             // A part may be large, so the fields of its `SavedPart` are written without a copy.
             for Part { condition, runs, tally, rows, series_runs } in parts {
                 let head = |length| state_file::encoded(&(condition, runs, series_runs, length));
-                tally.encode_after(&head, go_on, put)?;
+                tally.encode_after(&head, stop, put)?;
                 let rows = rows.as_csv().0.iter().map(|(name, lines)| (name.0, lines));
-                let mut encoder = Encoder::new(go_on, put);
+                let mut encoder = Encoder::new(stop, put);
                 encoder.add(&Vec::from_iter(rows))?;
                 encoder.finish()?;
             }
-            let mut encoder = Encoder::new(go_on, put);
+            let mut encoder = Encoder::new(stop, put);
             self.unclaimed.iter().try_for_each(|part| encoder.add(part))?;
             encoder.finish()
         })

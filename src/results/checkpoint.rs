@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use soupstat_message::{GoOn, Message, Result, message};
+use soupstat_message::{Message, Result, Stop, message};
 
 use super::extent::Extent;
 use super::sums::SumsRecord;
@@ -62,10 +62,15 @@ impl Checkpoint {
         dir.join(FILE)
     }
 
-    pub(super) fn write(dir: &Path, position: &Position, tally: &Tally, go_on: GoOn) -> Result<()> {
+    pub(super) fn write(
+        dir: &Path,
+        position: &Position,
+        tally: &Tally,
+        stop: &dyn Stop,
+    ) -> Result<()> {
         state_file::write_pieces(&Self::path(dir), HEADING, &|put| {
             put(&state_file::encoded(position)?)?;
-            tally.encode(go_on, put)
+            tally.encode(stop, put)
         })
     }
 
@@ -74,14 +79,14 @@ impl Checkpoint {
         folder: &Path,
         is_usable: impl Fn(Option<Goal>) -> bool,
         notes: &mut Vec<Message>,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<Vec<Self>> {
         let (dirs, mut found) = (layout::all_work_dirs(folder), Vec::new());
         for dir in dirs.into_iter().filter(|dir| Self::path(dir).exists()) {
             let damaged = match Self::read(&dir) {
                 Some(checkpoint) if !is_usable(checkpoint.position.goal) => None,
                 Some(checkpoint) => {
-                    let damaged = checkpoint.damaged_table(go_on)?;
+                    let damaged = checkpoint.damaged_table(stop)?;
                     found.extend(damaged.is_none().then_some(checkpoint));
                     damaged
                 }
@@ -109,10 +114,10 @@ impl Checkpoint {
         Some(Self { dir: dir.into(), position, open })
     }
 
-    fn damaged_table(&self, go_on: GoOn) -> Result<Option<PathBuf>> {
+    fn damaged_table(&self, stop: &dyn Stop) -> Result<Option<PathBuf>> {
         for (name, checksum) in &self.position.checksums {
             let path = self.dir.join(name);
-            if Checksum::of_file(&path, checksum.bytes, go_on)? != Some(*checksum) {
+            if Checksum::of_file(&path, checksum.bytes, stop)? != Some(*checksum) {
                 return Ok(Some(path));
             }
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use soupstat_message::{Error, GoOn, Message, Result, flag, input_error, message, refuse};
+use soupstat_message::{Error, Message, Result, Stop, flag, input_error, message, refuse};
 
 use super::layout::{self, Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
@@ -106,12 +106,12 @@ impl Contents {
         folder: &Path,
         files: impl IntoIterator<Item = Stored>,
         notes: &mut Vec<Message>,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<Vec<Stored>> {
         let mut intact = Vec::new();
         for stored in files {
             let path = stored.path(folder);
-            match (self.manifest.check(folder, stored, go_on)?, stored) {
+            match (self.manifest.check(folder, stored, stop)?, stored) {
                 (Integrity::Intact, _) => intact.push(stored),
                 (Integrity::Missing, _) => {}
                 (_, Stored::Sums) => notes.push(message!(

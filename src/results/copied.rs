@@ -6,7 +6,7 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use soupstat_message::{GoOn, IoContext, Result, check_stop, refuse};
+use soupstat_message::{IoContext, Result, Stop, refuse};
 
 use super::agreement::Agreement;
 use super::in_memory::check_memory;
@@ -17,7 +17,7 @@ use crate::table::{CsvReader, CsvSource, Table, TableName, header_line, unreadab
 
 /// Checks the tables without holding them in memory. Only a table that was saved in another form or
 /// order is then replaced, by a copy in memory.
-pub(crate) fn tidy(folder: &Path, snapshot: &mut Snapshot, go_on: GoOn) -> Result<()> {
+pub(crate) fn tidy(folder: &Path, snapshot: &mut Snapshot, stop: &dyn Stop) -> Result<()> {
     let manifest = &snapshot.contents.manifest;
     let mut agreement = Agreement::new(folder, manifest);
     for (name, header) in rows::headers(&manifest.experiment) {
@@ -25,7 +25,7 @@ pub(crate) fn tidy(folder: &Path, snapshot: &mut Snapshot, go_on: GoOn) -> Resul
         let mut reader = open(source, name, &header)?;
         let (mut before, mut is_tidy) = (Table::default(), true);
         loop {
-            check_stop(go_on)?;
+            stop.check()?;
             let mut rows = reader.read(ROWS_AT_ONCE)?;
             is_tidy &= !rows.arrange_like(&header) && rows.is_in_order(name, &before);
             agreement.add(name, &rows)?;

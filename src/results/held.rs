@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use soupstat_message::{GoOn, Result, check_stop};
+use soupstat_message::{Result, Stop};
 use soupstat_stats::Sums;
 
 use super::layout::{Stored, table_path};
@@ -27,17 +27,17 @@ impl Held {
         folder: &Path,
         experiment: &Experiment,
         intact: &[Stored],
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<Self> {
         if !intact.contains(&Stored::Sums) {
             let tables = rows::headers(experiment).into_iter().map(|(name, _)| name);
             let tables = tables.filter(|&name| intact.contains(&Stored::Table(name))).collect();
-            return Ok(Self::of(&Unchecked::read(folder, experiment, tables, go_on)?));
+            return Ok(Self::of(&Unchecked::read(folder, experiment, tables, stop)?));
         }
         let (mut runs, mut most_series) = (vec![0; experiment.conditions().len()], 0);
         let mut sums = SumsReader::open(Stored::Sums.path(folder), u64::MAX)?;
         while let Some(record) = sums.next()? {
-            check_stop(go_on)?;
+            stop.check()?;
             runs[record.condition()] = record.extent.runs;
             if record.extent.series_runs > 0 {
                 most_series = most_series.max(record.extent.first_run + record.extent.series_runs);
@@ -64,7 +64,7 @@ impl Held {
         &self,
         folder: &Path,
         new: &Experiment,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<Option<(usize, u64)>> {
         if !self.has_runs_table {
             return Ok(None);
@@ -73,7 +73,7 @@ impl Held {
         let mut reader = CsvReader::open(&table_path(folder, TableName::RUNS), &header)?;
         let mut finals = Sums::default();
         while let Some(rows) = Some(reader.read(ROWS_AT_ONCE)?).filter(|rows| !rows.is_empty()) {
-            check_stop(go_on)?;
+            stop.check()?;
             for row in 0..rows.len() {
                 let whole = |column| rows.number(column, row).unwrap_or(0.0) as u64;
                 let (condition, runs) = (whole("condition") as usize, whole("run") + 1);

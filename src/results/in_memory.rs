@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_message::{Message, Notes, Result, byte_size, message, refuse_for_memory};
+use soupstat_message::{Message, Never, Notes, Result, byte_size, message, refuse_for_memory};
 
 use super::contents::Contents;
 use super::details::Details;
@@ -98,7 +98,7 @@ impl Results {
         for (name, header) in headers {
             match snapshot.tables.get(&name) {
                 Some(source) if snapshot.contents.has_state => {
-                    snapshot.check(name, &|| true)?;
+                    snapshot.check(name, &Never)?;
                     tables.push(name, CsvReader::of(source, &header)?.read(usize::MAX)?);
                 }
                 Some(_) => {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use soupstat_message::{ErrorKind, Explain, GoOn, Result, input_error, system_error};
+use soupstat_message::{ErrorKind, Explain, Result, Stop, input_error, system_error};
 use toml::de::{DeTable, DeValue};
 use toml_writer::ToTomlValue;
 
@@ -178,13 +178,18 @@ impl Manifest {
     }
 
     /// Reads a file whole, to see whether it is what was written.
-    pub(super) fn check(&self, folder: &Path, stored: Stored, go_on: GoOn) -> Result<Integrity> {
+    pub(super) fn check(
+        &self,
+        folder: &Path,
+        stored: Stored,
+        stop: &dyn Stop,
+    ) -> Result<Integrity> {
         let path = stored.path(folder);
         let Some(checksum) = self.checksum(stored) else {
             return Ok(if path.exists() { Integrity::Unknown } else { Integrity::Missing });
         };
         // Reading one byte more shows whether the file has grown.
-        Ok(match Checksum::of_file(&path, checksum.bytes + 1, go_on)? {
+        Ok(match Checksum::of_file(&path, checksum.bytes + 1, stop)? {
             None => Integrity::Missing,
             Some(found) if found == checksum => Integrity::Intact,
             Some(_) => Integrity::Changed,

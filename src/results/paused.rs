@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use soupstat_engine::WriteState;
-use soupstat_message::{GoOn, IoContext, Result};
+use soupstat_message::{IoContext, Result, Stop};
 
 use super::inheritance::Inheritance;
 use super::{layout, state_file};
@@ -77,8 +77,8 @@ impl PausedRuns {
     }
 
     /// Whether a file of rows matches its checksum. The only error is a stop.
-    pub(crate) fn is_intact(&self, file: &RowFile, go_on: GoOn) -> Result<bool> {
-        match Checksum::of_file(&self.dir.join(&file.name), file.checksum.bytes, go_on) {
+    pub(crate) fn is_intact(&self, file: &RowFile, stop: &dyn Stop) -> Result<bool> {
+        match Checksum::of_file(&self.dir.join(&file.name), file.checksum.bytes, stop) {
             Err(error) if error.is_stop() => Err(error),
             found => Ok(found.is_ok_and(|found| found == Some(file.checksum))),
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use soupstat_engine::{Avalanche, FinishedRun};
-use soupstat_message::{GoOn, IoContext, Result, check_stop};
+use soupstat_message::{IoContext, Result, Stop};
 
 use super::layout::Stored;
 use super::sums::SumsReader;
@@ -180,7 +180,7 @@ pub(super) fn of_sums(
     experiment: &Experiment,
     wanted: &[TableName],
     folder: &Path,
-    go_on: GoOn,
+    stop: &dyn Stop,
     take: &mut dyn FnMut(TableName, &[u8]) -> Result<()>,
 ) -> Result<()> {
     let (mut sums, mut lines) =
@@ -190,7 +190,7 @@ pub(super) fn of_sums(
         let tally = record.decode(experiment.tally(condition), &sums.path)?;
         for (name, rows) in tally.tables().filter(|(name, _)| wanted.contains(name)) {
             for chunk in in_chunks(rows) {
-                check_stop(go_on)?;
+                stop.check()?;
                 let columns = condition_columns(experiment, condition, &tally, name, chunk);
                 lines.clear();
                 write_rows(&Table::new(columns), &mut lines);

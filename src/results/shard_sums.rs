@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use soupstat_message::{Result, input_error};
+use soupstat_message::{Never, Result, input_error};
 
 use super::layout::Stored;
 use super::manifest::{Integrity, Manifest};
@@ -43,7 +43,7 @@ impl ShardSums {
             return Ok(Self::lacking(format!("{} was missing", lost.path(folder).display())));
         }
         let path = Stored::Sums.path(folder);
-        if manifest.check(folder, Stored::Sums, &|| true)? != Integrity::Intact {
+        if manifest.check(folder, Stored::Sums, &Never)? != Integrity::Intact {
             return Ok(Self::lacking(format!("{} was damaged", path.display())));
         }
         let (mut sums, mut reader) = (Self::default(), SumsReader::open(path.clone(), u64::MAX)?);
@@ -70,7 +70,7 @@ impl ShardSums {
     /// Keeps the tally of a condition, which must come after all that were added before.
     pub(crate) fn add(&mut self, condition: usize, tally: &Tally) -> Result<()> {
         let mut bytes = Vec::new();
-        tally.encode(&|| true, &mut |piece| {
+        tally.encode(&Never, &mut |piece| {
             bytes.extend_from_slice(piece);
             Ok(())
         })?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use soupstat_message::{GoOn, IoContext, Result, refuse};
+use soupstat_message::{IoContext, Never, Result, Stop, refuse};
 
 use super::contents::{Contents, changed};
 use super::layout::{Stored, table_path, work_dir};
@@ -57,12 +57,12 @@ impl Snapshot {
     }
 
     /// Fails if a table was changed since it was written.
-    pub(crate) fn check(&self, name: TableName, go_on: GoOn) -> Result<()> {
+    pub(crate) fn check(&self, name: TableName, stop: &dyn Stop) -> Result<()> {
         let (Some(source), Some(&checksum)) = (self.tables.get(&name), self.checksums.get(&name))
         else {
             return Ok(());
         };
-        if Checksum::of(source.reader()?, &source.path, go_on)? == checksum {
+        if Checksum::of(source.reader()?, &source.path, stop)? == checksum {
             Ok(())
         } else if self.contents.manifest.state.moving {
             refuse!(
@@ -86,13 +86,12 @@ impl Snapshot {
                 texts.insert(name, line);
             }
         }
-        if texts.is_empty() || manifest.check(folder, Stored::Sums, &|| true)? != Integrity::Intact
-        {
+        if texts.is_empty() || manifest.check(folder, Stored::Sums, &Never)? != Integrity::Intact {
             return Ok(());
         }
         let names = Vec::from_iter(texts.keys().copied());
-        names.iter().try_for_each(|&name| self.check(name, &|| true))?;
-        rows::of_sums(&manifest.experiment, &names, folder, &|| true, &mut |name, lines| {
+        names.iter().try_for_each(|&name| self.check(name, &Never))?;
+        rows::of_sums(&manifest.experiment, &names, folder, &Never, &mut |name, lines| {
             texts.entry(name).or_default().extend_from_slice(lines);
             Ok(())
         })?;

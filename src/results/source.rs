@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soupstat_message::{GoOn, Result, check_stop};
+use soupstat_message::{Result, Stop};
 
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
@@ -134,11 +134,11 @@ impl Source {
         &mut self,
         own: &Experiment,
         new: &Experiment,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<()> {
         let mut bookmarks = vec![None; own.conditions().len()];
         loop {
-            check_stop(go_on)?;
+            stop.check()?;
             let (sums, offsets) = (self.sums.position(), self.offsets.clone());
             let Some(condition) = self.peek()? else { break };
             if self.take_in_order(condition)?.is_some() {

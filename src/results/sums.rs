@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use soupstat_message::{Error, GoOn, IoContext, Result, input_error};
+use soupstat_message::{Error, IoContext, Result, Stop, input_error};
 
 use super::extent::Extent;
 use super::{format1, state_file};
@@ -18,13 +18,13 @@ pub(super) const HEADING: &str = "soupstat sums 3\n";
 const HEADINGS: [&str; FORMAT as usize] = [format1::SUMS_HEADING, "soupstat sums 2\n", HEADING];
 
 /// Encodes one condition's record.
-pub(super) fn encode(extent: &Extent, tally: &Tally, go_on: GoOn, put: Put) -> Result<()> {
+pub(super) fn encode(extent: &Extent, tally: &Tally, stop: &dyn Stop, put: Put) -> Result<()> {
     let extent = state_file::encoded(extent)?;
     let head = |tally_bytes: usize| {
         let lengths = [extent.len(), tally_bytes].map(|length| (length as u64).to_le_bytes());
         Ok([lengths.as_flattened(), &extent].concat())
     };
-    tally.encode_after(&head, go_on, put)
+    tally.encode_after(&head, stop, put)
 }
 
 /// A condition's extent, and its tally, still encoded.

@@ -6,9 +6,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use soupstat_message::{
-    Error, GoOn, IoContext, Result, check_stop, flag, input_error, message, refuse,
-};
+use soupstat_message::{Error, IoContext, Result, Stop, flag, input_error, message, refuse};
 
 use super::layout::{STATE_DIR, Stored, table_path};
 use super::rows::{self, ROWS_AT_ONCE};
@@ -146,14 +144,14 @@ impl Unchecked {
         folder: &Path,
         experiment: &Experiment,
         tables: Vec<TableName>,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<Self> {
         check_description(folder, experiment)?;
         let conditions = experiment.conditions().len();
         let scan = |table: TableName, note: &mut dyn FnMut(usize, &Table, usize)| {
             let Some(mut reader) = open(folder, experiment, table)? else { return Ok(false) };
             loop {
-                check_stop(go_on)?;
+                stop.check()?;
                 let rows = reader.read(ROWS_AT_ONCE)?;
                 if rows.is_empty() {
                     return Ok(true);
@@ -208,13 +206,13 @@ impl Unchecked {
         folder: &Path,
         is_outdated: bool,
         computed: &mut Writer,
-        go_on: GoOn,
+        stop: &dyn Stop,
     ) -> Result<()> {
         computed.sync()?;
         for &table in self.tables.iter().filter(|&&t| !(is_outdated && t == TableName::CENSUS)) {
             let ignored = (is_outdated && table == TableName::RUNS).then_some("period");
             let (old, new) = (table_path(folder, table), computed.path(Stored::Table(table)));
-            if !has_same_values(&old, &new, ignored, go_on)? {
+            if !has_same_values(&old, &new, ignored, stop)? {
                 return Err(differs(&old));
             }
         }
@@ -224,7 +222,7 @@ impl Unchecked {
 
 /// Whether the table `new` has the rows and columns of `old`, with the same values in all but the
 /// `ignored` column.
-fn has_same_values(old: &Path, new: &Path, ignored: Option<&str>, go_on: GoOn) -> Result<bool> {
+fn has_same_values(old: &Path, new: &Path, ignored: Option<&str>, stop: &dyn Stop) -> Result<bool> {
     fn fields(line: &[u8]) -> Vec<&[u8]> {
         line.strip_suffix(b"\n")
             .map_or(Vec::new(), |line| line.split(|&byte| byte == b',').collect())
@@ -251,7 +249,7 @@ fn has_same_values(old: &Path, new: &Path, ignored: Option<&str>, go_on: GoOn) -
     let has_same_columns = old_line == new_line;
     for row in 0.. {
         if row % ROWS_AT_ONCE == 0 {
-            check_stop(go_on)?;
+            stop.check()?;
         }
         if read(&mut old_line, &mut new_line)? == 0 {
             break;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use soupstat_message::{GoOn, IoContext, Result};
+use soupstat_message::{IoContext, Result, Stop};
 
 use super::checkpoint::{Checkpoint, Goal, Position};
 use super::extent::Extent;
@@ -54,11 +54,11 @@ impl Writer {
     }
 
     /// Writes only the tables that are made from sums, from the folder's intact `sums.bin`.
-    pub(crate) fn remake(folder: &Path, experiment: &Experiment, go_on: GoOn) -> Result<Self> {
+    pub(crate) fn remake(folder: &Path, experiment: &Experiment, stop: &dyn Stop) -> Result<Self> {
         let names = Vec::from_iter(experiment.tally(0).tables().map(|(name, _)| name));
         let files = names.iter().copied().map(Stored::Table).collect();
         let mut writer = Self::start(folder, experiment, files)?;
-        rows::of_sums(experiment, &names, folder, go_on, &mut |name, lines| {
+        rows::of_sums(experiment, &names, folder, stop, &mut |name, lines| {
             writer.write(Stored::Table(name), lines)
         })?;
         Ok(writer)
@@ -220,10 +220,10 @@ impl Writer {
 
     /// Ends the condition in progress by writing its sums. The condition must have runs, and all
     /// its rows must be written. After a stop, the writer must be dropped.
-    pub(crate) fn end(&mut self, tally: &Tally, go_on: GoOn) -> Result<()> {
+    pub(crate) fn end(&mut self, tally: &Tally, stop: &dyn Stop) -> Result<()> {
         self.update_extent(tally);
         let extent = self.position.open.clone();
-        sums::encode(&extent, tally, go_on, &mut |piece| self.write(Stored::Sums, piece))?;
+        sums::encode(&extent, tally, stop, &mut |piece| self.write(Stored::Sums, piece))?;
         self.position.runs += tally.runs;
         self.position.most_runs = self.position.most_runs.max(tally.runs);
         Ok(())
@@ -250,11 +250,11 @@ impl Writer {
 
     /// Saves a checkpoint. The rows of the condition in progress must be exactly those of the
     /// tally's runs.
-    pub(crate) fn checkpoint(&mut self, tally: &Tally, go_on: GoOn) -> Result<()> {
+    pub(crate) fn checkpoint(&mut self, tally: &Tally, stop: &dyn Stop) -> Result<()> {
         self.sync()?;
         self.update_extent(tally);
         self.position.checksums = self.checksums();
-        Checkpoint::write(&work_dir(&self.folder), &self.position, tally, go_on)
+        Checkpoint::write(&work_dir(&self.folder), &self.position, tally, stop)
     }
 
     /// The first condition that has fewer than the (runs, runs with a series) that `least` returns

@@ -137,14 +137,6 @@ macro_rules! refuse_for_memory {
     };
 }
 
-/// A callback that long work calls now and then. When it returns false, the work gives up with
-/// [`stop_error`].
-pub type GoOn<'a> = &'a (dyn Fn() -> bool + Sync);
-
-pub fn check_stop(go_on: GoOn) -> Result<()> {
-    if go_on() { Ok(()) } else { Err(stop_error()) }
-}
-
 /// Names the file in an I/O error.
 pub trait IoContext<T> {
     /// Turns an I/O error into "cannot VERB PATH: CAUSE", with a remedy where one is known. A

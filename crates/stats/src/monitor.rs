@@ -1,12 +1,12 @@
 //! How long work reports its progress, and learns that it should stop.
 
-use soupstat_message::{GoOn, Result, check_stop};
+use soupstat_message::{Never, Result, Stop};
 
 /// The callbacks and the threads of a piece of work. None of them changes a result.
 #[derive(Clone, Copy)]
 pub struct Monitor<'a> {
     pub threads: usize,
-    pub go_on: GoOn<'a>,
+    pub stop: &'a dyn Stop,
     progress: &'a dyn Fn(f64),
     /// The shares of the whole work that are done when this piece starts and when it ends.
     shares: (f64, f64),
@@ -15,13 +15,13 @@ pub struct Monitor<'a> {
 impl<'a> Monitor<'a> {
     /// `progress` gets the share of the work that is done, from 0 to 1. It is called often, and
     /// only on the thread that does the calling.
-    pub fn new(threads: usize, go_on: GoOn<'a>, progress: &'a dyn Fn(f64)) -> Self {
-        Self { threads, go_on, progress, shares: (0.0, 1.0) }
+    pub fn new(threads: usize, stop: &'a dyn Stop, progress: &'a dyn Fn(f64)) -> Self {
+        Self { threads, stop, progress, shares: (0.0, 1.0) }
     }
 
     /// A monitor that shows nothing and never stops the work.
     pub fn silent(threads: usize) -> Self {
-        Self::new(threads, &|| true, &|_| ())
+        Self::new(threads, &Never, &|_| ())
     }
 
     /// The monitor for the piece of this work that lies between two shares of it.
@@ -37,7 +37,7 @@ impl<'a> Monitor<'a> {
     /// Reports that a share of this piece is done. Fails if the work should stop.
     pub fn reach(self, share: f64) -> Result<()> {
         (self.progress)(self.share_of_whole(share.min(1.0)));
-        check_stop(self.go_on)
+        self.stop.check()
     }
 
     fn share_of_whole(self, share: f64) -> f64 {

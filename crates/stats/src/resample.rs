@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use crate::splitmix::mix;
-use soupstat_message::{Result, check_stop};
+use soupstat_message::{Result, Stop};
 
 use crate::monitor::Monitor;
 use crate::sums::Estimate;
@@ -163,12 +163,11 @@ pub(crate) fn visit_deviations(
         }
     };
 
-    let go_on = monitor.go_on;
+    let stop = monitor.stop;
     let useful_threads = blocks.min(blocks * RESAMPLES * draws / DRAWS_BETWEEN_POLLS);
     thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
-        let start =
-            |_| thread::Builder::new().spawn_scoped(scope, || work(&|| check_stop(go_on))).ok();
+        let start = |_| thread::Builder::new().spawn_scoped(scope, || work(&|| stop.check())).ok();
         let helpers = Vec::from_iter((1..monitor.threads.min(useful_threads)).filter_map(start));
         let share = || resamples_done.load(Relaxed) as f64 / (blocks * RESAMPLES) as f64;
         let mut outcome = work(&|| monitor.reach(share()));
@@ -268,11 +267,11 @@ mod tests {
         let values = skewed(4, 3000);
         let (shares, sample) = (Mutex::new(Vec::new()), Sample::run_by_run(&values, 1));
         let report = |share| shares.lock().unwrap().push(share);
-        visit_deviations(sample, None, Monitor::new(1, &|| true, &report), &|_, _| ()).unwrap();
+        visit_deviations(sample, None, Monitor::new(1, &Never, &report), &|_, _| ()).unwrap();
         let shares = shares.into_inner().unwrap();
         assert!(shares.is_sorted() && shares[0] < 0.5 && shares.last() == Some(&1.0));
 
-        let monitor = Monitor::new(2, &|| false, &|_| ());
+        let monitor = Monitor::new(2, &|| true, &|_| ());
         let stopped = visit_deviations(sample, None, monitor, &|_, _| panic!("it went on"));
         assert!(stopped.unwrap_err().is_stop());
     }

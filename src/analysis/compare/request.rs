@@ -109,7 +109,7 @@ impl Compare {
     ) -> Result<Comparison> {
         let folders = Vec::from_iter(folders);
         let folders = Vec::from_iter(folders.iter().map(AsRef::as_ref));
-        self.of_own_study(&Study::open(&folders, &|| self.goes_on())?)
+        self.of_own_study(&Study::open(&folders, &*self.stop)?)
     }
 
     /// Compares the conditions of results in memory, which are numbered on in the order given.
@@ -122,14 +122,10 @@ impl Compare {
     }
 
     fn of_own_study(&self, study: &Study) -> Result<Comparison> {
-        self.of_study(study, Monitor::new(threads::count(None)?, &|| self.goes_on(), &|_| ()))
+        self.of_study(study, Monitor::new(threads::count(None)?, &*self.stop, &|_| ()))
     }
 
     pub(crate) fn of_study(&self, study: &Study, monitor: Monitor) -> Result<Comparison> {
         Ok(Comparison::new(study, super::rows::find(self, study, monitor)?))
-    }
-
-    fn goes_on(&self) -> bool {
-        !self.stop.load(Relaxed)
     }
 }

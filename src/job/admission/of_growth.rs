@@ -75,12 +75,11 @@ fn judge_runs(
     notes: &mut Vec<Message>,
 ) -> Result<Verdict> {
     let stop = &job.stop;
-    let go_on = &|| stop.go_on();
     let manifest = contents.manifest.clone();
     let old = &contents.manifest.experiment;
     let (held, most_runs, admission) = if contents.has_state {
-        let intact = contents.intact_files(path, Stored::of(old), notes, go_on)?;
-        let growth = Growth::survey(work, path, manifest, intact, notes, go_on)?;
+        let intact = contents.intact_files(path, Stored::of(old), notes, stop)?;
+        let growth = Growth::survey(work, path, manifest, intact, notes, stop)?;
         (growth.held.clone(), growth.most_runs(), Admission::Grow(growth))
     } else {
         let unchecked = Unchecked::find_tables(path, old)?;
@@ -89,7 +88,7 @@ fn judge_runs(
         } else if job.force {
             return Ok(Verdict::NoGrowth);
         }
-        let tables = Unchecked::read(path, old, unchecked, go_on)?;
+        let tables = Unchecked::read(path, old, unchecked, stop)?;
         let (held, most_runs) = (Held::of(&tables), tables.most_runs());
         (held, most_runs, recheck(job, work, path, contents, tables, notes)?)
     };
@@ -98,7 +97,7 @@ fn judge_runs(
     let mut loss = losses::of_runs(new, most_runs, held.most_series);
     // With more generations, only the new runs can tell where a precision stops.
     if loss.is_none() && new.may_stop_before(old) && new.generations() == old.generations() {
-        let early = held.first_early_stop(path, new, go_on)?;
+        let early = held.first_early_stop(path, new, stop)?;
         loss =
             early.map(|(number, runs)| losses::of_early_stop(old, number, runs, held.runs[number]));
     }

@@ -16,7 +16,7 @@ impl FolderJob<'_> {
         let continued = growth.set_aside(&work, &self.folder, self.job.shards.is_none())?;
         let sources = match &self.job.shards {
             Some(shards) => shards.sources(new)?,
-            None => growth.take_sources(new, &path, &mut self.notes, &|| stop.go_on())?,
+            None => growth.take_sources(new, &path, &mut self.notes, &stop)?,
         };
         let (checkpoints, inheritance) = (Vec::from_iter(continued), growth.inheritance(&work));
         let (mut writer, end) =

@@ -41,7 +41,7 @@ impl FolderJob<'_> {
         }
 
         let (stop, is_outdated) = (&self.job.stop, contents.has_outdated_runs(&path));
-        if let Err(error) = tables.compare(&path, is_outdated, &mut writer, &|| stop.go_on()) {
+        if let Err(error) = tables.compare(&path, is_outdated, &mut writer, stop) {
             drop(writer);
             if !error.is_stop() {
                 self.folder.discard_work()?;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use soupstat_engine::Engine;
+use soupstat_message::Never;
 
 use super::*;
 use crate::experiment::Experiment;
@@ -48,7 +49,7 @@ fn parts_sent(
             parts.borrow_mut().push(part.runs.clone());
         }
     };
-    let context = WorkerContext { work: &work, go_on: &|| true, paused: None };
+    let context = WorkerContext { work: &work, stop: &Never, paused: None };
     let mut worker = Worker::new(&context, &unit, &send);
     test(&mut worker, runs.1);
     worker.send_finished().unwrap();

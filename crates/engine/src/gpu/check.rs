@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use soupstat_message::{Error, GoOn, check_stop, system_error};
+use soupstat_message::{Error, Stop, system_error};
 use soupstat_stats::Total;
 
 use super::batch::{Batch, Memory};
@@ -40,11 +40,11 @@ pub(super) struct Programs(Mutex<Vec<(Recipe, Arc<Checked>)>>);
 impl Plan {
     /// Makes the plan's GPU ready, and fails if it disagrees with the CPU about the first few of
     /// `runs` runs.
-    pub fn check_gpu(&self, runs: u64, go_on: GoOn) -> Result<(), Error> {
+    pub fn check_gpu(&self, runs: u64, stop: &dyn Stop) -> Result<(), Error> {
         let Some(gpu) = &self.gpu else { return Ok(()) };
         let mut numbers = Vec::from_iter((0..runs).take(checked_runs(self)));
         loop {
-            match kernels_for(gpu, self, &numbers, &mut |_| check_stop(go_on)) {
+            match kernels_for(gpu, self, &numbers, &mut |_| stop.check()) {
                 Err(Failure::NoRoom(_)) if numbers.len() > 1 => numbers.truncate(numbers.len() / 2),
                 checked => return checked.map(drop).map_err(|failure| gpu.explain(failure)),
             }
