@@ -71,7 +71,7 @@ pub(crate) fn available_memory(threads: usize) -> f64 {
 fn left_in_groups(groups: &str, root: &Path) -> Option<f64> {
     let mut least = None;
     for line in groups.lines() {
-        let [_, controllers, group] = Vec::from_iter(line.splitn(3, ':'))[..] else { continue };
+        let [_, controllers, group] = line.splitn(3, ':').collect::<Vec<_>>()[..] else { continue };
         let (root, limit, held) = match controllers {
             "" => (root.to_owned(), "memory.max", HELD_IN_V2),
             _ if controllers.split(',').any(|name| name == "memory") => {

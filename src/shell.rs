@@ -30,7 +30,7 @@ fn quoted_for_windows(path: &Path) -> String {
         in_quotes(&text)
     } else {
         // `%NAME%` is expanded even in quotes, so each `%` stands outside them, after a caret.
-        Vec::from_iter(text.split('%').map(in_quotes)).join("^%")
+        text.split('%').map(in_quotes).collect::<Vec<_>>().join("^%")
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use rayon_core::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use soupstat_message::{Result, flag, message, refuse, system_error};
 
 use crate::{limits, machine};
@@ -26,14 +26,6 @@ pub(crate) fn count(asked: Option<usize>) -> Result<usize> {
 
 /// Starts a pool, runs `work` on the calling thread, and joins the pool's threads before returning.
 pub(crate) fn with_pool<T>(threads: usize, work: impl FnOnce(&ThreadPool) -> T) -> Result<T> {
-    let mut result = None;
-    lend_pool(threads, Box::new(|pool| result = Some(work(pool))))?;
-    Ok(result.expect("a pool that started has done the work"))
-}
-
-/// Does the work of [`with_pool`]. This function is not generic, so the code that starts threads is
-/// compiled only once.
-fn lend_pool(threads: usize, work: Box<dyn FnOnce(&ThreadPool) + '_>) -> Result<()> {
     let worked = thread::scope(|scope| {
         let mut started = Vec::new();
         let start = |worker: ThreadBuilder| {
@@ -57,18 +49,6 @@ fn lend_pool(threads: usize, work: Box<dyn FnOnce(&ThreadPool) + '_>) -> Result<
             flag("threads")
         ))
     })
-}
-
-/// Calls `work` for each item, side by side on the current pool, and keeps the items' order.
-pub(crate) fn map_each<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let mut results = Vec::from_iter(items.iter().map(|_| None));
-    let work = &work;
-    rayon_core::scope_fifo(|scope| {
-        for (item, result) in items.iter().zip(&mut results) {
-            scope.spawn_fifo(move |_| *result = Some(work(item)));
-        }
-    });
-    results.into_iter().map(|result| result.expect("a scope ends after its tasks")).collect()
 }
 
 /// Sets a flag when dropped, so that a scope's threads are told to end however the scope is left.

@@ -231,7 +231,7 @@ mod tests {
             outcome.map(|()| found)
         };
         for condition in 0..12 {
-            assert_eq!(read(condition, &Never).unwrap(), Vec::from_iter(values(condition)));
+            assert_eq!(read(condition, &Never).unwrap(), values(condition).collect::<Vec<_>>());
         }
         assert!(read(1, &|| true).is_err());
     }

@@ -91,7 +91,7 @@ impl Difference {
             ));
         }
         let pairs = side.means.iter().zip(&baseline.means);
-        let mut means = Vec::from_iter(pairs.map(|(own, other)| own.minus(*other)));
+        let mut means: Vec<_> = pairs.map(|(own, other)| own.minus(*other)).collect();
         let (sample, minus) = (side.series.sample(), Some(baseline.series.sample()));
         let runs = Resampled { sample, minus, has_all_runs };
         method.add_intervals(&mut means, Possible::Any, runs, monitor)?;

@@ -57,7 +57,7 @@ impl Groups {
         let mean = |(estimate, &size): (&Estimate, &usize)| {
             Mean::new(estimate.mean, estimate.se.unwrap_or(f64::NAN), size as u64)
         };
-        let mut means = Vec::from_iter(estimates.iter().zip(&self.sizes).map(mean));
+        let mut means: Vec<_> = estimates.iter().zip(&self.sizes).map(mean).collect();
         // Groups of one size have the same draws, so resampling them together only saves time.
         let batches = if method.is_simultaneous {
             self.curves.clone()

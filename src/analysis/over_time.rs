@@ -65,7 +65,7 @@ impl OverTime<'_> {
             side.series = self.read_series(&side, monitor.between(0.0, READING_SHARE))?;
         }
         let (sample, has_all_runs) = (side.series.sample(), side.has_all_series());
-        let notes = Vec::from_iter(self.note_on_few_series(&side));
+        let notes: Vec<_> = self.note_on_few_series(&side).into_iter().collect();
         let runs = Resampled { sample, minus: None, has_all_runs };
         let resampling = monitor.between(READING_SHARE, 1.0);
         self.method.add_intervals(&mut side.means, side.possible, runs, resampling)?;

@@ -83,7 +83,7 @@ impl Series {
                 "pairing leaves out {} of condition {} ({}), which condition {} lacks",
                 counted(count, "run"),
                 own_condition,
-                Vec::from_iter(stretches.iter().map(name)).join(" and "),
+                stretches.iter().map(name).collect::<Vec<_>>().join(" and "),
                 other_condition
             )
         })

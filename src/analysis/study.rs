@@ -199,9 +199,8 @@ impl<'a> Study<'a> {
     /// The generations within a range that all of these conditions record, in rising order.
     pub(crate) fn recorded(&self, conditions: &[usize], within: RangeInclusive<u64>) -> Vec<u64> {
         let conditions = self.one_of_each_member(conditions);
-        let timelines = Vec::from_iter(
-            conditions.iter().map(|&condition| &self.experiment(condition).timeline),
-        );
+        let timelines: Vec<_> =
+            conditions.iter().map(|&condition| &self.experiment(condition).timeline).collect();
         let Some(first) = timelines.first() else { return Vec::new() };
         let start = first.count_before((*within.start()).min(first.last.into()) as u32);
         let is_common = |&generation: &u32| {

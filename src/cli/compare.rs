@@ -79,7 +79,7 @@ pub(crate) fn compare(args: Args) -> Outcome {
     }
     args.out.as_deref().map(Comparison::check_file).transpose()?;
 
-    let folders = Vec::from_iter(args.folders.iter().map(PathBuf::as_path));
+    let folders: Vec<_> = args.folders.iter().map(PathBuf::as_path).collect();
     let study = Study::open(&folders, &Never)?;
     let threads = threads::count(threads_or_granted(None))?;
     let comparison = {

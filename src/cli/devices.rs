@@ -24,7 +24,7 @@ pub(crate) fn list() -> Outcome {
 /// Returns the notes.
 pub(crate) fn tell_about_gpu(job: &Job, is_quiet: bool) -> Outcome<Vec<String>> {
     job.device_line()?.into_iter().filter(|_| !is_quiet).for_each(tell);
-    let notes = Vec::from_iter(job.gpu_notes()?.iter().map(|note| note.with_flags()));
+    let notes: Vec<_> = job.gpu_notes()?.iter().map(|note| note.with_flags()).collect();
     tell_notes(&notes);
     Ok(notes)
 }

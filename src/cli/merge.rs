@@ -23,7 +23,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn merge(args: Args) -> Outcome {
-    let shards = Vec::from_iter(args.shards.into_iter().flat_map(expand_star));
+    let shards: Vec<_> = args.shards.into_iter().flat_map(expand_star).collect();
     carry_out(Job::merging(&shards)?, &args.job, &args.out)
 }
 

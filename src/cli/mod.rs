@@ -83,7 +83,7 @@ enum Command {
 
 /// Carries out a command line, whose first word is the command's name, and gives the exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    run_as(&Program::Own, &Vec::from_iter(args))
+    run_as(&Program::Own, &args.into_iter().collect::<Vec<_>>())
 }
 
 /// Like [`run`], but `program` says how to start the command again, which differs under Python.

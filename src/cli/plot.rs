@@ -59,7 +59,7 @@ pub(crate) fn plot(args: Args) -> Outcome {
     if let Some(file) = args.table {
         plot = plot.table(file);
     }
-    let folders = Vec::from_iter(args.folders.iter().map(PathBuf::as_path));
+    let folders: Vec<_> = args.folders.iter().map(PathBuf::as_path).collect();
     // Signals are caught only once the writing of files begins. Until then Ctrl-C can safely end
     // the command at once, but afterwards it would leave half-written files behind.
     let mut signals = None;

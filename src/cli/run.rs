@@ -107,8 +107,14 @@ fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
     tell_about_gpu(job, false)?;
     let (forecast, outlook) = job.forecast_with_outlook(folder)?;
     let notes = outlook.iter().flat_map(|outlook| &outlook.notes);
-    tell_notes(&Vec::from_iter(notes.map(|note| note.with_flags())));
-    tell_notes(&Vec::from_iter(experiment.note_on_recording().map(|note| note.with_flags())));
+    tell_notes(&notes.map(|note| note.with_flags()).collect::<Vec<_>>());
+    tell_notes(
+        &experiment
+            .note_on_recording()
+            .map(|note| note.with_flags())
+            .into_iter()
+            .collect::<Vec<_>>(),
+    );
     let kept_runs = outlook.as_ref().map(|outlook| &outlook.kept_runs[..]);
     print(format!(
         "{}{}, {} in all, of {} each, into {}\n{}Estimate: {}, {} of disk, {} of memory",
@@ -163,7 +169,7 @@ fn list_conditions(
     }
     format!(
         "{}        and {} more, which a pipe or a file would get, up to\n{}",
-        String::from_iter((0..FIRST_CONDITIONS).map(line)),
+        (0..FIRST_CONDITIONS).map(line).collect::<String>(),
         grouped((count - FIRST_CONDITIONS - 1) as u64),
         line(count - 1)
     )
@@ -179,7 +185,7 @@ mod tests {
         assert_eq!(list_conditions(&sweep("1:2000:1"), None, false).lines().count(), 2000);
         assert_eq!(list_conditions(&sweep("1:20:1"), None, true).lines().count(), 20);
         let short = list_conditions(&sweep("1:2000:1"), None, true);
-        let lines = Vec::from_iter(short.lines().map(str::trim));
+        let lines: Vec<_> = short.lines().map(str::trim).collect();
         assert_eq!(lines.len(), 7);
         assert_eq!(lines[4], "4  B3/S23 dead 5x5, density 0.5");
         assert!(lines[5].starts_with("and 1,994 more"));

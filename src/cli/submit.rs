@@ -137,7 +137,7 @@ pub(crate) fn submit(args: Args, program: &Program) -> Outcome {
     let file = experiment.freeze_in(&logs)?;
 
     let program =
-        Vec::from_iter(program.iter().map(|word| quoted_for_posix(Path::new(word)))).join(" ");
+        program.iter().map(|word| quoted_for_posix(Path::new(word))).collect::<Vec<_>>().join(" ");
     let [file, parent, out] = [&file, &parent, &folder].map(|path| quoted_for_posix(path));
     let force = if args.force { " --force" } else { "" };
     let engine = if args.engine == Engine::Auto {

@@ -89,7 +89,8 @@ fn other_name(word: &str, flags: &[&str]) -> Option<&'static str> {
 /// Names the commands that do have the flag, or the command that the word itself is.
 fn other_commands(word: &str, whole: &clap::Command) -> Option<String> {
     let owners = whole.get_subcommands().filter(|command| flags_of(command).contains(&word));
-    let owners = Vec::from_iter(owners.map(|command| format!("`soupstat {}`", command.get_name())));
+    let owners: Vec<_> =
+        owners.map(|command| format!("`soupstat {}`", command.get_name())).collect();
     if owners.is_empty() {
         return whole.find_subcommand(word).map(|_| format!("the command is `soupstat {word}`"));
     }

@@ -21,8 +21,8 @@ impl Experiment {
             return None;
         }
         let mut text = self.with_new_values(old.clone(), path).unwrap_or(fresh);
-        let kept = Vec::from_iter(comments(&text));
-        let lost = Vec::from_iter(comments(&old).filter(|comment| !kept.contains(comment)));
+        let kept: Vec<_> = comments(&text).collect();
+        let lost: Vec<_> = comments(&old).filter(|comment| !kept.contains(comment)).collect();
         lost.into_iter().for_each(|comment| add_line(&mut text, comment));
         (text != old).then_some(text)
     }

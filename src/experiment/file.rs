@@ -256,14 +256,14 @@ fn as_toml(setting: &Setting, value: &str) -> String {
 
 /// Spells a setting's values as one value of TOML, unless there are none.
 pub(super) fn values_as_toml(setting: &Setting, values: &[String]) -> Option<String> {
-    let values = Vec::from_iter(values.iter().map(|value| as_toml(setting, value)));
+    let values: Vec<_> = values.iter().map(|value| as_toml(setting, value)).collect();
     Some(match &values[..] {
         [] => return None,
         [value] => value.clone(),
         _ if values.len() <= 8 => format!("[{}]", values.join(", ")),
         _ => {
             let lines = values.chunks(8).map(|line| format!("    {},\n", line.join(", ")));
-            format!("[\n{}]", String::from_iter(lines))
+            format!("[\n{}]", lines.into_iter().collect::<String>())
         }
     })
 }

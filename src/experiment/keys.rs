@@ -19,8 +19,8 @@ pub(crate) struct Advice {
 impl Advice {
     /// The sentence, with each setting named by `mention`.
     pub(crate) fn message(self, mention: fn(&str) -> Message) -> Message {
-        let mentions = Vec::from_iter(self.settings.iter().map(|name| mention(name)));
-        let values = Vec::from_iter(mentions.iter().map(|mention| mention as &dyn Wording));
+        let mentions: Vec<_> = self.settings.iter().map(|name| mention(name)).collect();
+        let values: Vec<_> = mentions.iter().map(|mention| mention as &dyn Wording).collect();
         Message::fill(self.sentence, &values)
     }
 }

@@ -70,7 +70,7 @@ impl Experiment {
     /// without a symmetry is one with `C1`.
     pub(crate) fn numbers_in(&self, other: &Self) -> Vec<Option<usize>> {
         let theirs = other.values_of_conditions();
-        let mut sorted = Vec::from_iter(0..theirs.len());
+        let mut sorted: Vec<_> = (0..theirs.len()).collect();
         sorted.sort_by(|&a, &b| theirs[a].cmp(&theirs[b]));
         let find = |(number, values): (usize, String)| {
             // Conditions on the plane can repeat, and should then keep their own numbers.

@@ -30,7 +30,7 @@ impl Positive {
     /// Reads a number, and gives None if it is not above 0.
     fn parse(text: &str) -> Result<Option<Self>> {
         let Decimal { digits: typed, exponent } = Decimal::parse(text)?;
-        let digits = Vec::from_iter(typed.bytes().filter(u8::is_ascii_digit).map(|b| b - b'0'));
+        let digits: Vec<_> = typed.bytes().filter(u8::is_ascii_digit).map(|b| b - b'0').collect();
         Ok(Self::new(&digits, exponent).filter(|_| !typed.starts_with('-')))
     }
 
@@ -55,7 +55,7 @@ impl Positive {
 
     /// Spells the number without an exponent.
     fn spell(&self) -> String {
-        let digits = String::from_iter(self.digits.iter().map(|&digit| char::from(b'0' + digit)));
+        let digits: String = self.digits.iter().map(|&digit| char::from(b'0' + digit)).collect();
         let zeros = |count: i32| "0".repeat(count as usize);
         if self.exponent() >= 0 {
             digits + &zeros(self.exponent())
@@ -80,7 +80,7 @@ pub(super) fn is_range(item: &str) -> bool {
 
 /// Spells out the values of `FIRST:LAST:xFACTOR`, as far as they do not pass `LAST`.
 pub(super) fn expand(item: &str) -> Result<Vec<String>> {
-    let parts = Vec::from_iter(item.split(':').map(|part| (part, factor(part))));
+    let parts: Vec<_> = item.split(':').map(|part| (part, factor(part))).collect();
     let item = excerpt(item);
     let [(first, None), (last, None), (_, Some(factor))] = parts[..] else {
         refuse!("\"{item}\" is not a range; write it as FIRST:LAST:xFACTOR, like 16:512:x2");

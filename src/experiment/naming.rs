@@ -29,7 +29,7 @@ impl ExperimentBuilder {
         let experiment = self.resolve()?;
         let changed = self.changed_keys(&experiment)?;
         let stem = self.file().and_then(Path::file_stem).map(|stem| stem.display().to_string());
-        let mut parts = Vec::from_iter(stem);
+        let mut parts: Vec<_> = stem.into_iter().collect();
         for setting in SETTINGS.iter().filter(|setting| changed.contains(&setting.key)) {
             parts.push(describe(setting.key, &(setting.write)(&experiment), &experiment));
         }

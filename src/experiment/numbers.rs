@@ -186,7 +186,7 @@ fn expand(item: &str) -> Result<Vec<String>> {
 /// nine in MATLAB and Julia.
 pub(super) fn note_on_ranges(text: &str) -> Option<String> {
     text.split(',').find_map(|item| {
-        let [first, last, step] = Vec::from_iter(item.split(':').map(str::trim))[..] else { return None };
+        let [first, last, step] = item.split(':').map(str::trim).collect::<Vec<_>>()[..] else { return None };
         let value = |text| Decimal::parse(text).ok().map(|number| number.to_f64());
         (value(first)? == value(last)? && value(step)? > value(first)?).then(|| {
             let [first, last, step] = [first, last, step].map(excerpt);

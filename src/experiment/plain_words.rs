@@ -38,19 +38,19 @@ impl Experiment {
         };
         let swept =
             self.settings(true).filter(|setting| self.takes_effect(setting.key, &condition));
-        Vec::from_iter(swept.map(phrase)).join(", ")
+        swept.map(phrase).collect::<Vec<_>>().join(", ")
     }
 
     /// Lines on what all conditions have in common: the rule, the world, the start and the steps.
     pub(crate) fn common_ground(&self) -> Vec<String> {
         let first = self.condition(0);
-        let shared = Vec::from_iter(self.settings(false).map(|setting| setting.key));
+        let shared: Vec<_> = self.settings(false).map(|setting| setting.key).collect();
         let is_told = |key: &str| shared.contains(&key) && self.is_worth_naming(key, &first);
         let rule = is_told("rule").then(|| format!("The rule is {}.", with_name(first.rule)));
-        let world = Vec::from_iter(rule.into_iter().chain(self.world(&first, &is_told)));
+        let world: Vec<_> = rule.into_iter().chain(self.world(&first, &is_told)).collect();
         let random = ["synchrony", "noise", "birth-chance", "survival-chance"];
         let random = SWEPT.iter().filter(|one| random.contains(&one.key) && is_told(one.key));
-        let random = Vec::from_iter(random.map(|setting| setting.phrase(&first)));
+        let random: Vec<_> = random.map(|setting| setting.phrase(&first)).collect();
         let mut start = self.start(&first, &is_told);
         if !random.is_empty() {
             start += &format!(" The steps are random, with {}.", random.join(" and "));
@@ -67,7 +67,7 @@ impl Experiment {
         };
         let size = (self.sizes.len() == 1).then(|| format!("{} cells", self.sizes[0]));
         let verb = if size.is_some() || first.boundary == Boundary::Dead { "has " } else { "" };
-        let facts = Vec::from_iter(size.as_deref().into_iter().chain(edges));
+        let facts: Vec<_> = size.as_deref().into_iter().chain(edges).collect();
         (!facts.is_empty()).then(|| format!("The world {verb}{}.", facts.join(", and ")))
     }
 
@@ -83,7 +83,7 @@ impl Experiment {
             is_told("symmetry").then(|| format!("symmetry {}", first.symmetry)),
             is_told("density").then(|| format!("density {}", first.density)),
         ];
-        let facts = Vec::from_iter(facts.into_iter().flatten()).join(" and ");
+        let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" and ");
         let with = if facts.is_empty() { "" } else { " with " };
         format!(
             "Each run starts from a random soup{with}{facts}. The density is a cell's chance to start alive."

@@ -327,11 +327,14 @@ fn stack_as_patterns(
 fn notes_on_files(patterns: &[Pattern]) -> Vec<Message> {
     const MOST: usize = 3;
     let of_file = |pattern: &'_ Pattern| {
-        Vec::from_iter(
-            pattern.notes.messages().iter().map(|note| message!("{}: {}", pattern.name, *note)),
-        )
+        pattern
+            .notes
+            .messages()
+            .iter()
+            .map(|note| message!("{}: {}", pattern.name, *note))
+            .collect::<Vec<_>>()
     };
-    let mut notes = Vec::from_iter(patterns.iter().flat_map(of_file));
+    let mut notes: Vec<_> = patterns.iter().flat_map(of_file).collect();
     if notes.len() > MOST + 1 {
         let more = notes.split_off(MOST).len();
         notes.push(message!(

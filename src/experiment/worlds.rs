@@ -41,7 +41,7 @@ pub(super) enum Content {
 /// Adds the cells within the rectangle `part` to a stack, as one world.
 fn add_to_stack(stack: &mut StackWriter, cells: &Cells, part: Rect) -> Result<()> {
     let row = |y| part.columns().step_by(64).map(move |x| cells.word((x, y)));
-    stack.add(Size::new(part.width, part.height)?, &Vec::from_iter(part.rows().flat_map(row)))
+    stack.add(Size::new(part.width, part.height)?, &part.rows().flat_map(row).collect::<Vec<_>>())
 }
 
 impl Worlds {

@@ -26,7 +26,7 @@ pub(crate) fn closing_lines(
     } else {
         let intervals = if has_intervals { format!(", with {name}s") } else { String::new() };
         lines.push(format!("Mean populations at generation {generation}{intervals}:"));
-        let contrasts = Vec::from_iter(shown.iter().map(|last| experiment.contrast(last.number)));
+        let contrasts: Vec<_> = shown.iter().map(|last| experiment.contrast(last.number)).collect();
         let width = contrasts.iter().map(String::len).max().unwrap_or(0);
         for (last, contrast) in shown.iter().zip(contrasts) {
             let result = in_words(experiment, last, "");

@@ -194,7 +194,7 @@ impl Growth {
     /// Tells which old conditions have other numbers in the new tables.
     pub(super) fn note_on_numbers(&self) -> Option<Message> {
         let pairs = self.numbers.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?)));
-        let moved = Vec::from_iter(pairs.filter(|(old, new)| old != new));
+        let moved: Vec<_> = pairs.filter(|(old, new)| old != new).collect();
         let named = moved.iter().take(MAX_NAMED).map(|(old, new)| format!("{old} becomes {new}"));
         let more = match moved.len().saturating_sub(MAX_NAMED) {
             0 => String::new(),

@@ -57,7 +57,7 @@ impl Job<'_> {
         let Some(device) = devices.get(number) else {
             let listed =
                 (0..).zip(devices).map(|(number, device)| format!("{number} ({})", device.name));
-            let listed = Vec::from_iter(listed).join(" or ");
+            let listed = listed.into_iter().collect::<Vec<_>>().join(" or ");
             refuse!(message!("there is no {}; use {}", flag("device").set_to(number), listed));
         };
         let mut division =

@@ -27,7 +27,7 @@ pub(super) fn of_settings(old: &Experiment, new: &Experiment) -> Vec<Message> {
         let names = Message::listed(changed.into_iter().map(key));
         return vec![message!("drop all its runs, which have a different {}", names)];
     }
-    let mut losses = Vec::from_iter(conditions(old, new));
+    let mut losses: Vec<_> = conditions(old, new).into_iter().collect();
     losses.extend(generations(&old.timeline, &new.timeline));
     if let (Some(first), Some(other)) = (old.measures.burn_in, new.measures.burn_in)
         && first != other
@@ -65,7 +65,7 @@ fn conditions(old: &Experiment, new: &Experiment) -> Option<Message> {
         let is_lacking = new.conditions().all(|condition| setting.text(&condition) != value);
         is_lacking.then(|| message!("{} for {}", value, flag(setting.key)))
     });
-    let lacking = Vec::from_iter(lacking);
+    let lacking: Vec<_> = lacking.into_iter().collect();
     let values = if lacking.is_empty() {
         Message::default()
     } else {
@@ -103,7 +103,7 @@ fn tables_and_columns(old: &Experiment, new: &Experiment) -> Vec<Message> {
             continue;
         };
         let names = header.columns().iter().map(Column::name);
-        let dropped = Vec::from_iter(names.filter(|name| new_header.column(name).is_none()));
+        let dropped: Vec<_> = names.filter(|name| new_header.column(name).is_none()).collect();
         if !dropped.is_empty() {
             losses.push(message!(
                 "drop the column{} {}{} of {}",

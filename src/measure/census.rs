@@ -94,7 +94,7 @@ impl CensusSums {
         let is_object = |code: &str| code != ACTIVE && code != EDGE;
         let objects = self.0.iter().filter(|(code, _)| is_object(code));
         let all: u128 = objects.map(|(_, kind)| kind.counts.values).sum();
-        let mut kinds = Vec::from_iter(&self.0);
+        let mut kinds: Vec<_> = self.0.iter().collect();
         kinds.sort_by_key(|(_, kind)| Reverse(kind.counts.values));
         let summarise = |&(code, kind): &(&String, &KindSums)| ObjectSummary {
             apgcode: code.clone(),
@@ -211,7 +211,7 @@ impl Measurement for CensusMeasure {
             Column::text("name", kinds.iter().map(|kind| kind.name.unwrap_or(""))),
             Column::whole("count", kinds.iter().map(|kind| kind.count)),
         ];
-        let per_run = Vec::from_iter(kinds.iter().map(|kind| Some(kind.per_run)));
+        let per_run: Vec<_> = kinds.iter().map(|kind| Some(kind.per_run)).collect();
         columns.extend(estimate_columns("per_run", "", &per_run));
         columns.extend([
             Column::whole("cells", kinds.iter().map(|kind| kind.cells)),
@@ -227,7 +227,7 @@ impl Measurement for CensusMeasure {
         let describe = |kind: &ObjectSummary| {
             Some(format!("{} {:.1}%", kind.name.unwrap_or(&kind.apgcode), 100.0 * kind.share?))
         };
-        let commonest = Vec::from_iter(kinds.iter().filter_map(describe).take(KINDS_IN_A_LINE));
+        let commonest: Vec<_> = kinds.iter().filter_map(describe).take(KINDS_IN_A_LINE).collect();
         let value = if commonest.is_empty() { "none".into() } else { commonest.join(", ") };
         vec![Finding { what: "Commonest objects".into(), value }]
     }

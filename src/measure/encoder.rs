@@ -73,7 +73,7 @@ mod tests {
             let mut encoder = Encoder::new(stop, &mut put);
             encoder.add(numbers).and_then(|()| encoder.finish()).map(|()| pieces)
         };
-        let (small, large) = (vec![7; 1000], Vec::from_iter(0..800_000));
+        let (small, large) = (vec![7; 1000], (0..800_000).collect::<Vec<_>>());
         let pieces = encode(&large, &Never).unwrap();
         assert!(pieces.iter().all(|piece| piece.len() <= PIECE_BYTES));
         assert!(pieces.concat() == postcard::to_stdvec(&large).unwrap());

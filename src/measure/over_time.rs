@@ -75,7 +75,7 @@ impl Measurement for OverTime {
         estimator: &Estimator,
     ) -> Vec<Column> {
         let name = |statistic: &str| self.prefix() + statistic;
-        let estimates = Vec::from_iter(rows.clone().map(|row| estimator.cells(sums.at(row))));
+        let estimates: Vec<_> = rows.clone().map(|row| estimator.cells(sums.at(row))).collect();
         let real = |statistic, value: fn(&Estimate) -> Option<f64>| {
             Column::real(name(statistic), estimates.iter().map(value))
         };

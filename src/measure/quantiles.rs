@@ -73,7 +73,7 @@ impl Measurement for Quantiles {
         estimator: &Estimator,
     ) -> Vec<Column> {
         let of_row = |row| histograms.quantiles(row, &self.shares, estimator.runs);
-        let by_row = Vec::from_iter(rows.map(of_row));
+        let by_row: Vec<_> = rows.map(of_row).collect();
         let column = |(index, share)| {
             let name = format!("{}q{share}", self.of.prefix());
             Column::whole(name, by_row.iter().map(|quantiles: &Vec<u32>| quantiles[index]))
@@ -95,7 +95,7 @@ impl Measurement for Quantiles {
             }
             None => format!("{cells} ({share}%)"),
         };
-        let value = Vec::from_iter(shown.map(in_words));
+        let value: Vec<_> = shown.map(in_words).collect();
         let what = self.of.at_the_end("Quantiles of", estimator.context);
         vec![Finding { what, value: value.join(", ") }]
     }

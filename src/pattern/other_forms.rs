@@ -164,7 +164,7 @@ pub(super) fn refuse_worlds_in_rows(text: &str, name: &str) -> Result<()> {
     for line in text.lines().take(TOP_LINES) {
         let delimiter = [',', ';', '\t'].into_iter().find(|&c| line.contains(c)).unwrap_or(' ');
         let names = line.split(delimiter).map(|name| name.trim_matches([' ', '"', '#']));
-        check_worlds_in_rows(&Vec::from_iter(names), name)?;
+        check_worlds_in_rows(&names.into_iter().collect::<Vec<_>>(), name)?;
     }
     Ok(())
 }

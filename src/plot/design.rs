@@ -49,7 +49,7 @@ impl<'a> Design<'a> {
     /// The settings in which some conditions differ. The folder counts as one if the conditions
     /// have different starts, or if two of them differ in nothing else.
     pub(super) fn differences(&self, conditions: &[usize]) -> Vec<SweptSetting<'_>> {
-        let mut settings = Vec::from_iter(self.settings().filter(|one| one.varies(conditions)));
+        let mut settings: Vec<_> = self.settings().filter(|one| one.varies(conditions)).collect();
         let experiments = self.experiments_of(conditions);
         if let [first, others @ ..] = &experiments[..]
             && !others.is_empty()
@@ -57,7 +57,7 @@ impl<'a> Design<'a> {
             let starts_differ = others.iter().any(|other| other.start_name() != first.start_name());
             let mut seen = HashSet::new();
             let is_repeat = |&condition: &usize| {
-                let indices = Vec::from_iter(settings.iter().map(|one| one.index(condition)));
+                let indices: Vec<_> = settings.iter().map(|one| one.index(condition)).collect();
                 !seen.insert(indices)
             };
             if starts_differ || conditions.iter().any(is_repeat) {
@@ -143,7 +143,7 @@ impl<'a> Design<'a> {
         let experiments = self.experiments_of(conditions);
         let start = experiments[0].start_name();
         let is_shared = |_: &&str| experiments.iter().all(|one| one.start_name() == start);
-        let mut facts = Vec::from_iter(start.filter(is_shared).map(String::from));
+        let mut facts: Vec<_> = start.filter(is_shared).map(String::from).into_iter().collect();
         let are_soups = |one: &&Experiment| one.start_name().is_none();
         for setting in self.settings() {
             let is_worth_naming = |&number: &usize| {
@@ -166,7 +166,7 @@ impl<'a> Design<'a> {
             }
         }
         if !seeds.is_empty() {
-            let seeds = Vec::from_iter(seeds.iter().map(u64::to_string));
+            let seeds: Vec<_> = seeds.iter().map(u64::to_string).collect();
             let noun = if seeds.len() > 1 { "seeds" } else { "seed" };
             facts.push(format!("{noun} {}", listed(&seeds, "and")));
         }

@@ -75,7 +75,7 @@ fn read_curves(view: &View, variable: &Variable, conditions: &[usize]) -> Result
     let within = *view.generations.start() as u64..=*view.generations.end() as u64;
     let mut all = Vec::new();
     for folder in conditions.chunk_by(|&a, &b| study.member_index(a) == study.member_index(b)) {
-        let sides = Vec::from_iter([folder[0]].into_iter().chain(view.options.baseline));
+        let sides: Vec<_> = [folder[0]].into_iter().chain(view.options.baseline).collect();
         let over_time = OverTime {
             study,
             column: &variable.column,

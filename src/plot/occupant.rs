@@ -48,7 +48,7 @@ fn unused_old_name(file: &Path) -> PathBuf {
 
 /// Tells the new names of any [`Occupant::Unsealed`] pictures.
 pub(crate) fn note_on_old_names(names: &[PathBuf]) -> Option<Message> {
-    let names = Vec::from_iter(names.iter().map(|name| name.display().to_string()));
+    let names: Vec<_> = names.iter().map(|name| name.display().to_string()).collect();
     (!names.is_empty()).then(|| {
         message!(
             "a picture from an older soupstat cannot show whether you have changed it, so it is kept under a new name: {}",

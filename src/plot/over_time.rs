@@ -46,10 +46,10 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
         ));
     }
     styles.start_table(view, table::OVER_TIME);
-    let conditions = Vec::from_iter(styles.groups.iter().map(|group| group.conditions[0]));
+    let conditions: Vec<_> = styles.groups.iter().map(|group| group.conditions[0]).collect();
     let mut means = means::read(view, &variable, &conditions)?;
     let samples = styles.groups.iter().zip(std::mem::take(&mut means.curves));
-    let mut curves = Vec::from_iter(samples.map(|(group, own)| group.curve(Mark::Line, own)));
+    let mut curves: Vec<_> = samples.map(|(group, own)| group.curve(Mark::Line, own)).collect();
     if curves.iter().all(|curve| curve.samples.is_empty()) {
         let which = if view.has_log_time() { "above 0 " } else { "" };
         return Ok(Err(format!("no recorded generation {which}lies in the range").into()));

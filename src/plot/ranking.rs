@@ -47,12 +47,12 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let rows = view.page.lines().saturating_sub(text_lines).max(3);
     let mut panels = Vec::new();
     if ranked.len() <= rows {
-        let named = Vec::from_iter(ranked.iter().copied().map(Some));
+        let named: Vec<_> = ranked.iter().copied().map(Some).collect();
         panels.push(names_panel(view, &estimate, &named, 0));
     } else {
         let each = (rows - 1) / 2;
         let (highest, lowest) = (&ranked[..each], &ranked[ranked.len() - each..]);
-        let mut named = Vec::from_iter(highest.iter().copied().map(Some));
+        let mut named: Vec<_> = highest.iter().copied().map(Some).collect();
         named.push(None);
         named.extend(lowest.iter().copied().map(Some));
         panels.push(names_panel(view, &estimate, &named, ranked.len() - 2 * each));

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
 use soupstat_message::{Explain, IoContext, Message, Result, Stop, flag, message, refuse};
 use soupstat_stats::Monitor;
@@ -109,8 +110,8 @@ impl Plot {
         &self,
         folders: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Plotted> {
-        let folders = Vec::from_iter(folders);
-        let folders = Vec::from_iter(folders.iter().map(AsRef::as_ref));
+        let folders: Vec<_> = folders.into_iter().collect();
+        let folders: Vec<_> = folders.iter().map(AsRef::as_ref).collect();
         self.draw_announcing(&folders, Monitor::silent(threads::count(None)?), &mut || ())
     }
 
@@ -193,7 +194,7 @@ impl Plot {
             let bytes = if files::is_png(file) { to_png(layout) } else { to_svg(layout) };
             Ok((file.clone(), bytes.trying_to("draw", file)?))
         };
-        let files = threads::map_each(&work, encode).into_iter().collect::<Result<_>>()?;
+        let files = work.par_iter().map(encode).collect::<Result<_>>()?;
         let table = self.options.table.clone().map(|file| (file, view.table.take()));
         Ok(Pictures { files, table, notes: view.into_notes() })
     }
@@ -234,7 +235,7 @@ impl Pictures {
         }
         self.notes.extend(note_on_old_names(&old_names));
         let write = |(file, bytes): &(PathBuf, Vec<u8>)| Draft::new(file)?.finish_with(bytes);
-        threads::map_each(&self.files, write).into_iter().collect::<Result<()>>()?;
+        self.files.par_iter().try_for_each(write)?;
         if let Some((file, text)) = &self.table {
             table::FILE.write(file, text)?;
         }

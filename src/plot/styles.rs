@@ -100,7 +100,7 @@ pub(super) fn phrase(settings: &[SweptSetting], condition: usize) -> String {
         "rule" => setting.short_text(condition),
         _ => setting.phrase(condition),
     });
-    Vec::from_iter(phrases.filter(|phrase| !phrase.is_empty())).join(", ")
+    phrases.filter(|phrase| !phrase.is_empty()).collect::<Vec<_>>().join(", ")
 }
 
 /// One condition for each of the values that a setting has, in the order given.
@@ -146,8 +146,8 @@ impl Styles {
         let coloured = if shares_panel {
             std::mem::take(&mut settings)
         } else {
-            settings.sort_by_key(count);
-            Vec::from_iter(settings.pop())
+            settings.sort_by_cached_key(count);
+            settings.pop().into_iter().collect::<Vec<_>>()
         };
         let colours = Combinations::all(coloured, conditions);
         let has_few_colours = colours.len() <= DISTINCT.len();
@@ -158,7 +158,7 @@ impl Styles {
         };
         let dashed = settings.iter().rposition(suits_dashes).filter(|_| wants_dashes);
         let dashed = Combinations::all(
-            Vec::from_iter(dashed.map(|place| settings.remove(place))),
+            dashed.map(|place| settings.remove(place)).into_iter().collect::<Vec<_>>(),
             conditions,
         );
         let panels = Combinations::all(settings, conditions);

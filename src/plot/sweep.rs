@@ -173,7 +173,7 @@ fn take_horizontal<'a>(view: &View, swept: &mut Vec<SweptSetting<'a>>) -> Result
         }),
     };
     let Some(place) = place else {
-        let keys = Vec::from_iter(swept.iter().map(|setting| setting.column()));
+        let keys: Vec<_> = swept.iter().map(|setting| setting.column()).collect();
         let key = view.options.x.as_deref().unwrap_or_default();
         refuse!(message!(
             "{}: {} is not swept in these conditions; use {}",

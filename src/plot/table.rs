@@ -56,7 +56,7 @@ impl ChartTable {
     pub(super) fn start(&self, header: &str, settings: &[SweptSetting]) {
         let Some(text) = &self.0 else { return };
         let columns = of_conditions(settings).map(SweptSetting::column);
-        let names = Vec::from_iter([header.into()].into_iter().chain(columns));
+        let names: Vec<_> = [header.into()].into_iter().chain(columns).collect();
         text.replace((names.join(",") + "\n").into_bytes());
     }
 

@@ -80,7 +80,7 @@ pub(super) fn estimates<'py>(
         interval: keywords.read("interval", str::parse)?.unwrap_or(usual.interval),
     };
     let method = Method { confidence, is_simultaneous: curves.is_some() };
-    let values = Vec::from_iter(values.as_chunks().0.iter().copied().map(f64::from_ne_bytes));
+    let values: Vec<_> = values.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
     let (name, least, most, is_yes_or_no) = column;
     let possible = OwnColumn { name, least, most, is_yes_or_no }.possible(&values);
     let groups = Groups { values, possible, sizes, curves: curves.unwrap_or_default() };

@@ -1,13 +1,11 @@
 //! Renders one run as a GIF for `Results.animate`, with the options of `soupstat show`.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use std::{env, fs};
 
-use soupstat_message::{IoContext, Result};
+use soupstat_message::{IoContext, Result, Stop};
 
 use super::keywords::Keywords;
-use super::waiting::StopFlag;
 use crate::{GifWriter, Simulation};
 
 /// The default time between frames, as in `soupstat show`.

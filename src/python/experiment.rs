@@ -7,8 +7,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use soupstat_engine::life::StartingWorlds;
-use soupstat_message::keyword;
-use soupstat_message::{Result, all_with_keywords, system_error};
+use soupstat_message::{Result, all_with_keywords, keyword, system_error};
 
 use super::packed::{StackWriter, rows_of, to_bytes};
 use super::waiting::wait_for;

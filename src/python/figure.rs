@@ -95,8 +95,8 @@ fn curve<'py>(py: Python<'py>, curve: &Curve) -> Dict<'py> {
     let samples = curve.samples.iter().map(|sample| (sample.x, sample.y, sample.low, sample.high));
     let is_edged = curve.mark == Mark::EdgedLine;
     dict!(py,
-        samples: Vec::from_iter(samples),
-        lower_bounds: Vec::from_iter(curve.samples.iter().map(|sample| sample.is_lower_bound)),
+        samples: samples.into_iter().collect::<Vec<_>>(),
+        lower_bounds: curve.samples.iter().map(|sample| sample.is_lower_bound).collect::<Vec<_>>(),
         mark: format!("{:?}", if is_edged { Mark::Line } else { curve.mark }),
         is_edged: is_edged,
         colour: rgba(curve.colour),

@@ -21,7 +21,7 @@ pub(super) fn jackknife(
 ) -> PyResult<Vec<(f64, f64, f64, f64)>> {
     let level = keywords.read("confidence", numbers::confidence)?.unwrap_or(0.95);
     let estimates = Blocks::new(kinds, fewest, level)?.estimates(|subset, is_kept| {
-        let kept = Vec::from_iter(is_kept.iter().map(|&is_kept| u8::from(is_kept)));
+        let kept: Vec<_> = is_kept.iter().map(|&is_kept| u8::from(is_kept)).collect();
         statistic.call1((to_bytes(statistic.py(), &kept)?, subset == Subset::Half))?.extract()
     })?;
     Ok(estimates.iter().map(|one| (one.value, one.se, one.interval.0, one.interval.1)).collect())

@@ -32,7 +32,7 @@ pub(super) fn pack(cells: &Cells, window: Rect) -> Vec<u8> {
             }
         }
     }
-    Vec::from_iter(rows.into_iter().map(u64::to_le_bytes)).into_flattened()
+    rows.into_iter().map(u64::to_le_bytes).collect::<Vec<_>>().into_flattened()
 }
 
 /// Copies `bytes` into a Python object. Unlike `PyBytes::new`, this raises `MemoryError` instead of

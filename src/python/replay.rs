@@ -28,7 +28,9 @@ impl NumberList {
     }
 
     fn of(range: &Range<u64>) -> Self {
-        Self(Vec::from_iter(range.clone().last().map(|last| (range.start, last, 1))))
+        Self(
+            range.clone().last().map(|last| (range.start, last, 1)).into_iter().collect::<Vec<_>>(),
+        )
     }
 
     fn count(&self) -> u64 {

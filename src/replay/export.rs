@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
 
 use soupstat_engine::life::{Cells, Rect, check_reach};
 use soupstat_message::{IoContext, Result, byte_size, flag, message, refuse};
@@ -69,7 +68,7 @@ impl Replay {
     fn write_array(&self, path: &Path, runs: u64, window: Rect) -> Result<()> {
         let generations = Some(self.generations.len() as u64).filter(|&count| count != 1);
         let sides = [window.height, window.width].map(u64::from);
-        let shape = Vec::from_iter([runs].into_iter().chain(generations).chain(sides));
+        let shape: Vec<_> = [runs].into_iter().chain(generations).chain(sides).collect();
         let (bytes, free) =
             (shape.iter().map(|&side| side as f64).product(), machine::free_disk(path));
         if bytes > free {

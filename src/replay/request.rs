@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 
 use soupstat_engine::life::{Every, Timeline};
@@ -223,8 +222,8 @@ impl Replay {
             let most = grouped(MAX_GENERATIONS as u64);
             refuse!("more generations are listed than the limit of {most}; give fewer");
         }
-        let mut worlds =
-            Vec::from_iter(self.generations.iter().map(|&generation| generation as u32));
+        let mut worlds: Vec<_> =
+            self.generations.iter().map(|&generation| generation as u32).collect();
         worlds.sort_unstable();
         worlds.dedup();
         let timeline = Timeline::new(last as u32, Every::Step(limits::GENERATIONS));
@@ -290,7 +289,7 @@ impl Replay {
                 let mut in_flight = VecDeque::new();
                 loop {
                     while in_flight.len() < max_in_flight {
-                        let chunk = Vec::from_iter(runs.by_ref().take(chunk_runs));
+                        let chunk: Vec<_> = runs.by_ref().take(chunk_runs).collect();
                         if chunk.is_empty() {
                             break;
                         }

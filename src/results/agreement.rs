@@ -51,7 +51,7 @@ impl<'a> Agreement<'a> {
     /// Adds rows of a table that has its keys. A table without rows must be added too.
     pub(super) fn add(&mut self, name: TableName, rows: &Table) -> Result<()> {
         let numbers = Numbers(rows.column("condition").expect("it is a key"));
-        let conditions = Vec::from_iter((0..rows.len()).map(|row| numbers.at(row) as usize));
+        let conditions: Vec<_> = (0..rows.len()).map(|row| numbers.at(row) as usize).collect();
         if conditions.iter().any(|&condition| condition >= self.first_runs.len()) {
             return Err(differs(&table_path(self.folder, name)));
         }
@@ -81,7 +81,7 @@ impl<'a> Agreement<'a> {
     pub(super) fn check(mut self) -> Result<()> {
         let experiment = &self.manifest.experiment;
         let (count, recorded) = (self.first_runs.len(), experiment.timeline.len() as f64);
-        let witnesses = Vec::from_iter(self.claims.iter().filter(|claim| claim.what == RUNS));
+        let witnesses: Vec<_> = self.claims.iter().filter(|claim| claim.what == RUNS).collect();
         let all_runs = experiment.runs as f64;
         let runs = witnesses.first().map_or(vec![all_runs; count], |claim| claim.totals.clone());
         // The runs in experiment.toml may be those of the next job, or of all shards together. So

@@ -71,7 +71,7 @@ impl Finds {
                 run => self.line(in_sweep, &what, run),
             }
         };
-        let longest_lived = Vec::from_iter(self.longest_lived.iter().map(describe));
+        let longest_lived: Vec<_> = self.longest_lived.iter().map(describe).collect();
         let mut lines = Vec::new();
         for (heading, finds) in
             [("Rarest objects:", self.rarest), ("Longest-lived run:", longest_lived)]

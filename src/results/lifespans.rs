@@ -92,7 +92,7 @@ impl Lifespans {
             |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0);
         let line = |row: &[String; 6]| {
             let padded = |(column, text)| format!("{text:0$}", width(column));
-            Vec::from_iter(row.iter().enumerate().map(padded)).join("  ").trim_end().to_string()
+            row.iter().enumerate().map(padded).collect::<Vec<_>>().join("  ").trim_end().to_string()
         };
         rows().map(line).collect()
     }

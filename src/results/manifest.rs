@@ -204,7 +204,7 @@ mod tests {
     #[test]
     fn released_manifests_are_written_back_as_they_were() {
         let folders = disk::entries(Path::new("tests/fixtures/format-2"));
-        let manifests = Vec::from_iter(folders.iter().map(|folder| Manifest::path(folder)));
+        let manifests: Vec<_> = folders.iter().map(|folder| Manifest::path(folder)).collect();
         let texts = manifests.iter().filter_map(|path| std::fs::read_to_string(path).ok());
         let mut count = 0;
         for text in texts {

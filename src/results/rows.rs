@@ -95,8 +95,8 @@ pub(crate) fn avalanches(condition: usize, run: u64, first: u32, some: &[Avalanc
 fn series(condition: usize, tally: &Tally, runs: &[FinishedRun], recorded: Range<usize>) -> Table {
     let rows = runs.len() * recorded.len();
     let timeline = &tally.context.timeline;
-    let of_one_run = Vec::from_iter(recorded.clone().map(|index| timeline.generation(index)));
-    let numbers = Vec::from_iter(runs.iter().map(|run| run.number));
+    let of_one_run: Vec<_> = recorded.clone().map(|index| timeline.generation(index)).collect();
+    let numbers: Vec<_> = runs.iter().map(|run| run.number).collect();
     let mut columns = vec![
         condition_column(condition, rows),
         Column::repeated("run", &numbers, recorded.len()),
@@ -104,7 +104,7 @@ fn series(condition: usize, tally: &Tally, runs: &[FinishedRun], recorded: Range
     ];
     for quantity in tally.series_columns() {
         let series = runs.iter().map(|run| &run.series(quantity)[recorded.clone()]);
-        columns.push(Column::joined(quantity.name(), &Vec::from_iter(series)));
+        columns.push(Column::joined(quantity.name(), &series.into_iter().collect::<Vec<_>>()));
     }
     Table::new(columns)
 }

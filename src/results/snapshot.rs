@@ -89,7 +89,7 @@ impl Snapshot {
         if texts.is_empty() || manifest.check(folder, Stored::Sums, &Never)? != Integrity::Intact {
             return Ok(());
         }
-        let names = Vec::from_iter(texts.keys().copied());
+        let names: Vec<_> = texts.keys().copied().collect();
         names.iter().try_for_each(|&name| self.check(name, &Never))?;
         rows::of_sums(&manifest.experiment, &names, folder, &Never, &mut |name, lines| {
             texts.entry(name).or_default().extend_from_slice(lines);

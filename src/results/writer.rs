@@ -55,7 +55,7 @@ impl Writer {
 
     /// Writes only the tables that are made from sums, from the folder's intact `sums.bin`.
     pub(crate) fn remake(folder: &Path, experiment: &Experiment, stop: &dyn Stop) -> Result<Self> {
-        let names = Vec::from_iter(experiment.tally(0).tables().map(|(name, _)| name));
+        let names: Vec<_> = experiment.tally(0).tables().map(|(name, _)| name).collect();
         let files = names.iter().copied().map(Stored::Table).collect();
         let mut writer = Self::start(folder, experiment, files)?;
         rows::of_sums(experiment, &names, folder, stop, &mut |name, lines| {

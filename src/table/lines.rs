@@ -72,7 +72,7 @@ mod tests {
         for (from, to) in numbers.into_iter().flat_map(|from| numbers.map(|to| (from, to))) {
             for count in [0, 1, 50] {
                 let rows = |number| {
-                    String::from_iter((0..count).map(|run| format!("{number},{run},{from},\n")))
+                    (0..count).map(|run| format!("{number},{run},{from},\n")).collect::<String>()
                 };
                 let mut out = b"before\n".to_vec();
                 Renumbering { from, to }.apply(rows(from).as_bytes(), &mut out);

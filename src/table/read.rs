@@ -49,7 +49,7 @@ impl CsvReader {
             Some(column) => column.clone(),
             None => Column { name: name.to_owned().into(), ..Column::text("", [""; 0]) },
         };
-        let header = Table::emptied(&Vec::from_iter(names.iter().map(column)));
+        let header = Table::emptied(&names.iter().map(column).collect::<Vec<_>>());
         Ok(Self {
             path: path.into(),
             reader,

@@ -5,7 +5,7 @@ use super::number::write_statistic;
 
 /// The line of column names, with its newline.
 pub(crate) fn header_line(table: &Table) -> String {
-    Vec::from_iter(table.columns.iter().map(Column::name)).join(",") + "\n"
+    table.columns.iter().map(Column::name).collect::<Vec<_>>().join(",") + "\n"
 }
 
 impl Table {

@@ -10,7 +10,7 @@ fn the_conditions_sum_up_the_avalanches() {
     let closing =
         scratch.run("--size 40 --boundary torus --generations 700 --avalanches 30 --out o");
     let (all, condition) = (scratch.rows("o/avalanches.csv"), &scratch.rows("o/conditions.csv")[0]);
-    let settled = Vec::from_iter(all.iter().filter(|row| !row["duration"].is_empty()));
+    let settled: Vec<_> = all.iter().filter(|row| !row["duration"].is_empty()).collect();
     let unsettled = all.len() - settled.len();
     assert!(unsettled > 0);
     assert_eq!(number(condition, "avalanches"), all.len() as f64);
@@ -77,7 +77,7 @@ fn show_replays_an_avalanche_from_its_flip() {
     scratch.run("--size 50 --avalanches 12 --runs 2 --no-plot --out o");
     for row in scratch.rows("o/avalanches.csv").iter().filter(|row| row["run"] == "1") {
         let shown = scratch.run(&format!("show --from o --run 1 --avalanche {}", row["avalanche"]));
-        let frames = Vec::from_iter(shown.trim_end().split("\n\n\n"));
+        let frames: Vec<_> = shown.trim_end().split("\n\n\n").collect();
         let (duration, period) = (number(row, "duration") as usize, number(row, "period") as usize);
         assert_eq!(frames.len(), duration + period + 1);
         assert_eq!(frames[duration], frames[duration + period]);

@@ -20,9 +20,9 @@ fn a_sentence_gives_the_difference_of_the_same_soups() {
     let at_20 = |condition: &str| {
         let rows = scratch.rows("two/populations.csv").into_iter();
         let rows = rows.filter(|row| row["condition"] == condition && row["generation"] == "20");
-        Vec::from_iter(rows.map(|row| number(&row, "population")))
+        rows.map(|row| number(&row, "population")).collect::<Vec<_>>()
     };
-    let differences = Vec::from_iter(at_20("1").iter().zip(at_20("0")).map(|(a, b)| a - b));
+    let differences: Vec<_> = at_20("1").iter().zip(at_20("0")).map(|(a, b)| a - b).collect();
     let mean = differences.iter().sum::<f64>() / 20.0;
     let se = (differences.iter().map(|d| (d - mean).powi(2)).sum::<f64>() / 19.0 / 20.0).sqrt();
     let (low, high) = (mean - 2.093024054 * se, mean + 2.093024054 * se);
@@ -135,7 +135,8 @@ fn several_folders_are_numbered_on_with_the_settings_that_differ() {
         "condition,baseline,runs,paired,difference,se,ci_low,ci_high,p_value,generation,rule,soup_width,soup_height\n"
     ));
     let rows = scratch.rows("all.csv");
-    let column = |name: &str| Vec::from_iter(rows.iter().map(|row| row[name].as_str())).join(" ");
+    let column =
+        |name: &str| rows.iter().map(|row| row[name].as_str()).collect::<Vec<_>>().join(" ");
     assert_eq!(column("condition"), "0 0 2 2 3 3");
     assert_eq!(column("generation"), "0 20 0 20 0 20");
     assert_eq!(column("runs"), "20 20 20 20 25 25");
@@ -157,7 +158,7 @@ fn released_unfinished_and_sharded_folders_are_compared() {
     ] {
         scratch.copy(&format!("tests/fixtures/{folder}"), folder);
         let notes = scratch.notes(&format!("compare {folder} --out found.csv"));
-        let notes = String::from_iter(notes.lines().filter(|line| !line.contains("not settled")));
+        let notes: String = notes.lines().filter(|line| !line.contains("not settled")).collect();
         assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{folder}: {notes}");
         let means = scratch.rows(&format!("{folder}/conditions.csv"));
         let expected = number(&means[1], "final_mean") - number(&means[0], "final_mean");

@@ -40,7 +40,7 @@ fn answers(scratch: &Scratch) -> (Vec<Table>, Vec<String>) {
 
 fn with_rows(text: &str, change: impl Fn(&mut Vec<&str>)) -> String {
     let (header, rows) = text.split_once('\n').unwrap();
-    let mut rows = Vec::from_iter(rows.lines());
+    let mut rows: Vec<_> = rows.lines().collect();
     change(&mut rows);
     [header].iter().chain(&rows).map(|line| format!("{line}\n")).collect()
 }
@@ -48,7 +48,7 @@ fn with_rows(text: &str, change: impl Fn(&mut Vec<&str>)) -> String {
 /// Changes the fields of each line. The header is line 0.
 fn with_fields(text: &str, change: impl Fn(usize, &mut Vec<String>)) -> String {
     let of_line = |(number, line): (usize, &str)| {
-        let mut fields = Vec::from_iter(line.split(',').map(String::from));
+        let mut fields: Vec<_> = line.split(',').map(String::from).collect();
         change(number, &mut fields);
         fields.join(",") + "\n"
     };
@@ -208,8 +208,8 @@ fn whole_tables_of_any_kind_agree() {
             }
         }
     }
-    let folders =
-        Vec::from_iter(fs::read_dir(scratch.path("")).unwrap().map(|entry| entry.unwrap().path()));
+    let folders: Vec<_> =
+        fs::read_dir(scratch.path("")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(folders.len() > 20);
     for folder in folders {
         let runs = Results::load(&folder).unwrap().runs().clone();

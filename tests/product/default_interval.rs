@@ -93,7 +93,7 @@ fn no_end_is_impossible_unless_t_is_asked_for() {
         for (prefix, most) in [("final_", 16.0), ("final_density_", 1.0), ("mean_density_", 1.0)] {
             let ends = |end: &str| {
                 let column = format!("{prefix}ci_{end}");
-                Vec::from_iter(rows.iter().filter_map(|row| row[&column].parse::<f64>().ok()))
+                rows.iter().filter_map(|row| row[&column].parse::<f64>().ok()).collect::<Vec<_>>()
             };
             assert_eq!(ends("low").iter().all(|&low| low >= 0.0), is_possible, "{prefix}");
             assert_eq!(ends("high").iter().all(|&high| high <= most), is_possible, "{prefix}");

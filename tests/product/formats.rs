@@ -115,7 +115,7 @@ fn the_released_experiments_keep_their_bytes() {
                 row.retain(|column, _| !["share", "first_run", "name"].contains(&column.as_str()));
                 row
             };
-            let read = |name| Vec::from_iter(scratch.rows(name).into_iter().map(released));
+            let read = |name| scratch.rows(name).into_iter().map(released).collect::<Vec<_>>();
             assert_eq!(read("new/census.csv"), read("old/census.csv"));
         }
     }

@@ -14,7 +14,7 @@ fn booleans(shape: &str, cells: usize) -> Vec<u8> {
 }
 
 fn table(first: &str, name: impl Fn(usize) -> String, columns: usize) -> String {
-    let names = String::from_iter((0..columns).map(|column| format!(",{}", name(column))));
+    let names: String = (0..columns).map(|column| format!(",{}", name(column))).collect();
     let others = first.matches(',').count();
     let row = |id| format!("{id}{}\n", ",1".repeat(others + columns));
     format!("{first}{names}\n{}{}", row(0), row(1))
@@ -101,10 +101,10 @@ fn a_raw_bitmap_has_the_cells_of_the_plain_one() {
     for (width, header_end) in [(1, "\n"), (8, " "), (13, "# note\n"), (64, "\n"), (131, "\n")] {
         // The first byte looks like white space, and the bits past the width are not all zero.
         let row_bytes = usize::div_ceil(width, 8);
-        let raster = Vec::from_iter((0..3 * row_bytes).map(|at| (10 + 149 * at) as u8));
+        let raster: Vec<_> = (0..3 * row_bytes).map(|at| (10 + 149 * at) as u8).collect();
         let bit =
             |at: usize| raster[at / width * row_bytes + at % width / 8] >> (7 - at % width % 8);
-        let digits = String::from_iter((0..3 * width).map(|at| (bit(at) & 1).to_string()));
+        let digits: String = (0..3 * width).map(|at| (bit(at) & 1).to_string()).collect();
         let raw = [format!("P4\n# made up\n{width} 3{header_end}").as_bytes(), &raster].concat();
         assert_eq!(shown(&raw), shown(format!("P1 {width} 3 {digits}").as_bytes()), "{width}");
     }

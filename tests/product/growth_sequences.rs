@@ -143,8 +143,8 @@ impl Sequence {
     /// run and the time that it took.
     fn draw_growth(&mut self) -> (String, Tables, Duration) {
         loop {
-            let changes = BTreeMap::from_iter((0..=self.below(2)).map(|_| self.change()));
-            let flags = String::from_iter(changes.iter().map(|(key, to)| format!("--{key}={to} ")));
+            let changes: BTreeMap<_, _> = (0..=self.below(2)).map(|_| self.change()).collect();
+            let flags: String = changes.iter().map(|(key, to)| format!("--{key}={to} ")).collect();
             let _ = fs::remove_dir_all(self.scratch.path("fresh"));
             let started = Instant::now();
             let mut fresh = self.scratch.command(&format!("run o {flags} --no-plot --out fresh"));

@@ -151,7 +151,7 @@ fn the_short_help_fits_a_screen_and_the_long_one_has_all_that_it_names() {
     let (short, long) = (scratch.run("-h"), scratch.run("--help"));
     assert!(short.lines().count() <= 36 && short.lines().all(|line| line.chars().count() <= 80));
     assert_eq!(scratch.run("run -h"), short);
-    let flags = Vec::from_iter(short.split_whitespace().filter(|word| word.starts_with("--")));
+    let flags: Vec<_> = short.split_whitespace().filter(|word| word.starts_with("--")).collect();
     assert!(flags.contains(&"--runs") && !flags.contains(&"--shard") && long.contains("--shard"));
     for flag in flags {
         assert!(long.contains(flag.trim_end_matches('`')), "{flag}");

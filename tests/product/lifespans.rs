@@ -22,7 +22,7 @@ fn the_columns_follow_from_the_runs() {
     let scratch = Scratch::new();
     scratch.run("--size 8 --until-settled --no-plot --out o");
     let (runs, row) = (scratch.rows("o/runs.csv"), scratch.rows("o/conditions.csv").remove(0));
-    let lifespans = Vec::from_iter(runs.iter().map(|run| number(run, "settled_at")));
+    let lifespans: Vec<_> = runs.iter().map(|run| number(run, "settled_at")).collect();
     let (mean, sd) = mean_and_sd(&lifespans);
     assert_eq!(number(&row, "mean_settled_at"), mean);
     assert_ends(&row, "mean_settled_at_", ends_of_20(mean, sd, f64::INFINITY));
@@ -137,9 +137,9 @@ fn a_lifespan_past_the_last_generation_ranks_highest() {
     assert_eq!([&conditions[0]["mean_settled_at"], &conditions[0]["max_settled_at"]], ["", ""]);
     let ranking = |y: &str| {
         let rows = table(&scratch, &format!("--chart ranking --y {y}"));
-        Vec::from_iter(
-            rows.iter().map(|row| ["rank", "rule", "value"].map(|key| row[key].as_str()).join(" ")),
-        )
+        rows.iter()
+            .map(|row| ["rank", "rule", "value"].map(|key| row[key].as_str()).join(" "))
+            .collect::<Vec<_>>()
     };
     assert_eq!(ranking("median_settled_at"), ["1 B2/S ", "2 B3/S23 87", "3 B3/S12345 6"]);
     assert!(scratch.read("c.svg").contains("more than 199"));
@@ -188,8 +188,8 @@ fn frozen_runs_are_counted_in_all_conditions_and_named_in_the_chart() {
     let job = format!("{job} --synchrony 0.4:0.98:0.02");
     let closing = scratch.run(&job);
     let runs = scratch.rows("o/runs.csv");
-    let frozen =
-        Vec::from_iter(runs.iter().filter_map(|run| run["settled_at"].parse::<u32>().ok()));
+    let frozen: Vec<_> =
+        runs.iter().filter_map(|run| run["settled_at"].parse::<u32>().ok()).collect();
     let during = frozen.iter().filter(|&&at| at > 100).count();
     let line = format!(
         "Of 90 runs, {during} froze during the time averages and {} before",

@@ -46,8 +46,8 @@ fn measures_add_their_columns_and_change_no_other() {
             ("unrest", "unrest_"),
             ("damage", "damage_"),
         ] {
-            let mut values =
-                Vec::from_iter(series.iter().filter(is_here).map(|run| number(run, name)));
+            let mut values: Vec<_> =
+                series.iter().filter(is_here).map(|run| number(run, name)).collect();
             values.sort_by(f64::total_cmp);
             let statistic = |statistic: &str| number(&row, &format!("{prefix}{statistic}"));
             // Among 47 runs, the 2.5% quantile is the 2nd smallest value, and the median is the
@@ -72,7 +72,7 @@ fn the_occupancy_counts_each_cell_of_the_last_worlds() {
             simulation.advance_to(499).unwrap();
             simulation.world()
         };
-        let worlds = Vec::from_iter((0..9).map(last_world));
+        let worlds: Vec<_> = (0..9).map(last_world).collect();
         let (rows, bounds) = (scratch.rows("o/occupancy.csv"), worlds[0].bounds());
         assert_eq!(rows.len() as u32, bounds.width * bounds.height);
         for (cell, row) in (0..).zip(rows) {
@@ -144,12 +144,11 @@ fn the_closing_lines_give_what_was_asked_for() {
     // The second time, nothing is simulated.
     for closing in [scratch.run(&job), scratch.run(&job)] {
         let last = scratch.rows("o/summary.csv").pop().unwrap();
-        let settled_at = Vec::from_iter(
-            scratch
-                .rows("o/runs.csv")
-                .iter()
-                .filter_map(|run| run["settled_at"].parse::<u32>().ok()),
-        );
+        let settled_at: Vec<_> = scratch
+            .rows("o/runs.csv")
+            .iter()
+            .filter_map(|run| run["settled_at"].parse::<u32>().ok())
+            .collect();
         let counts = scratch.rows("o/occupancy.csv");
         let most = counts.iter().map(|cell| number(cell, "count")).fold(0.0, f64::max);
         let inside = settled_at.iter().filter(|&&at| at > 50).count();

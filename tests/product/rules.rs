@@ -61,7 +61,7 @@ fn a_folder_is_named_after_the_rule_however_it_is_spelled() {
     for rule in ["JustFriends", "S12/B2ceikn"] {
         scratch.run(&format!("--rule {rule} --runs 2 --no-plot"));
     }
-    let folders = Vec::from_iter(std::fs::read_dir(scratch.path("results")).unwrap());
+    let folders: Vec<_> = std::fs::read_dir(scratch.path("results")).unwrap().collect();
     assert_eq!(folders.len(), 1);
     assert!(scratch.path("results/runs-2_rule-B2-aS12/runs.csv").exists());
 }
@@ -94,7 +94,7 @@ fn hexagonal_neighbours_leave_out_north_east_and_south_west() {
     simulation.step().unwrap();
     for next in [world.step(rule).unwrap(), simulation.world()] {
         let dead = (0..9).filter(|cell| !next.is_alive(cell % 3, cell / 3));
-        assert_eq!(Vec::from_iter(dead), [2, 4, 6]);
+        assert_eq!(dead.into_iter().collect::<Vec<_>>(), [2, 4, 6]);
     }
 }
 
@@ -105,7 +105,7 @@ fn the_census_names_only_what_behaves_as_in_life() {
         let job = format!("--pattern {pattern} --rule tlife --generations 300 --census");
         scratch.run(&format!("{job} --no-plot --force --out o"));
         let kinds = scratch.rows("o/census.csv");
-        Vec::from_iter(kinds.iter().map(|row| format!("{} {}", row["apgcode"], row["name"])))
+        kinds.iter().map(|row| format!("{} {}", row["apgcode"], row["name"])).collect::<Vec<_>>()
     };
     assert_eq!(census("xs4_33"), ["xs4_33 block"]);
     assert_eq!(census("xq4_153"), ["xq4_153 glider"]);

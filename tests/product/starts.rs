@@ -14,7 +14,7 @@ fn a_small_soup_is_that_of_its_size_moved_into_place() {
     for (place, (dx, dy)) in
         [("size 201x12", (65, 4)), ("size 300 at 61,62", (61, 62)), ("boundary plane", (0, 0))]
     {
-        let moved = Vec::from_iter(alone.iter().map(|(x, y)| (x + dx, y + dy)));
+        let moved: Vec<_> = alone.iter().map(|(x, y)| (x + dx, y + dy)).collect();
         assert_eq!(start(&format!("soup 70x5 density 0.3 {place}"), 4), moved);
     }
 }

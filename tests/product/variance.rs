@@ -11,7 +11,7 @@ fn mean(values: &[f64]) -> f64 {
 
 fn variance(values: &[f64]) -> f64 {
     let middle = mean(values);
-    mean(&Vec::from_iter(values.iter().map(|value| (value - middle).powi(2))))
+    mean(&values.iter().map(|value| (value - middle).powi(2)).collect::<Vec<_>>())
 }
 
 fn assert_close(found: f64, expected: f64) {
@@ -30,9 +30,9 @@ fn variances_are_those_of_the_series_whatever_is_recorded() {
     let (series, runs) = (scratch.rows("series/populations.csv"), scratch.rows("o/runs.csv"));
     for (column, counted) in [("var_density", "population"), ("var_activity", "activity")] {
         let of_run = |rows: &[Row]| {
-            variance(&Vec::from_iter(rows[60..].iter().map(|row| number(row, counted) / 130.0)))
+            variance(&rows[60..].iter().map(|row| number(row, counted) / 130.0).collect::<Vec<_>>())
         };
-        let expected = Vec::from_iter(series.chunks(300).map(of_run));
+        let expected: Vec<_> = series.chunks(300).map(of_run).collect();
         assert_eq!((runs.len(), expected.len()), (24, 24));
         for (run, &expected) in runs.iter().zip(&expected) {
             assert_close(number(run, column), expected);

@@ -35,7 +35,7 @@ fn every_engine_gives_the_reference_measures() {
             ));
             let rows = scratch.rows("o/populations.csv");
             for name in ["population", "activity", "unrest", "damage"] {
-                let series = Vec::from_iter(rows.iter().map(|row| number(row, name)));
+                let series: Vec<_> = rows.iter().map(|row| number(row, name)).collect();
                 let expected =
                     [format!("{name}_0"), format!("final_{name}"), format!("sum_of_{name}")];
                 assert_eq!(

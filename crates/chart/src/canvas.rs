@@ -71,7 +71,7 @@ impl DrawingBackend for Canvas<'_> {
         style: &S,
     ) -> BackendResult {
         // As a list, the points have one type for all callers.
-        let points = Vec::from_iter(points);
+        let points: Vec<_> = points.into_iter().collect();
         pass_on!(self.draw_path(points, style))
     }
 
@@ -80,7 +80,7 @@ impl DrawingBackend for Canvas<'_> {
         points: I,
         style: &S,
     ) -> BackendResult {
-        let points = Vec::from_iter(points);
+        let points: Vec<_> = points.into_iter().collect();
         pass_on!(self.fill_polygon(points, style))
     }
 
@@ -100,7 +100,7 @@ impl DrawingBackend for Canvas<'_> {
         style: &S,
         point: BackendCoord,
     ) -> BackendResult {
-        let text = &String::from_iter(text.chars().map(font::drawable));
+        let text = &text.chars().map(font::drawable).collect::<String>();
         pass_on!(self.draw_text(text, style, point))
     }
 }

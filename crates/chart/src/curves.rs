@@ -65,7 +65,7 @@ pub(crate) fn draw(
 
 /// Adds a corner between each two samples, so that a line through the result forms steps.
 fn corners(samples: &[Sample]) -> Vec<Sample> {
-    let mut corners = Vec::from_iter(samples.first().copied());
+    let mut corners: Vec<_> = samples.first().copied().into_iter().collect();
     for pair in samples.windows(2) {
         corners.push(Sample { x: pair[1].x, ..pair[0] });
         corners.push(pair[1]);
@@ -150,7 +150,7 @@ impl Painter<'_, '_, '_> {
         let edge = Curve { colour: translucent(curve.ribbon, 1.0), ..curve.clone() };
         for end in [|sample: &Sample| sample.low, |sample: &Sample| sample.high] {
             let side = curve.samples.iter().map(|sample| Sample::exact(sample.x, end(sample)));
-            self.line(&edge, &Vec::from_iter(side), 1.2)?;
+            self.line(&edge, &side.into_iter().collect::<Vec<_>>(), 1.2)?;
         }
         Ok(())
     }

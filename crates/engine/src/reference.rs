@@ -128,7 +128,7 @@ pub(crate) fn run(plan: &Plan, number: u64) -> FinishedRun {
             plan.timeline.recorded().map(|generation| value(quantity, generation)).collect();
     }
     for &(quantity, first) in &plan.needs.sums {
-        let values = Vec::from_iter((first..=plan.timeline.last).map(|at| value(quantity, at)));
+        let values: Vec<_> = (first..=plan.timeline.last).map(|at| value(quantity, at)).collect();
         run.sums[quantity as usize] = values.iter().map(|&value| u64::from(value)).sum();
         if let Some(squares) = run.squares.of_mut(quantity) {
             *squares = values.iter().map(|&value| u128::from(value).pow(2)).sum();

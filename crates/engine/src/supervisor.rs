@@ -22,7 +22,7 @@ const RELEASED_QUANTITIES: usize = 4;
 /// again.
 fn label(form: &str) -> String {
     let later = Quantity::ALL[RELEASED_QUANTITIES..].iter().map(|quantity| quantity.name());
-    Vec::from_iter([form].into_iter().chain(later)).join(" ")
+    [form].into_iter().chain(later).collect::<Vec<_>>().join(" ")
 }
 
 /// Saves a run's state. `form` names the state's type and meaning. Any squares follow the state, so

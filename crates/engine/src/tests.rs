@@ -126,7 +126,7 @@ fn collect(scheduler: Simulate, plan: &Plan, runs: Range<u64>) -> Collector {
 /// Stops the runs again and again, and resumes them each time on the next back end.
 fn collect_in_pieces(scheduler: Simulate, plan: &Plan, runs: u64) -> Collector {
     let mut collector = Collector::default();
-    for (piece, backend) in (0..).zip(Vec::from_iter(Backend::all()).into_iter().cycle()) {
+    for (piece, backend) in (0..).zip(Backend::all().collect::<Vec<_>>().into_iter().cycle()) {
         assert!(piece < 10_000, "the runs make no progress");
         collector.todo = (0..runs).rev().collect();
         collector.todo.retain(|run| !collector.finished.contains_key(run));
@@ -333,7 +333,7 @@ fn threads_share_a_large_world() {
     // The world has enough tiles for each thread to prefetch them, up to the end of its share.
     let plan = plan("B3/S23", Boundary::Torus, (3150, 2900), 5);
     let on_threads = |threads| {
-        let pool = rayon_core::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| collect(simulate, &plan, 0..1)).finished
     };
     assert!(on_threads(1) == on_threads(3));

@@ -97,7 +97,7 @@ mod tests {
 
     fn normal(seed: u64, count: u64) -> Vec<f64> {
         let share = |i| ((mix(seed, i) >> 11) as f64 + 0.5) / (1u64 << 53) as f64;
-        Vec::from_iter((0..count).map(|i| distrs::Normal::ppf(share(i), 0.0, 1.0)))
+        (0..count).map(|i| distrs::Normal::ppf(share(i), 0.0, 1.0)).collect::<Vec<_>>()
     }
 
     #[test]
@@ -112,7 +112,7 @@ mod tests {
         // With 999 resamples, a 97.5% point has a standard error of 0.085.
         let even = tails(&normal(1, 400));
         assert!((even.below - 1.96).abs() < 0.3 && (even.above - 1.96).abs() < 0.3, "{even:?}");
-        let skewed = tails(&Vec::from_iter((0..20).map(|i| 1.5f64.powi(i))));
+        let skewed = tails(&(0..20).map(|i| 1.5f64.powi(i)).collect::<Vec<_>>());
         assert!(skewed.above > 3.0 && skewed.below < 2.0, "{skewed:?}");
     }
 

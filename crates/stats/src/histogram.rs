@@ -160,7 +160,7 @@ impl Histogram {
         let loose = more.chunk_by(u32::eq).map(|same| (same[0], same.len() as u32));
         let mut counted = Vec::with_capacity(self.counts.len());
         counted.extend(self.counted());
-        joined(joined(counted, &self.carried), &Vec::from_iter(loose))
+        joined(joined(counted, &self.carried), &loose.into_iter().collect::<Vec<_>>())
     }
 }
 
@@ -266,7 +266,7 @@ impl Histograms {
     }
 
     fn pairs(&self, row: usize) -> Pairs {
-        let latest = Vec::from_iter(self.latest.iter().map(|series| series[row]));
+        let latest: Vec<_> = self.latest.iter().map(|series| series[row]).collect();
         self.counted.get(row).unwrap_or(&Histogram::default()).pairs(latest)
     }
 

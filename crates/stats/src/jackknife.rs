@@ -91,10 +91,11 @@ impl Blocks {
         let values = statistic(Subset::All, &vec![true; self.kinds.len()])?;
         let mut without = Vec::new();
         for block in 0..self.count {
-            let kept = Vec::from_iter(self.blocks.iter().map(|&own| own != block));
+            let kept: Vec<_> = self.blocks.iter().map(|&own| own != block).collect();
             without.push(statistic(Subset::WithoutBlock, &kept)?);
         }
-        let column = |rows: &[Vec<f64>], place| Vec::from_iter(rows.iter().map(|row| row[place]));
+        let column =
+            |rows: &[Vec<f64>], place| rows.iter().map(|row| row[place]).collect::<Vec<_>>();
         let (mut estimates, mut halves) = (Vec::new(), Vec::new());
         for (place, value) in values.into_iter().enumerate() {
             let without = column(&without, place);
@@ -138,7 +139,7 @@ impl Blocks {
 /// Deals the runs into `hands` in turn: kind after kind, and within a kind in the order of `key`.
 /// Returns the hand of each run.
 fn dealt(kinds: &[usize], key: impl Fn(usize) -> u64, hands: usize) -> Vec<usize> {
-    let mut order = Vec::from_iter((0..kinds.len()).map(|run| (kinds[run], key(run), run)));
+    let mut order: Vec<_> = (0..kinds.len()).map(|run| (kinds[run], key(run), run)).collect();
     order.sort_unstable();
     let mut hand_of_run = vec![0; kinds.len()];
     for (place, (_, _, run)) in order.into_iter().enumerate() {
@@ -178,7 +179,7 @@ pub fn jackknife<T>(
     let blocks = Blocks::new(vec![0; runs.len()], runs.len(), confidence)?;
     let estimates = blocks.estimates::<Error>(|subset, is_kept| {
         let kept = runs.iter().zip(is_kept).filter_map(|(run, is_kept)| is_kept.then_some(run));
-        let kept = Vec::from_iter(kept);
+        let kept: Vec<_> = kept.into_iter().collect();
         let value = statistic(&kept);
         if !value.is_finite() && subset != Subset::Half {
             refuse!(
@@ -201,7 +202,7 @@ mod tests {
     }
 
     fn median(values: &[&f64]) -> f64 {
-        let mut sorted = Vec::from_iter(values.iter().map(|&&value| value));
+        let mut sorted: Vec<_> = values.iter().map(|&&value| value).collect();
         sorted.sort_by(f64::total_cmp);
         sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
     }
@@ -221,7 +222,7 @@ mod tests {
     #[test]
     fn every_block_and_every_half_has_its_share_of_a_small_condition() {
         // Every tenth run is also in a second condition.
-        let kinds = Vec::from_iter((0..200).map(|run| usize::from(run % 10 > 0)));
+        let kinds: Vec<_> = (0..200).map(|run| usize::from(run % 10 > 0)).collect();
         let blocks = Blocks::new(kinds, 20, 0.95).unwrap();
         assert!(blocks.blocks.iter().step_by(10).copied().eq(0..20));
         for half in (0..20).map(|number| blocks.half(number)) {

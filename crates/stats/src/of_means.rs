@@ -191,7 +191,7 @@ mod tests {
         let vectors = include_str!("../../../tests/fixtures/vectors/intervals.csv");
         assert!(vectors.lines().count() > 20);
         for line in vectors.lines().skip(1) {
-            let fields = Vec::from_iter(line.split(','));
+            let fields: Vec<_> = line.split(',').collect();
             let [runs, mean, sd, level, low, high] =
                 [1, 2, 3, 4, 5, 6].map(|place| fields[place].parse::<f64>().ok());
             let possible =

@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use crate::splitmix::mix;
-use soupstat_message::{Result, Stop};
+use soupstat_message::Result;
 
 use crate::monitor::Monitor;
 use crate::sums::Estimate;
@@ -61,7 +61,7 @@ impl<'a> Sample<'a> {
 
     /// The mean over the runs at a point, without an interval.
     pub fn estimate(self, point: usize) -> Estimate {
-        Estimate::of(&Vec::from_iter(self.at(point)))
+        Estimate::of(&self.at(point).collect::<Vec<_>>())
     }
 
     fn at(self, point: usize) -> impl Iterator<Item = f64> {
@@ -168,7 +168,7 @@ pub(crate) fn visit_deviations(
     thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
         let start = |_| thread::Builder::new().spawn_scoped(scope, || work(&|| stop.check())).ok();
-        let helpers = Vec::from_iter((1..monitor.threads.min(useful_threads)).filter_map(start));
+        let helpers: Vec<_> = (1..monitor.threads.min(useful_threads)).filter_map(start).collect();
         let share = || resamples_done.load(Relaxed) as f64 / (blocks * RESAMPLES) as f64;
         let mut outcome = work(&|| monitor.reach(share()));
         for helper in helpers {
@@ -215,6 +215,8 @@ fn visit_block<const N: usize>(
 
 #[cfg(test)]
 mod tests {
+    use soupstat_message::Never;
+
     use std::sync::Mutex;
 
     use super::*;
@@ -227,7 +229,7 @@ mod tests {
     }
 
     fn skewed(seed: u64, count: u64) -> Vec<f64> {
-        Vec::from_iter((0..count).map(|i| 1e6 + ((mix(seed, i) % 1000) as f64).powi(3) / 1e6))
+        (0..count).map(|i| 1e6 + ((mix(seed, i) % 1000) as f64).powi(3) / 1e6).collect::<Vec<_>>()
     }
 
     #[test]
@@ -237,7 +239,7 @@ mod tests {
             let runs = values.len() as u64;
             let run =
                 |draw| (u128::from(mix(mix(seed, number as u64), draw)) * u128::from(runs)) >> 64;
-            let drawn = Vec::from_iter((0..runs).map(|draw| values[run(draw) as usize]));
+            let drawn: Vec<_> = (0..runs).map(|draw| values[run(draw) as usize]).collect();
             let drawn = Estimate::of(&drawn);
             (drawn.mean - Estimate::of(values).mean, drawn.se.unwrap())
         };
@@ -256,7 +258,7 @@ mod tests {
         let values = skewed(3, (runs * points) as u64);
         let sample = Sample::run_by_run(&values, points);
         let expected = deviations(sample, None, 1);
-        let turned = Vec::from_iter((0..points).flat_map(|point| sample.at(point)));
+        let turned: Vec<_> = (0..points).flat_map(|point| sample.at(point)).collect();
         assert!(deviations(Sample::point_by_point(&turned, runs), None, 3) == expected);
         let alone = Sample::point_by_point(&turned[5 * runs..6 * runs], runs);
         assert!(deviations(alone, None, 1)[0] == expected[5]);

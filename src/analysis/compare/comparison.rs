@@ -114,7 +114,7 @@ fn table(study: &Study, found: &Rows) -> Table {
     if rows.iter().any(|row| row.generation.is_some()) {
         columns.push(whole("generation", &|row| row.generation.unwrap_or(0)));
     }
-    let conditions = Vec::from_iter(rows.iter().map(|row| row.condition));
+    let conditions: Vec<_> = rows.iter().map(|row| row.condition).collect();
     columns.extend(differing_columns(study, &conditions, found.baseline));
     Table::new(columns)
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use soupstat_message::{Explain, Result, flag, refuse};
 use soupstat_stats::{Interval, Monitor};
@@ -107,8 +106,8 @@ impl Compare {
         &self,
         folders: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Comparison> {
-        let folders = Vec::from_iter(folders);
-        let folders = Vec::from_iter(folders.iter().map(AsRef::as_ref));
+        let folders: Vec<_> = folders.into_iter().collect();
+        let folders: Vec<_> = folders.iter().map(AsRef::as_ref).collect();
         self.of_own_study(&Study::open(&folders, &*self.stop)?)
     }
 

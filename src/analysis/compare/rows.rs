@@ -102,9 +102,9 @@ pub(super) fn find(request: &Compare, study: &Study, monitor: Monitor) -> Result
             .notes
             .push(message!("there are more such notes; {} gives those of one", flag("condition")));
     }
-    found
-        .notes
-        .extend(note_on_open_ends(&Vec::from_iter(found.rows.iter().map(|row| row.difference))));
+    found.notes.extend(note_on_open_ends(
+        &found.rows.iter().map(|row| row.difference).collect::<Vec<_>>(),
+    ));
     found.notes.extend(closing_notes);
     Ok(found)
 }
@@ -202,8 +202,8 @@ fn conditions(request: &Compare, study: &Study, notes: &mut Vec<Message>) -> Res
             .map_err(|error| error.within(flag("condition")))?;
         is_asked[condition as usize] = true;
     }
-    let mut asked =
-        Vec::from_iter((0..count).filter(|&other| is_asked[other] && other != baseline));
+    let mut asked: Vec<_> =
+        (0..count).filter(|&other| is_asked[other] && other != baseline).collect();
     if count == 1 {
         refuse!(message!(
             "there is only one condition, and nothing to compare it with; name other results too, or run an experiment with a list, such as {}",
@@ -230,7 +230,7 @@ fn conditions(request: &Compare, study: &Study, notes: &mut Vec<Message>) -> Res
     if runs[baseline] < 2 {
         return Err(study.too_few_runs(baseline, runs[baseline]));
     }
-    let short = Vec::from_iter(asked.extract_if(.., |condition| runs[*condition] < 2));
+    let short: Vec<_> = asked.extract_if(.., |condition| runs[*condition] < 2).collect();
     if let Some(&first) = short.first() {
         if asked.is_empty() || request.conditions.is_some() {
             return Err(study.too_few_runs(first, runs[first]));
@@ -291,7 +291,7 @@ fn generations(study: &Study, conditions: &[usize], asked: &NumberList) -> Resul
                 refuse!(message!(
                     "generation {} is not recorded in all the conditions; give {}, or run the experiment with another {}",
                     generation,
-                    Vec::from_iter(nearest).join(" or "),
+                    nearest.into_iter().collect::<Vec<_>>().join(" or "),
                     flag("every")
                 ));
             }

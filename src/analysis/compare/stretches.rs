@@ -14,7 +14,7 @@ pub(super) fn notes(found: &Rows, generations: usize) -> Vec<Message> {
     if generations <= FEW_GENERATIONS {
         return Vec::new();
     }
-    let mut notes = Vec::from_iter(found.rows.chunks(generations).map(|rows| {
+    let mut notes: Vec<_> = found.rows.chunks(generations).map(|rows| {
         message!(
             "of the generations compared, the mean {} of condition {} is clearly higher than that of condition {} at {}; it is clearly lower at {}",
             found.y,
@@ -23,7 +23,7 @@ pub(super) fn notes(found: &Rows, generations: usize) -> Vec<Message> {
             stretches(rows, |row| row.difference.low > 0.0),
             stretches(rows, |row| row.difference.high < 0.0)
         )
-    }));
+    }).collect();
     notes.push(if found.is_simultaneous {
         message!(
             "for so many generations, a plot with {} {} {} usually gives a narrower band",
@@ -48,7 +48,7 @@ fn stretches(rows: &[Row], holds: fn(&Row) -> bool) -> String {
         [only] => Some(generation(only)),
         [first, .., last] => Some(format!("{} to {}", generation(first), generation(last))),
     });
-    let listed = Vec::from_iter(all.by_ref().take(MOST_LISTED)).join(", ");
+    let listed = all.by_ref().take(MOST_LISTED).collect::<Vec<_>>().join(", ");
     match (all.count(), rows.iter().rfind(|row| holds(row))) {
         (_, None) => "none".into(),
         (0, _) => listed,

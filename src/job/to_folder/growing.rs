@@ -18,7 +18,8 @@ impl FolderJob<'_> {
             Some(shards) => shards.sources(new)?,
             None => growth.take_sources(new, &path, &mut self.notes, &stop)?,
         };
-        let (checkpoints, inheritance) = (Vec::from_iter(continued), growth.inheritance(&work));
+        let (checkpoints, inheritance) =
+            (continued.into_iter().collect::<Vec<_>>(), growth.inheritance(&work));
         let (mut writer, end) =
             self.compute(&work, sources, checkpoints, inheritance, Purpose::Growth)?;
         if end.ending != Ending::Complete {

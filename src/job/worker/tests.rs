@@ -85,7 +85,7 @@ fn a_part_is_sent_once_its_sums_outgrow_the_budget() {
     let whole = parts_sent(f64::MAX, finish_all);
     assert_eq!(whole.len(), 1);
     let parts = parts_sent(1000.0, finish_all);
-    let ends = Vec::from_iter(parts.iter().map(|runs| runs.end));
+    let ends: Vec<_> = parts.iter().map(|runs| runs.end).collect();
     assert_eq!(ends, [32, 64, 96, 128, 160, 192, 200]);
 }
 

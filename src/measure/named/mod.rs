@@ -84,7 +84,7 @@ impl FromStr for Measure {
             }
             _ => "",
         };
-        let names = Vec::from_iter(Self::ALL.iter().map(|measure| measure.name())).join(", ");
+        let names = Self::ALL.iter().map(|measure| measure.name()).collect::<Vec<_>>().join(", ");
         refuse!("\"{}\" is not a measure to ask for; use {names}{hint}", excerpt(text))
     }
 }

@@ -141,7 +141,7 @@ fn sides(value: &str) -> Result<Vec<u64>> {
 /// Writes a shape as Python does, without the brackets.
 fn tuple(sides: &[u64]) -> String {
     let comma = if sides.len() == 1 { "," } else { "" };
-    Vec::from_iter(sides.iter().map(u64::to_string)).join(", ") + comma
+    sides.iter().map(u64::to_string).collect::<Vec<_>>().join(", ") + comma
 }
 
 /// Reads the array's shape as the number of worlds and their size.

@@ -57,7 +57,7 @@ pub(in crate::plot) fn names(view: &View) -> Result<Vec<String>> {
     let is_mean = |name: &&String| {
         columns.contains(&interval_columns(name)[0]) && !fates.contains(&name.as_str())
     };
-    let mut names = Vec::from_iter(columns.iter().filter(is_mean).cloned());
+    let mut names: Vec<_> = columns.iter().filter(is_mean).cloned().collect();
     names.extend(variable::measures(view)?.iter().map(|measure| format!("{FINAL}{measure}")));
     names.extend(fates.map(String::from));
     Ok(names)

@@ -73,12 +73,15 @@ fn of_conditions(
 ) -> Result<Found> {
     let present = view.columns(TableName::CONDITIONS)?;
     let mut columns = vec!["condition"];
-    let places = Vec::from_iter(wanted.iter().map(|&name| {
-        present.iter().any(|own| own == name).then(|| {
-            columns.push(name);
-            columns.len() - 1
+    let places: Vec<_> = wanted
+        .iter()
+        .map(|&name| {
+            present.iter().any(|own| own == name).then(|| {
+                columns.push(name);
+                columns.len() - 1
+            })
         })
-    }));
+        .collect();
     let (mut found, mut values) = (vec![None; view.conditions.len()], Vec::new());
     view.tables.numbers(TableName::CONDITIONS, None, &columns, &mut |row| {
         let condition = row[0] as usize;

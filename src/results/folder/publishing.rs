@@ -33,7 +33,7 @@ impl Folder {
     pub(super) fn move_tables(&self, manifest: &mut Manifest) -> Result<()> {
         let work = work_dir(&self.path);
         let places = |stored: Stored| (work.join(stored.name()), stored.path(&self.path));
-        let mut moves = Vec::from_iter(Stored::of(&manifest.experiment).into_iter().map(places));
+        let mut moves: Vec<_> = Stored::of(&manifest.experiment).into_iter().map(places).collect();
         moves.retain(|(from, _)| from.exists());
         let text = fs::read(work.join(EXPERIMENT_FILE)).ok();
         let file = self.path.join(EXPERIMENT_FILE);

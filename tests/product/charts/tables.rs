@@ -95,7 +95,7 @@ fn the_other_charts_have_tables_too() {
     );
 
     let profile = table(&scratch, "--chart occupancy");
-    let cells = Vec::from_iter(profile.iter().map(|ring| ring["cells"].as_str()));
+    let cells: Vec<_> = profile.iter().map(|ring| ring["cells"].as_str()).collect();
     assert_eq!(cells, ["30", "22", "14", "4"]);
     let mut innermost = scratch.rows("o/occupancy.csv");
     innermost.retain(|cell| cell["y"] == "3" && (3.0..=6.0).contains(&number(cell, "x")));

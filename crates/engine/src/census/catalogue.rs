@@ -243,7 +243,7 @@ impl Catalogue {
             for _ in 0..steps_to_present {
                 patch = course.step(poll)?;
             }
-            let present = Vec::from_iter(patch.spans());
+            let present: Vec<_> = patch.spans().collect();
             if let (_, Behaviour::Repeats(periodic)) =
                 self.on_the_plane(&present, max_period, poll)?
             {

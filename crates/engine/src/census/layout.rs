@@ -77,7 +77,7 @@ pub(super) fn phases_to_lay_out(
     let period = cycle.len();
     let least = (0..period).min_by_key(|&index| &cycle[index]).unwrap_or(0);
     let phase = |(index, spans)| Phase { spans, steps_to_present: (period - index) % period };
-    let mut phases = Vec::from_iter(cycle.into_iter().enumerate().map(phase));
+    let mut phases: Vec<_> = cycle.into_iter().enumerate().map(phase).collect();
     phases.rotate_left(least);
     Ok(phases)
 }
@@ -94,7 +94,7 @@ fn cycle_on_torus(
     stepper.load([&Patch::new(component)]);
     let mut cycle = Vec::new();
     while cycle.len() <= MAX_PHASES && stepper.population() <= MAX_CELLS_TO_CUT {
-        let spans = Vec::from_iter(stepper.patch().spans());
+        let spans: Vec<_> = stepper.patch().spans().collect();
         if cycle.first() == Some(&spans) {
             return Ok(Some(cycle));
         }

@@ -86,7 +86,7 @@ impl Census {
             // Without empty space there are no objects to tell apart.
             let code = if period.is_some() { EDGE } else { ACTIVE };
             let all = (!world.is_empty()).then(|| (code.into(), world.population()));
-            return Some(Vec::from_iter(all));
+            return Some(all.into_iter().collect::<Vec<_>>());
         }
         let poll = Poll::new(go_on);
         Survey::new(world, period, &mut self.catalogue, &mut self.stepper, &poll).objects().ok()

@@ -114,7 +114,7 @@ impl<'a> Survey<'a> {
     /// it alone.
     fn merge_close(&mut self, groups: Vec<FragmentGroup>) -> OrStopped<()> {
         for group in groups {
-            let mut group = Vec::from_iter(group.iter().map(|&one| self.fragments.whole_of(one)));
+            let mut group: Vec<_> = group.iter().map(|&one| self.fragments.whole_of(one)).collect();
             self.keep_those_that_repeat(&mut group);
             self.merge(&group)?;
         }

@@ -178,7 +178,7 @@ impl<'a> Batch<'a> {
 
         let buffers = &mut *self.buffers;
         queue.write(&mut buffers.settings, &[settings])?;
-        queue.write(&mut buffers.recorded, &Vec::from_iter(timeline.recorded()))?;
+        queue.write(&mut buffers.recorded, &timeline.recorded().collect::<Vec<_>>())?;
         queue.write(&mut buffers.digits, &digits)?;
         queue.write(&mut buffers.gap_limits, &gap_limits)?;
         queue.write(&mut buffers.numbers, self.numbers)?;

@@ -42,7 +42,7 @@ impl Plan {
     /// `runs` runs.
     pub fn check_gpu(&self, runs: u64, stop: &dyn Stop) -> Result<(), Error> {
         let Some(gpu) = &self.gpu else { return Ok(()) };
-        let mut numbers = Vec::from_iter((0..runs).take(checked_runs(self)));
+        let mut numbers: Vec<_> = (0..runs).take(checked_runs(self)).collect();
         loop {
             match kernels_for(gpu, self, &numbers, &mut |_| stop.check()) {
                 Err(Failure::NoRoom(_)) if numbers.len() > 1 => numbers.truncate(numbers.len() / 2),

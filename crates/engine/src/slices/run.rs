@@ -53,8 +53,8 @@ impl SlicedRun {
     /// Whether a run that is past its last generation may have repeated by then. If it has, its
     /// populations from that generation on are those of one period earlier.
     pub(super) fn may_have_repeated(&self, history: &History, last: usize) -> bool {
-        let all =
-            Vec::from_iter(self.populations(history, 0..self.generation(history) as usize + 1));
+        let all: Vec<_> =
+            self.populations(history, 0..self.generation(history) as usize + 1).collect();
         let end = &all[last..];
         all.windows(end.len()).take(last).any(|earlier| earlier[0] == end[0] && earlier == end)
     }

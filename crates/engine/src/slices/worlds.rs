@@ -88,7 +88,7 @@ impl Task for Put<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let (mut square, mask) = (EMPTY_SQUARE, V::load(&self.slices.0));
-        let indices = Vec::from_iter(self.slices.iter().map(|slice| slice.index(V::LANES)));
+        let indices: Vec<_> = self.slices.iter().map(|slice| slice.index(V::LANES)).collect();
         let blocks = self.cells.vectors_mut::<V>().as_chunks_mut::<64>().0;
         for (word, block) in blocks[..self.words].iter_mut().enumerate() {
             for (&index, world) in indices.iter().zip(self.packed.chunks_exact(self.words)) {
@@ -113,7 +113,7 @@ impl Task for Pack<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Vec<u64> {
-        let indices = Vec::from_iter(self.slices.iter().map(|slice| slice.index(V::LANES)));
+        let indices: Vec<_> = self.slices.iter().map(|slice| slice.index(V::LANES)).collect();
         let (mut square, mut packed) = (EMPTY_SQUARE, vec![0; indices.len() * self.words]);
         let blocks = self.cells.vectors::<V>().as_chunks::<64>().0;
         for (word, block) in blocks[..self.words].iter().enumerate() {

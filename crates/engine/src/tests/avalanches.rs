@@ -13,8 +13,8 @@ fn with_avalanches(plan: Plan, avalanches: u32) -> Plan {
 
 /// Checks the chains on every back end, and when resumed from saves. Gives all their avalanches.
 fn check_chains(plan: &Plan, runs: u64) -> Vec<Avalanche> {
-    let expected = Vec::from_iter((0..runs).map(|run| reference::avalanches(plan, run)));
-    let squares = Vec::from_iter((0..runs).map(|run| reference::run(plan, run).squares));
+    let expected: Vec<_> = (0..runs).map(|run| reference::avalanches(plan, run)).collect();
+    let squares: Vec<_> = (0..runs).map(|run| reference::run(plan, run).squares).collect();
     let whole =
         Backend::all().map(|backend| collect(simulate, &Plan { backend, ..plan.clone() }, 0..runs));
     for mut collector in whole.chain([collect_in_pieces(simulate, plan, runs)]) {
@@ -62,7 +62,7 @@ fn avalanches_cross_tiles_and_the_seams_of_a_torus() {
 #[test]
 fn far_oscillators_count_towards_the_period_and_the_size() {
     for (others, period) in [("xs4_33", 3), ("xp2_111", 6)] {
-        let cells = |code, at| Cells::from_iter(decode(code).unwrap()).moved(at);
+        let cells = |code, at| decode(code).unwrap().into_iter().collect::<Cells>().moved(at);
         let mut start = cells(PULSAR, (58, 1));
         (0..12).for_each(|place| start.add(&cells(others, (132 + 5 * place, 6))));
         let mut plan = plan("B3/S23", Boundary::Dead, (200, 15), 170);

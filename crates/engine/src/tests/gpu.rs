@@ -76,7 +76,7 @@ fn check_against(
 ) {
     assert!(plan.gpu.is_some(), "{plan:?}");
     let first = runs.start;
-    let expected = Vec::from_iter(runs.clone().map(expected));
+    let expected: Vec<_> = runs.clone().map(expected).collect();
     met.settlings.extend(expected.iter().map(|run| run.settling));
     for (summed_from, group) in [(u64::MAX, 0), (0, 25)] {
         let mut summing = Summing { todo: runs.clone(), summed_from, group, groups: Vec::new() };

@@ -85,7 +85,7 @@ impl Task for EdgeCases {
             let vector = V::load(these);
             assert_eq!(vector.low_half_is_set(), lanes_where(&|lane| these[lane] as u32 != 0));
             for other in words {
-                let products = Vec::from_iter(these.iter().map(|word| word.wrapping_mul(other)));
+                let products: Vec<_> = these.iter().map(|word| word.wrapping_mul(other)).collect();
                 assert_eq!(vector.multiply(V::splat(other)).lanes(), products);
                 let expected = lanes_where(&|lane| these[lane] >= other);
                 assert_eq!(vector.is_at_least(V::splat(other)), expected);
@@ -95,7 +95,7 @@ impl Task for EdgeCases {
             let mut packed = [7; 9];
             V::load(&words).pack(chosen, &mut packed);
             let lanes = (0..V::LANES).filter(|lane| chosen >> lane & 1 == 1);
-            assert!(packed.starts_with(&Vec::from_iter(lanes.map(|lane| words[lane]))));
+            assert!(packed.starts_with(&lanes.map(|lane| words[lane]).collect::<Vec<_>>()));
             assert_eq!(packed[V::LANES], 7);
         }
     }

@@ -12,7 +12,7 @@ const ROUNDS: [Simulate; 2] = [
 /// Makes a plan that asks for all that slices offer.
 fn sliced(rule: &str, boundary: Boundary, size: (u64, u64), last: u32) -> Plan {
     let mut plan = without(plan(rule, boundary, size, last), 14);
-    plan.needs.worlds = Vec::from_iter((last > 0).then_some(last));
+    plan.needs.worlds = (last > 0).then_some(last).into_iter().collect::<Vec<_>>();
     plan
 }
 
@@ -24,7 +24,7 @@ fn assert_as_expected(collector: &Collector, expected: &[FinishedRun], plan: &Pl
 }
 
 fn check_slices(plan: &Plan, runs: u64) -> Vec<Option<Settling>> {
-    let expected = Vec::from_iter((0..runs).map(|run| reference::run(plan, run)));
+    let expected: Vec<_> = (0..runs).map(|run| reference::run(plan, run)).collect();
     for (backend, scheduler) in Backend::all().flat_map(|backend| ROUNDS.map(|r| (backend, r))) {
         let plan = Plan { backend, ..plan.clone() };
         assert_as_expected(&collect(scheduler, &plan, 0..runs), &expected, &plan);
@@ -35,7 +35,7 @@ fn check_slices(plan: &Plan, runs: u64) -> Vec<Option<Settling>> {
 #[test]
 fn run_counts_around_every_boundary() {
     let plan = sliced("B3/S23", Boundary::Dead, (7, 6), 30);
-    let expected = Vec::from_iter((0..1025).map(|run| reference::run(&plan, run)));
+    let expected: Vec<_> = (0..1025).map(|run| reference::run(&plan, run)).collect();
     for runs in [1, 63, 64, 65, 127, 128, 129, 255, 256, 257, 511, 512, 513, 1025] {
         for backend in Backend::all() {
             let plan = Plan { backend, ..plan.clone() };
@@ -74,7 +74,8 @@ fn random_rules_settle_as_defined() {
         let mut plan = sliced(&random_rule(index), BOUNDED[draw(2) as usize], size, last as u32);
         let every = [Every::Step(1), Every::Step(1 + draw(19) as u32), Every::Log(5)];
         plan.timeline = Timeline::new(last as u32, every[draw(3) as usize]);
-        plan.needs.worlds = Vec::from_iter(Some((last * draw(5) / 4) as u32).filter(|&at| at > 0));
+        plan.needs.worlds =
+            Some((last * draw(5) / 4) as u32).filter(|&at| at > 0).into_iter().collect::<Vec<_>>();
         periods.extend(check_slices(&plan, 12).into_iter().flatten().map(|found| found.period));
     }
     assert!([1, 2, 3, 4, 6, 12].iter().all(|period| periods.contains(period)));
@@ -87,8 +88,8 @@ fn runs_that_hold_up_the_others_go_to_lanes() {
         let mut plan = sliced("B3/S23", Boundary::Torus, (6, 6), last);
         plan.needs.worlds = worlds;
         // Lanes stand in for the reference, which is too slow for 6000 runs.
-        let expected =
-            Vec::from_iter(collect(lanes::simulate, &plan, 0..6000).finished.into_values());
+        let expected: Vec<_> =
+            collect(lanes::simulate, &plan, 0..6000).finished.into_values().collect();
         assert!(expected.iter().any(|run| run.settling.is_some_and(|found| found.period == 24)));
         for backend in Backend::all() {
             let plan = Plan { backend, ..plan.clone() };
@@ -109,7 +110,7 @@ fn a_period_that_ends_on_the_last_generation_counts() {
 #[test]
 fn a_stop_hands_over_only_whole_runs() {
     let plan = sliced("B3/S23", Boundary::Dead, (12, 12), 100);
-    let expected = Vec::from_iter((0..60).map(|run| reference::run(&plan, run)));
+    let expected: Vec<_> = (0..60).map(|run| reference::run(&plan, run)).collect();
     assert_as_expected(&collect_in_pieces(ROUNDS[0], &plan, 60), &expected, &plan);
 }
 

@@ -97,7 +97,8 @@ fn each_scheduler_gives_the_reference_for_all_that_it_offers() {
     for (scheduler, gpu) in schedulers("all that a GPU offers") {
         let boundaries = [Boundary::Dead, Boundary::Torus, Boundary::Plane].into_iter();
         let boundaries = boundaries.filter(|&one| scheduler.offers(Feature::Boundary(one)));
-        let all_cases = Vec::from_iter(boundaries.flat_map(|boundary| cases(scheduler, boundary)));
+        let all_cases: Vec<_> =
+            boundaries.flat_map(|boundary| cases(scheduler, boundary)).collect();
         assert!(!all_cases.is_empty());
         // Life has a circuit of its own, and two of the others are interpreted. All stay small on
         // the plane.
@@ -107,11 +108,11 @@ fn each_scheduler_gives_the_reference_for_all_that_it_offers() {
             let plan =
                 plan_with(if gpu.is_some() { "B3/S23" } else { rule }, features).on(gpu.as_ref());
             assert!(scheduler.supports(&plan.workload()), "{scheduler:?} with {features:?}");
-            let expected = Vec::from_iter((0..RUNS).map(|run| reference::run(&plan, run)));
+            let expected: Vec<_> = (0..RUNS).map(|run| reference::run(&plan, run)).collect();
             for backend in Backend::all() {
                 let mut collector = Collector { todo: (0..RUNS).collect(), ..Collector::default() };
                 scheduler.simulate(&Plan { backend, ..plan.clone() }, &mut collector).unwrap();
-                let runs = Vec::from_iter(collector.finished.into_values());
+                let runs: Vec<_> = collector.finished.into_values().collect();
                 assert!(runs == expected, "{scheduler:?} on {backend:?} with {features:?}");
             }
         }

@@ -83,8 +83,8 @@ fn cells_have_no_layout_if_a_plain_walk_loops_around_the_torus() {
     for trial in 0..1000 {
         let grid = grid(Torus, 1 + dice.below([12, 80][trial % 2]), 1 + dice.below(8));
         let rarity = 2 + dice.below(5);
-        let world = Cells::from_iter(dice.soup(grid.size, rarity));
-        let spans = Vec::from_iter(patch(world.points()).spans());
+        let world: Cells = dice.soup(grid.size, rarity).into_iter().collect();
+        let spans: Vec<_> = patch(world.points()).spans().collect();
         let mut stepper = Stepper::new(Backend::best(), grid, Rule::LIFE);
         let has_loop = plain_loops_around(&world, grid);
         let found = layouts(&spans, &mut stepper, &poll).unwrap();
@@ -104,7 +104,7 @@ fn a_stepper_goes_as_the_plain_step_on_the_board_and_past_it() {
         let size = Size::new(4 + dice.below(60), 4 + dice.below(10)).unwrap();
         let first = patch(dice.soup(size, 2)).moved((dice.below(7).into(), dice.below(7).into()));
         for backend in Backend::all() {
-            let mut world = Cells::from_iter(first.points());
+            let mut world: Cells = first.points().collect();
             let mut stepper = Stepper::new(backend, grid, rule);
             stepper.load([&first]);
             for _ in 0..16 {

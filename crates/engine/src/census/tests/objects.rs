@@ -71,7 +71,7 @@ fn arrangements_and_neighbourhoods_decide_what_is_one_object() {
         let mut run = Run::new(grid(Dead, 20, 20), rule.parse().unwrap());
         run.load(drawn(rle, (8, 8)));
         assert_eq!(run.period(1), Some(1));
-        Vec::from_iter(run.objects(Some(1)).into_iter().map(|(code, _)| code.to_string()))
+        run.objects(Some(1)).into_iter().map(|(code, _)| code.to_string()).collect::<Vec<_>>()
     };
     // Alone, a line of three would give birth beside its middle, in the arrangement 3i.
     assert_eq!(codes("B3i/S012", "bo2$3o2$bo!").len(), 1);

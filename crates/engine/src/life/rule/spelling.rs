@@ -178,7 +178,7 @@ fn without_ranges(text: &str) -> String {
     let mut text = text.to_owned();
     for first in '0'..='8' {
         for last in first..='8' {
-            text = text.replace(&format!("{first}-{last}"), &String::from_iter(first..=last));
+            text = text.replace(&format!("{first}-{last}"), &(first..=last).collect::<String>());
         }
     }
     text
@@ -431,7 +431,7 @@ mod tests {
     fn a_count_gives_life_if_all_its_arrangements_do() {
         let living = |rule: &str, alive| {
             let rule: Rule = rule.parse().unwrap();
-            Vec::from_iter((0..=9).filter(|&count| rule.next_state(alive, count)))
+            (0..=9).filter(|&count| rule.next_state(alive, count)).collect::<Vec<_>>()
         };
         assert_eq!(living("tlife", false), [3]);
         assert_eq!(living("tlife", true), [3]);

@@ -191,7 +191,7 @@ impl Universe {
     }
 
     fn compute(&mut self, draws: Option<Draws>) {
-        let is_busy = self.awake_tiles() >= PARALLEL_TILES && rayon_core::current_num_threads() > 1;
+        let is_busy = self.awake_tiles() >= PARALLEL_TILES && rayon::current_num_threads() > 1;
         self.stepped.resize_with(self.counts.len().div_ceil(TILES_PER_RANGE), Vec::new);
         self.stepped.iter_mut().for_each(Vec::clear);
         let [even, odd] = &mut self.tiles;
@@ -416,7 +416,7 @@ fn step_in_parallel(
     let (early_lists, late_lists) = stepped.split_at_mut(stepped.len() / 2);
     let (early, late) = to.split_at_mut(early_lists.len() * TILES_PER_RANGE);
     let middle = first + early.len();
-    rayon_core::join(
+    rayon::join(
         || step_in_parallel(step, first, early, early_lists, step_range),
         || step_in_parallel(step, middle, late, late_lists, step_range),
     );
