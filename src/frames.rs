@@ -8,7 +8,7 @@ use soupstat_chart::png_file;
 use soupstat_engine::life::Rect;
 use soupstat_message::{IoContext, Result, SIGNATURE, flag, message, refuse};
 
-use crate::disk::{self, Draft};
+use crate::system::disk::{self, Draft};
 use crate::world::World;
 
 /// The longest side in pixels that a GIF can state.

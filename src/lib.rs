@@ -37,11 +37,7 @@ mod limits;
 
 mod text;
 
-mod disk;
-
-mod machine;
-
-mod threads;
+mod system;
 
 mod table;
 
@@ -59,6 +55,8 @@ mod experiment;
 
 mod results;
 
+mod folder;
+
 mod analysis;
 
 mod frames;
@@ -70,7 +68,6 @@ mod simulation;
 
 mod replay;
 
-mod device;
 mod job;
 
 #[cfg(feature = "cli")]
@@ -84,7 +81,6 @@ pub use analysis::{Compare, Comparison};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command;
-pub use device::{Device, devices};
 pub use experiment::{Experiment, ExperimentBuilder, Shard, Worlds};
 pub use frames::{GifWriter, PngFrames};
 pub use job::{FinalPopulation, Forecast, Job, Progress, Report};
@@ -98,6 +94,7 @@ pub use soupstat_engine::Engine;
 pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
 pub use soupstat_message::{Error, ErrorKind, Result};
 pub use soupstat_stats::{Estimate, Interval, Jackknife, jackknife};
+pub use system::device::{Device, devices};
 pub use table::{Column, Table, Values};
 pub use world::World;
 

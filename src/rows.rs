@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk::Checksum;
+use crate::system::disk::Checksum;
 use crate::table::{Table, TableName, write_rows};
 
 /// The form in which a job's results are kept.

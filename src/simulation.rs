@@ -9,9 +9,10 @@ use soupstat_message::{
 };
 
 use crate::experiment::Experiment;
-use crate::results::Contents;
+use crate::folder::Contents;
+use crate::limits;
+use crate::system::machine;
 use crate::world::World;
-use crate::{limits, machine};
 
 /// One world that is stepped from generation to generation.
 ///

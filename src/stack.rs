@@ -14,8 +14,8 @@ use soupstat_message::{
     IoContext, Never, Result, SIGNATURE, Stop, excerpt, flag, grouped, message, refuse,
 };
 
-use crate::disk::{self, Draft};
 use crate::limits;
+use crate::system::disk::{self, Draft};
 
 /// A stack of more bytes than this goes to a temporary file. Unit tests use a lower limit.
 const MEMORY_BYTES: usize = if cfg!(test) { 1 << 10 } else { 16 << 20 };

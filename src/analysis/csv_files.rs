@@ -7,7 +7,7 @@ use std::path::Path;
 use soupstat_message::{IoContext, Result, Stop, input_error, stop_error};
 
 use super::tables::{Tables, Visitor};
-use crate::results::{Contents, Snapshot, copied};
+use crate::folder::{Contents, Snapshot, copied};
 use crate::table::{CsvSource, ReadAndSeek, TableName, unreadable};
 
 /// Bisection for a condition's first row stops within this many bytes, which are then read in

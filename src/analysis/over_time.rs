@@ -15,7 +15,7 @@ use super::method::{FEWEST_SERIES, Mean, Method, Resampled};
 use super::series::Series;
 use super::study::Study;
 use super::tables::Tables;
-use crate::machine;
+use crate::system::machine;
 use crate::table::TableName;
 
 /// About how much of the time for a resampled curve goes into reading its series.

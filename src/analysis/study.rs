@@ -10,8 +10,9 @@ use soupstat_message::{Error, Result, Stop, counted, flag, input_error, message,
 use super::csv_files::CsvFiles;
 use super::tables::{Tables, Visitor};
 use crate::experiment::{Experiment, Shard, check_condition_number};
+use crate::folder::table_path;
 use crate::measure::Variety;
-use crate::results::{Results, table_path};
+use crate::results::Results;
 use crate::table::TableName;
 
 /// One folder or one [`Results`] of a study. Its tables number its conditions from 0.

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use soupstat_message::{Result, refuse};
 
-use crate::disk::{self, Draft};
-use crate::results::{Contents, rows};
+use crate::folder::Contents;
+use crate::results::rows;
+use crate::system::disk::{self, Draft};
 
 /// A kind of table. A file of this kind may replace only an earlier one. A CSV has no room for a
 /// signature, so that one is known by its header.

@@ -11,7 +11,8 @@ use super::options::threads_or_granted;
 use super::progress::Meter;
 use super::signals::Signals;
 use crate::analysis::Study;
-use crate::{Compare, Comparison, threads};
+use crate::system::threads;
+use crate::{Compare, Comparison};
 
 const EXAMPLES: &str = "\
 Conditions that start from the same worlds are compared run by run, and others by Welch's test.

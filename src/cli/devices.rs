@@ -4,7 +4,7 @@ use soupstat_message::byte_size;
 
 use super::console::{Outcome, print, tell, tell_notes};
 use crate::Job;
-use crate::device::no_device;
+use crate::system::device::no_device;
 
 pub(crate) fn list() -> Outcome {
     let devices = crate::devices()?;

@@ -11,7 +11,8 @@ use super::signals::Signals;
 use super::which_world::WhichWorld;
 use crate::experiment::NumberList;
 use crate::experiment::numbers::window;
-use crate::{Engine, Rect, Simulation, disk};
+use crate::system::disk;
+use crate::{Engine, Rect, Simulation};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::closing::carry_out;
 use super::console::Outcome;
 use super::options::JobFlags;
-use crate::{Job, disk};
+use crate::Job;
+use crate::system::disk;
 
 /// Join the shards of an experiment into one results folder
 #[derive(clap::Args)]

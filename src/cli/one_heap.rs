@@ -14,7 +14,7 @@ use super::program::Program;
 pub(crate) fn restart_if_limited(program: &Program, args: &[OsString]) {
     use std::os::unix::process::CommandExt;
 
-    if crate::machine::wants_one_heap()
+    if crate::system::machine::wants_one_heap()
         && let Ok([executable, before @ ..]) = program.words().as_deref()
     {
         let mut again = std::process::Command::new(executable);

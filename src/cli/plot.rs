@@ -11,7 +11,8 @@ use super::options::threads_or_granted;
 use super::plot_flags::PlotFlags;
 use super::progress::Meter;
 use super::signals::Signals;
-use crate::{Plot, threads};
+use crate::Plot;
+use crate::system::threads;
 
 const EXAMPLES: &str = "\
 Without options, plot draws the folder's standard charts again. With any option, it draws one

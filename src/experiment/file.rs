@@ -17,9 +17,9 @@ use super::given::{Assignment, assign};
 use super::settings::{SETTINGS, Setting, ValueForm};
 use super::worlds::{Content, Worlds};
 use super::{keys, numbers};
-use crate::disk::{self};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
+use crate::system::disk::{self};
 use crate::text::{self};
 
 /// The newest version of experiment files and results folders.

@@ -15,10 +15,10 @@ use super::estimate::TableSizes;
 use super::growth::Growth;
 use super::options::Job;
 use super::work::Work;
-use crate::disk;
 use crate::experiment::Experiment;
+use crate::folder::{Checkpoint, Contents, Folder, Goal, Held, Manifest, Stored, Unchecked};
 use crate::plot::{self, Chart};
-use crate::results::{Checkpoint, Contents, Folder, Goal, Held, Manifest, Stored, Unchecked};
+use crate::system::disk;
 
 /// What a job finds in its folder.
 pub(super) enum Admission {

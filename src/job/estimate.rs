@@ -9,10 +9,10 @@ use soupstat_message::{Message, Result, byte_size, flag, message, refuse, refuse
 
 use super::hardware::Hardware;
 use crate::experiment::{Experiment, PRECISION_STEP, fewer_recorded};
-use crate::machine;
 use crate::measure::{Context, Tally};
 use crate::results::rows;
 use crate::rows::RowForm;
+use crate::system::machine;
 use crate::table::{Column, Table, TableName, Values};
 
 /// The memory of the program before a job starts.

@@ -9,8 +9,9 @@ use super::sink::{ExistingRuns, SavePoint, Sink};
 use super::stop::JobStop;
 use super::worker::WORK_PER_SAVE;
 use crate::experiment::Experiment;
+use crate::folder::{Ahead, EarlierRuns, PausedRuns, Source, Span, Writer};
 use crate::measure::Tally;
-use crate::results::{Ahead, Details, EarlierRuns, PausedRuns, Source, Span, Writer};
+use crate::results::Details;
 use crate::rows::Rows;
 
 /// After a stop, the sink goes on writing tables for this long. It then gives up, so the older

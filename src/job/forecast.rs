@@ -23,8 +23,8 @@ use super::work::Work;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::{Context, Scratch, Selection, Tally};
 use crate::results::rows::{self, ROWS_AT_ONCE};
+use crate::system::threads;
 use crate::table::{Table, write_rows};
-use crate::threads;
 
 /// The most conditions that are tried.
 const MAX_TRIALS: usize = 12;

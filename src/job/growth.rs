@@ -13,7 +13,7 @@ use soupstat_message::{
 use super::losses::{self, MAX_NAMED};
 use super::work::Work;
 use crate::experiment::Experiment;
-use crate::results::{
+use crate::folder::{
     Checkpoint, EarlierRuns, Folder, Held, Inheritance, Manifest, Source, Stored, Writer,
 };
 

@@ -8,8 +8,8 @@ use soupstat_message::{Message, Result, counted, flag, grouped, message, refuse,
 
 use super::options::Job;
 use super::work::Work;
-use crate::device::{load_drivers, memory_limit, no_device};
-use crate::threads;
+use crate::system::device::{load_drivers, memory_limit, no_device};
+use crate::system::threads;
 
 #[derive(Clone, Debug)]
 pub(super) struct Hardware {

@@ -11,7 +11,8 @@ use soupstat_message::{
 
 use super::admission::note_on_outdated_runs;
 use crate::experiment::{Experiment, Shard};
-use crate::results::{Contents, Results, ShardReader, Source, Stored, rows};
+use crate::folder::{Contents, ShardReader, Source, Stored};
+use crate::results::{Results, rows};
 use crate::table::{TableName, header_line};
 
 /// The most problems that one error lists.

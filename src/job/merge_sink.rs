@@ -13,8 +13,9 @@ use super::runner::{self, Control, JobEnd};
 use super::sink::{ExistingRuns, SavePoint, Sink};
 use super::work::Work;
 use crate::experiment::Shard;
+use crate::folder::{ShardReader, ShardRows};
 use crate::measure::Tally;
-use crate::results::{ShardReader, ShardRows, rows};
+use crate::results::rows;
 use crate::rows::{RowForm, Rows};
 use crate::table::{Table, TableName};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use soupstat_message::Result;
 
 use crate::experiment::{EXPERIMENT_FILE, ExperimentBuilder, Shard};
-use crate::results::Contents;
+use crate::folder::Contents;
 
 impl ExperimentBuilder {
     /// The folder that `soupstat run` uses without `--out`, and the shard to run there.

@@ -26,8 +26,8 @@ use super::sink::ExistingRuns;
 use super::unit::{Unit, UnitEnd, UnitStatus};
 use super::work::Work;
 use crate::experiment::PRECISION_STEP;
+use crate::folder::Part;
 use crate::measure::Tally;
-use crate::results::Part;
 use crate::rows::Rows;
 
 pub(super) struct ConditionQueue {

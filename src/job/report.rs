@@ -8,8 +8,8 @@ use soupstat_message::{Message, Result, counted, flag, grouped, message};
 use super::runner::{Ending, JobEnd};
 use super::work::Work;
 use crate::experiment::{Experiment, Series, Shard};
+use crate::folder::{Contents, table_path};
 use crate::results::rows::{self, ROWS_AT_ONCE};
-use crate::results::{Contents, table_path};
 use crate::table::{CsvReader, Table, TableName};
 
 /// What a results folder holds after a job.

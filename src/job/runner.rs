@@ -28,10 +28,10 @@ use super::unit::{FromWorker, Unit};
 use super::work::Work;
 use super::worker::{self, WorkerContext};
 use crate::experiment::fewer_recorded;
-use crate::results::PausedRuns;
+use crate::folder::PausedRuns;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::rows::Rows;
-use crate::threads::{self, SetOnDrop};
+use crate::system::threads::{self, SetOnDrop};
 
 /// How often the runner looks for a stop and reports progress.
 const POLL: Duration = Duration::from_millis(50);

@@ -25,13 +25,14 @@ use super::report::Report;
 use super::runner::{Control, Ending, JobEnd};
 use super::work::Work;
 use crate::experiment::Experiment;
-use crate::plot::{self, Occupant, Plot};
-use crate::results::{
-    Ahead, Checkpoint, Contents, Details, Folder, Inheritance, Manifest, PausedRuns, Source, State,
-    Stored, Writer,
+use crate::folder::{
+    Ahead, Checkpoint, Contents, Folder, Inheritance, Manifest, PausedRuns, Source, State, Stored,
+    Writer,
 };
+use crate::plot::{self, Occupant, Plot};
+use crate::results::Details;
+use crate::system::{machine, threads};
 use crate::table::TableName;
-use crate::{machine, threads};
 
 /// After a stop, the charts are given up if reading their tables goes on past this time.
 const CHART_GRACE_PERIOD: Duration = Duration::from_millis(1400);

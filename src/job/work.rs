@@ -8,8 +8,9 @@ use soupstat_message::Result;
 use super::estimate::{Amount, Budget, Destination};
 use super::hardware::Hardware;
 use crate::experiment::{Experiment, FORMAT, Shard};
+use crate::folder::{Goal, Inheritance, Unchecked};
 use crate::measure::Tally;
-use crate::results::{Goal, Inheritance, Unchecked, rows};
+use crate::results::rows;
 use crate::rows::RowForm;
 use crate::table::header_line;
 

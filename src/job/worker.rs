@@ -24,9 +24,9 @@ use super::estimate::most_passed;
 use super::unit::{FromWorker, Unit, UnitEnd};
 use super::work::Work;
 use crate::experiment::PRECISION_STEP;
+use crate::folder::{Part, PausedRuns};
 use crate::measure::Scratch;
 use crate::results::rows::{self, ROWS_AT_ONCE, RunRows};
-use crate::results::{Part, PausedRuns};
 use crate::rows::{RowFile, Rows};
 use crate::table::TableName;
 

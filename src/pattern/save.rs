@@ -5,8 +5,8 @@ use std::path::Path;
 use soupstat_engine::life::{Cells, GollyRule, Rect, Rule, golly_origin};
 use soupstat_message::{Result, SIGNATURE, refuse};
 
-use crate::disk::{self, Draft};
 use crate::limits;
+use crate::system::disk::{self, Draft};
 use crate::world::World;
 
 const LINE_LENGTH: usize = 70;

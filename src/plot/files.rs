@@ -6,8 +6,8 @@ use soupstat_message::{Result, refuse};
 
 use super::chart::Chart;
 use super::options::{PlotOptions, tag};
-use crate::disk::real_folder;
-use crate::results::Contents;
+use crate::folder::Contents;
+use crate::system::disk::real_folder;
 
 /// The longest stem, which is a file's name without its ending. A longer stem is cut, so that the
 /// file and its temporary draft have names that every system accepts.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use soupstat_chart::seal;
 use soupstat_message::{Error, IoContext, Message, Result, input_error, message};
 
-use crate::disk;
+use crate::system::disk;
 
 pub(crate) enum Occupant {
     /// Nothing, or a chart that is just as soupstat drew it.

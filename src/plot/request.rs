@@ -14,9 +14,9 @@ use super::options::PlotOptions;
 use super::view::{Drawing, View};
 use super::{figures, files, table};
 use crate::analysis::{CsvFiles, Member, Study};
-use crate::disk::{self, Draft};
-use crate::results::Contents;
-use crate::threads;
+use crate::folder::Contents;
+use crate::system::disk::{self, Draft};
+use crate::system::threads;
 
 /// A request for a folder's charts.
 ///

@@ -18,7 +18,8 @@ use super::results::{ResultsOrFolder, typed_columns};
 use super::waiting::BackgroundWork;
 use crate::analysis::{Groups, Member, Method, OwnColumn, Study};
 use crate::experiment::numbers;
-use crate::{Compare, Comparison, Experiment, cli, threads};
+use crate::system::threads;
+use crate::{Compare, Comparison, Experiment, cli};
 
 fn study<'a>(all: &'a [ResultsOrFolder], monitor: Monitor<'a>) -> Result<Study<'a>> {
     let members = all.iter().map(|one| match one {

@@ -13,7 +13,8 @@ use super::keywords::Keywords;
 use super::packed::{pack, to_bytes};
 use super::waiting::BackgroundWork;
 use crate::experiment::{NumberList, numbers};
-use crate::{Simulation, limits, machine};
+use crate::system::machine;
+use crate::{Simulation, limits};
 
 /// A batch is full once it has this many cells. At a byte per cell, it then fits in the CPU's
 /// cache.

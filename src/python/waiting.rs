@@ -12,7 +12,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use soupstat_message::{Result, system_error};
 
-use crate::threads;
+use crate::system::threads;
 
 /// How long Python's thread waits between checks for signals.
 const POLL: Duration = Duration::from_millis(50);

@@ -9,10 +9,11 @@ use soupstat_message::{IoContext, Result, byte_size, flag, message, refuse};
 use super::chunk::Frame;
 use super::receipt;
 use super::request::Replay;
-use crate::disk::{self, Checksum, Draft};
+use crate::limits;
 use crate::pattern::{npy_header, rle_text};
+use crate::system::disk::{self, Checksum, Draft};
+use crate::system::machine;
 use crate::world::World;
-use crate::{limits, machine};
 
 /// An array is written in pieces of about this size, since a checksum is slow on single rows.
 const PIECE_BYTES: usize = 1 << 16;

@@ -13,10 +13,11 @@ use soupstat_message::{Error, Explain, Result, Stop, byte_size, grouped, input_e
 use super::avalanche;
 use super::chunk::{self, Frame};
 use crate::experiment::Experiment;
-use crate::results::Contents;
+use crate::folder::Contents;
+use crate::limits;
 use crate::simulation::Simulation;
-use crate::threads::{self, SetOnDrop};
-use crate::{limits, machine};
+use crate::system::machine;
+use crate::system::threads::{self, SetOnDrop};
 
 /// A chunk is the runs that one thread replays together. Its worlds take about this many bytes at
 /// most, unless one run, or the fewest runs that fill the engine's vectors, take more.
@@ -367,7 +368,7 @@ mod tests {
             assert!(endless.export(folder.path().join("worlds.npy"), None).is_err_and(is_refused));
             assert!(count(endless).is_err_and(is_refused));
         }
-        assert!(crate::disk::entries(folder.path()).is_empty());
+        assert!(crate::system::disk::entries(folder.path()).is_empty());
 
         let mut visited = 0;
         let search = replay().runs(0..).try_for_each(|_| {

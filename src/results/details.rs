@@ -6,10 +6,10 @@ use soupstat_engine::life::Boundary;
 use soupstat_message::{Result, counted, grouped};
 
 use super::finds::Finds;
-use super::layout::Stored;
 use super::lifespans::{Lifespans, more_conditions};
-use super::sums::SumsReader;
 use crate::experiment::Experiment;
+use crate::folder::layout::Stored;
+use crate::folder::sums::SumsReader;
 use crate::measure::{Tally, Variety};
 
 /// The most conditions of a sweep that get lines of their own. What sums up still covers all.

@@ -7,9 +7,9 @@ use soupstat_engine::MIN_PLANE_SETTLING;
 use soupstat_engine::life::Boundary;
 use soupstat_message::{counted, excerpt, grouped};
 
-use super::layout::table_path;
 use super::rows::{self, ROWS_AT_ONCE};
 use crate::experiment::Experiment;
+use crate::folder::layout::table_path;
 use crate::measure::{FirstRun, Lifespan, Tally};
 use crate::shell::quoted;
 use crate::table::{CsvReader, TableName};

@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 
 use soupstat_message::{Message, Never, Notes, Result, byte_size, message, refuse_for_memory};
 
-use super::contents::Contents;
 use super::details::Details;
-use super::layout::{Stored, table_path};
-use super::manifest::Manifest;
+use super::rows;
 use super::shard_sums::ShardSums;
-use super::snapshot::Snapshot;
-use super::{copied, rows};
 use crate::experiment::{Experiment, Shard};
+use crate::folder::contents::Contents;
+use crate::folder::copied;
+use crate::folder::layout::{Stored, table_path};
+use crate::folder::manifest::Manifest;
+use crate::folder::snapshot::Snapshot;
 use crate::rows::TypedRows;
+use crate::system::{disk, machine};
 use crate::table::{CsvReader, Table, TableName};
-use crate::{disk, machine};
 
 /// The rough peak memory of a table that is being read, for each byte of its CSV.
 const BYTES_PER_CSV_BYTE: f64 = 4.0;
@@ -181,7 +182,7 @@ fn read_sums(folder: &Path, contents: &Contents) -> Result<(Vec<String>, ShardSu
 }
 
 /// Fails if so many bytes of a folder's CSV and of its sums cannot be read into memory.
-pub(super) fn check_memory(folder: &Path, csv_bytes: u64, sums_bytes: u64) -> Result<()> {
+pub(crate) fn check_memory(folder: &Path, csv_bytes: u64, sums_bytes: u64) -> Result<()> {
     let needed = BYTES_PER_CSV_BYTE * csv_bytes as f64 + sums_bytes as f64;
     let available = machine::available_memory(0);
     if needed > available {

@@ -1,65 +1,14 @@
-//! An experiment's tables, in memory or in a folder with the state that resuming needs.
-//!
-//! ```text
-//! experiment.toml, *.csv, charts   what users read
-//! worlds-CHECKSUM.bin              a copy of the user's own starting worlds
-//! UNFINISHED.txt                   there until all runs are in the tables
-//! .soupstat/manifest.toml          the experiment, and a checksum of each table
-//! .soupstat/sums.bin               each condition's exact sums
-//! .soupstat/work/                  tables that are being written, and their last checkpoint
-//! .soupstat/work/growth.toml       the larger experiment, of a growth or an extension
-//! .soupstat/earlier-N/             the work of a job that wanted other runs or series
-//! .soupstat/ahead.bin              finished runs that wait behind unfinished ones
-//! .soupstat/paused/                long runs, saved midway, and the rows of their avalanches
-//! ```
+//! An experiment's tables in memory, and its results in words.
 
-mod agreement;
-mod ahead;
-mod checkpoint;
-mod contents;
-pub(crate) mod copied;
 mod details;
-mod extent;
 mod finds;
-mod folder;
-mod format1;
-mod held;
 mod in_memory;
-mod inheritance;
-mod layout;
 mod lifespans;
-mod links;
-mod manifest;
-mod outdated;
-mod paused;
 pub(crate) mod rows;
-mod shard_reader;
 mod shard_sums;
-mod snapshot;
-mod source;
-mod state_file;
-mod stopped_growth;
-mod sums;
-mod unchecked;
-mod undo;
-mod writer;
 
-pub(crate) use self::ahead::{Ahead, Part};
-pub(crate) use self::checkpoint::{Checkpoint, Goal};
-pub(crate) use self::contents::Contents;
 pub(crate) use self::details::{Details, MAX_CONDITIONS_SHOWN};
-pub(crate) use self::folder::Folder;
-pub(crate) use self::held::Held;
 pub use self::in_memory::Results;
-pub(crate) use self::inheritance::Inheritance;
-pub(crate) use self::layout::{Stored, table_path};
+pub(crate) use self::in_memory::check_memory;
 pub(crate) use self::lifespans::more_conditions;
-pub(crate) use self::manifest::{Manifest, State};
-pub(crate) use self::paused::PausedRuns;
-pub(crate) use self::shard_reader::{ShardReader, ShardRows};
 pub(crate) use self::shard_sums::ShardSums;
-pub(crate) use self::snapshot::Snapshot;
-pub(crate) use self::source::{EarlierRuns, Source, Span};
-pub(crate) use self::stopped_growth::StoppedGrowth;
-pub(crate) use self::unchecked::Unchecked;
-pub(crate) use self::writer::Writer;

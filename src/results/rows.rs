@@ -8,9 +8,9 @@ use std::path::Path;
 use soupstat_engine::{Avalanche, FinishedRun};
 use soupstat_message::{IoContext, Result, Stop};
 
-use super::layout::Stored;
-use super::sums::SumsReader;
 use crate::experiment::Experiment;
+use crate::folder::layout::Stored;
+use crate::folder::sums::SumsReader;
 use crate::measure::{RunColumn, Tally, avalanche_columns};
 use crate::rows::Rows;
 use crate::table::{Column, Table, TableName, header_line, write_rows};
@@ -36,7 +36,7 @@ pub(crate) fn headers(experiment: &Experiment) -> Vec<(TableName, Table)> {
 }
 
 /// The tables that must keep rows for every run, since the sums cannot restore them.
-pub(super) fn tables_of_all_runs(experiment: &Experiment) -> Vec<TableName> {
+pub(crate) fn tables_of_all_runs(experiment: &Experiment) -> Vec<TableName> {
     let avalanches = experiment.measures.avalanches.map(|_| TableName::AVALANCHES);
     [TableName::RUNS].into_iter().chain(avalanches).collect()
 }
@@ -49,7 +49,7 @@ pub(crate) fn header(experiment: &Experiment, name: TableName) -> Table {
 
 /// The offset of a file's first row, or `None` if the file has other columns than `header`, as a
 /// table of an older release may.
-pub(super) fn start_after(header: &Table, path: &Path) -> Result<Option<u64>> {
+pub(crate) fn start_after(header: &Table, path: &Path) -> Result<Option<u64>> {
     let (file, mut line) = (File::open(path).trying_to("read", path)?, String::new());
     BufReader::new(file).read_line(&mut line).trying_to("read", path)?;
     Ok((line == header_line(header)).then_some(line.len() as u64))
@@ -176,7 +176,7 @@ pub(crate) fn of_condition(
 }
 
 /// Makes the rows of the `wanted` tables from a folder's sums, and hands them to `take` as CSV.
-pub(super) fn of_sums(
+pub(crate) fn of_sums(
     experiment: &Experiment,
     wanted: &[TableName],
     folder: &Path,

@@ -8,11 +8,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use soupstat_message::{Never, Result, input_error};
 
-use super::layout::Stored;
-use super::manifest::{Integrity, Manifest};
-use super::outdated::is_outdated;
-use super::sums::SumsReader;
 use crate::experiment::Experiment;
+use crate::folder::layout::Stored;
+use crate::folder::manifest::{Integrity, Manifest};
+use crate::folder::outdated::is_outdated;
+use crate::folder::sums::SumsReader;
 use crate::measure::Tally;
 
 /// Python's pickles store this type with postcard.
@@ -36,7 +36,7 @@ impl ShardSums {
 
     /// Reads the sums of a shard's folder. A folder that has lost something still has useful
     /// tables, so that is only recorded as the `fault`.
-    pub(super) fn read(folder: &Path, manifest: &Manifest) -> Result<Self> {
+    pub(crate) fn read(folder: &Path, manifest: &Manifest) -> Result<Self> {
         let experiment = &manifest.experiment;
         let mut needed = Stored::needed(experiment).into_iter().chain([Stored::POPULATIONS]);
         if let Some(lost) = needed.find(|stored| !stored.path(folder).exists()) {
@@ -91,7 +91,7 @@ impl ShardSums {
     }
 
     /// Decodes a condition's tally into `empty`, which stays so if the shard has no runs there.
-    pub(super) fn tally(&self, condition: usize, empty: Tally) -> Result<Tally> {
+    pub(crate) fn tally(&self, condition: usize, empty: Tally) -> Result<Tally> {
         match self.tallies.binary_search_by_key(&condition, |(number, _)| *number) {
             Ok(place) => empty
                 .decode(&self.tallies[place].1)

@@ -11,7 +11,7 @@ use super::comparison::Comparison;
 use crate::analysis::study::{Member, Study};
 use crate::experiment::{NumberList, numbers, switch};
 use crate::results::Results;
-use crate::threads;
+use crate::system::threads;
 
 /// A request to compare conditions with a baseline, from finished runs.
 ///

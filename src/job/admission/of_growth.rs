@@ -7,11 +7,11 @@ use soupstat_message::{Error, Message, Result, flag, input_error, message};
 
 use super::{Admission, recheck, series};
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
+use crate::folder::{Contents, Folder, Held, Stored, Unchecked};
 use crate::job::growth::{self, Growth};
 use crate::job::losses;
 use crate::job::options::Job;
 use crate::job::work::Work;
-use crate::results::{Contents, Folder, Held, Stored, Unchecked};
 
 /// Whether a folder can grow into the job's experiment.
 pub(super) enum Verdict {

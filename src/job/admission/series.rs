@@ -5,10 +5,10 @@ use std::path::Path;
 use soupstat_message::{Message, Result, counted, flag, message, refuse};
 
 use crate::experiment::{Experiment, Series};
+use crate::folder::Held;
 use crate::job::losses;
 use crate::job::options::Job;
 use crate::job::work::Work;
-use crate::results::Held;
 
 /// Gives the job as many series as the folder has, if `auto` would give it fewer. A shard stays as
 /// it is, since all shards must have the same setting.

@@ -6,8 +6,8 @@ use soupstat_message::{Message, Result, flag, key, message, refuse};
 
 use super::Admission;
 use crate::experiment::Experiment;
+use crate::folder::StoppedGrowth;
 use crate::job::options::Job;
-use crate::results::StoppedGrowth;
 
 /// Fails if the job would drop such runs, unless it has `force`. A job that drops them, or that
 /// leaves them alone, gets a note.

@@ -5,9 +5,9 @@ use std::path::Path;
 use soupstat_message::{Message, Result, message};
 
 use super::{FolderJob, Purpose};
+use crate::folder::{Checkpoint, Contents, Manifest, Unchecked};
 use crate::job::admission::note_on_outdated_runs;
 use crate::job::runner::Ending;
-use crate::results::{Checkpoint, Contents, Manifest, Unchecked};
 
 pub(super) fn note_on_lost_state(folder: &Path) -> Message {
     message!(

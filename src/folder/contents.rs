@@ -7,12 +7,14 @@ use soupstat_message::{Error, Message, Result, Stop, flag, input_error, message,
 
 use super::layout::{self, Stored, UNFINISHED_FILE, table_path};
 use super::manifest::{Integrity, Manifest, State};
-use super::rows::ROWS_AT_ONCE;
 use super::sums::SumsReader;
-use super::{outdated, rows, unchecked};
+use super::{outdated, unchecked};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard, check_format};
+use crate::results::rows;
+use crate::results::rows::ROWS_AT_ONCE;
+use crate::system::disk;
 use crate::table::{CsvReader, TableName};
-use crate::{disk, text};
+use crate::text;
 
 /// The experiment that a folder holds, and its progress. Reading this needs no lock.
 #[derive(Clone, Debug)]
@@ -180,7 +182,7 @@ impl Contents {
 }
 
 /// The error for a table that is not as it was written.
-pub(super) fn changed(path: &Path) -> Error {
+pub(crate) fn changed(path: &Path) -> Error {
     unchecked::refuse_crlf(path).err().unwrap_or_else(|| {
         input_error(format!(
             "{} is damaged or was edited since soupstat wrote it, or was copied while a job \

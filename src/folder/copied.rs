@@ -9,9 +9,9 @@ use std::path::Path;
 use soupstat_message::{IoContext, Result, Stop, refuse};
 
 use super::agreement::Agreement;
-use super::in_memory::check_memory;
-use super::rows::{self, ROWS_AT_ONCE};
 use super::snapshot::Snapshot;
+use crate::results::check_memory;
+use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::rows::TypedRows;
 use crate::table::{CsvReader, CsvSource, Table, TableName, header_line, unreadable, write_rows};
 
@@ -46,7 +46,7 @@ pub(crate) fn tidy(folder: &Path, snapshot: &mut Snapshot, stop: &dyn Stop) -> R
 }
 
 /// Reads and checks all tables that are there.
-pub(super) fn load(folder: &Path, snapshot: &Snapshot) -> Result<TypedRows> {
+pub(crate) fn load(folder: &Path, snapshot: &Snapshot) -> Result<TypedRows> {
     let manifest = &snapshot.contents.manifest;
     let (mut agreement, mut tables) = (Agreement::new(folder, manifest), TypedRows::default());
     for (name, header) in rows::headers(&manifest.experiment) {

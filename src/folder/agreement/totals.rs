@@ -1,6 +1,6 @@
 //! The totals that more than one table gives, and what each row adds to them.
 
-use crate::results::manifest::Manifest;
+use crate::folder::manifest::Manifest;
 use crate::results::rows;
 use crate::table::{Column, Table, TableName};
 

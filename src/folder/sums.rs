@@ -14,11 +14,11 @@ use crate::experiment::FORMAT;
 use crate::measure::{Put, Tally};
 
 /// Format 3 has the records of format 2. Its number tells that none of them is outdated.
-pub(super) const HEADING: &str = "soupstat sums 3\n";
+pub(crate) const HEADING: &str = "soupstat sums 3\n";
 const HEADINGS: [&str; FORMAT as usize] = [format1::SUMS_HEADING, "soupstat sums 2\n", HEADING];
 
 /// Encodes one condition's record.
-pub(super) fn encode(extent: &Extent, tally: &Tally, stop: &dyn Stop, put: Put) -> Result<()> {
+pub(crate) fn encode(extent: &Extent, tally: &Tally, stop: &dyn Stop, put: Put) -> Result<()> {
     let extent = state_file::encoded(extent)?;
     let head = |tally_bytes: usize| {
         let lengths = [extent.len(), tally_bytes].map(|length| (length as u64).to_le_bytes());
@@ -30,9 +30,9 @@ pub(super) fn encode(extent: &Extent, tally: &Tally, stop: &dyn Stop, put: Put) 
 /// A condition's extent, and its tally, still encoded.
 #[derive(Clone, Debug)]
 pub(crate) struct SumsRecord {
-    pub(super) extent: Extent,
-    pub(super) is_format_1: bool,
-    pub(super) tally: Vec<u8>,
+    pub(crate) extent: Extent,
+    pub(crate) is_format_1: bool,
+    pub(crate) tally: Vec<u8>,
 }
 
 impl SumsRecord {
@@ -58,8 +58,8 @@ fn damaged(path: &Path) -> Error {
 /// Reads the records of a `sums.bin` of any format, in order. The reader verifies no checksum.
 #[derive(Debug)]
 pub(crate) struct SumsReader {
-    pub(super) path: PathBuf,
-    pub(super) format: u64,
+    pub(crate) path: PathBuf,
+    pub(crate) format: u64,
     file: Option<BufReader<File>>,
     position: u64,
     end: u64,
@@ -78,16 +78,16 @@ impl SumsReader {
     }
 
     /// Closes the file until it is next read, so that thousands of shards can be merged.
-    pub(super) fn release(&mut self) {
+    pub(crate) fn release(&mut self) {
         self.file = None;
     }
 
     /// Where the next record begins.
-    pub(super) fn position(&self) -> u64 {
+    pub(crate) fn position(&self) -> u64 {
         self.position
     }
 
-    pub(super) fn go_to(&mut self, position: u64) {
+    pub(crate) fn go_to(&mut self, position: u64) {
         if position != self.position {
             self.release();
             self.position = position;

@@ -7,7 +7,7 @@ use soupstat_engine::life::{Boundary, Rule};
 use crate::experiment::Experiment;
 
 /// Whether the runs of a condition that were saved in `format` must be computed again.
-pub(super) fn is_outdated(format: u64, experiment: &Experiment, number: usize) -> bool {
+pub(crate) fn is_outdated(format: u64, experiment: &Experiment, number: usize) -> bool {
     if format >= 3 {
         return false;
     }
@@ -20,7 +20,7 @@ pub(super) fn is_outdated(format: u64, experiment: &Experiment, number: usize) -
 }
 
 /// The numbers of the outdated conditions, in rising order.
-pub(super) fn conditions(format: u64, experiment: &Experiment) -> Vec<usize> {
+pub(crate) fn conditions(format: u64, experiment: &Experiment) -> Vec<usize> {
     let numbers = 0..experiment.conditions().len();
     numbers.filter(|&number| is_outdated(format, experiment, number)).collect()
 }

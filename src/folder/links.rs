@@ -14,7 +14,7 @@ use std::path::Path;
 use soupstat_message::{IoContext, Result};
 
 use super::layout::state_dir;
-use crate::disk;
+use crate::system::disk;
 
 const SWITCH_DIR: &str = "switch";
 const SHOWN: &str = "shown";

@@ -9,8 +9,8 @@ use soupstat_message::{IoContext, Never, Result, Stop, refuse};
 use super::contents::{Contents, changed};
 use super::layout::{Stored, table_path, work_dir};
 use super::manifest::{Integrity, Manifest};
-use super::rows;
-use crate::disk::Checksum;
+use crate::results::rows;
+use crate::system::disk::Checksum;
 use crate::table::{CsvSource, TableName, header_line};
 
 pub(crate) struct Snapshot {

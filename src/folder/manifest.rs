@@ -9,8 +9,8 @@ use toml::de::{DeTable, DeValue};
 use toml_writer::ToTomlValue;
 
 use super::layout::{Stored, state_dir};
-use crate::disk::{self, Checksum};
 use crate::experiment::{Experiment, ExperimentBuilder, FORMAT, Shard, check_format};
+use crate::system::disk::{self, Checksum};
 
 const MANIFEST_FILE: &str = "manifest.toml";
 /// How often a folder is read before it counts as changing all the time.
@@ -35,7 +35,7 @@ pub(crate) struct State {
     /// The most runs in any one condition.
     pub(crate) most_runs: u64,
     /// The length and checksum of each file, by file name.
-    pub(super) checksums: BTreeMap<String, Checksum>,
+    pub(crate) checksums: BTreeMap<String, Checksum>,
 }
 
 /// A [`Manifest`] as its file stores it, with the experiment and the shard as text.
@@ -101,7 +101,7 @@ impl fmt::Display for ManifestFile {
 
 /// How a file compares with its checksum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Integrity {
+pub(crate) enum Integrity {
     Intact,
     Missing,
     Changed,
@@ -115,11 +115,11 @@ fn heading(body: &str) -> String {
 }
 
 impl Manifest {
-    pub(super) fn path(folder: &Path) -> PathBuf {
+    pub(crate) fn path(folder: &Path) -> PathBuf {
         state_dir(folder).join(MANIFEST_FILE)
     }
 
-    pub(super) fn read(folder: &Path) -> Result<Option<Self>> {
+    pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
         let path = Self::path(folder);
         if !path.exists() {
             return Ok(None);
@@ -149,7 +149,7 @@ impl Manifest {
 
     /// Repeats `read` until no job has changed the folder meanwhile. A job writes the manifest before
     /// it replaces any table.
-    pub(super) fn while_unchanged<T>(folder: &Path, read: impl Fn() -> Result<T>) -> Result<T> {
+    pub(crate) fn while_unchanged<T>(folder: &Path, read: impl Fn() -> Result<T>) -> Result<T> {
         let text = || std::fs::read(Self::path(folder)).ok();
         for _ in 0..MAX_READINGS {
             let (before, outcome) = (text(), read());
@@ -163,7 +163,7 @@ impl Manifest {
         )))
     }
 
-    pub(super) fn write(&self, folder: &Path) -> Result<()> {
+    pub(crate) fn write(&self, folder: &Path) -> Result<()> {
         let written = ManifestFile {
             shard: self.shard.map(|shard| shard.to_string()),
             experiment: self.experiment.to_string(),
@@ -178,7 +178,7 @@ impl Manifest {
     }
 
     /// Reads a file whole, to see whether it is what was written.
-    pub(super) fn check(
+    pub(crate) fn check(
         &self,
         folder: &Path,
         stored: Stored,

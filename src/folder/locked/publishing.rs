@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use soupstat_message::Result;
 
 use super::Folder;
-use crate::disk;
 use crate::experiment::EXPERIMENT_FILE;
-use crate::results::layout::{Stored, UNFINISHED_FILE, state_dir, work_dir};
-use crate::results::manifest::Manifest;
+use crate::folder::layout::{Stored, UNFINISHED_FILE, state_dir, work_dir};
+use crate::folder::manifest::Manifest;
+use crate::system::disk;
 
 impl Folder {
     /// Makes the folder that of `manifest`, whose new files are in the work folder.

@@ -6,10 +6,10 @@ use soupstat_message::{Result, Stop};
 use soupstat_stats::Sums;
 
 use super::layout::{Stored, table_path};
-use super::rows::{self, ROWS_AT_ONCE};
 use super::sums::SumsReader;
 use super::unchecked::Unchecked;
 use crate::experiment::{Experiment, PRECISION_STEP};
+use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::table::{CsvReader, TableName};
 
 #[derive(Clone, Debug)]

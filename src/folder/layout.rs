@@ -2,30 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use super::rows;
-use crate::disk;
 use crate::experiment::Experiment;
+use crate::results::rows;
+use crate::system::disk;
 use crate::table::TableName;
 
-pub(super) const STATE_DIR: &str = ".soupstat";
-pub(super) const UNFINISHED_FILE: &str = "UNFINISHED.txt";
+pub(crate) const STATE_DIR: &str = ".soupstat";
+pub(crate) const UNFINISHED_FILE: &str = "UNFINISHED.txt";
 const EARLIER_WORK: &str = "earlier-";
 
-pub(super) fn state_dir(folder: &Path) -> PathBuf {
+pub(crate) fn state_dir(folder: &Path) -> PathBuf {
     folder.join(STATE_DIR)
 }
 
-pub(super) fn work_dir(folder: &Path) -> PathBuf {
+pub(crate) fn work_dir(folder: &Path) -> PathBuf {
     state_dir(folder).join("work")
 }
 
 /// The file in a work folder that holds the larger experiment of a growth or an extension.
-pub(super) fn growth_file(work_dir: &Path) -> PathBuf {
+pub(crate) fn growth_file(work_dir: &Path) -> PathBuf {
     work_dir.join("growth.toml")
 }
 
 /// The work folders that were set aside, and then the one in use.
-pub(super) fn all_work_dirs(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn all_work_dirs(folder: &Path) -> Vec<PathBuf> {
     earlier_work_dirs(folder).into_iter().chain([work_dir(folder)]).collect()
 }
 
@@ -36,16 +36,16 @@ fn earlier_work_dirs(folder: &Path) -> Vec<PathBuf> {
     disk::entries(&state_dir(folder)).into_iter().filter(is_earlier).collect()
 }
 
-pub(super) fn unused_earlier_work_dir(folder: &Path) -> PathBuf {
+pub(crate) fn unused_earlier_work_dir(folder: &Path) -> PathBuf {
     let mut names = (1..).map(|number| state_dir(folder).join(format!("{EARLIER_WORK}{number}")));
     names.find(|path| !path.exists()).unwrap_or_default()
 }
 
-pub(super) fn ahead_file(folder: &Path) -> PathBuf {
+pub(crate) fn ahead_file(folder: &Path) -> PathBuf {
     state_dir(folder).join("ahead.bin")
 }
 
-pub(super) fn paused_dir(folder: &Path) -> PathBuf {
+pub(crate) fn paused_dir(folder: &Path) -> PathBuf {
     state_dir(folder).join("paused")
 }
 
@@ -80,7 +80,7 @@ impl Stored {
         matches!(self, Self::Table(table) if !TableName::OF_RUNS.contains(&table))
     }
 
-    pub(super) fn name(self) -> String {
+    pub(crate) fn name(self) -> String {
         match self {
             Self::Table(table) => table.file_name(),
             Self::Sums => "sums.bin".into(),

@@ -123,7 +123,7 @@ impl Ahead {
     /// Rewrites the file with `parts` and the parts that are still unclaimed.
     pub(crate) fn save(&self, parts: &[&Part], stop: &dyn Stop) -> Result<()> {
         if parts.is_empty() && self.unclaimed.is_empty() {
-            return crate::disk::remove(&self.path);
+            return crate::system::disk::remove(&self.path);
         }
         state_file::write_pieces(&self.path, &self.heading, &|put| {
             // A part may be large, so the fields of its `SavedPart` are written without a copy.

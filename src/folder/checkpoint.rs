@@ -12,9 +12,9 @@ use soupstat_message::{Message, Result, Stop, message};
 use super::extent::Extent;
 use super::sums::SumsRecord;
 use super::{format1, layout, state_file};
-use crate::disk::Checksum;
 use crate::experiment::{Experiment, ExperimentBuilder};
 use crate::measure::Tally;
+use crate::system::disk::Checksum;
 use crate::text;
 
 const FILE: &str = "checkpoint.bin";

@@ -6,10 +6,10 @@ use std::slice;
 
 use soupstat_message::Result;
 
-use super::in_memory::Results;
-use super::rows::{self, ROWS_AT_ONCE};
 use super::source::{EarlierRuns, Source, Span};
 use crate::measure::Tally;
+use crate::results::Results;
+use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::table::{CsvReader, Table, TableName, Values};
 
 pub(crate) enum ShardReader<'a> {

@@ -9,10 +9,10 @@ use std::path::Path;
 use soupstat_message::{Error, IoContext, Result, Stop, flag, input_error, message, refuse};
 
 use super::layout::{STATE_DIR, Stored, table_path};
-use super::rows::{self, ROWS_AT_ONCE};
 use super::writer::Writer;
-use crate::disk;
 use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
+use crate::results::rows::{self, ROWS_AT_ONCE};
+use crate::system::disk;
 use crate::table::{Column, CsvReader, Table, TableName, header_line};
 
 /// How many runs' starting worlds are made again, to check the tables against the seed.

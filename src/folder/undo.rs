@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use soupstat_message::{IoContext, Result};
 
-use crate::disk;
+use crate::system::disk;
 
 /// The changes that can still be taken back, oldest first.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::checkpoint::{Checkpoint, experiment_of_growth};
 use super::layout;
-use crate::disk;
 use crate::experiment::Experiment;
+use crate::system::disk;
 
 pub(crate) struct StoppedGrowth {
     /// The larger experiment.

@@ -8,7 +8,8 @@ use std::thread;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use soupstat_message::{Result, flag, message, refuse, system_error};
 
-use crate::{limits, machine};
+use crate::limits;
+use crate::system::machine;
 
 /// The number of threads that was asked for, or else one for each CPU that the process may use.
 pub(crate) fn count(asked: Option<usize>) -> Result<usize> {

@@ -11,13 +11,13 @@ use super::checkpoint::{Checkpoint, Goal, Position};
 use super::extent::Extent;
 use super::layout::{Stored, paused_dir, work_dir};
 use super::manifest::State;
-use super::rows;
 use super::source::{EarlierRuns, Span};
 use super::sums::{self, SumsReader};
-use crate::disk::{self, Checksum};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
+use crate::results::rows;
 use crate::rows::{CsvLines, CsvRows, RowFile};
+use crate::system::disk::{self, Checksum};
 use crate::table::{TableName, header_line, whole_lines};
 
 /// The bytes of earlier rows that are copied at a time.

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use soupstat_message::{Explain, Result, byte_size, system_error};
 
-use crate::machine;
+use crate::system::machine;
 
 /// The address space that a driver and its compiler need. PoCL aborts the process with about 400 MB.
 const DRIVER_BYTES: f64 = 600e6;

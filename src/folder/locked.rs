@@ -16,8 +16,8 @@ use super::manifest::{Manifest, State};
 use super::sums::SumsReader;
 use super::undo::Undo;
 use super::writer::Writer;
-use crate::disk::{self};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, Shard};
+use crate::system::disk::{self};
 
 /// A folder that this process alone may write to. Dropping it takes back the changes that were
 /// neither published nor kept, so that a job which fails leaves the folder as it was.

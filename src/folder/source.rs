@@ -7,10 +7,11 @@ use soupstat_message::{Result, Stop};
 
 use super::checkpoint::Checkpoint;
 use super::layout::Stored;
+use super::outdated;
 use super::sums::{SumsReader, SumsRecord};
-use super::{outdated, rows};
 use crate::experiment::Experiment;
 use crate::measure::Tally;
+use crate::results::rows;
 use crate::table::{Renumbering, TableName};
 
 /// The most sources whose files are kept open between conditions.
