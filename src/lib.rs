@@ -35,8 +35,6 @@
 // Each module imports only those above it.
 mod limits;
 
-mod text;
-
 mod system;
 
 mod table;
@@ -46,6 +44,8 @@ mod world;
 mod stack;
 
 mod pattern;
+
+mod files;
 
 mod rows;
 

@@ -9,7 +9,7 @@ use super::definition::Experiment;
 use super::file::{FORMAT, values_as_toml};
 use super::keys;
 use super::settings::{SETTINGS, ValueForm};
-use crate::text;
+use crate::files::text;
 
 impl Experiment {
     /// The text that makes the file at `path` describe this experiment, or `None` if the file has

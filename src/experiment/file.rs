@@ -17,10 +17,10 @@ use super::given::{Assignment, assign};
 use super::settings::{SETTINGS, Setting, ValueForm};
 use super::worlds::{Content, Worlds};
 use super::{keys, numbers};
+use crate::files::text;
 use crate::pattern::Pattern;
 use crate::stack::Stack;
 use crate::system::disk::{self};
-use crate::text::{self};
 
 /// The newest version of experiment files and results folders.
 pub(crate) const FORMAT: u64 = 3;

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size};
 use soupstat_message::{Explain, Result, counted, flag, message, refuse};
+use soupstat_pattern::may_be_pixels;
 
-use crate::pattern::{Pattern, files_in_natural_order, may_be_pixels, read_stack};
+use crate::files::{files_in_natural_order, read_stack};
+use crate::pattern::Pattern;
 use crate::stack::{Stack, StackWriter};
 use crate::world::World;
 

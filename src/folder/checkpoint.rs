@@ -13,9 +13,9 @@ use super::extent::Extent;
 use super::sums::SumsRecord;
 use super::{format1, layout, state_file};
 use crate::experiment::{Experiment, ExperimentBuilder};
+use crate::files::text;
 use crate::measure::Tally;
 use crate::system::disk::Checksum;
-use crate::text;
 
 const FILE: &str = "checkpoint.bin";
 /// The file's first line. A [`Position`] and the tally of the condition in progress follow, in

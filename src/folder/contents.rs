@@ -10,11 +10,11 @@ use super::manifest::{Integrity, Manifest, State};
 use super::sums::SumsReader;
 use super::{outdated, unchecked};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, ExperimentBuilder, Shard, check_format};
+use crate::files::text;
 use crate::results::rows;
 use crate::results::rows::ROWS_AT_ONCE;
 use crate::system::disk;
 use crate::table::{CsvReader, TableName};
-use crate::text;
 
 /// The experiment that a folder holds, and its progress. Reading this needs no lock.
 #[derive(Clone, Debug)]

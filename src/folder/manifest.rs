@@ -131,7 +131,7 @@ impl Manifest {
                 state.display()
             ))
         };
-        let text = crate::text::read_file(&path)
+        let text = crate::files::text::read_file(&path)
             .map_err(|error| if error.kind() == ErrorKind::Input { damaged() } else { error })?;
         check_format(&text).map_err(|error| error.within(folder.display()))?;
         let (_, body) = text

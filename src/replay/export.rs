@@ -5,12 +5,12 @@ use std::path::Path;
 
 use soupstat_engine::life::{Cells, Rect, check_reach};
 use soupstat_message::{IoContext, Result, byte_size, flag, message, refuse};
+use soupstat_pattern::{npy_header, rle_text};
 
 use super::chunk::Frame;
 use super::receipt;
 use super::request::Replay;
 use crate::limits;
-use crate::pattern::{npy_header, rle_text};
 use crate::system::disk::{self, Checksum, Draft};
 use crate::system::machine;
 use crate::world::World;
@@ -123,7 +123,7 @@ impl Replay {
             };
             disk::refuse_if_foreign(&path)?;
             let mut file = Draft::new(&path)?;
-            file.write_all(rle_text(&world, rule, Some(generation)).as_bytes())
+            file.write_all(rle_text(&world.cells, world.grid, rule, Some(generation)).as_bytes())
                 .trying_to("write", &path)?;
             file.finish_unsynced()
         })

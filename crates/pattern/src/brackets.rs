@@ -1,0 +1,234 @@
+//! Rows in brackets, as Python, numpy, JSON, C, MATLAB and R print them.
+
+use soupstat_message::{Result, flag, message, refuse};
+
+use crate::cell_list::{self, are_distinct, are_numbers, are_triples};
+use crate::columns::Columns;
+use crate::drawing;
+use crate::fields::{QUOTES, Separator, tokens};
+use crate::lines::{MAX_LINES, content, is_blank, is_prose};
+use crate::marks::{Marks, is_drawn, is_value, state};
+use crate::matrix::{self, TextRows};
+use crate::parser::Parser;
+
+const OPENERS: [char; 3] = ['[', '(', '{'];
+const CLOSERS: [char; 3] = [']', ')', '}'];
+
+/// Whether a line holds only numbers or cells, with no bracket.
+fn is_bare_row(line: &str) -> bool {
+    tokens(line).next().is_some() && tokens(line).all(is_value)
+}
+
+/// Whether a text holds rows in brackets, rather than a table whose title or index has some.
+pub(crate) fn recognises(text: &str) -> bool {
+    let lines = || content(text).map(without_comment);
+    if lines().any(|line| line.contains('[')) {
+        // With names above its columns, R's matrix is a table with an index.
+        return is_r_matrix(text) || !lines().any(|line| line.starts_with("[1,] "));
+    }
+    // Round and curly brackets also stand in the titles of tables.
+    if !lines().any(|line| line.contains(OPENERS)) {
+        return false;
+    }
+    let last_row = lines().filter(|line| tokens(line).next().is_some() && !is_prose(line)).last();
+    last_row.is_none_or(|line| line.contains(CLOSERS) || line.contains(OPENERS))
+}
+
+fn is_r_matrix(text: &str) -> bool {
+    content(text).any(|line| line.starts_with("[,"))
+}
+
+/// Returns a line up to its first `#` or `//` outside quotes.
+fn without_comment(line: &str) -> &str {
+    let mut is_quoted = false;
+    for (at, c) in line.char_indices() {
+        is_quoted ^= QUOTES.contains(&c);
+        if !is_quoted && (c == '#' || line[at..].starts_with("//")) {
+            return &line[..at];
+        }
+    }
+    line
+}
+
+/// Reads the rows as a list of cells, as a drawing in quoted strings, or else as a matrix.
+pub(crate) fn read(parser: &mut Parser) -> Result<()> {
+    if is_r_matrix(parser.text) {
+        return read_r_matrix(parser);
+    }
+    let kind = row_brackets(parser.text);
+    let lines = find_rows(parser, OPENERS[kind], CLOSERS[kind])?;
+    if lines.is_empty() {
+        refuse!("the brackets hold no cells; write rows like [[0, 1], [1, 1]]");
+    }
+    check_surroundings(parser, &lines)?;
+    if OPENERS[kind] == '{' && lines[0].contains(':') {
+        return cell_list::read_keyed(parser, &lines);
+    }
+    let rows = TextRows { lines: &lines, separator: Separator::SpacesAndCommas, has_index: false };
+    if let Some(columns) = Columns::named(&rows.separator.fields(lines[0])) {
+        return cell_list::read_named(parser, columns, TextRows { lines: &lines[1..], ..rows });
+    }
+    if let Some(columns) = columns_above(parser, rows) {
+        return cell_list::read_named(parser, columns, rows);
+    }
+    let are_cells = rows.are_cells();
+    let is_string = |field: &str| field.chars().count() > 1 && field.chars().all(is_drawn);
+    if !are_cells && lines[0].contains(QUOTES) && rows.filled().flatten().all(is_string) {
+        let strings: Vec<&str> = rows.filled().flatten().take(MAX_LINES).collect();
+        return drawing::read(parser, &strings);
+    }
+    // A tuple is a position far more often than a row.
+    let are_tuples = || OPENERS[kind] == '(' && are_distinct(rows);
+    if (are_numbers(rows, 2) && (!are_cells || are_tuples())) || (!are_cells && are_triples(rows)) {
+        if are_cells {
+            parser.note("this is read as a list of pairs, not as a matrix of two columns");
+        }
+        return cell_list::read_unnamed(parser, rows);
+    }
+    matrix::read(parser, rows)?;
+    cell_list::note_matrix_of_pairs(parser, rows);
+    Ok(())
+}
+
+/// Returns the columns, if a line or a comment such as `row,col` above the rows names them.
+fn columns_above<'a>(parser: &Parser<'a>, rows: TextRows) -> Option<Columns<'a>> {
+    let (above, _) = parser.text[..parser.offset(rows.lines[0])].rsplit_once('\n')?;
+    let line = above.lines().rfind(|line| !is_blank(line))?;
+    let names = rows.separator.fields(line.trim_matches(['#', ' ', '(', ')']));
+    Columns::named(&names)
+        .filter(|columns| columns.others.is_empty() && are_numbers(rows, columns.count))
+}
+
+/// Finds the kind of bracket that encloses the rows, as an index into `OPENERS`. It is the kind
+/// whose innermost pairs hold the most values.
+fn row_brackets(text: &str) -> usize {
+    let mut values = [0; 3];
+    let mut open = None;
+    for line in content(text).map(without_comment) {
+        for piece in line.split_inclusive(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)) {
+            let inside = piece.trim_end_matches(OPENERS).trim_end_matches(CLOSERS);
+            if let Some((_, count)) = &mut open {
+                let words = tokens(inside).flat_map(|token| token.split(':'));
+                *count += words.filter(|word| is_value(word) || word.chars().all(is_drawn)).count();
+            }
+            if let Some(kind) = OPENERS.iter().position(|&opener| piece.ends_with(opener)) {
+                open = Some((kind, 0));
+            } else if let Some((kind, count)) = open.take_if(|_| piece.ends_with(CLOSERS)) {
+                values[kind] += count;
+            }
+        }
+    }
+    (0..3).rev().max_by_key(|&kind| values[kind]).unwrap_or(0)
+}
+
+/// Returns the text inside each innermost pair of these brackets. Only separators may stand between
+/// one row and the next.
+fn find_rows<'a>(parser: &Parser<'a>, opener: char, closer: char) -> Result<Vec<&'a str>> {
+    let is_gap = |c: char| c.is_whitespace() || c == ',' || c == ';' || c == '"';
+    let mut rows = Vec::new();
+    let mut unclosed = Vec::new();
+    let mut row_start = None;
+    // The first text after the last row that is no separator. It is an error if a row follows.
+    let mut stray = None;
+    for line in content(parser.text).map(without_comment) {
+        for (at, c) in line.char_indices().filter(|&(_, c)| !is_gap(c)) {
+            let here = &line[at..];
+            if c == opener {
+                if let Some(stray) = stray.filter(|_| !rows.is_empty()) {
+                    let cause = "expected the next row here; the file must hold one whole matrix \
+                                 or list, in JSON too";
+                    return Err(parser.fault(stray, cause));
+                }
+                if unclosed.len() == 8 || rows.len() >= MAX_LINES {
+                    let cause = "the brackets pass the limit of 8 levels, or the limit of rows";
+                    return Err(parser.fault(here, cause));
+                }
+                unclosed.push(here);
+                row_start = Some(parser.offset(here) + 1);
+                stray = None;
+                continue;
+            }
+            if c == closer {
+                unclosed.pop();
+            }
+            match row_start.take_if(|_| c == closer) {
+                Some(start) => {
+                    let inside = &parser.text[start..parser.offset(here)];
+                    // MATLAB has one pair of brackets, and ends a row with ; or with the line.
+                    let is_outermost = unclosed.is_empty() && opener != '{';
+                    let parts = inside
+                        .split(|c| (c == ';' && opener == '[') || (c == '\n' && is_outermost));
+                    let is_row = |part: &&str| !(is_outermost && is_blank(part));
+                    rows.extend(parts.filter(is_row).take(MAX_LINES));
+                }
+                None if row_start.is_none() => stray = stray.or(Some(here)),
+                None => {}
+            }
+        }
+    }
+    if let Some(bracket) = unclosed.last() {
+        let cause = format!("this {opener} is never closed; is the file cut off?");
+        return Err(parser.fault(bracket, cause));
+    }
+    Ok(rows)
+}
+
+/// The text before the first row and after the last is ignored, so it must not hold cells.
+fn check_surroundings(parser: &mut Parser, rows: &[&str]) -> Result<()> {
+    let last = rows[rows.len() - 1];
+    let text = parser.text;
+    let start = text[..parser.offset(rows[0])].rfind(OPENERS).unwrap_or(0);
+    let end = parser.offset(last) + last.len();
+    let before = &text[..start];
+    let after = text[end..].split_once(CLOSERS).map_or(&text[end..], |(_, after)| after);
+
+    let is_gap = |c: char| c.is_whitespace() || c == ',';
+    let previous = content(before).map(without_comment).last().unwrap_or(&before[..0]).trim_end();
+    let next = after.trim_start_matches(is_gap);
+    if previous.strip_suffix(',').is_some_and(|row| row.ends_with(CLOSERS))
+        || next.starts_with(OPENERS)
+    {
+        return Err(parser.fault(rows[0], "the rows are in brackets of different kinds"));
+    }
+    let outside = || content(before).chain(content(after)).map(without_comment);
+    let is_row =
+        |line: &&str| is_bare_row(line.trim_end_matches(|c| CLOSERS.contains(&c) || is_gap(c)));
+    if let Some(line) = outside().find(is_row) {
+        if parser.offset(line) > start || tokens(line).any(|token| state(token).is_some()) {
+            return Err(parser.fault(line, "expected [ before this row"));
+        }
+        parser.note_line(line, "is skipped as a size or a count");
+    }
+    if let Some(line) = outside().find(|line| line.to_lowercase().contains("rule")) {
+        parser.note_line(
+            line,
+            message!("seems to give a rule, which is not read; give it with {}", flag("rule")),
+        );
+    }
+    let is_size = |word: &str| word.parse::<u32>().is_ok_and(|number| number > 1);
+    let mut words = outside().flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
+    if rows.len() == 1 && !rows[0].contains(QUOTES) && words.any(is_size) {
+        parser
+            .note("the cells are read as one row; the numbers around them are not used as a size");
+    }
+    Ok(())
+}
+
+/// Reads a matrix as R prints it: `[,1]` above each column, `[1,]` before each row, and a wide
+/// matrix in several blocks of columns.
+fn read_r_matrix(parser: &mut Parser) -> Result<()> {
+    let mut marks = Marks::default();
+    let mut left = 0;
+    for line in content(parser.text).filter(|line| !line.starts_with('>')) {
+        let (label, rest) = line.split_once(']').unwrap_or((line, &line[line.len()..]));
+        match label.trim_matches(['[', ',', ' ']).parse::<u16>().map(usize::from) {
+            Ok(first @ 1..) if label.starts_with("[,") => left = first - 1,
+            Ok(row @ 1..) => {
+                let fields = Separator::Spaces.fields(rest);
+                matrix::add_row(parser, &mut marks, &fields, left, row - 1)?;
+            }
+            _ => return Err(parser.fault(line, "expected a row of an R matrix, like [1,] 0 1 0")),
+        }
+    }
+    marks.finish(parser)
+}
