@@ -68,6 +68,18 @@ mod simulation;
 
 mod replay;
 
+mod hardware;
+
+mod budget;
+
+mod runner;
+
+mod merge;
+
+mod update;
+
+mod forecast;
+
 mod job;
 
 #[cfg(feature = "cli")]
@@ -82,13 +94,15 @@ pub use analysis::{Compare, Comparison};
 #[doc(hidden)]
 pub use cli::run as run_command;
 pub use experiment::{Experiment, ExperimentBuilder, Shard, Worlds};
+pub use forecast::Forecast;
 pub use frames::{GifWriter, PngFrames};
-pub use job::{FinalPopulation, Forecast, Job, Progress, Report};
+pub use job::Job;
 pub use measure::{GenerationSummary, Measure, ObjectSummary, Summary};
 pub use pattern::Pattern;
 pub use plot::{Chart, Plot, Plotted};
 pub use replay::{Frame, Replay};
 pub use results::Results;
+pub use runner::progress::Progress;
 pub use simulation::Simulation;
 pub use soupstat_engine::Engine;
 pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
@@ -96,6 +110,7 @@ pub use soupstat_message::{Error, ErrorKind, Result};
 pub use soupstat_stats::{Estimate, Interval, Jackknife, jackknife};
 pub use system::device::{Device, devices};
 pub use table::{Column, Table, Values};
+pub use update::report::{FinalPopulation, Report};
 pub use world::World;
 
 #[cfg(doctest)]

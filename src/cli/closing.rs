@@ -12,7 +12,8 @@ use super::options::JobFlags;
 use super::progress::Meter;
 use super::signals::Signals;
 use crate::experiment::EXPERIMENT_FILE;
-use crate::job::{Job, closing_lines};
+use crate::job::Job;
+use crate::results::closing_lines;
 
 /// Runs `job` into `folder` and prints its key figures, or after a signal how to resume it.
 pub(crate) fn carry_out(job: Job, flags: &JobFlags, folder: &Path) -> Outcome {

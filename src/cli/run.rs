@@ -11,8 +11,8 @@ use super::console::{Outcome, duration, print, tell_notes};
 use super::devices::tell_about_gpu;
 use super::options::{JobFlags, seconds, whole};
 use super::settings::ExperimentFlags;
-use crate::job::Outlook;
 use crate::results::MAX_CONDITIONS_SHOWN;
+use crate::update::growth::Outlook;
 use crate::{Engine, Experiment, Forecast, Job, Shard};
 
 const EXAMPLES: &str = "\

@@ -11,8 +11,8 @@ use super::options::whole;
 use super::program::Program;
 use super::settings::ExperimentFlags;
 use super::slurm::{self, SlurmJob, sbatch};
-use crate::job::FolderStatus;
 use crate::shell::quoted_for_posix;
+use crate::update::steps::FolderStatus;
 use crate::{Engine, Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\

@@ -13,7 +13,7 @@ use super::keywords::Keywords;
 use super::results::{Results, ResultsOrFolder};
 use super::waiting::{BackgroundWork, wait_for};
 use crate::experiment::ExperimentBuilder;
-use crate::job::GivenShard;
+use crate::merge::shards::GivenShard;
 use crate::{Job, Progress, cli};
 
 /// The results (`None` if they went to a folder), whether the job finished, and its notes.

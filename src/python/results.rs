@@ -18,7 +18,7 @@ use super::waiting::{wait_for, wait_for_pool};
 use super::{animation, figure};
 use crate::analysis::{Member, Study};
 use crate::experiment::{FORMAT, Shard};
-use crate::job::closing_lines;
+use crate::results::closing_lines;
 use crate::results::{ShardSums, rows};
 use crate::rows::TypedRows;
 use crate::table::{Table, Values};

@@ -1,5 +1,6 @@
 //! An experiment's tables in memory, and its results in words.
 
+mod closing;
 mod details;
 mod finds;
 mod in_memory;
@@ -7,6 +8,7 @@ mod lifespans;
 pub(crate) mod rows;
 mod shard_sums;
 
+pub(crate) use self::closing::closing_lines;
 pub(crate) use self::details::{Details, MAX_CONDITIONS_SHOWN};
 pub use self::in_memory::Results;
 pub(crate) use self::in_memory::check_memory;

@@ -1,0 +1,409 @@
+//! Jobs whose results go to a folder.
+//!
+//! Resuming, extending, growing, restoring lost files and merging all work in the same way. New
+//! tables are written condition by condition, from the runs that some folder already has and from new
+//! runs. The new tables are then published, that is, moved into the place of the old ones.
+
+mod growing;
+mod rechecking;
+
+use std::path::Path;
+use std::time::Duration;
+
+use soupstat_message::{
+    ErrorKind, Explain, Message, Result, Stop, counted, flag, grouped, message,
+};
+
+use self::rechecking::note_on_lost_state;
+use super::admission::{self, Admission};
+use super::growth::Outlook;
+use super::report::Report;
+use super::sink::{FolderSink, SavedRuns};
+use crate::budget::{CHART_MEMORY, CHART_THREADS, Destination};
+use crate::experiment::Experiment;
+use crate::folder::{
+    Ahead, Checkpoint, Contents, Folder, Inheritance, Manifest, PausedRuns, Source, State, Stored,
+    Writer,
+};
+use crate::job::Job;
+use crate::plot::{self, Occupant, Plot};
+use crate::results::Details;
+use crate::runner::order::{Control, Ending, JobEnd};
+use crate::runner::work::Work;
+use crate::system::{machine, threads};
+use crate::table::TableName;
+
+/// After a stop, the charts are given up if reading their tables goes on past this time.
+const CHART_GRACE_PERIOD: Duration = Duration::from_millis(1400);
+/// If `summary.csv` is no larger than this, the charts are drawn even after a stop.
+const QUICK_SUMMARY_BYTES: u64 = 1 << 20;
+
+/// How much of a job's results a folder already holds.
+pub(crate) enum FolderStatus {
+    Everything,
+    /// All the runs, whose sums give the tables that are asked for.
+    AllRuns,
+    /// The number of runs that every condition has and that can be built on, which may be 0.
+    Runs(u64),
+    /// Tables without a `.soupstat` folder, which may still turn out to be another experiment's.
+    Unchecked,
+    /// A smaller experiment, which the job would grow.
+    Smaller(Outlook),
+}
+
+impl Job<'_> {
+    /// Runs the job, and writes its results to a folder. A folder that already holds the same
+    /// experiment is resumed or extended.
+    pub fn write_to(self, folder: impl AsRef<Path>) -> Result<Report> {
+        let path = folder.as_ref();
+        let work = self.work(Destination::Folder)?;
+        let manifest = admission::check_before_locking(&self, &work, path)?;
+        let mut notes = self.gpu_notes()?;
+        notes.extend(self.shards.as_ref().and_then(|shards| shards.note()));
+        let was_moving = manifest.as_ref().is_some_and(|manifest| manifest.state.moving);
+        let folder = Folder::lock(path)?;
+        let mut folder_job = FolderJob {
+            job: self,
+            work,
+            folder,
+            notes,
+            end: JobEnd::default(),
+            has_saved: false,
+            unchecked_runs: 0,
+            manifest,
+            details: None,
+        };
+        match folder_job.bring_up_to_date() {
+            // The job may have been made from the experiment.toml that the move has just replaced.
+            Err(error) if was_moving && error.kind() == ErrorKind::Input => Err(error.followed_by(
+                "A killed job had not yet moved its tables and its experiment.toml into place. That is now done, so try the same command again first",
+            )),
+            Err(error) if !error.is_stop() => Err(error),
+            _ => folder_job.into_report(),
+        }
+    }
+
+    /// Fails if [`Job::write_to`] would refuse a folder, and writes nothing.
+    pub(crate) fn check_folder(&self, folder: impl AsRef<Path>) -> Result<FolderStatus> {
+        let (path, mut work) = (folder.as_ref(), self.work(Destination::Folder)?);
+        admission::check_before_locking(self, &work, path)?;
+        Folder::check_unlocked(path)?;
+        if Contents::read(path)?.is_some_and(|contents| contents.manifest.state.moving) {
+            // An earlier job ended while it was moving these tables. Only a job with the lock can
+            // finish the move and then check them.
+            return Ok(FolderStatus::Runs(0));
+        }
+        let mut notes = Vec::new();
+        Ok(match admission::admit(self, &mut work, path, &mut notes)? {
+            Admission::Current(_) => FolderStatus::Everything,
+            Admission::Remake { .. } => FolderStatus::AllRuns,
+            Admission::Recheck { .. } if self.grow => {
+                FolderStatus::Smaller(Outlook::of_nothing_kept(&work, note_on_lost_state(path)))
+            }
+            Admission::Recheck { .. } => FolderStatus::Unchecked,
+            Admission::Grow(growth) => FolderStatus::Smaller(growth.outlook(&work, path, notes)?),
+            Admission::Continue { is_outdated: true, .. } => FolderStatus::Runs(0),
+            admission => FolderStatus::Runs(admission.reusable_runs()),
+        })
+    }
+}
+
+/// What the tables in the work folder are for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The folder's own experiment, or its first one.
+    Own,
+    /// More runs or series for a finished folder, which stays finished if the job fails.
+    Extension,
+    /// A larger experiment, which the folder takes only when its tables are complete.
+    Growth,
+}
+
+/// A job that has locked its folder.
+struct FolderJob<'a> {
+    job: Job<'a>,
+    work: Work,
+    folder: Folder,
+    notes: Vec<Message>,
+    /// The ending stays `Abandoned` unless new tables were published, or none were needed.
+    end: JobEnd,
+    /// Whether the job saved any new work.
+    has_saved: bool,
+    /// The runs in tables that have no manifest to count them.
+    unchecked_runs: u64,
+    /// The folder's manifest, if the job knows it. That of a huge sweep is slow to read back.
+    manifest: Option<Manifest>,
+    /// The closing lines, if the job has gathered them. Large sums are slow to read back.
+    details: Option<Details>,
+}
+
+impl FolderJob<'_> {
+    fn bring_up_to_date(&mut self) -> Result<()> {
+        if self.manifest.is_some() {
+            self.job.stop.check()?;
+        }
+        let admission =
+            admission::admit(&self.job, &mut self.work, &self.folder.path, &mut self.notes)?;
+        // The manifest was read before the lock was taken, so it serves only a stop until here.
+        self.manifest = None;
+        if let Some(stack) = self.work.experiment.stack() {
+            stack.save_in(&self.folder.path, &self.job.stop)?;
+        }
+        match admission {
+            Admission::Current(_) => {
+                self.folder.restore_experiment(&self.work.experiment)?;
+                self.end.ending = Ending::Complete;
+                Ok(())
+            }
+            Admission::Remake { manifest, lacking } => self.remake(&manifest, &lacking),
+            Admission::Empty => {
+                self.folder.discard_work()?;
+                self.complete(None, &[], Vec::new())
+            }
+            Admission::Replace(contents) => {
+                self.folder.clear(&contents, &self.work.experiment)?;
+                self.clear_charts()?;
+                self.folder.keep_changes();
+                self.complete(None, &[], Vec::new())
+            }
+            Admission::Continue { manifest, intact, checkpoints, .. } => {
+                self.complete(Some(&manifest), &intact, checkpoints)
+            }
+            Admission::Recheck { contents, tables, checkpoints } => {
+                self.recheck(&contents, &tables, checkpoints)
+            }
+            Admission::Grow(growth) => self.grow(growth),
+        }
+    }
+
+    /// Makes the tables of statistics again from the folder's sums, and simulates nothing.
+    fn remake(&mut self, held: &Manifest, lacking: &[Stored]) -> Result<()> {
+        let (path, stop) = (self.folder.path.clone(), self.job.stop.clone());
+        let writer = Writer::remake(&path, &self.work.experiment, &stop)?;
+        self.notes.push(message!(
+            "{} holds all the runs, so its tables are made again from their sums, without simulating",
+            path.display()
+        ));
+        self.publish(held, writer.finish_beside(&held.state)?)?;
+        self.notes.extend(lacking.iter().map(|table| {
+            message!(
+                "{} needs the runs themselves; run the experiment once more to restore it",
+                table.path(&path).display()
+            )
+        }));
+        self.end.ending = Ending::Complete;
+        Ok(())
+    }
+
+    /// Writes new tables and publishes them, unless a stop left them shorter than the `intact` ones
+    /// of the results that the folder has `held`.
+    fn complete(
+        &mut self,
+        held: Option<&Manifest>,
+        intact: &[Stored],
+        mut checkpoints: Vec<Checkpoint>,
+    ) -> Result<()> {
+        let work = self.work.clone();
+        let (experiment, path) = (&work.experiment, self.folder.path.clone());
+        let manifest = self.folder.open_work(experiment, work.shard, held)?;
+        self.manifest = Some(manifest.clone());
+        let mut sources = Vec::new();
+        if Stored::needed(experiment).iter().all(|file| intact.contains(file)) {
+            sources.push(Source::of_folder(
+                &path,
+                experiment,
+                intact.contains(&Stored::POPULATIONS),
+            )?);
+        }
+        if let Some(shards) = &self.job.shards {
+            // A merge that has all runs at hand must not go on from a simulation's tables.
+            if !shards.are_outdated {
+                sources.truncate(usize::from(shards.earlier_runs > 0));
+                checkpoints.clear();
+            }
+            sources.extend(shards.sources(experiment)?);
+        }
+        let extends = held.is_some_and(|held| {
+            let amount = |own: &Experiment| (own.runs, own.series_runs());
+            held.state.finished && amount(&held.experiment) != amount(experiment)
+        });
+        let purpose = if extends { Purpose::Extension } else { Purpose::Own };
+        let inheritance = work.inheritance(held.map(|_| &manifest.experiment));
+        let (mut writer, end) = self.compute(&work, sources, checkpoints, inheritance, purpose)?;
+        let publishes = match end.ending {
+            Ending::Complete => true,
+            Ending::Stopped => {
+                !self.folder.would_shorten(&manifest, intact, work.series_runs, &mut writer)?
+            }
+            Ending::Abandoned => false,
+        };
+        if !publishes {
+            self.end.failure = end.failure;
+            return Ok(());
+        }
+        self.publish(&manifest, writer.finish(end.ending == Ending::Complete)?)?;
+        self.end = end;
+        Ok(())
+    }
+
+    /// Writes tables in the work folder. A checkpoint with the same goal is continued in place, and
+    /// any other checkpoint becomes one more source of runs.
+    fn compute(
+        &mut self,
+        work: &Work,
+        mut sources: Vec<Source>,
+        checkpoints: Vec<Checkpoint>,
+        inheritance: Inheritance,
+        purpose: Purpose,
+    ) -> Result<(Writer, JobEnd)> {
+        let (experiment, goal, path) = (&work.experiment, work.goal(), &self.folder.path);
+        let mut resumed = None;
+        for mut checkpoint in checkpoints {
+            if checkpoint.can_continue(path, goal) {
+                resumed = Some(Writer::resume(path, experiment, checkpoint, |number| {
+                    work.tally(number)
+                })?);
+            } else {
+                self.folder.set_aside(&mut checkpoint)?;
+                sources.push(Source::of_checkpoint(checkpoint, experiment)?);
+            }
+        }
+        let (writer, resumed) = match resumed {
+            Some((writer, earlier)) => (writer, Some(earlier)),
+            None => (Writer::create(path, experiment, goal)?, None),
+        };
+        if purpose != Purpose::Own {
+            self.folder.mark_growth(experiment)?;
+        }
+        let start = (writer.condition(), writer.runs());
+        let is_fresh = sources.is_empty() && resumed.is_none();
+        let ahead = Ahead::read(path, &inheritance);
+        let paused = PausedRuns::new(path, inheritance);
+        let saved = SavedRuns { sources, resumed, ahead, paused: &paused };
+        let (stop, interval) = (self.job.stop.clone(), self.job.checkpoint_interval);
+        let mut sink = FolderSink::new(writer, saved, work.series_runs, interval, &stop);
+        sink.details = is_fresh.then(|| (Details::in_folder(path), experiment));
+        sink.wants_cut_tables = purpose != Purpose::Growth;
+        let shards = self.job.shards.clone();
+        let control = Control {
+            stop: &stop,
+            report: &mut |progress| self.job.report(progress),
+            paused: Some((&paused, interval)),
+            start,
+        };
+        let end = crate::merge::sink::run(work, shards.as_ref(), &mut sink, control)?;
+        self.has_saved |= sink.has_saved || paused.has_saved();
+        self.details = sink.details.map(|(details, _)| details);
+        Ok((sink.writer, end))
+    }
+
+    /// Replaces the tables of `old` by those in the work folder, which `state` describes. The charts
+    /// go too, unless the tables stay the same.
+    fn publish(&mut self, old: &Manifest, state: State) -> Result<()> {
+        let Work { experiment, shard, .. } = &self.work;
+        let mut new = Manifest { experiment: experiment.clone(), shard: *shard, state };
+        let is_new =
+            |&file: &Stored| file != Stored::Sums && old.checksum(file) != new.checksum(file);
+        if Stored::of(experiment).iter().any(is_new) {
+            self.clear_charts()?;
+        }
+        self.folder.publish(&mut new)?;
+        if old.experiment.confidence != new.experiment.confidence && old.state.runs > 0 {
+            let [before, now] = [&old.experiment, &new.experiment].map(Experiment::interval_name);
+            self.notes.push(message!(
+                "the tables now give the {} ({}), in place of the {}",
+                now,
+                flag("interval").set_to(new.experiment.confidence.interval),
+                before
+            ));
+        }
+        self.manifest = Some(new);
+        Ok(())
+    }
+
+    /// Takes away the standard charts, which would not match new tables. Those that the user has
+    /// changed stay.
+    fn clear_charts(&mut self) -> Result<()> {
+        let mut old_names = Vec::new();
+        for file in plot::all_standard_files(&self.folder.path) {
+            match Occupant::of(&file)? {
+                Occupant::Replaceable => self.folder.move_away(&file)?,
+                Occupant::Unsealed(name) => {
+                    self.folder.rename(&file, &name)?;
+                    old_names.push(name);
+                }
+                Occupant::Users(_) => {}
+            }
+        }
+        self.notes.extend(plot::note_on_old_names(&old_names));
+        Ok(())
+    }
+
+    fn into_report(self) -> Result<Report> {
+        let Self { job, work, folder, notes, end, has_saved, unchecked_runs, manifest, details } =
+            self;
+        if end.failure.is_none() {
+            folder.keep_changes();
+        }
+        let contents = match manifest {
+            Some(manifest) => Some(Contents { manifest, has_state: true }),
+            None => Contents::read(&folder.path)?,
+        };
+        let mut report = Report::new(&work, &folder.path, contents.as_ref(), &end, notes)?;
+        if report.finished {
+            let details = details.map_or_else(|| Details::read(&work.experiment, &folder.path), Ok);
+            report.details = details?.lines(&work.experiment);
+        }
+        report.runs = report.runs.max(unchecked_runs);
+        report.has_saved_new_work = has_saved;
+        if let Some(contents) = contents
+            && job.charts
+            && work.shard.is_none()
+            && report.runs > 0
+            && end.ending != Ending::Abandoned
+        {
+            draw_charts(&job, &work, &folder.path, &contents, &mut report)?;
+        }
+        match end.failure {
+            Some(failure) if end.ending == Ending::Abandoned => Err(failure.followed_by(format!(
+                "The tables of {} stay as they were, and the finished runs are saved",
+                folder.path.display()
+            ))),
+            Some(failure) if report.runs == 0 => Err(failure),
+            Some(failure) => Err(failure.followed_by(format!(
+                "The {} before it {} kept in {}",
+                counted(report.runs, "run"),
+                if report.runs == 1 { "is" } else { "are" },
+                folder.path.display()
+            ))),
+            None => Ok(report),
+        }
+    }
+}
+
+fn draw_charts(
+    job: &Job,
+    work: &Work,
+    path: &Path,
+    contents: &Contents,
+    report: &mut Report,
+) -> Result<()> {
+    let fitting =
+        |threads: &usize| machine::available_memory(*threads) >= CHART_MEMORY * *threads as f64;
+    let Some(threads) = (1..=work.hardware.threads.min(CHART_THREADS)).rev().find(fitting) else {
+        report.add_notes([format!(
+            "there is too little memory to draw the charts, which take {} MB; `soupstat plot` draws them later",
+            grouped((CHART_MEMORY / 1e6) as u64))]);
+        return Ok(());
+    };
+    let summary = contents.manifest.checksum(Stored::Table(TableName::SUMMARY));
+    let is_quick = summary.is_none_or(|summary| summary.bytes <= QUICK_SUMMARY_BYTES);
+    let late = job.stop.delayed(CHART_GRACE_PERIOD);
+    let stop = || !is_quick && late.is_asked();
+    let plotted = threads::with_pool(threads, |pool| {
+        pool.install(|| Plot::new().draw_checked(path, contents, &stop))
+    })??;
+    report.charts = plotted.files;
+    report.add_notes(plotted.messages);
+    Ok(())
+}
