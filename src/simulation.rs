@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use soupstat_engine::life::{Grid, Rect, Rule, Size, Start};
+use soupstat_engine::life::{Grid, Rect, Rule, Size, Start, padded_cells};
 use soupstat_engine::{Engine, Universe};
 use soupstat_message::{
     Never, Result, Stop, byte_size, flag, grouped, message, refuse, refuse_for_memory,
@@ -52,7 +52,7 @@ impl Simulation {
         if matches!(setup.start, Start::Soup) {
             check_memory(setup.condition.soup_size())?;
         }
-        let mut simulation = Self::empty(engine, setup.condition.grid(), setup.condition.rule)?;
+        let mut simulation = Self::empty(engine, Grid::of(&setup.condition), setup.condition.rule)?;
         simulation.universe.load(setup.cells(run)?.as_ref(), setup.chance(run, 0));
         Ok(simulation)
     }
@@ -158,7 +158,7 @@ impl Simulation {
 /// two generations, the start and a copy. Small worlds are not checked, since asking the system
 /// would be too slow for them.
 fn check_memory(size: Size) -> Result<()> {
-    let needed = size.padded_cells() * 4.4 / 8.0;
+    let needed = padded_cells(size) * 4.4 / 8.0;
     if needed > 4e6 && needed > machine::available_memory(0) {
         refuse_for_memory!(
             "a {size} world needs about {} of memory, which is more than is available",

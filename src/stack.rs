@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, fmt};
 
-use soupstat_engine::life::{Size, StartingWorlds};
+use soupstat_engine::life::{Size, StartingWorlds, words_per_row};
 use soupstat_message::{
     IoContext, Never, Result, SIGNATURE, Stop, excerpt, flag, grouped, message, refuse,
 };
@@ -68,7 +68,7 @@ impl Stack {
     }
 
     fn world_bytes(&self) -> usize {
-        8 * self.size.words_per_row() * self.size.height() as usize
+        8 * words_per_row(self.size) * self.size.height() as usize
     }
 
     pub(crate) fn bytes(&self) -> u64 {
@@ -217,7 +217,7 @@ pub(crate) struct StackWriter {
 impl StackWriter {
     /// Adds a world, as its rows one after the other. All must have the same size.
     pub(crate) fn add(&mut self, size: Size, rows: &[u64]) -> Result<()> {
-        debug_assert_eq!(rows.len(), size.words_per_row() * size.height() as usize);
+        debug_assert_eq!(rows.len(), words_per_row(size) * size.height() as usize);
         let first = *self.size.get_or_insert(size);
         if size != first {
             refuse!(

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use soupstat_engine::Memory;
-use soupstat_engine::life::{Boundary, Condition, Rule, Symmetry};
+use soupstat_engine::life::{Boundary, Condition, Rule, Symmetry, padded_cells};
 use soupstat_message::{Message, Result, byte_size, flag, message, refuse, refuse_for_memory};
 
 use crate::experiment::{Experiment, PRECISION_STEP, fewer_recorded};
@@ -325,9 +325,9 @@ fn world_bytes(experiment: &Experiment, condition: &Condition, memory: Memory) -
         Some(pattern) if condition.boundary == Boundary::Plane => {
             // Each block of the pattern may need its own tile and the eight around it.
             let around = 9.0 * 4096.0 * pattern.cells.block_count() as f64;
-            around.min(condition.size.padded_cells())
+            around.min(padded_cells(condition.size))
         }
-        _ => condition.size.padded_cells(),
+        _ => padded_cells(condition.size),
     };
     cells * bits_per_cell / 8.0
 }

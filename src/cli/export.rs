@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use soupstat_engine::life::golly_note;
 use soupstat_message::counted;
 
 use super::console::{Outcome, duration, print, tell, tell_notes};
@@ -101,7 +102,7 @@ pub(crate) fn export(args: Args) -> Outcome {
     let condition = replay.experiment().conditions().nth(args.world.condition());
     if args.out.is_dir() {
         tell_notes(note_on_other_files(&args.out, exported).as_slice());
-        tell_notes(condition.and_then(|condition| condition.rule.golly_note()).as_slice());
+        tell_notes(condition.and_then(|condition| golly_note(condition.rule)).as_slice());
     }
     if !args.quiet {
         print(format!(

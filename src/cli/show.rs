@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use soupstat_engine::life::golly_note;
 use soupstat_message::counted;
 
 use super::console::{Failure, Outcome, tell};
@@ -110,7 +111,7 @@ pub(crate) fn show(args: Args) -> Outcome {
     }
     if let Some(file) = &args.save {
         simulation.world().save_generation(file, simulation.rule(), simulation.generation())?;
-        if let Some(note) = simulation.rule().golly_note() {
+        if let Some(note) = golly_note(simulation.rule()) {
             tell(format!("note: {note}"));
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use soupstat_engine::Engine;
 use soupstat_engine::life::{
-    Boundary, Condition, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
+    Boundary, Condition, Grid, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
 };
 use soupstat_message::{Notes, Result, refuse};
 use soupstat_stats::{Confidence, Intervals, Possible, Sums};
@@ -135,7 +135,7 @@ impl Experiment {
         let [rule, boundary, size, soup, symmetry, density, synchrony, noise, birth, survival] =
             self.indices(number);
         let (boundary, soup) = (self.boundaries[boundary], self.soups.get(soup).copied());
-        let mut condition = Condition::DEFAULT;
+        let mut condition = Condition::default();
         condition.rule = self.rules[rule];
         condition.boundary = boundary;
         condition.size = soup.filter(|_| boundary == Boundary::Plane).unwrap_or(self.sizes[size]);
@@ -170,7 +170,7 @@ impl Experiment {
         let condition = self.condition(number);
         let mut setup = Setup::of_soups(condition, self.seed);
         let (size, (x, y)) = if let Some(pattern) = &self.pattern {
-            let corner = pattern.fit(condition.grid(), self.at)?;
+            let corner = pattern.fit(Grid::of(&condition), self.at)?;
             setup.start = Start::Pattern(pattern.cells.moved(corner));
             (pattern.size, corner)
         } else {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use soupstat_engine::life::{Point, Rect, Size, check_reach};
+use soupstat_engine::life::{Point, Rect, Size, check_reach, checked_size};
 use soupstat_message::{Error, Explain, Result, excerpt, grouped, input_error, refuse};
 use soupstat_stats::Confidence;
 
@@ -104,7 +104,7 @@ pub(super) fn sizes(text: &str) -> Result<Vec<Size>> {
 pub(crate) fn size(text: &str) -> Result<Size> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     match (whole(width, 0..=u64::MAX), whole(height, 0..=u64::MAX)) {
-        (Ok(width), Ok(height)) => Size::checked(width, height),
+        (Ok(width), Ok(height)) => checked_size(width, height),
         _ => refuse!(
             "\"{}\" is not a size; write it like 100x50, with sides from 1 to {}",
             excerpt(text),

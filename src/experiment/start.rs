@@ -145,7 +145,7 @@ fn choose_grid(
     experiment.boundaries = boundaries.unwrap_or(vec![unsaid]);
     let unsaid = start.pattern.filter(|_| experiment.boundaries == [Boundary::Plane]);
     let size_is_given = sizes.is_some();
-    experiment.sizes = sizes.unwrap_or(vec![unsaid.unwrap_or(Condition::DEFAULT.size)]);
+    experiment.sizes = sizes.unwrap_or(vec![unsaid.unwrap_or(Condition::default().size)]);
     Ok(size_is_given)
 }
 
@@ -195,7 +195,7 @@ fn refuse_soup_settings(
     subject: &str,
 ) -> Result<()> {
     let in_use = [
-        ("density", given.densities.as_ref().is_some_and(|d| *d != [Condition::DEFAULT.density])),
+        ("density", given.densities.as_ref().is_some_and(|d| *d != [Condition::default().density])),
         ("soup", given.soups.as_ref().is_some_and(|soups| !soups.is_empty())),
         ("symmetry", given.symmetries.as_ref().is_some_and(|symmetries| !symmetries.is_empty())),
     ];
@@ -238,7 +238,7 @@ fn place_soups(
     given: &Given,
     experiment: &mut Experiment,
 ) -> Result<()> {
-    experiment.densities = given.densities.clone().unwrap_or(vec![Condition::DEFAULT.density]);
+    experiment.densities = given.densities.clone().unwrap_or(vec![Condition::default().density]);
     experiment.symmetries = given.symmetries.clone().unwrap_or_default();
     experiment.soups = given.soups.clone().unwrap_or_default();
     if experiment.boundaries == [Boundary::Plane] && !experiment.soups.is_empty() {

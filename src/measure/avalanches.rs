@@ -1,7 +1,7 @@
 //! Measures avalanches: the activity that follows when one cell of a settled world is flipped.
 
 use serde::{Deserialize, Serialize};
-use soupstat_engine::life::{Boundary, Condition};
+use soupstat_engine::life::{Boundary, Condition, padded_cells};
 use soupstat_engine::{Avalanche, FinishedRun, Needs};
 use soupstat_message::{Result, counted, flag, grouped, message, refuse, rounded};
 use soupstat_stats::{Estimate, RatioSums};
@@ -97,7 +97,7 @@ impl Measurement for Avalanches {
     fn cost(&self, context: &Context, _: u64) -> Cost {
         // An avalanche may spread over the whole world, which is then copied up to five times. A
         // byte for each cell covers those copies.
-        Cost { scratch: context.condition.size.padded_cells(), ..Cost::default() }
+        Cost { scratch: padded_cells(context.condition.size), ..Cost::default() }
     }
 
     fn condition_columns(&self, sums: &AvalancheSums, estimator: &Estimator) -> Vec<Column> {

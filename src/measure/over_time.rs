@@ -41,7 +41,7 @@ impl Measurement for OverTime {
 
     fn add(&self, sums: &mut SeriesSums, run: &FinishedRun, _: &mut (), context: &Context) {
         if !run.is_summed() {
-            context.engine.add_series(sums, run.series(self.0));
+            soupstat_engine::add_series(context.engine, sums, run.series(self.0));
         }
     }
 

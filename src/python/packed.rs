@@ -5,7 +5,7 @@ use std::path::Path;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use soupstat_engine::life::{Cells, Rect, Size, StartingWorlds};
+use soupstat_engine::life::{Cells, Rect, Size, StartingWorlds, checked_size, words_per_row};
 use soupstat_message::{Explain, Result, all_with_keywords, refuse, system_error};
 
 use super::waiting::wait_for;
@@ -57,13 +57,13 @@ pub(super) struct StackWriter {
 impl StackWriter {
     #[new]
     pub(super) fn new(width: u64, height: u64) -> Result<Self> {
-        let size = Size::checked(width, height)?;
+        let size = checked_size(width, height)?;
         Ok(Self { size, stack: stack::StackWriter::default(), rows: Vec::new() })
     }
 
     /// Appends whole rows of ⌈width/8⌉ bytes each.
     pub(super) fn add(&mut self, rows: &[u8]) -> Result<()> {
-        let world_words = self.size.words_per_row() * self.size.height() as usize;
+        let world_words = words_per_row(self.size) * self.size.height() as usize;
         for row in rows.chunks_exact(self.size.width().div_ceil(8) as usize) {
             let (words, rest) = row.as_chunks();
             self.rows.extend(words.iter().copied().map(u64::from_le_bytes));
@@ -94,7 +94,7 @@ pub(super) fn rows_of(stack: &Stack) -> Result<Vec<u8>> {
         return Err(system_error("the starting worlds do not fit in memory").for_lack_of_memory());
     }
     for index in 0..stack.count {
-        for row in stack.world(index)?.chunks(stack.size.words_per_row()) {
+        for row in stack.world(index)?.chunks(words_per_row(stack.size)) {
             rows.extend(row.iter().flat_map(|word| word.to_le_bytes()).take(row_bytes));
         }
     }

@@ -1,5 +1,6 @@
 //! Simulates a run's avalanches (its chain) again, up to a chosen avalanche.
 
+use soupstat_engine::life::Grid;
 use soupstat_engine::{Engine, FinishedRun, Needs, Order, Plan, Supervisor};
 use soupstat_message::{Result, Stop, counted, flag, message, refuse};
 
@@ -34,7 +35,7 @@ pub(super) fn replay(
         soupstat_engine::replay_avalanche(&plan, run, number, &mut StopChecker(stop))?;
     let condition = plan.setup.condition;
     let simulation =
-        Simulation::from_world(&World::holding(condition.grid(), cells), condition.rule)?;
+        Simulation::from_world(&World::holding(Grid::of(&condition), cells), condition.rule)?;
     let last = avalanche.end.map_or(plan.timeline.last, |end| end.duration + end.period);
     Ok((simulation, u64::from(last) + 1))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use soupstat_engine::life::Grid;
 use soupstat_engine::{FinishedRun, Order, Plan, Supervisor};
 use soupstat_message::{Result, Stop};
 
@@ -57,7 +58,7 @@ impl<T> Supervisor for Chunk<'_, T> {
     }
 
     fn finish(&mut self, mut run: FinishedRun) -> Result<()> {
-        let (kept, grid) = (&self.plan.needs.worlds, self.plan.setup.condition.grid());
+        let (kept, grid) = (&self.plan.needs.worlds, Grid::of(&self.plan.setup.condition));
         let has_repeats = kept.len() < self.generations.len();
         let mut values = Vec::with_capacity(self.generations.len());
         for &generation in self.generations {

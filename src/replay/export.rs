@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use soupstat_engine::life::{Cells, Rect, check_reach};
+use soupstat_engine::life::{Cells, Grid, Rect, check_reach};
 use soupstat_message::{IoContext, Result, byte_size, flag, message, refuse};
 use soupstat_pattern::{npy_header, rle_text};
 
@@ -31,7 +31,7 @@ impl Replay {
     pub fn export(&self, path: impl AsRef<Path>, window: Option<Rect>) -> Result<u64> {
         let (path, runs) = (path.as_ref(), self.checked_runs()?);
         self.check_run_count()?;
-        let world = self.experiment.condition(self.condition).grid().extent();
+        let world = Grid::of(&self.experiment.condition(self.condition)).extent();
         if let Some(window) = window {
             check_window(window, world)?;
         }
@@ -56,7 +56,7 @@ impl Replay {
     /// The rectangle that an array covers: the window, or else the whole world. Fails if the window
     /// is invalid, or if there is none on the plane.
     pub(crate) fn array_window(&self, window: Option<Rect>) -> Result<Rect> {
-        let world = self.experiment.condition(self.condition).grid().extent();
+        let world = Grid::of(&self.experiment.condition(self.condition)).extent();
         let Some(window) = window.or(world) else {
             refuse!(message!(
                 "the plane has no size for an array; give a {}, like -50,-50,128x128",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 
-use soupstat_engine::life::{Every, Timeline};
+use soupstat_engine::life::{Every, Timeline, padded_cells};
 use soupstat_engine::{Engine, Needs, Plan};
 use soupstat_message::{Error, Explain, Result, Stop, byte_size, grouped, input_error, refuse};
 
@@ -251,7 +251,7 @@ impl Replay {
         let (runs, plan) = (self.checked_runs()?, self.plan()?);
         let condition = plan.setup.condition;
         let least = if condition.area().is_some() { 0.0 } else { PLANE_BYTES };
-        let world_bytes = 200.0 + (condition.size.padded_cells() / 7.0).max(least);
+        let world_bytes = 200.0 + (padded_cells(condition.size) / 7.0).max(least);
         let run_bytes = world_bytes * self.generations.len() as f64;
         let threads = threads::count(self.threads)?;
 

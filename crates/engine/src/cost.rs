@@ -6,7 +6,7 @@
 use soupstat_message::Result;
 
 use crate::gpu::{self, Gpu};
-use crate::life::{Cells, Condition, Timeline};
+use crate::life::{Cells, Condition, Timeline, padded_cells};
 use crate::plan::Needs;
 use crate::quantity::Quantity;
 use crate::scheduler::Scheduler;
@@ -133,7 +133,7 @@ impl<'a> Workload<'a> {
 
     /// The memory of a finished run in a small world.
     pub(crate) fn run_bytes(&self) -> usize {
-        let world = 1.2 * self.condition.size.padded_cells() / 8.0;
+        let world = 1.2 * padded_cells(self.condition.size) / 8.0;
         RUN_BYTES + self.series_bytes() + self.needs.worlds.len() * world as usize
     }
 

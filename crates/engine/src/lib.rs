@@ -38,7 +38,7 @@ pub use self::plan::{
 pub use self::quantity::Quantity;
 pub use self::supervisor::{AVALANCHES_AT_ONCE, Order, Supervisor, WriteState};
 pub use self::tiles::Universe;
-pub use self::vector::Engine;
+pub use self::vector::{Engine, add_series};
 
 /// Simulates the runs that the supervisor hands out, until there are no more or it says to stop.
 pub fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use rand_chacha::rand_core::Rng;
 
-use crate::life::{Boundary, Cells, Decision, Point};
+use crate::life::{Boundary, Cells, Decision, Grid, Point};
 use crate::plan::{Avalanche, AvalancheEnd, FinishedRun, Plan, Settling};
 use crate::quantity::Quantity;
 use crate::squares::Squares;
@@ -24,7 +24,7 @@ fn trajectory(plan: &Plan, run: u64, start: Cells) -> Trajectory {
     let mut world = start;
     let mut trajectory = Trajectory { worlds: Vec::new(), by_the_rule: Vec::new() };
     for _ in 0..=plan.timeline.last + 2 {
-        let mut next = condition.grid().step(&world, condition.rule);
+        let mut next = Grid::of(&condition).step(&world, condition.rule);
         let now: Generation = world.points().collect();
         let by_the_rule: Generation = next.points().collect();
         if let Some(draws) = chance.as_mut().map(|chance| chance.next_step()) {
@@ -75,7 +75,7 @@ fn settling(
 }
 
 pub(crate) fn avalanches(plan: &Plan, run: u64) -> Vec<Avalanche> {
-    let grid = plan.setup.condition.grid();
+    let grid = Grid::of(&plan.setup.condition);
     let first = trajectory(plan, run, plan.setup.cells(run).unwrap().into_owned());
     let mut settled = settling(plan, &first).map(|(t, _)| first.worlds[t].clone());
     let (mut draws, mut avalanches) = (plan.setup.flips(run, 0), Vec::new());

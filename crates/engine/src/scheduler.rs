@@ -9,7 +9,7 @@ use soupstat_message::{Result, refuse};
 
 use crate::cost::Workload;
 use crate::feature::Feature;
-use crate::life::Condition;
+use crate::life::{Condition, Grid, words_per_row};
 use crate::plan::{Plan, Settling};
 use crate::supervisor::{SomeRuns, Supervisor};
 use crate::{gpu, lanes, slices, tiles};
@@ -48,7 +48,7 @@ impl Scheduler {
         match self {
             Self::Gpu => gpu::fits(workload),
             Self::Slices => slices::fits(workload),
-            Self::Lanes => lanes::fits(workload.condition.grid()),
+            Self::Lanes => lanes::fits(Grid::of(workload.condition)),
             Self::Plane | Self::Tiles => true,
         }
     }
@@ -151,7 +151,7 @@ pub(crate) fn round_of_slices(plan: &Plan, sample: &[Option<Settling>], runs: u6
         / f64::from(round);
 
     let size = condition.size;
-    let lane_step = (64 * size.words_per_row() * size.height as usize) as f64 + LANE_STEP;
+    let lane_step = (64 * words_per_row(size) * size.height as usize) as f64 + LANE_STEP;
     let slice_step = SLICED_CELL * f64::from((size.width + 3) * size.height);
     (in_slices * slice_step + again_in_lanes * lane_step < in_lanes * lane_step).then_some(round)
 }

@@ -14,7 +14,8 @@ use std::ops::Range;
 use soupstat_message::stop_error;
 
 use crate::life::{
-    Boundary, Cells, Condition, Every, Rect, Rule, Setup, Size, Start, Symmetry, Timeline, mix,
+    Boundary, Cells, Condition, Every, Grid, Rect, Rule, Setup, Size, Start, Symmetry, Timeline,
+    checked_size, mix,
 };
 use crate::plan::Settling;
 use crate::quantity::Reading;
@@ -32,8 +33,8 @@ const COMMON: [Quantity; 4] =
 
 /// A plan that asks for the common quantities, the settling and several worlds.
 fn plan(rule: &str, boundary: Boundary, (width, height): (u64, u64), last: u32) -> Plan {
-    let (rule, size) = (rule.parse().unwrap(), Size::checked(width, height).unwrap());
-    let condition = Condition { rule, boundary, size, density: 0.4, ..Condition::DEFAULT };
+    let (rule, size) = (rule.parse().unwrap(), checked_size(width, height).unwrap());
+    let condition = Condition { rule, boundary, size, density: 0.4, ..Condition::default() };
     let mut needs = Needs {
         series: COMMON.into(),
         series_use: SeriesUse::Whole,
@@ -393,7 +394,7 @@ fn colliding_fingerprints_change_nothing() {
         let mut world = Muddled { now: start.clone(), start };
         let mut tracker = Tracker::begin(&plan, 12, None, &mut world).unwrap();
         while !tracker.is_over() {
-            let next = plan.setup.condition.grid().step(&world.now, Rule::LIFE);
+            let next = Grid::of(&plan.setup.condition).step(&world.now, Rule::LIFE);
             let differs =
                 |i: &i64| next.contains((i % 6, i / 6)) != world.now.contains((i % 6, i / 6));
             let activity = (0..36).filter(differs).count() as u32;

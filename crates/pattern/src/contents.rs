@@ -1,6 +1,6 @@
 //! What a pattern file holds.
 
-use soupstat_engine::life::{Cells, GollyRule, Size};
+use soupstat_engine::life::{Cells, GollyRule, Size, golly_note};
 use soupstat_engine::limits;
 use soupstat_message::{Message, Result};
 
@@ -27,7 +27,7 @@ impl Contents {
         if cells.is_empty() {
             notes.push("the pattern is empty: no cell in it was read as alive".into());
         }
-        notes.extend(rule.and_then(|own| own.rule.golly_note()).map(Message::from));
+        notes.extend(rule.and_then(|own| golly_note(own.rule)).map(Message::from));
         let bounds = placement.bounds;
         let corner = (bounds.x, bounds.y);
         Ok(Self {

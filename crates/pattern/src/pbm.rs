@@ -1,7 +1,7 @@
 //! Netpbm's bitmaps, in which 1 is alive. After `P1` or `P4`, a width and a height, the plain form
 //! has digits whose line ends mean nothing, and the raw form has eight cells to a byte.
 
-use soupstat_engine::life::{Cells, Size};
+use soupstat_engine::life::{Cells, checked_size};
 use soupstat_message::{Result, refuse};
 
 use crate::other_forms::Netpbm;
@@ -52,7 +52,7 @@ pub(crate) fn read_raw(bytes: &[u8]) -> Result<Option<Parser<'static>>> {
     let Some(Netpbm { kind: b'4', width, height, rest }) = Netpbm::of(bytes) else {
         return Ok(None);
     };
-    let size = Size::checked(width, height)?;
+    let size = checked_size(width, height)?;
     let (width, row_bytes) = (width as usize, width.div_ceil(8) as usize);
     // One byte of white space ends the header, and a comment may come before it.
     let comment = match rest {

@@ -39,7 +39,7 @@ use self::stepper::Stepper;
 use self::survey::Survey;
 pub(crate) use self::survey::longest_period;
 use crate::Engine;
-use crate::life::{Cells, Condition, Size};
+use crate::life::{Cells, Condition, Grid, Size};
 use crate::vector::Backend;
 
 /// The memory for each cell, as measured on dense worlds that are one cluster, such as those of the
@@ -65,7 +65,7 @@ impl Census {
     }
 
     pub(crate) fn on(backend: Backend, condition: &Condition) -> Self {
-        let (grid, rule) = (condition.grid(), condition.rule);
+        let (grid, rule) = (Grid::of(condition), condition.rule);
         Self {
             catalogue: Catalogue::new(backend, grid, rule),
             stepper: Stepper::new(backend, grid, rule),

@@ -9,7 +9,7 @@ use super::gaps;
 use super::kernels::{Failure, Kernels, Poll};
 use super::shape::Shape;
 use super::shared::{Course, NONE, Outcome, SLOTS, Settings};
-use crate::life::{Decision, Odds, Purpose, Rect, Start, density_digits};
+use crate::life::{Decision, Odds, Purpose, Rect, Start, density_digits, words_per_row};
 use crate::plan::Plan;
 
 /// One thread's queue and buffers.
@@ -200,7 +200,7 @@ impl<'a> Batch<'a> {
             }
             Start::Pattern(cells) => {
                 let size = setup.condition.size;
-                let words = size.words_per_row();
+                let words = words_per_row(size);
                 let word =
                     |index| cells.word((64 * (index % words) as i64, (index / words) as i64));
                 return Ok((size.rect(), (0..self.shape.plain_words).map(word).collect()));

@@ -91,7 +91,7 @@ mod tests {
     #[test]
     fn the_default_world_nearly_fills_one_warp_of_any_width() {
         for warp in [32, 64, 128] {
-            let group = Layout::new(&Condition::DEFAULT, warp).group_size();
+            let group = Layout::new(&Condition::default(), warp).group_size();
             assert!((warp * 7 / 8..=warp).contains(&group), "{group} of {warp}");
         }
     }
@@ -102,7 +102,7 @@ mod tests {
             let (size, synchrony) =
                 (Size { width, height }, if height % 3 == 2 { 0.5 } else { 1.0 });
             let warp = if height % 5 == 2 { 64 } else { 32 };
-            let layout = Layout::new(&Condition { size, synchrony, ..Condition::DEFAULT }, warp);
+            let layout = Layout::new(&Condition { size, synchrony, ..Condition::default() }, warp);
             let Layout { bands, rows, long_bands, words, .. } = layout;
             assert_eq!(long_bands * rows + (bands - long_bands) * (rows - 1), height as usize);
             assert!((1..=bands).contains(&long_bands) && (rows > 1 || long_bands == bands));

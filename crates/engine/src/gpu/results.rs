@@ -12,7 +12,7 @@ use super::kernels::{Failure, Poll};
 use super::shape::SERIES_BYTES_AT_ONCE;
 use super::shared::{NONE, Outcome};
 use super::{on_cpu, poll};
-use crate::life::RowCollector;
+use crate::life::{RowCollector, words_per_row};
 use crate::plan::{FinishedRun, SeriesTotals, SeriesUse, Settling};
 use crate::squares::Squares;
 use crate::supervisor::Supervisor;
@@ -163,7 +163,7 @@ impl Batch<'_> {
         if !needs.worlds.is_empty() {
             let (words, mut cells) = (self.shape.plain_words, RowCollector::default());
             let rows = &outcomes.rows[index * words..][..words];
-            for (y, row) in (0..).zip(rows.chunks(self.plan.setup.condition.size.words_per_row())) {
+            for (y, row) in (0..).zip(rows.chunks(words_per_row(self.plan.setup.condition.size))) {
                 cells.add((0, y), row);
             }
             run.worlds.push(cells.finish());

@@ -5,6 +5,7 @@ use super::layout::Layout;
 use super::shared::{Course, Outcome, SLOTS};
 use super::source;
 use crate::cost::Workload;
+use crate::life::words_per_row;
 
 /// The most readings in a run's history, and so the longest period that the device can find. A glider
 /// on the largest square torus has a period of 2048. Unit tests use a lower limit.
@@ -61,7 +62,7 @@ impl Shape {
             mark_shift: mark_space.ilog2(),
             columns: needs.series.len() * timeline.len(),
             flips: if condition.noise > 0.0 { round * layout.world_words() } else { 0 },
-            plain_words: condition.size.words_per_row() * condition.size.height as usize,
+            plain_words: words_per_row(condition.size) * condition.size.height as usize,
             has_worlds_on_host: !needs.worlds.is_empty(),
             gives_worlds: !needs.worlds.is_empty(),
         }

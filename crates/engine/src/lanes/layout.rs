@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use crate::fingerprint::MAX_WORDS;
-use crate::life::{Boundary, Grid};
+use crate::life::{Boundary, Grid, words_per_row};
 
 /// The widest row, in words, that is worth a lane.
 pub(super) const MAX_COLUMNS: usize = 4;
@@ -32,7 +32,7 @@ pub(super) struct LaneLayout {
 impl LaneLayout {
     /// Whether a grid is bounded, and small enough for its lanes to stay in the cache.
     pub(super) fn fits(grid: Grid) -> bool {
-        let (columns, height) = (grid.size.words_per_row(), grid.size.height as usize);
+        let (columns, height) = (words_per_row(grid.size), grid.size.height as usize);
         grid.boundary != Boundary::Plane
             && columns <= MAX_COLUMNS
             && columns * (height + 3) <= MAX_WORDS
@@ -40,7 +40,7 @@ impl LaneLayout {
 
     /// The layout of a grid, if the grid [`fits`](Self::fits).
     pub(super) fn new(grid: Grid) -> Option<Self> {
-        let (columns, height) = (grid.size.words_per_row(), grid.size.height as usize);
+        let (columns, height) = (words_per_row(grid.size), grid.size.height as usize);
         Self::fits(grid).then(|| {
             let runs = |i: usize| (0..64usize).filter(move |bit| bit % (columns << i) < 1 << i);
             let width = grid.size.width as usize;

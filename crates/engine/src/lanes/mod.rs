@@ -74,7 +74,7 @@ struct LaneScheduler<'a> {
 
 /// Simulates runs on a grid that [`fits`] a lane.
 pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
-    let layout = LaneLayout::new(plan.setup.condition.grid()).expect("the grid fits a lane");
+    let layout = LaneLayout::new(Grid::of(&plan.setup.condition)).expect("the grid fits a lane");
     let mut scheduler = LaneScheduler {
         plan,
         supervisor,

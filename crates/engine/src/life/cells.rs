@@ -4,10 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Rect;
-
-/// `(x, y)`, with y growing downwards.
-pub type Point = (i64, i64);
+use super::grid::{Point, Rect};
 
 /// 64x64 cells. The cell at `(x, y)` is bit x of word y.
 pub type Block = [u64; 64];

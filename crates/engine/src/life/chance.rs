@@ -182,11 +182,11 @@ pub(crate) fn gap(draw: u64, log_no_flip: f64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{Setup, Size};
+    use crate::life::{Setup, checked_size};
 
     /// Asserts that `count`, summed over many steps, is within five sd of its expectation.
     fn assert_rate(condition: Condition, cells: u64, rate: f64, count: &dyn Fn(Draws) -> u64) {
-        let size = Size::checked(cells, 1).unwrap();
+        let size = checked_size(cells, 1).unwrap();
         let condition = Condition { size, ..condition };
         let mut chance = Setup::of_soups(condition, 1).chance(0, 0).unwrap();
         let steps = (200.0 / (rate * cells as f64)).max(2e6 / cells as f64) as u64;
@@ -204,7 +204,7 @@ mod tests {
     #[test]
     fn cells_flip_at_the_rate_of_the_noise() {
         for (noise, cells) in [(1e-6, 10_000), (0.001, 7), (0.5, 1), (0.9, 100), (1.0, 100)] {
-            let condition = Condition { noise, ..Condition::DEFAULT };
+            let condition = Condition { noise, ..Condition::default() };
             assert_rate(condition, cells, noise, &|draws| draws.flips().count() as u64);
         }
     }
@@ -213,9 +213,9 @@ mod tests {
     fn each_decision_succeeds_at_the_rate_of_its_chance() {
         for decision in Decision::ALL {
             let with = |chance| match decision {
-                Decision::Birth => Condition { birth_chance: chance, ..Condition::DEFAULT },
-                Decision::Survival => Condition { survival_chance: chance, ..Condition::DEFAULT },
-                Decision::Synchrony => Condition { synchrony: chance, ..Condition::DEFAULT },
+                Decision::Birth => Condition { birth_chance: chance, ..Condition::default() },
+                Decision::Survival => Condition { survival_chance: chance, ..Condition::default() },
+                Decision::Synchrony => Condition { synchrony: chance, ..Condition::default() },
             };
             let failures = |draws: Draws| {
                 (0..6400).filter(|&cell| !draws.succeeds(decision, cell)).count() as u64
@@ -231,7 +231,7 @@ mod tests {
 
     #[test]
     fn a_birth_and_the_synchrony_have_independent_draws() {
-        let condition = Condition { birth_chance: 0.5, synchrony: 0.3, ..Condition::DEFAULT };
+        let condition = Condition { birth_chance: 0.5, synchrony: 0.3, ..Condition::default() };
         assert_rate(condition, 6400, 0.15, &|draws| {
             let both = |&cell: &u64| Decision::ALL.iter().all(|&one| draws.succeeds(one, cell));
             (0..6400).filter(both).count() as u64

@@ -32,48 +32,50 @@ pub struct Condition {
     pub survival_chance: f64,
 }
 
-impl Condition {
-    /// The condition of Figure 2 in Markus Thill's post "Conway's Game of Life".
-    #[doc(hidden)]
-    pub const DEFAULT: Self = Self {
-        rule: Rule::LIFE,
-        boundary: Boundary::Dead,
-        size: Size { width: 100, height: 100 },
-        soup: None,
-        symmetry: Symmetry::C1,
-        density: 0.5,
-        synchrony: 1.0,
-        noise: 0.0,
-        birth_chance: 1.0,
-        survival_chance: 1.0,
-    };
+/// The condition of Figure 2 in Markus Thill's post "Conway's Game of Life".
+impl Default for Condition {
+    fn default() -> Self {
+        Self {
+            rule: Rule::LIFE,
+            boundary: Boundary::Dead,
+            size: Size { width: 100, height: 100 },
+            soup: None,
+            symmetry: Symmetry::C1,
+            density: 0.5,
+            synchrony: 1.0,
+            noise: 0.0,
+            birth_chance: 1.0,
+            survival_chance: 1.0,
+        }
+    }
+}
 
-    #[doc(hidden)]
+impl Condition {
+    /// The size of the soup, which is that of the world unless `soup` gives another.
     pub fn soup_size(&self) -> Size {
         self.soup.unwrap_or(self.size)
     }
 
-    #[doc(hidden)]
-    pub fn grid(&self) -> Grid {
-        Grid { boundary: self.boundary, size: self.size }
-    }
-
     /// Whether the steps, not just the start, involve chance.
-    #[doc(hidden)]
     pub fn has_random_steps(&self) -> bool {
         self.synchrony < 1.0 || self.noise > 0.0 || self.has_chances()
     }
 
     /// Whether some births or survivals fail.
-    #[doc(hidden)]
-    pub fn has_chances(&self) -> bool {
+    pub(crate) fn has_chances(&self) -> bool {
         self.birth_chance < 1.0 || self.survival_chance < 1.0
     }
 
     /// The number of cells in the world. None on the plane.
-    #[doc(hidden)]
     pub fn area(&self) -> Option<f64> {
-        self.grid().extent().map(|_| self.size.cells() as f64)
+        (self.boundary != Boundary::Plane).then(|| self.size.cells() as f64)
+    }
+}
+
+impl Grid {
+    /// The boundary and the size of a condition's worlds.
+    pub fn of(condition: &Condition) -> Self {
+        Self { boundary: condition.boundary, size: condition.size }
     }
 }
 

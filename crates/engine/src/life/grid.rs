@@ -5,8 +5,11 @@ use std::str::FromStr;
 
 use soupstat_message::{Error, Result, excerpt, grouped, refuse};
 
-use super::{Point, Rule};
+use super::rule::Rule;
 use crate::limits;
+
+/// `(x, y)`, with y growing downwards.
+pub type Point = (i64, i64);
 
 /// What lies past a world's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,16 +56,7 @@ pub struct Size {
 impl Size {
     /// Fails if a side is zero or past the limit.
     pub fn new(width: u32, height: u32) -> Result<Self> {
-        Self::checked(width.into(), height.into())
-    }
-
-    /// Like [`Self::new`], for sides that may not fit in 32 bits.
-    #[doc(hidden)]
-    pub fn checked(width: u64, height: u64) -> Result<Self> {
-        if ![width, height].iter().all(|side| (1..=limits::SIDE.into()).contains(side)) {
-            refuse!("{width}x{height} is out of range; a side is from 1 to {} cells", limits::SIDE);
-        }
-        Ok(Self { width: width as u32, height: height as u32 })
+        checked_size(width.into(), height.into())
     }
 
     /// Cells in a row.
@@ -75,39 +69,45 @@ impl Size {
         self.height
     }
 
-    #[doc(hidden)]
+    /// The width times the height.
     pub fn cells(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }
 
-    #[doc(hidden)]
-    pub fn words_per_row(self) -> usize {
-        self.width.div_ceil(64) as usize
-    }
-
-    #[doc(hidden)]
+    /// The rectangle of this size whose top left cell is at 0,0.
     pub fn rect(self) -> Rect {
         Rect::new(0, 0, self.width, self.height)
     }
 
     /// The smallest size that has room for `self` and for `other`.
-    #[doc(hidden)]
     pub fn covering(self, other: Self) -> Self {
         Self { width: self.width.max(other.width), height: self.height.max(other.height) }
     }
 
     /// The top left corner of a box of this size, when it is centred in `outer`.
-    #[doc(hidden)]
-    pub fn centred_in(self, outer: Self) -> Point {
+    pub fn centred_in(self, outer: Self) -> (i64, i64) {
         let offset = |outer: u32, inner: u32| i64::from(outer / 2) - i64::from(inner / 2);
         (offset(outer.width, self.width), offset(outer.height, self.height))
     }
+}
 
-    /// The number of cells after rounding both sides up to multiples of 64.
-    #[doc(hidden)]
-    pub fn padded_cells(self) -> f64 {
-        f64::from(self.width.next_multiple_of(64)) * f64::from(self.height.next_multiple_of(64))
+/// Like [`Size::new`], for sides that may not fit in 32 bits.
+pub fn checked_size(width: u64, height: u64) -> Result<Size> {
+    if ![width, height].iter().all(|side| (1..=limits::SIDE.into()).contains(side)) {
+        refuse!("{width}x{height} is out of range; a side is from 1 to {} cells", limits::SIDE);
     }
+    Ok(Size { width: width as u32, height: height as u32 })
+}
+
+/// The number of 64-bit words that hold one row of a world.
+#[inline]
+pub fn words_per_row(size: Size) -> usize {
+    size.width.div_ceil(64) as usize
+}
+
+/// The number of cells after rounding both sides up to multiples of 64.
+pub fn padded_cells(size: Size) -> f64 {
+    f64::from(size.width.next_multiple_of(64)) * f64::from(size.height.next_multiple_of(64))
 }
 
 impl fmt::Display for Size {
@@ -145,22 +145,21 @@ impl Rect {
     }
 
     /// The rectangle of the same size whose top left cell is at `(x, y)`.
-    #[doc(hidden)]
-    pub fn at(self, (x, y): Point) -> Self {
+    pub fn at(self, (x, y): (i64, i64)) -> Self {
         Self { x, y, ..self }
     }
 
-    #[doc(hidden)]
+    /// The x of each column.
     pub fn columns(self) -> std::ops::Range<i64> {
         self.x..self.x + i64::from(self.width)
     }
 
-    #[doc(hidden)]
+    /// The y of each row.
     pub fn rows(self) -> std::ops::Range<i64> {
         self.y..self.y + i64::from(self.height)
     }
 
-    #[doc(hidden)]
+    /// The smallest rectangle around both. A side that would be too long is cut to `u32::MAX`.
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         let width = self.columns().end.max(other.columns().end) - x;

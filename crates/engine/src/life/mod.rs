@@ -8,17 +8,18 @@ mod plain;
 mod rule;
 mod setup;
 mod soup;
-
 mod symmetry;
 mod timeline;
 
-pub use cells::{Block, Cells, Point, RowCollector, block_bounds, ones, shifted};
+pub use cells::{Block, Cells, RowCollector, block_bounds, ones, shifted};
 pub(crate) use chance::gap;
 pub use chance::{Chance, Decision, Draws, Odds};
 pub use condition::Condition;
-pub use grid::{Boundary, Grid, Rect, Size, check_reach};
+pub use grid::{
+    Boundary, Grid, Point, Rect, Size, check_reach, checked_size, padded_cells, words_per_row,
+};
 pub(crate) use rule::{CELL, Family};
-pub use rule::{GollyRule, Rule, golly_origin};
+pub use rule::{GollyRule, Rule, golly_note, golly_origin};
 pub(crate) use setup::Purpose;
 pub use setup::{Setup, Start, StartingWorlds};
 pub(crate) use soup::density_digits;

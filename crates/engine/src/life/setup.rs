@@ -9,10 +9,10 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 use soupstat_message::Result;
 
-use super::cells::{Cells, Point, RowCollector};
+use super::cells::{Cells, RowCollector};
 use super::chance::Chance;
 use super::condition::Condition;
-use super::grid::{Rect, Size};
+use super::grid::{Grid, Point, Rect, Size, words_per_row};
 use super::soup::Soup;
 use super::symmetry::Symmetry;
 
@@ -99,7 +99,7 @@ impl Setup {
                 if symmetry == Symmetry::C1 {
                     // Allocating a row would be a noticeable share of the work for a tiny world.
                     let (words, mut short_row, mut long_row) =
-                        (size.words_per_row(), [0; 4], Vec::new());
+                        (words_per_row(size), [0; 4], Vec::new());
                     let row = short_row.get_mut(..words).unwrap_or_else(|| {
                         long_row.resize(words, 0);
                         &mut long_row
@@ -113,7 +113,7 @@ impl Setup {
                 (size, symmetry.apply(size, |row| soup.next_row(row)))
             }
         };
-        for (y, row) in (top..).zip(rows.chunks(size.words_per_row())) {
+        for (y, row) in (top..).zip(rows.chunks(words_per_row(size))) {
             put((x, y), row);
         }
         Ok(())
@@ -132,7 +132,7 @@ impl Setup {
     /// The cell that is flipped to make a run's twin: the middle of the world, or on the plane the
     /// middle of the start.
     pub fn twin_cell(&self) -> Point {
-        let Rect { x, y, width, height } = self.condition.grid().extent().unwrap_or(self.place);
+        let Rect { x, y, width, height } = Grid::of(&self.condition).extent().unwrap_or(self.place);
         (x + i64::from(width / 2), y + i64::from(height / 2))
     }
 

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use soupstat_message::{Error, Result, excerpt, refuse};
 
 use super::cells::ones;
-use super::grid::Size;
+use super::grid::{Size, words_per_row};
 
 /// The turns and reflections that leave a soup as it is. It parses from and prints as the names
 /// below, which are Catagolue's without their suffix for the centre.
@@ -64,7 +64,7 @@ impl Symmetry {
         }
     }
 
-    #[doc(hidden)]
+    /// Whether the symmetry swaps x and y, which only a square soup allows.
     pub fn needs_a_square(self) -> bool {
         self.moves().iter().any(|&moved| moved & SWAP != 0)
     }
@@ -124,7 +124,7 @@ impl Symmetry {
 
     /// Draws only the originals, and then adds the image of all cells so far under each generator.
     fn apply_by_words(self, size: Size, next_row: &mut dyn FnMut(&mut [u64])) -> Vec<u64> {
-        let words = size.words_per_row();
+        let words = words_per_row(size);
         let mut rows = vec![0; words * size.height as usize];
         for (y, row) in (0..).zip(rows.chunks_mut(words)) {
             let originals = self.originals(size, y);
@@ -158,7 +158,7 @@ impl Symmetry {
 
     /// Copies each live original to its images, which is quicker for a narrow soup.
     fn apply_by_cells(self, size: Size, mut next_row: impl FnMut(&mut [u64])) -> Vec<u64> {
-        let words = size.words_per_row();
+        let words = words_per_row(size);
         let mut rows = vec![0; words * size.height as usize];
         let mut drawn = vec![0; words];
         for y in 0..size.height {

@@ -40,7 +40,7 @@ use super::supervisor::{Order, SomeRuns, Supervisor};
 use super::vector::Backend;
 use crate::cost::Workload;
 use crate::feature::Feature;
-use crate::life::{Boundary, Condition};
+use crate::life::{Boundary, Condition, Grid, padded_cells};
 use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
 
 /// The most memory for the generations that are kept, which must stay in the cache.
@@ -107,7 +107,7 @@ pub(crate) fn offers(feature: Feature) -> bool {
 pub(crate) fn fits(workload: &Workload) -> bool {
     let Workload { condition, timeline, .. } = workload;
     // The runs that slices cannot decide go to lanes.
-    lanes::fits(condition.grid())
+    lanes::fits(Grid::of(condition))
         && counter::can_count(condition.size.width, condition.size.height)
         && timeline.len() <= MAX_RECORDED
         && world_bytes(workload) <= MAX_WORLD_BYTES
@@ -115,7 +115,9 @@ pub(crate) fn fits(workload: &Workload) -> bool {
 
 /// The memory of the generations that are kept, for all slices.
 fn world_bytes(&Workload { condition, backend, .. }: &Workload) -> usize {
-    longest_period(condition) as usize * SliceLayout::new(condition.grid()).len() * count(backend)
+    longest_period(condition) as usize
+        * SliceLayout::new(Grid::of(condition)).len()
+        * count(backend)
         / 8
 }
 
@@ -124,7 +126,7 @@ pub(crate) fn bytes(workload: &Workload) -> usize {
     let &Workload { condition, timeline, needs, backend, .. } = workload;
     let history = size_of::<u16>() * horizon(timeline.last) as usize * count(backend);
     // The queue is seldom more than half full.
-    let kept = needs.worlds.len() * condition.size.padded_cells() as usize / 8;
+    let kept = needs.worlds.len() * padded_cells(condition.size) as usize / 8;
     let queue = (size_of::<SlicedRun>() + kept) * MAX_QUEUE / 2 * count(backend);
     world_bytes(workload) + history + queue
 }
@@ -168,7 +170,8 @@ struct SliceScheduler<'a> {
 /// Simulates the runs of a plan that [`fits`] slices, in rounds of `round` steps.
 pub(super) fn simulate(plan: &Plan, round: u32, supervisor: &mut dyn Supervisor) -> Result<()> {
     let condition = &plan.setup.condition;
-    let (layout, longest_period) = (SliceLayout::new(condition.grid()), longest_period(condition));
+    let (layout, longest_period) =
+        (SliceLayout::new(Grid::of(condition)), longest_period(condition));
     debug_assert!(
         round.is_multiple_of(longest_period) && round.is_multiple_of(STEPS_AT_ONCE as u32)
     );

@@ -129,7 +129,7 @@ impl StartingWorlds for RandomStack {
 
     fn world(&self, index: u64) -> Result<Vec<u64>> {
         let mut rows = Vec::new();
-        let soup = Setup::of_soups(Condition { size: self.0, ..Condition::DEFAULT }, 99);
+        let soup = Setup::of_soups(Condition { size: self.0, ..Condition::default() }, 99);
         soup.draw(index, |_, row| rows.extend(row))?;
         Ok(rows)
     }
@@ -141,7 +141,7 @@ fn varied(plan: &Plan, longest: u64, seed: u64) -> Plan {
     let mut draw = |below: u64| draws.next().unwrap() % below;
     let mut condition = plan.setup.condition;
     let Size { width, height } = condition.size;
-    let mut size = Size::checked(1 + draw(width.into()), 1 + draw(height.into())).unwrap();
+    let mut size = checked_size(1 + draw(width.into()), 1 + draw(height.into())).unwrap();
     if draw(2) == 0 {
         size = condition.size;
     }

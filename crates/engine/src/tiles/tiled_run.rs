@@ -5,7 +5,7 @@ use soupstat_message::Result;
 
 use super::damage::{CountDamage, Damage};
 use super::universe::Universe;
-use crate::life::{Cells, Point, mix};
+use crate::life::{Cells, Grid, Point, mix};
 use crate::plan::Plan;
 use crate::quantity::{Motion, Quantity, Reading};
 use crate::tracker::{Rewindable, Snapshot, Subject};
@@ -23,8 +23,9 @@ pub(super) struct TiledRun<'a> {
 impl<'a> TiledRun<'a> {
     pub(super) fn new(plan: &'a Plan) -> Self {
         let condition = plan.setup.condition;
-        let empty =
-            || Universe::on(plan.backend, condition.grid(), plan.rule).limited_to(plan.max_tiles);
+        let empty = || {
+            Universe::on(plan.backend, Grid::of(&condition), plan.rule).limited_to(plan.max_tiles)
+        };
         let counts = |quantity| plan.needs.includes(quantity);
         Self {
             plan,

@@ -259,19 +259,17 @@ const NAMES: [(Engine, &str); 6] = [
 
 impl Engine {
     /// Fails if this CPU lacks the engine.
-    #[doc(hidden)]
     pub fn check(self) -> Result<()> {
         Backend::new(self).map(drop)
     }
+}
 
-    /// Adds a run's series to `sums`, with this engine's instructions if the CPU has them.
-    #[doc(hidden)]
-    pub fn add_series(self, sums: &mut SeriesSums, series: &[u32]) {
-        Backend::or_portable(self).accelerate(
-            #[inline(always)]
-            || sums.add(series),
-        );
-    }
+/// Adds a run's series to `sums`, with an engine's instructions if the CPU has them.
+pub fn add_series(engine: Engine, sums: &mut SeriesSums, series: &[u32]) {
+    Backend::or_portable(engine).accelerate(
+        #[inline(always)]
+        || sums.add(series),
+    );
 }
 
 impl FromStr for Engine {

@@ -3,7 +3,7 @@
 
 use std::io::{self, Read};
 
-use soupstat_engine::life::Size;
+use soupstat_engine::life::{Size, checked_size};
 use soupstat_message::{Error, Result, excerpt, input_error, refuse, system_error};
 
 use super::bits::ValueType;
@@ -149,8 +149,8 @@ fn shape(sides: &[u64]) -> Result<(u64, Size)> {
     let shape = excerpt(&tuple(sides));
     match *sides {
         _ if sides.contains(&0) => refuse!("the array is empty: its shape is ({shape})"),
-        [height, width] => Ok((1, Size::checked(width, height)?)),
-        [worlds, height, width] => Ok((worlds, Size::checked(width, height)?)),
+        [height, width] => Ok((1, checked_size(width, height)?)),
+        [worlds, height, width] => Ok((worlds, checked_size(width, height)?)),
         _ => refuse!(
             "the array's shape is ({shape}); expected 2 or 3 dimensions, \
              (height, width) or (worlds, height, width){}",

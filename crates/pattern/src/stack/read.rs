@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek};
 
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
 use rawzip::{CompressionMethod, ZipArchive};
-use soupstat_engine::life::{Cells, Size};
+use soupstat_engine::life::{Cells, Size, words_per_row};
 use soupstat_message::{Error, Explain, Result, excerpt, flag, input_error, message, refuse};
 
 use super::bits::{Bits, Stray};
@@ -63,7 +63,7 @@ pub(crate) fn read_one_world(bytes: &[u8]) -> Result<(Size, Cells)> {
             ));
         }
         let mut cells = Cells::default();
-        for (y, row) in (0..).zip(rows.chunks(size.words_per_row())) {
+        for (y, row) in (0..).zip(rows.chunks(words_per_row(size))) {
             for (column, &word) in (0..).zip(row) {
                 cells.insert_word((64 * column, y), word);
             }
@@ -241,13 +241,13 @@ fn read_c_order(input: &mut dyn Input, header: &Header, visit: WorldVisitor) -> 
     let width = size.width() as usize;
     let last_word = u64::MAX >> (width.next_multiple_of(64) - width);
     let mut bits = Bits::new(header.value_type);
-    let mut rows = vec![0; size.words_per_row() * size.height() as usize];
+    let mut rows = vec![0; words_per_row(size) * size.height() as usize];
     for world in 0..header.worlds {
         bits.clear();
         if let Some(Stray(at)) = bits.append(input, size.cells() as usize).map_err(unreadable)? {
             return Err(not_a_cell(world, (at / width) as u64, (at % width) as u64));
         }
-        for (y, row) in rows.chunks_exact_mut(size.words_per_row()).enumerate() {
+        for (y, row) in rows.chunks_exact_mut(words_per_row(size)).enumerate() {
             for (column, word) in row.iter_mut().enumerate() {
                 *word = bits.word(y * width + 64 * column);
             }
@@ -282,12 +282,12 @@ fn read_fortran_order(
             return Err(not_a_cell(first + at as u64 % count, cell % height, cell / height));
         }
     }
-    let mut rows = vec![0; size.words_per_row() * size.height() as usize];
+    let mut rows = vec![0; words_per_row(size) * size.height() as usize];
     for world in 0..count as usize {
         rows.fill(0);
         let mut index = world;
         for x in 0..size.width() as usize {
-            for row in rows.chunks_exact_mut(size.words_per_row()) {
+            for row in rows.chunks_exact_mut(words_per_row(size)) {
                 row[x / 64] |= bits.bit(index) << (x % 64);
                 index += count as usize;
             }

@@ -51,7 +51,7 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn new(grid: Grid, rule: Rule) -> Self {
         let Grid { boundary, size } = grid;
-        let condition = Condition { rule, boundary, size, ..Condition::DEFAULT };
+        let condition = Condition { rule, boundary, size, ..Condition::default() };
         let census = Census::new(&condition, Engine::Auto);
         Self { condition, census, universe: Universe::new(Engine::Auto, grid, rule).unwrap() }
     }
@@ -63,7 +63,7 @@ impl Run {
     }
 
     pub(super) fn load(&mut self, cells: impl IntoIterator<Item = Point>) {
-        let grid = self.condition.grid();
+        let grid = Grid::of(&self.condition);
         let cells = cells.into_iter().map(|cell| grid.locate(cell).unwrap()).collect();
         self.universe.load(&cells, None);
     }

@@ -154,7 +154,7 @@ fn an_oscillator_in_pieces_is_found_beside_something_active() {
         for _ in 0..15 {
             let r_pentomino = drawn("b2o$2o$bo!", (120, 120));
             let mut both =
-                Run::of_life(run.condition.grid(), run.cells().points().chain(r_pentomino));
+                Run::of_life(Grid::of(&run.condition), run.cells().points().chain(r_pentomino));
             assert_eq!(both.names(None), [ACTIVE, LOAFLIPFLOP]);
             run.step(1);
         }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use soupstat_message::{Error, Result, excerpt, input_error};
 
 use super::Rule;
-use crate::life::{Boundary, Grid, Point, Size};
+use crate::life::{Boundary, Grid, Point, Size, checked_size};
 
 /// A rule with Golly's optional suffix for a bounded grid: `B3/S23:T100,100`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ fn golly_grid(typed: &str) -> Result<Grid> {
     let (width, height) = suffix[1..].split_once(',').unwrap_or((&suffix[1..], &suffix[1..]));
     match (width.parse(), height.parse()) {
         (Ok(0), Ok(_)) | (Ok(_), Ok(0)) => Err(unsupported("a grid with an endless side (0)")),
-        (Ok(width), Ok(height)) => Ok(Grid { boundary, size: Size::checked(width, height)? }),
+        (Ok(width), Ok(height)) => Ok(Grid { boundary, size: checked_size(width, height)? }),
         _ => Err(unsupported("not a grid")),
     }
 }
@@ -63,4 +63,14 @@ impl fmt::Display for GollyRule {
         };
         write!(f, "{}:{letter}{},{}", self.rule, size.width, size.height)
     }
+}
+
+/// A warning if Golly would run a rule differently, as it does any with B0.
+pub fn golly_note(rule: Rule) -> Option<String> {
+    rule.fills_the_void().then(|| {
+        format!(
+            "{rule} has B0, so Golly will show other cells: Golly emulates such a rule by \
+                 inverting the grid, while soupstat applies the rule literally"
+        )
+    })
 }

@@ -9,7 +9,7 @@ mod spelling;
 
 use std::fmt;
 
-pub use self::golly::{GollyRule, golly_origin};
+pub use self::golly::{GollyRule, golly_note, golly_origin};
 
 /// The cell in the middle of a block.
 pub(crate) const CELL: u16 = 0o020;
@@ -113,19 +113,16 @@ impl Rule {
     }
 
     /// Every Life-like rule, ordered by birth and then survival, each read as a binary number.
-    #[doc(hidden)]
     pub fn all() -> impl Iterator<Item = Self> {
         (0..512).flat_map(|birth| (0..512).map(move |survival| Self::life_like(birth, survival)))
     }
 
     /// Whether empty space comes alive (B0).
-    #[doc(hidden)]
     pub fn fills_the_void(self) -> bool {
         self.lives(0)
     }
 
     /// Whether the cells are hexagons, so that a mirror image need not behave like the original.
-    #[doc(hidden)]
     pub fn is_hexagonal(self) -> bool {
         self.family == Family::Hexagonal
     }
@@ -142,17 +139,6 @@ impl Rule {
     /// The fewest live neighbours that give birth in some arrangement, or None if none do.
     pub(crate) fn fewest_parents(self) -> Option<u32> {
         self.birth_counts().next()
-    }
-
-    /// A warning if Golly would run this rule differently, as it does any rule with B0.
-    #[doc(hidden)]
-    pub fn golly_note(self) -> Option<String> {
-        self.fills_the_void().then(|| {
-            format!(
-                "{self} has B0, so Golly will show other cells: Golly emulates such a rule by \
-                 inverting the grid, while soupstat applies the rule literally"
-            )
-        })
     }
 
     /// A rule of a family, in which each count or arrangement gives life with a chance of a half.

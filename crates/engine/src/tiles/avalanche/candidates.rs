@@ -5,7 +5,7 @@
 //! candidate in reading order is then found by going down the world, and along one of its rows.
 
 use super::tile_set::TileSet;
-use crate::life::{Block, Point, Size, ones};
+use crate::life::{Block, Point, Size, ones, words_per_row};
 use crate::tiles::Universe;
 use crate::vector::{Backend, Lines};
 
@@ -24,7 +24,7 @@ pub(super) struct Candidates {
 impl Candidates {
     pub(super) fn new(backend: Backend, size: Size) -> Self {
         let rows = size.height.div_ceil(64) as usize;
-        let counts = vec![vec![[0; 64]; size.words_per_row()]; rows];
+        let counts = vec![vec![[0; 64]; words_per_row(size)]; rows];
         Self { backend, counts, totals: vec![0; rows], stale: TileSet::default() }
     }
 

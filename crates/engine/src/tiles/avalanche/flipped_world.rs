@@ -11,7 +11,7 @@ use soupstat_message::Result;
 
 use super::candidates::Candidates;
 use super::tile_set::TileSet;
-use crate::life::{Block, Cells, Point};
+use crate::life::{Block, Cells, Grid, Point, words_per_row};
 use crate::plan::Plan;
 use crate::tiles::Universe;
 use crate::tracker::{Rewindable, Snapshot};
@@ -91,7 +91,7 @@ impl FlippedWorld {
     /// Loads a settled world, which is yet to be flipped.
     pub(super) fn new(plan: &Plan, cells: &Cells) -> Self {
         let condition = plan.setup.condition;
-        let universe = Universe::on(plan.backend, condition.grid(), plan.rule);
+        let universe = Universe::on(plan.backend, Grid::of(&condition), plan.rule);
         let mut universe = universe.with_all_tiles().counting(false, true);
         universe.load(cells, None);
         let mut candidates = [(); 2].map(|()| Candidates::new(plan.backend, condition.size));
@@ -128,7 +128,7 @@ impl FlippedWorld {
         let mut world = Self { at_flip, generation, size, ..Self::new(plan, &now) };
         let (first, across) = (world.universe.tile_numbers().start, plan.setup.condition.size);
         for ((column, row), block) in before.blocks() {
-            let number = first + (row * across.words_per_row() as i64 + column) as u32;
+            let number = first + (row * words_per_row(across) as i64 + column) as u32;
             world.universe.put(1, number, world.universe.bands().pack(block));
         }
         touched.into_iter().for_each(|number| _ = world.touched.insert(number));
