@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use soupstat_message::{Message, Result, message};
-use soupstat_stats::{Intervals, Monitor, Possible, difference_ends};
+use soupstat_message::{Message, Result, Stop, message};
+use soupstat_stats::{Intervals, Possible, Progress, difference_ends};
 
 use super::method::{Mean, Method, Resampled};
 use super::series::Series;
@@ -63,7 +63,8 @@ impl Difference {
         baseline: &Side,
         may_pair: bool,
         method: Method,
-        monitor: Monitor,
+        stop: &dyn Stop,
+        progress: Progress,
     ) -> Result<Self> {
         let has_all_runs = side.has_all_series() && baseline.has_all_series();
         let mut notes = Vec::new();
@@ -78,7 +79,8 @@ impl Difference {
                 baseline.to_mut().keep_runs_of(&side);
             }
             side.series.subtract(&baseline.series);
-            let (mut means, runs) = (side.series.mean_differences(method, monitor)?, side.runs);
+            let (mut means, runs) =
+                (side.series.mean_differences(method, stop, progress)?, side.runs);
             allow_for_skew(&mut means, [&side, &baseline], method);
             return Ok(Self { means, is_paired: true, runs, baseline_runs: runs, notes });
         }
@@ -94,7 +96,7 @@ impl Difference {
         let mut means: Vec<_> = pairs.map(|(own, other)| own.minus(*other)).collect();
         let (sample, minus) = (side.series.sample(), Some(baseline.series.sample()));
         let runs = Resampled { sample, minus, has_all_runs };
-        method.add_intervals(&mut means, Possible::Any, runs, monitor)?;
+        method.add_intervals(&mut means, Possible::Any, runs, stop, progress)?;
         allow_for_skew(&mut means, [&side, baseline], method);
         Ok(Self { means, is_paired: false, runs: side.runs, baseline_runs: baseline.runs, notes })
     }

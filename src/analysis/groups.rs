@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use soupstat_message::{Message, Result, flag, message, refuse};
-use soupstat_stats::{Estimate, Intervals, Monitor, Possible, Sample};
+use soupstat_message::{Message, Result, Stop, flag, message, refuse};
+use soupstat_stats::{Estimate, Intervals, Possible, Progress, Sample};
 
 use super::method::{FEWEST_SERIES, Mean, Method, Resampled, note_on_open_ends};
 
@@ -25,7 +25,8 @@ impl Groups {
     pub(crate) fn estimates(
         &self,
         method: Method,
-        monitor: Monitor,
+        stop: &dyn Stop,
+        progress: Progress,
     ) -> Result<(Vec<Estimate>, Option<Message>)> {
         let (mut by_size, mut rest, mut estimates) = (HashMap::new(), &self.values[..], Vec::new());
         for &size in &self.sizes {
@@ -40,7 +41,7 @@ impl Groups {
             let why = "the mean has no interval, because it is ruled by rare, huge values, which few runs show; count the values instead";
             return Ok((estimates, is_unbounded.then(|| why.into())));
         }
-        let means = self.resampled(&estimates, method, monitor)?;
+        let means = self.resampled(&estimates, method, stop, progress)?;
         for (estimate, mean) in estimates.iter_mut().zip(&means) {
             estimate.interval = estimate.se.map(|_| (mean.low, mean.high));
         }
@@ -51,7 +52,8 @@ impl Groups {
         &self,
         estimates: &[Estimate],
         method: Method,
-        monitor: Monitor,
+        stop: &dyn Stop,
+        progress: Progress,
     ) -> Result<Vec<Mean>> {
         method.check_level()?;
         let mean = |(estimate, &size): (&Estimate, &usize)| {
@@ -81,12 +83,13 @@ impl Groups {
             if runs > 1 {
                 let sample = Sample::point_by_point(&self.values[start..end], runs);
                 let share = |place: usize| place as f64 / self.values.len() as f64;
-                let monitor = monitor.between(share(start), share(end));
+                let progress = progress.between(share(start), share(end));
                 method.add_intervals(
                     &mut means[group..group + count],
                     self.possible,
                     Resampled::all_of(sample),
-                    monitor,
+                    stop,
+                    progress,
                 )?;
             }
             (group, start) = (group + count, end);

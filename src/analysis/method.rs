@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use soupstat_message::{Message, Result, flag, grouped, message, refuse};
+use soupstat_message::{Message, Result, Stop, flag, grouped, message, refuse};
 use soupstat_stats::{
-    Confidence, Interval, Intervals, Monitor, Possible, RESAMPLES, Reach, Sample, band,
+    Confidence, Interval, Intervals, Possible, Progress, RESAMPLES, Reach, Sample, band,
     equal_tails, tail_rank, two_sided_p, welch,
 };
 
@@ -124,11 +124,12 @@ impl Method {
         self,
         values: &[f64],
         possible: Possible,
-        monitor: Monitor,
+        stop: &dyn Stop,
+        progress: Progress,
     ) -> Result<Mean> {
         let sample = Sample::run_by_run(values, 1);
         let mut means = Mean::at_each_point(sample);
-        self.add_intervals(&mut means, possible, Resampled::all_of(sample), monitor)?;
+        self.add_intervals(&mut means, possible, Resampled::all_of(sample), stop, progress)?;
         Ok(means[0])
     }
 
@@ -139,7 +140,8 @@ impl Method {
         means: &mut [Mean],
         possible: Possible,
         runs: Resampled,
-        monitor: Monitor,
+        stop: &dyn Stop,
+        progress: Progress,
     ) -> Result<()> {
         if self.is_auto() && possible != Possible::Any {
             let mut intervals = Intervals::new(self.confidence, 0);
@@ -169,7 +171,7 @@ impl Method {
 
         self.check_level()?;
         let resample = if self.is_simultaneous { band } else { equal_tails };
-        let reaches = resample(runs.sample, runs.minus, level, monitor)?;
+        let reaches = resample(runs.sample, runs.minus, level, stop, progress)?;
         for (mean, mut reach) in means.iter_mut().zip(reaches) {
             if self.is_simultaneous && mean.se == 0.0 {
                 reach = Reach::even(0.0);

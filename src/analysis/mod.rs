@@ -8,7 +8,7 @@
 //! ```
 //!
 //! `compare` asks those for its rows, and `groups` takes values that are in no table. The loops
-//! that resample are in `soupstat_stats`, as is the `Monitor` for progress and stops.
+//! that resample are in `soupstat_stats`.
 
 mod columns;
 mod compare;

@@ -6,9 +6,9 @@
 use std::ops::ControlFlow;
 
 use soupstat_message::{
-    Message, Result, byte_size, counted, flag, grouped, message, refuse, refuse_for_memory,
+    Message, Result, Stop, byte_size, counted, flag, grouped, message, refuse, refuse_for_memory,
 };
-use soupstat_stats::{Monitor, Possible};
+use soupstat_stats::{Possible, Progress};
 
 use super::difference::{Difference, Side};
 use super::method::{FEWEST_SERIES, Mean, Method, Resampled};
@@ -26,8 +26,8 @@ const READING_SHARE: f64 = 0.3;
 /// ```text
 /// let generations = study.recorded(&[0, 1], 0..=1000);
 /// let over_time = OverTime { study, column: "population", is_share: false, generations, method };
-/// let curve = over_time.curve(0, monitor.piece(0, 2))?;
-/// let difference = over_time.baseline(0, true)?.difference(1, monitor.piece(1, 2))?;
+/// let curve = over_time.curve(0, stop, progress.piece(0, 2))?;
+/// let difference = over_time.baseline(0, true)?.difference(1, stop, progress.piece(1, 2))?;
 /// ```
 pub(crate) struct OverTime<'a> {
     pub(crate) study: &'a Study<'a>,
@@ -59,16 +59,21 @@ pub(crate) struct Baseline<'a> {
 
 impl OverTime<'_> {
     /// Fails if the condition has no runs, or if the method resamples and it has too few series.
-    pub(crate) fn curve(&self, condition: usize, monitor: Monitor) -> Result<Curve> {
+    pub(crate) fn curve(
+        &self,
+        condition: usize,
+        stop: &dyn Stop,
+        progress: Progress,
+    ) -> Result<Curve> {
         let mut side = self.read_summary(condition)?;
         if self.method.resamples() {
-            side.series = self.read_series(&side, monitor.between(0.0, READING_SHARE))?;
+            side.series = self.read_series(&side, stop, progress.between(0.0, READING_SHARE))?;
         }
         let (sample, has_all_runs) = (side.series.sample(), side.has_all_series());
         let notes: Vec<_> = self.note_on_few_series(&side).into_iter().collect();
         let runs = Resampled { sample, minus: None, has_all_runs };
-        let resampling = monitor.between(READING_SHARE, 1.0);
-        self.method.add_intervals(&mut side.means, side.possible, runs, resampling)?;
+        let resampling = progress.between(READING_SHARE, 1.0);
+        self.method.add_intervals(&mut side.means, side.possible, runs, stop, resampling)?;
         Ok(Curve { means: side.means, notes })
     }
 
@@ -131,7 +136,7 @@ impl OverTime<'_> {
     }
 
     /// Fails if the method resamples and there are too few series.
-    fn read_series(&self, side: &Side, monitor: Monitor) -> Result<Series> {
+    fn read_series(&self, side: &Side, stop: &dyn Stop, progress: Progress) -> Result<Series> {
         self.study.require(side.condition, TableName::POPULATIONS)?;
         let (points, most) = (self.generations.len(), self.most_series(side) as usize);
         let mut series = Series { runs: Vec::new(), values: room_for(most, points)?, points };
@@ -140,7 +145,8 @@ impl OverTime<'_> {
         let columns = ["run", "generation", self.column];
         self.study.numbers(TableName::POPULATIONS, Some(side.condition), &columns, &mut |row| {
             if row[0] != current {
-                outcome = monitor.reach(series.runs.len() as f64 / most.max(1) as f64);
+                progress.report(series.runs.len() as f64 / most.max(1) as f64);
+                outcome = stop.check();
                 if outcome.is_err() {
                     return ControlFlow::Break(());
                 }
@@ -191,7 +197,12 @@ impl OverTime<'_> {
 impl Baseline<'_> {
     /// A condition's curve minus the baseline's. It is paired if [`Study::are_paired`] says so and
     /// every run has its series. Fails as [`OverTime::curve`] does.
-    pub(crate) fn difference(&mut self, condition: usize, monitor: Monitor) -> Result<Difference> {
+    pub(crate) fn difference(
+        &mut self,
+        condition: usize,
+        stop: &dyn Stop,
+        progress: Progress,
+    ) -> Result<Difference> {
         let (over_time, method) = (self.over_time, self.over_time.method);
         let mut side = over_time.read_summary(condition)?;
         let may_pair = self.may_pair && over_time.study.are_paired(condition, self.side.condition);
@@ -199,12 +210,16 @@ impl Baseline<'_> {
             [&side, &self.side].iter().all(|side| over_time.most_series(side) == side.runs);
         if method.resamples() || may_have_all {
             let reading =
-                monitor.between(0.0, if method.resamples() { READING_SHARE } else { 1.0 });
+                progress.between(0.0, if method.resamples() { READING_SHARE } else { 1.0 });
             if !self.has_read_series {
-                self.side.set_series(over_time.read_series(&self.side, reading.piece(0, 2))?);
+                self.side.set_series(over_time.read_series(
+                    &self.side,
+                    stop,
+                    reading.piece(0, 2),
+                )?);
                 self.has_read_series = true;
             }
-            side.set_series(over_time.read_series(&side, reading.piece(1, 2))?);
+            side.set_series(over_time.read_series(&side, stop, reading.piece(1, 2))?);
         }
 
         let mut notes = Vec::new();
@@ -217,8 +232,8 @@ impl Baseline<'_> {
         notes.extend(
             over_time.note_on_few_series(&side).or(over_time.note_on_few_series(&self.side)),
         );
-        let resampling = monitor.between(READING_SHARE, 1.0);
-        let mut difference = Difference::new(side, &self.side, may_pair, method, resampling)?;
+        let resampling = progress.between(READING_SHARE, 1.0);
+        let mut difference = Difference::new(side, &self.side, may_pair, method, stop, resampling)?;
         difference.notes.extend(notes);
         Ok(difference)
     }
@@ -246,6 +261,7 @@ fn room_for(series: usize, points: usize) -> Result<Vec<f64>> {
 
 #[cfg(test)]
 mod tests {
+    use soupstat_message::Never;
     use soupstat_stats::{Confidence, Interval};
 
     use super::*;
@@ -267,8 +283,8 @@ mod tests {
         let generations = study.recorded(&[0, 1], 0..=25);
         let over_time =
             OverTime { study, column: "population", is_share: false, generations, method };
-        let difference = over_time.baseline(0, true)?.difference(1, Monitor::silent(1))?;
-        Ok((over_time.curve(1, Monitor::silent(1))?, difference))
+        let difference = over_time.baseline(0, true)?.difference(1, &Never, Progress::hidden())?;
+        Ok((over_time.curve(1, &Never, Progress::hidden())?, difference))
     }
 
     fn reach_above(mean: &Mean) -> f64 {

@@ -1,7 +1,7 @@
 //! The values of single runs, and their differences run by run.
 
-use soupstat_message::{Message, Result, counted, grouped, message};
-use soupstat_stats::{Monitor, Possible, Sample};
+use soupstat_message::{Message, Result, Stop, counted, grouped, message};
+use soupstat_stats::{Possible, Progress, Sample};
 
 use super::method::{Mean, Method, Resampled};
 
@@ -21,13 +21,19 @@ impl Series {
     }
 
     /// The mean at each point, with its interval, after a [subtraction](Self::subtract).
-    pub(super) fn mean_differences(&self, method: Method, monitor: Monitor) -> Result<Vec<Mean>> {
+    pub(super) fn mean_differences(
+        &self,
+        method: Method,
+        stop: &dyn Stop,
+        progress: Progress,
+    ) -> Result<Vec<Mean>> {
         let mut means = Mean::at_each_point(self.sample());
         method.add_intervals(
             &mut means,
             Possible::Any,
             Resampled::all_of(self.sample()),
-            monitor,
+            stop,
+            progress,
         )?;
         Ok(means)
     }

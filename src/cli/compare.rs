@@ -1,17 +1,13 @@
 //! `soupstat compare`: says how far conditions differ from a baseline.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 
 use soupstat_message::Never;
-use soupstat_stats::Monitor;
 
 use super::console::{Outcome, print, tell_notes};
-use super::options::threads_or_granted;
-use super::progress::Meter;
+use super::progress::analyse;
 use super::signals::Signals;
 use crate::analysis::Study;
-use crate::system::threads;
 use crate::{Compare, Comparison};
 
 const EXAMPLES: &str = "\
@@ -81,13 +77,8 @@ pub(crate) fn compare(args: Args) -> Outcome {
     args.out.as_deref().map(Comparison::check_file).transpose()?;
 
     let folders: Vec<_> = args.folders.iter().map(PathBuf::as_path).collect();
-    let study = Study::open(&folders, &Never)?;
-    let threads = threads::count(threads_or_granted(None))?;
-    let comparison = {
-        let meter = RefCell::new(Meter::new());
-        let show = |share| meter.borrow_mut().show_share(share);
-        request.of_study(&study, Monitor::new(threads, &Never, &show))?
-    };
+    let comparison =
+        analyse(|progress| request.of_study(&Study::open(&folders, &Never)?, &Never, progress))?;
     let Some(file) = args.out else {
         // The notes come last, where thousands of sentences cannot push them off the screen.
         let printed = comparison.sentences().iter().try_for_each(print);

@@ -1,18 +1,14 @@
 //! `soupstat plot`: draws charts from the tables of a results folder.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 
 use soupstat_message::Never;
-use soupstat_stats::Monitor;
 
 use super::console::{Outcome, print, tell_notes};
-use super::options::threads_or_granted;
 use super::plot_flags::PlotFlags;
-use super::progress::Meter;
+use super::progress::analyse;
 use super::signals::Signals;
 use crate::Plot;
-use crate::system::threads;
 
 const EXAMPLES: &str = "\
 Without options, plot draws the folder's standard charts again. With any option, it draws one
@@ -64,12 +60,9 @@ pub(crate) fn plot(args: Args) -> Outcome {
     // Signals are caught only once the writing of files begins. Until then Ctrl-C can safely end
     // the command at once, but afterwards it would leave half-written files behind.
     let mut signals = None;
-    let plotted = {
-        let meter = RefCell::new(Meter::new());
-        let show = |share| meter.borrow_mut().show_share(share);
-        let monitor = Monitor::new(threads::count(threads_or_granted(None))?, &Never, &show);
-        plot.draw_announcing(&folders, monitor, &mut || signals = Signals::catch().ok())?
-    };
+    let plotted = analyse(|progress| {
+        plot.draw_announcing(&folders, &Never, progress, &mut || signals = Signals::catch().ok())
+    })?;
     tell_notes(&plotted.notes);
     if !args.quiet {
         plotted.files.iter().try_for_each(|file| print(file.display()))?;

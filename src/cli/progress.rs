@@ -1,15 +1,18 @@
 //! Progress on standard error: a bar in a terminal, plain lines in a log, nothing for quick work.
 
 use std::io::{self, BufWriter, IsTerminal};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crossterm::execute;
 use crossterm::style::Print;
 use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
-use soupstat_message::grouped;
+use soupstat_message::{Result, grouped};
 
 use super::console::{duration, tell};
+use super::options::threads_or_granted;
 use crate::Progress;
+use crate::system::threads;
 
 /// How long a job runs before a terminal shows the bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
@@ -46,7 +49,7 @@ impl Meter {
     }
 
     /// Shows the progress of work that is not counted in runs, as a share from 0 to 1.
-    pub(crate) fn show_share(&mut self, share: f64) {
+    fn show_share(&mut self, share: f64) {
         self.show_if_due(&|elapsed| (share, describe_share(share, elapsed)));
     }
 
@@ -65,6 +68,17 @@ impl Meter {
             self.due = elapsed + elapsed.min(MAX_LINE_GAP);
         }
     }
+}
+
+/// Runs an analysis on the threads that the command may use, and shows its progress.
+pub(crate) fn analyse<T: Send>(
+    work: impl FnOnce(soupstat_stats::Progress) -> Result<T> + Send,
+) -> Result<T> {
+    let meter = Mutex::new(Meter::new());
+    let show = |share| meter.lock().unwrap_or_else(PoisonError::into_inner).show_share(share);
+    threads::with_pool(threads::count(threads_or_granted(None))?, |pool| {
+        pool.install(|| work(soupstat_stats::Progress::new(&show)))
+    })?
 }
 
 /// A bar that is filled to `share`, from 0 to 1.

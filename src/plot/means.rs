@@ -90,14 +90,16 @@ fn read_curves(view: &View, variable: &Variable, conditions: &[usize]) -> Result
         let baseline = view.options.baseline.map(|baseline| over_time.baseline(baseline, true));
         let mut baseline = baseline.transpose()?;
         for &condition in folder {
-            let monitor = view.monitor.piece(means.curves.len(), conditions.len());
+            let progress = view.progress.piece(means.curves.len(), conditions.len());
             let (own, notes) = match &mut baseline {
                 Some(baseline) => {
-                    let difference = baseline.difference(condition, monitor)?;
+                    let difference = baseline.difference(condition, view.stop, progress)?;
                     means.paired += usize::from(difference.is_paired);
                     (difference.means, difference.notes)
                 }
-                None => over_time.curve(condition, monitor).map(|one| (one.means, one.notes))?,
+                None => over_time
+                    .curve(condition, view.stop, progress)
+                    .map(|one| (one.means, one.notes))?,
             };
             notes.into_iter().for_each(|note| view.note(note));
             let mut thinner = thinner();

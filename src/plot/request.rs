@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use soupstat_chart::{Figure, Layout, to_png, to_svg};
-use soupstat_message::{Explain, IoContext, Message, Result, Stop, flag, message, refuse};
-use soupstat_stats::Monitor;
+use soupstat_message::{Explain, IoContext, Message, Never, Result, Stop, flag, message, refuse};
+use soupstat_stats::Progress;
 
 use super::chart::Chart;
 use super::design::Design;
@@ -16,7 +16,6 @@ use super::{figures, files, table};
 use crate::analysis::{CsvFiles, Member, Study};
 use crate::folder::Contents;
 use crate::system::disk::{self, Draft};
-use crate::system::threads;
 
 /// A request for a folder's charts.
 ///
@@ -112,7 +111,7 @@ impl Plot {
     ) -> Result<Plotted> {
         let folders: Vec<_> = folders.into_iter().collect();
         let folders: Vec<_> = folders.iter().map(AsRef::as_ref).collect();
-        self.draw_announcing(&folders, Monitor::silent(threads::count(None)?), &mut || ())
+        self.draw_announcing(&folders, &Never, Progress::hidden(), &mut || ())
     }
 
     /// Like `draw_together`, but calls `announce` just before it writes the first file. The command
@@ -120,7 +119,8 @@ impl Plot {
     pub(crate) fn draw_announcing(
         &self,
         folders: &[&Path],
-        monitor: Monitor,
+        stop: &dyn Stop,
+        progress: Progress,
         announce: &mut dyn FnMut(),
     ) -> Result<Plotted> {
         if folders.len() > 1 && self.options.file.is_none() {
@@ -129,8 +129,8 @@ impl Plot {
                 flag("out").set_to("chart.png")
             ));
         }
-        let study = Study::open(folders, monitor.stop)?;
-        let mut pictures = self.pictures(&study, folders, monitor)?;
+        let study = Study::open(folders, stop)?;
+        let mut pictures = self.pictures(&study, folders, stop, progress)?;
         for (folder, member) in folders.iter().zip(study.members()).rev() {
             if !member.is_finished {
                 let note = if pictures.files.is_empty() {
@@ -156,16 +156,22 @@ impl Plot {
         stop: &dyn Stop,
     ) -> Result<Plotted> {
         let member = Member::of_files(CsvFiles::of_job(folder, contents, stop)?);
-        match self.pictures(&Study::new(vec![member])?, &[folder], Monitor::silent(1)) {
+        match self.pictures(&Study::new(vec![member])?, &[folder], &Never, Progress::hidden()) {
             Err(_) if stop.is_asked() => Ok(Plotted::default()),
             pictures => pictures?.write(),
         }
     }
 
-    fn pictures(&self, study: &Study, folders: &[&Path], monitor: Monitor) -> Result<Pictures> {
+    fn pictures(
+        &self,
+        study: &Study,
+        folders: &[&Path],
+        stop: &dyn Stop,
+        progress: Progress,
+    ) -> Result<Pictures> {
         self.options.table.as_deref().map(|file| table::FILE.check(file)).transpose()?;
         let design = Design::new(study);
-        let view = View::new(&self.options, &design, monitor)?;
+        let view = View::new(&self.options, &design, stop, progress)?;
 
         let mut drawn = Vec::new();
         for chart in figures::charts(&view)? {

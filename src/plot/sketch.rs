@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use soupstat_chart::{Figure, Layout, Page, to_png};
-use soupstat_message::{IoContext, Message, Result, message, refuse};
-use soupstat_stats::Monitor;
+use soupstat_message::{IoContext, Message, Result, Stop, message, refuse};
+use soupstat_stats::Progress;
 
 use super::chart::Chart;
 use super::design::Design;
@@ -23,14 +23,19 @@ pub(crate) struct Sketch {
 impl Plot {
     /// Makes the figure of one chart. Without any option, that is the population chart.
     /// A table that was asked for is written at once.
-    pub(crate) fn sketch(&self, study: &Study, monitor: Monitor) -> Result<Sketch> {
+    pub(crate) fn sketch(
+        &self,
+        study: &Study,
+        stop: &dyn Stop,
+        progress: Progress,
+    ) -> Result<Sketch> {
         let mut options = self.options.clone();
         if options.are_standard() {
             options.chart = Some(Chart::Population);
         }
         options.table.as_deref().map(|file| table::FILE.check(file)).transpose()?;
         let design = Design::new(study);
-        let view = View::new(&options, &design, monitor)?;
+        let view = View::new(&options, &design, stop, progress)?;
         let chart = figures::charts(&view)?[0];
         let figure = match figures::figure(&view, chart)? {
             Ok(figure) => figure,

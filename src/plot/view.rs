@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use soupstat_chart::{Figure, Page};
-use soupstat_message::{Explain, Message, Result, counted, flag, grouped, message, refuse};
-use soupstat_stats::{Confidence, Monitor};
+use soupstat_message::{Explain, Message, Result, Stop, counted, flag, grouped, message, refuse};
+use soupstat_stats::{Confidence, Progress};
 
 use super::design::Design;
 use super::options::PlotOptions;
@@ -22,7 +22,8 @@ pub(super) struct View<'a> {
     pub(super) options: &'a PlotOptions,
     pub(super) tables: &'a dyn Tables,
     pub(super) design: &'a Design<'a>,
-    pub(super) monitor: Monitor<'a>,
+    pub(super) stop: &'a dyn Stop,
+    pub(super) progress: Progress<'a>,
     pub(super) page: Page,
     /// The conditions that are asked for and have runs, with any baseline, in rising order.
     /// Without `conditions.csv`,
@@ -51,7 +52,8 @@ impl<'a> View<'a> {
     pub(super) fn new(
         options: &'a PlotOptions,
         design: &'a Design<'a>,
-        monitor: Monitor<'a>,
+        stop: &'a dyn Stop,
+        progress: Progress<'a>,
     ) -> Result<Self> {
         let tables: &dyn Tables = design.study;
         let asked = options.conditions.as_ref();
@@ -106,7 +108,8 @@ impl<'a> View<'a> {
             options,
             tables,
             design,
-            monitor,
+            stop,
+            progress,
             page: Page::new(options.size, options.font_size, options.dpi).map_err(|error| {
                 error.followed_by(message!("Choose another {} or {}", flag("size"), flag("dpi")))
             })?,

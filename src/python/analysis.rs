@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use soupstat_message::{Result, all_with_keywords};
-use soupstat_stats::{Confidence, Estimate, Monitor};
+use soupstat_message::{Result, Stop, all_with_keywords};
+use soupstat_stats::{Confidence, Estimate, Progress};
 
 use super::figure;
 use super::keywords::Keywords;
@@ -21,10 +21,10 @@ use crate::experiment::numbers;
 use crate::system::threads;
 use crate::{Compare, Comparison, Experiment, cli};
 
-fn study<'a>(all: &'a [ResultsOrFolder], monitor: Monitor<'a>) -> Result<Study<'a>> {
+fn study<'a>(all: &'a [ResultsOrFolder], stop: &'a dyn Stop) -> Result<Study<'a>> {
     let members = all.iter().map(|one| match one {
         ResultsOrFolder::Memory(results) => Ok(results.as_member()),
-        ResultsOrFolder::Folder(folder) => Member::open(folder, monitor.stop),
+        ResultsOrFolder::Folder(folder) => Member::open(folder, stop),
     });
     Study::new(members.collect::<Result<_>>()?)
 }
@@ -37,8 +37,9 @@ pub(super) fn chart<'py>(
     show: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyDict>> {
     let plot = figure::request(&options)?;
-    let sketch =
-        wait_showing_progress(show, move |monitor| plot.sketch(&study(&all, monitor)?, monitor))?;
+    let sketch = wait_showing_progress(show, move |stop, progress| {
+        plot.sketch(&study(&all, stop)?, stop, progress)
+    })?;
     figure::to_python(show.py(), sketch)
 }
 
@@ -54,8 +55,8 @@ pub(super) fn compare<'py>(
         .iter()
         .try_fold(Compare::new(), |request, (option, value)| request.set(option, value))?;
     out.as_deref().map(Comparison::check_file).transpose()?;
-    let comparison = wait_showing_progress(show, move |monitor| {
-        let comparison = request.of_study(&study(&all, monitor)?, monitor)?;
+    let comparison = wait_showing_progress(show, move |stop, progress| {
+        let comparison = request.of_study(&study(&all, stop)?, stop, progress)?;
         out.map(|file| comparison.write_to(file)).transpose()?;
         Ok(comparison)
     })?;
@@ -85,8 +86,9 @@ pub(super) fn estimates<'py>(
     let (name, least, most, is_yes_or_no) = column;
     let possible = OwnColumn { name, least, most, is_yes_or_no }.possible(&values);
     let groups = Groups { values, possible, sizes, curves: curves.unwrap_or_default() };
-    let (estimates, note) =
-        wait_showing_progress(show, move |monitor| groups.estimates(method, monitor))?;
+    let (estimates, note) = wait_showing_progress(show, move |stop, progress| {
+        groups.estimates(method, stop, progress)
+    })?;
     let mut rows = Vec::new();
     for Estimate { mean, sd, se, interval, .. } in estimates {
         let (low, high) = interval.unzip();
@@ -98,11 +100,11 @@ pub(super) fn estimates<'py>(
     Ok((to_bytes(show.py(), &rows)?, all_with_keywords(note.as_slice())))
 }
 
-/// Runs `work` in the background, and meanwhile calls `show` with the share that is done and a line
-/// of text. If that or a signal handler raises an exception, the work is asked to stop.
+/// Runs `work` in a pool of its own, and meanwhile calls `show` with the share that is done and a
+/// line of text. If that or a signal handler raises an exception, the work is asked to stop.
 fn wait_showing_progress<T: Send + 'static>(
     show: &Bound<PyAny>,
-    work: impl FnOnce(Monitor) -> Result<T> + Send + 'static,
+    work: impl FnOnce(&dyn Stop, Progress) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
     let (py, start) = (show.py(), Instant::now());
     let threads = threads::count(cli::threads_or_granted(None))?;
@@ -110,7 +112,7 @@ fn wait_showing_progress<T: Send + 'static>(
     let shared = latest.clone();
     let background = BackgroundWork::of_one(move |stop| {
         let keep = |share: f64| shared.store(share.to_bits(), Relaxed);
-        work(Monitor::new(threads, &**stop, &keep))
+        threads::with_pool(threads, |pool| pool.install(|| work(&**stop, Progress::new(&keep))))?
     })?;
     loop {
         if let Some(output) = background.poll(py)? {

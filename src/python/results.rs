@@ -8,7 +8,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict};
 use soupstat_message::{Result, all_with_keywords, input_error, refuse, system_error};
-use soupstat_stats::Monitor;
+use soupstat_stats::Progress;
 
 use super::experiment::Experiment;
 use super::keywords::Keywords;
@@ -208,9 +208,9 @@ impl Results {
         options: Vec<(String, String)>,
     ) -> PyResult<Bound<'py, PyBytes>> {
         let this = self.clone();
-        let png = wait_for(py, move |_| {
+        let png = wait_for_pool(py, move |stop| {
             let study = Study::new(vec![this.as_member()])?;
-            figure::request(&options)?.sketch(&study, Monitor::silent(1))?.to_png()
+            figure::request(&options)?.sketch(&study, &**stop, Progress::hidden())?.to_png()
         })?;
         to_bytes(py, &png)
     }

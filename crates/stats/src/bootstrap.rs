@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use soupstat_message::Result;
+use soupstat_message::{Result, Stop};
 
-use crate::monitor::Monitor;
+use crate::progress::Progress;
 use crate::resample::{RESAMPLES, Sample, visit_deviations};
 
 /// How many standard errors an interval reaches below and above its mean. An open end is infinite.
@@ -37,12 +37,13 @@ pub fn equal_tails(
     sample: Sample,
     minus: Option<Sample>,
     level: f64,
-    monitor: Monitor,
+    stop: &dyn Stop,
+    progress: Progress,
 ) -> Result<Vec<Reach>> {
     let rank = tail_rank((1.0 - level) / 2.0);
     let reaches = Mutex::new(vec![Reach::OPEN; sample.points()]);
     if rank > 0 {
-        visit_deviations(sample, minus, monitor, &|point, deviations| {
+        visit_deviations(sample, minus, stop, progress, |point, deviations| {
             // Resamples that overshoot show how far the truth may lie below the mean.
             let below = ranked(deviations, RESAMPLES - rank);
             let above = -ranked(deviations, rank - 1);
@@ -59,14 +60,15 @@ pub fn band(
     sample: Sample,
     minus: Option<Sample>,
     level: f64,
-    monitor: Monitor,
+    stop: &dyn Stop,
+    progress: Progress,
 ) -> Result<Vec<Reach>> {
     let rank = tail_rank(1.0 - level);
     if rank == 0 {
         return Ok(vec![Reach::OPEN; sample.points()]);
     }
     let found = Mutex::new(([0.0_f64; RESAMPLES], vec![false; sample.points()]));
-    visit_deviations(sample, minus, monitor, &|point, deviations| {
+    visit_deviations(sample, minus, stop, progress, |point, deviations| {
         if deviations.iter().all(|deviation| deviation.is_finite()) {
             let (largest, is_bounded) = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
             is_bounded[point] = true;
@@ -87,12 +89,14 @@ fn ranked(values: &mut [f64], index: usize) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use crate::splitmix::mix;
+    use soupstat_message::Never;
 
     use super::*;
+    use crate::splitmix::mix;
 
     fn tails(values: &[f64]) -> Reach {
-        equal_tails(Sample::run_by_run(values, 1), None, 0.95, Monitor::silent(1)).unwrap()[0]
+        equal_tails(Sample::run_by_run(values, 1), None, 0.95, &Never, Progress::hidden()).unwrap()
+            [0]
     }
 
     fn normal(seed: u64, count: u64) -> Vec<f64> {
@@ -131,7 +135,8 @@ mod tests {
     #[test]
     fn a_band_widens_for_independent_points_and_not_for_copies() {
         let reaches = |values: &[f64]| {
-            band(Sample::point_by_point(values, 400), None, 0.95, Monitor::silent(1)).unwrap()
+            band(Sample::point_by_point(values, 400), None, 0.95, &Never, Progress::hidden())
+                .unwrap()
         };
         let one = normal(2, 400);
         assert_eq!(reaches(&one.repeat(10)), reaches(&one).repeat(10));

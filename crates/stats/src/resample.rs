@@ -6,17 +6,17 @@
 //! whichever others are there.
 //!
 //! Eight points are copied side by side into a block that fits the cache, and one draw then serves
-//! all eight. Threads take whole blocks. Each point's sums are added in the order of the draws, so
-//! neither the threads nor the vector instructions change a bit.
+//! all eight. The threads of the current rayon pool take whole blocks. Each point's sums are added
+//! in the order of the draws, so neither the threads nor the vector instructions change a bit.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
 
+use rayon::prelude::*;
+use soupstat_message::{Result, Stop};
+
+use crate::progress::Progress;
 use crate::splitmix::mix;
-use soupstat_message::Result;
-
-use crate::monitor::Monitor;
 use crate::sums::Estimate;
 
 /// With 999 resamples, the usual levels fall on whole ranks.
@@ -24,9 +24,8 @@ pub const RESAMPLES: usize = 999;
 /// The seeds of the first and the second sample. A change to them changes users' intervals.
 const SEEDS: [u64; 2] = [1, 2];
 const POINTS_IN_BLOCK: usize = 8;
-/// About how many runs are drawn between two reports of progress. Less work than this gets no
-/// further thread.
-const DRAWS_BETWEEN_POLLS: usize = 1 << 20;
+/// About how many runs are drawn between two reports of progress, which also look for a stop.
+const DRAWS_BETWEEN_REPORTS: usize = 1 << 20;
 
 /// The values of some runs at some points, such as generations.
 #[derive(Clone, Copy)]
@@ -120,72 +119,51 @@ impl<const N: usize> Block<N> {
     }
 }
 
-/// Gets a point and its [`RESAMPLES`] deviations, which it may reorder.
-pub(crate) type Visitor<'a> = &'a (dyn Fn(usize, &mut [f64]) + Sync);
-
-/// Visits the deviations of each point, in no fixed order. Points at which all runs agree are left
-/// out. A resample whose runs all agree deviates infinitely, unless they agree on the mean itself.
+/// Calls `visit` with each point and its [`RESAMPLES`] deviations, which it may reorder. The points
+/// come in no fixed order, and those at which all runs agree are left out.
+///
+/// A resample whose runs all agree deviates infinitely, unless they agree on the mean itself.
 ///
 /// With `minus`, the deviations are those of the difference between two means, and the two samples
 /// are resampled independently. Both must have the same points.
 pub(crate) fn visit_deviations(
     sample: Sample,
     minus: Option<Sample>,
-    monitor: Monitor,
-    visit: Visitor,
+    stop: &dyn Stop,
+    progress: Progress,
+    visit: impl Fn(usize, &mut [f64]) + Sync,
 ) -> Result<()> {
     let draws = sample.runs + minus.map_or(0, Sample::runs);
     let blocks = sample.points.div_ceil(POINTS_IN_BLOCK);
-    let (next_block, resamples_done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let work = |poll: &dyn Fn() -> Result<()>| {
-        let mut draws_since_poll = 0;
-        let mut count_resample = || {
-            draws_since_poll += draws;
-            if draws_since_poll < DRAWS_BETWEEN_POLLS {
-                return Ok(());
-            }
-            resamples_done.fetch_add(std::mem::take(&mut draws_since_poll) / draws, Relaxed);
-            poll()
-        };
-        loop {
-            let first = next_block.fetch_add(1, Relaxed) * POINTS_IN_BLOCK;
-            match sample.points.saturating_sub(first) {
-                0 => return Ok(()),
-                1 => visit_block::<1>(sample, minus, first, &mut count_resample, visit)?,
-                _ => visit_block::<POINTS_IN_BLOCK>(
-                    sample,
-                    minus,
-                    first,
-                    &mut count_resample,
-                    visit,
-                )?,
-            }
+    // Each block reports after every `step` resamples.
+    let step = DRAWS_BETWEEN_REPORTS.div_ceil(draws.max(1)).min(RESAMPLES);
+    let resamples_done = AtomicUsize::new(0);
+    let after_resample = |number: usize| {
+        if !(number + 1).is_multiple_of(step) {
+            return Ok(());
+        }
+        let done = resamples_done.fetch_add(step, Relaxed) + step;
+        progress.report(done as f64 / blocks as f64 / RESAMPLES as f64);
+        stop.check()
+    };
+    let of_block = |block: usize| {
+        let first = block * POINTS_IN_BLOCK;
+        match sample.points - first {
+            1 => visit_block::<1>(sample, minus, first, after_resample, &visit),
+            _ => visit_block::<POINTS_IN_BLOCK>(sample, minus, first, after_resample, &visit),
         }
     };
-
-    let stop = monitor.stop;
-    let useful_threads = blocks.min(blocks * RESAMPLES * draws / DRAWS_BETWEEN_POLLS);
-    thread::scope(|scope| {
-        // If a thread cannot be started, the others do its share.
-        let start = |_| thread::Builder::new().spawn_scoped(scope, || work(&|| stop.check())).ok();
-        let helpers: Vec<_> = (1..monitor.threads.min(useful_threads)).filter_map(start).collect();
-        let share = || resamples_done.load(Relaxed) as f64 / (blocks * RESAMPLES) as f64;
-        let mut outcome = work(&|| monitor.reach(share()));
-        for helper in helpers {
-            let own = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            outcome = outcome.and(own);
-        }
-        outcome
-    })?;
-    monitor.reach(1.0)
+    (0..blocks).into_par_iter().try_for_each(of_block)?;
+    progress.report(1.0);
+    stop.check()
 }
 
 fn visit_block<const N: usize>(
     sample: Sample,
     minus: Option<Sample>,
     first_point: usize,
-    count_resample: &mut dyn FnMut() -> Result<()>,
-    visit: Visitor,
+    after_resample: impl Fn(usize) -> Result<()>,
+    visit: impl Fn(usize, &mut [f64]),
 ) -> Result<()> {
     let block = Block::<N>::new(sample, first_point, SEEDS[0]);
     let other = minus.map(|minus| Block::<N>::new(minus, first_point, SEEDS[1]));
@@ -203,7 +181,7 @@ fn visit_block<const N: usize>(
             let is_shifted = shift * shift > 1e-20 * whole_variance(place);
             deviations[number] = if is_shifted { shift / variance.sqrt() } else { 0.0 };
         }
-        count_resample()?;
+        after_resample(number)?;
     }
     for (place, deviations) in deviations.iter_mut().enumerate() {
         if whole_variance(place) > 0.0 {
@@ -215,16 +193,17 @@ fn visit_block<const N: usize>(
 
 #[cfg(test)]
 mod tests {
-    use soupstat_message::Never;
-
     use std::sync::Mutex;
+
+    use soupstat_message::Never;
 
     use super::*;
 
     fn deviations(sample: Sample, minus: Option<Sample>, threads: usize) -> Vec<Vec<f64>> {
         let all = Mutex::new(vec![Vec::new(); sample.points]);
         let keep = |point: usize, found: &mut [f64]| all.lock().unwrap()[point] = found.to_vec();
-        visit_deviations(sample, minus, Monitor::silent(threads), &keep).unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| visit_deviations(sample, minus, &Never, Progress::hidden(), keep)).unwrap();
         all.into_inner().unwrap()
     }
 
@@ -269,12 +248,13 @@ mod tests {
         let values = skewed(4, 3000);
         let (shares, sample) = (Mutex::new(Vec::new()), Sample::run_by_run(&values, 1));
         let report = |share| shares.lock().unwrap().push(share);
-        visit_deviations(sample, None, Monitor::new(1, &Never, &report), &|_, _| ()).unwrap();
+        visit_deviations(sample, None, &Never, Progress::new(&report), |_, _| ()).unwrap();
         let shares = shares.into_inner().unwrap();
         assert!(shares.is_sorted() && shares[0] < 0.5 && shares.last() == Some(&1.0));
 
-        let monitor = Monitor::new(2, &|| true, &|_| ());
-        let stopped = visit_deviations(sample, None, monitor, &|_, _| panic!("it went on"));
+        let stopped = visit_deviations(sample, None, &|| true, Progress::hidden(), |_, _| {
+            panic!("it went on")
+        });
         assert!(stopped.unwrap_err().is_stop());
     }
 }

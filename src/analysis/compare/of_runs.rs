@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use soupstat_message::{Message, Result, counted, excerpt, flag, grouped, message, refuse};
-use soupstat_stats::{Monitor, Possible};
+use soupstat_message::{Message, Result, Stop, counted, excerpt, flag, grouped, message, refuse};
+use soupstat_stats::{Possible, Progress};
 
 use crate::analysis::columns::possible_in;
 use crate::analysis::difference::{Difference, Side};
@@ -46,7 +46,12 @@ impl<'a> OfRuns<'a> {
         Ok(Self { study, column: column.into(), method, may_pair, baseline })
     }
 
-    pub(super) fn difference(&self, condition: usize, monitor: Monitor) -> Result<Difference> {
+    pub(super) fn difference(
+        &self,
+        condition: usize,
+        stop: &dyn Stop,
+        progress: Progress,
+    ) -> Result<Difference> {
         let note = self.check_lengths(condition)?;
         let mut side = read(self.study, condition, &self.column)?;
         let mut baseline = Cow::Borrowed(&self.baseline);
@@ -59,7 +64,8 @@ impl<'a> OfRuns<'a> {
             }
         }
         let may_pair = self.may_pair && self.study.are_paired(condition, baseline.condition);
-        let mut difference = Difference::new(side, &baseline, may_pair, self.method, monitor)?;
+        let mut difference =
+            Difference::new(side, &baseline, may_pair, self.method, stop, progress)?;
         difference.notes.extend(note);
         Ok(difference)
     }

@@ -4,14 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use soupstat_message::{Explain, Result, flag, refuse};
-use soupstat_stats::{Interval, Monitor};
+use soupstat_message::{Explain, Result, Stop, flag, refuse};
+use soupstat_stats::{Interval, Progress};
 
 use super::comparison::Comparison;
 use crate::analysis::study::{Member, Study};
 use crate::experiment::{NumberList, numbers, switch};
 use crate::results::Results;
-use crate::system::threads;
 
 /// A request to compare conditions with a baseline, from finished runs.
 ///
@@ -121,10 +120,15 @@ impl Compare {
     }
 
     fn of_own_study(&self, study: &Study) -> Result<Comparison> {
-        self.of_study(study, Monitor::new(threads::count(None)?, &*self.stop, &|_| ()))
+        self.of_study(study, &*self.stop, Progress::hidden())
     }
 
-    pub(crate) fn of_study(&self, study: &Study, monitor: Monitor) -> Result<Comparison> {
-        Ok(Comparison::new(study, super::rows::find(self, study, monitor)?))
+    pub(crate) fn of_study(
+        &self,
+        study: &Study,
+        stop: &dyn Stop,
+        progress: Progress,
+    ) -> Result<Comparison> {
+        Ok(Comparison::new(study, super::rows::find(self, study, stop, progress)?))
     }
 }

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use soupstat_message::{
-    Explain, Message, Result, counted, excerpt, flag, grouped, message, refuse,
+    Explain, Message, Result, Stop, counted, excerpt, flag, grouped, message, refuse,
 };
-use soupstat_stats::{Confidence, Monitor, RESAMPLES};
+use soupstat_stats::{Confidence, Progress, RESAMPLES};
 
 use super::of_runs::{DEFAULT_COLUMN, OfRuns};
 use super::request::Compare;
@@ -45,7 +45,12 @@ pub(super) struct Rows {
     has_more_notes: bool,
 }
 
-pub(super) fn find(request: &Compare, study: &Study, monitor: Monitor) -> Result<Rows> {
+pub(super) fn find(
+    request: &Compare,
+    study: &Study,
+    stop: &dyn Stop,
+    progress: Progress,
+) -> Result<Rows> {
     let usual = study.experiment(0).confidence;
     let mut found = Rows {
         rows: Vec::new(),
@@ -77,23 +82,25 @@ pub(super) fn find(request: &Compare, study: &Study, monitor: Monitor) -> Result
         let over_time = OverTime { study, column, is_share, generations, method };
         let mut baseline = over_time.baseline(request.baseline, may_pair)?;
         for (index, &condition) in conditions.iter().enumerate() {
-            let monitor = monitor.piece(index, conditions.len());
+            let progress = progress.piece(index, conditions.len());
             found.add(
                 study,
                 condition,
-                baseline.difference(condition, monitor)?,
+                baseline.difference(condition, stop, progress)?,
                 &over_time.generations,
             )?;
-            monitor.reach(1.0)?;
+            progress.report(1.0);
+            stop.check()?;
         }
         stretches::notes(&found, over_time.generations.len())
     } else {
         let method = found.method(conditions.len())?;
         let of_runs = OfRuns::new(study, &found.y, &involved, method, may_pair)?;
         for (index, &condition) in conditions.iter().enumerate() {
-            let monitor = monitor.piece(index, conditions.len());
-            found.add(study, condition, of_runs.difference(condition, monitor)?, &[])?;
-            monitor.reach(1.0)?;
+            let progress = progress.piece(index, conditions.len());
+            found.add(study, condition, of_runs.difference(condition, stop, progress)?, &[])?;
+            progress.report(1.0);
+            stop.check()?;
         }
         unsettled::notes(study, &found.y, &involved)?
     };

@@ -155,9 +155,10 @@ fn means(view: &View, with_ends: [&str; 3], kind: Kind) -> Result<Found> {
         } else if let Some(area) = view.design.area(condition).filter(|_| is_density) {
             values.iter_mut().for_each(|value| *value /= area);
         }
-        let monitor = view.monitor.piece(place, view.conditions.len());
-        monitor.reach(0.0)?;
-        let mean = view.method().mean_of(values, possible(condition), monitor)?;
+        let progress = view.progress.piece(place, view.conditions.len());
+        progress.report(0.0);
+        view.stop.check()?;
+        let mean = view.method().mean_of(values, possible(condition), view.stop, progress)?;
         means.push(mean);
         Ok(intervals::of_mean(0.0, mean))
     })?;
@@ -195,9 +196,10 @@ fn resampled_measures(view: &View, column: &str) -> Result<Found> {
     let over_time = OverTime { study, column, is_share: false, generations, method };
     let mut means = Vec::new();
     for (place, &condition) in view.conditions.iter().enumerate() {
-        let monitor = view.monitor.piece(place, view.conditions.len());
-        monitor.reach(0.0)?;
-        let curve = over_time.curve(condition, monitor)?;
+        let progress = view.progress.piece(place, view.conditions.len());
+        progress.report(0.0);
+        view.stop.check()?;
+        let curve = over_time.curve(condition, view.stop, progress)?;
         curve.notes.into_iter().for_each(|note| view.note(note));
         means.push(curve.means[0]);
     }
