@@ -16,7 +16,7 @@
 //!
 //! - An [`Experiment`] says what to run, and a [`Job`] runs it. A job gives all tables in memory as
 //!   [`Results`], or a [`Summary`] of each [`Condition`], or writes a results folder.
-//! - A [`Plot`] draws the charts of a results folder again.
+//! - A [`Plot`] draws the charts of a results folder again, or one chart of results in memory.
 //! - A [`Compare`] says how far conditions differ from a baseline, as a [`Comparison`].
 //! - A [`Replay`] recreates any worlds of any runs, for a measure of your own or to save as files.
 //! - [`jackknife`] gives an error bar to a statistic of your own.
@@ -63,6 +63,8 @@ mod frames;
 
 mod plot;
 
+mod review;
+
 mod shell;
 mod simulation;
 
@@ -99,9 +101,10 @@ pub use frames::{GifWriter, PngFrames};
 pub use job::Job;
 pub use measure::{GenerationSummary, Measure, ObjectSummary, Summary};
 pub use pattern::Pattern;
-pub use plot::{Chart, Plot, Plotted};
+pub use plot::{Chart, Plot};
 pub use replay::{Frame, Replay};
 pub use results::Results;
+pub use review::Plotted;
 pub use runner::progress::Progress;
 pub use simulation::Simulation;
 pub use soupstat_engine::Engine;

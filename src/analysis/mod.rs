@@ -12,7 +12,6 @@
 
 mod columns;
 mod compare;
-mod csv_files;
 mod difference;
 #[cfg(feature = "python")]
 mod groups;
@@ -20,18 +19,16 @@ mod method;
 mod over_time;
 mod series;
 mod study;
-mod table_file;
 mod tables;
 
 #[cfg(feature = "python")]
 pub(crate) use self::columns::OwnColumn;
 pub(crate) use self::columns::possible_in;
+pub(crate) use self::compare::{COMPARISON_HEADER, may_follow_comparison_header};
 pub use self::compare::{Compare, Comparison};
-pub(crate) use self::csv_files::CsvFiles;
 #[cfg(feature = "python")]
 pub(crate) use self::groups::Groups;
 pub(crate) use self::method::{Mean, Method, note_on_open_ends};
 pub(crate) use self::over_time::OverTime;
 pub(crate) use self::study::{Member, Study};
-pub(crate) use self::table_file::TableFile;
-pub(crate) use self::tables::Tables;
+pub(crate) use self::tables::{Tables, Visitor};

@@ -15,7 +15,6 @@ use super::method::{FEWEST_SERIES, Mean, Method, Resampled};
 use super::series::Series;
 use super::study::Study;
 use super::tables::Tables;
-use crate::system::machine;
 use crate::table::TableName;
 
 /// About how much of the time for a resampled curve goes into reading its series.
@@ -128,7 +127,7 @@ impl OverTime<'_> {
 
     /// The most series that a condition can have in its table.
     fn most_series(&self, side: &Side) -> u64 {
-        let tables = self.study.locate(side.condition).0.tables();
+        let tables = &self.study.locate(side.condition).0.tables;
         if tables.lacks(TableName::POPULATIONS).is_some() {
             return 0;
         }
@@ -139,7 +138,8 @@ impl OverTime<'_> {
     fn read_series(&self, side: &Side, stop: &dyn Stop, progress: Progress) -> Result<Series> {
         self.study.require(side.condition, TableName::POPULATIONS)?;
         let (points, most) = (self.generations.len(), self.most_series(side) as usize);
-        let mut series = Series { runs: Vec::new(), values: room_for(most, points)?, points };
+        let mut series =
+            Series { runs: Vec::new(), values: room_for(self.study, most, points)?, points };
         let divisor = self.divisor(side.condition)?;
         let (mut current, mut point, mut outcome) = (f64::NAN, 0, Ok(()));
         let columns = ["run", "generation", self.column];
@@ -240,13 +240,13 @@ impl Baseline<'_> {
 }
 
 /// An empty list with room for the values of some series. Fails if they do not fit in memory.
-fn room_for(series: usize, points: usize) -> Result<Vec<f64>> {
+fn room_for(study: &Study, series: usize, points: usize) -> Result<Vec<f64>> {
     /// Asking the system for its free memory is not worth it for fewer bytes.
     const SMALL: f64 = 1e7;
     let bytes = size_of::<f64>() as f64 * series as f64 * points as f64;
     let mut values = Vec::new();
-    if (bytes > SMALL && bytes > machine::available_memory(0))
-        || values.try_reserve_exact(series * points).is_err()
+    if (bytes > SMALL && bytes > (study.available_memory)())
+        || values.try_reserve_exact(series.saturating_mul(points)).is_err()
     {
         refuse_for_memory!(message!(
             "{} series of {} need {} of memory, which is more than is available; choose fewer generations, or run the experiment with a smaller {}",

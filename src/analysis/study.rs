@@ -5,69 +5,35 @@ use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::path::Path;
 
 use soupstat_engine::life::Condition;
-use soupstat_message::{Error, Result, Stop, counted, flag, input_error, message, refuse};
+use soupstat_message::{Error, Result, counted, flag, input_error, message, refuse};
 
-use super::csv_files::CsvFiles;
 use super::tables::{Tables, Visitor};
 use crate::experiment::{Experiment, Shard, check_condition_number};
-use crate::folder::table_path;
 use crate::measure::Variety;
 use crate::results::Results;
 use crate::table::TableName;
 
 /// One folder or one [`Results`] of a study. Its tables number its conditions from 0.
 pub(crate) struct Member<'a> {
-    /// The folder, unless the tables are in memory.
+    /// The folder's path, by which messages and legends name the member. None for results in memory.
     pub(crate) folder: Option<&'a Path>,
     pub(crate) experiment: Experiment,
     pub(crate) shard: Option<Shard>,
     pub(crate) is_finished: bool,
-    store: Store<'a>,
-}
-
-enum Store<'a> {
-    Files(Box<CsvFiles<'a>>),
-    Memory(&'a Results),
+    /// Whether today's version would compute some values of the runs differently.
+    pub(crate) has_outdated_runs: bool,
+    pub(crate) tables: Box<dyn Tables + 'a>,
 }
 
 impl<'a> Member<'a> {
-    /// Opens a folder, as [`CsvFiles::open`] does.
-    pub(crate) fn open(folder: &'a Path, stop: &'a dyn Stop) -> Result<Self> {
-        CsvFiles::open(folder, stop).map(Self::of_files)
-    }
-
-    pub(crate) fn of_files(files: CsvFiles<'a>) -> Self {
-        let manifest = &files.snapshot.contents.manifest;
-        Self {
-            folder: Some(files.folder),
-            experiment: manifest.experiment.clone(),
-            shard: manifest.shard,
-            is_finished: manifest.state.finished,
-            store: Store::Files(files.into()),
-        }
-    }
-
     pub(crate) fn of_results(results: &'a Results) -> Self {
         Self {
             folder: None,
             experiment: results.experiment().clone(),
             shard: results.shard,
             is_finished: results.is_finished(),
-            store: Store::Memory(results),
-        }
-    }
-
-    fn has_outdated_runs(&self) -> bool {
-        match &self.store {
-            Store::Files(files) => files.snapshot.contents.has_outdated_runs(files.folder),
-            Store::Memory(results) => results.has_outdated_runs,
-        }
-    }
-
-    pub(crate) fn tables(&self) -> &dyn Tables {
-        match &self.store {
-            Store::Files(files) => &**files,
-            Store::Memory(results) => *results,
+            has_outdated_runs: results.has_outdated_runs,
+            tables: Box::new(results),
         }
     }
 }
@@ -81,6 +47,8 @@ pub(crate) struct Study<'a> {
     members: Vec<Member<'a>>,
     /// The study's numbers for the conditions of each member.
     numbers: Vec<Range<usize>>,
+    /// Gives the bytes of memory that are free. Unless a caller knows better, there is no limit.
+    pub(crate) available_memory: fn() -> f64,
 }
 
 impl<'a> Study<'a> {
@@ -96,12 +64,7 @@ impl<'a> Study<'a> {
             start..end
         };
         let numbers = members.iter().map(&mut number_on).collect();
-        Ok(Self { members, numbers })
-    }
-
-    /// Opens folders as [`Member::open`] does.
-    pub(crate) fn open(folders: &[&'a Path], stop: &'a dyn Stop) -> Result<Self> {
-        Self::new(folders.iter().map(|folder| Member::open(folder, stop)).collect::<Result<_>>()?)
+        Ok(Self { members, numbers, available_memory: || f64::INFINITY })
     }
 
     pub(crate) fn members(&self) -> &[Member<'a>] {
@@ -180,7 +143,7 @@ impl<'a> Study<'a> {
         let (older, newer): (Vec<usize>, Vec<usize>) = self
             .one_of_each_member(&on_the_plane)
             .into_iter()
-            .partition(|&condition| self.locate(condition).0.has_outdated_runs());
+            .partition(|&condition| self.locate(condition).0.has_outdated_runs);
         if let ([older, ..], [newer, ..]) = (&older[..], &newer[..]) {
             refuse!(
                 "condition {older} is from an older soupstat, whose period on the plane was that of the population, and condition {newer} has that of the objects; run the older folder again to bring it up to date"
@@ -192,7 +155,7 @@ impl<'a> Study<'a> {
     /// The variables that a condition has over time: `population`, `density` and its measures.
     pub(super) fn variables(&self, condition: usize) -> Result<Vec<String>> {
         self.require(condition, TableName::SUMMARY)?;
-        let columns = self.locate(condition).0.tables().columns(TableName::SUMMARY)?;
+        let columns = self.locate(condition).0.tables.columns(TableName::SUMMARY)?;
         let measures = columns.iter().filter_map(|column| column.strip_suffix("_mean"));
         Ok(["population", "density"].into_iter().chain(measures).map(String::from).collect())
     }
@@ -217,23 +180,7 @@ impl<'a> Study<'a> {
 
     /// Fails if the table of a condition's member cannot be read.
     pub(crate) fn require(&self, condition: usize, table: TableName) -> Result<()> {
-        let member = self.locate(condition).0;
-        let Some(reason) = member.tables().lacks(table) else { return Ok(()) };
-        match member.folder {
-            Some(folder) if !member.is_finished && !table_path(folder, table).exists() => refuse!(
-                "{} is unfinished, and {reason}; run its experiment.toml to complete it",
-                folder.display()
-            ),
-            Some(folder) => {
-                let is_there = table_path(folder, table).exists();
-                refuse!(
-                    "in {}, {reason}; {}run the experiment again to restore it",
-                    folder.display(),
-                    if is_there { "move it away, and " } else { "" }
-                )
-            }
-            None => refuse!("{reason}"),
-        }
+        self.locate(condition).0.tables.check_readable(table)
     }
 
     /// The error for a condition with no run or with one, which has no interval.
@@ -272,7 +219,7 @@ impl<'a> Study<'a> {
         let place = columns.iter().position(|&name| name == "condition").filter(|_| offset > 0.0);
         let mut renumbered = vec![0.0; columns.len()];
         let mut flow = ControlFlow::Continue(());
-        self.members[index].tables().numbers(table, own_number, columns, &mut |row| {
+        self.members[index].tables.numbers(table, own_number, columns, &mut |row| {
             flow = match place {
                 Some(place) => {
                     renumbered.copy_from_slice(row);
@@ -290,7 +237,7 @@ impl<'a> Study<'a> {
 impl Tables for Study<'_> {
     fn lacks(&self, table: TableName) -> Option<String> {
         self.members.iter().find_map(|member| {
-            let reason = member.tables().lacks(table)?;
+            let reason = member.tables.lacks(table)?;
             Some(match member.folder.filter(|_| self.members.len() > 1) {
                 Some(folder) => format!("in {}, {reason}", folder.display()),
                 None => reason,
@@ -299,9 +246,9 @@ impl Tables for Study<'_> {
     }
 
     fn columns(&self, table: TableName) -> Result<Vec<String>> {
-        let mut common = self.members[0].tables().columns(table)?;
+        let mut common = self.members[0].tables.columns(table)?;
         for member in &self.members[1..] {
-            let columns = member.tables().columns(table)?;
+            let columns = member.tables.columns(table)?;
             common.retain(|name| columns.contains(name));
         }
         Ok(common)
@@ -336,6 +283,6 @@ impl Tables for Study<'_> {
         rows: usize,
     ) -> Result<Vec<String>> {
         let (member, own_number) = self.locate(condition);
-        member.tables().texts(table, own_number, column, rows)
+        member.tables.texts(table, own_number, column, rows)
     }
 }

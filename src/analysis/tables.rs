@@ -16,6 +16,15 @@ pub(crate) trait Tables {
     /// Why a table cannot be read, such as `runs.csv is missing`. None if it can.
     fn lacks(&self, table: TableName) -> Option<String>;
 
+    /// Fails if a table cannot be read, with advice on how to get it back.
+    fn check_readable(&self, table: TableName) -> Result<()> {
+        match self.lacks(table) {
+            Some(reason) => refuse!("{reason}"),
+            None => Ok(()),
+        }
+    }
+
+    /// The names of a table's columns.
     fn columns(&self, table: TableName) -> Result<Vec<String>>;
 
     /// Visits the rows of one condition, or of all conditions if `condition` is None.
@@ -57,7 +66,7 @@ fn rows(table: &Table, condition: Option<usize>) -> Result<Range<usize>> {
     })
 }
 
-impl Tables for Results {
+impl Tables for &Results {
     fn lacks(&self, table: TableName) -> Option<String> {
         find(self, table).err().map(|error| error.to_string())
     }

@@ -61,7 +61,7 @@ pub(crate) fn plot(args: Args) -> Outcome {
     // the command at once, but afterwards it would leave half-written files behind.
     let mut signals = None;
     let plotted = analyse(|progress| {
-        plot.draw_announcing(&folders, &Never, progress, &mut || signals = Signals::catch().ok())
+        plot.draw_announcing(&folders, &Never, progress, || signals = Signals::catch().ok())
     })?;
     tell_notes(&plotted.notes);
     if !args.quiet {

@@ -9,11 +9,12 @@ use std::path::Path;
 use soupstat_message::{IoContext, Result, Stop, refuse};
 
 use super::agreement::Agreement;
+use super::csv_source::CsvSource;
 use super::snapshot::Snapshot;
 use crate::results::check_memory;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::rows::TypedRows;
-use crate::table::{CsvReader, CsvSource, Table, TableName, header_line, unreadable, write_rows};
+use crate::table::{CsvReader, Table, TableName, header_line, unreadable, write_rows};
 
 /// Checks the tables without holding them in memory. Only a table that was saved in another form or
 /// order is then replaced, by a copy in memory.

@@ -18,6 +18,7 @@ mod ahead;
 mod checkpoint;
 pub(crate) mod contents;
 pub(crate) mod copied;
+mod csv_source;
 mod extent;
 mod format1;
 mod held;

@@ -7,11 +7,12 @@ use std::path::Path;
 use soupstat_message::{IoContext, Never, Result, Stop, refuse};
 
 use super::contents::{Contents, changed};
+use super::csv_source::CsvSource;
 use super::layout::{Stored, table_path, work_dir};
 use super::manifest::{Integrity, Manifest};
 use crate::results::rows;
 use crate::system::disk::Checksum;
-use crate::table::{CsvSource, TableName, header_line};
+use crate::table::{TableName, header_line};
 
 pub(crate) struct Snapshot {
     pub(crate) contents: Contents,

@@ -61,14 +61,14 @@ const NAMES: [(Chart, &str); 14] = [
 
 impl Chart {
     /// The standard charts, which a folder gets without any option if they apply to its experiment.
-    pub(super) fn standard() -> impl Iterator<Item = Self> {
+    pub(crate) fn standard() -> impl Iterator<Item = Self> {
         NAMES
             .into_iter()
             .map(|(chart, _)| chart)
             .filter(|chart| !matches!(chart, Self::Histogram | Self::Ranking))
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         NAMES.iter().find(|(chart, _)| *chart == self).map_or("", |(_, name)| name)
     }
 }

@@ -101,7 +101,7 @@ fn read_curves(view: &View, variable: &Variable, conditions: &[usize]) -> Result
                     .curve(condition, view.stop, progress)
                     .map(|one| (one.means, one.notes))?,
             };
-            notes.into_iter().for_each(|note| view.note(note));
+            view.add_notes(notes);
             let mut thinner = thinner();
             for (&generation, &mean) in over_time.generations.iter().zip(&own) {
                 add(view, &mut thinner, condition, intervals::of_mean(generation as f64, mean));

@@ -1,9 +1,9 @@
-//! Turns the tables of an experiment into charts.
+//! Turns the tables of an experiment into charts, in memory.
 //!
 //! ```text
-//! tables, design  →  view  →  figures  →  files
-//! numbers, and       what one   a file for    names, and
-//! what was run       request    each kind     writing
+//! tables, design  →  view  →  figures  →  sketches
+//! numbers, and       what one   a file for    fitted to a page,
+//! what was run       request    each kind     then PNG or SVG
 //!                    sees       of chart
 //! ```
 //!
@@ -19,31 +19,25 @@ mod design;
 mod difference;
 mod estimate;
 mod figures;
-mod files;
 mod histogram;
 mod intervals;
 mod means;
 mod occupancy;
-mod occupant;
 mod options;
 mod over_time;
 mod ranking;
 mod request;
 mod setting;
 mod settling;
-#[cfg(feature = "python")]
 mod sketch;
 mod styles;
 mod sweep;
-mod table;
+pub(crate) mod table;
 mod thin;
 mod variable;
 mod view;
 mod words;
 
 pub use self::chart::Chart;
-pub(crate) use self::files::{all_standard_files, standard_files};
-pub(crate) use self::occupant::{Occupant, note_on_old_names};
-pub use self::request::{Plot, Plotted};
-#[cfg(feature = "python")]
-pub(crate) use self::sketch::Sketch;
+pub use self::request::Plot;
+pub(crate) use self::sketch::{PictureFormat, Sketch, Sketches, nothing_to_draw};

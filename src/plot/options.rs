@@ -13,9 +13,12 @@ use crate::limits;
 const CM_PER_INCH: f64 = 2.54;
 const MAX_SINGLE_RUNS: u64 = 1000;
 const MAX_BINS: u64 = 1000;
+/// The longest stem, which is a file's name without its ending. A longer stem is cut, so that the
+/// file and its temporary draft have names that every system accepts.
+const MAX_STEM: usize = 180;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct PlotOptions {
+pub(crate) struct PlotOptions {
     pub(super) chart: Option<Chart>,
     pub(super) x: Option<String>,
     pub(super) y: Option<String>,
@@ -41,8 +44,8 @@ pub(super) struct PlotOptions {
     pub(super) x_label: Option<String>,
     pub(super) y_label: Option<String>,
     pub(super) no_caption: bool,
-    pub(super) file: Option<PathBuf>,
-    pub(super) table: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
+    pub(crate) table: Option<PathBuf>,
 }
 
 /// What a ribbon shows.
@@ -56,8 +59,14 @@ pub(super) enum Band {
 
 impl PlotOptions {
     /// Whether no option is set, which asks for the folder's standard charts.
-    pub(super) fn are_standard(&self) -> bool {
+    pub(crate) fn are_standard(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// These options, but with the population chart in place of all standard charts.
+    pub(super) fn for_one_chart(&self) -> Self {
+        let chart = if self.are_standard() { Some(Chart::Population) } else { self.chart };
+        Self { chart, ..self.clone() }
     }
 
     pub(super) fn set(&mut self, option: &str, value: &str) -> Result<()> {
@@ -133,6 +142,24 @@ impl PlotOptions {
         given
     }
 
+    /// The name of a chart's files without their ending. It shows the options, as in
+    /// `population_to-1000_z`.
+    pub(crate) fn stem(&self, chart: Chart) -> String {
+        let mut stem = chart.to_string();
+        for (_, part) in self.given() {
+            stem += &format!("_{part}");
+        }
+        if stem == chart.name()
+            && !self.are_standard()
+            && Chart::standard().any(|other| other == chart)
+        {
+            stem += "_copy";
+        } else if stem.len() > MAX_STEM {
+            stem = format!("{}-{}", &stem[..MAX_STEM], tag(&stem));
+        }
+        stem
+    }
+
     /// The first of these options that is set.
     pub(super) fn first_given(&self, options: &[&str]) -> Option<&'static str> {
         self.given().into_iter().map(|(option, _)| option).find(|option| options.contains(option))
@@ -140,7 +167,7 @@ impl PlotOptions {
 }
 
 /// A short hash, which stands in a file's name for text that is too long or not safe there.
-pub(super) fn tag(text: &str) -> String {
+fn tag(text: &str) -> String {
     format!("{:08x}", crc32fast::hash(text.as_bytes()))
 }
 

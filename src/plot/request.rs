@@ -1,26 +1,20 @@
-//! A request for charts, from its options to its files.
+//! A request for charts.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use rayon::prelude::*;
-use soupstat_chart::{Figure, Layout, to_png, to_svg};
-use soupstat_message::{Explain, IoContext, Message, Never, Result, Stop, flag, message, refuse};
+use soupstat_message::{Explain, Never, Result, flag};
 use soupstat_stats::Progress;
 
 use super::chart::Chart;
-use super::design::Design;
-use super::occupant::{Occupant, note_on_old_names};
 use super::options::PlotOptions;
-use super::view::{Drawing, View};
-use super::{figures, files, table};
-use crate::analysis::{CsvFiles, Member, Study};
-use crate::folder::Contents;
-use crate::system::disk::{self, Draft};
+use super::sketch::{PictureFormat, Sketches, nothing_to_draw};
+use crate::analysis::{Member, Study};
+use crate::results::Results;
 
-/// A request for a folder's charts.
+/// A request for the charts of a results folder, or for one chart of [`Results`] in memory.
 ///
-/// Without options, it draws all standard charts again. With any option it draws one chart into a
-/// new file, and leaves the standard charts as they are.
+/// Without options, it draws all standard charts of a folder again. With any option it draws one
+/// chart into a new file, and leaves the standard charts as they are.
 ///
 /// ```no_run
 /// let plot = soupstat::Plot::new().set("y", "density")?.set("size", "3.4x2.5in")?;
@@ -30,27 +24,7 @@ use crate::system::disk::{self, Draft};
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Plot {
-    pub(super) options: PlotOptions,
-}
-
-/// The files and notes that drawing a [`Plot`] produced.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Plotted {
-    /// The files that were written.
-    pub files: Vec<PathBuf>,
-    /// What was skipped or is doubtful, and why.
-    pub notes: Vec<String>,
-    /// The notes as messages, whose settings can still be spelled as flags or as Python keywords.
-    pub(crate) messages: Vec<Message>,
-}
-
-/// Charts that are drawn, but not yet written.
-#[derive(Default)]
-struct Pictures {
-    files: Vec<(PathBuf, Vec<u8>)>,
-    table: Option<(PathBuf, Vec<u8>)>,
-    notes: Vec<Message>,
+    pub(crate) options: PlotOptions,
 }
 
 impl Plot {
@@ -98,157 +72,31 @@ impl Plot {
         self
     }
 
-    /// Draws from the files of a results folder, without simulating.
-    pub fn draw(&self, folder: impl AsRef<Path>) -> Result<Plotted> {
-        self.draw_together([folder])
+    /// Draws one chart of results in memory as an SVG, just as [`draw`](Self::draw) does for their
+    /// folder. Without options, that is the population chart. No file or table is written.
+    ///
+    /// ```
+    /// use soupstat::{Chart, Experiment, Job, Plot};
+    ///
+    /// let results = Job::new(&Experiment::builder().generations(101).build()?).run()?;
+    /// let svg = Plot::new().chart(Chart::Histogram).svg(&results)?;
+    /// assert!(svg.starts_with("<svg"));
+    /// # Ok::<(), soupstat::Error>(())
+    /// ```
+    pub fn svg(&self, results: &Results) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.picture(results, PictureFormat::Svg)?).into())
     }
 
-    /// Draws one chart of several results folders, into the [`file`](Self::file) that was named.
-    /// The conditions of each folder are numbered on from those of the one before.
-    pub fn draw_together(
-        &self,
-        folders: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> Result<Plotted> {
-        let folders: Vec<_> = folders.into_iter().collect();
-        let folders: Vec<_> = folders.iter().map(AsRef::as_ref).collect();
-        self.draw_announcing(&folders, &Never, Progress::hidden(), &mut || ())
+    /// Does the same as [`svg`](Self::svg), and gives the bytes of a PNG file.
+    pub fn png(&self, results: &Results) -> Result<Vec<u8>> {
+        self.picture(results, PictureFormat::Png)
     }
 
-    /// Like `draw_together`, but calls `announce` just before it writes the first file. The command
-    /// holds signals back from then on, so that it leaves no half-written files behind.
-    pub(crate) fn draw_announcing(
-        &self,
-        folders: &[&Path],
-        stop: &dyn Stop,
-        progress: Progress,
-        announce: &mut dyn FnMut(),
-    ) -> Result<Plotted> {
-        if folders.len() > 1 && self.options.file.is_none() {
-            refuse!(message!(
-                "a chart of several folders belongs in none of them; name its file, as with {}",
-                flag("out").set_to("chart.png")
-            ));
-        }
-        let study = Study::open(folders, stop)?;
-        let mut pictures = self.pictures(&study, folders, stop, progress)?;
-        for (folder, member) in folders.iter().zip(study.members()).rev() {
-            if !member.is_finished {
-                let note = if pictures.files.is_empty() {
-                    "is unfinished, so run its experiment.toml to complete it"
-                } else {
-                    "is unfinished, so the charts show only the runs in its tables"
-                };
-                pictures.notes.insert(0, message!("{} {}", folder.display().to_string(), note));
-            }
-        }
-        if pictures.files.is_empty() {
-            refuse!(message!("nothing can be drawn: {}", Message::joined(pictures.notes, "; ")));
-        }
-        announce();
-        pictures.write()
-    }
-
-    /// Draws from a folder whose tables are already checked. After a stop, nothing is drawn.
-    pub(crate) fn draw_checked(
-        &self,
-        folder: &Path,
-        contents: &Contents,
-        stop: &dyn Stop,
-    ) -> Result<Plotted> {
-        let member = Member::of_files(CsvFiles::of_job(folder, contents, stop)?);
-        match self.pictures(&Study::new(vec![member])?, &[folder], &Never, Progress::hidden()) {
-            Err(_) if stop.is_asked() => Ok(Plotted::default()),
-            pictures => pictures?.write(),
-        }
-    }
-
-    fn pictures(
-        &self,
-        study: &Study,
-        folders: &[&Path],
-        stop: &dyn Stop,
-        progress: Progress,
-    ) -> Result<Pictures> {
-        self.options.table.as_deref().map(|file| table::FILE.check(file)).transpose()?;
-        let design = Design::new(study);
-        let view = View::new(&self.options, &design, stop, progress)?;
-
-        let mut drawn = Vec::new();
-        for chart in figures::charts(&view)? {
-            let mut files = Vec::new();
-            for file in files::of_request(&self.options, folders, chart)? {
-                match Occupant::of(&file)? {
-                    Occupant::Replaceable | Occupant::Unsealed(_) => files.push(file),
-                    Occupant::Users(error) if self.options.are_standard() => {
-                        view.note(error.to_string())
-                    }
-                    Occupant::Users(error) => return Err(error),
-                }
-            }
-            match figures::figure(&view, chart)?.and_then(|figure| fitted(&view, figure)) {
-                Ok(figure) => drawn.push((figure, files)),
-                Err(reason) => view.note(message!("skipped the {} chart: {}", chart, reason)),
-            }
-        }
-
-        let page = view.page;
-        let mut work = Vec::new();
-        for (figure, files) in &drawn {
-            work.extend(files.iter().filter_map(|file| Some((Layout::new(figure, page)?, file))));
-        }
-        let encode = |&(ref layout, file): &(Layout, &PathBuf)| {
-            let bytes = if files::is_png(file) { to_png(layout) } else { to_svg(layout) };
-            Ok((file.clone(), bytes.trying_to("draw", file)?))
-        };
-        let files = work.par_iter().map(encode).collect::<Result<_>>()?;
-        let table = self.options.table.clone().map(|file| (file, view.table.take()));
-        Ok(Pictures { files, table, notes: view.into_notes() })
-    }
-}
-
-/// Returns the figure if it fits on the page. If it fits only without its caption, the caption
-/// moves into a note.
-fn fitted(view: &View, mut figure: Figure) -> Drawing {
-    if Layout::new(&figure, view.page).is_some() {
-        return Ok(figure);
-    }
-    let caption = std::mem::take(&mut figure.caption);
-    if Layout::new(&figure, view.page).is_none() {
-        return Err(message!(
-            "its text leaves no room for the data; choose a larger {}, a smaller {}, or fewer conditions",
-            flag("size"),
-            flag("font-size")
-        ));
-    }
-    view.note(format!("there is no room for the caption, which is: {caption}"));
-    Ok(figure)
-}
-
-impl Pictures {
-    fn write(mut self) -> Result<Plotted> {
-        let mut old_names = Vec::new();
-        for (file, _) in &self.files {
-            file.parent().map(disk::create_dir).transpose()?;
-            match Occupant::of(file)? {
-                Occupant::Replaceable => {}
-                Occupant::Unsealed(name) => {
-                    // A copy leaves a link in place, and the chart too if drawing then fails.
-                    std::fs::copy(file, &name).trying_to("write", &name)?;
-                    old_names.push(name);
-                }
-                Occupant::Users(error) => return Err(error),
-            }
-        }
-        self.notes.extend(note_on_old_names(&old_names));
-        let write = |(file, bytes): &(PathBuf, Vec<u8>)| Draft::new(file)?.finish_with(bytes);
-        self.files.par_iter().try_for_each(write)?;
-        if let Some((file, text)) = &self.table {
-            table::FILE.write(file, text)?;
-        }
-        Ok(Plotted {
-            files: self.files.into_iter().chain(self.table).map(|(file, _)| file).collect(),
-            notes: self.notes.iter().map(Message::with_flags).collect(),
-            messages: self.notes,
-        })
+    fn picture(&self, results: &Results, format: PictureFormat) -> Result<Vec<u8>> {
+        let study = Study::new(vec![Member::of_results(results)])?;
+        let options = self.options.for_one_chart();
+        let Sketches { charts, notes, .. } =
+            Sketches::fitted(&options, &study, &Never, Progress::hidden(), |_| Ok(Vec::new()))?;
+        charts.first().ok_or_else(|| nothing_to_draw(notes))?.encode(format)
     }
 }

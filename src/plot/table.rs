@@ -1,14 +1,12 @@
-//! The numbers that a chart shows, as a CSV file.
+//! The numbers that a chart shows, as CSV.
 
 use std::cell::RefCell;
-use std::io::Write;
 
 use soupstat_chart::Sample;
 
 use super::setting::SweptSetting;
-use crate::analysis::TableFile;
 use crate::experiment::SWEPT;
-use crate::table::write_statistic;
+use crate::table::{CsvWriter, Notation};
 
 pub(super) const OVER_TIME: &str = "condition,generation,mean,ci_low,ci_high";
 pub(super) const SETTLING: &str = "condition,generation,percent_active,ci_low,ci_high";
@@ -20,18 +18,20 @@ pub(super) const DURATIONS: &str = "condition,duration,share_at_least";
 pub(super) const SIZES: &str = "condition,size,share_at_least";
 pub(super) const PROFILE: &str = "condition,distance,cells,share";
 
-pub(super) const FILE: TableFile = TableFile {
-    earlier: "the table of an earlier chart",
-    headers: &[OVER_TIME, SETTLING, SWEEP, RANKING, CENSUS, HISTOGRAM, DURATIONS, SIZES, PROFILE],
-    may_follow: |name| SWEPT.iter().any(|setting| setting.column() == name),
-};
+/// The columns with which a chart's table can start.
+pub(crate) const HEADERS: [&str; 9] =
+    [OVER_TIME, SETTLING, SWEEP, RANKING, CENSUS, HISTOGRAM, DURATIONS, SIZES, PROFILE];
+
+/// Whether a chart's table can have a column of this name after those of its header.
+pub(crate) fn may_follow_header(name: &str) -> bool {
+    SWEPT.iter().any(|setting| setting.column() == name)
+}
 
 /// A field of a row, after the condition's number.
 #[derive(Clone, Copy)]
 pub(super) enum Field<'a> {
     /// A number. One that is not finite, such as an open end, leaves the field empty.
     Number(f64),
-    /// Text that soupstat chose, which has no commas or quotes.
     Text(&'a str),
     /// Three fields: a value and the ends of its interval. A mere lower bound is no value.
     Estimate(Sample),
@@ -62,25 +62,26 @@ impl ChartTable {
 
     pub(super) fn add(&self, condition: usize, fields: &[Field]) {
         let Some(text) = &self.0 else { return };
-        let text = &mut *text.borrow_mut();
-        text.extend(condition.to_string().bytes());
+        let mut text = text.borrow_mut();
+        let csv = &mut CsvWriter(&mut text);
+        csv.whole(condition as u64);
         for field in fields {
             match *field {
-                Field::Number(number) => add_number(text, number),
-                Field::Text(words) => add_text(text, words),
+                Field::Number(number) => add_number(csv, number),
+                Field::Text(words) => csv.text(words),
                 Field::Estimate(sample) => {
-                    add_number(text, if sample.is_lower_bound { f64::NAN } else { sample.y });
-                    add_number(text, sample.low);
-                    add_number(text, sample.high);
+                    add_number(csv, if sample.is_lower_bound { f64::NAN } else { sample.y });
+                    add_number(csv, sample.low);
+                    add_number(csv, sample.high);
                 }
                 Field::Settings(settings) => {
                     for setting in of_conditions(settings) {
-                        add_text(text, &setting.field(condition));
+                        csv.text(&setting.field(condition));
                     }
                 }
             }
         }
-        text.push(b'\n');
+        csv.end_row();
     }
 
     pub(super) fn take(&self) -> Vec<u8> {
@@ -93,17 +94,15 @@ fn of_conditions<'a>(settings: &[SweptSetting<'a>]) -> impl Iterator<Item = Swep
     settings.iter().copied().filter(|setting| !setting.is_folder())
 }
 
-fn add_number(text: &mut Vec<u8>, number: f64) {
-    text.push(b',');
-    if number.fract() == 0.0 {
-        // A count keeps all its digits. Writing to memory cannot fail.
-        let _ = write!(text, "{}", number as i64);
-    } else if number.is_finite() {
-        write_statistic(text, number);
+fn add_number(csv: &mut CsvWriter, number: f64) {
+    if !number.is_finite() {
+        csv.empty();
+    } else if number.fract() != 0.0 {
+        csv.real(number, Notation::Statistic);
+    } else if number < 0.0 {
+        csv.real(number, Notation::Exact);
+    } else {
+        // A count keeps all its digits.
+        csv.whole(number as u64);
     }
-}
-
-fn add_text(text: &mut Vec<u8>, words: &str) {
-    text.push(b',');
-    text.extend(words.bytes());
 }

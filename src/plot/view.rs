@@ -136,6 +136,10 @@ impl<'a> View<'a> {
         }
     }
 
+    pub(super) fn add_notes(&self, notes: impl IntoIterator<Item = Message>) {
+        notes.into_iter().for_each(|note| self.note(note));
+    }
+
     /// Warns if a table is written that has only the `drawn` conditions of the chart.
     pub(super) fn note_table_of(&self, drawn: usize) {
         if self.table.is_wanted() && drawn < self.without_baseline().len() {

@@ -26,7 +26,7 @@ fn study<'a>(all: &'a [ResultsOrFolder], stop: &'a dyn Stop) -> Result<Study<'a>
         ResultsOrFolder::Memory(results) => Ok(results.as_member()),
         ResultsOrFolder::Folder(folder) => Member::open(folder, stop),
     });
-    Study::new(members.collect::<Result<_>>()?)
+    Study::within_free_memory(members.collect::<Result<_>>()?)
 }
 
 /// Describes one chart of all these tables as dicts and lists, for matplotlib to draw.

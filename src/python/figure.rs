@@ -5,7 +5,7 @@ use pyo3::types::PyDict;
 use soupstat_chart::{Axis, Bar, Body, Colour, Curve, LegendEntry, Mark, Panel, Scale, Swatch};
 use soupstat_message::{Result, all_with_keywords};
 
-use crate::plot::{Plot, Sketch};
+use crate::plot::{Plot, Sketch, Sketches};
 
 type Dict<'py> = PyResult<Bound<'py, PyDict>>;
 
@@ -29,8 +29,8 @@ pub(super) fn request(options: &[(String, String)]) -> Result<Plot> {
     options.iter().try_fold(Plot::new(), |plot, (option, value)| plot.set(option, value))
 }
 
-pub(super) fn to_python(py: Python<'_>, sketch: Sketch) -> Dict<'_> {
-    let Sketch { figure, page, notes } = sketch;
+pub(super) fn to_python(py: Python<'_>, sketches: Sketches) -> Dict<'_> {
+    let Sketch { figure, page, .. } = &sketches.charts[0];
     let (inches, points, dpi) = page.on_paper();
     dict!(py,
         title: &figure.title,
@@ -41,7 +41,7 @@ pub(super) fn to_python(py: Python<'_>, sketch: Sketch) -> Dict<'_> {
         inches: inches,
         points: points,
         dpi: dpi,
-        notes: all_with_keywords(&notes),
+        notes: all_with_keywords(&sketches.notes),
     )
 }
 

@@ -18,6 +18,7 @@ use super::waiting::{wait_for, wait_for_pool};
 use super::{animation, figure};
 use crate::analysis::{Member, Study};
 use crate::experiment::{FORMAT, Shard};
+use crate::plot::PictureFormat;
 use crate::results::closing_lines;
 use crate::results::{ShardSums, rows};
 use crate::rows::TypedRows;
@@ -209,8 +210,9 @@ impl Results {
     ) -> PyResult<Bound<'py, PyBytes>> {
         let this = self.clone();
         let png = wait_for_pool(py, move |stop| {
-            let study = Study::new(vec![this.as_member()])?;
-            figure::request(&options)?.sketch(&study, &**stop, Progress::hidden())?.to_png()
+            let study = Study::within_free_memory(vec![this.as_member()])?;
+            figure::request(&options)?.sketch(&study, &**stop, Progress::hidden())?.charts[0]
+                .encode(PictureFormat::Png)
         })?;
         to_bytes(py, &png)
     }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::number::Notation;
+
 /// The values of a [`Column`]. `None` is an undefined value, which is an empty field in a CSV.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
@@ -66,8 +68,8 @@ impl Values {
 pub struct Column {
     pub(crate) name: Cow<'static, str>,
     pub(crate) values: Values,
-    /// Whether real numbers are written with all their digits, as settings are.
-    pub(crate) is_exact: bool,
+    /// How real numbers are written.
+    pub(crate) notation: Notation,
 }
 
 impl Column {
@@ -92,7 +94,7 @@ impl Column {
     }
 
     fn new(name: impl Into<Cow<'static, str>>, values: Values) -> Self {
-        Self { name: name.into(), values, is_exact: false }
+        Self { name: name.into(), values, notation: Notation::Statistic }
     }
 
     pub(crate) fn whole(
@@ -134,7 +136,15 @@ impl Column {
 
     /// A column of real numbers that are written with all their digits.
     pub(crate) fn exact(name: &'static str, values: impl IntoIterator<Item = Option<f64>>) -> Self {
-        Self { is_exact: true, ..Self::real(name, values) }
+        Self { notation: Notation::Exact, ..Self::real(name, values) }
+    }
+
+    /// A column of p-values, of which small ones are written with an exponent.
+    pub(crate) fn p_values(
+        name: &'static str,
+        values: impl IntoIterator<Item = Option<f64>>,
+    ) -> Self {
+        Self { notation: Notation::PValue, ..Self::real(name, values) }
     }
 
     pub(crate) fn text(
@@ -173,7 +183,7 @@ impl Table {
         let copy = |column: &Column| Column {
             name: column.name.clone(),
             values: column.values.rows(rows.clone()),
-            is_exact: column.is_exact,
+            notation: column.notation,
         };
         Self::new(columns.iter().map(copy).collect())
     }

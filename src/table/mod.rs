@@ -6,13 +6,11 @@ mod name;
 mod number;
 mod order;
 mod read;
-mod source;
 mod write;
 
 pub use self::column::{Column, Table, Values};
 pub(crate) use self::lines::{Renumbering, whole_lines};
 pub(crate) use self::name::TableName;
-pub(crate) use self::number::write_statistic;
-pub(crate) use self::read::{CsvReader, unreadable};
-pub(crate) use self::source::{CsvSource, ReadAndSeek};
-pub(crate) use self::write::{header_line, write_rows};
+pub(crate) use self::number::Notation;
+pub(crate) use self::read::{CsvReader, ReadAndSeek, unreadable};
+pub(crate) use self::write::{CsvWriter, header_line, write_rows};

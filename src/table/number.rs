@@ -1,4 +1,31 @@
-//! Statistics as text: ten significant digits, without exponent or trailing zeros.
+//! Numbers as the tables write them.
+
+/// How a real number is written. Python's pickles store the index of the variant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Notation {
+    /// Ten significant digits, without an exponent or trailing zeros.
+    Statistic,
+    /// All digits, as a setting needs them.
+    Exact,
+    /// Like a statistic, but a small value gets an exponent in place of hundreds of zeros.
+    PValue,
+}
+
+impl Notation {
+    pub(super) fn write(self, text: &mut Vec<u8>, value: f64) {
+        match self {
+            Self::Exact => text.extend(value.to_string().bytes()),
+            Self::PValue if 0.0 < value && value < 1e-4 => {
+                let all_digits = format!("{value:.9e}");
+                let (digits, exponent) = all_digits.split_once('e').unwrap_or_default();
+                let digits = digits.trim_end_matches('0').trim_end_matches('.');
+                text.extend(format!("{digits}e{exponent}").bytes());
+            }
+            Self::Statistic | Self::PValue => write_statistic(text, value),
+        }
+    }
+}
 
 const DIGITS: i32 = 10;
 
@@ -35,7 +62,7 @@ fn round_slowly(value: f64) -> (u64, i32) {
     (digits.parse().unwrap_or(0), DIGITS - 1 - exponent.parse().unwrap_or(0))
 }
 
-pub(crate) fn write_statistic(text: &mut Vec<u8>, value: f64) {
+fn write_statistic(text: &mut Vec<u8>, value: f64) {
     if value == 0.0 {
         return text.push(b'0');
     }
@@ -56,6 +83,22 @@ pub(crate) fn write_statistic(text: &mut Vec<u8>, value: f64) {
         text.extend(zeros(-before_point));
         text.extend_from_slice(fraction);
     }
+}
+
+/// Writes a whole number. Most numbers in a table have at most four digits, and for them it is much
+/// quicker to copy four bytes and then cut off the surplus.
+#[inline]
+pub(super) fn write_whole(text: &mut Vec<u8>, value: u64) {
+    if value >= 10_000 {
+        return text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+    }
+    let value = value as u32;
+    let digits = [value / 1000, value / 100 % 10, value / 10 % 10, value % 10];
+    let digits = u32::from_le_bytes(digits.map(|digit| digit as u8));
+    let leading_zeros = (digits.trailing_zeros() / 8).min(3);
+    let characters = (digits | u32::from_le_bytes(*b"0000")) >> (8 * leading_zeros);
+    text.extend_from_slice(&characters.to_le_bytes());
+    text.truncate(text.len() - leading_zeros as usize);
 }
 
 #[cfg(test)]
@@ -81,6 +124,15 @@ mod tests {
             (-0.0, "0"),
         ] {
             assert_eq!(written(value), text);
+        }
+    }
+
+    #[test]
+    fn whole_numbers_are_written_as_the_standard_library_does() {
+        for value in (0..10_100).chain([u64::MAX]) {
+            let mut text = Vec::new();
+            write_whole(&mut text, value);
+            assert_eq!(text, value.to_string().as_bytes());
         }
     }
 

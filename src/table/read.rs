@@ -1,18 +1,25 @@
-//! Reads a CSV back into typed columns, also as a spreadsheet, pandas or R saves it.
+//! Reads a CSV, either into typed columns or row by row. The typed columns also take a CSV as a
+//! spreadsheet, pandas or R saves it.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{Read, Seek};
-use std::ops::Range;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 
-use soupstat_message::{Error, IoContext, Result, input_error};
+use soupstat_message::{Error, IoContext, Result, Stop, input_error};
 
 use super::column::{Column, Table, Values};
-use super::source::{CsvSource, ReadAndSeek};
 
 /// What R writes for an undefined value.
 const UNDEFINED_IN_R: &str = "NA";
+/// Bisection for a condition's first row stops within this many bytes, which are then read in
+/// order.
+const SCANNED_BYTES: u64 = 1 << 14;
+const ROWS_BETWEEN_STOP_CHECKS: u64 = 4096;
+
+pub(crate) trait ReadAndSeek: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> ReadAndSeek for T {}
 
 pub(crate) struct CsvReader {
     path: PathBuf,
@@ -26,18 +33,9 @@ pub(crate) struct CsvReader {
 }
 
 impl CsvReader {
-    /// Opens a CSV and reads its header. A column has the type of the column of that name in
-    /// `known`, or else is text.
-    pub(crate) fn open(path: &Path, known: &Table) -> Result<Self> {
-        Self::new(path, Box::new(File::open(path).trying_to("read", path)?), known)
-    }
-
-    /// Does [`CsvReader::open`] for a source.
-    pub(crate) fn of(source: &CsvSource, known: &Table) -> Result<Self> {
-        Self::new(&source.path, source.reader()?, known)
-    }
-
-    fn new(path: &Path, mut file: Box<dyn ReadAndSeek>, known: &Table) -> Result<Self> {
+    /// Reads the header of a CSV, which errors call `path`. A column has the type of the column of
+    /// that name in `known`, or else is text.
+    pub(crate) fn new(path: &Path, mut file: Box<dyn ReadAndSeek>, known: &Table) -> Result<Self> {
         let mut start = Vec::new();
         let read = file.by_ref().take(256).read_to_end(&mut start);
         read.and_then(|_| file.rewind()).trying_to("read", path)?;
@@ -100,6 +98,96 @@ impl CsvReader {
         }
         Ok(table)
     }
+
+    /// The names in the header.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.header.columns.iter().map(Column::name)
+    }
+
+    /// Visits the rows of one condition, or of all, without keeping them. `visit` gets the numbers
+    /// in these `columns`, with NaN for an empty field, and says whether it wants more rows.
+    pub(crate) fn visit_numbers(
+        self,
+        condition: Option<usize>,
+        columns: &[&str],
+        stop: &dyn Stop,
+        mut visit: impl FnMut(&[f64]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let places = columns.iter().map(|name| self.place(name)).collect::<Result<Vec<_>>>()?;
+        let mut row = vec![0.0; columns.len()];
+        self.visit_records(condition, stop, |record| {
+            for (value, &place) in row.iter_mut().zip(&places) {
+                *value = number(&record[place])?;
+            }
+            Some(visit(&row))
+        })
+    }
+
+    /// A column's text in the first `rows` rows of a condition.
+    pub(crate) fn texts(
+        self,
+        condition: usize,
+        column: &str,
+        rows: usize,
+        stop: &dyn Stop,
+    ) -> Result<Vec<String>> {
+        let place = self.place(column)?;
+        let mut texts = Vec::new();
+        self.visit_records(Some(condition), stop, |record| {
+            texts.push(String::from_utf8_lossy(&record[place]).replace(char::is_control, " "));
+            Some(if texts.len() < rows {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        })?;
+        Ok(texts)
+    }
+
+    fn place(&self, column: &str) -> Result<usize> {
+        let place = self.names().position(|name| name == column);
+        place.ok_or_else(|| unreadable(&self.path, format!("it has no column \"{column}\"")))
+    }
+
+    /// Visits the rows of one condition, or of all. `visit` returns None for a row with a field
+    /// that is not a number, which fails the reading.
+    fn visit_records(
+        self,
+        condition: Option<usize>,
+        stop: &dyn Stop,
+        mut visit: impl FnMut(&csv::ByteRecord) -> Option<ControlFlow<()>>,
+    ) -> Result<()> {
+        let place = self.place("condition")?;
+        let Self { path, mut reader, .. } = self;
+        let not_a_number = || unreadable(&path, "a field is not a number");
+        let wanted = condition.map(|condition| condition as f64);
+        if let Some(wanted) = wanted.filter(|&wanted| wanted > 0.0) {
+            let mut position = reader.position().clone();
+            let start = find_start(reader.get_mut(), place, wanted).trying_to("read", &path)?;
+            position.set_byte(start.max(position.byte()));
+            // The bisection has moved the file, so the reader must seek even to its own position.
+            let sought = reader.seek_raw(SeekFrom::Start(position.byte()), position);
+            sought.map_err(|cause| unreadable(&path, cause))?;
+        }
+        let mut record = csv::ByteRecord::new();
+        let mut rows = 0u64;
+        while reader.read_byte_record(&mut record).map_err(|cause| unreadable(&path, cause))? {
+            if rows.is_multiple_of(ROWS_BETWEEN_STOP_CHECKS) {
+                stop.check()?;
+            }
+            rows += 1;
+            let found = number(&record[place]).ok_or_else(not_a_number)?;
+            if wanted.is_some_and(|wanted| found < wanted) {
+                continue;
+            }
+            if wanted.is_some_and(|wanted| found > wanted)
+                || visit(&record).ok_or_else(not_a_number)?.is_break()
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Adds a field to a column. Returns `None` if the field is no plain value of the column's type.
@@ -130,9 +218,71 @@ fn respelled(field: &str, delimiter: u8) -> String {
     }
 }
 
+/// Parses a field. An empty field gives NaN, and anything else but a finite number gives None.
+fn number(field: &[u8]) -> Option<f64> {
+    // Most fields are short counts, which this loop reads several times as fast as `parse`.
+    if (1..16).contains(&field.len()) && field.iter().all(u8::is_ascii_digit) {
+        return Some(field.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0')) as f64);
+    }
+    match str::from_utf8(field).ok()?.trim().trim_matches('"') {
+        "" => Some(f64::NAN),
+        text => text.parse().ok().filter(|number: &f64| number.is_finite()),
+    }
+}
+
+/// Finds by bisection the byte offset of a row shortly before the rows of `condition`, or 0. The
+/// rows are sorted by the condition's number, which is in column `place`.
+fn find_start(mut file: impl Read + Seek, place: usize, condition: f64) -> io::Result<u64> {
+    let (mut low, mut high) = (0, file.seek(SeekFrom::End(0))?);
+    let mut reader = BufReader::with_capacity(512, file);
+    let mut line = Vec::new();
+    while high - low > SCANNED_BYTES {
+        let middle = reader.seek(SeekFrom::Start(low.midpoint(high)))?;
+        let start = middle + reader.skip_until(b'\n')? as u64;
+        line.clear();
+        reader.read_until(b'\n', &mut line)?;
+        match line.split(|&byte| byte == b',').nth(place).and_then(number) {
+            Some(found) if found < condition && start < high => low = start,
+            _ => high = middle,
+        }
+    }
+    Ok(low)
+}
+
 pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Error {
     input_error(format!(
         "{} is damaged or was saved in another form ({cause}); delete it and run the experiment again",
         path.display()
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use soupstat_message::Never;
+
+    use super::*;
+
+    #[test]
+    fn bisection_finds_just_the_rows_of_each_condition() {
+        let values = |condition: usize| (0..condition * 997 % 3001).map(|row| row as f64 / 4.0);
+        let mut text = String::from("value,condition\n");
+        for condition in 0..12 {
+            values(condition).for_each(|value| text += &format!("{value},{condition}\n"));
+        }
+
+        let read = |condition: usize, stop: &dyn Stop| {
+            let mut found = Vec::new();
+            let file = Box::new(io::Cursor::new(text.clone()));
+            let reader = CsvReader::new(Path::new("runs.csv"), file, &Table::default())?;
+            let outcome = reader.visit_numbers(Some(condition), &["value"], stop, |row| {
+                found.push(row[0]);
+                ControlFlow::Continue(())
+            });
+            outcome.map(|()| found)
+        };
+        for condition in 0..12 {
+            assert_eq!(read(condition, &Never).unwrap(), values(condition).collect::<Vec<_>>());
+        }
+        assert!(read(1, &|| true).is_err());
+    }
 }

@@ -16,7 +16,8 @@ use crate::budget::TableSizes;
 use crate::experiment::Experiment;
 use crate::folder::{Checkpoint, Contents, Folder, Goal, Held, Manifest, Stored, Unchecked};
 use crate::job::Job;
-use crate::plot::{self, Chart};
+use crate::plot::Chart;
+use crate::review;
 use crate::runner::work::Work;
 use crate::system::disk;
 
@@ -60,7 +61,7 @@ pub(crate) fn check_before_locking(
     Folder::check_lockable(path)?;
     if contents.is_none() {
         check_room(work, path, Folder::work_bytes(path))?;
-        for file in plot::standard_files(path, Chart::Population).iter().filter(|_| job.charts) {
+        for file in review::standard_files(path, Chart::Population).iter().filter(|_| job.charts) {
             disk::refuse_if_foreign(file)?;
         }
     }

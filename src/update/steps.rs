@@ -26,8 +26,9 @@ use crate::folder::{
     Writer,
 };
 use crate::job::Job;
-use crate::plot::{self, Occupant, Plot};
+use crate::plot::Plot;
 use crate::results::Details;
+use crate::review::{self, Occupant};
 use crate::runner::order::{Control, Ending, JobEnd};
 use crate::runner::work::Work;
 use crate::system::{machine, threads};
@@ -325,7 +326,7 @@ impl FolderJob<'_> {
     /// changed stay.
     fn clear_charts(&mut self) -> Result<()> {
         let mut old_names = Vec::new();
-        for file in plot::all_standard_files(&self.folder.path) {
+        for file in review::all_standard_files(&self.folder.path) {
             match Occupant::of(&file)? {
                 Occupant::Replaceable => self.folder.move_away(&file)?,
                 Occupant::Unsealed(name) => {
@@ -335,7 +336,7 @@ impl FolderJob<'_> {
                 Occupant::Users(_) => {}
             }
         }
-        self.notes.extend(plot::note_on_old_names(&old_names));
+        self.notes.extend(review::note_on_old_names(&old_names));
         Ok(())
     }
 

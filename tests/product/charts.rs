@@ -1,5 +1,6 @@
 //! `plot`, and the charts that `run` draws.
 
+mod in_memory;
 mod intervals;
 mod ranking;
 mod svg;

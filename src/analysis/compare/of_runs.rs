@@ -111,7 +111,7 @@ pub(super) fn settling_cap(study: &Study, condition: usize, baseline: usize) -> 
 
 fn check_column(study: &Study, condition: usize, column: &str) -> Result<()> {
     study.require(condition, TableName::RUNS)?;
-    let mut columns = study.locate(condition).0.tables().columns(TableName::RUNS)?;
+    let mut columns = study.locate(condition).0.tables.columns(TableName::RUNS)?;
     columns.retain(|name| name != "condition" && name != "run");
     columns.push(EXTINCT.into());
     if columns.iter().any(|name| name == column) {

@@ -1,15 +1,16 @@
-//! A request for a comparison, and its options.
+//! A request for a comparison.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use soupstat_message::{Explain, Result, Stop, flag, refuse};
+use soupstat_message::{Explain, Result, Stop, flag};
 use soupstat_stats::{Interval, Progress};
 
 use super::comparison::Comparison;
+use super::find::find;
+use super::options::CompareOptions;
 use crate::analysis::study::{Member, Study};
-use crate::experiment::{NumberList, numbers, switch};
+use crate::experiment::NumberList;
 use crate::results::Results;
 
 /// A request to compare conditions with a baseline, from finished runs.
@@ -32,15 +33,8 @@ use crate::results::Results;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Compare {
-    pub(super) y: Option<String>,
-    pub(super) generations: Option<NumberList>,
-    pub(super) baseline: usize,
-    pub(super) conditions: Option<NumberList>,
-    pub(super) confidence: Option<f64>,
-    pub(super) interval: Option<Interval>,
-    pub(super) is_simultaneous: bool,
-    pub(super) is_unpaired: bool,
-    stop: Arc<AtomicBool>,
+    options: CompareOptions,
+    pub(crate) stop: Arc<AtomicBool>,
 }
 
 impl Compare {
@@ -53,46 +47,32 @@ impl Compare {
     /// `generation`, `baseline`, `condition`, `confidence` and `interval`, and the switches
     /// `simultaneous` and `unpaired`, which take `true` or `false`.
     pub fn set(mut self, option: &str, value: &str) -> Result<Self> {
-        self.read(option, value).map_err(|error| error.within(flag(option)))?;
+        self.options.set(option, value).map_err(|error| error.within(flag(option)))?;
         Ok(self)
     }
 
-    fn read(&mut self, option: &str, value: &str) -> Result<()> {
-        let most = u32::MAX.into();
-        match option {
-            "y" => self.y = Some(value.trim().into()),
-            "generation" => self.generations = Some(NumberList::parse(value, most)?),
-            "baseline" => self.baseline = numbers::whole(value, 0..=most)? as usize,
-            "condition" => self.conditions = Some(NumberList::parse(value, most)?),
-            "confidence" => self.confidence = Some(numbers::confidence(value)?),
-            "interval" => self.interval = Some(value.parse()?),
-            "simultaneous" => self.is_simultaneous = switch(value)?,
-            "unpaired" => self.is_unpaired = switch(value)?,
-            _ => refuse!(
-                "a comparison has no such option; it has y, generation, baseline, condition, confidence, interval, simultaneous and unpaired"
-            ),
-        }
-        Ok(())
-    }
-
     /// Chooses a column of `runs.csv`, or with a generation `population`, `density` or a measure.
-    pub fn y(self, column: &str) -> Self {
-        Self { y: Some(column.into()), ..self }
+    pub fn y(mut self, column: &str) -> Self {
+        self.options.y = Some(column.into());
+        self
     }
 
     /// Compares the runs at this recorded generation.
-    pub fn generation(self, generation: u64) -> Self {
-        Self { generations: Some(NumberList(vec![(generation, generation, 1)])), ..self }
+    pub fn generation(mut self, generation: u64) -> Self {
+        self.options.generations = Some(NumberList(vec![(generation, generation, 1)]));
+        self
     }
 
     /// Chooses the condition that is subtracted from the others. The default is 0.
-    pub fn baseline(self, baseline: usize) -> Self {
-        Self { baseline, ..self }
+    pub fn baseline(mut self, baseline: usize) -> Self {
+        self.options.baseline = baseline;
+        self
     }
 
     /// Chooses the kind of interval. The default is that of the first experiment.
-    pub fn interval(self, interval: Interval) -> Self {
-        Self { interval: Some(interval), ..self }
+    pub fn interval(mut self, interval: Interval) -> Self {
+        self.options.interval = Some(interval);
+        self
     }
 
     /// Makes the comparison give up, with an error, once this flag is set.
@@ -100,27 +80,14 @@ impl Compare {
         Self { stop, ..self }
     }
 
-    /// Compares the conditions of results folders, which are numbered on in the order given.
-    pub fn of_folders(
-        &self,
-        folders: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> Result<Comparison> {
-        let folders: Vec<_> = folders.into_iter().collect();
-        let folders: Vec<_> = folders.iter().map(AsRef::as_ref).collect();
-        self.of_own_study(&Study::open(&folders, &*self.stop)?)
-    }
-
-    /// Compares the conditions of results in memory, which are numbered on in the order given.
+    /// Compares the conditions of results in memory, which are numbered on in the order given. A
+    /// bootstrap runs on the current rayon pool.
     pub fn of_results<'a>(
         &self,
         results: impl IntoIterator<Item = &'a Results>,
     ) -> Result<Comparison> {
         let members = results.into_iter().map(Member::of_results);
-        self.of_own_study(&Study::new(members.collect())?)
-    }
-
-    fn of_own_study(&self, study: &Study) -> Result<Comparison> {
-        self.of_study(study, &*self.stop, Progress::hidden())
+        self.of_study(&Study::new(members.collect())?, &*self.stop, Progress::hidden())
     }
 
     pub(crate) fn of_study(
@@ -129,6 +96,6 @@ impl Compare {
         stop: &dyn Stop,
         progress: Progress,
     ) -> Result<Comparison> {
-        Ok(Comparison::new(study, super::rows::find(self, study, stop, progress)?))
+        Ok(Comparison::new(study, find(&self.options, study, stop, progress)?))
     }
 }

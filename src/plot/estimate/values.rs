@@ -162,7 +162,7 @@ fn means(view: &View, with_ends: [&str; 3], kind: Kind) -> Result<Found> {
         means.push(mean);
         Ok(intervals::of_mean(0.0, mean))
     })?;
-    note_on_open_ends(&means).into_iter().for_each(|note| view.note(note));
+    view.add_notes(note_on_open_ends(&means));
     Ok(found)
 }
 
@@ -200,9 +200,9 @@ fn resampled_measures(view: &View, column: &str) -> Result<Found> {
         progress.report(0.0);
         view.stop.check()?;
         let curve = over_time.curve(condition, view.stop, progress)?;
-        curve.notes.into_iter().for_each(|note| view.note(note));
+        view.add_notes(curve.notes);
         means.push(curve.means[0]);
     }
-    note_on_open_ends(&means).into_iter().for_each(|note| view.note(note));
+    view.add_notes(note_on_open_ends(&means));
     Ok(means.into_iter().map(|mean| Some(intervals::of_mean(0.0, mean))).collect())
 }

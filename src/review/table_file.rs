@@ -4,24 +4,38 @@ use std::path::Path;
 
 use soupstat_message::{Result, refuse};
 
+use crate::analysis::{COMPARISON_HEADER, may_follow_comparison_header};
 use crate::folder::Contents;
+use crate::plot;
 use crate::results::rows;
 use crate::system::disk::{self, Draft};
 
+pub(super) const COMPARISON: TableFile = TableFile {
+    earlier: "an earlier comparison",
+    headers: &[COMPARISON_HEADER],
+    may_follow: may_follow_comparison_header,
+};
+
+pub(super) const CHART: TableFile = TableFile {
+    earlier: "the table of an earlier chart",
+    headers: &plot::table::HEADERS,
+    may_follow: plot::table::may_follow_header,
+};
+
 /// A kind of table. A file of this kind may replace only an earlier one. A CSV has no room for a
 /// signature, so that one is known by its header.
-pub(crate) struct TableFile {
+pub(super) struct TableFile {
     /// What errors call an earlier file of this kind.
-    pub(crate) earlier: &'static str,
+    earlier: &'static str,
     /// The columns with which a header can start.
-    pub(crate) headers: &'static [&'static str],
+    headers: &'static [&'static str],
     /// Whether a column may follow those. Any other column was added by the user.
-    pub(crate) may_follow: fn(&str) -> bool,
+    may_follow: fn(&str) -> bool,
 }
 
 impl TableFile {
     /// Fails unless such a table may be written to this file.
-    pub(crate) fn check(&self, file: &Path) -> Result<()> {
+    pub(super) fn check(&self, file: &Path) -> Result<()> {
         if !file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) {
             refuse!("{} would hold a table; end its name in .csv", file.display());
         }
@@ -62,7 +76,7 @@ impl TableFile {
         })
     }
 
-    pub(crate) fn write(&self, file: &Path, text: &[u8]) -> Result<()> {
+    pub(super) fn write(&self, file: &Path, text: &[u8]) -> Result<()> {
         self.check(file)?;
         file.parent().map(disk::create_dir).transpose()?;
         Draft::new(file)?.finish_with(text)

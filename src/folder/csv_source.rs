@@ -10,13 +10,11 @@ use std::time::SystemTime;
 
 use soupstat_message::{IoContext, Result, system_error};
 
+use crate::table::{CsvReader, ReadAndSeek, Table};
+
 /// The most files that stay open, in all. macOS lets a process open only 256.
 const MAX_HELD: usize = 100;
 static HELD: AtomicUsize = AtomicUsize::new(0);
-
-pub(crate) trait ReadAndSeek: Read + Seek + Send {}
-
-impl<T: Read + Seek + Send> ReadAndSeek for T {}
 
 /// A CSV as it was at one moment, even if another process then replaces its file.
 #[derive(Clone)]
@@ -72,6 +70,18 @@ impl CsvSource {
                 Box::new(file)
             }
         })
+    }
+}
+
+impl CsvReader {
+    /// Does [`CsvReader::new`] for a file.
+    pub(crate) fn open(path: &Path, known: &Table) -> Result<Self> {
+        Self::new(path, Box::new(File::open(path).trying_to("read", path)?), known)
+    }
+
+    /// Does [`CsvReader::new`] for a source.
+    pub(crate) fn of(source: &CsvSource, known: &Table) -> Result<Self> {
+        Self::new(&source.path, source.reader()?, known)
     }
 }
 

@@ -1,17 +1,12 @@
-//! The names of charts' files.
+//! The paths of charts' files.
 
 use std::path::{Path, PathBuf};
 
 use soupstat_message::{Result, refuse};
 
-use super::chart::Chart;
-use super::options::{PlotOptions, tag};
 use crate::folder::Contents;
+use crate::plot::{Chart, PictureFormat, Plot};
 use crate::system::disk::real_folder;
-
-/// The longest stem, which is a file's name without its ending. A longer stem is cut, so that the
-/// file and its temporary draft have names that every system accepts.
-const MAX_STEM: usize = 180;
 
 /// The paths of the PNG and the SVG with this stem.
 fn both(stem: &Path) -> Vec<PathBuf> {
@@ -32,19 +27,17 @@ pub(crate) fn all_standard_files(folder: &Path) -> Vec<PathBuf> {
     Chart::standard().flat_map(|chart| standard_files(folder, chart)).collect()
 }
 
-pub(super) fn is_png(file: &Path) -> bool {
-    file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"))
+/// The format of a file that [`of_request`] has named.
+pub(super) fn format_of(file: &Path) -> PictureFormat {
+    let is_png = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+    if is_png { PictureFormat::Png } else { PictureFormat::Svg }
 }
 
 /// The files that a request's chart goes to. Fails if the user names the file of a standard chart
 /// of any results folder.
-pub(super) fn of_request(
-    options: &PlotOptions,
-    folders: &[&Path],
-    chart: Chart,
-) -> Result<Vec<PathBuf>> {
-    let stem = stem(options, chart);
-    let Some(file) = &options.file else { return Ok(both(&folders[0].join(stem))) };
+pub(super) fn of_request(plot: &Plot, folders: &[&Path], chart: Chart) -> Result<Vec<PathBuf>> {
+    let stem = plot.options.stem(chart);
+    let Some(file) = &plot.options.file else { return Ok(both(&folders[0].join(stem))) };
     let is_folder = file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator);
     let files = match file.extension().map(|ending| ending.to_ascii_lowercase()) {
         _ if is_folder => both(&file.join(stem)),
@@ -75,21 +68,4 @@ fn is_standard(file: &Path) -> bool {
     file.parent().is_some_and(|folder| {
         all_standard_files(folder).contains(&file) && Contents::is_results_folder(folder)
     })
-}
-
-/// Names a file after the options, as in `population_to-1000_z`.
-fn stem(options: &PlotOptions, chart: Chart) -> String {
-    let mut stem = chart.to_string();
-    for (_, part) in options.given() {
-        stem += &format!("_{part}");
-    }
-    if stem == chart.name()
-        && !options.are_standard()
-        && Chart::standard().any(|other| other == chart)
-    {
-        stem += "_copy";
-    } else if stem.len() > MAX_STEM {
-        stem = format!("{}-{}", &stem[..MAX_STEM], tag(&stem));
-    }
-    stem
 }
