@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use soupstat_engine::life::Setup;
 use soupstat_engine::{FinishedRun, Needs, Order, Plan, Supervisor};
-use soupstat_message::{Result, stop_error};
+use soupstat_message::{Never, Result, Stop, stop_error};
 
 use crate::runner::work::Work;
 
@@ -69,6 +69,10 @@ pub(crate) fn seconds(work: &Work, setup: &Setup) -> Result<f64> {
 }
 
 impl Supervisor for ChainTrial {
+    fn stop(&self) -> &dyn Stop {
+        &Never
+    }
+
     fn next_run(&mut self) -> Option<u64> {
         let wants_more = self.next_run == 0 || self.start.elapsed() < ENOUGH_TIME;
         self.next_run += 1;

@@ -14,7 +14,7 @@ use soupstat_engine::life::{Boundary, Condition, Setup, Size, Start, Timeline};
 use soupstat_engine::{
     FinishedRun, MOST_PLANE_BYTES, Needs, Order, Plan, SeriesTotals, Supervisor,
 };
-use soupstat_message::{Never, Result, stop_error};
+use soupstat_message::{Never, Result, Stop, stop_error};
 
 use crate::budget::{CHART_MEMORY, CHART_THREADS, Destination, TableSizes};
 use crate::experiment::PRECISION_STEP;
@@ -324,6 +324,10 @@ impl Trial {
 }
 
 impl Supervisor for Trial {
+    fn stop(&self) -> &dyn Stop {
+        &Never
+    }
+
     fn next_run(&mut self) -> Option<u64> {
         self.todo.next()
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use soupstat_engine::census::{self, ACTIVE, EDGE, Object};
 use soupstat_engine::life::Condition;
 use soupstat_engine::{FinishedRun, Needs};
-use soupstat_message::{Result, Stop, flag, message, refuse, stop_error};
+use soupstat_message::{Result, Stop, flag, message, refuse};
 use soupstat_stats::{Estimate, Possible, Sums};
 
 use super::measurement::{Context, Cost, Estimator, Finding, Measurement, estimate_columns};
@@ -153,12 +153,8 @@ impl Measurement for CensusMeasure {
     ) -> Result<()> {
         let new = || census::Census::new(&context.condition, context.engine);
         let period = run.settling.map(|settling| settling.period);
-        let objects =
-            scratch
-                .census
-                .get_or_insert_with(new)
-                .take(run.last_world(), period, &|| !stop.is_asked());
-        scratch.objects = objects.ok_or_else(stop_error)?;
+        let census = scratch.census.get_or_insert_with(new);
+        scratch.objects = census.take(run.last_world(), period, stop)?;
         Ok(())
     }
 

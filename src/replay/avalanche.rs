@@ -1,7 +1,7 @@
 //! Simulates a run's avalanches (its chain) again, up to a chosen avalanche.
 
 use soupstat_engine::life::Grid;
-use soupstat_engine::{Engine, FinishedRun, Needs, Order, Plan, Supervisor};
+use soupstat_engine::{Engine, Needs, Plan};
 use soupstat_message::{Result, Stop, counted, flag, message, refuse};
 
 use crate::experiment::Experiment;
@@ -31,28 +31,10 @@ pub(super) fn replay(
     let needs = Needs { settling: true, avalanches, ..Needs::default() };
     let setup = experiment.setup(condition)?;
     let plan = Plan::new(setup, experiment.timeline.clone(), needs, Engine::Auto)?;
-    let (avalanche, cells) =
-        soupstat_engine::replay_avalanche(&plan, run, number, &mut StopChecker(stop))?;
+    let (avalanche, cells) = soupstat_engine::replay_avalanche(&plan, run, number, stop)?;
     let condition = plan.setup.condition;
     let simulation =
         Simulation::from_world(&World::holding(Grid::of(&condition), cells), condition.rule)?;
     let last = avalanche.end.map_or(plan.timeline.last, |end| end.duration + end.period);
     Ok((simulation, u64::from(last) + 1))
-}
-
-/// A supervisor that hands out no runs, and only tells the engine when to stop.
-struct StopChecker<'a>(&'a dyn Stop);
-
-impl Supervisor for StopChecker<'_> {
-    fn next_run(&mut self) -> Option<u64> {
-        None
-    }
-
-    fn poll(&mut self, _: u32) -> Result<Order> {
-        self.0.check().map(|()| Order::GoOn)
-    }
-
-    fn finish(&mut self, _: FinishedRun) -> Result<()> {
-        Ok(())
-    }
 }

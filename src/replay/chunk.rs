@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use soupstat_engine::life::Grid;
-use soupstat_engine::{FinishedRun, Order, Plan, Supervisor};
+use soupstat_engine::{FinishedRun, Plan, Supervisor};
 use soupstat_message::{Result, Stop};
 
 use crate::world::World;
@@ -49,12 +49,12 @@ pub(super) fn replay<T>(
 }
 
 impl<T> Supervisor for Chunk<'_, T> {
-    fn next_run(&mut self) -> Option<u64> {
-        self.todo.next().copied().filter(|_| !self.stop.is_asked())
+    fn stop(&self) -> &dyn Stop {
+        self.stop
     }
 
-    fn poll(&mut self, _: u32) -> Result<Order> {
-        self.stop.check().map(|()| Order::GoOn)
+    fn next_run(&mut self) -> Option<u64> {
+        self.todo.next().copied().filter(|_| !self.stop.is_asked())
     }
 
     fn finish(&mut self, mut run: FinishedRun) -> Result<()> {

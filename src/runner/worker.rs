@@ -122,6 +122,19 @@ struct Worker<'a> {
     send_at: Duration,
     save_at: Duration,
     saving: Saving,
+    stop: UnitStop<'a>,
+}
+
+/// Asks for a stop when the job stops, or no longer needs the unit.
+struct UnitStop<'a> {
+    job: &'a dyn Stop,
+    cancelled: &'a dyn Stop,
+}
+
+impl Stop for UnitStop<'_> {
+    fn is_asked(&self) -> bool {
+        self.job.is_asked() || self.cancelled.is_asked()
+    }
 }
 
 /// Simulates a unit's runs, and sends their parts and then the unit's end.
@@ -178,6 +191,7 @@ impl<'a> Worker<'a> {
             send_at: sending_interval,
             save_at: saving_interval,
             saving: Saving::Not,
+            stop: UnitStop { job: context.stop, cancelled: &unit.status.cancelled },
         }
     }
 
@@ -348,6 +362,10 @@ impl<'a> Worker<'a> {
 }
 
 impl Supervisor for Worker<'_> {
+    fn stop(&self) -> &dyn Stop {
+        &self.stop
+    }
+
     fn next_run(&mut self) -> Option<u64> {
         let has_time =
             self.clock.tick() < self.start_until || self.next_run == self.unit.runs.start;

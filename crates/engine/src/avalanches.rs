@@ -4,12 +4,12 @@
 //!
 //! A chain takes far longer than the run before it, so runs are taken one at a time.
 
-use soupstat_message::{Result, counted, refuse};
+use soupstat_message::{Result, Stop, counted, refuse};
 
 use crate::life::Cells;
 use crate::plan::{Avalanche, FinishedRun, Plan};
 use crate::scheduler;
-use crate::supervisor::{Order, Supervisor, WriteState};
+use crate::supervisor::{ListedRuns, Order, Supervisor, WriteState};
 use crate::tiles::avalanche::Chain;
 
 pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
@@ -29,14 +29,14 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
     Ok(())
 }
 
-/// Repeats avalanche `number` of a run. Gives the avalanche, and the world just after its flip. The
-/// supervisor is only polled, and hands out no runs.
+/// Repeats avalanche `number` of a run. Gives the avalanche, and the world just after its flip.
 pub fn replay_avalanche(
     plan: &Plan,
     run: u64,
     number: u64,
-    supervisor: &mut dyn Supervisor,
+    stop: &dyn Stop,
 ) -> Result<(Avalanche, Cells)> {
+    let supervisor = &mut ListedRuns::new(&[], stop);
     let mut finished = settle(plan, run, None, supervisor)?;
     let Some(world) = finished.settled_world.take() else {
         refuse!("run {run} has no avalanches, since it does not settle");
@@ -78,6 +78,10 @@ struct OneRun<'a> {
 }
 
 impl Supervisor for OneRun<'_> {
+    fn stop(&self) -> &dyn Stop {
+        self.supervisor.stop()
+    }
+
     fn next_run(&mut self) -> Option<u64> {
         self.todo.take()
     }

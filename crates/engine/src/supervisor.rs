@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use soupstat_message::Result;
+use soupstat_message::{Result, Stop};
 
 use crate::encoding::{decode, encode};
 use crate::plan::{Avalanche, FinishedRun, SeriesTotals, Settling};
@@ -64,9 +64,12 @@ pub enum Order {
 
 /// The engine's caller, which hands out runs and takes their results.
 ///
-/// An error from any method ends the simulation with that error. A stop is requested in the same
-/// way.
+/// An error from any method ends the simulation with that error.
 pub trait Supervisor {
+    /// The stop that ends work which cannot be saved midway, such as a census or the wait for a
+    /// GPU. Between steps the engine calls [`Supervisor::poll`] instead.
+    fn stop(&self) -> &dyn Stop;
+
     /// Gives the number of the next run to start, or None if there are no more.
     fn next_run(&mut self) -> Option<u64>;
 
@@ -77,8 +80,10 @@ pub trait Supervisor {
     }
 
     /// Gives an order between steps. `steps` is the number of generations that were stepped since
-    /// the last poll.
-    fn poll(&mut self, steps: u32) -> Result<Order>;
+    /// the last poll. On a stop, a supervisor may order a last save before it fails.
+    fn poll(&mut self, _steps: u32) -> Result<Order> {
+        self.stop().check().map(|()| Order::GoOn)
+    }
 
     /// Takes the results of a run. Runs may finish in any order.
     fn finish(&mut self, run: FinishedRun) -> Result<()>;
@@ -117,6 +122,47 @@ pub trait Supervisor {
     }
 }
 
+/// Polls on behalf of runs that are never saved, and so passes over an order to save.
+pub(crate) fn poll_without_saving(supervisor: &mut dyn Supervisor, mut steps: u32) -> Result<()> {
+    while let Order::Save = supervisor.poll(std::mem::take(&mut steps))? {}
+    Ok(())
+}
+
+/// A supervisor for work of the engine's own, which hands out a list of runs and keeps their
+/// results.
+pub(crate) struct ListedRuns<'a> {
+    numbers: &'a [u64],
+    started: usize,
+    /// The results, in the order of the numbers.
+    pub(crate) finished: Vec<FinishedRun>,
+    stop: &'a dyn Stop,
+}
+
+impl<'a> ListedRuns<'a> {
+    pub(crate) fn new(numbers: &'a [u64], stop: &'a dyn Stop) -> Self {
+        let finished = numbers.iter().map(|_| FinishedRun::default()).collect();
+        Self { numbers, started: 0, finished, stop }
+    }
+}
+
+impl Supervisor for ListedRuns<'_> {
+    fn stop(&self) -> &dyn Stop {
+        self.stop
+    }
+
+    fn next_run(&mut self) -> Option<u64> {
+        let number = self.numbers.get(self.started)?;
+        self.started += 1;
+        Some(*number)
+    }
+
+    fn finish(&mut self, run: FinishedRun) -> Result<()> {
+        let place = self.numbers[..self.started].iter().rposition(|&number| number == run.number);
+        self.finished[place.expect("it was started")] = run;
+        Ok(())
+    }
+}
+
 /// A supervisor for a fixed list of runs that the real supervisor has already handed out. Polls,
 /// saves and results are passed on to the real one.
 pub(crate) struct SomeRuns<'a> {
@@ -133,6 +179,10 @@ impl<'a> SomeRuns<'a> {
 }
 
 impl Supervisor for SomeRuns<'_> {
+    fn stop(&self) -> &dyn Stop {
+        self.supervisor.stop()
+    }
+
     fn next_run(&mut self) -> Option<u64> {
         self.numbers.next()
     }

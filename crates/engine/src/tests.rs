@@ -11,7 +11,7 @@ mod support;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use soupstat_message::stop_error;
+use soupstat_message::{Never, Stop, stop_error};
 
 use crate::life::{
     Boundary, Cells, Condition, Every, Grid, Rect, Rule, Setup, Size, Start, Symmetry, Timeline,
@@ -75,6 +75,10 @@ struct Collector {
 }
 
 impl Supervisor for Collector {
+    fn stop(&self) -> &dyn Stop {
+        &Never
+    }
+
     fn next_run(&mut self) -> Option<u64> {
         self.todo.pop()
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use soupstat_engine::Engine;
-use soupstat_message::Never;
+use soupstat_message::{Never, Stop};
 
 use super::*;
 use crate::budget::Destination;
@@ -60,12 +60,12 @@ fn parts_sent(
 struct InOrder(Range<u64>, Vec<FinishedRun>);
 
 impl Supervisor for InOrder {
-    fn next_run(&mut self) -> Option<u64> {
-        self.0.next()
+    fn stop(&self) -> &dyn Stop {
+        &Never
     }
 
-    fn poll(&mut self, _: u32) -> Result<Order> {
-        Ok(Order::GoOn)
+    fn next_run(&mut self) -> Option<u64> {
+        self.0.next()
     }
 
     fn finish(&mut self, run: FinishedRun) -> Result<()> {

@@ -6,14 +6,15 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use soupstat_message::Result;
 
 use super::apgcode::Encoder;
 use super::components::Components;
+use super::effort::Effort;
 use super::fragments::{Fragment, Periodic};
 use super::layout::{Phase, layouts, phases_to_lay_out};
 use super::object::{ACTIVE, EDGE};
 use super::orbit::{Course, Orbit};
-use super::poll::{OrStopped, Poll};
 use super::shape::{CellSpan, Patch, Shape, moved};
 use super::stepper::Stepper;
 use crate::life::{Boundary, Grid, Rect, Rule};
@@ -81,9 +82,9 @@ impl Catalogue {
         &mut self,
         spans: &[CellSpan],
         max_period: u32,
-        poll: &Poll,
-    ) -> OrStopped<Fragment> {
-        let (patch, behaviour) = self.on_the_plane(spans, max_period, poll)?;
+        effort: &Effort,
+    ) -> Result<Fragment> {
+        let (patch, behaviour) = self.on_the_plane(spans, max_period, effort)?;
         match behaviour {
             Behaviour::Repeats(periodic) if self.is_unconfined(&patch, &periodic.orbit) => {
                 Ok(Fragment { patch, periodic: Some(periodic) })
@@ -91,7 +92,7 @@ impl Catalogue {
             Behaviour::Changes { reach, .. } if self.has_room(&patch, reach) => {
                 Ok(Fragment { patch, periodic: None })
             }
-            _ => self.in_its_world(patch, max_period, poll),
+            _ => self.in_its_world(patch, max_period, effort),
         }
     }
 
@@ -122,8 +123,8 @@ impl Catalogue {
         &mut self,
         spans: &[CellSpan],
         max_period: u32,
-        poll: &Poll,
-    ) -> OrStopped<(Patch, Behaviour)> {
+        effort: &Effort,
+    ) -> Result<(Patch, Behaviour)> {
         let corner = self.sought.set(spans);
         if let Some((shape, behaviour)) = self.behaviours.get_key_value(&self.sought)
             && let Some(behaviour) = behaviour.up_to(max_period)
@@ -131,8 +132,11 @@ impl Catalogue {
             return Ok((Patch { corner, shape: shape.clone() }, behaviour));
         }
         let shape = Rc::new(self.sought.clone());
-        let behaviour =
-            self.find_behaviour(&Patch { corner: (0, 0), shape: shape.clone() }, max_period, poll)?;
+        let behaviour = self.find_behaviour(
+            &Patch { corner: (0, 0), shape: shape.clone() },
+            max_period,
+            effort,
+        )?;
         self.remember(&shape, &behaviour);
         Ok((Patch { corner, shape }, behaviour))
     }
@@ -156,25 +160,25 @@ impl Catalogue {
         &mut self,
         first: &Patch,
         max_period: u32,
-        poll: &Poll,
-    ) -> OrStopped<Behaviour> {
+        effort: &Effort,
+    ) -> Result<Behaviour> {
         // Cells that grow beyond these limits are exploding, or would not fit in the world.
         let room = self.grid.extent().map_or(u64::MAX, |_| self.grid.size.cells());
         let max_population = room.min(50 * first.population() + 1000);
         let free = &mut self.free;
         free.load([first]);
-        let Some(orbit) = Orbit::trace(free, first, max_period, max_population, poll)? else {
+        let Some(orbit) = Orbit::trace(free, first, max_period, max_population, effort)? else {
             let reach = free.reach().filter(|_| free.population() <= max_population);
             return Ok(Behaviour::Changes { generations: max_period, reach });
         };
 
-        let components = Components::new(first, orbit.period, Grid::PLANE, self.rule, poll)?;
+        let components = Components::new(first, orbit.period, Grid::PLANE, self.rule, effort)?;
         let mut objects = Vec::new();
         if components.is_whole() {
-            objects.push((self.code(first, &orbit, poll)?.into(), first.population()));
+            objects.push((self.code(first, &orbit, effort)?.into(), first.population()));
         } else {
             for component in components.iter() {
-                match self.on_the_plane(&component, max_period, poll)? {
+                match self.on_the_plane(&component, max_period, effort)? {
                     (_, Behaviour::Repeats(periodic)) => {
                         objects.extend_from_slice(&periodic.objects)
                     }
@@ -185,34 +189,35 @@ impl Catalogue {
         Ok(Behaviour::Repeats(Rc::new(Periodic { orbit, objects })))
     }
 
-    fn code(&self, first: &Patch, orbit: &Orbit, poll: &Poll) -> OrStopped<String> {
+    fn code(&self, first: &Patch, orbit: &Orbit, effort: &Effort) -> Result<String> {
         let mut encoder = Encoder::new(orbit.period, orbit.moves(), first.population());
         let mut course = Course::new(first, orbit, &self.free);
         for _ in 0..orbit.period {
-            let phase = course.step(poll)?;
+            let phase = course.step(effort)?;
             encoder.add_phase(&phase);
-            poll.after(8 * phase.population())?;
+            effort.add(8 * phase.population())?;
         }
         Ok(encoder.finish())
     }
 
     /// Identifies a patch that the boundary may affect.
-    fn in_its_world(&mut self, patch: Patch, max_period: u32, poll: &Poll) -> OrStopped<Fragment> {
+    fn in_its_world(&mut self, patch: Patch, max_period: u32, effort: &Effort) -> Result<Fragment> {
         self.confined.load([&patch]);
         let first = self.confined.patch();
-        let Some(orbit) = Orbit::trace(&mut self.confined, &first, max_period, u64::MAX, poll)?
+        let Some(orbit) = Orbit::trace(&mut self.confined, &first, max_period, u64::MAX, effort)?
         else {
             return Ok(Fragment { patch, periodic: None });
         };
         let mut objects = Vec::new();
-        for component in Components::new(&first, orbit.period, self.grid, self.rule, poll)?.iter() {
+        for component in Components::new(&first, orbit.period, self.grid, self.rule, effort)?.iter()
+        {
             let population = component.iter().map(|(_, bits)| u64::from(bits.count_ones())).sum();
             let phases = if orbit.is_still() {
                 vec![Phase::present(component)]
             } else {
-                phases_to_lay_out(component, &mut self.confined, poll)?
+                phases_to_lay_out(component, &mut self.confined, effort)?
             };
-            match self.identify_component(phases, max_period, poll)? {
+            match self.identify_component(phases, max_period, effort)? {
                 Some(periodic) => objects.extend_from_slice(&periodic.objects),
                 None => objects.push((EDGE.into(), population)),
             }
@@ -226,13 +231,13 @@ impl Catalogue {
         &mut self,
         phases: Vec<Phase>,
         max_period: u32,
-        poll: &Poll,
-    ) -> OrStopped<Option<Rc<Periodic>>> {
+        effort: &Effort,
+    ) -> Result<Option<Rc<Periodic>>> {
         for Phase { spans, steps_to_present } in phases {
-            let Some(layouts) = layouts(&spans, &mut self.confined, poll)? else {
+            let Some(layouts) = layouts(&spans, &mut self.confined, effort)? else {
                 return Ok(None);
             };
-            let Some((mut patch, periodic)) = self.first_alike(layouts, max_period, poll)? else {
+            let Some((mut patch, periodic)) = self.first_alike(layouts, max_period, effort)? else {
                 continue;
             };
             if steps_to_present == 0 {
@@ -241,11 +246,11 @@ impl Catalogue {
             // The objects' numbers of cells must be those of the present phase.
             let mut course = Course::new(&patch, &periodic.orbit, &self.free);
             for _ in 0..steps_to_present {
-                patch = course.step(poll)?;
+                patch = course.step(effort)?;
             }
             let present: Vec<_> = patch.spans().collect();
             if let (_, Behaviour::Repeats(periodic)) =
-                self.on_the_plane(&present, max_period, poll)?
+                self.on_the_plane(&present, max_period, effort)?
             {
                 return Ok(Some(periodic));
             }
@@ -259,12 +264,12 @@ impl Catalogue {
         &mut self,
         layouts: Vec<Vec<CellSpan>>,
         max_period: u32,
-        poll: &Poll,
-    ) -> OrStopped<Option<(Patch, Rc<Periodic>)>> {
+        effort: &Effort,
+    ) -> Result<Option<(Patch, Rc<Periodic>)>> {
         for layout in layouts {
             if let (patch, Behaviour::Repeats(periodic)) =
-                self.on_the_plane(&layout, max_period, poll)?
-                && self.behaves_alike(&patch, &periodic.orbit, poll)?
+                self.on_the_plane(&layout, max_period, effort)?
+                && self.behaves_alike(&patch, &periodic.orbit, effort)?
             {
                 return Ok(Some((patch, periodic)));
             }
@@ -274,7 +279,7 @@ impl Catalogue {
 
     /// Whether a patch goes through the same phases in its world as on the plane, and never touches
     /// itself around a torus.
-    fn behaves_alike(&mut self, first: &Patch, orbit: &Orbit, poll: &Poll) -> OrStopped<bool> {
+    fn behaves_alike(&mut self, first: &Patch, orbit: &Orbit, effort: &Effort) -> Result<bool> {
         if self.is_unconfined(first, orbit) {
             return Ok(true);
         }
@@ -284,8 +289,8 @@ impl Catalogue {
         self.confined.load([first]);
         let mut course = Course::new(first, orbit, &self.free);
         for _ in 0..orbit.period {
-            self.confined.step(poll)?;
-            let phase = course.step(poll)?;
+            self.confined.step(effort)?;
+            let phase = course.step(effort)?;
             if self.confined.population() != phase.population()
                 || !self.confined.shows_unrolled(&phase)
             {

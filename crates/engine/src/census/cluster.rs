@@ -5,7 +5,9 @@
 //! takes out the spans around it. Positions carry on past the seam without wrapping, so a cluster
 //! comes out in one piece.
 
-use super::poll::{OrStopped, Poll};
+use soupstat_message::Result;
+
+use super::effort::Effort;
 use super::shape::{CellSpan, across_seam, compact, push_word, to_cells, widen};
 use crate::life::{Block, Boundary, Cells, Grid, Point, ones};
 
@@ -56,8 +58,8 @@ impl Remainder {
         &mut self,
         (x, y): Point,
         cluster: &mut Vec<CellSpan>,
-        poll: &Poll,
-    ) -> OrStopped<()> {
+        effort: &Effort,
+    ) -> Result<()> {
         cluster.clear();
         self.take_chain((x - MARGIN, y), 1 << MARGIN, REACH, cluster);
         let mut done = 0;
@@ -66,9 +68,9 @@ impl Remainder {
                 self.take_around(span, REACH, cluster);
             }
             done += 1;
-            poll.after(5)?;
+            effort.add(5)?;
         }
-        compact(cluster, poll)
+        compact(cluster, effort)
     }
 
     /// A fast path for `take_around` with [`REACH`], which nearly always applies. Returns false and
@@ -172,7 +174,7 @@ impl Remainder {
 
 /// Lays the cells of one object on a torus out on the plane. The layout grows from one cell, and
 /// always takes the nearest remaining cell next, so the smallest gaps are the ones kept.
-pub(super) fn unroll(cells: &[CellSpan], grid: Grid, poll: &Poll) -> OrStopped<Vec<CellSpan>> {
+pub(super) fn unroll(cells: &[CellSpan], grid: Grid, effort: &Effort) -> Result<Vec<CellSpan>> {
     let mut rest = Remainder::new(&to_cells(cells.iter().copied(), grid), grid);
     let mut laid = Vec::new();
     // `done[i]` counts the laid spans that have no remaining cell within a reach of i + 1.
@@ -191,8 +193,8 @@ pub(super) fn unroll(cells: &[CellSpan], grid: Grid, poll: &Poll) -> OrStopped<V
         } else {
             done[index] += 1;
         }
-        poll.after((reach * reach) as u64)?;
+        effort.add((reach * reach) as u64)?;
     }
-    compact(&mut laid, poll)?;
+    compact(&mut laid, effort)?;
     Ok(laid)
 }

@@ -15,7 +15,9 @@
 //! A pass judges the components as they were when it began, so the result does not depend on the
 //! phase or the place at which the pass begins. Only two phases are in memory at a time.
 
-use super::poll::{OrStopped, Poll};
+use soupstat_message::Result;
+
+use super::effort::Effort;
 use super::sets::Sets;
 use super::shape::{CellSpan, Patch};
 use crate::life::{Boundary, CELL, Grid, Point, Rule, ones};
@@ -77,11 +79,11 @@ impl LabelledPhase {
     }
 
     /// The cells of a patch, with each streak in a component of its own.
-    fn new(patch: &Patch, poll: &Poll) -> OrStopped<Self> {
+    fn new(patch: &Patch, effort: &Effort) -> Result<Self> {
         let mut phase = Self::default();
         for cell in patch.points() {
             phase.push(cell, phase.components.len() as u32);
-            poll.after(1)?;
+            effort.add(1)?;
         }
         Ok(phase)
     }
@@ -144,13 +146,13 @@ struct Splitter {
 }
 
 impl Splitter {
-    fn pass(&mut self, mut phase: LabelledPhase, period: u32, poll: &Poll) -> OrStopped<()> {
+    fn pass(&mut self, mut phase: LabelledPhase, period: u32, effort: &Effort) -> Result<()> {
         for component in &mut phase.components {
             *component = self.sets.root(*component);
-            poll.after(1)?;
+            effort.add(1)?;
         }
         for _ in 0..period {
-            phase = self.step(&phase, poll)?;
+            phase = self.step(&phase, effort)?;
             if self.sets.count() == 1 {
                 return Ok(());
             }
@@ -159,12 +161,12 @@ impl Splitter {
         // later.
         for (streak, &component) in phase.components.iter().enumerate() {
             self.sets.unite(streak as u32, component);
-            poll.after(1)?;
+            effort.add(1)?;
         }
         Ok(())
     }
 
-    fn step(&mut self, phase: &LabelledPhase, poll: &Poll) -> OrStopped<LabelledPhase> {
+    fn step(&mut self, phase: &LabelledPhase, effort: &Effort) -> Result<LabelledPhase> {
         let with_room = |length: usize| length + length / 8 + 8;
         let mut next = LabelledPhase {
             chunks: Vec::with_capacity(with_room(phase.chunks.len())),
@@ -182,7 +184,7 @@ impl Splitter {
             phase.list_row(y + 1, self.grid, &mut rows[2]);
             self.step_row([&rows[0], &rows[1], &rows[2]], y, &mut next);
             previous = Some(y);
-            poll.after(10 + 3 * rows[1].len() as u64)?;
+            effort.add(10 + 3 * rows[1].len() as u64)?;
         }
         self.rows = rows;
         Ok(next)
@@ -259,9 +261,9 @@ impl Components {
         period: u32,
         grid: Grid,
         rule: Rule,
-        poll: &Poll,
-    ) -> OrStopped<Self> {
-        let phase = LabelledPhase::new(first, poll)?;
+        effort: &Effort,
+    ) -> Result<Self> {
+        let phase = LabelledPhase::new(first, effort)?;
         let mut splitter = Splitter {
             grid,
             rule,
@@ -272,18 +274,18 @@ impl Components {
             has_crowded_cell: false,
             rows: Default::default(),
         };
-        splitter.pass(phase, period, poll)?;
+        splitter.pass(phase, period, effort)?;
         splitter.is_first_pass = false;
         // Two united components may together affect a third, so passes go on until one unites
         // nothing.
         let mut before = usize::MAX;
         while splitter.has_crowded_cell && (2..before).contains(&splitter.sets.count()) {
             before = splitter.sets.count();
-            splitter.pass(LabelledPhase::new(first, poll)?, period, poll)?;
+            splitter.pass(LabelledPhase::new(first, effort)?, period, effort)?;
         }
 
         let mut spans: Vec<(u32, CellSpan)> = Vec::new();
-        for chunk in LabelledPhase::new(first, poll)?.chunks {
+        for chunk in LabelledPhase::new(first, effort)?.chunks {
             let own = spans.len();
             for (x, streak) in chunk.cells() {
                 let (component, bit) = (splitter.sets.root(streak as u32), 1 << (x - chunk.x));
@@ -292,7 +294,7 @@ impl Components {
                     None => spans.push((component, ((chunk.x, chunk.y), bit))),
                 }
             }
-            poll.after(32)?;
+            effort.add(32)?;
         }
         spans.sort_unstable_by_key(|&(component, _)| component);
         Ok(Self(spans))

@@ -5,11 +5,13 @@
 use std::ops::Index;
 use std::rc::Rc;
 
+use soupstat_message::Result;
+
 use super::cluster::{MAX_GAP, REACH};
+use super::effort::Effort;
 use super::nearby;
 use super::object::{ACTIVE, Object};
 use super::orbit::Orbit;
-use super::poll::{OrStopped, Poll};
 use super::sets::Sets;
 use super::shape::{Patch, moved};
 use crate::life::Grid;
@@ -116,15 +118,15 @@ impl Fragments {
     pub(super) fn encounters(
         &self,
         generations: u32,
-        poll: &Poll,
-    ) -> OrStopped<Vec<FragmentGroup>> {
+        effort: &Effort,
+    ) -> Result<Vec<FragmentGroup>> {
         let reach = |number: usize| {
             let reach = self.orbit(number)?.reach_within(generations);
             Some((number, moved(reach, self[number].patch.corner)))
         };
         let mut sets = Sets::new(self.count());
         let mut members = Vec::new();
-        nearby::pairs(self.unmerged().filter_map(reach), REACH, self.grid, poll, |a, b| {
+        nearby::pairs(self.unmerged().filter_map(reach), REACH, self.grid, effort, |a, b| {
             if !(self.is_still(a) && self.is_still(b)) && sets.unite(a as u32, b as u32) {
                 members.extend([a, b]);
             }
@@ -139,13 +141,13 @@ impl Fragments {
     pub(super) fn neighbourhoods(
         &self,
         supports: bool,
-        poll: &Poll,
-    ) -> OrStopped<Vec<FragmentGroup>> {
+        effort: &Effort,
+    ) -> Result<Vec<FragmentGroup>> {
         let candidates = self.unmerged().filter(|&number| supports || !self.repeats(number));
         let boxes = candidates.map(|number| (number, self[number].patch.bounds()));
         let mut sets = Sets::new(self.count());
         let mut is_member: Vec<bool> = (0..self.count()).map(|n| !self.repeats(n)).collect();
-        nearby::pairs(boxes, MAX_GAP, self.grid, poll, |a, b| {
+        nearby::pairs(boxes, MAX_GAP, self.grid, effort, |a, b| {
             let (member, other) = if self.repeats(a) { (b, a) } else { (a, b) };
             let supports_a_group = self.repeats(other) && is_member[other];
             if !self.repeats(member) && !supports_a_group {
@@ -156,14 +158,14 @@ impl Fragments {
         Ok(sets.group(self.unmerged().filter(|&number| is_member[number])))
     }
 
-    pub(super) fn objects(&self, poll: &Poll) -> OrStopped<Vec<Object>> {
+    pub(super) fn objects(&self, effort: &Effort) -> Result<Vec<Object>> {
         let mut objects = Vec::with_capacity(self.count() * 5 / 4);
         for fragment in self.unmerged().map(|number| &self[number]) {
             match &fragment.periodic {
                 Some(periodic) => objects.extend_from_slice(&periodic.objects),
                 None => objects.push((ACTIVE.into(), fragment.patch.population())),
             }
-            poll.after(1)?;
+            effort.add(1)?;
         }
         Ok(objects)
     }

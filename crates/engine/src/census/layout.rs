@@ -5,8 +5,10 @@
 
 use std::ops::Range;
 
+use soupstat_message::Result;
+
 use super::cluster::unroll;
-use super::poll::{OrStopped, Poll};
+use super::effort::Effort;
 use super::shape::{CellSpan, Patch};
 use super::stepper::Stepper;
 use crate::life::{Boundary, Grid};
@@ -69,9 +71,9 @@ impl Phase {
 pub(super) fn phases_to_lay_out(
     component: Vec<CellSpan>,
     stepper: &mut Stepper,
-    poll: &Poll,
-) -> OrStopped<Vec<Phase>> {
-    let Some(cycle) = cycle_on_torus(&component, stepper, poll)? else {
+    effort: &Effort,
+) -> Result<Vec<Phase>> {
+    let Some(cycle) = cycle_on_torus(&component, stepper, effort)? else {
         return Ok(vec![Phase::present(component)]);
     };
     let period = cycle.len();
@@ -86,8 +88,8 @@ pub(super) fn phases_to_lay_out(
 fn cycle_on_torus(
     component: &[CellSpan],
     stepper: &mut Stepper,
-    poll: &Poll,
-) -> OrStopped<Option<Vec<Vec<CellSpan>>>> {
+    effort: &Effort,
+) -> Result<Option<Vec<Vec<CellSpan>>>> {
     if stepper.grid.boundary != Boundary::Torus {
         return Ok(None);
     }
@@ -99,7 +101,7 @@ fn cycle_on_torus(
             return Ok(Some(cycle));
         }
         cycle.push(spans);
-        stepper.step(poll)?;
+        stepper.step(effort)?;
     }
     Ok(None)
 }
@@ -112,13 +114,13 @@ fn cycle_on_torus(
 pub(super) fn layouts(
     component: &[CellSpan],
     stepper: &mut Stepper,
-    poll: &Poll,
-) -> OrStopped<Option<Vec<Vec<CellSpan>>>> {
+    effort: &Effort,
+) -> Result<Option<Vec<Vec<CellSpan>>>> {
     let grid = stepper.grid;
     if grid.boundary != Boundary::Torus {
         return Ok(Some(vec![component.to_vec()]));
     }
-    let mut layouts = vec![unroll(component, grid, poll)?];
+    let mut layouts = vec![unroll(component, grid, effort)?];
     let joined = Patch::new(&layouts[0]);
     if joined.population() > MAX_CELLS_TO_CUT {
         return Ok(Some(layouts));

@@ -1,11 +1,12 @@
 //! Steps a world's groups of cells (fragments) together, to see how they affect each other.
 
 use rustc_hash::FxHashMap;
+use soupstat_message::Result;
 
 use super::cluster::{REACH, Remainder};
+use super::effort::Effort;
 use super::fragments::{FragmentGroup, Fragments};
 use super::orbit::{Course, Orbit};
-use super::poll::{OrStopped, Poll};
 use super::shape::{Patch, across_seam};
 use super::stepper::Stepper;
 use crate::life::{Cells, ones};
@@ -33,7 +34,7 @@ pub(super) enum Encounter {
 pub(super) struct Lookahead<'a> {
     pub(super) world: &'a Cells,
     pub(super) stepper: &'a mut Stepper,
-    pub(super) poll: &'a Poll<'a>,
+    pub(super) effort: &'a Effort<'a>,
 }
 
 impl Lookahead<'_> {
@@ -42,16 +43,16 @@ impl Lookahead<'_> {
         &mut self,
         fragments: &[(&Patch, &Orbit)],
         generations: u32,
-    ) -> OrStopped<Encounter> {
+    ) -> Result<Encounter> {
         self.stepper.load(fragments.iter().map(|&(patch, _)| patch));
         let (mut courses, mut encounter) = (self.courses(fragments), Encounter::Apart);
         // If only one count gives birth, as in Life, a shared birth changes what the fragments do.
         let margin = if self.stepper.rule.birth_counts().count() > 1 { REACH } else { 1 };
         for _ in 0..generations {
-            self.stepper.step(self.poll)?;
+            self.stepper.step(self.effort)?;
             let mut population = 0;
             for course in &mut courses {
-                let phase = course.step(self.poll)?;
+                let phase = course.step(self.effort)?;
                 if !self.stepper.shows(&phase, margin) {
                     if !self.stepper.shows(&phase, 1) {
                         return Ok(Encounter::Clash);
@@ -73,17 +74,17 @@ impl Lookahead<'_> {
         &mut self,
         fragments: &[(&Patch, &Orbit)],
         generations: u32,
-    ) -> OrStopped<bool> {
+    ) -> Result<bool> {
         let (still, changing): (Vec<_>, Vec<_>) =
             fragments.iter().partition(|(_, orbit)| orbit.is_still());
         let still: u64 = still.iter().map(|(patch, _)| patch.population()).sum();
         let mut courses = self.courses(&changing);
         self.stepper.load_cells(self.world);
         for _ in 0..generations {
-            self.stepper.step(self.poll)?;
+            self.stepper.step(self.effort)?;
             let mut population = still;
             for course in &mut courses {
-                population += course.step(self.poll)?.population();
+                population += course.step(self.effort)?.population();
             }
             if self.stepper.population() != population {
                 return Ok(false);
@@ -100,7 +101,7 @@ impl Lookahead<'_> {
         fragments: &[(&Patch, &Orbit)],
         margin: i64,
         generations: impl Fn(&Orbit) -> u32,
-    ) -> OrStopped<Vec<bool>> {
+    ) -> Result<Vec<bool>> {
         let mut is_upset = vec![false; fragments.len()];
         let Some(longest) = fragments.iter().map(|(_, orbit)| generations(orbit)).max() else {
             return Ok(is_upset);
@@ -108,12 +109,12 @@ impl Lookahead<'_> {
         let mut courses = self.courses(fragments);
         self.stepper.load_cells(self.world);
         for generation in 1..=longest {
-            if !self.stepper.step(self.poll)? {
+            if !self.stepper.step(self.effort)? {
                 break;
             }
             for (index, (_, orbit)) in fragments.iter().enumerate() {
                 if !is_upset[index] && generation <= generations(orbit) {
-                    let phase = courses[index].step(self.poll)?;
+                    let phase = courses[index].step(self.effort)?;
                     is_upset[index] = !self.stepper.shows(&phase, margin);
                 }
             }
@@ -131,18 +132,18 @@ impl Lookahead<'_> {
         fragments: &Fragments,
         groups: &[(FragmentGroup, u64)],
         generations: u32,
-    ) -> OrStopped<Vec<Return>> {
+    ) -> Result<Vec<Return>> {
         let mut returns = vec![Return::Never; groups.len()];
         let mut times_back = vec![Vec::new(); groups.len()];
         let mut last = generations;
         self.stepper.load_cells(self.world);
         for generation in 1.. {
             let is_open = returns.iter().any(|&so_far| so_far < Return::Regularly);
-            if generation > last || !is_open || !self.stepper.step(self.poll)? {
+            if generation > last || !is_open || !self.stepper.step(self.effort)? {
                 break;
             }
             for (index, (group, enough)) in groups.iter().enumerate() {
-                self.poll.after(group.len() as u64)?;
+                self.effort.add(group.len() as u64)?;
                 let patches = group.iter().map(|&number| &fragments[number].patch);
                 let back = patches.filter(|patch| self.stepper.shows(patch, 1));
                 if back.map(Patch::population).sum::<u64>() < *enough {
@@ -168,7 +169,7 @@ impl Lookahead<'_> {
         fragments: &Fragments,
         wanted: &[usize],
         generations: u32,
-    ) -> OrStopped<Vec<FragmentGroup>> {
+    ) -> Result<Vec<FragmentGroup>> {
         if wanted.is_empty() {
             return Ok(Vec::new());
         }
@@ -176,7 +177,7 @@ impl Lookahead<'_> {
         let mut history = self.world.clone();
         self.stepper.load_cells(self.world);
         for _ in 0..generations {
-            if !self.stepper.step(self.poll)? {
+            if !self.stepper.step(self.effort)? {
                 break;
             }
             history.add(&self.stepper.cells());
@@ -187,12 +188,12 @@ impl Lookahead<'_> {
         let mut numbers = FxHashMap::default();
         for number in fragments.unmerged() {
             numbers.extend(first_cell(number).map(|cell| (cell, number)));
-            self.poll.after(5)?;
+            self.effort.add(5)?;
         }
         let mut groups = Vec::new();
         let mut cluster = Vec::new();
         for cell in wanted.iter().filter_map(|&number| first_cell(number)) {
-            history.take_cluster(cell, &mut cluster, self.poll)?;
+            history.take_cluster(cell, &mut cluster, self.effort)?;
             let mut group = Vec::new();
             for &(start, bits) in &cluster {
                 across_seam(grid, start, bits.into(), |(x, y), mask| {
@@ -200,7 +201,7 @@ impl Lookahead<'_> {
                     group.extend(alive.filter_map(|bit| numbers.get(&(x + bit as i64, y))));
                     0
                 });
-                self.poll.after(32)?;
+                self.effort.add(32)?;
             }
             if !group.is_empty() {
                 groups.push(group);

@@ -13,6 +13,7 @@ mod catalogue;
 mod cluster;
 mod components;
 mod decode;
+mod effort;
 mod fragments;
 mod layout;
 mod lookahead;
@@ -20,7 +21,6 @@ mod names;
 mod nearby;
 mod object;
 mod orbit;
-mod poll;
 mod sets;
 mod shape;
 mod small_board;
@@ -29,18 +29,19 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+use soupstat_message::{Result, Stop};
+
 use self::catalogue::Catalogue;
 pub use self::decode::{decode, is_apgcode};
+use self::effort::Effort;
 pub use self::names::name;
 pub use self::object::{ACTIVE, EDGE, Object};
 pub(crate) use self::object::{common_period, period_of_all};
-use self::poll::Poll;
 use self::stepper::Stepper;
 use self::survey::Survey;
 pub(crate) use self::survey::longest_period;
-use crate::Engine;
 use crate::life::{Cells, Condition, Grid, Size};
-use crate::vector::Backend;
+use crate::vector::{Backend, Engine};
 
 /// The memory for each cell, as measured on dense worlds that are one cluster, such as those of the
 /// Maze rule. Life's ash takes a sixth of this.
@@ -75,20 +76,20 @@ impl Census {
     /// Finds the objects of a world. Each live cell belongs to exactly one of them.
     ///
     /// `period` is the period with which the run settled, which on the plane is that of its
-    /// population. Returns None if `go_on` says to stop.
+    /// population. Only a stop makes this fail.
     pub fn take(
         &mut self,
         world: &Cells,
         period: Option<u32>,
-        go_on: &dyn Fn() -> bool,
-    ) -> Option<Vec<Object>> {
+        stop: &dyn Stop,
+    ) -> Result<Vec<Object>> {
         if self.stepper.rule.fills_the_void() {
             // Without empty space there are no objects to tell apart.
             let code = if period.is_some() { EDGE } else { ACTIVE };
             let all = (!world.is_empty()).then(|| (code.into(), world.population()));
-            return Some(all.into_iter().collect::<Vec<_>>());
+            return Ok(all.into_iter().collect());
         }
-        let poll = Poll::new(go_on);
-        Survey::new(world, period, &mut self.catalogue, &mut self.stepper, &poll).objects().ok()
+        let effort = Effort::new(stop);
+        Survey::new(world, period, &mut self.catalogue, &mut self.stepper, &effort).objects()
     }
 }

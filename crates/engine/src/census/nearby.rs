@@ -3,7 +3,9 @@
 //! The world is cut into bands of rows. A box is listed in each band that it reaches, and a band
 //! is swept from left to right.
 
-use super::poll::{OrStopped, Poll};
+use soupstat_message::Result;
+
+use super::effort::Effort;
 use crate::life::{Boundary, Grid, Rect};
 
 /// A band has 2⁶ rows.
@@ -34,13 +36,13 @@ pub(super) fn pairs(
     boxes: impl Iterator<Item = (usize, Rect)>,
     gap: i64,
     grid: Grid,
-    poll: &Poll,
+    effort: &Effort,
     mut visit: impl FnMut(usize, usize),
-) -> OrStopped<()> {
+) -> Result<()> {
     let mut banded = Vec::with_capacity(boxes.size_hint().1.unwrap_or(0) * 5 / 4);
     for (number, rect) in boxes {
         list(&mut banded, number as u32, rect, gap, grid);
-        poll.after(1)?;
+        effort.add(1)?;
     }
     banded.sort_unstable_by_key(BandedBox::sweep_order);
     for (index, a) in banded.iter().enumerate() {
@@ -51,7 +53,7 @@ pub(super) fn pairs(
             }
             tried += 1;
         }
-        poll.after(tried)?;
+        effort.add(tried)?;
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Steps some cells alone until they repeat.
 
-use super::poll::{OrStopped, Poll};
+use soupstat_message::Result;
+
+use super::effort::Effort;
 use super::shape::{Patch, moved};
 use super::stepper::Stepper;
 use crate::life::{Boundary, Point, Rect};
@@ -28,11 +30,11 @@ impl Orbit {
         first: &Patch,
         max_period: u32,
         max_population: u64,
-        poll: &Poll,
-    ) -> OrStopped<Option<Self>> {
+        effort: &Effort,
+    ) -> Result<Option<Self>> {
         let population = stepper.population();
         for period in 1..=max_period {
-            if !stepper.step(poll)? {
+            if !stepper.step(effort)? {
                 break;
             }
             if stepper.population() == population {
@@ -41,7 +43,7 @@ impl Orbit {
                 let may_move = stepper.grid.boundary == Boundary::Plane;
                 if shape == first.shape && (shift == (0, 0) || may_move) {
                     // Most attempts fail, so the phases are only looked at in a second pass.
-                    return Self::record(stepper, first, period, shift, poll).map(Some);
+                    return Self::record(stepper, first, period, shift, effort).map(Some);
                 }
             }
             if stepper.is_stuck() || !(1..=max_population).contains(&stepper.population()) {
@@ -56,8 +58,8 @@ impl Orbit {
         first: &Patch,
         period: u32,
         shift: Point,
-        poll: &Poll,
-    ) -> OrStopped<Self> {
+        effort: &Effort,
+    ) -> Result<Self> {
         // The stepper stands at the first phase again, one shift further on.
         let to_origin = (-first.corner.0 - shift.0, -first.corner.1 - shift.1);
         let first = Patch { corner: (0, 0), shape: first.shape.clone() };
@@ -65,7 +67,7 @@ impl Orbit {
         let mut phases = vec![first];
         let mut spans = 0;
         for _ in 1..period {
-            stepper.step(poll)?;
+            stepper.step(effort)?;
             let phase = stepper.patch().moved(to_origin);
             reach = reach.union(phase.bounds());
             spans += phase.shape.span_count();
@@ -126,7 +128,7 @@ impl<'a> Course<'a> {
     }
 
     /// Advances by one generation, and returns its cells.
-    pub(super) fn step(&mut self, poll: &Poll) -> OrStopped<Patch> {
+    pub(super) fn step(&mut self, effort: &Effort) -> Result<Patch> {
         match self {
             Self::Kept { orbit, corner, phase } => {
                 *phase += 1;
@@ -134,11 +136,11 @@ impl<'a> Course<'a> {
                     *phase = 0;
                     *corner = (corner.0 + orbit.shift.0, corner.1 + orbit.shift.1);
                 }
-                poll.after(10)?;
+                effort.add(10)?;
                 Ok(orbit.phases[*phase].moved(*corner))
             }
             Self::Recomputed(stepper) => {
-                stepper.step(poll)?;
+                stepper.step(effort)?;
                 Ok(stepper.patch())
             }
         }

@@ -3,7 +3,9 @@
 
 use std::rc::Rc;
 
-use super::poll::{OrStopped, Poll};
+use soupstat_message::Result;
+
+use super::effort::Effort;
 use crate::life::{Boundary, Cells, Grid, Point, Rect, ones};
 
 /// A span: 32 cells from a point rightwards, as bits, of which at least one is alive. A span fills
@@ -152,18 +154,18 @@ pub(super) fn to_cells(spans: impl IntoIterator<Item = CellSpan>, grid: Grid) ->
 
 /// Joins and sorts the spans, if there are very many. This saves memory, and leaves little work for
 /// the sort in [`Shape::set`], which cannot be stopped.
-pub(super) fn compact(spans: &mut Vec<CellSpan>, poll: &Poll) -> OrStopped<()> {
+pub(super) fn compact(spans: &mut Vec<CellSpan>, effort: &Effort) -> Result<()> {
     if spans.len() < 10_000 {
         return Ok(());
     }
     let mut cells = Cells::default();
     for (start, bits) in std::mem::take(spans) {
         cells.insert_word(start, bits.into());
-        poll.after(2)?;
+        effort.add(2)?;
     }
     for (start, word) in cells.words() {
         push_word(spans, start, word);
-        poll.after(2)?;
+        effort.add(2)?;
     }
     Ok(())
 }

@@ -3,7 +3,9 @@
 
 use std::cell::OnceCell;
 
-use super::poll::{OrStopped, Poll};
+use soupstat_message::Result;
+
+use super::effort::Effort;
 use super::shape::{CellSpan, Patch, across_seam, push_word, to_cells, widen};
 use super::small_board::SmallBoard;
 use crate::Universe;
@@ -56,8 +58,8 @@ impl Stepper {
     }
 
     /// Advances by one generation. Returns false if the cells have outgrown the plane's limit.
-    pub(super) fn step(&mut self, poll: &Poll) -> OrStopped<bool> {
-        poll.after(10 + self.population())?;
+    pub(super) fn step(&mut self, effort: &Effort) -> Result<bool> {
+        effort.add(10 + self.population())?;
         if let Some(board) = &mut self.board {
             if board.has_room() {
                 board.step(self.backend, self.compiled);

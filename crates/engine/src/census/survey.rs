@@ -6,14 +6,16 @@
 //! and are tried again in groups. A group that repeats is cut into its components afterwards, so it
 //! does no harm if a group holds too much.
 
+use soupstat_message::Result;
+
 use super::catalogue::Catalogue;
 use super::cluster::{REACH, Remainder};
+use super::effort::Effort;
 use super::fragments::{FragmentGroup, Fragments};
 use super::layout::gather;
 use super::lookahead::{Encounter, Lookahead, Return};
 use super::object::Object;
 use super::orbit::Orbit;
-use super::poll::{OrStopped, Poll};
 use super::shape::{Patch, compact};
 use super::stepper::Stepper;
 use crate::life::{Boundary, Cells, Family, Grid, Rule};
@@ -43,7 +45,7 @@ pub(super) struct Survey<'a> {
     period: Option<u32>,
     catalogue: &'a mut Catalogue,
     lookahead: Lookahead<'a>,
-    poll: &'a Poll<'a>,
+    effort: &'a Effort<'a>,
     fragments: Fragments,
 }
 
@@ -53,14 +55,14 @@ impl<'a> Survey<'a> {
         period: Option<u32>,
         catalogue: &'a mut Catalogue,
         stepper: &'a mut Stepper,
-        poll: &'a Poll<'a>,
+        effort: &'a Effort<'a>,
     ) -> Self {
         let grid = stepper.grid;
-        let lookahead = Lookahead { world, stepper, poll };
-        Self { grid, period, catalogue, lookahead, poll, fragments: Fragments::new(grid) }
+        let lookahead = Lookahead { world, stepper, effort };
+        Self { grid, period, catalogue, lookahead, effort, fragments: Fragments::new(grid) }
     }
 
-    pub(super) fn objects(mut self) -> OrStopped<Vec<Object>> {
+    pub(super) fn objects(mut self) -> Result<Vec<Object>> {
         self.identify_clusters()?;
         let Encounters { clashes, close } = self.encounters()?;
         let doubtful: FragmentGroup = self.fragments.changing().chain(clashes.concat()).collect();
@@ -72,21 +74,21 @@ impl<'a> Survey<'a> {
             }
         }
         self.merge_close(close)?;
-        self.fragments.objects(self.poll)
+        self.fragments.objects(self.effort)
     }
 
-    fn identify_clusters(&mut self) -> OrStopped<()> {
+    fn identify_clusters(&mut self) -> Result<()> {
         let mut rest = Remainder::new(self.lookahead.world, self.grid);
         let mut cluster = Vec::with_capacity(32);
         while let Some(cell) = rest.any_cell() {
-            rest.take_cluster(cell, &mut cluster, self.poll)?;
-            let fragment = self.catalogue.identify(&cluster, self.max_period(), self.poll)?;
+            rest.take_cluster(cell, &mut cluster, self.effort)?;
+            let fragment = self.catalogue.identify(&cluster, self.max_period(), self.effort)?;
             self.fragments.add(fragment, &[]);
         }
         Ok(())
     }
 
-    fn encounters(&mut self) -> OrStopped<Encounters> {
+    fn encounters(&mut self) -> Result<Encounters> {
         // With a long period, fragments can meet later than the `MAX_PERIOD` generations that are
         // checked below, so the population of the whole world is checked first.
         if let Some(period) = self.world_period().filter(|&period| period > MAX_PERIOD) {
@@ -98,7 +100,7 @@ impl<'a> Survey<'a> {
             }
         }
         let mut found = Encounters::default();
-        for group in self.fragments.encounters(MAX_PERIOD, self.poll)? {
+        for group in self.fragments.encounters(MAX_PERIOD, self.effort)? {
             let members = self.fragments.with_orbits(&group);
             match self.lookahead.encounter(&members, generations_to_check(&members))? {
                 Encounter::Apart => {}
@@ -112,7 +114,7 @@ impl<'a> Survey<'a> {
     /// Merges fragments that are one cluster in another phase, so that they are cut into the same
     /// objects as in that phase. Two that share a birth are one object, even if either could give
     /// it alone.
-    fn merge_close(&mut self, groups: Vec<FragmentGroup>) -> OrStopped<()> {
+    fn merge_close(&mut self, groups: Vec<FragmentGroup>) -> Result<()> {
         for group in groups {
             let mut group: Vec<_> = group.iter().map(|&one| self.fragments.whole_of(one)).collect();
             self.keep_those_that_repeat(&mut group);
@@ -134,7 +136,7 @@ impl<'a> Survey<'a> {
         &mut self,
         doubtful: FragmentGroup,
         clashes: &[FragmentGroup],
-    ) -> OrStopped<()> {
+    ) -> Result<()> {
         let returns = self.returns(clashes)?;
         let comes_back = |&number: &usize| returns.get(number) >= Some(&Return::Once);
         // On the plane only the population settles, so what never comes back to its place may still
@@ -150,7 +152,7 @@ impl<'a> Survey<'a> {
         }
         if spaceships_last || !likely.is_empty() {
             for supports in [false, true] {
-                for group in self.fragments.neighbourhoods(supports, self.poll)? {
+                for group in self.fragments.neighbourhoods(supports, self.effort)? {
                     if spaceships_last || group.iter().any(comes_back) {
                         self.merge(&group)?;
                     }
@@ -172,7 +174,7 @@ impl<'a> Survey<'a> {
 
     /// Merges doubtful fragments with all that they touch as they fly. A wide spaceship may be a
     /// chain of any length, some of whose pieces could fly alone.
-    fn merge_pieces_of_ships(&mut self, mut doubtful: FragmentGroup) -> OrStopped<()> {
+    fn merge_pieces_of_ships(&mut self, mut doubtful: FragmentGroup) -> Result<()> {
         for generations in SHIP_LOOK_AHEADS {
             doubtful.retain(|&number| !self.fragments.is_merged(number));
             for group in self.lookahead.closed_groups(&self.fragments, &doubtful, generations)? {
@@ -184,9 +186,9 @@ impl<'a> Survey<'a> {
 
     /// For each fragment, how often its group comes back to its place. Only fragments that change
     /// or clash are followed, and all others get `Never`.
-    fn returns(&mut self, clashes: &[FragmentGroup]) -> OrStopped<Vec<Return>> {
+    fn returns(&mut self, clashes: &[FragmentGroup]) -> Result<Vec<Return>> {
         let mut groups: Vec<(FragmentGroup, u64)> = Vec::new();
-        for group in self.fragments.neighbourhoods(false, self.poll)? {
+        for group in self.fragments.neighbourhoods(false, self.effort)? {
             let enough = more_than_chance(self.fragments.population(&group));
             groups.push((group, enough));
         }
@@ -222,7 +224,7 @@ impl<'a> Survey<'a> {
         &mut self,
         wanted: &[usize],
         generations: u32,
-    ) -> OrStopped<Vec<FragmentGroup>> {
+    ) -> Result<Vec<FragmentGroup>> {
         let groups = self.lookahead.closed_groups(&self.fragments, wanted, generations)?;
         for group in &groups {
             self.merge(group)?;
@@ -231,11 +233,11 @@ impl<'a> Survey<'a> {
     }
 
     /// Merges a group into one fragment, if its members repeat together.
-    fn merge(&mut self, group: &[usize]) -> OrStopped<()> {
+    fn merge(&mut self, group: &[usize]) -> Result<()> {
         self.merge_within(group, self.max_period())
     }
 
-    fn merge_within(&mut self, group: &[usize], max_period: u32) -> OrStopped<()> {
+    fn merge_within(&mut self, group: &[usize], max_period: u32) -> Result<()> {
         if group.len() < 2 || group.iter().any(|&number| self.fragments.is_merged(number)) {
             return Ok(());
         }
@@ -245,10 +247,10 @@ impl<'a> Survey<'a> {
         let mut spans = Vec::new();
         for patch in patches {
             spans.extend(patch.spans());
-            self.poll.after(5)?;
+            self.effort.add(5)?;
         }
-        compact(&mut spans, self.poll)?;
-        let fragment = self.catalogue.identify(&spans, max_period, self.poll)?;
+        compact(&mut spans, self.effort)?;
+        let fragment = self.catalogue.identify(&spans, max_period, self.effort)?;
         if fragment.periodic.is_some() {
             self.fragments.add(fragment, group);
         }
@@ -262,7 +264,7 @@ impl<'a> Survey<'a> {
         mut group: FragmentGroup,
         margin: i64,
         generations: impl Fn(&Orbit) -> u32,
-    ) -> OrStopped<()> {
+    ) -> Result<()> {
         self.keep_those_that_repeat(&mut group);
         let is_upset =
             self.lookahead.upsets(&self.fragments.with_orbits(&group), margin, generations)?;

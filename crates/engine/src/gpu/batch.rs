@@ -6,11 +6,12 @@ use soupstat_message::{Error, system_error};
 use soupstat_opencl::{Buffer, Context, Queue};
 
 use super::gaps;
-use super::kernels::{Failure, Kernels, Poll};
+use super::kernels::{Failure, Kernels};
 use super::shape::Shape;
 use super::shared::{Course, NONE, Outcome, SLOTS, Settings};
 use crate::life::{Decision, Odds, Purpose, Rect, Start, density_digits, words_per_row};
 use crate::plan::Plan;
+use crate::supervisor::{Supervisor, poll_without_saving};
 
 /// One thread's queue and buffers.
 pub(super) struct Memory {
@@ -71,7 +72,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Leaves each run's outcome, series and wanted world on the device.
-    pub(super) fn simulate(&mut self, poll: Poll) -> Result<(), Failure> {
+    pub(super) fn simulate(&mut self, supervisor: &mut dyn Supervisor) -> Result<(), Failure> {
         self.reserve()?;
         self.write_inputs()?;
         let (kernels, queue, runs) = (self.kernels, self.queue, self.numbers.len());
@@ -79,15 +80,15 @@ impl<'a> Batch<'a> {
         let Buffers { digits, flips, live, history, recorded, series, .. } = &*self.buffers;
         if let Start::Soup = self.plan.setup.start {
             let arguments = [settings.into(), numbers.into(), digits.into(), rows.into()];
-            kernels.draw_soups.run(queue, runs, &arguments, poll)?;
+            kernels.draw_soups.run(queue, runs, &arguments, supervisor.stop())?;
         }
         let words = runs * self.plan.setup.condition.size.height as usize * self.shape.layout.words;
         let arguments = [settings.into(), rows.into(), worlds.into(), flips.into()];
-        kernels.place_starts.run(queue, words, &arguments, poll)?;
+        kernels.place_starts.run(queue, words, &arguments, supervisor.stop())?;
         let arguments = [settings.into(), (&live[0]).into(), courses.into(), outcomes.into()];
-        kernels.begin_courses.run(queue, runs, &arguments, poll)?;
+        kernels.begin_courses.run(queue, runs, &arguments, supervisor.stop())?;
 
-        self.step_all(poll)?;
+        self.step_all(supervisor)?;
 
         let arguments = [
             settings.into(),
@@ -97,11 +98,11 @@ impl<'a> Batch<'a> {
             recorded.into(),
             series.into(),
         ];
-        kernels.fill_series.run(queue, runs * self.shape.columns, &arguments, poll)
+        kernels.fill_series.run(queue, runs * self.shape.columns, &arguments, supervisor.stop())
     }
 
     /// Does rounds until no run needs another.
-    fn step_all(&self, poll: Poll) -> Result<(), Failure> {
+    fn step_all(&self, supervisor: &mut dyn Supervisor) -> Result<(), Failure> {
         let (kernels, queue, shape) = (self.kernels, self.queue, &self.shape);
         let Buffers { settings, numbers, courses, outcomes, worlds, flips, .. } = &*self.buffers;
         let Buffers { gap_limits, listed, history, marks, recorded, series, .. } = &*self.buffers;
@@ -111,10 +112,15 @@ impl<'a> Batch<'a> {
             let of_runs = [settings.into(), numbers.into(), live.into(), courses.into()];
             if shape.flips > 0 {
                 let arguments = [&of_runs[..], &[gap_limits.into(), flips.into()]].concat();
-                kernels.draw_flips.run(queue, runs * shape.round, &arguments, poll)?;
+                kernels.draw_flips.run(queue, runs * shape.round, &arguments, supervisor.stop())?;
             }
             let arguments = [&of_runs[..], &[worlds.into(), flips.into(), history.into()]].concat();
-            kernels.step_round.run(queue, runs * shape.layout.bands, &arguments, poll)?;
+            kernels.step_round.run(
+                queue,
+                runs * shape.layout.bands,
+                &arguments,
+                supervisor.stop(),
+            )?;
             let arguments = [
                 settings.into(),
                 live.into(),
@@ -129,8 +135,8 @@ impl<'a> Batch<'a> {
                 recorded.into(),
                 series.into(),
             ];
-            kernels.end_round.run(queue, runs, &arguments, poll)?;
-            poll((runs * shape.round) as u32)?;
+            kernels.end_round.run(queue, runs, &arguments, supervisor.stop())?;
+            poll_without_saving(supervisor, (runs * shape.round) as u32)?;
 
             let listed_now = queue.read(listed, 0, 1)?[0];
             let still = listed_now.wrapping_sub(listed_before) as usize;

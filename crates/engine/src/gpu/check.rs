@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
-use soupstat_message::{Error, Stop, system_error};
+use soupstat_message::{Error, Never, Stop, system_error};
 use soupstat_stats::Total;
 
 use super::batch::{Batch, Memory};
 use super::device::{Gpu, lock};
-use super::kernels::{Failure, Kernels, Poll};
+use super::kernels::{Failure, Kernels};
 use super::layout::Layout;
 use super::on_cpu;
 use super::shape::MOST_HISTORY;
@@ -21,6 +21,7 @@ use super::source::{LOP3_GATE, PLAIN_GATE, Recipe};
 use crate::life::{Every, Timeline};
 use crate::plan::{FinishedRun, Needs, Plan, SeriesTotals, SeriesUse};
 use crate::quantity::Quantity;
+use crate::supervisor::ListedRuns;
 
 /// A checked run is cut short after this many steps of single cells. A default world has as many.
 const CHECKED_CELLS: u64 = 20_000_000;
@@ -44,7 +45,7 @@ impl Plan {
         let Some(gpu) = &self.gpu else { return Ok(()) };
         let mut numbers: Vec<_> = (0..runs).take(checked_runs(self)).collect();
         loop {
-            match kernels_for(gpu, self, &numbers, &mut |_| stop.check()) {
+            match kernels_for(gpu, self, &numbers, stop) {
                 Err(Failure::NoRoom(_)) if numbers.len() > 1 => numbers.truncate(numbers.len() / 2),
                 checked => return checked.map(drop).map_err(|failure| gpu.explain(failure)),
             }
@@ -57,7 +58,7 @@ pub(super) fn kernels_for(
     gpu: &Arc<Gpu>,
     plan: &Plan,
     numbers: &[u64],
-    poll: Poll,
+    stop: &dyn Stop,
 ) -> Result<Arc<Kernels>, Failure> {
     let checked = find_or_begin(gpu, plan, numbers)?;
     loop {
@@ -69,7 +70,7 @@ pub(super) fn kernels_for(
             return result.clone();
         }
         thread::sleep(Duration::from_millis(2));
-        poll(0)?;
+        stop.check()?;
     }
 }
 
@@ -132,12 +133,12 @@ fn compile(gpu: &Gpu, plan: &Plan) -> Result<Kernels, Failure> {
 
 fn compile_and_check(gpu: &Gpu, plan: &Plan, numbers: &[u64]) -> Result<Arc<Kernels>, Failure> {
     let kernels = compile(gpu, plan)?;
-    let expected = on_cpu::simulate(plan, numbers, &mut |_| Ok(()))?;
+    let expected = on_cpu::simulate(plan, numbers, &Never)?;
 
     let mut memory = Memory::new(&gpu.context)?;
     let mut batch = Batch::new(plan, &kernels, numbers, &mut memory);
-    batch.simulate(&mut |_| Ok(()))?;
-    let outcomes = batch.read_outcomes(&mut |_| Ok(()))?;
+    batch.simulate(&mut ListedRuns::new(&[], &Never))?;
+    let outcomes = batch.read_outcomes(&Never)?;
     let found = batch.read_whole(&outcomes, 0..numbers.len())?;
     for ((expected, found), outcome) in expected.iter().zip(found).zip(&outcomes.all) {
         if found != *expected || outcome.is_undecided != 0 {
@@ -147,7 +148,7 @@ fn compile_and_check(gpu: &Gpu, plan: &Plan, numbers: &[u64]) -> Result<Arc<Kern
     }
     // Few runs are too scattered to be counted for quantiles, but a single run never is.
     for runs in [0..numbers.len(), 0..1] {
-        let found = batch.read_totals(runs.clone(), &mut |_| Ok(()))?;
+        let found = batch.read_totals(runs.clone(), &Never)?;
         if found.is_some_and(|found| found != totals_of(plan, &expected[runs])) {
             return Err(Failure::Disagrees("the sums of some runs".into()));
         }

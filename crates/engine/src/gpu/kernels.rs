@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use soupstat_message::Error;
+use soupstat_message::{Error, Stop};
 use soupstat_opencl::{self as opencl, Argument, Context, Queue};
 
 /// A launch that takes longer makes the next ones smaller.
@@ -41,9 +41,6 @@ impl From<Error> for Failure {
     }
 }
 
-/// Is called between launches with the steps that were done, and fails if the work is to stop.
-pub(super) type Poll<'a> = &'a mut dyn FnMut(u32) -> Result<(), Error>;
-
 pub(super) struct Kernel {
     kernel: opencl::Kernel,
     group_size: usize,
@@ -60,7 +57,7 @@ impl Kernel {
         queue: &Queue,
         items: usize,
         arguments: &[Argument],
-        poll: Poll,
+        stop: &dyn Stop,
     ) -> Result<(), Failure> {
         let mut first = 0;
         while first < items {
@@ -77,7 +74,7 @@ impl Kernel {
                 self.most_groups.fetch_max(fitting.max(self.least_groups), Relaxed);
             }
             first += groups * self.group_size;
-            poll(0)?;
+            stop.check()?;
         }
         Ok(())
     }

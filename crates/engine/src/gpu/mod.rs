@@ -39,7 +39,7 @@ use crate::feature::Feature;
 use crate::life::{Boundary, Start};
 use crate::plan::Plan;
 use crate::quantity::Quantity;
-use crate::supervisor::{Order, Supervisor};
+use crate::supervisor::Supervisor;
 
 /// The greatest width and height of a world on a GPU, which must fit in a work-group's registers.
 pub const GPU_SIDE: u32 = 512;
@@ -124,7 +124,7 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
         }
         let runs = numbers.len().min(shape.most_runs(gpu));
         let bytes = shape.device_bytes(runs);
-        let turn = gpu.memory_turns.wait(bytes, &mut |steps| poll(supervisor, steps))?;
+        let turn = gpu.memory_turns.wait(bytes, supervisor.stop())?;
         // Another thread may have found too little room meanwhile.
         let runs = runs.min(shape.most_runs(gpu));
         match simulate_batch(gpu, plan, &numbers[..runs], supervisor) {
@@ -143,22 +143,15 @@ fn simulate_batch(
     numbers: &[u64],
     supervisor: &mut dyn Supervisor,
 ) -> std::result::Result<(), Failure> {
-    let turn = gpu.stepping_turns.wait(1, &mut |steps| poll(supervisor, steps))?;
-    let kernels = check::kernels_for(gpu, plan, numbers, &mut |steps| poll(supervisor, steps))?;
+    let turn = gpu.stepping_turns.wait(1, supervisor.stop())?;
+    let kernels = check::kernels_for(gpu, plan, numbers, supervisor.stop())?;
     let mut memory = gpu.take_memory()?;
     let mut batch = Batch::new(plan, &kernels, numbers, &mut memory);
-    batch.simulate(&mut |steps| poll(supervisor, steps))?;
+    batch.simulate(supervisor)?;
     drop(turn);
-    let outcomes = batch.read_outcomes(&mut |steps| poll(supervisor, steps))?;
+    let outcomes = batch.read_outcomes(supervisor.stop())?;
     // Once some runs are handed over, the batch must not be tried again.
     batch.hand_over(&outcomes, supervisor).map_err(|failure| gpu.explain(failure))?;
     gpu.give_back(memory);
-    Ok(())
-}
-
-/// Asks the supervisor whether to go on. Runs on a GPU are not saved midway, so an order to save is
-/// done at once.
-fn poll(supervisor: &mut dyn Supervisor, mut steps: u32) -> Result<()> {
-    while let Order::Save = supervisor.poll(std::mem::take(&mut steps))? {}
     Ok(())
 }

@@ -5,17 +5,18 @@
 
 use std::ops::Range;
 
+use soupstat_message::Stop;
 use soupstat_stats::Total;
 
 use super::batch::{Batch, Buffers};
-use super::kernels::{Failure, Poll};
+use super::kernels::Failure;
+use super::on_cpu;
 use super::shape::SERIES_BYTES_AT_ONCE;
 use super::shared::{NONE, Outcome};
-use super::{on_cpu, poll};
 use crate::life::{RowCollector, words_per_row};
 use crate::plan::{FinishedRun, SeriesTotals, SeriesUse, Settling};
 use crate::squares::Squares;
-use crate::supervisor::Supervisor;
+use crate::supervisor::{Supervisor, poll_without_saving};
 
 /// One work-item adds up this many runs. Unit tests use a lower limit.
 pub(super) const RUNS_IN_TOTAL: usize = if cfg!(test) { 7 } else { 2048 };
@@ -53,7 +54,7 @@ impl Batch<'_> {
             };
             let most = if summable == 0 { self.runs_at_once() as u64 } else { summable };
             let (stretch, undecided) = self.stretch_from(outcomes, first, most);
-            let redone = on_cpu::simulate(self.plan, &undecided, &mut |_| poll(supervisor, 0))?;
+            let redone = on_cpu::simulate(self.plan, &undecided, supervisor.stop())?;
             let mut redone = redone.into_iter();
             let mut or_redone = |index: usize, run| match outcomes.all[index].is_undecided {
                 0 => run,
@@ -62,8 +63,7 @@ impl Batch<'_> {
 
             let is_worth_summing = summable > 0 && stretch.len() - undecided.len() >= LEAST_SUMMED;
             if is_worth_summing
-                && let Some(totals) =
-                    self.read_totals(stretch.clone(), &mut |_| poll(supervisor, 0))?
+                && let Some(totals) = self.read_totals(stretch.clone(), supervisor.stop())?
             {
                 let run = |index| or_redone(index, self.finished_run(outcomes, index, None));
                 supervisor.finish_summed(&totals, &mut stretch.clone().map(run))?;
@@ -73,7 +73,7 @@ impl Batch<'_> {
                     for (index, run) in some.clone().zip(self.read_whole(outcomes, some)?) {
                         supervisor.finish(or_redone(index, run))?;
                     }
-                    poll(supervisor, 0)?;
+                    poll_without_saving(supervisor, 0)?;
                 }
             }
             first = stretch.end;
@@ -109,11 +109,11 @@ impl Batch<'_> {
         (SERIES_BYTES_AT_ONCE / bytes).max(1)
     }
 
-    pub(super) fn read_outcomes(&self, poll: Poll) -> Result<Outcomes, Failure> {
+    pub(super) fn read_outcomes(&self, stop: &dyn Stop) -> Result<Outcomes, Failure> {
         let Buffers { outcomes, worlds, rows, .. } = &*self.buffers;
         let words = self.numbers.len() * self.shape.plain_words * self.plan.needs.worlds.len();
         let arguments = [outcomes.into(), worlds.into(), rows.into()];
-        self.kernels.give_worlds.run(self.queue, words, &arguments, poll)?;
+        self.kernels.give_worlds.run(self.queue, words, &arguments, stop)?;
         Ok(Outcomes {
             all: self.queue.read(outcomes, 0, self.numbers.len())?,
             rows: self.queue.read(rows, 0, words)?,
@@ -177,9 +177,9 @@ impl Batch<'_> {
     pub(super) fn read_totals(
         &mut self,
         runs: Range<usize>,
-        poll: Poll,
+        stop: &dyn Stop,
     ) -> Result<Option<Vec<SeriesTotals>>, Failure> {
-        match self.add_up(runs, poll) {
+        match self.add_up(runs, stop) {
             Err(Failure::NoRoom(_)) => Ok(None),
             added => added,
         }
@@ -188,7 +188,7 @@ impl Batch<'_> {
     fn add_up(
         &mut self,
         runs: Range<usize>,
-        poll: Poll,
+        stop: &dyn Stop,
     ) -> Result<Option<Vec<SeriesTotals>>, Failure> {
         let (queue, columns) = (self.queue, self.shape.columns);
         let items = runs.len().div_ceil(RUNS_IN_TOTAL) * columns;
@@ -197,7 +197,7 @@ impl Batch<'_> {
         let (first, end) = (runs.start.into(), runs.end.into());
         let arguments =
             [settings.into(), first, end, outcomes.into(), series.into(), totals.into()];
-        self.kernels.add_up.run(queue, items, &arguments, poll)?;
+        self.kernels.add_up.run(queue, items, &arguments, stop)?;
         let words = queue.read(totals, 0, TOTAL_WORDS * items)?;
         let mut totals: Vec<Total> = Vec::with_capacity(columns);
         for of_some_runs in words.as_chunks::<TOTAL_WORDS>().0.chunks(columns.max(1)) {
@@ -224,7 +224,7 @@ impl Batch<'_> {
             if counters > MOST_COUNTS.min(runs.len() * columns) {
                 return Ok(None);
             }
-            counts = self.read_counts(runs, &totals, poll)?;
+            counts = self.read_counts(runs, &totals, stop)?;
         }
         let of_quantities =
             self.plan.needs.series.iter().zip(totals.chunks(self.plan.timeline.len()));
@@ -242,7 +242,7 @@ impl Batch<'_> {
         &mut self,
         runs: Range<usize>,
         totals: &[Total],
-        poll: Poll,
+        stop: &dyn Stop,
     ) -> Result<Vec<u32>, Failure> {
         let (mut origins, mut counters) = (Vec::new(), 0);
         for total in totals {
@@ -260,7 +260,7 @@ impl Batch<'_> {
             origins.into(),
             counts.into(),
         ];
-        self.kernels.count_values.run(self.queue, runs.len() * totals.len(), &arguments, poll)?;
+        self.kernels.count_values.run(self.queue, runs.len() * totals.len(), &arguments, stop)?;
         Ok(self.queue.read(counts, 0, counters)?)
     }
 }

@@ -4,11 +4,10 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use soupstat_message::Result;
+use soupstat_message::{Result, Stop};
 
-use super::kernels::Poll;
-
-const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// How often a waiting thread looks for a stop.
+const STOP_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(super) struct Turns {
     line: Mutex<Line>,
@@ -59,7 +58,7 @@ impl Turns {
         line.limit = line.limit.min(present) / 2;
     }
 
-    pub(super) fn wait(&self, weight: usize, poll: Poll) -> Result<Turn<'_>> {
+    pub(super) fn wait(&self, weight: usize, stop: &dyn Stop) -> Result<Turn<'_>> {
         let mut turn = {
             let mut line = self.line();
             let ticket = line.next_ticket;
@@ -73,8 +72,8 @@ impl Turns {
                 turn.is_alone = weight >= line.limit;
                 return Ok(turn);
             }
-            drop(self.has_moved.wait_timeout(line, POLL_INTERVAL));
-            poll(0)?;
+            drop(self.has_moved.wait_timeout(line, STOP_INTERVAL));
+            stop.check()?;
         }
     }
 }
@@ -88,14 +87,12 @@ impl Drop for Turn<'_> {
 
 #[cfg(test)]
 mod tests {
-    use soupstat_message::stop_error;
-
     use super::*;
 
     #[test]
     fn a_turn_comes_only_when_an_earlier_one_ends() {
         let turns = Turns::new(2);
-        let at_once = || turns.wait(1, &mut |_| Err(stop_error())).ok();
+        let at_once = || turns.wait(1, &|| true).ok();
         let (first, second) = (at_once().unwrap(), at_once().unwrap());
         assert!(at_once().is_none() && !second.is_alone);
         turns.halve();
@@ -108,7 +105,7 @@ mod tests {
     #[test]
     fn light_turns_go_together_and_a_heavy_one_alone() {
         let turns = Turns::new(100);
-        let at_once = |weight| turns.wait(weight, &mut |_| Err(stop_error())).ok();
+        let at_once = |weight| turns.wait(weight, &|| true).ok();
         let light: Vec<Turn> = std::iter::from_fn(|| at_once(9)).collect();
         assert_eq!(light.len(), 11);
         drop(light);

@@ -36,12 +36,13 @@ use self::run::{RunStatus, SlicedRun};
 use self::worlds::SlicedWorlds;
 use super::lanes;
 use super::plan::{Plan, Settling};
-use super::supervisor::{Order, SomeRuns, Supervisor};
+use super::supervisor::{SomeRuns, Supervisor};
 use super::vector::Backend;
 use crate::cost::Workload;
 use crate::feature::Feature;
 use crate::life::{Boundary, Condition, Grid, padded_cells};
 use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
+use crate::supervisor::poll_without_saving;
 
 /// The most memory for the generations that are kept, which must stay in the cache.
 const MAX_WORLD_BYTES: usize = 4 << 20;
@@ -210,14 +211,8 @@ impl SliceScheduler<'_> {
                 self.release_last_few();
             }
             self.hand_over()?;
-            self.poll(steps)?;
+            poll_without_saving(self.supervisor, steps)?;
         }
-    }
-
-    /// Polls the supervisor. An order to save is ignored, since runs in slices are never saved.
-    fn poll(&mut self, mut steps: u32) -> Result<()> {
-        while let Order::Save = self.supervisor.poll(std::mem::take(&mut steps))? {}
-        Ok(())
     }
 
     /// Gives the index in the queue of the run that holds a slice.
@@ -379,7 +374,7 @@ impl SliceScheduler<'_> {
                 self.run_in_lanes()?;
             }
             if self.handed_over.is_multiple_of(RUNS_BETWEEN_POLLS) {
-                self.poll(0)?;
+                poll_without_saving(self.supervisor, 0)?;
             }
         }
         Ok(())

@@ -30,12 +30,12 @@ struct Summing {
 }
 
 impl Supervisor for Summing {
-    fn next_run(&mut self) -> Option<u64> {
-        self.todo.next()
+    fn stop(&self) -> &dyn Stop {
+        &Never
     }
 
-    fn poll(&mut self, _: u32) -> Result<Order> {
-        Ok(Order::GoOn)
+    fn next_run(&mut self) -> Option<u64> {
+        self.todo.next()
     }
 
     fn finish(&mut self, run: FinishedRun) -> Result<()> {

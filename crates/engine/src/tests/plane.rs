@@ -45,7 +45,7 @@ fn against_stepping(plan: &Plan, runs: Range<u64>) -> Collector {
     for run in runs {
         let (world, settling) =
             (stepped.finished[&run].last_world(), stepped.finished[&run].settling);
-        let objects = settling.and_then(|found| census.take(world, Some(found.period), &|| true));
+        let objects = settling.map(|found| census.take(world, Some(found.period), &Never).unwrap());
         let period = objects.and_then(|objects| period_of_all(&objects));
         assert_eq!(proved.object_periods[&run], period, "run {run} of {plan:?}");
 

@@ -142,6 +142,10 @@ struct Overtaking {
 }
 
 impl Supervisor for Overtaking {
+    fn stop(&self) -> &dyn Stop {
+        &Never
+    }
+
     fn next_run(&mut self) -> Option<u64> {
         self.collector.next_run()
     }

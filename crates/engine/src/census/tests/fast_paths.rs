@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use soupstat_message::Never;
+
 use super::helpers::{Dice, grid};
 use crate::census::cluster::Remainder;
+use crate::census::effort::Effort;
 use crate::census::layout::layouts;
 use crate::census::nearby;
-use crate::census::poll::Poll;
 use crate::census::shape::{CellSpan, Patch, to_cells};
 use crate::census::stepper::Stepper;
 use crate::life::Boundary::{Dead, Plane, Torus};
@@ -36,7 +38,7 @@ fn plain_cluster(world: &Cells, first: Point, grid: Grid) -> Cells {
 
 #[test]
 fn clusters_are_those_of_a_plain_flood_fill() {
-    let (mut dice, poll) = (Dice::new(), Poll::new(&|| true));
+    let (mut dice, effort) = (Dice::new(), Effort::new(&Never));
     for trial in 0..150 {
         let longest = [8, 140][trial % 2];
         let (width, height) = (1 + dice.below(longest), 1 + dice.below(longest));
@@ -49,7 +51,7 @@ fn clusters_are_those_of_a_plain_flood_fill() {
         let mut rest = Remainder::new(&world, grid);
         let (mut cluster, mut population) = (Vec::new(), 0);
         while let Some(cell) = rest.any_cell() {
-            rest.take_cluster(cell, &mut cluster, &poll).unwrap();
+            rest.take_cluster(cell, &mut cluster, &effort).unwrap();
             let patch = Patch::new(&cluster);
             assert_eq!(to_cells(patch.spans(), grid), plain_cluster(&world, cell, grid));
             population += patch.population();
@@ -78,7 +80,7 @@ fn plain_loops_around(world: &Cells, grid: Grid) -> bool {
 
 #[test]
 fn cells_have_no_layout_if_a_plain_walk_loops_around_the_torus() {
-    let (mut dice, poll) = (Dice::new(), Poll::new(&|| true));
+    let (mut dice, effort) = (Dice::new(), Effort::new(&Never));
     let mut loops = 0;
     for trial in 0..1000 {
         let grid = grid(Torus, 1 + dice.below([12, 80][trial % 2]), 1 + dice.below(8));
@@ -87,7 +89,7 @@ fn cells_have_no_layout_if_a_plain_walk_loops_around_the_torus() {
         let spans: Vec<_> = patch(world.points()).spans().collect();
         let mut stepper = Stepper::new(Backend::best(), grid, Rule::LIFE);
         let has_loop = plain_loops_around(&world, grid);
-        let found = layouts(&spans, &mut stepper, &poll).unwrap();
+        let found = layouts(&spans, &mut stepper, &effort).unwrap();
         assert_eq!(found.is_none(), has_loop, "trial {trial}");
         loops += usize::from(has_loop);
     }
@@ -96,7 +98,7 @@ fn cells_have_no_layout_if_a_plain_walk_loops_around_the_torus() {
 
 #[test]
 fn a_stepper_goes_as_the_plain_step_on_the_board_and_past_it() {
-    let (mut dice, poll) = (Dice::new(), Poll::new(&|| true));
+    let (mut dice, effort) = (Dice::new(), Effort::new(&Never));
     let isotropic = (0..20).map(|seed| Rule::random(Family::Isotropic, seed));
     let others = Rule::all().step_by(6007).chain(isotropic).filter(|rule| !rule.fills_the_void());
     for (trial, rule) in others.chain([Rule::LIFE; 8]).enumerate() {
@@ -109,7 +111,7 @@ fn a_stepper_goes_as_the_plain_step_on_the_board_and_past_it() {
             stepper.load([&first]);
             for _ in 0..16 {
                 world = grid.step(&world, rule);
-                assert!(stepper.step(&poll).unwrap());
+                assert!(stepper.step(&effort).unwrap());
                 assert_eq!(stepper.cells(), world, "{rule}");
                 assert_eq!(stepper.population(), world.population());
                 assert_eq!(stepper.patch(), patch(world.points()));
@@ -150,7 +152,7 @@ fn a_stepper_shows_a_patch_if_nothing_else_is_within_the_margin() {
 
 #[test]
 fn near_boxes_are_those_that_trying_every_pair_finds() {
-    let (mut dice, poll) = (Dice::new(), Poll::new(&|| true));
+    let (mut dice, effort) = (Dice::new(), Effort::new(&Never));
     for trial in 0..200 {
         let grid = grid([Torus, Plane][trial % 2], 1 + dice.below(300), 1 + dice.below(300));
         let gap = [2, 14][trial / 2 % 2];
@@ -176,7 +178,7 @@ fn near_boxes_are_those_that_trying_every_pair_finds() {
         }
         let mut found = BTreeSet::new();
         let note = |a: usize, b: usize| _ = found.insert((a.min(b), a.max(b)));
-        nearby::pairs(boxes.into_iter().enumerate(), gap, grid, &poll, note).unwrap();
+        nearby::pairs(boxes.into_iter().enumerate(), gap, grid, &effort, note).unwrap();
         assert_eq!(found, expected, "trial {trial}");
     }
 }

@@ -1,5 +1,6 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use soupstat_message::Never;
 
 use crate::census::{Census, Object, name};
 use crate::life::{Boundary, Cells, Condition, Grid, Point, Rule, Size};
@@ -89,7 +90,7 @@ impl Run {
 
     pub(super) fn objects(&mut self, period: Option<u32>) -> Vec<Object> {
         let world = self.cells();
-        let mut objects = self.census.take(&world, period, &|| true).unwrap();
+        let mut objects = self.census.take(&world, period, &Never).unwrap();
         assert_eq!(objects.iter().map(|object| object.1).sum::<u64>(), world.population());
         objects.sort();
         objects

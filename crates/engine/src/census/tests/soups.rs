@@ -1,6 +1,9 @@
 //! Checks properties that the census of any world must have.
 
-use std::cell::Cell;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use soupstat_message::Never;
 
 use super::helpers::{Dice, Run, grid};
 use crate::Engine;
@@ -93,13 +96,10 @@ fn a_long_census_stops_when_it_is_told_to_and_can_be_taken_again() {
     let mut census = Census::new(&run.condition, Engine::Auto);
     let world = run.cells();
     for allowed in [0, 1, 5, 50] {
-        let asked = Cell::new(0);
-        let go_on = || asked.replace(asked.get() + 1) < allowed;
-        assert_eq!(census.take(&world, period, &go_on), None);
-        assert_eq!(asked.get(), allowed + 1);
+        let asked = AtomicU32::new(0);
+        let stop = || asked.fetch_add(1, Relaxed) >= allowed;
+        assert!(census.take(&world, period, &stop).unwrap_err().is_stop());
+        assert_eq!(asked.into_inner(), allowed + 1);
     }
-    assert_eq!(
-        census.take(&world, period, &|| true),
-        Some(vec![(EDGE.into(), world.population())])
-    );
+    assert_eq!(census.take(&world, period, &Never).unwrap(), [(EDGE.into(), world.population())]);
 }

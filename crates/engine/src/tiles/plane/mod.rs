@@ -75,7 +75,7 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
             tracker.skip(plan, quiet, values);
             tracker.observe(plan, readings[quiet], &mut world)?;
             if let (Some(settling), None) = (tracker.settling(), object_period) {
-                object_period = Some(object_periods.of(&world, settling, supervisor)?);
+                object_period = Some(object_periods.of(&world, settling, supervisor.stop())?);
             }
             if let Some(period) = world.period() {
                 tracker.expect_period(plan, period, &world);

@@ -5,17 +5,14 @@
 //! always has three cells. The census defines the objects. Where the ships fly away for good and
 //! the rest of the world (the core) repeats, their periods give the same answer far sooner.
 
-use std::cell::RefCell;
-
-use soupstat_message::{Result, stop_error};
+use soupstat_message::{Result, Stop};
 
 use super::core::Core;
 use super::plane_run::PlaneRun;
-use crate::Universe;
 use crate::census::{Census, common_period, longest_period, period_of_all};
 use crate::life::Grid;
 use crate::plan::{Plan, Settling};
-use crate::supervisor::{Order, Supervisor};
+use crate::tiles::universe::Universe;
 use crate::tracker::Subject;
 
 pub(super) struct ObjectPeriods<'a> {
@@ -35,28 +32,23 @@ impl<'a> ObjectPeriods<'a> {
         &mut self,
         world: &PlaneRun,
         settling: Settling,
-        supervisor: &mut dyn Supervisor,
+        stop: &dyn Stop,
     ) -> Result<Option<u32>> {
         let longest =
             longest_period(Grid::PLANE, self.plan.setup.condition.rule, Some(settling.period));
         // A twin's ships are in the same fleet, and would count too.
         if !self.plan.has_twin()
-            && let Some(of_core) = self.of_core(&world.core, longest, supervisor)?
+            && let Some(of_core) = self.of_core(&world.core, longest, stop)?
             && let Some(of_ships) = world.periods_of_escaping_ships(of_core)
             && of_ships.iter().all(|&period| period <= longest)
         {
             return Ok(of_ships.into_iter().try_fold(of_core, common_period));
         }
-        self.by_census(world, settling, supervisor)
+        self.by_census(world, settling, stop)
     }
 
     /// The period of the core, if it repeats within `longest` steps.
-    fn of_core(
-        &self,
-        core: &Core,
-        longest: u32,
-        supervisor: &mut dyn Supervisor,
-    ) -> Result<Option<u32>> {
+    fn of_core(&self, core: &Core, longest: u32, stop: &dyn Stop) -> Result<Option<u32>> {
         if let Some(period) = core.short_period() {
             return Ok(Some(period));
         }
@@ -64,7 +56,7 @@ impl<'a> ObjectPeriods<'a> {
         let mut copy = Universe::on(self.plan.backend, Grid::PLANE, self.plan.rule);
         copy.load(&first, None);
         for period in 1..=longest {
-            poll_without_saving(supervisor)?;
+            stop.check()?;
             if copy.step().is_err() {
                 break;
             }
@@ -79,24 +71,11 @@ impl<'a> ObjectPeriods<'a> {
         &mut self,
         world: &PlaneRun,
         settling: Settling,
-        supervisor: &mut dyn Supervisor,
+        stop: &dyn Stop,
     ) -> Result<Option<u32>> {
         let Plan { setup, timeline, backend, .. } = self.plan;
         let census = self.census.get_or_insert_with(|| Census::on(*backend, &setup.condition));
-        let (supervisor, failure) = (RefCell::new(supervisor), RefCell::new(None));
-        let go_on = || {
-            let polled = poll_without_saving(*supervisor.borrow_mut());
-            polled.map_err(|error| failure.replace(Some(error))).is_ok()
-        };
-        match census.take(&world.cells_at(timeline.last), Some(settling.period), &go_on) {
-            Some(objects) => Ok(period_of_all(&objects)),
-            None => Err(failure.take().unwrap_or_else(stop_error)),
-        }
+        let objects = census.take(&world.cells_at(timeline.last), Some(settling.period), stop)?;
+        Ok(period_of_all(&objects))
     }
-}
-
-/// This search cannot be saved midway, so an order to save is passed over.
-fn poll_without_saving(supervisor: &mut dyn Supervisor) -> Result<()> {
-    while let Order::Save = supervisor.poll(0)? {}
-    Ok(())
 }
