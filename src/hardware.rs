@@ -98,7 +98,8 @@ impl Job<'_> {
         let Some(condition) = self.division()?.and_then(|division| division.first_on_device) else {
             return Ok(());
         };
-        match work.plan(condition, true)?.check_gpu(work.experiment.runs, &self.stop) {
+        let Some(gpu) = &work.hardware.gpu else { return Ok(()) };
+        match gpu.check(&work.plan(condition, true)?, work.experiment.runs, &self.stop) {
             Err(error) if error.is_stop() => Ok(()),
             checked => checked,
         }

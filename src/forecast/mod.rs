@@ -285,10 +285,12 @@ impl Trial {
             Context { condition, timeline: timeline.clone(), engine, ..experiment.context(0) };
         let tally = measures.tally(context);
         let mut plan = Plan::new(setup.clone(), timeline, tally.needs(), engine)?
-            .limited_to(work.budget.max_plane_bytes)
-            .on(work.hardware.gpu.as_ref());
+            .limited_to(work.budget.max_plane_bytes);
         // Compiling for a GPU is no part of the time of a run.
-        plan.check_gpu(runs, &Never)?;
+        let gpu = work.hardware.gpu.as_deref();
+        if let Some(gpu) = gpu {
+            gpu.check(&plan, runs, &Never)?;
+        }
         if condition.boundary == Boundary::Plane {
             plan.needs.add_world(last);
         }
@@ -306,7 +308,7 @@ impl Trial {
             plane_bytes: 0.0,
         };
         let start = Instant::now();
-        soupstat_engine::simulate(&plan, &mut trial)?;
+        soupstat_engine::simulate_on(gpu, &plan, &mut trial)?;
         trial.stepping = start.elapsed().as_secs_f64() - trial.adding;
         Ok(trial)
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
 
 use soupstat_engine::life::{Every, Timeline, padded_cells};
-use soupstat_engine::{Engine, Needs, Plan};
+use soupstat_engine::{Engine, Needs, Plan, Workload};
 use soupstat_message::{Error, Explain, Result, Stop, byte_size, grouped, input_error, refuse};
 
 use super::avalanche;
@@ -277,7 +277,7 @@ impl Replay {
         let chunk_runs = ((CHUNK_BYTES / run_bytes) as u64)
             .min(MAX_CHUNK_RUNS)
             .min(count.div_ceil(4 * threads as u64));
-        let least_runs = plan.workload().unit_size().least_runs;
+        let least_runs = Workload::of(&plan).unit_size().least_runs;
         let chunk_runs =
             chunk_runs.max(if run_bytes < CHUNK_BYTES { least_runs } else { 1 }) as usize;
         let max_in_flight = if run_bytes < CHUNK_BYTES { 2 * threads } else { threads };

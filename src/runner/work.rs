@@ -114,7 +114,7 @@ impl Work {
         let (setup, timeline) =
             (self.experiment.setup(condition)?, self.experiment.timeline.clone());
         let plan = Plan::new(setup, timeline, needs, self.hardware.engine)?;
-        Ok(plan.limited_to(self.budget.max_plane_bytes).on(self.hardware.gpu.as_ref()))
+        Ok(plan.limited_to(self.budget.max_plane_bytes))
     }
 
     /// The identity in the [`Goal`] of any job for this experiment and shard, and the one that such

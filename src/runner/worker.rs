@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use soupstat_engine::{
     self, AVALANCHES_AT_ONCE, Avalanche, FinishedRun, Order, Plan, SeriesTotals, Supervisor,
-    WriteState,
+    Workload, WriteState,
 };
 use soupstat_message::{Error, Explain, Result, Stop, stop_error};
 
@@ -140,7 +140,8 @@ impl Stop for UnitStop<'_> {
 /// Simulates a unit's runs, and sends their parts and then the unit's end.
 pub(crate) fn carry_out(context: &WorkerContext, unit: &Unit, send: &dyn Fn(FromWorker)) {
     let mut worker = Worker::new(context, unit, send);
-    let simulated = soupstat_engine::simulate(&unit.plan, &mut worker);
+    let gpu = context.work.hardware.gpu.as_deref();
+    let simulated = soupstat_engine::simulate_on(gpu, &unit.plan, &mut worker);
     if worker.is_large() && simulated.as_ref().is_err_and(Error::is_stop) {
         worker.waiting.clear();
     }
@@ -175,7 +176,9 @@ impl<'a> Worker<'a> {
             },
             next_run: unit.runs.start,
             under_way: VecDeque::new(),
-            most_waiting: unit.plan.workload().most_waiting(),
+            most_waiting: Workload::of(&unit.plan)
+                .on(context.work.hardware.gpu.as_deref())
+                .most_waiting(),
             most_passed: most_passed(&empty),
             unread: Arc::default(),
             scratch: empty.new_scratch(),

@@ -15,6 +15,9 @@ const DRIVER_BYTES_PER_CPU: f64 = 80e6;
 
 /// Says what to do when there is no device.
 pub(crate) fn no_device() -> String {
+    if let Err(error) = soupstat_engine::Engine::Gpu.check() {
+        return error.to_string();
+    }
     let limit = if machine::free_address_space().is_finite() {
         "A card's driver may also fail under `ulimit -v`, which is set here, so try without that limit. "
     } else {
@@ -34,7 +37,7 @@ pub(crate) fn no_device() -> String {
 /// process, so none is loaded under a tight `ulimit -v`.
 pub(crate) fn load_drivers() -> Result<&'static [soupstat_engine::Device]> {
     static ARE_LOADED: AtomicBool = AtomicBool::new(false);
-    if !ARE_LOADED.load(Relaxed) {
+    if cfg!(feature = "gpu") && !ARE_LOADED.load(Relaxed) {
         let cpus = std::thread::available_parallelism().map_or(1, usize::from);
         let needed = DRIVER_BYTES + DRIVER_BYTES_PER_CPU * cpus as f64;
         let free = machine::free_address_space();
@@ -93,7 +96,7 @@ impl fmt::Display for Device {
 }
 
 /// Lists the devices that [`Job::device`](crate::Job::device) chooses among, with the real GPUs first.
-/// The list is empty on a machine without an OpenCL driver.
+/// The list is empty on a machine without an OpenCL driver, and without the cargo feature `gpu`.
 ///
 /// This loads the driver, which does not survive a fork. It fails in a process that was forked after
 /// that, and under a `ulimit -v` that leaves a driver too little room.

@@ -5,10 +5,10 @@
 
 use soupstat_message::Result;
 
-use crate::gpu::{self, Gpu};
-use crate::life::{Cells, Condition, Timeline, padded_cells};
-use crate::plan::Needs;
-use crate::quantity::Quantity;
+use crate::gpu::Gpu;
+use crate::life::{Cells, Condition, Timeline};
+use crate::obstacle::Obstacle;
+use crate::plan::{Needs, Outline, Plan};
 use crate::scheduler::Scheduler;
 use crate::vector::{Backend, Engine};
 use crate::{limits, slices};
@@ -34,17 +34,12 @@ const GPU_SERIES_BYTES: usize = 2 << 20;
 const WAITING_BYTES: usize = 8 << 20;
 /// So many runs may always wait, since their sums take about as much room as eight series.
 const LEAST_WAITING: usize = 8;
-/// The memory of a finished run, apart from its series and worlds.
-const RUN_BYTES: usize = 320;
 
-/// A plan without its start, which is all that the choice of a scheduler and the cost depend on.
+/// The runs of one condition, with the GPU that will do them if there is one.
 #[derive(Clone, Copy)]
 pub struct Workload<'a> {
-    pub(crate) condition: &'a Condition,
-    pub(crate) timeline: &'a Timeline,
-    pub(crate) needs: &'a Needs,
-    pub(crate) backend: Backend,
-    pub(crate) gpu: Option<&'a Gpu>,
+    outline: Outline<'a>,
+    gpu: Option<&'a Gpu>,
 }
 
 /// The memory that one thread needs for a workload.
@@ -79,14 +74,24 @@ impl<'a> Workload<'a> {
         needs: &'a Needs,
         engine: Engine,
     ) -> Result<Self> {
-        let workload =
-            Self { condition, timeline, needs, backend: Backend::new(engine)?, gpu: None };
-        Scheduler::for_few_runs(&workload).map(|_| workload)
+        let outline = Outline { condition, timeline, needs, backend: Backend::new(engine)? };
+        Scheduler::for_few_runs(&outline)?;
+        Ok(Self { outline, gpu: None })
     }
 
-    /// Gives the runs to a GPU, unless they meet an [`Obstacle`](crate::Obstacle) there.
+    /// The workload of a plan on the CPU.
+    pub fn of(plan: &'a Plan) -> Self {
+        Self { outline: plan.outline(), gpu: None }
+    }
+
+    /// Gives the runs to a GPU, unless they meet an [`Obstacle`] there.
     pub fn on(self, gpu: Option<&'a Gpu>) -> Self {
         Self { gpu: gpu.filter(|_| self.gpu_obstacle().is_none()), ..self }
+    }
+
+    /// The first reason why a GPU cannot do these runs, if there is any.
+    pub fn gpu_obstacle(&self) -> Option<Obstacle> {
+        Obstacle::of(&self.outline)
     }
 
     pub fn is_on_gpu(&self) -> bool {
@@ -95,68 +100,64 @@ impl<'a> Workload<'a> {
 
     /// The memory of a thread that has at most `runs` runs at hand.
     pub fn memory(&self, runs: u64) -> Memory {
+        let outline = &self.outline;
         if let Some(gpu) = self.gpu {
             // The CPU does the few runs that the device leaves undecided.
             let on_cpu = self.on(None).memory(runs.min(self.runs_at_once()));
-            let other_bytes = on_cpu.other_bytes + gpu::host_bytes(gpu, self, runs) as f64;
+            let other_bytes = on_cpu.other_bytes + gpu.host_bytes(outline, runs) as f64;
             return Memory { other_bytes, ..on_cpu };
         }
         // A run keeps two generations and a copy. A longer one also keeps rewind points, and is
         // saved midway.
-        let copies = if self.timeline.last < 240 { 4.4 } else { 6.5 };
+        let copies = if outline.timeline.last < 240 { 4.4 } else { 6.5 };
         let under_way = self.runs_at_once().min(runs);
         let waiting = (self.most_waiting() as u64).min(runs - under_way);
         let is_sliced =
-            Scheduler::Slices.supports(self) && runs > slices::count(self.backend) as u64;
+            Scheduler::Slices.supports(outline) && runs > slices::count(outline.backend) as u64;
         Memory {
-            bits_per_cell: copies * self.worlds_per_run() + 1.2 * self.needs.worlds.len() as f64,
-            other_bytes: (self.series_bytes() as u64 * under_way
-                + self.run_bytes() as u64 * waiting) as f64
-                + if is_sliced { slices::bytes(self) as f64 } else { 0.0 },
+            bits_per_cell: copies * outline.worlds_per_run()
+                + 1.2 * outline.needs.worlds.len() as f64,
+            other_bytes: (outline.series_bytes() as u64 * under_way
+                + outline.run_bytes() as u64 * waiting) as f64
+                + if is_sliced { slices::bytes(outline) as f64 } else { 0.0 },
         }
     }
 
     /// The most finished runs that a supervisor should keep while an earlier run is under way.
     /// Slices never overtake a run more often than this. Lanes may, but only behind a slow run.
     pub fn most_waiting(&self) -> usize {
-        if self.is_on_gpu() || self.needs.avalanches > 0 || !Scheduler::Lanes.supports(self) {
+        let outline = &self.outline;
+        if self.is_on_gpu() || outline.needs.avalanches > 0 || !Scheduler::Lanes.supports(outline) {
             return 0;
         }
         let of_slices =
-            if Scheduler::Slices.supports(self) { slices::most_waiting(self) } else { 0 };
-        (WAITING_BYTES / self.run_bytes()).max(LEAST_WAITING).max(of_slices)
-    }
-
-    fn series_bytes(&self) -> usize {
-        size_of::<u32>() * self.needs.series.len() * self.timeline.len()
-    }
-
-    /// The memory of a finished run in a small world.
-    pub(crate) fn run_bytes(&self) -> usize {
-        let world = 1.2 * padded_cells(self.condition.size) / 8.0;
-        RUN_BYTES + self.series_bytes() + self.needs.worlds.len() * world as usize
+            if Scheduler::Slices.supports(outline) { slices::most_waiting(outline) } else { 0 };
+        (WAITING_BYTES / outline.run_bytes()).max(LEAST_WAITING).max(of_slices)
     }
 
     pub fn unit_size(&self) -> UnitSize {
+        let outline = &self.outline;
         if let Some(gpu) = self.gpu {
-            let least_runs = gpu::runs_to_fill(gpu, self);
+            let least_runs = gpu.runs_to_fill(outline);
             return UnitSize {
                 least_runs,
                 least_series_runs: least_runs
-                    .min((GPU_SERIES_BYTES / self.run_bytes()).max(1) as u64),
+                    .min((GPU_SERIES_BYTES / outline.run_bytes()).max(1) as u64),
                 first_runs: least_runs,
                 most_runs: MOST_GPU_UNIT_RUNS,
                 seconds: GPU_UNIT_SECONDS,
             };
         }
-        let is_sliced = Scheduler::Slices.supports(self);
+        let is_sliced = Scheduler::Slices.supports(outline);
         let seconds = if is_sliced { SLICED_UNIT_SECONDS } else { UNIT_SECONDS };
-        let slowdown = if self.condition.has_random_steps() { RANDOM_STEP_SLOWDOWN } else { 1.0 };
+        let slowdown =
+            if outline.condition.has_random_steps() { RANDOM_STEP_SLOWDOWN } else { 1.0 };
         // Even the smallest world costs about as much as one of 1024 cells.
-        let cells = self.condition.size.cells().max(1024) * (u64::from(self.timeline.last) + 1);
+        let cells =
+            outline.condition.size.cells().max(1024) * (u64::from(outline.timeline.last) + 1);
         let run_seconds = cells as f64 * slowdown / CELLS_PER_SECOND
-            + f64::from(self.needs.avalanches) * AVALANCHE_SECONDS;
-        let to_fill_slices = if is_sliced { 32 * slices::count(self.backend) as u64 } else { 0 };
+            + f64::from(outline.needs.avalanches) * AVALANCHE_SECONDS;
+        let to_fill_slices = if is_sliced { 32 * slices::count(outline.backend) as u64 } else { 0 };
         UnitSize {
             least_runs: self.runs_at_once(),
             least_series_runs: self.runs_at_once(),
@@ -168,12 +169,9 @@ impl<'a> Workload<'a> {
 
     /// How many runs a thread steps together when it has only a few.
     fn runs_at_once(&self) -> u64 {
-        let is_in_lanes = Scheduler::Lanes.supports(self) && self.needs.avalanches == 0;
-        if is_in_lanes { self.backend.lanes() as u64 } else { 1 }
-    }
-
-    pub(crate) fn worlds_per_run(&self) -> f64 {
-        if self.needs.includes(Quantity::Damage) { 2.0 } else { 1.0 }
+        let outline = &self.outline;
+        let is_in_lanes = Scheduler::Lanes.supports(outline) && outline.needs.avalanches == 0;
+        if is_in_lanes { outline.backend.lanes() as u64 } else { 1 }
     }
 }
 

@@ -1,19 +1,18 @@
 //! What the engine is asked to find out about each run (a plan), and the engine's answer.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use soupstat_message::Result;
 use soupstat_stats::Total;
 
-use crate::cost::Workload;
-use crate::gpu::Gpu;
 use crate::kernel::CompiledRule;
-use crate::life::{Cells, Setup, Timeline};
+use crate::life::{Cells, Condition, Setup, Timeline, padded_cells};
 use crate::limits;
 use crate::quantity::Quantity;
 use crate::squares::Squares;
 use crate::vector::{Backend, Engine};
+
+/// The memory of a finished run, apart from its series and worlds.
+const RUN_BYTES: usize = 320;
 
 /// What is done with the runs' series. A GPU gives only as much as that needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,47 +71,27 @@ pub struct Plan {
     pub needs: Needs,
     pub(crate) rule: CompiledRule,
     pub(crate) backend: Backend,
-    pub(crate) gpu: Option<Arc<Gpu>>,
     /// A run on the plane fails when its world has more tiles than this.
     pub(crate) max_tiles: usize,
 }
 
 impl Plan {
-    /// Fails if the CPU lacks the engine, or if no scheduler can find out all that is needed.
+    /// Fails if the CPU lacks the engine.
     pub fn new(setup: Setup, timeline: Timeline, needs: Needs, engine: Engine) -> Result<Self> {
-        let backend = Workload::new(&setup.condition, &timeline, &needs, engine)?.backend;
+        let backend = Backend::new(engine)?;
         let rule = CompiledRule::new(setup.condition.rule);
-        Ok(Self {
-            setup,
-            timeline,
-            needs,
-            rule,
-            backend,
-            gpu: None,
-            max_tiles: limits::PLANE_TILES,
-        })
-    }
-
-    /// Gives the runs to a GPU, unless they meet an [`Obstacle`](crate::Obstacle) there.
-    pub fn on(self, gpu: Option<&Arc<Gpu>>) -> Self {
-        Self { gpu: gpu.filter(|_| self.workload().gpu_obstacle().is_none()).cloned(), ..self }
+        Ok(Self { setup, timeline, needs, rule, backend, max_tiles: limits::PLANE_TILES })
     }
 
     /// Makes a run on the plane fail when it would take more than `bytes` of memory.
     pub fn limited_to(self, bytes: f64) -> Self {
-        let tiles = bytes / (self.workload().worlds_per_run() * limits::TILE_BYTES);
+        let tiles = bytes / (self.outline().worlds_per_run() * limits::TILE_BYTES);
         Self { max_tiles: (tiles as usize).min(limits::PLANE_TILES), ..self }
     }
 
-    pub fn workload(&self) -> Workload<'_> {
+    pub(crate) fn outline(&self) -> Outline<'_> {
         let Self { setup, timeline, needs, backend, .. } = self;
-        Workload {
-            condition: &setup.condition,
-            timeline,
-            needs,
-            backend: *backend,
-            gpu: self.gpu.as_deref(),
-        }
+        Outline { condition: &setup.condition, timeline, needs, backend: *backend }
     }
 
     pub(crate) fn has_twin(&self) -> bool {
@@ -123,6 +102,31 @@ impl Plan {
     /// steps without noise.
     pub(crate) fn ends_in_stillness(&self) -> bool {
         self.setup.condition.has_random_steps() && self.setup.condition.noise == 0.0
+    }
+}
+
+/// A plan without its start, which is all that the choice of a scheduler and the cost depend on.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline<'a> {
+    pub(crate) condition: &'a Condition,
+    pub(crate) timeline: &'a Timeline,
+    pub(crate) needs: &'a Needs,
+    pub(crate) backend: Backend,
+}
+
+impl Outline<'_> {
+    pub(crate) fn series_bytes(&self) -> usize {
+        size_of::<u32>() * self.needs.series.len() * self.timeline.len()
+    }
+
+    /// The memory of a finished run in a small world.
+    pub(crate) fn run_bytes(&self) -> usize {
+        let world = 1.2 * padded_cells(self.condition.size) / 8.0;
+        RUN_BYTES + self.series_bytes() + self.needs.worlds.len() * world as usize
+    }
+
+    pub(crate) fn worlds_per_run(&self) -> f64 {
+        if self.needs.includes(Quantity::Damage) { 2.0 } else { 1.0 }
     }
 }
 

@@ -1,18 +1,17 @@
-//! Chooses how worlds are laid out in memory and stepped (the scheduler).
+//! Chooses how the CPU lays worlds out in memory and steps them (the scheduler).
 //!
 //! Large worlds and the plane are cut into squares (tiles). Small worlds get a 64-bit word of each
 //! vector (lanes). Many small worlds get one bit of each vector (slices), if a sample of the runs
-//! in lanes shows that slices would be faster. A plan with a GPU goes there. All schedulers
+//! in lanes shows that slices would be faster. All schedulers
 //! give the same results.
 
 use soupstat_message::{Result, refuse};
 
-use crate::cost::Workload;
 use crate::feature::Feature;
 use crate::life::{Condition, Grid, words_per_row};
-use crate::plan::{Plan, Settling};
+use crate::plan::{Outline, Plan, Settling};
 use crate::supervisor::{SomeRuns, Supervisor};
-use crate::{gpu, lanes, slices, tiles};
+use crate::{lanes, slices, tiles};
 
 /// The size of the sample that shows how long the runs last, and with which periods they end.
 const SAMPLE_RUNS: usize = 32;
@@ -26,7 +25,6 @@ const SLICED_CELL: f64 = 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scheduler {
-    Gpu,
     Slices,
     Lanes,
     Plane,
@@ -36,7 +34,6 @@ pub(crate) enum Scheduler {
 impl Scheduler {
     pub(crate) fn offers(self, feature: Feature) -> bool {
         match self {
-            Self::Gpu => gpu::offers(feature),
             Self::Slices => slices::offers(feature),
             Self::Lanes => lanes::offers(feature),
             Self::Plane => tiles::plane::offers(feature),
@@ -44,41 +41,39 @@ impl Scheduler {
         }
     }
 
-    fn fits(self, workload: &Workload) -> bool {
+    fn fits(self, outline: &Outline) -> bool {
         match self {
-            Self::Gpu => gpu::fits(workload),
-            Self::Slices => slices::fits(workload),
-            Self::Lanes => lanes::fits(Grid::of(workload.condition)),
+            Self::Slices => slices::fits(outline),
+            Self::Lanes => lanes::fits(Grid::of(outline.condition)),
             Self::Plane | Self::Tiles => true,
         }
     }
 
-    /// The first thing that a workload asks for and this scheduler does not offer.
-    fn lacks(self, workload: &Workload) -> Option<Feature> {
-        Feature::needed(workload.condition, workload.needs).find(|&feature| !self.offers(feature))
+    /// The first thing that a plan asks for and this scheduler does not offer.
+    fn lacks(self, outline: &Outline) -> Option<Feature> {
+        Feature::needed(outline.condition, outline.needs).find(|&feature| !self.offers(feature))
     }
 
-    pub(crate) fn supports(self, workload: &Workload) -> bool {
-        self.lacks(workload).is_none() && self.fits(workload)
+    pub(crate) fn supports(self, outline: &Outline) -> bool {
+        self.lacks(outline).is_none() && self.fits(outline)
     }
 
-    /// Chooses the CPU's fastest scheduler that supports a workload, leaving out slices, which need
+    /// Chooses the CPU's fastest scheduler that supports a plan, leaving out slices, which need
     /// many runs. Fails if there is none.
-    pub(crate) fn for_few_runs(workload: &Workload) -> Result<Self> {
+    pub(crate) fn for_few_runs(outline: &Outline) -> Result<Self> {
         let candidates = [Self::Lanes, Self::Plane, Self::Tiles];
-        if let Some(scheduler) = candidates.into_iter().find(|one| one.supports(workload)) {
+        if let Some(scheduler) = candidates.into_iter().find(|one| one.supports(outline)) {
             return Ok(scheduler);
         }
-        let feature = Self::Tiles.lacks(workload).expect("tiles fit any size");
-        let Condition { boundary, size, .. } = workload.condition;
+        let feature = Self::Tiles.lacks(outline).expect("tiles fit any size");
+        let Condition { boundary, size, .. } = outline.condition;
         refuse!("the engine cannot {feature} in a world of {size} with the boundary \"{boundary}\"")
     }
 
     /// Simulates all runs of a plan that this scheduler [supports](Self::supports).
     pub(crate) fn simulate(self, plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
-        debug_assert!(self.supports(&plan.workload()));
+        debug_assert!(self.supports(&plan.outline()));
         match self {
-            Self::Gpu => gpu::simulate(plan, supervisor),
             Self::Slices => slices::simulate(plan, 3 * slices::SHORTEST_ROUND, supervisor),
             Self::Lanes => lanes::simulate(plan, supervisor),
             Self::Plane => tiles::plane::simulate(plan, supervisor),
@@ -97,18 +92,15 @@ impl Scheduler {
 
 /// Simulates the supervisor's runs on the scheduler that is fastest for them.
 pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
-    let workload = plan.workload();
-    if Scheduler::Gpu.supports(&workload) {
-        return Scheduler::Gpu.simulate(plan, supervisor);
-    }
+    let outline = plan.outline();
     #[cfg(feature = "benchmark")]
-    if let Some(forced) = Scheduler::forced().filter(|forced| forced.supports(&workload)) {
+    if let Some(forced) = Scheduler::forced().filter(|forced| forced.supports(&outline)) {
         return forced.simulate(plan, supervisor);
     }
     // The choice goes by when the sample's runs settle, so the plan must ask for settling.
     if supervisor.runs_left() > slices::count(plan.backend) as u64
         && plan.needs.settling
-        && Scheduler::Slices.supports(&workload)
+        && Scheduler::Slices.supports(&outline)
     {
         let numbers = std::iter::from_fn(|| supervisor.next_run()).take(SAMPLE_RUNS).collect();
         let mut sample = SomeRuns::new(numbers, supervisor);
@@ -118,7 +110,7 @@ pub(crate) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<(
             return slices::simulate(plan, round, supervisor);
         }
     }
-    Scheduler::for_few_runs(&workload)?.simulate(plan, supervisor)
+    Scheduler::for_few_runs(&outline)?.simulate(plan, supervisor)
 }
 
 /// Estimates whether slices or lanes are faster for `runs` runs that behave like the sample. Gives

@@ -2,6 +2,7 @@
 //! against the plain reference run.
 
 mod avalanches;
+#[cfg(feature = "gpu")]
 mod gpu;
 mod plane;
 mod random_steps;
@@ -9,7 +10,9 @@ mod slices;
 mod support;
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::ops::Range;
+use std::sync::Arc;
 
 use soupstat_message::{Never, Stop, stop_error};
 
@@ -58,6 +61,17 @@ fn without(mut plan: Plan, bits: u64) -> Plan {
     plan.needs.squares = bits & 8 == 0;
     plan.needs.settling = bits & 16 == 0;
     plan
+}
+
+/// Opens the first device. Without one it says what is left out, or fails if SOUPSTAT_NEEDS_GPU is set.
+fn first_gpu(test: &str) -> Option<Arc<Gpu>> {
+    let device = devices().unwrap().first();
+    if device.is_none() {
+        assert!(std::env::var_os("SOUPSTAT_NEEDS_GPU").is_none(), "there is no OpenCL device");
+        // The test harness would hide what `eprintln!` prints.
+        let _ = writeln!(std::io::stderr(), "left out, since there is no OpenCL device: {test}");
+    }
+    device.map(|device| Gpu::open(device, 1, u64::MAX).unwrap())
 }
 
 /// A supervisor that keeps all results. If `polls` is set, it orders a save at that poll, and a

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use soupstat_message::{Error, system_error};
-use soupstat_opencl::{Buffer, Context, Queue};
+use soupstat_opencl::{Buffer, Context, Device, Queue};
 
 use super::gaps;
 use super::kernels::{Failure, Kernels};
@@ -64,11 +64,12 @@ pub(super) struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub(super) fn new(
         plan: &'a Plan,
+        device: &Device,
         kernels: &'a Kernels,
         numbers: &'a [u64],
         Memory { queue, buffers }: &'a mut Memory,
     ) -> Self {
-        Self { plan, kernels, numbers, shape: Shape::new(&plan.workload()), queue, buffers }
+        Self { plan, kernels, numbers, shape: Shape::new(&plan.outline(), device), queue, buffers }
     }
 
     /// Leaves each run's outcome, series and wanted world on the device.

@@ -1,17 +1,18 @@
 //! The device that a job uses, and what the job's threads share of it.
 
 use std::fmt;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use soupstat_message::{Error, Explain, Result, system_error};
 use soupstat_opencl::{self as opencl, Context, Device};
 
 use super::batch::Memory;
-use super::check::Programs;
 use super::kernels::Failure;
-use super::turns::Turns;
+use super::programs::Programs;
+use super::shape::Shape;
+use super::turns::{Turns, lock};
 
 /// The batches that step at once are sized for this part of a device's memory. As much again may be
 /// held by threads that are reading their results.
@@ -35,13 +36,11 @@ pub fn devices() -> Result<&'static [Device]> {
 
 /// An open device.
 pub struct Gpu {
-    pub(super) context: Arc<Context>,
+    context: Arc<Context>,
     /// A thread holds buffers for a batch only in its turn, which weighs as much as their bytes.
     pub(super) memory_turns: Turns,
     pub(super) stepping_turns: Turns,
-    pub(super) programs: Programs,
-    /// Whether programs are written with `lop3`. This ends once the compiler has refused one.
-    pub(super) uses_lop3: AtomicBool,
+    pub(super) programs: Arc<Programs>,
     /// The device's memory for one thread's batch.
     batch_bytes: AtomicUsize,
     /// Allocating is slow, and makes some drivers wait for all kernels, so buffers are used again.
@@ -51,15 +50,15 @@ pub struct Gpu {
 impl Gpu {
     /// Opens a device for a job with so many threads, as if it had at most `most_bytes` of memory.
     pub fn open(device: &Device, threads: usize, most_bytes: u64) -> Result<Arc<Self>> {
-        let context = Context::new(device).map_err(|cause| explain(device, cause.into()))?;
+        let context =
+            Arc::new(Context::new(device).map_err(|cause| explain(device, cause.into()))?);
         let stepping_bytes = device.memory_bytes.min(most_bytes) / MEMORY_SHARE;
         let share = stepping_bytes / threads.min(STEPPING_AT_ONCE) as u64;
         Ok(Arc::new(Self {
-            context: Arc::new(context),
             memory_turns: Turns::new(2 * stepping_bytes as usize),
             stepping_turns: Turns::new(STEPPING_AT_ONCE),
-            programs: Programs::default(),
-            uses_lop3: AtomicBool::new(device.has_lop3),
+            programs: Arc::new(Programs::new(context.clone())),
+            context,
             batch_bytes: AtomicUsize::new(share.min(device.most_buffer_bytes) as usize),
             spare_memory: Mutex::default(),
         }))
@@ -69,8 +68,9 @@ impl Gpu {
         self.context.device()
     }
 
-    pub(super) fn batch_bytes(&self) -> usize {
-        self.batch_bytes.load(Relaxed)
+    /// The most runs in a batch, which falls when the device proves to have less room.
+    pub(super) fn most_runs(&self, shape: &Shape) -> usize {
+        shape.most_runs(self.batch_bytes.load(Relaxed))
     }
 
     /// Lets fewer threads hold a batch at once, after the device had no room for another.
@@ -129,9 +129,4 @@ impl fmt::Debug for Gpu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.device().fmt(f)
     }
-}
-
-/// Locks a list that no panic can leave half changed.
-pub(super) fn lock<T>(list: &Mutex<Vec<T>>) -> MutexGuard<'_, Vec<T>> {
-    list.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,7 +4,8 @@
 //! bands swap fewer rows with their neighbours, but need more registers. A card steps 32 or 64
 //! work-items (a warp) as one, so a work-group should fill its warps, and is fastest as a single warp.
 
-use crate::cost::Workload;
+use soupstat_opencl::Device;
+
 use crate::life::Condition;
 
 /// The warp of a device that tells none. A narrower warp divides this one, and so is filled too.
@@ -38,10 +39,10 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Chooses the cheapest layout on the workload's device, for a world that fits a GPU.
-    pub(super) fn of(workload: &Workload) -> Self {
-        let warp = workload.gpu.and_then(|gpu| gpu.device().warp).unwrap_or(0) as usize;
-        Self::new(workload.condition, warp.clamp(USUAL_WARP, MOST_IN_GROUP))
+    /// Chooses the cheapest layout on a device, for a world that fits a GPU.
+    pub(super) fn of(condition: &Condition, device: &Device) -> Self {
+        let warp = device.warp.unwrap_or(0) as usize;
+        Self::new(condition, warp.clamp(USUAL_WARP, MOST_IN_GROUP))
     }
 
     fn new(condition: &Condition, warp: usize) -> Self {
@@ -85,8 +86,8 @@ impl Layout {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::GPU_SIDE;
     use crate::life::Size;
+    use crate::obstacle::GPU_SIDE;
 
     #[test]
     fn the_default_world_nearly_fills_one_warp_of_any_width() {

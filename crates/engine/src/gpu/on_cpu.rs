@@ -10,7 +10,7 @@ use crate::supervisor::ListedRuns;
 pub(super) fn simulate(plan: &Plan, numbers: &[u64], stop: &dyn Stop) -> Result<Vec<FinishedRun>> {
     let mut listed = ListedRuns::new(numbers, stop);
     if !numbers.is_empty() {
-        Scheduler::for_few_runs(&plan.workload())?.simulate(plan, &mut listed)?;
+        Scheduler::for_few_runs(&plan.outline())?.simulate(plan, &mut listed)?;
     }
     Ok(listed.finished)
 }

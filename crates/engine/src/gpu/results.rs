@@ -12,14 +12,12 @@ use super::batch::{Batch, Buffers};
 use super::kernels::Failure;
 use super::on_cpu;
 use super::shape::SERIES_BYTES_AT_ONCE;
-use super::shared::{NONE, Outcome};
+use super::shared::{NONE, Outcome, RUNS_IN_TOTAL};
 use crate::life::{RowCollector, words_per_row};
 use crate::plan::{FinishedRun, SeriesTotals, SeriesUse, Settling};
 use crate::squares::Squares;
 use crate::supervisor::{Supervisor, poll_without_saving};
 
-/// One work-item adds up this many runs. Unit tests use a lower limit.
-pub(super) const RUNS_IN_TOTAL: usize = if cfg!(test) { 7 } else { 2048 };
 /// On the device, a total is one 64-bit word for each of its fields.
 const TOTAL_WORDS: usize = 5;
 /// Fewer runs are not summed, since their series are hardly more to read than their totals.
@@ -105,7 +103,7 @@ impl Batch<'_> {
 
     /// How many runs' series are read at a time.
     fn runs_at_once(&self) -> usize {
-        let bytes = 4 * self.shape.columns + self.plan.workload().run_bytes();
+        let bytes = 4 * self.shape.columns + self.plan.outline().run_bytes();
         (SERIES_BYTES_AT_ONCE / bytes).max(1)
     }
 

@@ -1,11 +1,12 @@
 //! The sizes of what each run keeps on the device, and from them the size of a batch.
 
-use super::device::Gpu;
+use soupstat_opencl::Device;
+
 use super::layout::Layout;
 use super::shared::{Course, Outcome, SLOTS};
 use super::source;
-use crate::cost::Workload;
 use crate::life::words_per_row;
+use crate::plan::Outline;
 
 /// The most readings in a run's history, and so the longest period that the device can find. A glider
 /// on the largest square torus has a period of 2048. Unit tests use a lower limit.
@@ -44,9 +45,9 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub(super) fn new(workload: &Workload) -> Self {
-        let Workload { condition, timeline, needs, .. } = *workload;
-        let (layout, round) = (Layout::of(workload), source::round(condition));
+    pub(super) fn new(outline: &Outline, device: &Device) -> Self {
+        let Outline { condition, timeline, needs, .. } = *outline;
+        let (layout, round) = (Layout::of(condition, device), source::round(condition));
         let generations = timeline.last as usize + 1;
         // Random steps never repeat, so only the last round's readings are of use.
         let most_history = if condition.has_random_steps() { round } else { MOST_HISTORY };
@@ -84,9 +85,9 @@ impl Shape {
         runs * self.host_bytes_of_run() + series + 80 * self.columns
     }
 
-    /// The most runs in a batch.
-    pub(super) fn most_runs(&self, gpu: &Gpu) -> usize {
-        let on_device = gpu.batch_bytes() / self.device_bytes(1);
+    /// The most runs in a batch that may take `batch_bytes` of the device's memory.
+    pub(super) fn most_runs(&self, batch_bytes: usize) -> usize {
+        let on_device = batch_bytes / self.device_bytes(1);
         let most = if self.gives_worlds { MOST_RUNS_WITH_WORLDS } else { MOST_RUNS };
         on_device.min(HOST_BYTES / self.host_bytes_of_run()).clamp(1, most)
     }

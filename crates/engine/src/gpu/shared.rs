@@ -7,6 +7,8 @@ use soupstat_opencl::Plain;
 pub(super) const NONE: u32 = u32::MAX;
 /// The copies that a run keeps of its world.
 pub(super) const SLOTS: usize = 6;
+/// One work-item adds up this many runs. Unit tests use a lower limit.
+pub(super) const RUNS_IN_TOTAL: usize = if cfg!(test) { 7 } else { 2048 };
 
 /// What the kernels need to know of a batch, apart from what is compiled in. An array of two has a
 /// place for the population and one for the activity.

@@ -3,9 +3,10 @@
 //! What the innermost loop depends on is compiled in. All else, such as the density and the chances,
 //! is data, so that most sweeps need only one program.
 
+use soupstat_opencl::Device;
+
 use super::layout::Layout;
-use super::results::RUNS_IN_TOTAL;
-use super::shared::SLOTS;
+use super::shared::{RUNS_IN_TOTAL, SLOTS};
 use crate::gates::Gates;
 use crate::life::{Boundary, Condition, Rule};
 use crate::plan::Plan;
@@ -38,9 +39,9 @@ pub(super) struct Recipe {
 }
 
 impl Recipe {
-    pub(super) fn new(plan: &Plan) -> Self {
+    pub(super) fn new(plan: &Plan, device: &Device) -> Self {
         let condition = &plan.setup.condition;
-        let layout = Layout::of(&plan.workload());
+        let layout = Layout::of(condition, device);
         let constants = [
             ("WIDTH", condition.size.width as usize),
             ("HEIGHT", condition.size.height as usize),

@@ -48,7 +48,7 @@ impl Turns {
     }
 
     fn line(&self) -> MutexGuard<'_, Line> {
-        self.line.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.line)
     }
 
     /// Lowers the limit to half the weight of the present turns.
@@ -83,6 +83,11 @@ impl Drop for Turn<'_> {
         self.turns.line().tickets.retain(|&(ticket, _)| ticket != self.ticket);
         self.turns.has_moved.notify_all();
     }
+}
+
+/// Locks a value that no panic can leave half changed.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -174,7 +174,7 @@ impl Iterator for Flips {
 
 /// How many cells noise passes over before its next flip, for a draw of 53 bits.
 #[inline(always)]
-pub(crate) fn gap(draw: u64, log_no_flip: f64) -> u64 {
+pub fn gap(draw: u64, log_no_flip: f64) -> u64 {
     let uniform = (draw + 1) as f64 / (1u64 << 53) as f64;
     (libm::log(uniform) / log_no_flip) as u64
 }

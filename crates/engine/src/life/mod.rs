@@ -12,17 +12,15 @@ mod symmetry;
 mod timeline;
 
 pub use cells::{Block, Cells, RowCollector, block_bounds, ones, shifted};
-pub(crate) use chance::gap;
-pub use chance::{Chance, Decision, Draws, Odds};
+pub use chance::{Chance, Decision, Draws, Odds, gap};
 pub use condition::Condition;
 pub use grid::{
     Boundary, Grid, Point, Rect, Size, check_reach, checked_size, padded_cells, words_per_row,
 };
 pub(crate) use rule::{CELL, Family};
 pub use rule::{GollyRule, Rule, golly_note, golly_origin};
-pub(crate) use setup::Purpose;
-pub use setup::{Setup, Start, StartingWorlds};
-pub(crate) use soup::density_digits;
+pub use setup::{Purpose, Setup, Start, StartingWorlds};
+pub use soup::density_digits;
 pub use soupstat_stats::splitmix::{GAMMA, MULTIPLIERS, mix};
 pub use symmetry::Symmetry;
 pub use timeline::{Every, Timeline};

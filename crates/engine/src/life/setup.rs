@@ -48,7 +48,7 @@ pub struct Setup {
 /// What a generator is used for. The number is the last field of the generator's key, so that
 /// different uses get independent draws.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
+pub enum Purpose {
     Soup = 0,
     Synchrony = 1,
     Noise = 2,

@@ -15,7 +15,7 @@ pub(super) struct Soup {
 }
 
 /// A density's binary digits after the point, each as a word of ones or of zeros.
-pub(crate) fn density_digits(density: f64) -> Vec<u64> {
+pub fn density_digits(density: f64) -> Vec<u64> {
     let (mut digits, mut rest) = (Vec::new(), density.fract());
     while rest > 0.0 {
         digits.push(if rest >= 0.5 { u64::MAX } else { 0 });

@@ -35,10 +35,9 @@ use self::layout::{Slice, SliceLayout, Slices};
 use self::run::{RunStatus, SlicedRun};
 use self::worlds::SlicedWorlds;
 use super::lanes;
-use super::plan::{Plan, Settling};
+use super::plan::{Outline, Plan, Settling};
 use super::supervisor::{SomeRuns, Supervisor};
 use super::vector::Backend;
-use crate::cost::Workload;
 use crate::feature::Feature;
 use crate::life::{Boundary, Condition, Grid, padded_cells};
 use crate::quantity::Quantity::{Activity, Damage, Population, Unrest};
@@ -105,42 +104,42 @@ pub(crate) fn offers(feature: Feature) -> bool {
 }
 
 /// Whether the worlds are small enough for slices, and their series short enough.
-pub(crate) fn fits(workload: &Workload) -> bool {
-    let Workload { condition, timeline, .. } = workload;
+pub(crate) fn fits(outline: &Outline) -> bool {
+    let Outline { condition, timeline, .. } = outline;
     // The runs that slices cannot decide go to lanes.
     lanes::fits(Grid::of(condition))
         && counter::can_count(condition.size.width, condition.size.height)
         && timeline.len() <= MAX_RECORDED
-        && world_bytes(workload) <= MAX_WORLD_BYTES
+        && world_bytes(outline) <= MAX_WORLD_BYTES
 }
 
 /// The memory of the generations that are kept, for all slices.
-fn world_bytes(&Workload { condition, backend, .. }: &Workload) -> usize {
+fn world_bytes(&Outline { condition, backend, .. }: &Outline) -> usize {
     longest_period(condition) as usize
         * SliceLayout::new(Grid::of(condition)).len()
         * count(backend)
         / 8
 }
 
-/// All the memory that slices take for a workload that [`fits`] them.
-pub(crate) fn bytes(workload: &Workload) -> usize {
-    let &Workload { condition, timeline, needs, backend, .. } = workload;
+/// All the memory that slices take for a plan that [`fits`] them.
+pub(crate) fn bytes(outline: &Outline) -> usize {
+    let &Outline { condition, timeline, needs, backend } = outline;
     let history = size_of::<u16>() * horizon(timeline.last) as usize * count(backend);
     // The queue is seldom more than half full.
     let kept = needs.worlds.len() * padded_cells(condition.size) as usize / 8;
     let queue = (size_of::<SlicedRun>() + kept) * MAX_QUEUE / 2 * count(backend);
-    world_bytes(workload) + history + queue
+    world_bytes(outline) + history + queue
 }
 
 /// How many later runs are handed over before a run that waits for a lane must get one.
-fn most_overtaking(workload: &Workload) -> usize {
-    let slices = count(workload.backend);
-    (MAX_OVERTAKING_BYTES / workload.run_bytes()).clamp(slices, MAX_OVERTAKING * slices)
+fn most_overtaking(outline: &Outline) -> usize {
+    let slices = count(outline.backend);
+    (MAX_OVERTAKING_BYTES / outline.run_bytes()).clamp(slices, MAX_OVERTAKING * slices)
 }
 
 /// The most runs that are ever handed over before an earlier one.
-pub(crate) fn most_waiting(workload: &Workload) -> usize {
-    most_overtaking(workload) + 1
+pub(crate) fn most_waiting(outline: &Outline) -> usize {
+    most_overtaking(outline) + 1
 }
 
 struct SliceScheduler<'a> {
@@ -190,7 +189,7 @@ pub(super) fn simulate(plan: &Plan, round: u32, supervisor: &mut dyn Supervisor)
         places: vec![0; count(plan.backend)],
         for_lanes: Vec::new(),
         first_for_lanes: 0,
-        most_overtaking: most_overtaking(&plan.workload()),
+        most_overtaking: most_overtaking(&plan.outline()),
     };
     scheduler.play()
 }

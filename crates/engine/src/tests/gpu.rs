@@ -2,23 +2,9 @@
 //!
 //! A program takes seconds to compile, so each is tried with many plans.
 
-use std::io::Write;
-use std::sync::Arc;
-
 use super::*;
 use crate::gpu::totals_of;
 use crate::life::StartingWorlds;
-
-/// Opens the first device. Without one it says what is left out, or fails if SOUPSTAT_NEEDS_GPU is set.
-pub(super) fn first_gpu(test: &str) -> Option<Arc<Gpu>> {
-    let device = devices().unwrap().first();
-    if device.is_none() {
-        assert!(std::env::var_os("SOUPSTAT_NEEDS_GPU").is_none(), "there is no OpenCL device");
-        // The test harness would hide what `eprintln!` prints.
-        let _ = writeln!(std::io::stderr(), "left out, since there is no OpenCL device: {test}");
-    }
-    device.map(|device| Gpu::open(device, 1, u64::MAX).unwrap())
-}
 
 /// A supervisor that lets `group` runs at a time be summed, from the run `summed_from` on.
 struct Summing {
@@ -69,18 +55,19 @@ struct Met {
 
 /// Holds some runs on the device against `expected`, with whole series and then with totals.
 fn check_against(
+    gpu: &Gpu,
     plan: &Plan,
     runs: Range<u64>,
     expected: &dyn Fn(u64) -> FinishedRun,
     met: &mut Met,
 ) {
-    assert!(plan.gpu.is_some(), "{plan:?}");
+    assert!(Workload::of(plan).on(Some(gpu)).is_on_gpu(), "{plan:?}");
     let first = runs.start;
     let expected: Vec<_> = runs.clone().map(expected).collect();
     met.settlings.extend(expected.iter().map(|run| run.settling));
     for (summed_from, group) in [(u64::MAX, 0), (0, 25)] {
         let mut summing = Summing { todo: runs.clone(), summed_from, group, groups: Vec::new() };
-        simulate(plan, &mut summing).unwrap();
+        simulate_on(Some(gpu), plan, &mut summing).unwrap();
         let numbers = summing.groups.iter().flat_map(|(_, runs)| runs).map(|run| run.number);
         assert!(numbers.eq(runs.clone()));
         for (totals, runs) in summing.groups {
@@ -106,17 +93,17 @@ fn check_against(
     }
 }
 
-fn check_against_reference(plan: &Plan, runs: Range<u64>, met: &mut Met) {
-    check_against(plan, runs, &|run| reference::run(plan, run), met);
+fn check_against_reference(gpu: &Gpu, plan: &Plan, runs: Range<u64>, met: &mut Met) {
+    check_against(gpu, plan, runs, &|run| reference::run(plan, run), met);
 }
 
 /// Large and long runs are too slow for the reference. The CPU's schedulers are tested against it.
-fn check_against_cpu(plan: &Plan, runs: u64, met: &mut Met) {
+fn check_against_cpu(gpu: &Gpu, plan: &Plan, runs: u64, met: &mut Met) {
     let on_cpu = |run| {
-        let mut collector = collect(simulate, &plan.clone().on(None), run..run + 1);
+        let mut collector = collect(simulate, plan, run..run + 1);
         collector.finished.remove(&run).unwrap()
     };
-    check_against(plan, 0..runs, &on_cpu, met);
+    check_against(gpu, plan, 0..runs, &on_cpu, met);
 }
 
 #[derive(Debug)]
@@ -194,17 +181,11 @@ fn varied(plan: &Plan, longest: u64, seed: u64) -> Plan {
     Plan { setup, timeline: Timeline::new(last, every[draw(3) as usize]), needs, ..plan.clone() }
 }
 
-/// A plan on the device that counts the population and, if asked, the activity.
-fn gpu_plan(
-    gpu: &Arc<Gpu>,
-    rule: &str,
-    boundary: Boundary,
-    size: (u64, u64),
-    activity: bool,
-) -> Plan {
+/// A plan for a device that counts the population and, if asked, the activity.
+fn gpu_plan(rule: &str, boundary: Boundary, size: (u64, u64), activity: bool) -> Plan {
     let mut plan = without(plan(rule, boundary, size, 1), if activity { 12 } else { 14 });
     plan.needs.worlds.clear();
-    plan.on(Some(gpu))
+    plan
 }
 
 #[test]
@@ -217,11 +198,11 @@ fn small_worlds_settle_as_defined_whatever_is_asked() {
         ("B2-a/S12", Boundary::Torus, (3, 19), false),
     ];
     for (rule, boundary, size, activity) in programs {
-        let plan = gpu_plan(&gpu, rule, boundary, size, activity);
+        let plan = gpu_plan(rule, boundary, size, activity);
         for seed in 0..25 {
             // ChaCha numbers its streams with 64 bits.
             let first = if seed % 5 == 0 { 1 << 33 } else { 0 };
-            check_against_reference(&varied(&plan, 330, seed), first..first + 12, &mut met);
+            check_against_reference(&gpu, &varied(&plan, 330, seed), first..first + 12, &mut met);
         }
     }
     let has_period = |least| met.settlings.iter().flatten().any(|found| found.period >= least);
@@ -233,13 +214,13 @@ fn small_worlds_settle_as_defined_whatever_is_asked() {
 fn a_period_longer_than_the_history_is_still_found() {
     let Some(gpu) = first_gpu("long periods on a GPU") else { return };
     // A glider on this torus has a period of 288, and a history holds 256 readings in these tests.
-    let mut plan = gpu_plan(&gpu, "B3/S23", Boundary::Torus, (9, 8), true);
+    let mut plan = gpu_plan("B3/S23", Boundary::Torus, (9, 8), true);
     plan.needs.series_use = SeriesUse::Counts;
     let mut met = Met::default();
     for last in [255, 256, 300, 320, 383, 384, 900] {
         plan.timeline = Timeline::new(last, Every::Step(1));
         plan.needs.worlds = vec![last];
-        check_against_cpu(&plan, 300, &mut met);
+        check_against_cpu(&gpu, &plan, 300, &mut met);
     }
     let gliders = met.settlings.iter().flatten().filter(|found| found.period == 288).count();
     assert!(gliders > 10 && met.undecided_runs >= gliders, "{gliders} {}", met.undecided_runs);
@@ -258,13 +239,13 @@ fn random_steps_have_the_draws_of_the_reference() {
         (Boundary::Torus, (7, 6), [1.0, 0.0, 1.0, 0.95]),
     ];
     for (boundary, size, [synchrony, noise, birth_chance, survival_chance]) in programs {
-        let mut plan = gpu_plan(&gpu, "B3/S23", boundary, size, noise == 0.0);
+        let mut plan = gpu_plan("B3/S23", boundary, size, noise == 0.0);
         let condition = plan.setup.condition;
         plan.setup.condition =
             Condition { synchrony, noise, birth_chance, survival_chance, ..condition };
         for seed in 0..10 {
-            check_against_reference(&varied(&plan, 70, seed), 0..2, &mut met);
-            check_against_cpu(&varied(&plan, 400, 100 + seed), 10, &mut met);
+            check_against_reference(&gpu, &varied(&plan, 70, seed), 0..2, &mut met);
+            check_against_cpu(&gpu, &varied(&plan, 400, 100 + seed), 10, &mut met);
         }
     }
     assert!(met.settlings.iter().flatten().any(|found| found.at > 64), "{met:?}");
@@ -280,9 +261,9 @@ fn worlds_of_many_bands_and_words_have_the_cpus_cells() {
         ("B2/S34H", Boundary::Dead, (64, 1)),
     ];
     for (rule, boundary, size) in programs {
-        let plan = gpu_plan(&gpu, rule, boundary, size, false);
+        let plan = gpu_plan(rule, boundary, size, false);
         for seed in 0..6 {
-            check_against_cpu(&varied(&plan, 140, seed), 9, &mut Met::default());
+            check_against_cpu(&gpu, &varied(&plan, 140, seed), 9, &mut Met::default());
         }
     }
 }
@@ -291,10 +272,10 @@ fn worlds_of_many_bands_and_words_have_the_cpus_cells() {
 fn a_device_with_little_memory_takes_the_runs_in_small_batches() {
     let Some(gpu) = first_gpu("small batches on a GPU") else { return };
     gpu.use_less_than(100_000);
-    let plan = gpu_plan(&gpu, "B3/S23", Boundary::Torus, (9, 8), true);
+    let plan = gpu_plan("B3/S23", Boundary::Torus, (9, 8), true);
     let plan = Plan { timeline: Timeline::new(150, Every::Step(1)), ..plan };
-    assert!(plan.workload().unit_size().least_runs < 20);
-    check_against_cpu(&plan, 100, &mut Met::default());
+    assert!(Workload::of(&plan).on(Some(&gpu)).unit_size().least_runs < 20);
+    check_against_cpu(&gpu, &plan, 100, &mut Met::default());
 }
 
 #[test]
@@ -303,9 +284,9 @@ fn a_wider_warp_changes_the_layout_and_no_result() {
     let mut device = gpu.device().clone();
     device.warp = Some(64);
     let gpu = Gpu::open(&device, 1, u64::MAX).unwrap();
-    let plan = gpu_plan(&gpu, "B3/S23", Boundary::Torus, (100, 100), false);
+    let plan = gpu_plan("B3/S23", Boundary::Torus, (100, 100), false);
     for seed in 0..3 {
-        check_against_cpu(&varied(&plan, 140, seed), 20, &mut Met::default());
+        check_against_cpu(&gpu, &varied(&plan, 140, seed), 20, &mut Met::default());
     }
 }
 
@@ -314,7 +295,8 @@ fn batches_do_not_shrink_with_threads_that_cannot_step_at_once() {
     let Some(gpu) = first_gpu("the batches of many threads") else { return };
     let runs_in_batch = |threads| {
         let gpu = Gpu::open(gpu.device(), threads, 1 << 20).unwrap();
-        gpu_plan(&gpu, "B3/S23", Boundary::Torus, (9, 8), true).workload().unit_size().least_runs
+        let plan = gpu_plan("B3/S23", Boundary::Torus, (9, 8), true);
+        Workload::of(&plan).on(Some(&gpu)).unit_size().least_runs
     };
     assert!(runs_in_batch(3) > 100);
     assert_eq!(runs_in_batch(128), runs_in_batch(3));

@@ -12,7 +12,7 @@ const ROUNDS: [Simulate; 2] = [
 /// Makes a plan that asks for all that slices offer.
 fn sliced(rule: &str, boundary: Boundary, size: (u64, u64), last: u32) -> Plan {
     let mut plan = without(plan(rule, boundary, size, last), 14);
-    plan.needs.worlds = (last > 0).then_some(last).into_iter().collect::<Vec<_>>();
+    plan.needs.worlds = (last > 0).then_some(last).into_iter().collect();
     plan
 }
 
@@ -75,7 +75,7 @@ fn random_rules_settle_as_defined() {
         let every = [Every::Step(1), Every::Step(1 + draw(19) as u32), Every::Log(5)];
         plan.timeline = Timeline::new(last as u32, every[draw(3) as usize]);
         plan.needs.worlds =
-            Some((last * draw(5) / 4) as u32).filter(|&at| at > 0).into_iter().collect::<Vec<_>>();
+            Some((last * draw(5) / 4) as u32).filter(|&at| at > 0).into_iter().collect();
         periods.extend(check_slices(&plan, 12).into_iter().flatten().map(|found| found.period));
     }
     assert!([1, 2, 3, 4, 6, 12].iter().all(|period| periods.contains(period)));
@@ -119,7 +119,7 @@ fn narrow_worlds_whose_carries_pass_the_counter_are_left_to_lanes() {
     let fits = |size| {
         let plan = sliced("B3/S23", Boundary::Torus, size, 1);
         let portable = Backend::new(Engine::Portable).unwrap();
-        slices::fits(&Plan { backend: portable, ..plan }.workload())
+        slices::fits(&Plan { backend: portable, ..plan }.outline())
     };
     assert!(fits((49, 1023)) && !fits((49, 1024)));
     check_slices(&sliced("B3/S23", Boundary::Torus, (49, 1023), 1), 1);
@@ -172,9 +172,9 @@ fn no_more_runs_overtake_another_than_the_workload_says() {
         let collector = Collector { todo: (0..5000).rev().collect(), ..Collector::default() };
         let mut overtaking = Overtaking { collector, first_unfinished: 0, most: 0 };
         slices::simulate(&plan, 12, &mut overtaking).unwrap();
-        let allowed = slices::most_waiting(&plan.workload());
+        let allowed = slices::most_waiting(&plan.outline());
         assert_eq!(overtaking.first_unfinished, 5000);
         assert!((allowed / 2..=allowed).contains(&overtaking.most), "{} {plan:?}", overtaking.most);
-        assert!(allowed <= plan.workload().most_waiting());
+        assert!(allowed <= Workload::of(&plan).most_waiting());
     }
 }

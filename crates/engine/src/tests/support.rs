@@ -1,14 +1,10 @@
 //! Checks each way of stepping worlds (scheduler) against the plain reference run, for everything
 //! that the scheduler says it offers.
 
-use std::sync::Arc;
-
 use super::*;
 use crate::feature::Feature;
 use crate::scheduler::Scheduler;
 
-const ALL_SCHEDULERS: [Scheduler; 5] =
-    [Scheduler::Gpu, Scheduler::Slices, Scheduler::Lanes, Scheduler::Plane, Scheduler::Tiles];
 const RUNS: u64 = 5;
 
 /// The features that can go with any boundary.
@@ -18,13 +14,40 @@ fn features() -> impl Iterator<Item = Feature> {
     others.into_iter().chain(Quantity::ALL.map(Count))
 }
 
-/// The schedulers that this machine can run, each with the device that it needs.
-fn schedulers(test: &str) -> Vec<(Scheduler, Option<Arc<Gpu>>)> {
-    let with_device = |scheduler| match scheduler {
-        Scheduler::Gpu => Some((scheduler, Some(gpu::first_gpu(test)?))),
-        _ => Some((scheduler, None)),
-    };
-    ALL_SCHEDULERS.into_iter().filter_map(with_device).collect()
+/// One of the CPU's schedulers, or a GPU.
+#[derive(Debug)]
+enum AnyScheduler {
+    Cpu(Scheduler),
+    Gpu(Arc<Gpu>),
+}
+
+impl AnyScheduler {
+    fn offers(&self, feature: Feature) -> bool {
+        match self {
+            Self::Cpu(scheduler) => scheduler.offers(feature),
+            Self::Gpu(_) => Obstacle::in_feature(feature).is_none(),
+        }
+    }
+
+    fn supports(&self, plan: &Plan) -> bool {
+        match self {
+            Self::Cpu(scheduler) => scheduler.supports(&plan.outline()),
+            Self::Gpu(gpu) => Workload::of(plan).on(Some(gpu)).is_on_gpu(),
+        }
+    }
+
+    fn simulate(&self, plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
+        match self {
+            Self::Cpu(scheduler) => scheduler.simulate(plan, supervisor),
+            Self::Gpu(gpu) => gpu.simulate(plan, supervisor),
+        }
+    }
+}
+
+/// The schedulers that this machine can run.
+fn schedulers(test: &str) -> impl Iterator<Item = AnyScheduler> {
+    let on_cpu = [Scheduler::Slices, Scheduler::Lanes, Scheduler::Plane, Scheduler::Tiles];
+    first_gpu(test).map(AnyScheduler::Gpu).into_iter().chain(on_cpu.map(AnyScheduler::Cpu))
 }
 
 fn add_sum(needs: &mut Needs, quantity: Quantity, first: u32) {
@@ -74,7 +97,7 @@ fn go_together(features: &[Feature]) -> bool {
 
 /// Lists the sets of features to test: each one alone, and each with all others that the scheduler
 /// offers and that can go with it.
-fn cases(scheduler: Scheduler, boundary: Boundary) -> Vec<Vec<Feature>> {
+fn cases(scheduler: &AnyScheduler, boundary: Boundary) -> Vec<Vec<Feature>> {
     let offered = || features().filter(move |&feature| scheduler.offers(feature));
     let mut cases = Vec::new();
     for first in offered() {
@@ -94,20 +117,22 @@ fn cases(scheduler: Scheduler, boundary: Boundary) -> Vec<Vec<Feature>> {
 
 #[test]
 fn each_scheduler_gives_the_reference_for_all_that_it_offers() {
-    for (scheduler, gpu) in schedulers("all that a GPU offers") {
+    for scheduler in schedulers("all that a GPU offers") {
         let boundaries = [Boundary::Dead, Boundary::Torus, Boundary::Plane].into_iter();
         let boundaries = boundaries.filter(|&one| scheduler.offers(Feature::Boundary(one)));
         let all_cases: Vec<_> =
-            boundaries.flat_map(|boundary| cases(scheduler, boundary)).collect();
+            boundaries.flat_map(|boundary| cases(&scheduler, boundary)).collect();
         assert!(!all_cases.is_empty());
         // Life has a circuit of its own, and two of the others are interpreted. All stay small on
         // the plane.
         let rules = ["B3/S23", "B36/S125", "B3/S2-i34q", "B3/S23", "B2/S34H"];
         for (features, rule) in all_cases.iter().zip(rules.iter().cycle()) {
             // A GPU compiles a program for each rule, so its own tests try the others.
-            let plan =
-                plan_with(if gpu.is_some() { "B3/S23" } else { rule }, features).on(gpu.as_ref());
-            assert!(scheduler.supports(&plan.workload()), "{scheduler:?} with {features:?}");
+            let plan = plan_with(
+                if matches!(scheduler, AnyScheduler::Gpu(_)) { "B3/S23" } else { rule },
+                features,
+            );
+            assert!(scheduler.supports(&plan), "{scheduler:?} with {features:?}");
             let expected: Vec<_> = (0..RUNS).map(|run| reference::run(&plan, run)).collect();
             for backend in Backend::all() {
                 let mut collector = Collector { todo: (0..RUNS).collect(), ..Collector::default() };
@@ -122,16 +147,12 @@ fn each_scheduler_gives_the_reference_for_all_that_it_offers() {
 #[test]
 fn a_scheduler_declines_what_it_does_not_offer() {
     let boundaries = [Boundary::Dead, Boundary::Torus, Boundary::Plane].map(Feature::Boundary);
-    for (scheduler, gpu) in schedulers("what a GPU declines") {
+    for scheduler in schedulers("what a GPU declines") {
         for (boundary, feature) in boundaries.iter().flat_map(|&b| features().map(move |f| (b, f)))
         {
-            let plan = plan_with("B3/S23", &[boundary, feature]).on(gpu.as_ref());
+            let plan = plan_with("B3/S23", &[boundary, feature]);
             let is_offered = scheduler.offers(boundary) && scheduler.offers(feature);
-            assert_eq!(
-                scheduler.supports(&plan.workload()),
-                is_offered,
-                "{scheduler:?} {feature:?}"
-            );
+            assert_eq!(scheduler.supports(&plan), is_offered, "{scheduler:?} {feature:?}");
         }
     }
 }

@@ -244,7 +244,8 @@ pub enum Engine {
     Neon,
     /// Plain Rust, for any CPU.
     Portable,
-    /// A graphics card, through OpenCL. What it cannot do is done as by [`Engine::Auto`].
+    /// A graphics card, through OpenCL. What it cannot do is done as by [`Engine::Auto`]. It
+    /// needs the cargo feature `gpu`, which is on by default.
     Gpu,
 }
 
@@ -258,7 +259,7 @@ const NAMES: [(Engine, &str); 6] = [
 ];
 
 impl Engine {
-    /// Fails if this CPU lacks the engine.
+    /// Fails if this CPU lacks the engine, or this build of soupstat does.
     pub fn check(self) -> Result<()> {
         Backend::new(self).map(drop)
     }
@@ -326,6 +327,11 @@ impl Backend {
     }
 
     pub(crate) fn new(wanted: Engine) -> Result<Self> {
+        if wanted == Engine::Gpu && !cfg!(feature = "gpu") {
+            refuse!(
+                "the gpu engine needs the cargo feature \"gpu\", which this build of soupstat lacks; use auto"
+            );
+        }
         let takes_any = matches!(wanted, Engine::Auto | Engine::Gpu);
         match Self::supported().find(|&(engine, _)| takes_any || wanted == engine) {
             Some((_, backend)) => Ok(backend),
