@@ -1,25 +1,47 @@
 //! What carries a job out: its threads, its engine and any GPU.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use soupstat_engine::life::{Condition, Timeline};
-use soupstat_engine::{Device, Engine, GPU_SIDE, Gpu, Needs, Obstacle, Workload};
+use soupstat_engine::{Device, Engine, GPU_SIDE, Gpu, Needs, Obstacle, Plan, Workload};
 use soupstat_message::{Message, Result, counted, flag, grouped, message, refuse, system_error};
 
-use crate::job::Job;
-use crate::runner::work::Work;
+use crate::experiment::Experiment;
 use crate::system::device::{load_drivers, memory_limit, no_device};
 use crate::system::threads;
 
+/// The hardware that a user asked for.
+#[derive(Default)]
+pub(crate) struct Choice {
+    pub(crate) engine: Engine,
+    pub(crate) threads: Option<usize>,
+    pub(crate) device: Option<usize>,
+    /// The device, once it is open. Opening it and compiling for it take about a second.
+    pub(crate) opened: OnceLock<Arc<Gpu>>,
+}
+
+/// The hardware that a job gets.
 #[derive(Clone, Debug)]
 pub(crate) struct Hardware {
     pub(crate) engine: Engine,
     pub(crate) threads: usize,
     /// The device, if it does any of the conditions.
     pub(crate) gpu: Option<Arc<Gpu>>,
+    /// The first condition that the device does.
+    pub(crate) first_on_gpu: Option<usize>,
+    /// Where the job does not get the GPU that it asked for.
+    pub(crate) notes: Vec<Message>,
 }
 
 impl Hardware {
+    pub(crate) fn of_cpu(engine: Engine, threads: usize) -> Self {
+        Self { engine, threads, gpu: None, first_on_gpu: None, notes: Vec::new() }
+    }
+
+    pub(crate) fn workload_of<'a>(&'a self, plan: &'a Plan) -> Workload<'a> {
+        Workload::of(plan).on(self.gpu.as_deref())
+    }
+
     pub(crate) fn workload<'a>(
         &'a self,
         condition: &'a Condition,
@@ -31,17 +53,37 @@ impl Hardware {
 }
 
 /// How the conditions of a job that asks for a GPU are shared between the device and the CPU.
-struct Division {
+pub(crate) struct Division {
     device: &'static Device,
+    /// The device's place in the list of all devices.
+    number: usize,
+    conditions: u64,
     first_on_device: Option<usize>,
     on_cpu: u64,
     /// Each reason why some conditions are left to the CPU.
     obstacles: Vec<Obstacle>,
 }
 
-impl Job<'_> {
+impl Choice {
+    /// Checks the threads and the engine, and opens any device that the experiment can use.
+    pub(crate) fn open(&self, experiment: &Experiment) -> Result<Hardware> {
+        self.engine.check()?;
+        let threads = threads::count(self.threads)?;
+        let mut hardware = Hardware::of_cpu(self.engine, threads);
+        let Some(division) = self.division(experiment)? else { return Ok(hardware) };
+        (hardware.first_on_gpu, hardware.notes) = (division.first_on_device, division.notes());
+        if division.first_on_device.is_some() {
+            let gpu = match self.opened.get() {
+                Some(gpu) => gpu.clone(),
+                None => Gpu::open(division.device, threads, memory_limit(division.device))?,
+            };
+            hardware.gpu = Some(self.opened.get_or_init(|| gpu).clone());
+        }
+        Ok(hardware)
+    }
+
     /// Gives None unless the job asks for a GPU, and loads no driver then.
-    fn division(&self) -> Result<Option<Division>> {
+    pub(crate) fn division(&self, experiment: &Experiment) -> Result<Option<Division>> {
         let engine = flag("engine").set_to("gpu");
         match (self.engine, self.device) {
             (Engine::Gpu, _) => {}
@@ -57,12 +99,18 @@ impl Job<'_> {
         let Some(device) = devices.get(number) else {
             let listed =
                 (0..).zip(devices).map(|(number, device)| format!("{number} ({})", device.name));
-            let listed = listed.into_iter().collect::<Vec<_>>().join(" or ");
+            let listed = listed.collect::<Vec<_>>().join(" or ");
             refuse!(message!("there is no {}; use {}", flag("device").set_to(number), listed));
         };
-        let mut division =
-            Division { device, first_on_device: None, on_cpu: 0, obstacles: Vec::new() };
-        let (experiment, needs) = (&self.experiment, self.experiment.tally(0).needs());
+        let mut division = Division {
+            device,
+            number,
+            conditions: experiment.conditions().len() as u64,
+            first_on_device: None,
+            on_cpu: 0,
+            obstacles: Vec::new(),
+        };
+        let needs = experiment.tally(0).needs();
         for (number, condition) in experiment.conditions().enumerate() {
             let workload = Workload::new(&condition, &experiment.timeline, &needs, self.engine)?;
             let Some(obstacle) = workload.gpu_obstacle() else {
@@ -76,65 +124,35 @@ impl Job<'_> {
         }
         Ok(Some(division))
     }
+}
 
-    /// Checks the threads and the engine, and opens any device.
-    pub(crate) fn hardware(&self) -> Result<Hardware> {
-        self.engine.check()?;
-        let threads = threads::count(self.threads)?;
-        let gpu = match (self.division()?, self.gpu.get()) {
-            (Some(Division { first_on_device: None, .. }) | None, _) => None,
-            (Some(_), Some(gpu)) => Some(gpu.clone()),
-            (Some(Division { device, .. }), None) => {
-                let gpu = Gpu::open(device, threads, memory_limit(device))?;
-                Some(self.gpu.get_or_init(|| gpu).clone())
-            }
-        };
-        Ok(Hardware { engine: self.engine, threads, gpu })
-    }
-
-    /// Fails if the device disagrees with the CPU about a few runs. A stop is left for the job to
-    /// notice.
-    pub(crate) fn check_gpu(&self, work: &Work) -> Result<()> {
-        let Some(condition) = self.division()?.and_then(|division| division.first_on_device) else {
-            return Ok(());
-        };
-        let Some(gpu) = &work.hardware.gpu else { return Ok(()) };
-        match gpu.check(&work.plan(condition, true)?, work.experiment.runs, &self.stop) {
-            Err(error) if error.is_stop() => Ok(()),
-            checked => checked,
-        }
-    }
-
-    /// The sentence that names the device, if the job steps any worlds on one.
-    #[cfg(feature = "cli")]
-    pub(crate) fn device_line(&self) -> Result<Option<String>> {
-        let used = self.division()?.filter(|division| division.first_on_device.is_some());
-        let number = self.device.unwrap_or(0);
-        Ok(used.map(|Division { device, .. }| format!("Using device {number}, {}.", device.name)))
+impl Division {
+    /// The sentence that names the device, if it steps any worlds.
+    pub(crate) fn device_line(&self) -> Option<String> {
+        self.first_on_device.map(|_| format!("Using device {}, {}.", self.number, self.device.name))
     }
 
     /// The notes for a user who asked for a GPU, and does not get one for all of the job.
-    pub(crate) fn gpu_notes(&self) -> Result<Vec<Message>> {
-        let Some(division) = self.division()? else { return Ok(Vec::new()) };
+    pub(crate) fn notes(&self) -> Vec<Message> {
         let mut notes = Vec::new();
-        if division.device.is_cpu && division.first_on_device.is_some() {
+        if self.device.is_cpu && self.first_on_device.is_some() {
             notes.push(message!(
                 "the device \"{}\" is a CPU posing as a GPU; it gives the same results, but {} is faster",
-                division.device.name,
+                self.device.name,
                 flag("engine").set_to("auto")
             ));
         }
-        if division.on_cpu > 0 {
-            let conditions = self.experiment.conditions().len() as u64;
-            let what = match division.on_cpu {
+        if self.on_cpu > 0 {
+            let conditions = self.conditions;
+            let what = match self.on_cpu {
                 all if all == conditions => "this job runs".into(),
                 1 => format!("1 of {} runs", counted(conditions, "condition")),
                 some => format!("{} of {} run", grouped(some), counted(conditions, "condition")),
             };
-            let settings = Message::joined(division.obstacles.into_iter().map(setting_of), " or ");
+            let settings = Message::joined(self.obstacles.iter().copied().map(setting_of), " or ");
             notes.push(message!("a GPU cannot do {}, so {} on the CPU", settings, what));
         }
-        Ok(notes)
+        notes
     }
 }
 

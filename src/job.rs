@@ -1,20 +1,27 @@
-//! A job, and the ways in which it can be carried out.
+//! A job: an experiment with the options for carrying it out. Its methods only hand the work on.
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use soupstat_engine::{Engine, Gpu};
-use soupstat_message::{Result, flag, message, refuse};
+use soupstat_engine::Engine;
+use soupstat_message::{Message, Result, flag, message, refuse};
 
 use crate::budget::Destination;
 use crate::experiment::{Experiment, Shard};
-use crate::merge::shards::{GivenShard, Shards};
-use crate::results::Results;
+use crate::forecast::Forecast;
+use crate::hardware::{Choice, Division};
+use crate::measure::Summary;
+use crate::merge::{self, GivenShard, Shards};
+use crate::results::{Gatherer, Results};
+use crate::runner::in_memory::{SummarySink, TableSink};
+use crate::runner::order::{Control, Ending};
 use crate::runner::progress::Progress;
+use crate::runner::sink::Sink;
 use crate::runner::stop::JobStop;
 use crate::runner::work::Work;
+use crate::update::{self, FolderStatus, Outlook, Report, Request};
 
 /// An experiment, and how to carry it out. None of its options changes a result.
 ///
@@ -26,22 +33,10 @@ use crate::runner::work::Work;
 /// ```
 #[must_use]
 pub struct Job<'a> {
-    pub(crate) experiment: Experiment,
-    pub(crate) threads: Option<usize>,
-    pub(crate) engine: Engine,
-    pub(crate) device: Option<usize>,
-    /// The device, once it is open. Opening it and compiling for it take about a second.
-    pub(crate) gpu: OnceLock<Arc<Gpu>>,
-    pub(crate) shard: Option<Shard>,
-    /// The shards that are being merged.
-    pub(crate) shards: Option<Shards>,
-    pub(crate) force: bool,
-    pub(crate) grow: bool,
-    /// Whether the caller could ask for a growth, so that a refusal may suggest one.
-    pub(crate) can_grow: bool,
-    pub(crate) charts: bool,
-    pub(crate) checkpoint_interval: Duration,
-    pub(crate) stop: JobStop,
+    experiment: Experiment,
+    hardware: Choice,
+    shard: Option<Shard>,
+    request: Request,
     on_progress: Box<dyn FnMut(Progress) + Send + 'a>,
     continue_while: Box<dyn FnMut(Progress) -> bool + Send + 'a>,
 }
@@ -51,18 +46,9 @@ impl<'a> Job<'a> {
     pub fn new(experiment: &Experiment) -> Self {
         Self {
             experiment: experiment.clone(),
-            threads: None,
-            engine: Engine::Auto,
-            device: None,
-            gpu: OnceLock::new(),
+            hardware: Choice::default(),
             shard: None,
-            shards: None,
-            force: false,
-            grow: false,
-            can_grow: true,
-            charts: true,
-            checkpoint_interval: Duration::from_secs(5),
-            stop: JobStop::default(),
+            request: Request::default(),
             on_progress: Box::new(|_| {}),
             continue_while: Box::new(|_| true),
         }
@@ -93,23 +79,30 @@ impl<'a> Job<'a> {
 
     pub(crate) fn merging_given(given: Vec<GivenShard>) -> Result<Self> {
         let (shards, experiment) = Shards::check(given)?;
-        Ok(Self { shards: Some(shards), ..Self::new(&experiment) })
+        let request = Request { shards: Some(shards), ..Request::default() };
+        Ok(Self { request, ..Self::new(&experiment) })
     }
 
     /// Sets the number of threads. The default is one for each CPU that the process may use.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), gpu: OnceLock::new(), ..self }
+        Self {
+            hardware: Choice { threads: Some(threads), opened: OnceLock::new(), ..self.hardware },
+            ..self
+        }
     }
 
     /// Chooses the vector instructions, or a GPU. The job fails if the machine lacks them.
     pub fn engine(self, engine: Engine) -> Self {
-        Self { engine, ..self }
+        Self { hardware: Choice { engine, ..self.hardware }, ..self }
     }
 
     /// Chooses the device for [`Engine::Gpu`], by its place among the [`devices`](crate::devices).
     /// The default is 0.
     pub fn device(self, device: usize) -> Self {
-        Self { device: Some(device), gpu: OnceLock::new(), ..self }
+        Self {
+            hardware: Choice { device: Some(device), opened: OnceLock::new(), ..self.hardware },
+            ..self
+        }
     }
 
     /// Does only one share of each condition's runs, and draws no charts.
@@ -120,8 +113,9 @@ impl<'a> Job<'a> {
     /// Sets whether to replace the results in a folder that holds another experiment, or more runs
     /// or series than were asked for, and whether to give up a growth that was stopped there. By
     /// default, such a folder is refused.
-    pub fn force(self, force: bool) -> Self {
-        Self { force, ..self }
+    pub fn force(mut self, force: bool) -> Self {
+        self.request.force = force;
+        self
     }
 
     /// Sets whether a folder may take this experiment in place of a smaller one, such as one with
@@ -138,31 +132,36 @@ impl<'a> Job<'a> {
     /// assert_eq!((report.runs, report.runs_reused), (60, 40));
     /// # Ok::<(), soupstat::Error>(())
     /// ```
-    pub fn grow(self, grow: bool) -> Self {
-        Self { grow, ..self }
+    pub fn grow(mut self, grow: bool) -> Self {
+        self.request.grow = grow;
+        self
     }
 
     /// Keeps refusals from suggesting a growth, for a caller that offers none.
     #[cfg(feature = "cli")]
-    pub(crate) fn unable_to_grow(self) -> Self {
-        Self { can_grow: false, ..self }
+    pub(crate) fn unable_to_grow(mut self) -> Self {
+        self.request.can_grow = false;
+        self
     }
 
     /// Sets whether the charts are drawn. By default they are.
-    pub fn charts(self, charts: bool) -> Self {
-        Self { charts, ..self }
+    pub fn charts(mut self, charts: bool) -> Self {
+        self.request.charts = charts;
+        self
     }
 
     /// Sets how often finished runs, and long runs midway, are saved to a folder. The default is
     /// five seconds. Unless the interval is zero, it grows so that saving takes at most 5% of the
     /// time.
-    pub fn checkpoint_interval(self, checkpoint_interval: Duration) -> Self {
-        Self { checkpoint_interval, ..self }
+    pub fn checkpoint_interval(mut self, checkpoint_interval: Duration) -> Self {
+        self.request.checkpoint_interval = checkpoint_interval;
+        self
     }
 
     /// Setting this flag makes the job end soon, with the runs that are done.
-    pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop: JobStop::by(stop), ..self }
+    pub fn stop_flag(mut self, stop: Arc<AtomicBool>) -> Self {
+        self.request.stop = JobStop::by(stop);
+        self
     }
 
     /// Sets a callback that is often given the progress, on the thread that started the job.
@@ -203,28 +202,110 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
+    /// Runs the job in memory, and gives all its tables. After a stop, the tables hold the runs
+    /// that were done, and [`Results::is_finished`] is false.
+    pub fn run(mut self) -> Result<Results> {
+        self.request.shards.as_ref().map(Shards::check_whole).transpose()?;
+        let is_shard = self.shard.is_some();
+        let work =
+            self.work(if is_shard { Destination::TablesAndSums } else { Destination::Tables })?;
+        let gatherer = Gatherer::new(&work.experiment, work.shard);
+        let mut sink = TableSink { gatherer, condition: 0 };
+        let is_finished = self.run_into(&work, &mut sink)?;
+        Ok(sink.gatherer.finish(is_finished, self.notes(&work)))
+    }
+
+    /// Runs the job in memory, and gives a summary of each condition without keeping any rows.
+    /// After a stop, the conditions that have no runs yet are left out.
+    pub fn summarise(mut self) -> Result<Vec<Summary>> {
+        let (work, mut sink) = (self.work(Destination::Summaries)?, SummarySink::default());
+        self.run_into(&work, &mut sink)?;
+        Ok(sink.summaries)
+    }
+
+    /// Runs the job, and writes its results to a folder. A folder that already holds the same
+    /// experiment is resumed or extended.
+    pub fn write_to(mut self, folder: impl AsRef<Path>) -> Result<Report> {
+        let work = self.work(Destination::Folder)?;
+        let (request, notes) = (self.request.clone(), self.notes(&work));
+        update::write_to(folder.as_ref(), request, work, notes, &mut |progress| {
+            self.report(progress)
+        })
+    }
+
+    /// Estimates the whole job from short trial runs, and writes nothing. Fails if it cannot fit
+    /// in memory or on the disk, or if [`Job::write_to`] would refuse `folder`.
+    pub fn forecast(&self, folder: impl AsRef<Path>) -> Result<Forecast> {
+        Ok(self.forecast_with_outlook(folder.as_ref())?.0)
+    }
+
+    /// The forecast, and what is kept if the job grows the folder.
+    pub(crate) fn forecast_with_outlook(
+        &self,
+        folder: &Path,
+    ) -> Result<(Forecast, Option<Outlook>)> {
+        let work = self.work(Destination::Folder)?;
+        let outlook = match update::status(folder, &self.request, work.clone())? {
+            FolderStatus::Smaller(outlook) => Some(outlook),
+            _ => None,
+        };
+        let work = outlook.as_ref().map_or(&work, |outlook| &outlook.work);
+        let draws_charts = self.request.charts && work.shard.is_none();
+        Ok((Forecast::of(work, outlook.as_ref(), draws_charts)?, outlook))
+    }
+
+    /// Fails if [`Job::write_to`] would refuse a folder, and writes nothing.
+    pub(crate) fn check_folder(&self, folder: impl AsRef<Path>) -> Result<FolderStatus> {
+        update::status(folder.as_ref(), &self.request, self.work(Destination::Folder)?)
+    }
+
+    /// How the conditions are shared between a GPU and the CPU, if the job asks for a GPU.
+    pub(crate) fn division(&self) -> Result<Option<Division>> {
+        self.hardware.division(&self.experiment)
+    }
+
+    /// Runs the job into `sink`. Returns whether all runs were done.
+    fn run_into(&mut self, work: &Work, sink: &mut dyn Sink) -> Result<bool> {
+        let Request { stop, shards, .. } = self.request.clone();
+        let report = &mut |progress| self.report(progress);
+        let control = Control { stop: &stop, report, paused: None, start: (0, 0) };
+        let end = merge::run(work, shards.as_ref(), sink, control)?;
+        end.failure.map_or(Ok(end.ending == Ending::Complete), Err)
+    }
+
+    /// The notes that follow from the options alone.
+    fn notes(&self, work: &Work) -> Vec<Message> {
+        let of_shards = self.request.shards.as_ref().and_then(Shards::note);
+        work.hardware.notes.iter().cloned().chain(of_shards).collect()
+    }
+
     /// Checks the options, and works out what the job must do.
-    pub(crate) fn work(&self, destination: Destination) -> Result<Work> {
+    fn work(&self, destination: Destination) -> Result<Work> {
         if self.shard.is_some() {
             Self::check_shardable(&self.experiment)?;
             if let Some(shard) =
                 self.shard.filter(|shard| shard.earlier_runs >= self.experiment.runs)
             {
                 refuse!("the shard {shard} starts past the last run; write a shard as I/N");
-            } else if self.shards.is_some() {
+            } else if self.request.shards.is_some() {
                 refuse!("a merge joins all shards, so it cannot be one of them");
             }
         }
-        let work = Work::new(&self.experiment, self.shard, self.hardware()?, destination)?;
-        self.check_gpu(&work)?;
+        let work = Work::new(
+            &self.experiment,
+            self.shard,
+            self.hardware.open(&self.experiment)?,
+            destination,
+        )?;
+        work.check_gpu(&self.request.stop)?;
         Ok(work)
     }
 
     /// Gives the progress to the callbacks, which may stop the job.
-    pub(crate) fn report(&mut self, progress: Progress) {
+    fn report(&mut self, progress: Progress) {
         (self.on_progress)(progress);
         if !(self.continue_while)(progress) {
-            self.stop.ask();
+            self.request.stop.ask();
         }
     }
 }

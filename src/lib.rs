@@ -37,6 +37,8 @@ mod limits;
 
 mod system;
 
+mod checksum;
+
 mod table;
 
 mod world;
@@ -56,6 +58,8 @@ mod experiment;
 mod results;
 
 mod folder;
+
+mod run;
 
 mod analysis;
 
@@ -103,7 +107,7 @@ pub use measure::{GenerationSummary, Measure, ObjectSummary, Summary};
 pub use pattern::Pattern;
 pub use plot::{Chart, Plot};
 pub use replay::{Frame, Replay};
-pub use results::Results;
+pub use results::{FinalPopulation, Results};
 pub use review::Plotted;
 pub use runner::progress::Progress;
 pub use simulation::Simulation;
@@ -113,7 +117,7 @@ pub use soupstat_message::{Error, ErrorKind, Result};
 pub use soupstat_stats::{Estimate, Interval, Jackknife, jackknife};
 pub use system::device::{Device, devices};
 pub use table::{Column, Table, Values};
-pub use update::report::{FinalPopulation, Report};
+pub use update::Report;
 pub use world::World;
 
 #[cfg(doctest)]

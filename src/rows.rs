@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::system::disk::Checksum;
+use crate::checksum::Checksum;
 use crate::table::{Table, TableName, write_rows};
 
 /// The form in which a job's results are kept.
@@ -34,6 +34,12 @@ impl Rows {
         }
     }
 
+    pub(crate) fn of_table(form: RowForm, name: TableName, table: Table) -> Self {
+        let mut rows = Self::new(form);
+        rows.push(name, table);
+        rows
+    }
+
     pub(crate) fn push(&mut self, name: TableName, rows: Table) {
         match self {
             Self::Csv(own) => own.push(name, &rows),
@@ -42,10 +48,10 @@ impl Rows {
         }
     }
 
-    /// Adds rows that lie in a file of a results folder.
-    pub(crate) fn push_file(&mut self, name: TableName, file: RowFile) {
+    /// Puts rows that lie in a file of a results folder before the other rows of their table.
+    pub(crate) fn prepend_file(&mut self, name: TableName, file: RowFile) {
         let Self::Csv(own) = self else { unreachable!("only a job with a folder has such files") };
-        own.0.entry(name).or_default().push(CsvLines::InFile(file));
+        own.0.entry(name).or_default().insert(0, CsvLines::InFile(file));
     }
 
     /// Adds the rows of `later` at the end of each table.

@@ -1,7 +1,5 @@
 //! One world, stepped by the same engine as an experiment's runs.
 
-use std::path::Path;
-
 use soupstat_engine::life::{Grid, Rect, Rule, Size, Start, padded_cells};
 use soupstat_engine::{Engine, Universe};
 use soupstat_message::{
@@ -9,7 +7,6 @@ use soupstat_message::{
 };
 
 use crate::experiment::Experiment;
-use crate::folder::Contents;
 use crate::limits;
 use crate::system::machine;
 use crate::world::World;
@@ -166,11 +163,4 @@ fn check_memory(size: Size) -> Result<()> {
         );
     }
     Ok(())
-}
-
-impl Experiment {
-    /// The experiment that a results folder holds.
-    pub fn from_folder(folder: impl AsRef<Path>) -> Result<Self> {
-        Ok(Contents::require(folder.as_ref())?.manifest.experiment)
-    }
 }

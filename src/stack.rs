@@ -15,7 +15,7 @@ use soupstat_message::{
 };
 
 use crate::limits;
-use crate::system::disk::{self, Draft};
+use crate::system::disk::Draft;
 
 /// A stack of more bytes than this goes to a temporary file. Unit tests use a lower limit.
 const MEMORY_BYTES: usize = if cfg!(test) { 1 << 10 } else { 16 << 20 };
@@ -114,7 +114,7 @@ impl Stack {
         }
         let mut file = File::open(path).trying_to("read", path)?;
         file.seek(SeekFrom::Start(first_line().len() as u64)).trying_to("read", path)?;
-        let found = disk::Checksum::of(&mut file, path, stop)?;
+        let found = crate::checksum::Checksum::of(&mut file, path, stop)?;
         if (found.bytes, found.crc32) != (self.bytes(), self.checksum) {
             refuse!(message!("{} is damaged; delete it, and {}", path.display(), remedy));
         }

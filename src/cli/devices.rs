@@ -23,8 +23,9 @@ pub(crate) fn list() -> Outcome {
 /// Names a job's device and gives its notes before it starts, since they may be a reason to stop it.
 /// Returns the notes.
 pub(crate) fn tell_about_gpu(job: &Job, is_quiet: bool) -> Outcome<Vec<String>> {
-    job.device_line()?.into_iter().filter(|_| !is_quiet).for_each(tell);
-    let notes: Vec<_> = job.gpu_notes()?.iter().map(|note| note.with_flags()).collect();
+    let Some(division) = job.division()? else { return Ok(Vec::new()) };
+    division.device_line().into_iter().filter(|_| !is_quiet).for_each(tell);
+    let notes: Vec<_> = division.notes().iter().map(|note| note.with_flags()).collect();
     tell_notes(&notes);
     Ok(notes)
 }

@@ -12,7 +12,7 @@ use super::devices::tell_about_gpu;
 use super::options::{JobFlags, seconds, whole};
 use super::settings::ExperimentFlags;
 use crate::results::MAX_CONDITIONS_SHOWN;
-use crate::update::growth::Outlook;
+use crate::update::Outlook;
 use crate::{Engine, Experiment, Forecast, Job, Shard};
 
 const EXAMPLES: &str = "\

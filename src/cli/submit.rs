@@ -12,7 +12,7 @@ use super::program::Program;
 use super::settings::ExperimentFlags;
 use super::slurm::{self, SlurmJob, sbatch};
 use crate::shell::quoted_for_posix;
-use crate::update::steps::FolderStatus;
+use crate::update::FolderStatus;
 use crate::{Engine, Experiment, Job, Shard};
 
 const EXAMPLES: &str = "\

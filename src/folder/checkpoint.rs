@@ -12,10 +12,10 @@ use soupstat_message::{Message, Result, Stop, message};
 use super::extent::Extent;
 use super::sums::SumsRecord;
 use super::{format1, layout, state_file};
+use crate::checksum::Checksum;
 use crate::experiment::{Experiment, ExperimentBuilder};
 use crate::files::text;
 use crate::measure::Tally;
-use crate::system::disk::Checksum;
 
 const FILE: &str = "checkpoint.bin";
 /// The file's first line. A [`Position`] and the tally of the condition in progress follow, in

@@ -133,7 +133,8 @@ impl Contents {
         let mut found = Vec::new();
         for (name, header) in rows::headers(&self.manifest.experiment) {
             let table = Stored::Table(name);
-            if intact.contains(&table) && rows::start_after(&header, &table.path(folder))?.is_some()
+            if intact.contains(&table)
+                && super::layout::start_after(&header, &table.path(folder))?.is_some()
             {
                 found.push(table);
             }

@@ -11,7 +11,7 @@ use soupstat_message::{IoContext, Result, Stop, refuse};
 use super::agreement::Agreement;
 use super::csv_source::CsvSource;
 use super::snapshot::Snapshot;
-use crate::results::check_memory;
+use super::snapshot::check_memory;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::rows::TypedRows;
 use crate::table::{CsvReader, Table, TableName, header_line, unreadable, write_rows};

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use soupstat_stats::SeriesSums;
 
 use super::extent::Extent;
+use crate::checksum::Checksum;
 use crate::measure::{
     BurnInSums, CensusSums, FirstRun, KindSums, Lifespan, PopulationSums, SettlingSums, Tally,
 };
-use crate::system::disk::Checksum;
 
 /// After this line, `sums.bin` has for each condition six little-endian u64 (the fields of a
 /// [`Piece`], then the tally's length), and the tally in postcard.

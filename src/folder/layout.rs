@@ -1,11 +1,16 @@
 //! Where things are in a results folder.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+
+use soupstat_message::{IoContext, Result};
 
 use crate::experiment::Experiment;
 use crate::results::rows;
 use crate::system::disk;
 use crate::table::TableName;
+use crate::table::{Table, header_line};
 
 pub(crate) const STATE_DIR: &str = ".soupstat";
 pub(crate) const UNFINISHED_FILE: &str = "UNFINISHED.txt";
@@ -94,4 +99,12 @@ impl Stored {
             Self::Sums => state_dir(folder).join(self.name()),
         }
     }
+}
+
+/// The offset of a file's first row, or `None` if the file has other columns than `header`, as a
+/// table of an older release may.
+pub(super) fn start_after(header: &Table, path: &Path) -> Result<Option<u64>> {
+    let (file, mut line) = (File::open(path).trying_to("read", path)?, String::new());
+    BufReader::new(file).read_line(&mut line).trying_to("read", path)?;
+    Ok((line == header_line(header)).then_some(line.len() as u64))
 }

@@ -9,8 +9,9 @@ use toml::de::{DeTable, DeValue};
 use toml_writer::ToTomlValue;
 
 use super::layout::{Stored, state_dir};
+use crate::checksum::Checksum;
 use crate::experiment::{Experiment, ExperimentBuilder, FORMAT, Shard, check_format};
-use crate::system::disk::{self, Checksum};
+use crate::system::disk::{self};
 
 const MANIFEST_FILE: &str = "manifest.toml";
 /// How often a folder is read before it counts as changing all the time.

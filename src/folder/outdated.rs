@@ -2,7 +2,10 @@
 //!
 //! Such runs are read as they are. No job builds on them, so no table mixes two meanings.
 
+use std::fmt::Display;
+
 use soupstat_engine::life::{Boundary, Rule};
+use soupstat_message::{Message, message};
 
 use crate::experiment::Experiment;
 
@@ -23,4 +26,12 @@ pub(crate) fn is_outdated(format: u64, experiment: &Experiment, number: usize) -
 pub(crate) fn conditions(format: u64, experiment: &Experiment) -> Vec<usize> {
     let numbers = 0..experiment.conditions().len();
     numbers.filter(|&number| is_outdated(format, experiment, number)).collect()
+}
+
+/// Tells that some runs of `place` cannot be used.
+pub(crate) fn note_on_outdated_runs(place: impl Display) -> Message {
+    message!(
+        "{} holds runs from an older soupstat, which counted objects or periods on the plane in another way, so those runs are computed again",
+        place.to_string()
+    )
 }

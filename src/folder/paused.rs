@@ -13,8 +13,9 @@ use soupstat_message::{IoContext, Result, Stop};
 
 use super::inheritance::Inheritance;
 use super::{layout, state_file};
+use crate::checksum::Checksum;
 use crate::rows::RowFile;
-use crate::system::disk::{self, Checksum};
+use crate::system::disk::{self};
 use crate::table::{Table, write_rows};
 
 /// A folder's paused runs. Any thread may save the runs that it is stepping.

@@ -5,13 +5,15 @@ use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use soupstat_message::{IoContext, Never, Result, Stop, refuse};
+use soupstat_message::{byte_size, refuse_for_memory};
 
 use super::contents::{Contents, changed};
 use super::csv_source::CsvSource;
 use super::layout::{Stored, table_path, work_dir};
 use super::manifest::{Integrity, Manifest};
+use crate::checksum::Checksum;
 use crate::results::rows;
-use crate::system::disk::Checksum;
+use crate::system::machine;
 use crate::table::{TableName, header_line};
 
 pub(crate) struct Snapshot {
@@ -92,14 +94,38 @@ impl Snapshot {
         }
         let names: Vec<_> = texts.keys().copied().collect();
         names.iter().try_for_each(|&name| self.check(name, &Never))?;
-        rows::of_sums(&manifest.experiment, &names, folder, &Never, &mut |name, lines| {
-            texts.entry(name).or_default().extend_from_slice(lines);
-            Ok(())
-        })?;
+        super::sums::rows_of_sums(
+            &manifest.experiment,
+            &names,
+            folder,
+            &Never,
+            &mut |name, lines| {
+                texts.entry(name).or_default().extend_from_slice(lines);
+                Ok(())
+            },
+        )?;
         for (name, text) in texts {
             self.tables.insert(name, CsvSource::in_memory(&table_path(folder, name), text));
             self.checksums.remove(&name);
         }
         Ok(())
     }
+}
+
+/// The rough peak memory of a table that is being read, for each byte of its CSV.
+const BYTES_PER_CSV_BYTE: f64 = 4.0;
+
+/// Fails if so many bytes of a folder's CSV and of its sums cannot be read into memory.
+pub(super) fn check_memory(folder: &Path, csv_bytes: u64, sums_bytes: u64) -> Result<()> {
+    let needed = BYTES_PER_CSV_BYTE * csv_bytes as f64 + sums_bytes as f64;
+    let available = machine::available_memory(0);
+    if needed > available {
+        refuse_for_memory!(
+            "the tables of {} need about {} of memory, and {} are available; read the CSVs in parts",
+            folder.display(),
+            byte_size(needed),
+            byte_size(available)
+        );
+    }
+    Ok(())
 }

@@ -106,7 +106,10 @@ impl Source {
     ) -> Result<Self> {
         // Rows are copied as they are, so a table of an older release must have today's columns.
         let first_row = |table: TableName| {
-            rows::start_after(&rows::header(experiment, table), &dir.join(table.file_name()))
+            super::layout::start_after(
+                &rows::header(experiment, table),
+                &dir.join(table.file_name()),
+            )
         };
         let tables = rows::tables_of_all_runs(experiment).into_iter();
         let of_all_runs =

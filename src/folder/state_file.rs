@@ -8,8 +8,9 @@ use std::path::Path;
 use serde::Serialize;
 use soupstat_message::{IoContext, Result, system_error};
 
+use crate::checksum::Checksum;
 use crate::measure::Put;
-use crate::system::disk::{Checksum, Draft};
+use crate::system::disk::Draft;
 
 /// A draft file, with the checksum of all that was written to it.
 struct ChecksumWriter(Draft, Checksum);

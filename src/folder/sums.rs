@@ -9,9 +9,13 @@ use std::path::{Path, PathBuf};
 use soupstat_message::{Error, IoContext, Result, Stop, input_error};
 
 use super::extent::Extent;
+use super::layout::Stored;
 use super::{format1, state_file};
+use crate::experiment::Experiment;
 use crate::experiment::FORMAT;
 use crate::measure::{Put, Tally};
+use crate::results::rows;
+use crate::table::{TableName, write_rows};
 
 /// Format 3 has the records of format 2. Its number tells that none of them is outdated.
 pub(crate) const HEADING: &str = "soupstat sums 3\n";
@@ -136,4 +140,29 @@ impl SumsReader {
         self.position += length;
         Ok(bytes)
     }
+}
+
+/// Makes the rows of the `wanted` tables from a folder's sums, and hands them to `take` as CSV.
+pub(super) fn rows_of_sums(
+    experiment: &Experiment,
+    wanted: &[TableName],
+    folder: &Path,
+    stop: &dyn Stop,
+    take: &mut dyn FnMut(TableName, &[u8]) -> Result<()>,
+) -> Result<()> {
+    let (mut sums, mut lines) =
+        (SumsReader::open(Stored::Sums.path(folder), u64::MAX)?, Vec::new());
+    while let Some(record) = sums.next()? {
+        let condition = record.condition();
+        let tally = record.decode(experiment.tally(condition), &sums.path)?;
+        for (name, _) in tally.tables().filter(|(name, _)| wanted.contains(name)) {
+            for chunk in rows::of_table(experiment, condition, &tally, name) {
+                stop.check()?;
+                lines.clear();
+                write_rows(&chunk, &mut lines);
+                take(name, &lines)?;
+            }
+        }
+    }
+    Ok(())
 }

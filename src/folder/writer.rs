@@ -13,11 +13,12 @@ use super::layout::{Stored, paused_dir, work_dir};
 use super::manifest::State;
 use super::source::{EarlierRuns, Span};
 use super::sums::{self, SumsReader};
+use crate::checksum::Checksum;
 use crate::experiment::Experiment;
 use crate::measure::Tally;
 use crate::results::rows;
 use crate::rows::{CsvLines, CsvRows, RowFile};
-use crate::system::disk::{self, Checksum};
+use crate::system::disk::{self};
 use crate::table::{TableName, header_line, whole_lines};
 
 /// The bytes of earlier rows that are copied at a time.
@@ -58,7 +59,7 @@ impl Writer {
         let names: Vec<_> = experiment.tally(0).tables().map(|(name, _)| name).collect();
         let files = names.iter().copied().map(Stored::Table).collect();
         let mut writer = Self::start(folder, experiment, files)?;
-        rows::of_sums(experiment, &names, folder, stop, &mut |name, lines| {
+        super::sums::rows_of_sums(experiment, &names, folder, stop, &mut |name, lines| {
             writer.write(Stored::Table(name), lines)
         })?;
         Ok(writer)

@@ -1,4 +1,7 @@
 //! Joins the shards of an experiment.
 
-pub(crate) mod shards;
-pub(crate) mod sink;
+mod shards;
+mod sink;
+
+pub(crate) use self::shards::{GivenShard, Shards};
+pub(crate) use self::sink::run;

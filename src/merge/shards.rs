@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use soupstat_message::{
-    Error, Explain, Message, Never, Result, flag, input_error, key, message, refuse,
+    Error, Explain, Message, Never, Result, flag, grouped, input_error, key, message, refuse,
 };
 
 use crate::experiment::{Experiment, Shard};
+use crate::folder::note_on_outdated_runs;
 use crate::folder::{Contents, ShardReader, Source, Stored};
 use crate::results::{Results, rows};
 use crate::table::{TableName, header_line};
-use crate::update::admission::note_on_outdated_runs;
 
 /// The most problems that one error lists.
 const MAX_NAMED: usize = 20;
@@ -88,6 +88,18 @@ impl Shards {
         let earlier_runs = meant.members[0].0.earlier_runs;
         let are_outdated = meant.are_outdated;
         Ok((Self { all: meant.members, earlier_runs, are_outdated }, meant.experiment))
+    }
+
+    /// Fails if the shards only add to the runs of some folder.
+    pub(crate) fn check_whole(&self) -> Result<()> {
+        if self.earlier_runs > 0 {
+            refuse!(message!(
+                "these shards go on from run {}; give the folder that they extend as {}",
+                grouped(self.earlier_runs),
+                flag("out")
+            ));
+        }
+        Ok(())
     }
 
     /// Tells why the merge simulates, if it does.

@@ -88,9 +88,7 @@ impl Sink for MergeSink<'_> {
         let (all, series_runs) = self.to_append.pop_front().unwrap_or_default();
         for some in all {
             some.read(&self.headers, &mut |name, table| {
-                let mut rows = Rows::new(self.work.row_form);
-                rows.push(name, table);
-                self.sink.append(rows, 0)
+                self.sink.append(Rows::of_table(self.work.row_form, name, table), 0)
             })?;
         }
         self.sink.append(Rows::new(self.work.row_form), series_runs)

@@ -13,7 +13,7 @@ use super::keywords::Keywords;
 use super::results::{Results, ResultsOrFolder};
 use super::waiting::{BackgroundWork, wait_for};
 use crate::experiment::ExperimentBuilder;
-use crate::merge::shards::GivenShard;
+use crate::merge::GivenShard;
 use crate::{Job, Progress, cli};
 
 /// The results (`None` if they went to a folder), whether the job finished, and its notes.
@@ -105,7 +105,7 @@ pub(super) fn device_line(
     keywords: Keywords,
 ) -> Result<Option<String>> {
     let job = with_options(Job::new(&experiment.0), &keywords)?;
-    py.detach(move || job.device_line())
+    py.detach(move || job.division().map(|division| division?.device_line()))
 }
 
 /// Each device's name, whether it is a real GPU, and its memory.

@@ -10,8 +10,9 @@ use soupstat_pattern::{npy_header, rle_text};
 use super::chunk::Frame;
 use super::receipt;
 use super::request::Replay;
+use crate::checksum::Checksum;
 use crate::limits;
-use crate::system::disk::{self, Checksum, Draft};
+use crate::system::disk::{self, Draft};
 use crate::system::machine;
 use crate::world::World;
 

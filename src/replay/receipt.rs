@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use soupstat_message::{Result, SIGNATURE, Stop};
 
-use crate::system::disk::{self, Checksum, Draft};
+use crate::checksum::Checksum;
+use crate::system::disk::{self, Draft};
 
 fn path_beside(array: &Path) -> PathBuf {
     array.with_file_name(format!(".{}.soupstat", array.file_name().unwrap_or_default().display()))

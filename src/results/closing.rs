@@ -2,9 +2,10 @@
 
 use soupstat_message::{counted, grouped};
 
+use super::details::MAX_CONDITIONS_SHOWN;
+use super::finals::FinalPopulation;
+use super::lifespans::more_conditions;
 use crate::experiment::Experiment;
-use crate::results::{MAX_CONDITIONS_SHOWN, more_conditions};
-use crate::update::report::FinalPopulation;
 
 /// The final populations, followed by the `details`. With `until-settled`, the details lead with
 /// the lifespans instead.

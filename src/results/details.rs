@@ -1,15 +1,11 @@
 //! The results in words: the lifespans, the world, each measure, the commonest objects.
 
-use std::path::Path;
-
 use soupstat_engine::life::Boundary;
-use soupstat_message::{Result, counted, grouped};
+use soupstat_message::{counted, grouped};
 
-use super::finds::Finds;
+use super::finds::{Finds, Place};
 use super::lifespans::{Lifespans, more_conditions};
 use crate::experiment::Experiment;
-use crate::folder::layout::Stored;
-use crate::folder::sums::SumsReader;
 use crate::measure::{Tally, Variety};
 
 /// The most conditions of a sweep that get lines of their own. What sums up still covers all.
@@ -27,25 +23,12 @@ pub(crate) struct Details {
 
 impl Details {
     /// No details yet, of results that lie in a folder.
-    pub(crate) fn in_folder(folder: &Path) -> Self {
-        Self { finds: Finds::in_folder(folder), ..Self::default() }
-    }
-
-    /// Gathers the details from a folder's `sums.bin`.
-    pub(crate) fn read(experiment: &Experiment, folder: &Path) -> Result<Self> {
-        let path = Stored::Sums.path(folder);
-        let mut sums = SumsReader::open(path.clone(), u64::MAX)?;
-        let mut details = Self::in_folder(folder);
-        for _ in 0..Self::conditions_wanted(experiment) {
-            let Some(record) = sums.next()? else { break };
-            let empty = experiment.tally(record.condition());
-            details.add(experiment, record.condition(), &record.decode(empty, &path)?);
-        }
-        Ok(details)
+    pub(crate) fn at(place: Place) -> Self {
+        Self { finds: Finds::at(place), ..Self::default() }
     }
 
     /// How many conditions, from the first one on, the details need.
-    fn conditions_wanted(experiment: &Experiment) -> usize {
+    pub(crate) fn conditions_wanted(experiment: &Experiment) -> usize {
         let all = experiment.conditions().len();
         if experiment.until_settled || experiment.measures.burn_in.is_some() {
             all

@@ -7,38 +7,40 @@ use soupstat_engine::MIN_PLANE_SETTLING;
 use soupstat_engine::life::Boundary;
 use soupstat_message::{counted, excerpt, grouped};
 
-use super::rows::{self, ROWS_AT_ONCE};
 use crate::experiment::Experiment;
-use crate::folder::layout::table_path;
 use crate::measure::{FirstRun, Lifespan, Tally};
 use crate::shell::quoted;
-use crate::table::{CsvReader, TableName};
 
 /// How many of the rarest kinds of object are named when there is only one condition.
 const RAREST_ALONE: usize = 3;
 /// How many of the rarest kinds are named for each condition of a sweep.
 const RAREST_IN_A_SWEEP: usize = 1;
-/// The most rows of `runs.csv` to search for the longest-lived run, if the sums do not name it.
-const MAX_ROWS_READ: usize = 1_000_000;
 const UNKNOWN_RUN: FirstRun = FirstRun { at_least: 0, is_exact: false };
+
+/// The folder in which some results lie.
+pub(crate) struct Place {
+    pub(crate) folder: PathBuf,
+    /// Looks in the folder for a run of a condition that settled at a generation.
+    pub(crate) find_run: fn(&Path, &Experiment, usize, u32) -> Option<u64>,
+}
 
 /// The lines about notable runs, gathered condition by condition.
 #[derive(Default)]
 pub(super) struct Finds {
     /// `None` for results in memory, whose lines give a run's number instead of a command.
-    folder: Option<PathBuf>,
+    place: Option<Place>,
     rarest: Vec<String>,
     /// Each condition with its longest-lived run, and the number of its unsettled runs.
     longest_lived: Vec<(usize, Lifespan, u64)>,
 }
 
 impl Finds {
-    pub(super) fn in_folder(folder: &Path) -> Self {
-        Self { folder: Some(folder.into()), ..Self::default() }
+    pub(super) fn at(place: Place) -> Self {
+        Self { place: Some(place), ..Self::default() }
     }
 
     pub(super) fn is_in_folder(&self) -> bool {
-        self.folder.is_some()
+        self.place.is_some()
     }
 
     pub(super) fn add(&mut self, experiment: &Experiment, condition: usize, tally: &Tally) {
@@ -95,8 +97,8 @@ impl Finds {
     fn line(&self, condition: Option<usize>, what: &str, run: Option<u64>) -> String {
         let label = label(condition);
         let flag = condition.map_or(String::new(), |number| format!(" --condition {number}"));
-        match (run, &self.folder) {
-            (Some(run), Some(folder)) => {
+        match (run, &self.place) {
+            (Some(run), Some(Place { folder, .. })) => {
                 format!(
                     "{label}  {what}: soupstat show --from {}{flag} --run {run}",
                     quoted(folder)
@@ -112,19 +114,8 @@ impl Finds {
         if span.run.is_exact {
             return Some(span.run.at_least);
         }
-        let path = table_path(self.folder.as_ref()?, TableName::RUNS);
-        let mut reader = CsvReader::open(&path, &rows::header(experiment, TableName::RUNS)).ok()?;
-        for _ in 0..MAX_ROWS_READ.div_ceil(ROWS_AT_ONCE) {
-            let table = reader.read(ROWS_AT_ONCE).ok()?;
-            let is_it = |&row: &usize| {
-                table.number("settled_at", row) == Some(span.settled_at.into())
-                    && table.number("condition", row) == Some(condition as f64)
-            };
-            if let Some(row) = (0..table.len()).find(is_it) {
-                return table.number("run", row).map(|run| run as u64);
-            }
-        }
-        None
+        let Place { folder, find_run } = self.place.as_ref()?;
+        find_run(folder, experiment, condition, span.settled_at)
     }
 }
 

@@ -1,24 +1,14 @@
 //! All tables of an experiment, in memory.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use soupstat_message::{Message, Never, Notes, Result, byte_size, message, refuse_for_memory};
+use soupstat_message::{Message, Notes};
 
-use super::details::Details;
 use super::rows;
 use super::shard_sums::ShardSums;
 use crate::experiment::{Experiment, Shard};
-use crate::folder::contents::Contents;
-use crate::folder::copied;
-use crate::folder::layout::{Stored, table_path};
-use crate::folder::manifest::Manifest;
-use crate::folder::snapshot::Snapshot;
 use crate::rows::TypedRows;
-use crate::system::{disk, machine};
-use crate::table::{CsvReader, Table, TableName};
-
-/// The rough peak memory of a table that is being read, for each byte of its CSV.
-const BYTES_PER_CSV_BYTE: f64 = 4.0;
+use crate::table::{Table, TableName};
 
 /// An experiment's tables as typed columns, from [`Job::run`](crate::Job::run) or from a folder.
 ///
@@ -82,38 +72,6 @@ impl Results {
         Self { shard, sums, ..self }
     }
 
-    /// Reads a results folder. A table that is missing there has no rows, and gets a note.
-    /// Fails for a table that was cut or edited, and for tables that cannot fit in memory.
-    pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
-        let folder = folder.as_ref();
-        let (snapshot, (details, sums)) =
-            Snapshot::take(folder, |contents| read_sums(folder, contents))?;
-        let Manifest { experiment, shard, state } = snapshot.contents.manifest.clone();
-        let (finished, headers) = (state.finished, rows::headers(&experiment));
-        check_memory(folder, snapshot.tables.values().map(|table| table.length).sum(), 0)?;
-
-        let (mut tables, mut notes) = (TypedRows::default(), Vec::new());
-        if !snapshot.contents.has_state {
-            tables = copied::load(folder, &snapshot)?;
-        }
-        for (name, header) in headers {
-            match snapshot.tables.get(&name) {
-                Some(source) if snapshot.contents.has_state => {
-                    snapshot.check(name, &Never)?;
-                    tables.push(name, CsvReader::of(source, &header)?.read(usize::MAX)?);
-                }
-                Some(_) => {}
-                None => notes.push(message!(
-                    "{} is missing; run the experiment again to restore it",
-                    table_path(folder, name).display()
-                )),
-            }
-        }
-        let results = Self::new(experiment, finished, tables, notes, details);
-        let has_outdated_runs = snapshot.contents.has_outdated_runs(folder);
-        Ok(Self { folder: Some(folder.into()), has_outdated_runs, ..results.of_shard(shard, sums) })
-    }
-
     /// The experiment, with the seed that was used.
     pub fn experiment(&self) -> &Experiment {
         &self.experiment
@@ -160,38 +118,4 @@ impl Results {
     pub fn table(&self, name: &str) -> Option<&Table> {
         self.tables.0.iter().find(|(own, _)| own.0 == name).map(|(_, table)| table)
     }
-}
-
-/// What a finished folder's sums give: its details, and what a merge needs of a shard.
-fn read_sums(folder: &Path, contents: &Contents) -> Result<(Vec<String>, ShardSums)> {
-    let manifest @ Manifest { experiment, shard, state } = &contents.manifest;
-    if !state.finished {
-        return Ok(Default::default());
-    } else if state.moving {
-        let fault = format!("the tables of {} were being replaced", folder.display());
-        return Ok((Vec::new(), ShardSums::lacking(fault)));
-    }
-    let mut sums = ShardSums::default();
-    if shard.is_some() {
-        check_memory(folder, 0, disk::bytes(&Stored::Sums.path(folder)))?;
-        sums = ShardSums::read(folder, manifest)?;
-    }
-    // A folder that has lost its sums still has useful tables.
-    let details = Details::read(experiment, folder);
-    Ok((details.map_or(Vec::new(), |details| details.lines(experiment)), sums))
-}
-
-/// Fails if so many bytes of a folder's CSV and of its sums cannot be read into memory.
-pub(crate) fn check_memory(folder: &Path, csv_bytes: u64, sums_bytes: u64) -> Result<()> {
-    let needed = BYTES_PER_CSV_BYTE * csv_bytes as f64 + sums_bytes as f64;
-    let available = machine::available_memory(0);
-    if needed > available {
-        refuse_for_memory!(
-            "the tables of {} need about {} of memory, and {} are available; read the CSVs in parts",
-            folder.display(),
-            byte_size(needed),
-            byte_size(available)
-        );
-    }
-    Ok(())
 }

@@ -1,19 +1,14 @@
 //! Puts the tables together: the columns that name a row, and then those of each measure.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::ops::Range;
-use std::path::Path;
 
 use soupstat_engine::{Avalanche, FinishedRun};
-use soupstat_message::{IoContext, Result, Stop};
+use soupstat_message::Result;
 
 use crate::experiment::Experiment;
-use crate::folder::layout::Stored;
-use crate::folder::sums::SumsReader;
 use crate::measure::{RunColumn, Tally, avalanche_columns};
 use crate::rows::Rows;
-use crate::table::{Column, Table, TableName, header_line, write_rows};
+use crate::table::{Column, Table, TableName};
 
 /// The most rows that are made or read at a time. This bounds the memory and the delay of a stop.
 pub(crate) const ROWS_AT_ONCE: usize = 1 << 14;
@@ -45,14 +40,6 @@ pub(crate) fn tables_of_all_runs(experiment: &Experiment) -> Vec<TableName> {
 pub(crate) fn header(experiment: &Experiment, name: TableName) -> Table {
     let found = headers(experiment).into_iter().find(|(own, _)| *own == name);
     found.map(|(_, table)| table).unwrap_or_default()
-}
-
-/// The offset of a file's first row, or `None` if the file has other columns than `header`, as a
-/// table of an older release may.
-pub(crate) fn start_after(header: &Table, path: &Path) -> Result<Option<u64>> {
-    let (file, mut line) = (File::open(path).trying_to("read", path)?, String::new());
-    BufReader::new(file).read_line(&mut line).trying_to("read", path)?;
-    Ok((line == header_line(header)).then_some(line.len() as u64))
 }
 
 fn condition_column(condition: usize, rows: usize) -> Column {
@@ -167,36 +154,19 @@ pub(crate) fn of_condition(
     mut take: impl FnMut(TableName, Table) -> Result<()>,
 ) -> Result<()> {
     debug_assert!(tally.runs > 0);
-    for (name, rows) in tally.tables() {
-        for chunk in in_chunks(rows) {
-            take(name, Table::new(condition_columns(experiment, condition, tally, name, chunk)))?;
-        }
-    }
-    Ok(())
+    tally.tables().try_for_each(|(name, _)| {
+        of_table(experiment, condition, tally, name).try_for_each(|rows| take(name, rows))
+    })
 }
 
-/// Makes the rows of the `wanted` tables from a folder's sums, and hands them to `take` as CSV.
-pub(crate) fn of_sums(
+/// A finished condition's rows of one table that comes from the sums, in chunks.
+pub(crate) fn of_table(
     experiment: &Experiment,
-    wanted: &[TableName],
-    folder: &Path,
-    stop: &dyn Stop,
-    take: &mut dyn FnMut(TableName, &[u8]) -> Result<()>,
-) -> Result<()> {
-    let (mut sums, mut lines) =
-        (SumsReader::open(Stored::Sums.path(folder), u64::MAX)?, Vec::new());
-    while let Some(record) = sums.next()? {
-        let condition = record.condition();
-        let tally = record.decode(experiment.tally(condition), &sums.path)?;
-        for (name, rows) in tally.tables().filter(|(name, _)| wanted.contains(name)) {
-            for chunk in in_chunks(rows) {
-                stop.check()?;
-                let columns = condition_columns(experiment, condition, &tally, name, chunk);
-                lines.clear();
-                write_rows(&Table::new(columns), &mut lines);
-                take(name, &lines)?;
-            }
-        }
-    }
-    Ok(())
+    condition: usize,
+    tally: &Tally,
+    name: TableName,
+) -> impl Iterator<Item = Table> {
+    let rows = tally.tables().find(|(own, _)| *own == name).map_or(0, |(_, rows)| rows);
+    in_chunks(rows)
+        .map(move |chunk| Table::new(condition_columns(experiment, condition, tally, name, chunk)))
 }

@@ -3,16 +3,9 @@
 //! A shard's means and quantiles cannot be joined into those of the whole, but its exact sums can.
 //! Results that are no shard keep none of this.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 use soupstat_message::{Never, Result, input_error};
 
-use crate::experiment::Experiment;
-use crate::folder::layout::Stored;
-use crate::folder::manifest::{Integrity, Manifest};
-use crate::folder::outdated::is_outdated;
-use crate::folder::sums::SumsReader;
 use crate::measure::Tally;
 
 /// Python's pickles store this type with postcard.
@@ -34,37 +27,11 @@ impl ShardSums {
         Self { fault: Some(fault), ..Self::default() }
     }
 
-    /// Reads the sums of a shard's folder. A folder that has lost something still has useful
-    /// tables, so that is only recorded as the `fault`.
-    pub(crate) fn read(folder: &Path, manifest: &Manifest) -> Result<Self> {
-        let experiment = &manifest.experiment;
-        let mut needed = Stored::needed(experiment).into_iter().chain([Stored::POPULATIONS]);
-        if let Some(lost) = needed.find(|stored| !stored.path(folder).exists()) {
-            return Ok(Self::lacking(format!("{} was missing", lost.path(folder).display())));
-        }
-        let path = Stored::Sums.path(folder);
-        if manifest.check(folder, Stored::Sums, &Never)? != Integrity::Intact {
-            return Ok(Self::lacking(format!("{} was damaged", path.display())));
-        }
-        let (mut sums, mut reader) = (Self::default(), SumsReader::open(path.clone(), u64::MAX)?);
-        while let Some(record) = reader.next()? {
-            let condition = record.condition();
-            if record.is_format_1 {
-                sums.add(condition, &record.decode(experiment.tally(condition), &path)?)?;
-            } else {
-                sums.push(condition, record.tally);
-            }
-        }
-        Ok(sums.without_outdated(reader.format, experiment))
-    }
-
-    /// Drops the conditions that a merge must compute again, of sums that were saved in `format`.
-    pub(crate) fn without_outdated(mut self, format: u64, experiment: &Experiment) -> Self {
+    pub(crate) fn drop_outdated(&mut self, is_outdated: impl Fn(usize) -> bool) {
         let count = self.tallies.len();
-        self.tallies.retain(|&(condition, _)| !is_outdated(format, experiment, condition));
+        self.tallies.retain(|&(condition, _)| !is_outdated(condition));
         self.are_outdated = self.tallies.len() < count;
         self.bytes = self.tallies.iter().map(|(_, tally)| tally.len()).sum();
-        self
     }
 
     /// Keeps the tally of a condition, which must come after all that were added before.
@@ -79,7 +46,8 @@ impl ShardSums {
         Ok(())
     }
 
-    fn push(&mut self, condition: usize, tally: Vec<u8>) {
+    /// Does [`ShardSums::add`] for a tally that is encoded already.
+    pub(crate) fn push(&mut self, condition: usize, tally: Vec<u8>) {
         debug_assert!(self.tallies.last().is_none_or(|(last, _)| *last < condition));
         self.bytes += tally.len();
         self.tallies.push((condition, tally));

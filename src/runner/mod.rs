@@ -10,6 +10,7 @@ pub(crate) mod progress;
 pub(crate) mod queue;
 pub(crate) mod sink;
 pub(crate) mod stop;
+pub(crate) mod timetable;
 pub(crate) mod unit;
 pub(crate) mod work;
 pub(crate) mod worker;

@@ -284,9 +284,7 @@ impl Runner<'_> {
             Some(rows) => self.sink.append(rows, 0)?,
             None if !self.work.keeps_rows() => {}
             None => rows::of_condition(&self.work.experiment, condition, &tally, |name, table| {
-                let mut rows = Rows::new(self.work.row_form);
-                rows.push(name, table);
-                self.sink.append(rows, 0)
+                self.sink.append(Rows::of_table(self.work.row_form, name, table), 0)
             })?,
         }
         self.ended_runs += tally.runs;

@@ -17,7 +17,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use soupstat_engine::{Plan, Workload};
+use soupstat_engine::Plan;
 use soupstat_message::{Error, Result};
 use soupstat_stats::Sums;
 
@@ -26,8 +26,8 @@ use super::unit::{Unit, UnitEnd, UnitStatus};
 use super::work::Work;
 use crate::budget::UNIT_ROW_MEMORY;
 use crate::experiment::PRECISION_STEP;
-use crate::folder::Part;
 use crate::measure::Tally;
+use crate::results::Part;
 use crate::rows::Rows;
 
 pub(crate) struct ConditionQueue {
@@ -221,8 +221,7 @@ impl ConditionQueue {
 
     /// The runs of the next unit, and the seconds that they are meant to take.
     fn unit_size(&self, work: &Work, plan: &Plan, first: u64) -> (u64, f64) {
-        let (experiment, size) =
-            (&work.experiment, Workload::of(plan).on(work.hardware.gpu.as_deref()).unit_size());
+        let (experiment, size) = (&work.experiment, work.hardware.workload_of(plan).unit_size());
         let mut runs = match self.pace {
             Some((runs_per_second, most)) => most.min((runs_per_second * size.seconds) as u64),
             None => size.first_runs,

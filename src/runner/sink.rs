@@ -3,8 +3,8 @@
 
 use soupstat_message::Result;
 
-use crate::folder::Part;
 use crate::measure::Tally;
+use crate::results::Part;
 use crate::rows::Rows;
 
 /// The runs that a condition already has when the runner gives it a queue.

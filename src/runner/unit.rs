@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use soupstat_engine::Plan;
 use soupstat_message::Error;
 
-use crate::folder::Part;
+use crate::results::Part;
 use crate::rows::Rows;
 
 pub(crate) struct Unit {

@@ -3,16 +3,15 @@
 use std::ops::Range;
 
 use soupstat_engine::{Needs, Plan};
-use soupstat_message::Result;
+use soupstat_message::{Result, Stop};
 
 use crate::budget::{Amount, Budget, Destination};
-use crate::experiment::{Experiment, FORMAT, Shard};
-use crate::folder::{Goal, Inheritance, Unchecked};
+use crate::experiment::{Experiment, Shard};
+use crate::folder::Unchecked;
 use crate::hardware::Hardware;
 use crate::measure::Tally;
-use crate::results::rows;
+use crate::results::Recording;
 use crate::rows::RowForm;
-use crate::table::header_line;
 
 /// A job's checked options, the runs that it must do, and its memory budget. All threads read it.
 #[derive(Clone, Debug)]
@@ -25,9 +24,9 @@ pub(crate) struct Work {
     pub(crate) series_runs: u64,
     /// The number of runs in each condition, if it overrides the experiment's. See
     /// [`Work::repeating`].
-    fixed_runs: Option<Vec<u64>>,
+    pub(crate) fixed_runs: Option<Vec<u64>>,
     /// The number of runs with a series in each condition, if it overrides `series_runs`.
-    fixed_series: Option<Vec<u64>>,
+    pub(crate) fixed_series: Option<Vec<u64>>,
     pub(crate) amount: Amount,
     pub(crate) budget: Budget,
 }
@@ -105,6 +104,29 @@ impl Work {
         self.experiment.tally_on(self.hardware.engine, condition)
     }
 
+    pub(super) fn recording(&self, condition: usize, is_counted: bool) -> Recording<'_> {
+        Recording {
+            experiment: &self.experiment,
+            condition,
+            engine: self.hardware.engine,
+            row_form: self.row_form,
+            series_end: self.series_end(condition),
+            is_counted,
+        }
+    }
+
+    /// Fails if the device disagrees with the CPU about a few runs. A stop is left for the job to
+    /// notice.
+    pub(crate) fn check_gpu(&self, stop: &dyn Stop) -> Result<()> {
+        let Hardware { gpu: Some(gpu), first_on_gpu: Some(condition), .. } = &self.hardware else {
+            return Ok(());
+        };
+        match gpu.check(&self.plan(*condition, true)?, self.experiment.runs, stop) {
+            Err(error) if error.is_stop() => Ok(()),
+            checked => checked,
+        }
+    }
+
     /// The engine's plan for a condition. Runs that are not counted need only their series.
     pub(crate) fn plan(&self, condition: usize, is_counted: bool) -> Result<Plan> {
         let mut needs = self.tally(condition).needs();
@@ -116,41 +138,4 @@ impl Work {
         let plan = Plan::new(setup, timeline, needs, self.hardware.engine)?;
         Ok(plan.limited_to(self.budget.max_plane_bytes))
     }
-
-    /// The identity in the [`Goal`] of any job for this experiment and shard, and the one that such
-    /// a job had in format 2.
-    pub(crate) fn identities(experiment: &Experiment, shard: Option<Shard>) -> [u32; 2] {
-        [experiment.identity(), experiment.identity_with_intervals()]
-            .map(|identity| with_shard(identity, shard, experiment.runs))
-    }
-
-    pub(crate) fn goal(&self) -> Goal {
-        let Self { experiment, series_runs, fixed_runs, fixed_series, .. } = self;
-        let (runs, confidence) = (experiment.runs, experiment.confidence);
-        let mut amount =
-            format!("{FORMAT} {runs} {series_runs} {fixed_runs:?} {fixed_series:?} {confidence}");
-        amount.extend(rows::headers(experiment).iter().map(|(_, header)| header_line(header)));
-        Goal {
-            identity: with_shard(experiment.identity(), self.shard, runs),
-            amount: crc32fast::hash(amount.as_bytes()),
-        }
-    }
-
-    /// What the job inherits from its own earlier attempts, and from those of an `earlier` experiment
-    /// with the same conditions.
-    pub(crate) fn inheritance(&self, earlier: Option<&Experiment>) -> Inheritance {
-        let identities = |experiment| Self::identities(experiment, self.shard);
-        Inheritance {
-            experiment: self.experiment.clone(),
-            identity: self.goal().identity,
-            earlier: earlier.into_iter().flat_map(identities).collect(),
-            numbers: None,
-        }
-    }
-}
-
-/// Makes an experiment's identity that of a shard of its `runs`, if there is a shard.
-fn with_shard(identity: u32, shard: Option<Shard>, runs: u64) -> u32 {
-    let shard = shard.map_or(String::new(), |shard| format!("{shard} of {runs}"));
-    crc32fast::hash(format!("{identity} {shard}").as_bytes())
 }

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use soupstat_message::{Error, IoContext, Result, SIGNATURE, Stop, input_error, refuse};
+
+use crate::checksum::Checksum;
 
 /// Reads up to the first 512 bytes of a file, or returns `None` if the file does not exist.
 pub(crate) fn head(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -214,20 +215,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 /// The bytes that a checksum reads between two looks at whether it should stop.
 const CHECKED_AT_ONCE: u64 = 8 << 20;
 
-/// The length and CRC-32 of some bytes. Results folders store it, so its fields are fixed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Checksum {
-    pub(crate) bytes: u64,
-    pub(crate) crc32: u32,
-}
-
 impl Checksum {
-    pub(crate) fn extend(&mut self, bytes: &[u8]) {
-        let mut hasher = crc32fast::Hasher::new_with_initial(self.crc32);
-        hasher.update(bytes);
-        *self = Self { bytes: self.bytes + bytes.len() as u64, crc32: hasher.finalize() };
-    }
-
     /// Computes the checksum of all that is left to read in `file`. `path` appears only in errors.
     pub(crate) fn of(mut file: impl Read, path: &Path, stop: &dyn Stop) -> Result<Self> {
         let mut checksum = Self::default();
@@ -247,16 +235,5 @@ impl Checksum {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             file => Self::of(file.trying_to("read", path)?.take(limit), path, stop).map(Some),
         }
-    }
-}
-
-impl Write for Checksum {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.extend(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

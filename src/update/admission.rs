@@ -5,17 +5,17 @@ mod of_growth;
 mod series;
 mod stopped;
 
-use std::fmt::Display;
 use std::path::Path;
 
 use soupstat_message::{Message, Result, flag, grouped, key, message, refuse};
 
 use self::of_growth::Verdict;
 use super::growth::Growth;
+use super::request::Request;
 use crate::budget::TableSizes;
 use crate::experiment::Experiment;
+use crate::folder::note_on_outdated_runs;
 use crate::folder::{Checkpoint, Contents, Folder, Goal, Held, Manifest, Stored, Unchecked};
-use crate::job::Job;
 use crate::plot::Chart;
 use crate::review;
 use crate::runner::work::Work;
@@ -49,11 +49,11 @@ pub(crate) enum Admission {
 /// Makes the quick checks that need no lock. Locking writes to the folder, and a folder that fails
 /// these checks should stay untouched. Gives the folder's manifest, if it has one.
 pub(crate) fn check_before_locking(
-    job: &Job,
+    request: &Request,
     work: &Work,
     path: &Path,
 ) -> Result<Option<Manifest>> {
-    if let Some(shards) = &job.shards {
+    if let Some(shards) = &request.shards {
         shards.check_output(path)?;
     }
     let contents = Contents::read(path)?;
@@ -61,7 +61,9 @@ pub(crate) fn check_before_locking(
     Folder::check_lockable(path)?;
     if contents.is_none() {
         check_room(work, path, Folder::work_bytes(path))?;
-        for file in review::standard_files(path, Chart::Population).iter().filter(|_| job.charts) {
+        for file in
+            review::standard_files(path, Chart::Population).iter().filter(|_| request.charts)
+        {
             disk::refuse_if_foreign(file)?;
         }
     }
@@ -91,7 +93,7 @@ fn adopt_seed(experiment: &mut Experiment, contents: &Manifest) {
 
 /// Decides how the job can use the folder, or refuses it. A drawn seed in `work` may be replaced.
 pub(crate) fn admit(
-    job: &Job,
+    request: &Request,
     work: &mut Work,
     path: &Path,
     notes: &mut Vec<Message>,
@@ -101,13 +103,14 @@ pub(crate) fn admit(
             adopt_seed(&mut work.experiment, &contents.manifest);
             // With a precision, other intervals may need other runs, which a growth sees to.
             let (old, new) = (&contents.manifest.experiment, &work.experiment);
-            let grows = job.grow || (new.precision.is_some() && new.differs_only_in_intervals(old));
+            let grows =
+                request.grow || (new.precision.is_some() && new.differs_only_in_intervals(old));
             let is_outdated = contents.has_outdated_runs(path);
-            let verdict = grows.then(|| of_growth::judge(job, work, path, &contents, notes));
+            let verdict = grows.then(|| of_growth::judge(request, work, path, &contents, notes));
             let admission = match verdict.transpose()? {
                 Some(Verdict::Grows(admission)) => *admission,
-                Some(Verdict::Refused(error)) if !job.force => return Err(error),
-                _ => judge(job, work, path, contents, is_outdated, notes)?,
+                Some(Verdict::Refused(error)) if !request.force => return Err(error),
+                _ => judge(request, work, path, contents, is_outdated, notes)?,
             };
             if is_outdated && matches!(admission, Admission::Continue { .. } | Admission::Grow(_)) {
                 notes.push(note_on_outdated_runs(path.display()));
@@ -116,7 +119,7 @@ pub(crate) fn admit(
         }
         None => Admission::Empty,
     };
-    stopped::check_kept(job, &work.experiment, path, &admission, notes)?;
+    stopped::check_kept(request, &work.experiment, path, &admission, notes)?;
     if !matches!(admission, Admission::Current(_)) {
         Folder::check_writable(path)?;
     }
@@ -146,9 +149,9 @@ pub(crate) fn admit(
     };
     check_room(work, path, own_bytes)?;
     if let Some(stack) = work.experiment.stack() {
-        stack.check(&job.stop)?;
+        stack.check(&request.stop)?;
     }
-    let earlier_runs = job.shards.as_ref().map_or(0, |shards| shards.earlier_runs);
+    let earlier_runs = request.shards.as_ref().map_or(0, |shards| shards.earlier_runs);
     if earlier_runs > admission.reusable_runs() {
         refuse!(
             "these shards go on from run {}, and {} does not hold the runs before; merge them into the folder that they extend",
@@ -159,24 +162,24 @@ pub(crate) fn admit(
     Ok(admission)
 }
 
-/// Tells that some runs of `place` cannot be used.
-pub(crate) fn note_on_outdated_runs(place: impl Display) -> Message {
+/// Tells why a folder's tables are computed again.
+pub(super) fn note_on_lost_state(folder: &Path) -> Message {
     message!(
-        "{} holds runs from an older soupstat, which counted objects or periods on the plane in another way, so those runs are computed again",
-        place.to_string()
+        "{} has no .soupstat folder with the checksums, so its tables can only be checked by computing them again",
+        folder.display()
     )
 }
 
 /// Compares the experiment in a folder with the job's.
 fn judge(
-    job: &Job,
+    request: &Request,
     work: &mut Work,
     path: &Path,
     contents: Contents,
     is_outdated: bool,
     notes: &mut Vec<Message>,
 ) -> Result<Admission> {
-    let stop = &job.stop;
+    let stop = &request.stop;
     let Manifest { experiment: old, shard, state } = &contents.manifest;
     let mut differences = work.experiment.differences(old);
     if contents.has_state && *shard != work.shard {
@@ -184,8 +187,8 @@ fn judge(
     } else if contents.has_state && shard.is_some() && old.runs != work.experiment.runs {
         differences.push("number of runs to shard");
     }
-    if !differences.is_empty() && !job.force {
-        let growth = of_growth::judge(job, &mut work.clone(), path, &contents, &mut Vec::new());
+    if !differences.is_empty() && !request.force {
+        let growth = of_growth::judge(request, &mut work.clone(), path, &contents, &mut Vec::new());
         let remedy = match growth {
             Ok(Verdict::Grows(_)) => message!("add to it with {}, ", flag("grow").switched_on()),
             _ => Message::default(),
@@ -202,7 +205,7 @@ fn judge(
     let intact = contents.intact_files(path, Stored::of(old), notes, stop)?;
     let unchecked =
         if contents.has_state { Vec::new() } else { Unchecked::find_tables(path, old)? };
-    if !differences.is_empty() || (job.force && !unchecked.is_empty()) {
+    if !differences.is_empty() || (request.force && !unchecked.is_empty()) {
         return Ok(Admission::Replace(contents));
     }
     contents.check_experiment_file(path)?;
@@ -223,7 +226,7 @@ fn judge(
     checkpoints.retain(|saved| saved.most_runs() <= old.runs.max(work.experiment.runs));
     let in_tables = tables.as_ref().map_or(state.most_runs, Unchecked::most_runs);
     let most_runs = checkpoints.iter().map(Checkpoint::most_runs).fold(in_tables, u64::max);
-    if most_runs > work.experiment.runs && job.force {
+    if most_runs > work.experiment.runs && request.force {
         return Ok(Admission::Replace(contents));
     } else if most_runs > work.experiment.runs {
         refuse!(message!(
@@ -243,10 +246,10 @@ fn judge(
     };
     if let Some(held) = held {
         series::widen_automatic(work, &held, notes)?;
-        series::check_kept(job, work, path, &held)?;
+        series::check_kept(request, work, path, &held)?;
     }
     if let Some(tables) = tables {
-        return recheck(job, work, path, &contents, tables, notes);
+        return recheck(request, work, path, &contents, tables, notes);
     }
 
     let new = &work.experiment;
@@ -268,7 +271,7 @@ fn judge(
 
 /// Admits a job to a folder without state, with the saved work of an earlier check of its `tables`.
 fn recheck(
-    job: &Job,
+    request: &Request,
     work: &Work,
     path: &Path,
     contents: &Contents,
@@ -276,7 +279,7 @@ fn recheck(
     notes: &mut Vec<Message>,
 ) -> Result<Admission> {
     let goal = work.for_experiment(&contents.manifest.experiment)?.repeating(&tables).goal();
-    let checkpoints = Checkpoint::find_all(path, |own| own == Some(goal), notes, &job.stop)?;
+    let checkpoints = Checkpoint::find_all(path, |own| own == Some(goal), notes, &request.stop)?;
     Ok(Admission::Recheck { contents: contents.clone(), tables, checkpoints })
 }
 

@@ -3,10 +3,19 @@
 //! `admission` decides what the folder holds that can be reused, and writes nothing. `steps` then
 //! has the runner make the rest, and moves the new tables into place.
 
-pub(crate) mod admission;
-pub(crate) mod growth;
-pub(crate) mod losses;
-pub(crate) mod place;
-pub(crate) mod report;
-pub(crate) mod sink;
-pub(crate) mod steps;
+mod admission;
+mod growth;
+mod identity;
+mod losses;
+mod place;
+mod report;
+mod request;
+mod sink;
+mod status;
+mod steps;
+
+pub(crate) use self::growth::Outlook;
+pub use self::report::Report;
+pub(crate) use self::request::Request;
+pub(crate) use self::status::{FolderStatus, status};
+pub(crate) use self::steps::write_to;

@@ -12,7 +12,7 @@ use crate::results::Details;
 use crate::rows::Rows;
 use crate::runner::sink::{ExistingRuns, SavePoint, Sink};
 use crate::runner::stop::JobStop;
-use crate::runner::worker::WORK_PER_SAVE;
+use crate::runner::timetable::WORK_PER_SAVE;
 
 /// After a stop, the sink goes on writing tables for this long. It then gives up, so the older
 /// tables stay and the checkpoint holds the new runs.

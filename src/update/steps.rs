@@ -14,22 +14,23 @@ use soupstat_message::{
     ErrorKind, Explain, Message, Result, Stop, counted, flag, grouped, message,
 };
 
-use self::rechecking::note_on_lost_state;
 use super::admission::{self, Admission};
-use super::growth::Outlook;
 use super::report::Report;
+use super::request::Request;
 use super::sink::{FolderSink, SavedRuns};
-use crate::budget::{CHART_MEMORY, CHART_THREADS, Destination};
+use crate::budget::{CHART_MEMORY, CHART_THREADS};
 use crate::experiment::Experiment;
 use crate::folder::{
     Ahead, Checkpoint, Contents, Folder, Inheritance, Manifest, PausedRuns, Source, State, Stored,
     Writer,
 };
-use crate::job::Job;
+use crate::merge;
 use crate::plot::Plot;
 use crate::results::Details;
 use crate::review::{self, Occupant};
 use crate::runner::order::{Control, Ending, JobEnd};
+use crate::runner::progress::Progress;
+use crate::runner::stop::JobStop;
 use crate::runner::work::Work;
 use crate::system::{machine, threads};
 use crate::table::TableName;
@@ -39,73 +40,35 @@ const CHART_GRACE_PERIOD: Duration = Duration::from_millis(1400);
 /// If `summary.csv` is no larger than this, the charts are drawn even after a stop.
 const QUICK_SUMMARY_BYTES: u64 = 1 << 20;
 
-/// How much of a job's results a folder already holds.
-pub(crate) enum FolderStatus {
-    Everything,
-    /// All the runs, whose sums give the tables that are asked for.
-    AllRuns,
-    /// The number of runs that every condition has and that can be built on, which may be 0.
-    Runs(u64),
-    /// Tables without a `.soupstat` folder, which may still turn out to be another experiment's.
-    Unchecked,
-    /// A smaller experiment, which the job would grow.
-    Smaller(Outlook),
-}
-
-impl Job<'_> {
-    /// Runs the job, and writes its results to a folder. A folder that already holds the same
-    /// experiment is resumed or extended.
-    pub fn write_to(self, folder: impl AsRef<Path>) -> Result<Report> {
-        let path = folder.as_ref();
-        let work = self.work(Destination::Folder)?;
-        let manifest = admission::check_before_locking(&self, &work, path)?;
-        let mut notes = self.gpu_notes()?;
-        notes.extend(self.shards.as_ref().and_then(|shards| shards.note()));
-        let was_moving = manifest.as_ref().is_some_and(|manifest| manifest.state.moving);
-        let folder = Folder::lock(path)?;
-        let mut folder_job = FolderJob {
-            job: self,
-            work,
-            folder,
-            notes,
-            end: JobEnd::default(),
-            has_saved: false,
-            unchecked_runs: 0,
-            manifest,
-            details: None,
-        };
-        match folder_job.bring_up_to_date() {
-            // The job may have been made from the experiment.toml that the move has just replaced.
-            Err(error) if was_moving && error.kind() == ErrorKind::Input => Err(error.followed_by(
-                "A killed job had not yet moved its tables and its experiment.toml into place. That is now done, so try the same command again first",
-            )),
-            Err(error) if !error.is_stop() => Err(error),
-            _ => folder_job.into_report(),
-        }
-    }
-
-    /// Fails if [`Job::write_to`] would refuse a folder, and writes nothing.
-    pub(crate) fn check_folder(&self, folder: impl AsRef<Path>) -> Result<FolderStatus> {
-        let (path, mut work) = (folder.as_ref(), self.work(Destination::Folder)?);
-        admission::check_before_locking(self, &work, path)?;
-        Folder::check_unlocked(path)?;
-        if Contents::read(path)?.is_some_and(|contents| contents.manifest.state.moving) {
-            // An earlier job ended while it was moving these tables. Only a job with the lock can
-            // finish the move and then check them.
-            return Ok(FolderStatus::Runs(0));
-        }
-        let mut notes = Vec::new();
-        Ok(match admission::admit(self, &mut work, path, &mut notes)? {
-            Admission::Current(_) => FolderStatus::Everything,
-            Admission::Remake { .. } => FolderStatus::AllRuns,
-            Admission::Recheck { .. } if self.grow => {
-                FolderStatus::Smaller(Outlook::of_nothing_kept(&work, note_on_lost_state(path)))
-            }
-            Admission::Recheck { .. } => FolderStatus::Unchecked,
-            Admission::Grow(growth) => FolderStatus::Smaller(growth.outlook(&work, path, notes)?),
-            Admission::Continue { is_outdated: true, .. } => FolderStatus::Runs(0),
-            admission => FolderStatus::Runs(admission.reusable_runs()),
-        })
+/// Does the `work` that a folder still lacks. The report's own notes follow the given `notes`.
+pub(crate) fn write_to(
+    path: &Path,
+    request: Request,
+    work: Work,
+    notes: Vec<Message>,
+    report: &mut dyn FnMut(Progress),
+) -> Result<Report> {
+    let manifest = admission::check_before_locking(&request, &work, path)?;
+    let was_moving = manifest.as_ref().is_some_and(|manifest| manifest.state.moving);
+    let mut update = Update {
+        request,
+        work,
+        folder: Folder::lock(path)?,
+        report,
+        notes,
+        end: JobEnd::default(),
+        has_saved: false,
+        unchecked_runs: 0,
+        manifest,
+        details: None,
+    };
+    match update.bring_up_to_date() {
+        // The job may have been made from the experiment.toml that the move has just replaced.
+        Err(error) if was_moving && error.kind() == ErrorKind::Input => Err(error.followed_by(
+            "A killed job had not yet moved its tables and its experiment.toml into place. That is now done, so try the same command again first",
+        )),
+        Err(error) if !error.is_stop() => Err(error),
+        _ => update.into_report(),
     }
 }
 
@@ -121,10 +84,11 @@ enum Purpose {
 }
 
 /// A job that has locked its folder.
-struct FolderJob<'a> {
-    job: Job<'a>,
+struct Update<'a> {
+    request: Request,
     work: Work,
     folder: Folder,
+    report: &'a mut dyn FnMut(Progress),
     notes: Vec<Message>,
     /// The ending stays `Abandoned` unless new tables were published, or none were needed.
     end: JobEnd,
@@ -138,17 +102,17 @@ struct FolderJob<'a> {
     details: Option<Details>,
 }
 
-impl FolderJob<'_> {
+impl Update<'_> {
     fn bring_up_to_date(&mut self) -> Result<()> {
         if self.manifest.is_some() {
-            self.job.stop.check()?;
+            self.request.stop.check()?;
         }
         let admission =
-            admission::admit(&self.job, &mut self.work, &self.folder.path, &mut self.notes)?;
+            admission::admit(&self.request, &mut self.work, &self.folder.path, &mut self.notes)?;
         // The manifest was read before the lock was taken, so it serves only a stop until here.
         self.manifest = None;
         if let Some(stack) = self.work.experiment.stack() {
-            stack.save_in(&self.folder.path, &self.job.stop)?;
+            stack.save_in(&self.folder.path, &self.request.stop)?;
         }
         match admission {
             Admission::Current(_) => {
@@ -179,7 +143,7 @@ impl FolderJob<'_> {
 
     /// Makes the tables of statistics again from the folder's sums, and simulates nothing.
     fn remake(&mut self, held: &Manifest, lacking: &[Stored]) -> Result<()> {
-        let (path, stop) = (self.folder.path.clone(), self.job.stop.clone());
+        let (path, stop) = (self.folder.path.clone(), self.request.stop.clone());
         let writer = Writer::remake(&path, &self.work.experiment, &stop)?;
         self.notes.push(message!(
             "{} holds all the runs, so its tables are made again from their sums, without simulating",
@@ -216,7 +180,7 @@ impl FolderJob<'_> {
                 intact.contains(&Stored::POPULATIONS),
             )?);
         }
-        if let Some(shards) = &self.job.shards {
+        if let Some(shards) = &self.request.shards {
             // A merge that has all runs at hand must not go on from a simulation's tables.
             if !shards.are_outdated {
                 sources.truncate(usize::from(shards.earlier_runs > 0));
@@ -281,18 +245,18 @@ impl FolderJob<'_> {
         let ahead = Ahead::read(path, &inheritance);
         let paused = PausedRuns::new(path, inheritance);
         let saved = SavedRuns { sources, resumed, ahead, paused: &paused };
-        let (stop, interval) = (self.job.stop.clone(), self.job.checkpoint_interval);
+        let (stop, interval) = (self.request.stop.clone(), self.request.checkpoint_interval);
         let mut sink = FolderSink::new(writer, saved, work.series_runs, interval, &stop);
         sink.details = is_fresh.then(|| (Details::in_folder(path), experiment));
         sink.wants_cut_tables = purpose != Purpose::Growth;
-        let shards = self.job.shards.clone();
+        let shards = self.request.shards.clone();
         let control = Control {
             stop: &stop,
-            report: &mut |progress| self.job.report(progress),
+            report: &mut *self.report,
             paused: Some((&paused, interval)),
             start,
         };
-        let end = crate::merge::sink::run(work, shards.as_ref(), &mut sink, control)?;
+        let end = merge::run(work, shards.as_ref(), &mut sink, control)?;
         self.has_saved |= sink.has_saved || paused.has_saved();
         self.details = sink.details.map(|(details, _)| details);
         Ok((sink.writer, end))
@@ -341,8 +305,18 @@ impl FolderJob<'_> {
     }
 
     fn into_report(self) -> Result<Report> {
-        let Self { job, work, folder, notes, end, has_saved, unchecked_runs, manifest, details } =
-            self;
+        let Self {
+            request,
+            work,
+            folder,
+            notes,
+            end,
+            has_saved,
+            unchecked_runs,
+            manifest,
+            details,
+            ..
+        } = self;
         if end.failure.is_none() {
             folder.keep_changes();
         }
@@ -358,12 +332,12 @@ impl FolderJob<'_> {
         report.runs = report.runs.max(unchecked_runs);
         report.has_saved_new_work = has_saved;
         if let Some(contents) = contents
-            && job.charts
+            && request.charts
             && work.shard.is_none()
             && report.runs > 0
             && end.ending != Ending::Abandoned
         {
-            draw_charts(&job, &work, &folder.path, &contents, &mut report)?;
+            draw_charts(&request.stop, &work, &folder.path, &contents, &mut report)?;
         }
         match end.failure {
             Some(failure) if end.ending == Ending::Abandoned => Err(failure.followed_by(format!(
@@ -383,7 +357,7 @@ impl FolderJob<'_> {
 }
 
 fn draw_charts(
-    job: &Job,
+    stop: &JobStop,
     work: &Work,
     path: &Path,
     contents: &Contents,
@@ -399,7 +373,7 @@ fn draw_charts(
     };
     let summary = contents.manifest.checksum(Stored::Table(TableName::SUMMARY));
     let is_quick = summary.is_none_or(|summary| summary.bytes <= QUICK_SUMMARY_BYTES);
-    let late = job.stop.delayed(CHART_GRACE_PERIOD);
+    let late = stop.delayed(CHART_GRACE_PERIOD);
     let stop = || !is_quick && late.is_asked();
     let plotted = threads::with_pool(threads, |pool| {
         pool.install(|| Plot::new().draw_checked(path, contents, &stop))

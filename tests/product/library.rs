@@ -155,3 +155,23 @@ fn a_merge_is_summarised_from_its_shards_and_is_no_shard_itself() {
     let as_shard = merging().shard(Shard::new(1, 2).unwrap()).write_to(scratch.path("m"));
     assert!(as_shard.unwrap_err().to_string().contains("cannot be one of them"));
 }
+
+#[test]
+fn the_calling_thread_alone_gives_the_results_of_a_job() {
+    for settings in [
+        "size 20 generations 120 runs 2300 series 3",
+        "size 16 generations 90 density 0,0.2,0.5 precision 0.8 measure unrest",
+        "size 12 generations 60 runs 450 precision 0.01 quantiles 0.5",
+        "size 9,300 generations 70 runs 5 boundary dead,torus,plane census true",
+        "size 24 runs 3 avalanches 5000",
+        "size 30 generations 200 synchrony 0.8 burn-in 50 measure occupancy",
+        "size 14 until-settled true",
+    ] {
+        let experiment = experiment(settings);
+        let (alone, job) = (experiment.run().unwrap(), Job::new(&experiment).run().unwrap());
+        for name in "populations runs summary conditions census occupancy avalanches".split(' ') {
+            assert_eq!(alone.table(name), job.table(name), "{name} of {settings}");
+        }
+        assert_eq!((alone.details(), alone.notes()), (job.details(), job.notes()), "{settings}");
+    }
+}

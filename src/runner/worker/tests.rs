@@ -21,13 +21,9 @@ fn parts_sent(
     let place = std::path::Path::new("");
     let experiment: Experiment =
         crate::ExperimentBuilder::from_text(text, place, place).unwrap().build().unwrap();
-    let mut work = Work::new(
-        &experiment,
-        None,
-        Hardware { engine: Engine::Auto, threads: 1, gpu: None },
-        Destination::Folder,
-    )
-    .unwrap();
+    let mut work =
+        Work::new(&experiment, None, Hardware::of_cpu(Engine::Auto, 1), Destination::Folder)
+            .unwrap();
     work.budget.max_part_sums = max_part_sums;
     let unit = Unit {
         plan: Arc::new(work.plan(0, true).unwrap()),
@@ -92,7 +88,7 @@ fn a_part_is_sent_once_its_sums_outgrow_the_budget() {
 #[test]
 fn slow_runs_are_passed_within_the_budget_and_then_no_more_runs_start() {
     let parts = parts_sent(f64::MAX, |worker, runs| {
-        (worker.most_waiting, worker.most_passed) = (8, 2);
+        (worker.runs.most_waiting, worker.runs.most_passed) = (8, 2);
         let mut slow = Vec::new();
         for run in runs {
             if worker.next_run().is_none() {
@@ -102,10 +98,10 @@ fn slow_runs_are_passed_within_the_budget_and_then_no_more_runs_start() {
             } else {
                 worker.finish(run).unwrap();
             }
-            assert!(worker.waiting.len() <= 9);
+            assert!(worker.runs.waiting.len() <= 9);
         }
         // Runs 5 and 25 were passed, and nine runs wait behind run 45.
-        assert_eq!(worker.next_run, 55);
+        assert_eq!(worker.runs.next, 55);
         slow.into_iter().for_each(|run| worker.finish(run).unwrap());
         assert_eq!(worker.next_run(), Some(55));
     });

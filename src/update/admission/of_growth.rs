@@ -8,10 +8,10 @@ use soupstat_message::{Error, Message, Result, flag, input_error, message};
 use super::{Admission, recheck, series};
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
 use crate::folder::{Contents, Folder, Held, Stored, Unchecked};
-use crate::job::Job;
 use crate::runner::work::Work;
 use crate::update::growth::{self, Growth};
 use crate::update::losses;
+use crate::update::request::Request;
 
 /// Whether a folder can grow into the job's experiment.
 pub(super) enum Verdict {
@@ -25,7 +25,7 @@ pub(super) enum Verdict {
 /// Judges the job as a growth of the folder. A drawn seed in `work` is replaced by the folder's, if
 /// that is all that stands in the way.
 pub(super) fn judge(
-    job: &Job,
+    request: &Request,
     work: &mut Work,
     path: &Path,
     contents: &Contents,
@@ -37,8 +37,8 @@ pub(super) fn judge(
     }
     let is_sharded = work.shard.is_some() || contents.manifest.shard.is_some();
     // Shards that go on from the folder's runs can only extend it.
-    let extends = job.shards.as_ref().is_some_and(|shards| shards.earlier_runs > 0);
-    if !job.can_grow || extends {
+    let extends = request.shards.as_ref().is_some_and(|shards| shards.earlier_runs > 0);
+    if !request.can_grow || extends {
         return Ok(Verdict::NoGrowth);
     } else if new == *old {
         work.experiment = new;
@@ -56,7 +56,7 @@ pub(super) fn judge(
     }
     let (mut grown, mut own_notes) = (work.clone(), Vec::new());
     grown.experiment = new;
-    let verdict = judge_runs(job, &mut grown, path, contents, &mut own_notes)?;
+    let verdict = judge_runs(request, &mut grown, path, contents, &mut own_notes)?;
     if let Verdict::Grows(_) = verdict {
         check_experiment_file_can_grow(path, contents, &grown.experiment)?;
         Folder::check_no_links(path, &grown.experiment)?;
@@ -68,13 +68,13 @@ pub(super) fn judge(
 
 /// Judges a growth whose settings lose nothing by the runs that the folder has.
 fn judge_runs(
-    job: &Job,
+    request: &Request,
     work: &mut Work,
     path: &Path,
     contents: &Contents,
     notes: &mut Vec<Message>,
 ) -> Result<Verdict> {
-    let stop = &job.stop;
+    let stop = &request.stop;
     let manifest = contents.manifest.clone();
     let old = &contents.manifest.experiment;
     let (held, most_runs, admission) = if contents.has_state {
@@ -85,12 +85,12 @@ fn judge_runs(
         let unchecked = Unchecked::find_tables(path, old)?;
         if unchecked.is_empty() {
             return Ok(Verdict::Grows(Box::new(Admission::Empty)));
-        } else if job.force {
+        } else if request.force {
             return Ok(Verdict::NoGrowth);
         }
         let tables = Unchecked::read(path, old, unchecked, stop)?;
         let (held, most_runs) = (Held::of(&tables), tables.most_runs());
-        (held, most_runs, recheck(job, work, path, contents, tables, notes)?)
+        (held, most_runs, recheck(request, work, path, contents, tables, notes)?)
     };
     series::widen_automatic(work, &held, notes)?;
     let new = &work.experiment;

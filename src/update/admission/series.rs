@@ -6,9 +6,9 @@ use soupstat_message::{Message, Result, counted, flag, message, refuse};
 
 use crate::experiment::{Experiment, Series};
 use crate::folder::Held;
-use crate::job::Job;
 use crate::runner::work::Work;
 use crate::update::losses;
+use crate::update::request::Request;
 
 /// Gives the job as many series as the folder has, if `auto` would give it fewer. A shard stays as
 /// it is, since all shards must have the same setting.
@@ -33,8 +33,8 @@ pub(super) fn widen_automatic(
 }
 
 /// Fails if the job would drop series, unless it has `force`.
-pub(super) fn check_kept(job: &Job, work: &Work, path: &Path, held: &Held) -> Result<()> {
-    match losses::of_series(&work.experiment, held.most_series).filter(|_| !job.force) {
+pub(super) fn check_kept(request: &Request, work: &Work, path: &Path, held: &Held) -> Result<()> {
+    match losses::of_series(&work.experiment, held.most_series).filter(|_| !request.force) {
         Some(loss) => refuse!(message!(
             "in {}, this job would {}; choose another {}, or drop them with {}",
             path.display(),

@@ -7,12 +7,12 @@ use soupstat_message::{Message, Result, flag, key, message, refuse};
 use super::Admission;
 use crate::experiment::Experiment;
 use crate::folder::StoppedGrowth;
-use crate::job::Job;
+use crate::update::request::Request;
 
 /// Fails if the job would drop such runs, unless it has `force`. A job that drops them, or that
 /// leaves them alone, gets a note.
 pub(super) fn check_kept(
-    job: &Job,
+    request: &Request,
     new: &Experiment,
     path: &Path,
     admission: &Admission,
@@ -58,7 +58,7 @@ pub(super) fn check_kept(
                 fact,
                 stopped.dir.display()
             ));
-        } else if job.force {
+        } else if request.force {
             notes.push(message!("{}; this job drops the saved runs that it cannot use", fact));
         } else {
             refuse!(message!(

@@ -1,22 +1,14 @@
 //! The steps of a job in a folder that has tables, but has lost its state.
 
-use std::path::Path;
+use soupstat_message::Result;
 
-use soupstat_message::{Message, Result, message};
-
-use super::{FolderJob, Purpose};
+use super::{Purpose, Update};
+use crate::folder::note_on_outdated_runs;
 use crate::folder::{Checkpoint, Contents, Manifest, Unchecked};
 use crate::runner::order::Ending;
-use crate::update::admission::note_on_outdated_runs;
+use crate::update::admission::note_on_lost_state;
 
-pub(super) fn note_on_lost_state(folder: &Path) -> Message {
-    message!(
-        "{} has no .soupstat folder with the checksums, so its tables can only be checked by computing them again",
-        folder.display()
-    )
-}
-
-impl FolderJob<'_> {
+impl Update<'_> {
     /// Computes the folder's own tables again. If they come out the same, the folder gets its state
     /// back, and the job starts anew there.
     pub(super) fn recheck(
@@ -29,18 +21,18 @@ impl FolderJob<'_> {
         self.unchecked_runs = tables.runs.iter().sum();
         let work = self.work.for_experiment(&old.experiment)?.repeating(tables);
         // The shards of a merge may belong to another experiment.
-        let shards = self.job.shards.take();
+        let shards = self.request.shards.take();
         let inheritance = work.inheritance(None);
         let (mut writer, end) =
             self.compute(&work, Vec::new(), checkpoints, inheritance, Purpose::Own)?;
-        (self.job.shards, self.details) = (shards, None);
+        (self.request.shards, self.details) = (shards, None);
         if end.ending != Ending::Complete {
             self.notes.push(note_on_lost_state(&path));
             self.end.failure = end.failure;
             return Ok(());
         }
 
-        let (stop, is_outdated) = (&self.job.stop, contents.has_outdated_runs(&path));
+        let (stop, is_outdated) = (&self.request.stop, contents.has_outdated_runs(&path));
         if let Err(error) = tables.compare(&path, is_outdated, &mut writer, stop) {
             drop(writer);
             if !error.is_stop() {
