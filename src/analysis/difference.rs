@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use soupstat_message::{Message, Result, Stop, message};
-use soupstat_stats::{Intervals, Possible, Progress, difference_ends};
+use soupstat_stats::{Estimate, Intervals, Possible, Progress, difference_ends, estimate};
 
-use super::method::{Mean, Method, Resampled};
+use super::method::{Method, Resampled, means_of};
 use super::series::Series;
 
 /// What is known of one condition at some points.
@@ -15,7 +15,7 @@ pub(super) struct Side {
     pub(super) runs: u64,
     pub(super) possible: Possible,
     /// The mean of all runs at each point, without intervals.
-    pub(super) means: Vec<Mean>,
+    pub(super) means: Vec<Estimate>,
     /// The runs whose own values were read, which may be only some, or none.
     pub(super) series: Series,
 }
@@ -30,7 +30,7 @@ impl Side {
     pub(super) fn set_series(&mut self, series: Series) {
         self.series = series;
         if self.has_all_series() {
-            self.means = Mean::at_each_point(self.series.sample());
+            self.means = means_of(self.series.sample());
         }
     }
 
@@ -38,14 +38,14 @@ impl Side {
     fn keep_runs_of(&mut self, other: &Self) {
         self.series.keep_runs_of(&other.series);
         self.runs = self.series.runs.len() as u64;
-        self.means = Mean::at_each_point(self.series.sample());
+        self.means = means_of(self.series.sample());
     }
 }
 
 /// A condition minus a baseline, at some points.
 pub(crate) struct Difference {
     /// The difference at each point, with its interval.
-    pub(crate) means: Vec<Mean>,
+    pub(crate) means: Vec<Estimate>,
     /// Whether the differences were taken run by run. If not, they are Welch's.
     pub(crate) is_paired: bool,
     /// How many runs of the condition were used.
@@ -93,7 +93,8 @@ impl Difference {
             ));
         }
         let pairs = side.means.iter().zip(&baseline.means);
-        let mut means: Vec<_> = pairs.map(|(own, other)| own.minus(*other)).collect();
+        let mut means: Vec<_> =
+            pairs.map(|(own, other)| estimate::difference(*own, *other)).collect();
         let (sample, minus) = (side.series.sample(), Some(baseline.series.sample()));
         let runs = Resampled { sample, minus, has_all_runs };
         method.add_intervals(&mut means, Possible::Any, runs, stop, progress)?;
@@ -104,20 +105,25 @@ impl Difference {
 
 /// Where Student's interval does not suit a condition, the default interval of a difference is
 /// built from those of the two conditions. It then gains nothing from pairing.
-fn allow_for_skew(differences: &mut [Mean], sides: [&Side; 2], method: Method) {
+fn allow_for_skew(differences: &mut [Estimate], sides: [&Side; 2], method: Method) {
     if !method.is_auto() || sides.iter().any(|side| side.runs < 2) {
         return;
     } else if sides.iter().any(|side| side.possible == Possible::RarelyHuge) {
-        return differences.iter_mut().for_each(|difference| difference.set_ends(None));
+        for difference in differences {
+            difference.interval = None;
+        }
+        return;
     }
     let intervals = sides.map(|side| Intervals::new(method.confidence, side.runs));
     for (point, difference) in differences.iter_mut().enumerate() {
-        let own =
-            sides.map(|side| (side.means[point].value, side.means[point].sd(), side.possible));
-        if !own.iter().all(|&(mean, sd, possible)| possible.suit_student(mean, sd)) {
-            let ends =
-                [0, 1].map(|side| intervals[side].ends(own[side].0, own[side].1, own[side].2));
-            difference.set_ends(Some(difference_ends(own.map(|own| own.0), ends)));
+        let means = sides.map(|side| side.means[point]);
+        let sd = |side: usize| means[side].sd.unwrap_or(f64::NAN);
+        let suits_student =
+            |side: usize| sides[side].possible.suit_student(means[side].mean, sd(side));
+        if !(suits_student(0) && suits_student(1)) {
+            let ends = [0, 1]
+                .map(|side| intervals[side].ends(means[side].mean, sd(side), sides[side].possible));
+            difference.interval = Some(difference_ends(means.map(|own| own.mean), ends));
         }
     }
 }

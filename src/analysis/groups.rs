@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use soupstat_message::{Message, Result, Stop, flag, message, refuse};
-use soupstat_stats::{Estimate, Intervals, Possible, Progress, Sample};
+use soupstat_stats::{Estimate, Intervals, Possible, Progress, Sample, estimate};
 
-use super::method::{FEWEST_SERIES, Mean, Method, Resampled, note_on_open_ends};
+use super::method::{FEWEST_SERIES, Method, Resampled, note_on_open_ends};
 
 /// Values in groups, such as the generations of several conditions.
 pub(crate) struct Groups {
@@ -43,7 +43,7 @@ impl Groups {
         }
         let means = self.resampled(&estimates, method, stop, progress)?;
         for (estimate, mean) in estimates.iter_mut().zip(&means) {
-            estimate.interval = estimate.se.map(|_| (mean.low, mean.high));
+            estimate.interval = mean.interval;
         }
         Ok((estimates, note_on_open_ends(&means)))
     }
@@ -54,10 +54,10 @@ impl Groups {
         method: Method,
         stop: &dyn Stop,
         progress: Progress,
-    ) -> Result<Vec<Mean>> {
+    ) -> Result<Vec<Estimate>> {
         method.check_level()?;
         let mean = |(estimate, &size): (&Estimate, &usize)| {
-            Mean::new(estimate.mean, estimate.se.unwrap_or(f64::NAN), size as u64)
+            estimate::with_se(estimate.mean, estimate.se.unwrap_or(f64::NAN), size as u64)
         };
         let mut means: Vec<_> = estimates.iter().zip(&self.sizes).map(mean).collect();
         // Groups of one size have the same draws, so resampling them together only saves time.

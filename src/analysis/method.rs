@@ -1,11 +1,11 @@
-//! Puts intervals around means, from their standard errors, by the bootstrap, or as a simultaneous band.
+//! Puts intervals around means: from their standard errors, by the bootstrap, or as a band.
 
 use std::fmt;
 
 use soupstat_message::{Message, Result, Stop, flag, grouped, message, refuse};
 use soupstat_stats::{
-    Confidence, Interval, Intervals, Possible, Progress, RESAMPLES, Reach, Sample, band,
-    equal_tails, tail_rank, two_sided_p, welch,
+    Confidence, Estimate, Interval, Intervals, Possible, Progress, RESAMPLES, Reach, Sample, band,
+    equal_tails, estimate, tail_rank,
 };
 
 /// The fewest series from which intervals over time are resampled.
@@ -21,74 +21,22 @@ pub(crate) struct Method {
     pub(crate) is_simultaneous: bool,
 }
 
-/// A mean, or a difference of two means, with its interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Mean {
-    pub(crate) value: f64,
-    /// The standard error. It is NaN for a single run.
-    pub(crate) se: f64,
-    /// The degrees of freedom of `se`.
-    pub(crate) freedom: f64,
-    /// The low end of the interval, which is −∞ if it is open. Without an interval, both ends are
-    /// NaN.
-    pub(crate) low: f64,
-    /// The high end of the interval, which is +∞ if it is open.
-    pub(crate) high: f64,
+/// The mean at each point of a sample, without intervals.
+pub(super) fn means_of(sample: Sample) -> Vec<Estimate> {
+    // Going by the standard error gives the same last bits as for a mean from a table.
+    let at = |point| {
+        let Estimate { mean, se, .. } = sample.estimate(point);
+        estimate::with_se(mean, se.unwrap_or(f64::NAN), sample.runs() as u64)
+    };
+    (0..sample.points()).map(at).collect()
 }
 
-impl Mean {
-    /// A mean that has no interval yet.
-    pub(super) fn new(value: f64, se: f64, runs: u64) -> Self {
-        Self { value, se, freedom: runs as f64 - 1.0, low: f64::NAN, high: f64::NAN }
-    }
-
-    /// The mean at each point of a sample, without intervals.
-    pub(super) fn at_each_point(sample: Sample) -> Vec<Self> {
-        let at = |point| {
-            let estimate = sample.estimate(point);
-            Self::new(estimate.mean, estimate.se.unwrap_or(f64::NAN), sample.runs() as u64)
-        };
-        (0..sample.points()).map(at).collect()
-    }
-
-    /// The difference from an independent mean, without an interval.
-    pub(super) fn minus(self, other: Self) -> Self {
-        let (se, freedom) = welch((self.se, self.runs()), (other.se, other.runs()));
-        Self { value: self.value - other.value, se, freedom, low: f64::NAN, high: f64::NAN }
-    }
-
-    /// The number of runs of a mean that is no difference.
-    pub(super) fn runs(self) -> u64 {
-        self.freedom as u64 + 1
-    }
-
-    /// The standard deviation of the runs of a mean that is no difference.
-    pub(super) fn sd(self) -> f64 {
-        self.se * (self.runs() as f64).sqrt()
-    }
-
-    pub(super) fn set_ends(&mut self, ends: Option<(f64, f64)>) {
-        (self.low, self.high) = ends.unwrap_or((f64::NAN, f64::NAN));
-    }
-
-    /// Whether the runs were too alike to bound an end of the interval.
-    pub(crate) fn is_open(self) -> bool {
-        self.low.is_infinite() || self.high.is_infinite()
-    }
-
-    /// The two-sided p-value of the t test against 0. None without any spread.
-    pub(super) fn p_value(self) -> Option<f64> {
-        (self.se > 0.0).then(|| two_sided_p(self.value / self.se, self.freedom))
-    }
-
-    fn set_interval(&mut self, reach: Reach) {
-        // An open end stays open where the standard error is 0.
-        let distance = |reach: f64| if reach.is_infinite() { reach } else { reach * self.se };
-        if !self.se.is_nan() {
-            (self.low, self.high) =
-                (self.value - distance(reach.below), self.value + distance(reach.above));
-        }
-    }
+/// The interval that reaches so many standard errors from a mean. A single run has none.
+fn interval_of(mean: Estimate, reach: Reach) -> Option<(f64, f64)> {
+    let se = mean.se?;
+    // An open end stays open where the standard error is 0.
+    let distance = |reach: f64| if reach.is_infinite() { reach } else { reach * se };
+    Some((mean.mean - distance(reach.below), mean.mean + distance(reach.above)))
 }
 
 /// The runs from which the intervals of some means are resampled.
@@ -126,18 +74,18 @@ impl Method {
         possible: Possible,
         stop: &dyn Stop,
         progress: Progress,
-    ) -> Result<Mean> {
+    ) -> Result<Estimate> {
         let sample = Sample::run_by_run(values, 1);
-        let mut means = Mean::at_each_point(sample);
+        let mut means = means_of(sample);
         self.add_intervals(&mut means, possible, Resampled::all_of(sample), stop, progress)?;
         Ok(means[0])
     }
 
-    /// Gives each mean its interval. Differences can take [any](Possible::Any) value. `runs` has a point for each mean, and is read only if the
-    /// method [resamples](Self::resamples).
+    /// Gives each mean its interval. Differences can take [any](Possible::Any) value. `runs` has a
+    /// point for each mean, and is read only if the method [resamples](Self::resamples).
     pub(super) fn add_intervals(
         self,
-        means: &mut [Mean],
+        means: &mut [Estimate],
         possible: Possible,
         runs: Resampled,
         stop: &dyn Stop,
@@ -146,8 +94,8 @@ impl Method {
         if self.is_auto() && possible != Possible::Any {
             let mut intervals = Intervals::new(self.confidence, 0);
             for mean in means {
-                let own = intervals.renew(self.confidence, mean.runs());
-                mean.set_ends(own.ends(mean.value, mean.sd(), possible));
+                let own = intervals.renew(self.confidence, estimate::runs(*mean));
+                mean.interval = own.ends(mean.mean, mean.sd.unwrap_or(f64::NAN), possible);
             }
             return Ok(());
         }
@@ -156,15 +104,16 @@ impl Method {
         let interval = if self.resamples() { Interval::Student } else { interval };
         // A quantile is slow, and most means have the same degrees of freedom as the one before.
         let mut last = (f64::NAN, f64::NAN);
-        let mut quantile = |mean: &Mean| {
-            if mean.se > 0.0 && mean.freedom != last.0 {
-                last = (mean.freedom, Confidence { level, interval }.quantile_for(mean.freedom));
+        let mut quantile = |mean: &Estimate| {
+            let (has_spread, freedom) = (mean.se > Some(0.0), estimate::freedom(*mean));
+            if has_spread && freedom != last.0 {
+                last = (freedom, Confidence { level, interval }.quantile_for(freedom));
             }
-            if mean.se > 0.0 { last.1 } else { 0.0 }
+            if has_spread { last.1 } else { 0.0 }
         };
         if !self.resamples() {
-            for mean in means.iter_mut().filter(|mean| mean.se > 0.0 || !self.is_auto()) {
-                mean.set_interval(Reach::even(quantile(mean)));
+            for mean in means.iter_mut().filter(|mean| mean.se > Some(0.0) || !self.is_auto()) {
+                mean.interval = interval_of(*mean, Reach::even(quantile(mean)));
             }
             return Ok(());
         }
@@ -173,7 +122,7 @@ impl Method {
         let resample = if self.is_simultaneous { band } else { equal_tails };
         let reaches = resample(runs.sample, runs.minus, level, stop, progress)?;
         for (mean, mut reach) in means.iter_mut().zip(reaches) {
-            if self.is_simultaneous && mean.se == 0.0 {
+            if self.is_simultaneous && mean.se == Some(0.0) {
                 reach = Reach::even(0.0);
             } else if self.is_simultaneous || !runs.has_all_runs {
                 // A band must not be narrower than one of its points' t intervals. And the mean of
@@ -181,10 +130,10 @@ impl Method {
                 let least = quantile(mean);
                 reach = Reach { below: reach.below.max(least), above: reach.above.max(least) };
             }
-            mean.set_interval(reach);
+            mean.interval = interval_of(*mean, reach);
             if self.confidence.interval == Interval::Auto {
                 let cut = |end: f64| if end.is_finite() { possible.nearest(end) } else { end };
-                (mean.low, mean.high) = (cut(mean.low), cut(mean.high));
+                mean.interval = mean.interval.map(|(low, high)| (cut(low), cut(high)));
             }
         }
         Ok(())
@@ -225,8 +174,8 @@ impl fmt::Display for Method {
 }
 
 /// The note for the user if any of these means has an open end.
-pub(crate) fn note_on_open_ends(means: &[Mean]) -> Option<Message> {
-    let open = means.iter().filter(|mean| mean.is_open()).count() as u64;
+pub(crate) fn note_on_open_ends(means: &[Estimate]) -> Option<Message> {
+    let open = means.iter().filter(|&&mean| estimate::is_open(mean)).count() as u64;
     let which = match (open, means.len() as u64) {
         (0, _) => return None,
         (_, 1) => "the interval has".into(),

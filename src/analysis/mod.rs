@@ -16,19 +16,24 @@ mod difference;
 #[cfg(feature = "python")]
 mod groups;
 mod method;
+mod of_conditions;
 mod over_time;
 mod series;
+mod statistic;
 mod study;
 mod tables;
 
 #[cfg(feature = "python")]
 pub(crate) use self::columns::OwnColumn;
-pub(crate) use self::columns::possible_in;
 pub(crate) use self::compare::{COMPARISON_HEADER, may_follow_comparison_header};
 pub use self::compare::{Compare, Comparison};
 #[cfg(feature = "python")]
 pub(crate) use self::groups::Groups;
-pub(crate) use self::method::{Mean, Method, note_on_open_ends};
+pub(crate) use self::method::{Method, note_on_open_ends};
+pub(crate) use self::of_conditions::{
+    EstimateKind, FINAL, MEAN_LIFESPAN, MEDIAN_LIFESPAN, OfConditions, interval_columns,
+};
 pub(crate) use self::over_time::OverTime;
+pub(crate) use self::statistic::{Converter, Statistic, TableMean};
 pub(crate) use self::study::{Member, Study};
 pub(crate) use self::tables::{Tables, Visitor};

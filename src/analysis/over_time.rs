@@ -8,10 +8,10 @@ use std::ops::ControlFlow;
 use soupstat_message::{
     Message, Result, Stop, byte_size, counted, flag, grouped, message, refuse, refuse_for_memory,
 };
-use soupstat_stats::{Possible, Progress};
+use soupstat_stats::{Estimate, Possible, Progress, estimate};
 
 use super::difference::{Difference, Side};
-use super::method::{FEWEST_SERIES, Mean, Method, Resampled};
+use super::method::{FEWEST_SERIES, Method, Resampled};
 use super::series::Series;
 use super::study::Study;
 use super::tables::Tables;
@@ -43,7 +43,7 @@ pub(crate) struct OverTime<'a> {
 /// One condition's mean over time.
 pub(crate) struct Curve {
     /// The mean at each of the generations, with its interval.
-    pub(crate) means: Vec<Mean>,
+    pub(crate) means: Vec<Estimate>,
     /// What the user should know, apart from [open ends](super::note_on_open_ends).
     pub(crate) notes: Vec<Message>,
 }
@@ -69,7 +69,7 @@ impl OverTime<'_> {
             side.series = self.read_series(&side, stop, progress.between(0.0, READING_SHARE))?;
         }
         let (sample, has_all_runs) = (side.series.sample(), side.has_all_series());
-        let notes: Vec<_> = self.note_on_few_series(&side).into_iter().collect();
+        let notes = self.note_on_few_series(&side).into_iter().collect();
         let runs = Resampled { sample, minus: None, has_all_runs };
         let resampling = progress.between(READING_SHARE, 1.0);
         self.method.add_intervals(&mut side.means, side.possible, runs, stop, resampling)?;
@@ -113,7 +113,7 @@ impl OverTime<'_> {
                 return ControlFlow::Break(());
             };
             if row[0] as u64 == wanted {
-                side.means.push(Mean::new(row[2] / divisor, row[3] / divisor, side.runs));
+                side.means.push(estimate::with_se(row[2] / divisor, row[3] / divisor, side.runs));
             }
             ControlFlow::Continue(())
         })?;
@@ -287,8 +287,8 @@ mod tests {
         Ok((over_time.curve(1, &Never, Progress::hidden())?, difference))
     }
 
-    fn reach_above(mean: &Mean) -> f64 {
-        (mean.high - mean.value) / mean.se
+    fn reach_above(mean: &Estimate) -> f64 {
+        (mean.interval.unwrap().1 - mean.mean) / mean.se.unwrap()
     }
 
     #[test]
@@ -298,7 +298,7 @@ mod tests {
         assert_eq!((of_some.means.len(), of_some.notes.len(), of_all.notes.len()), (3, 1, 0));
         for (point, mean) in of_some.means.iter().enumerate() {
             let in_summary = |column| some.summary().number(column, 4 + point).unwrap();
-            assert_eq!((mean.value, mean.se), (in_summary("mean"), in_summary("se")));
+            assert_eq!((mean.mean, mean.se.unwrap()), (in_summary("mean"), in_summary("se")));
             assert!((reach_above(mean) - reach_above(&of_all.means[0])).abs() < 1e-9);
         }
         let error = analysed(&results(60, "19"), true).err().unwrap();
@@ -309,20 +309,21 @@ mod tests {
     fn a_band_of_differences_has_no_width_where_all_runs_agree() {
         let paired = analysed(&results(60, "all"), true).unwrap().1;
         let start = paired.means[0];
-        assert!(paired.is_paired && (start.low, start.high) == (0.0, 0.0));
+        assert!(paired.is_paired && start.interval == Some((0.0, 0.0)));
         assert!(reach_above(&paired.means[1]) > 2.05);
 
         let unpaired = analysed(&results(60, "20"), true).unwrap().1;
-        assert!(!unpaired.is_paired && unpaired.means[0].high > 0.0);
-        assert!((unpaired.means[2].value - paired.means[2].value).abs() < 1e-9);
+        assert!(!unpaired.is_paired && unpaired.means[0].interval.unwrap().1 > 0.0);
+        assert!((unpaired.means[2].mean - paired.means[2].mean).abs() < 1e-9);
     }
 
     #[test]
     fn a_bootstrap_of_some_series_is_never_shorter_than_t() {
         let curve = analysed(&results(60, "20"), false).unwrap().0;
         for mean in &curve.means {
-            let shorter = (mean.value - mean.low).min(mean.high - mean.value);
-            assert!(shorter / mean.se > 2.00099, "{mean:?}");
+            let (low, high) = mean.interval.unwrap();
+            let shorter = (mean.mean - low).min(high - mean.mean);
+            assert!(shorter / mean.se.unwrap() > 2.00099, "{mean:?}");
         }
     }
 }

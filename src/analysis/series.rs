@@ -1,9 +1,9 @@
 //! The values of single runs, and their differences run by run.
 
 use soupstat_message::{Message, Result, Stop, counted, grouped, message};
-use soupstat_stats::{Possible, Progress, Sample};
+use soupstat_stats::{Estimate, Possible, Progress, Sample};
 
-use super::method::{Mean, Method, Resampled};
+use super::method::{Method, Resampled, means_of};
 
 /// The values of some runs of one condition at some points: generations, or a column of `runs.csv`.
 #[derive(Clone, Default)]
@@ -26,8 +26,8 @@ impl Series {
         method: Method,
         stop: &dyn Stop,
         progress: Progress,
-    ) -> Result<Vec<Mean>> {
-        let mut means = Mean::at_each_point(self.sample());
+    ) -> Result<Vec<Estimate>> {
+        let mut means = means_of(self.sample());
         method.add_intervals(
             &mut means,
             Possible::Any,

@@ -6,10 +6,11 @@ use soupstat_chart::{Axis, Bar, Body, Figure, Key, Panel, Sample, Scale};
 use soupstat_engine::census::{ACTIVE, EDGE, decode};
 use soupstat_message::{Result, counted, flag, grouped, message, refuse};
 
-use super::intervals::{self, Converter, TableMean};
+use super::intervals;
 use super::table::{self, Field};
 use super::view::{Drawing, View};
 use super::{axes, styles};
+use crate::analysis::{Converter, Statistic, TableMean};
 use crate::table::TableName;
 
 const MAX_KINDS: usize = 14;
@@ -81,13 +82,16 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 fn commonest(view: &View, condition: usize, kinds: usize) -> Result<(Vec<String>, Vec<Bar>)> {
     let codes = view.tables.texts(TableName::CENSUS, condition, "apgcode", kinds)?;
     let names = view.tables.texts(TableName::CENSUS, condition, "name", kinds)?;
-    let (mut bars, mut converter) = (Vec::new(), Converter::new(view));
+    let (mut bars, mut converter) =
+        (Vec::new(), Converter::new(view.design.study, view.confidence));
     let columns = ["per_run", "ci_low", "ci_high"];
     view.tables.numbers(TableName::CENSUS, Some(condition), &columns, &mut |row| {
         let Some(code) = codes.get(bars.len()) else { return ControlFlow::Break(()) };
-        let sample = intervals::sample(0.0, row[0], Some((row[1], row[2])));
-        let mean = TableMean { condition, runs: view.runs(condition), sample, most: f64::INFINITY };
-        let sample = converter.without_sd(mean).expect("no count of objects is cut");
+        let statistic = Statistic::in_row(row);
+        let mean =
+            TableMean { condition, runs: view.runs(condition), statistic, most: f64::INFINITY };
+        let statistic = converter.without_sd(mean).expect("no count of objects is cut");
+        let sample = intervals::sample(0.0, statistic);
         let name = Field::Text(&names[bars.len()]);
         view.table.add(condition, &[Field::Text(code), name, Field::Estimate(sample)]);
         let Sample { y: value, low, high, is_lower_bound, .. } = sample.closed();

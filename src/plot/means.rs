@@ -6,12 +6,12 @@ use soupstat_chart::Sample;
 use soupstat_message::Result;
 
 use super::axes;
-use super::intervals::{self, Converter, TableMean};
+use super::intervals;
 use super::table::Field;
 use super::thin::{self, Thinner};
 use super::variable::Variable;
 use super::view::View;
-use crate::analysis::{OverTime, note_on_open_ends};
+use crate::analysis::{Converter, OverTime, Statistic, TableMean, note_on_open_ends};
 use crate::table::TableName;
 
 /// The thinned curves of some conditions.
@@ -104,7 +104,8 @@ fn read_curves(view: &View, variable: &Variable, conditions: &[usize]) -> Result
             view.add_notes(notes);
             let mut thinner = thinner();
             for (&generation, &mean) in over_time.generations.iter().zip(&own) {
-                add(view, &mut thinner, condition, intervals::of_mean(generation as f64, mean));
+                let statistic = Statistic::new(mean.mean, mean.interval);
+                add(view, &mut thinner, condition, intervals::sample(generation as f64, statistic));
             }
             means.curves.push(thinner.finish());
             all.extend(own);
@@ -135,7 +136,8 @@ fn from_summary(
         None => ("ci_low".into(), "ci_high".into()),
     };
     let [mean, low, high, sd] = ["mean", &low, &high, "sd"].map(|name| variable.statistic(name));
-    let (factor, mut converter) = (variable.factor(view, condition), Converter::new(view));
+    let (factor, mut converter) =
+        (variable.factor(view, condition), Converter::new(view.design.study, view.confidence));
     let most = factor * view.design.most_cells(condition);
     let columns = ["generation", "runs", &mean, &low, &high, &sd];
     view.tables.numbers(TableName::SUMMARY, Some(condition), &columns, &mut |row| {
@@ -144,12 +146,12 @@ fn from_summary(
             return ControlFlow::Break(());
         } else if x >= *view.generations.start() {
             let ends = (runs > 1).then_some((factor * row[3], factor * row[4]));
-            let mut sample = intervals::sample(x, factor * row[2], ends);
+            let mut statistic = Statistic::new(factor * row[2], ends);
             if variable.quantiles.is_none() {
-                sample =
-                    converter.with_sd(TableMean { condition, runs, sample, most }, factor * row[5]);
+                let mean = TableMean { condition, runs, statistic, most };
+                statistic = converter.with_sd(mean, factor * row[5]);
             }
-            add(view, &mut thinner, condition, sample);
+            add(view, &mut thinner, condition, intervals::sample(x, statistic));
         }
         ControlFlow::Continue(())
     })?;

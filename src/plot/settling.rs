@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use soupstat_chart::{Axis, DISTINCT, Figure, Mark, Sample, Scale};
 use soupstat_message::Result;
 
-use super::estimate::MEDIAN_LIFESPAN;
 use super::styles::{Dashes, Styles};
 use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 use super::{axes, intervals};
+use crate::analysis::{MEDIAN_LIFESPAN, Statistic};
 use crate::table::TableName;
 
 /// The curves cross each other, so a reader cannot follow more than this many.
@@ -137,9 +137,13 @@ fn shares(
     let sample = |x: f64, SettledCount { settled, runs, .. }| {
         let active = runs - settled;
         if !has_band {
-            return intervals::sample(x, 100.0 * active / runs, None);
+            return intervals::sample(x, Statistic::new(100.0 * active / runs, None));
         }
-        Sample { x, ..intervals::of_share(view, condition, [active, runs], 100.0) }
+        let study = view.design.study;
+        intervals::sample(
+            x,
+            Statistic::share(study, condition, view.confidence, [active, runs], 100.0),
+        )
     };
     let mut thinner = Thinner::new(&range.axis, stretches);
     let mut latest = None;
@@ -158,7 +162,7 @@ fn shares(
             if let Some(median) = median.take_if(|median| *median <= count.generation)
                 && median < count.generation
             {
-                add(intervals::sample(median, 50.0, None));
+                add(intervals::sample(median, Statistic::new(50.0, None)));
             }
             if (range.first..=range.last).contains(&count.generation) {
                 add(sample(count.generation, count));
@@ -190,7 +194,7 @@ fn visit_counts(
     view: &View,
     source: SettlingSource,
     condition: usize,
-    visit: &mut dyn FnMut(SettledCount),
+    visit: &mut impl FnMut(SettledCount),
 ) -> Result<()> {
     if source != SettlingSource::Runs {
         return view.tables.numbers(

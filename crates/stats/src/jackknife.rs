@@ -8,8 +8,8 @@
 use crate::splitmix::mix;
 use soupstat_message::{Error, Result, counted, refuse};
 
+use crate::estimate::Estimate;
 use crate::interval::{Confidence, Interval};
-use crate::sums::Estimate;
 
 /// More blocks would cost more calls of the statistic, and narrow the interval by about 1%.
 const MOST_BLOCKS: usize = 100;

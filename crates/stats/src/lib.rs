@@ -2,6 +2,7 @@
 
 mod binomial;
 mod bootstrap;
+pub mod estimate;
 mod histogram;
 mod interval;
 mod jackknife;
@@ -16,6 +17,7 @@ mod sums;
 mod wide;
 
 pub use bootstrap::{Reach, band, equal_tails, tail_rank};
+pub use estimate::Estimate;
 pub use histogram::{Histograms, Share};
 pub use interval::{Confidence, Interval};
 pub use jackknife::{Blocks, Jackknife, Subset, jackknife};
@@ -24,6 +26,5 @@ pub use progress::Progress;
 pub use ratio::RatioSums;
 pub use resample::{RESAMPLES, Sample};
 pub use series::{SeriesSums, Total};
-pub use student::{two_sided_p, welch};
-pub use sums::{Estimate, Sums};
+pub use sums::Sums;
 pub use wide::WideSums;

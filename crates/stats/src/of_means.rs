@@ -4,8 +4,8 @@
 //! upwards. A few runs often miss that tail, and Student's interval is then too low. So the default
 //! interval passes from Student's to one from the gamma distribution as the spread grows.
 
+use crate::estimate::Estimate;
 use crate::interval::{Confidence, Interval};
-use crate::sums::Estimate;
 
 /// The standard deviation, as a share of the mean, up to which the interval is Student's.
 const EVEN_SPREAD: f64 = 0.35;

@@ -3,9 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::estimate::Estimate;
 use crate::interval::Confidence;
 use crate::of_means::Intervals;
-use crate::sums::{Estimate, Sums};
+use crate::sums::Sums;
 
 /// Sums for a mean to which each run gives several values, such as the durations of its avalanches.
 /// A run adds the total of its values, and their count.

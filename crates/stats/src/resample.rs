@@ -15,9 +15,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use soupstat_message::{Result, Stop};
 
+use crate::estimate::Estimate;
 use crate::progress::Progress;
 use crate::splitmix::mix;
-use crate::sums::Estimate;
 
 /// With 999 resamples, the usual levels fall on whole ranks.
 pub const RESAMPLES: usize = 999;

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 /// The chance that Student's t lies further from 0 than `t`, which is a two-sided p-value.
-pub fn two_sided_p(t: f64, freedom: f64) -> f64 {
+pub(crate) fn two_sided_p(t: f64, freedom: f64) -> f64 {
     // The chance is the regularised incomplete beta function I(x; a, ½). Its continued fraction
     // converges quickly on one side of the mean of that distribution, and by symmetry on the other.
     let (a, ratio) = (freedom / 2.0, t * t / freedom);
@@ -36,7 +36,7 @@ pub(crate) fn t_with_p(p: f64, freedom: f64, start: f64) -> f64 {
 
 /// The standard error of the difference of two independent means, and its degrees of freedom by
 /// Welch and Satterthwaite. Each mean comes as its standard error and its number of runs.
-pub fn welch(first: (f64, u64), second: (f64, u64)) -> (f64, f64) {
+pub(crate) fn welch(first: (f64, u64), second: (f64, u64)) -> (f64, f64) {
     let variance = first.0 * first.0 + second.0 * second.0;
     let term = |(se, runs): (f64, u64)| {
         let share = se * se / variance;

@@ -2,56 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A mean over runs. With a single run, all but the mean are undefined.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The mean.
-    pub mean: f64,
-    /// The standard deviation, dividing by n − 1.
-    pub sd: Option<f64>,
-    /// The standard error of the mean.
-    pub se: Option<f64>,
-    /// The low and the high end of the confidence interval for the mean. The default kind has none
-    /// if all runs agree.
-    pub interval: Option<(f64, f64)>,
-}
-
-impl Estimate {
-    /// Makes an estimate from a mean and `deviations`, the sum of the squared deviations from it.
-    /// It has no interval yet.
-    #[doc(hidden)]
-    pub fn new(mean: f64, deviations: f64, runs: u64) -> Self {
-        let n = runs as f64;
-        let sd = (runs > 1).then(|| (deviations / (n - 1.0)).sqrt());
-        let se = sd.map(|sd| sd / n.sqrt());
-        Self { mean, sd, se, interval: None }
-    }
-
-    /// Estimates the mean of some values. A second pass corrects the mean's rounding error, so that
-    /// equal values get an sd of exactly zero.
-    #[doc(hidden)]
-    pub fn of(values: &[f64]) -> Self {
-        let count = values.len() as f64;
-        let mut mean = values.iter().sum::<f64>() / count;
-        if mean.is_finite() {
-            mean += values.iter().map(|value| value - mean).sum::<f64>() / count;
-        }
-        let deviations = values.iter().map(|value| (value - mean) * (value - mean)).sum();
-        Self::new(mean, deviations, values.len() as u64)
-    }
-
-    #[doc(hidden)]
-    pub fn divided_by(self, divisor: f64) -> Self {
-        let divide = |value: f64| value / divisor;
-        Self {
-            mean: divide(self.mean),
-            sd: self.sd.map(divide),
-            se: self.se.map(divide),
-            interval: self.interval.map(|(low, high)| (divide(low), divide(high))),
-        }
-    }
-}
+use crate::estimate::Estimate;
 
 /// The exact sum of some values, and the sum of their squares. The caller counts the values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sums::Estimate;
+use crate::estimate::Estimate;
 
 const WORDS: usize = 5;
 

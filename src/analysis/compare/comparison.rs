@@ -1,6 +1,7 @@
 //! The answer to a comparison: its table and its sentences.
 
 use soupstat_message::Notes;
+use soupstat_stats::estimate;
 
 use super::rows::{Row, Rows};
 use super::sentence::sentence;
@@ -54,7 +55,6 @@ impl Comparison {
 
 fn table(study: &Study, found: &Rows) -> Table {
     let rows = &found.rows;
-    let whole = |name, value: &dyn Fn(&Row) -> u64| Column::whole(name, rows.iter().map(value));
     let real = |name, value: fn(&Row) -> f64| {
         Column::real(
             name,
@@ -62,18 +62,19 @@ fn table(study: &Study, found: &Rows) -> Table {
         )
     };
     let mut columns = vec![
-        whole("condition", &|row| row.condition as u64),
-        whole("baseline", &|_| found.baseline as u64),
-        whole("runs", &|row| row.runs),
-        whole("paired", &|row| row.is_paired.into()),
-        real("difference", |row| row.difference.value),
-        real("se", |row| row.difference.se),
-        real("ci_low", |row| row.difference.low),
-        real("ci_high", |row| row.difference.high),
-        Column::p_values("p_value", rows.iter().map(|row| row.difference.p_value())),
+        Column::whole("condition", rows.iter().map(|row| row.condition as u64)),
+        Column::whole("baseline", rows.iter().map(|_| found.baseline as u64)),
+        Column::whole("runs", rows.iter().map(|row| row.runs)),
+        Column::whole("paired", rows.iter().map(|row| row.is_paired)),
+        real("difference", |row| row.difference.mean),
+        real("se", |row| row.difference.se.unwrap_or(f64::NAN)),
+        real("ci_low", |row| row.ends().0),
+        real("ci_high", |row| row.ends().1),
+        Column::p_values("p_value", rows.iter().map(|row| estimate::p_value(row.difference))),
     ];
     if rows.iter().any(|row| row.generation.is_some()) {
-        columns.push(whole("generation", &|row| row.generation.unwrap_or(0)));
+        columns
+            .push(Column::whole("generation", rows.iter().map(|row| row.generation.unwrap_or(0))));
     }
     let conditions: Vec<_> = rows.iter().map(|row| row.condition).collect();
     columns.extend(differing_columns(study, &conditions, found.baseline));

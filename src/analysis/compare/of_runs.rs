@@ -8,7 +8,7 @@ use soupstat_stats::{Possible, Progress};
 
 use crate::analysis::columns::possible_in;
 use crate::analysis::difference::{Difference, Side};
-use crate::analysis::method::{Mean, Method};
+use crate::analysis::method::{Method, means_of};
 use crate::analysis::series::Series;
 use crate::analysis::study::Study;
 use crate::analysis::tables::Tables;
@@ -60,7 +60,7 @@ impl<'a> OfRuns<'a> {
             for side in [&mut side, baseline.to_mut()] {
                 // The minimum of an empty field, which is NaN, and a number is that number.
                 side.series.values.iter_mut().for_each(|value| *value = value.min(cap as f64));
-                side.means = Mean::at_each_point(side.series.sample());
+                side.means = means_of(side.series.sample());
             }
         }
         let may_pair = self.may_pair && self.study.are_paired(condition, baseline.condition);
@@ -166,5 +166,5 @@ fn read(study: &Study, condition: usize, column: &str) -> Result<Side> {
         _ if !study.runs_differ(condition) => Possible::Any,
         possible => possible,
     };
-    Ok(Side { condition, runs, possible, means: Mean::at_each_point(series.sample()), series })
+    Ok(Side { condition, runs, possible, means: means_of(series.sample()), series })
 }

@@ -1,10 +1,10 @@
 //! The rows of a comparison, and how they were made.
 
 use soupstat_message::{Message, Result, flag, grouped, message, refuse};
-use soupstat_stats::{Confidence, RESAMPLES};
+use soupstat_stats::{Confidence, Estimate, RESAMPLES, estimate};
 
 use crate::analysis::difference::Difference;
-use crate::analysis::method::{Mean, Method};
+use crate::analysis::method::Method;
 use crate::analysis::study::Study;
 
 /// The most notes on how runs were used. Among many conditions, each can have its own.
@@ -14,10 +14,17 @@ const MOST_NOTES: usize = 12;
 pub(super) struct Row {
     pub(super) condition: usize,
     pub(super) generation: Option<u64>,
-    pub(super) difference: Mean,
+    pub(super) difference: Estimate,
     pub(super) is_paired: bool,
     pub(super) runs: u64,
     pub(super) baseline_runs: u64,
+}
+
+impl Row {
+    /// The ends of the difference's interval, which are NaN if there is none.
+    pub(super) fn ends(&self) -> (f64, f64) {
+        estimate::ends(self.difference)
+    }
 }
 
 /// The rows of a comparison, and how they were made.

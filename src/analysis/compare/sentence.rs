@@ -1,24 +1,24 @@
 //! A row of a comparison in words. The verdict follows the interval, and is never "equal".
 
 use soupstat_message::{grouped, rounded};
+use soupstat_stats::Estimate;
 
 use super::of_runs::{EXTINCT, SETTLED_AT, is_final, settling_cap};
 use super::rows::{Row, Rows};
 use super::settings::label;
-use crate::analysis::method::Mean;
 use crate::analysis::study::Study;
 
 pub(super) fn sentence(study: &Study, rows: &Rows, row: &Row) -> String {
     let subject = subject(study, rows, row);
     let own = label(study, row.condition, rows.baseline);
     let baseline = label(study, rows.baseline, row.condition);
-    let Mean { value, se, low, high, .. } = row.difference;
+    let (Estimate { mean: value, se, .. }, (low, high)) = (row.difference, row.ends());
     if low.is_nan() && !study.runs_differ(row.condition) && !study.runs_differ(rows.baseline) {
         return format!(
             "The {subject} in {own} minus that in {baseline} is exactly {}. There is no chance in these runs, so no run differed.",
             number(row.difference, value)
         );
-    } else if row.is_paired && value == 0.0 && se == 0.0 {
+    } else if row.is_paired && value == 0.0 && se == Some(0.0) {
         return format!(
             "Every pair of runs agrees: no run differed, so these runs have the same {subject} in {own} as in {baseline} ({} paired runs). Other pairs might differ: {}.",
             grouped(row.runs),
@@ -26,7 +26,7 @@ pub(super) fn sentence(study: &Study, rows: &Rows, row: &Row) -> String {
         );
     }
     if low.is_nan() {
-        let reason = if se == 0.0 {
+        let reason = if se == Some(0.0) {
             format!("no run differed from the others, though {}", rare_exception(rows, row))
         } else {
             format!("the true {subject} is ruled by rare, huge values, which few runs show")
@@ -66,17 +66,17 @@ fn subject(study: &Study, rows: &Rows, row: &Row) -> String {
 
 /// The difference, its interval, and how the runs were used.
 fn evidence(rows: &Rows, row: &Row) -> String {
-    let difference = row.difference;
+    let (difference, (low, high)) = (row.difference, row.ends());
     let end =
         |end: f64| if end.is_finite() { number(difference, end) } else { "an open end".into() };
-    let ends = match (difference.low.is_finite(), difference.high.is_finite()) {
+    let ends = match (low.is_finite(), high.is_finite()) {
         (false, false) => "that is open at both ends".into(),
-        _ => format!("from {} to {}", end(difference.low), end(difference.high)),
+        _ => format!("from {} to {}", end(low), end(high)),
     };
     let together = if rows.is_simultaneous { "simultaneous " } else { "" };
     format!(
         "the difference is {}, with a {together}{} {ends} ({})",
-        number(difference, difference.value),
+        number(difference, difference.mean),
         rows.confidence,
         runs_used(row)
     )
@@ -92,8 +92,8 @@ fn runs_used(row: &Row) -> String {
 
 /// How large a true difference fits an interval that holds 0.
 fn what_was_missed(rows: &Rows, row: &Row) -> String {
-    let difference = row.difference;
-    if difference.se == 0.0 {
+    let (difference, (low, high)) = (row.difference, row.ends());
+    if difference.se == Some(0.0) {
         return format!("The runs show no scatter, but {}", rare_exception(rows, row));
     }
     let amount = |end: f64| {
@@ -105,8 +105,8 @@ fn what_was_missed(rows: &Rows, row: &Row) -> String {
     };
     format!(
         "A true difference of {} downwards or {} upwards could have been missed",
-        amount(difference.low),
-        amount(difference.high)
+        amount(low),
+        amount(high)
     )
 }
 
@@ -122,8 +122,8 @@ fn rare_exception(rows: &Rows, row: &Row) -> String {
 
 /// Writes a value with as many decimals as the difference's uncertainty calls for, or with more if
 /// it would else read as 0.
-fn number(difference: Mean, value: f64) -> String {
-    let text = rounded(value, Some((0.0, 4.0 * difference.se))).0;
+fn number(difference: Estimate, value: f64) -> String {
+    let text = rounded(value, Some((0.0, 4.0 * difference.se.unwrap_or(f64::NAN)))).0;
     match value {
         0.0 => "0".into(),
         _ if text.parse() == Ok(0.0) => rounded(value, Some((0.0, value.abs()))).0,

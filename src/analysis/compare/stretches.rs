@@ -20,8 +20,8 @@ pub(super) fn notes(found: &Rows, generations: usize) -> Vec<Message> {
             found.y,
             rows[0].condition,
             found.baseline,
-            stretches(rows, |row| row.difference.low > 0.0),
-            stretches(rows, |row| row.difference.high < 0.0)
+            stretches(rows, |row| row.ends().0 > 0.0),
+            stretches(rows, |row| row.ends().1 < 0.0)
         )
     }).collect();
     notes.push(if found.is_simultaneous {

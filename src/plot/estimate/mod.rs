@@ -2,15 +2,14 @@
 //! `conditions.csv`, and the means of the measures at the last generation.
 
 mod kind;
-mod values;
 
 use soupstat_chart::Sample;
 use soupstat_message::{Result, counted, grouped};
 
-use self::kind::{FINAL, Kind, MEAN_LIFESPAN};
-pub(super) use self::kind::{MEDIAN_LIFESPAN, column, names};
+pub(super) use self::kind::{column, names};
 use super::intervals;
 use super::view::View;
+use crate::analysis::{EstimateKind, FINAL, MEAN_LIFESPAN, MEDIAN_LIFESPAN, OfConditions};
 use crate::table::TableName;
 
 /// One estimate of all the conditions, with its intervals.
@@ -19,14 +18,27 @@ pub(super) struct EstimateColumn {
     /// A sample for each of the view's conditions, with `x` left at 0. `y` is NaN where the table
     /// has no value. A lifespan that the runs did not reach the end of is a lower bound.
     pub(super) samples: Vec<Sample>,
-    kind: Kind,
+    kind: EstimateKind,
 }
 
 impl EstimateColumn {
     pub(super) fn read(view: &View, name: &str) -> Result<Self> {
-        let kind = Kind::of(view, name)?;
-        kind.check_options(view, name)?;
-        Ok(Self { name: name.into(), samples: values::read(view, name, kind)?, kind })
+        let kind = kind::of(view, name)?;
+        kind::check_options(kind, view, name)?;
+        let mut of_conditions = OfConditions {
+            study: view.design.study,
+            conditions: &view.conditions,
+            runs: view.conditions.iter().map(|&condition| view.runs(condition)).collect(),
+            last_generation: view.last_generation,
+            method: view.method(),
+            stop: view.stop,
+            progress: view.progress,
+            notes: Vec::new(),
+        };
+        let statistics = of_conditions.read(name, kind)?;
+        view.add_notes(of_conditions.notes);
+        let samples = statistics.into_iter().map(|one| intervals::sample(0.0, one)).collect();
+        Ok(Self { name: name.into(), samples, kind })
     }
 
     /// How many conditions have no value.
@@ -35,20 +47,25 @@ impl EstimateColumn {
     }
 
     pub(super) fn is_lifespan(&self) -> bool {
-        matches!(self.kind, Kind::MeanLifespan | Kind::MedianLifespan | Kind::LongestLifespan)
+        matches!(
+            self.kind,
+            EstimateKind::MeanLifespan
+                | EstimateKind::MedianLifespan
+                | EstimateKind::LongestLifespan
+        )
     }
 
     fn is_time_average(&self) -> bool {
-        self.kind == Kind::Mean && !self.name.starts_with(FINAL)
+        self.kind == EstimateKind::Mean && !self.name.starts_with(FINAL)
     }
 
     pub(super) fn words(&self) -> String {
         match self.kind {
-            Kind::MeanLifespan => "mean lifespan".into(),
-            Kind::MedianLifespan => "median lifespan".into(),
-            Kind::LongestLifespan => "longest lifespan".into(),
-            Kind::Percentage(count) => format!("{count} runs"),
-            Kind::Share(count) => format!("share of {count} runs"),
+            EstimateKind::MeanLifespan => "mean lifespan".into(),
+            EstimateKind::MedianLifespan => "median lifespan".into(),
+            EstimateKind::LongestLifespan => "longest lifespan".into(),
+            EstimateKind::Percentage(count) => format!("{count} runs"),
+            EstimateKind::Share(count) => format!("share of {count} runs"),
             _ if self.name == "final_mean" => "final population".into(),
             _ => self.name.replace("var_", "variance of ").replace('_', " "),
         }
@@ -56,7 +73,7 @@ impl EstimateColumn {
 
     pub(super) fn axis_label(&self) -> String {
         match self.kind {
-            Kind::Percentage(_) => self.words() + " (%)",
+            EstimateKind::Percentage(_) => self.words() + " (%)",
             _ if self.is_lifespan() => self.words() + " (generations)",
             _ => self.words(),
         }
@@ -70,10 +87,12 @@ impl EstimateColumn {
             return String::new();
         }
         let kind = match self.kind {
-            Kind::MedianLifespan => {
+            EstimateKind::MedianLifespan => {
                 format!("{}% intervals from order statistics", view.confidence.percent())
             }
-            Kind::Percentage(_) | Kind::Share(_) => intervals::name_for_shares(view),
+            EstimateKind::Percentage(_) | EstimateKind::Share(_) => {
+                intervals::name_for_shares(view)
+            }
             _ => format!("{}s across runs", view.confidence),
         };
         let is_open = |sample: &Sample| sample.low.is_infinite() || sample.high.is_infinite();
@@ -102,7 +121,7 @@ pub(super) fn explanation(view: &View, estimates: &[EstimateColumn]) -> String {
     let last = grouped(view.last_generation);
     let is_final = |estimate: &EstimateColumn| {
         estimate.name.starts_with(FINAL)
-            || matches!(estimate.kind, Kind::Percentage(_) | Kind::Share(_))
+            || matches!(estimate.kind, EstimateKind::Percentage(_) | EstimateKind::Share(_))
     };
     let mut text = String::new();
     if estimates.iter().any(is_final) {
