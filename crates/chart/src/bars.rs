@@ -8,7 +8,9 @@ use crate::coordinate::PanelContext;
 use crate::figure::Bar;
 use crate::font;
 use crate::page::TEXT;
-use crate::pen::{ARROWHEAD, Align, Area, Drawn, Label, Root, Spot, arrowhead, fine, stroke};
+use crate::pen::{
+    ARROWHEAD, Align, Area, Backend, Drawn, Label, Root, Spot, arrowhead, fine, stroke,
+};
 
 /// The width that is kept for the pictures, between the names and the bars, in page units.
 const PICTURES: f64 = 46.0;
@@ -41,9 +43,9 @@ pub(crate) fn overhang(bars: &[Bar], x: &Axis, width: f64) -> f64 {
     bars.iter().map(of).fold(0.0, f64::max)
 }
 
-pub(crate) fn draw(
-    root: &Root,
-    context: &mut PanelContext,
+pub(crate) fn draw<B: Backend>(
+    root: &Root<B>,
+    context: &mut PanelContext<B>,
     (x, y): (&Axis, &Axis),
     area: Area,
     bars: &[Bar],
@@ -95,7 +97,7 @@ pub(crate) fn draw(
 }
 
 /// Draws a bar's picture around `centre`, within a square of side `room`.
-fn draw_cells(root: &Root, cells: &[(i64, i64)], centre: Spot, room: f64) -> Drawn {
+fn draw_cells(root: &Root<impl Backend>, cells: &[(i64, i64)], centre: Spot, room: f64) -> Drawn {
     let width = cells.iter().map(|cell| cell.0 + 1).max().unwrap_or(1);
     let height = cells.iter().map(|cell| cell.1 + 1).max().unwrap_or(1);
     let side = room / width.max(height).max(5) as f64;

@@ -9,12 +9,10 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::{Cartesian2d, ChartContext};
 
 use crate::axis::{Axis, Scale};
-use crate::canvas::Canvas;
 use crate::ticks::Tick;
 
 /// Plotters' handle for drawing on one panel, in the coordinates of the data.
-pub(crate) type PanelContext<'a, 'b> =
-    ChartContext<'a, Canvas<'b>, Cartesian2d<Coordinate, Coordinate>>;
+pub(crate) type PanelContext<'a, B> = ChartContext<'a, B, Cartesian2d<Coordinate, Coordinate>>;
 
 pub(crate) struct Coordinate {
     mapping: Mapping,

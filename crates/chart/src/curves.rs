@@ -7,12 +7,12 @@ use crate::clip::{self, Place};
 use crate::colour::{DISTINCT, translucent};
 use crate::coordinate::PanelContext;
 use crate::figure::{Curve, Mark, Sample};
-use crate::pen::{ARROWHEAD, Drawn, arrowhead, dash_pattern, fine, stroke};
+use crate::pen::{ARROWHEAD, Backend, Drawn, arrowhead, dash_pattern, fine, stroke};
 
 /// Draws curves on one panel. Each value first becomes a [`Place`], so that it can be clipped.
 /// Values that an axis cannot show are left out.
-struct Painter<'a, 'b, 'c> {
-    context: &'a mut PanelContext<'b, 'c>,
+struct Painter<'a, 'b, B: Backend> {
+    context: &'a mut PanelContext<'b, B>,
     x: &'a Axis,
     y: &'a Axis,
     /// The panel's width in page units.
@@ -20,7 +20,7 @@ struct Painter<'a, 'b, 'c> {
 }
 
 pub(crate) fn draw(
-    context: &mut PanelContext,
+    context: &mut PanelContext<impl Backend>,
     (x, y): (&Axis, &Axis),
     width: f64,
     curves: &[Curve],
@@ -73,7 +73,7 @@ fn corners(samples: &[Sample]) -> Vec<Sample> {
     corners
 }
 
-impl Painter<'_, '_, '_> {
+impl<B: Backend> Painter<'_, '_, B> {
     fn place(&self, sample: &Sample) -> Option<Place> {
         Some((self.x.fraction(sample.x)?, self.y.fraction(sample.y)?))
     }
@@ -149,8 +149,9 @@ impl Painter<'_, '_, '_> {
         }
         let edge = Curve { colour: translucent(curve.ribbon, 1.0), ..curve.clone() };
         for end in [|sample: &Sample| sample.low, |sample: &Sample| sample.high] {
-            let side = curve.samples.iter().map(|sample| Sample::exact(sample.x, end(sample)));
-            self.line(&edge, &side.into_iter().collect::<Vec<_>>(), 1.2)?;
+            let side: Vec<_> =
+                curve.samples.iter().map(|sample| Sample::exact(sample.x, end(sample))).collect();
+            self.line(&edge, &side, 1.2)?;
         }
         Ok(())
     }

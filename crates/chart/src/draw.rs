@@ -2,7 +2,6 @@
 
 use plotters::prelude::*;
 
-use crate::canvas::Canvas;
 use crate::colour::{Colour, GRID, MUTED, gradient};
 use crate::coordinate::Coordinate;
 use crate::figure::{Body, LegendEntry, Mark, Panel, Swatch};
@@ -10,14 +9,14 @@ use crate::frame::{PanelFrame, TICK};
 use crate::layout::{Layout, SWATCH};
 use crate::page::TEXT;
 use crate::pen::{
-    ARROWHEAD, Area, Drawn, Root, Spot, arrowhead, dash_pattern, fine, stroke, text_style,
+    ARROWHEAD, Area, Backend, Drawn, Root, Spot, arrowhead, dash_pattern, fine, stroke, text_style,
 };
 use crate::ticks::Tick;
-use crate::{bars, curves};
+use crate::{bars, curves, font};
 
 /// Draws everything except the white page and the images, which the caller puts underneath.
-pub(crate) fn draw(layout: &Layout, canvas: Canvas) -> Drawn {
-    let root = canvas.into_drawing_area();
+pub(crate) fn draw(layout: &Layout, backend: impl Backend) -> Drawn {
+    let root = backend.into_drawing_area();
     for (panel, frame) in layout.figure.panels.iter().zip(&layout.frames) {
         draw_panel(&root, panel, frame)?;
     }
@@ -34,7 +33,7 @@ pub(crate) fn draw(layout: &Layout, canvas: Canvas) -> Drawn {
     root.present()
 }
 
-fn draw_panel(root: &Root, panel: &Panel, frame: &PanelFrame) -> Drawn {
+fn draw_panel(root: &Root<impl Backend>, panel: &Panel, frame: &PanelFrame) -> Drawn {
     let [(left, top), (right, bottom)] = frame.area.corners();
     let (width, height) = root.dim_in_pixel();
     // The layout has kept room free for the ticks' labels, so plotters may treat the whole page to
@@ -74,7 +73,10 @@ fn draw_panel(root: &Root, panel: &Panel, frame: &PanelFrame) -> Drawn {
 }
 
 fn label(ticks: &[Tick], value: f64) -> String {
-    ticks.iter().find(|tick| tick.value == value).map_or(String::new(), |tick| tick.label.clone())
+    ticks
+        .iter()
+        .find(|tick| tick.value == value)
+        .map_or(String::new(), |tick| font::drawable_text(&tick.label))
 }
 
 /// Whether each curve of a panel is a line with a single sample, which is drawn as a dot.
@@ -84,7 +86,12 @@ fn has_only_lone_samples(panel: &Panel) -> bool {
     curves.iter().all(|curve| is_line(curve.mark) && curve.samples.len() == 1)
 }
 
-fn draw_swatch(root: &Root, entry: &LegendEntry, (x, y): Spot, as_dot: bool) -> Drawn {
+fn draw_swatch(
+    root: &Root<impl Backend>,
+    entry: &LegendEntry,
+    (x, y): Spot,
+    as_dot: bool,
+) -> Drawn {
     let ends = [(fine(x), fine(y)), (fine(x + SWATCH), fine(y))];
     let (thickness, pattern) = match entry.swatch {
         Swatch::ThinLine => (0.8, None),
@@ -108,7 +115,7 @@ fn draw_swatch(root: &Root, entry: &LegendEntry, (x, y): Spot, as_dot: bool) -> 
     }
 }
 
-fn draw_colour_bar(root: &Root, bar: Area) -> Drawn {
+fn draw_colour_bar(root: &Root<impl Backend>, bar: Area) -> Drawn {
     const STEPS: u8 = 64;
     for step in 0..STEPS {
         let from = f64::from(step) / f64::from(STEPS);

@@ -13,8 +13,13 @@ pub(crate) const FONT_UNITS_PER_EM: f64 = 2048.0;
 
 /// Gives a space for a character that cannot be drawn. XML cannot hold most control characters, nor
 /// U+FFFE and U+FFFF, and a folder's name may have any.
-pub(crate) fn drawable(c: char) -> char {
+fn drawable(c: char) -> char {
     if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c }
+}
+
+/// A text with a space for each character that cannot be drawn.
+pub(crate) fn drawable_text(text: &str) -> String {
+    text.chars().map(drawable).collect()
 }
 
 /// Each glyph of a text, and how far it moves the pen, in font units.

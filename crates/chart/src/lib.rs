@@ -8,7 +8,6 @@
 
 mod axis;
 mod bars;
-mod canvas;
 mod clip;
 mod colour;
 mod coordinate;

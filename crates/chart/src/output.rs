@@ -8,7 +8,6 @@ use plotters::prelude::SVGBackend;
 use soupstat_message::SIGNATURE;
 
 use crate::axis::Axis;
-use crate::canvas::Canvas;
 use crate::draw::draw;
 use crate::figure::{Body, Image};
 use crate::layout::Layout;
@@ -67,8 +66,7 @@ pub(crate) fn to_png(layout: &Layout) -> io::Result<Vec<u8>> {
             pixmap.data_mut()[start..start + 3].copy_from_slice(colour);
         }
     }
-    let canvas = Canvas::Pixels(Raster::new(&mut pixmap, grid_size(layout)));
-    draw(layout, canvas).map_err(io::Error::other)?;
+    draw(layout, Raster::new(&mut pixmap, grid_size(layout))).map_err(io::Error::other)?;
 
     let dpi = page.inches.map(|inches| f64::from(width) / inches.0);
     png_file::encode(page.pixels, RGB, dpi, Packing::Quick, &without_alpha(pixmap.take()))
@@ -89,8 +87,7 @@ fn without_alpha(mut bytes: Vec<u8>) -> Vec<u8> {
 pub(crate) fn to_svg(layout: &Layout) -> io::Result<Vec<u8>> {
     let (width, height) = grid_size(layout);
     let mut drawn = String::new();
-    let canvas = Canvas::Svg(SVGBackend::with_string(&mut drawn, (width, height)));
-    draw(layout, canvas).map_err(io::Error::other)?;
+    draw(layout, SVGBackend::with_string(&mut drawn, (width, height))).map_err(io::Error::other)?;
 
     // Plotters' first tag is replaced: the fine grid stays the view box, and the picture gets its
     // real size.

@@ -9,16 +9,21 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::canvas::Canvas;
 use crate::colour::Colour;
 use crate::figure::Dash;
+use crate::font;
 use crate::raster::EM;
 
 /// The steps of the fine grid in one page unit.
 const FINE: f64 = 10.0;
 
+/// What plotters draws on: an SVG, or the pixels of a PNG.
+pub(crate) trait Backend: DrawingBackend<ErrorType = io::Error> {}
+
+impl<B: DrawingBackend<ErrorType = io::Error>> Backend for B {}
+
 /// Plotters' drawing area for the whole page.
-pub(crate) type Root<'a> = DrawingArea<Canvas<'a>, Shift>;
+pub(crate) type Root<B> = DrawingArea<B, Shift>;
 /// The result of drawing something with plotters.
 pub(crate) type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
@@ -98,7 +103,7 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    pub(crate) fn draw(&self, root: &Root) -> Drawn {
+    pub(crate) fn draw(&self, root: &Root<impl Backend>) -> Drawn {
         let (side, turn) = match self.align {
             Align::Left => (HPos::Left, FontTransform::None),
             Align::Centre => (HPos::Center, FontTransform::None),
@@ -108,7 +113,11 @@ impl Label {
         };
         let style =
             text_style(self.size, self.colour).transform(turn).pos(Pos::new(side, VPos::Center));
-        root.draw_text(&self.text, &style, (fine(self.spot.0), fine(self.spot.1)))
+        root.draw_text(
+            &font::drawable_text(&self.text),
+            &style,
+            (fine(self.spot.0), fine(self.spot.1)),
+        )
     }
 }
 

@@ -15,7 +15,7 @@ use crate::font::{self, FONT_UNITS_PER_EM};
 /// An em, as a share of what plotters calls a font's size.
 pub(crate) const EM: f64 = 1.0 / 1.24;
 
-pub(crate) type BackendResult = Result<(), DrawingErrorKind<io::Error>>;
+type BackendResult = Result<(), DrawingErrorKind<io::Error>>;
 
 pub(crate) struct Raster<'a> {
     pixmap: &'a mut Pixmap,
