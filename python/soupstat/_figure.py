@@ -51,6 +51,8 @@ class Image(TypedDict):
 
 class Panel(TypedDict):
     title: str
+    is_close_up: bool
+    """Whether the panel only enlarges a part of the panel before it."""
     x: Axis
     y: Axis
     curves: list[Curve]

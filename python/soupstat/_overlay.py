@@ -34,8 +34,6 @@ _ALIKE = 0.25
 _ALIKE_IN_COLUMNS = 0.6
 # The opacity of single runs, which take the colour of their mean when charts share their Axes.
 _FAINT = 0.25
-# The start of the title that the library gives to the close-up of a chart over time.
-_CLOSE_UP = "close-up"
 
 
 @dataclass
@@ -85,7 +83,7 @@ def shared_panels(figure: Figure, ax: Axes, earlier: Drawn | None) -> list[Axes]
 
 
 def _has_close_up(figure: Figure) -> bool:
-    return figure["panels"][-1]["title"].startswith(_CLOSE_UP)
+    return figure["panels"][-1]["is_close_up"]
 
 
 def fit(figure: Figure, axes: list[Axes], earlier: Drawn | None, given: Container[str]) -> None:

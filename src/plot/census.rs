@@ -63,6 +63,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
             x: x.clone(),
             y: Axis::of_names("", names).downwards(),
             body: Body::Bars(bars),
+            is_close_up: false,
         });
     }
 

@@ -108,6 +108,7 @@ impl Map {
             x: axis("x", self.width),
             y: axis("y", self.height).downwards(),
             body: Body::Image(image),
+            is_close_up: false,
         }
     }
 }
@@ -209,5 +210,5 @@ fn profile(maps: &[Map], is_relative: bool) -> Panel {
     }
     let label = if is_relative { "relative share" } else { "mean share" };
     let y = Axis::covering(label, Scale::Linear, maps.iter().flat_map(|map| &map.rings).copied());
-    Panel { title: String::new(), x, y, body: Body::Curves(curves) }
+    Panel { title: String::new(), x, y, body: Body::Curves(curves), is_close_up: false }
 }

@@ -72,7 +72,13 @@ pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {
         key.legend = legend(view, &variable, ribbon, singles.len() as u64);
         curves.extend(singles);
         let y = variable.axis(view, &curves);
-        panels = vec![Panel { title: String::new(), x, y, body: Body::Curves(curves) }];
+        panels = vec![Panel {
+            title: String::new(),
+            x,
+            y,
+            body: Body::Curves(curves),
+            is_close_up: false,
+        }];
     } else {
         let y = variable.axis(view, &curves);
         panels = styles.panels(curves, &x, &y);
@@ -216,5 +222,6 @@ fn close_up(view: &View, variable: &Variable, whole: &Panel) -> Option<Panel> {
         x: axes::generations(view, &curves),
         y: variable.axis(view, &curves),
         body: Body::Curves(curves),
+        is_close_up: true,
     })
 }

@@ -142,6 +142,7 @@ fn names_panel(
         x: Axis::covering(&estimate.axis_label(), scale, reach).widened(0.02),
         y: Axis::of_names("", names).downwards(),
         body: Body::Bars(bars),
+        is_close_up: false,
     }
 }
 
@@ -171,5 +172,6 @@ fn distribution(view: &View, estimate: &EstimateColumn, ranked: &[Entry]) -> Pan
         x: Axis::covering(&estimate.axis_label(), scale, edges),
         y,
         body: Body::Curves(vec![curve]),
+        is_close_up: false,
     }
 }

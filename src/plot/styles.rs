@@ -236,6 +236,7 @@ impl Styles {
             x: x.clone(),
             y: y.clone(),
             body: Body::Curves(curves),
+            is_close_up: false,
         };
         self.titles.iter().zip(sorted).map(panel).collect()
     }

@@ -157,6 +157,7 @@ fn heat_map(
             x: across.axis_of_names(),
             y: down.axis_of_names(),
             body,
+            is_close_up: false,
         }],
     })
 }
@@ -250,7 +251,7 @@ fn dots(view: &View, estimates: &[EstimateColumn], mut swept: Vec<SweptSetting>)
     };
     let y = axes::heights(view, &label, Scale::Linear, &curves).widened(0.02);
     let mut panels = if estimates.len() > 1 {
-        vec![Panel { title: String::new(), x, y, body: Body::Curves(curves) }]
+        vec![Panel { title: String::new(), x, y, body: Body::Curves(curves), is_close_up: false }]
     } else {
         styles.panels(curves, &x, &y)
     };

@@ -83,6 +83,7 @@ fn panel<'py>(py: Python<'py>, panel: &Panel) -> Dict<'py> {
     }
     dict!(py,
         title: &panel.title,
+        is_close_up: panel.is_close_up,
         x: axis(py, &panel.x)?,
         y: axis(py, &panel.y)?,
         curves: curves,
@@ -92,10 +93,11 @@ fn panel<'py>(py: Python<'py>, panel: &Panel) -> Dict<'py> {
 }
 
 fn curve<'py>(py: Python<'py>, curve: &Curve) -> Dict<'py> {
-    let samples = curve.samples.iter().map(|sample| (sample.x, sample.y, sample.low, sample.high));
+    let samples: Vec<_> =
+        curve.samples.iter().map(|sample| (sample.x, sample.y, sample.low, sample.high)).collect();
     let is_edged = curve.mark == Mark::EdgedLine;
     dict!(py,
-        samples: samples.into_iter().collect::<Vec<_>>(),
+        samples: samples,
         lower_bounds: curve.samples.iter().map(|sample| sample.is_lower_bound).collect::<Vec<_>>(),
         mark: format!("{:?}", if is_edged { Mark::Line } else { curve.mark }),
         is_edged: is_edged,

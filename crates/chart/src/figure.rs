@@ -43,6 +43,8 @@ pub struct Panel {
     pub x: Axis,
     pub y: Axis,
     pub body: Body,
+    /// Whether the panel only enlarges a part of the panel before it.
+    pub is_close_up: bool,
 }
 
 pub enum Body {
