@@ -1,12 +1,10 @@
 //! Progress on standard error: a bar in a terminal, plain lines in a log, nothing for quick work.
 
-use std::io::{self, BufWriter, IsTerminal};
+use std::io::{self, IsTerminal};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crossterm::execute;
-use crossterm::style::Print;
-use crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
+use indicatif::{ProgressBar, ProgressStyle};
 use soupstat_message::{Result, grouped};
 
 use super::console::{duration, tell};
@@ -16,8 +14,8 @@ use crate::system::threads;
 
 /// How long a job runs before a terminal shows the bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
-/// The length of the bar, in characters.
-const BAR_LENGTH: usize = 20;
+/// How many positions the bar has.
+const BAR_STEPS: u64 = 1000;
 /// How long a job runs before a log gets its first line. The gaps between lines then double, up to
 /// `MAX_LINE_GAP`.
 const FIRST_LINE: Duration = Duration::from_secs(2);
@@ -29,7 +27,8 @@ pub(crate) struct Meter {
     /// The time after `start` at which the next update is shown.
     due: Duration,
     is_terminal: bool,
-    has_drawn_bar: bool,
+    /// The bar, once it is shown.
+    bar: Option<ProgressBar>,
 }
 
 impl Meter {
@@ -40,34 +39,40 @@ impl Meter {
             start: Instant::now(),
             due: if is_terminal { BAR_DELAY } else { FIRST_LINE },
             is_terminal,
-            has_drawn_bar: false,
+            bar: None,
         }
     }
 
     pub(crate) fn show(&mut self, progress: Progress) {
-        self.show_if_due(&|elapsed| describe(progress, elapsed));
+        self.show_if_due(|elapsed| describe(progress, elapsed));
     }
 
     /// Shows the progress of work that is not counted in runs, as a share from 0 to 1.
     fn show_share(&mut self, share: f64) {
-        self.show_if_due(&|elapsed| (share, describe_share(share, elapsed)));
+        self.show_if_due(|elapsed| (share, describe_share(share, elapsed)));
     }
 
-    fn show_if_due(&mut self, describe: &dyn Fn(Duration) -> (f64, String)) {
+    fn show_if_due(&mut self, describe: impl FnOnce(Duration) -> (f64, String)) {
         let elapsed = self.start.elapsed();
         if elapsed < self.due {
             return;
         }
         let (share, text) = describe(elapsed);
         if self.is_terminal {
-            replace_line(&format!("{} {text}", bar(share)));
-            self.has_drawn_bar = true;
+            let bar = self.bar.get_or_insert_with(new_bar);
+            bar.update(|state| state.set_pos((share * BAR_STEPS as f64) as u64));
+            bar.set_message(text);
             self.due = elapsed + Duration::from_millis(100);
         } else {
             tell(text);
             self.due = elapsed + elapsed.min(MAX_LINE_GAP);
         }
     }
+}
+
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:20} {wide_msg}").expect("the template is valid");
+    ProgressBar::new(BAR_STEPS).with_style(style)
 }
 
 /// Runs an analysis on the threads that the command may use, and shows its progress.
@@ -79,25 +84,6 @@ pub(crate) fn analyse<T: Send>(
     threads::with_pool(threads::count(threads_or_granted(None))?, |pool| {
         pool.install(|| work(soupstat_stats::Progress::new(&show)))
     })?
-}
-
-/// A bar that is filled to `share`, from 0 to 1.
-fn bar(share: f64) -> String {
-    let filled = (share.clamp(0.0, 1.0) * BAR_LENGTH as f64) as usize;
-    "█".repeat(filled) + &"░".repeat(BAR_LENGTH - filled)
-}
-
-/// Writes over the terminal's present line. A narrow terminal cuts the text off, because a wrapped
-/// line could not be written over again.
-fn replace_line(text: &str) {
-    let _ = execute!(
-        BufWriter::new(io::stderr()),
-        DisableLineWrap,
-        Print('\r'),
-        Print(text),
-        Clear(ClearType::UntilNewLine),
-        EnableLineWrap
-    );
 }
 
 /// Returns the share of the runs that is done, from 0 to 1, and a line such as `5 of 20 runs (25%),
@@ -127,12 +113,4 @@ pub(crate) fn describe_share(share: f64, elapsed: Duration) -> String {
 fn time_left(seconds: f64) -> String {
     Duration::try_from_secs_f64(seconds)
         .map_or(String::new(), |left| format!(", about {} left", duration(left)))
-}
-
-impl Drop for Meter {
-    fn drop(&mut self) {
-        if self.has_drawn_bar {
-            replace_line("");
-        }
-    }
 }
