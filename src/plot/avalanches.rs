@@ -12,6 +12,7 @@ use super::styles::{Dashes, Styles};
 use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
+use crate::analysis::Tables;
 use crate::table::TableName;
 
 const MAX_CURVES: usize = 40;
@@ -28,7 +29,7 @@ struct Spread {
 impl Spread {
     fn read(view: &View, column: &str, condition: usize) -> Result<Self> {
         let mut spread = Self::default();
-        view.tables.numbers(TableName::AVALANCHES, Some(condition), &[column], &mut |row| {
+        view.study.numbers(TableName::AVALANCHES, Some(condition), &[column], &mut |row| {
             spread.all += 1;
             if !row[0].is_nan() {
                 *spread.counts.entry(row[0] as u64).or_default() += 1;

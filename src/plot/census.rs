@@ -10,7 +10,7 @@ use super::intervals;
 use super::table::{self, Field};
 use super::view::{Drawing, View};
 use super::{axes, styles};
-use crate::analysis::{Converter, Statistic, TableMean};
+use crate::analysis::{Converter, Statistic, TableMean, Tables};
 use crate::table::TableName;
 
 const MAX_KINDS: usize = 14;
@@ -81,12 +81,11 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 
 /// The labels and the bars of a condition's `kinds` commonest kinds of object.
 fn commonest(view: &View, condition: usize, kinds: usize) -> Result<(Vec<String>, Vec<Bar>)> {
-    let codes = view.tables.texts(TableName::CENSUS, condition, "apgcode", kinds)?;
-    let names = view.tables.texts(TableName::CENSUS, condition, "name", kinds)?;
-    let (mut bars, mut converter) =
-        (Vec::new(), Converter::new(view.design.study, view.confidence));
+    let codes = view.study.texts(TableName::CENSUS, condition, "apgcode", kinds)?;
+    let names = view.study.texts(TableName::CENSUS, condition, "name", kinds)?;
+    let (mut bars, mut converter) = (Vec::new(), Converter::new(view.study, view.confidence));
     let columns = ["per_run", "ci_low", "ci_high"];
-    view.tables.numbers(TableName::CENSUS, Some(condition), &columns, &mut |row| {
+    view.study.numbers(TableName::CENSUS, Some(condition), &columns, &mut |row| {
         let Some(code) = codes.get(bars.len()) else { return ControlFlow::Break(()) };
         let statistic = Statistic::in_row(row);
         let mean =

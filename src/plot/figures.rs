@@ -12,6 +12,7 @@ use super::{
     avalanches, census, estimate, histogram, occupancy, over_time, ranking, settling, sweep,
     variable,
 };
+use crate::analysis::Tables;
 use crate::table::TableName;
 
 /// The options that every chart takes.
@@ -194,7 +195,7 @@ fn missing_table(view: &View, chart: Chart) -> Option<String> {
         Chart::Histogram => TableName::RUNS,
         _ => TableName::SUMMARY,
     };
-    view.tables.lacks(table)
+    view.study.lacks(table)
 }
 
 pub(super) fn figure(view: &View, chart: Chart) -> Result<Drawing> {

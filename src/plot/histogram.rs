@@ -10,6 +10,7 @@ use super::bins::{self, ValueRange};
 use super::styles::{Dashes, Styles};
 use super::table::{self, Field};
 use super::view::{Drawing, View};
+use crate::analysis::Tables;
 use crate::table::TableName;
 
 const MAX_CURVES: usize = 24;
@@ -25,7 +26,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let column = view.options.y.as_deref().unwrap_or("final_population");
     let styles = Styles::new(view, view.swept(), Dashes::Never, MAX_CURVES);
     let conditions: Vec<usize> = styles.groups.iter().map(|group| group.conditions[0]).collect();
-    view.design.study.check_one_meaning(column, &conditions)?;
+    view.study.check_one_meaning(column, &conditions)?;
     let range = read_range(view, column, &conditions)?;
     if range.values == 0 {
         let above = if range.zeros > 0 { " above 0" } else { "" };
@@ -87,7 +88,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
 fn count(view: &View, column: &str, condition: usize, edges: &[f64]) -> Result<(Vec<f64>, f64)> {
     let mut counts = vec![0.0; edges.len() - 1];
     let mut runs = 0.0;
-    view.tables.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
+    view.study.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
         runs += 1.0;
         bins::count(row[0], edges, &mut counts);
         ControlFlow::Continue(())
@@ -98,7 +99,7 @@ fn count(view: &View, column: &str, condition: usize, edges: &[f64]) -> Result<(
 fn read_range(view: &View, column: &str, conditions: &[usize]) -> Result<ValueRange> {
     let mut range = ValueRange::new(view.options.log_x);
     for &condition in conditions {
-        view.tables.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
+        view.study.numbers(TableName::RUNS, Some(condition), &[column], &mut |row| {
             range.add(row[0]);
             ControlFlow::Continue(())
         })?;

@@ -11,7 +11,7 @@ use super::table::Field;
 use super::thin::{self, Thinner};
 use super::variable::Variable;
 use super::view::View;
-use crate::analysis::{Converter, OverTime, Statistic, TableMean, note_on_open_ends};
+use crate::analysis::{Converter, OverTime, Statistic, TableMean, Tables, note_on_open_ends};
 use crate::table::TableName;
 
 /// The thinned curves of some conditions.
@@ -71,7 +71,7 @@ fn read_curves(view: &View, variable: &Variable, conditions: &[usize]) -> Result
     }
 
     // Each folder has its own generations, so the analysis gets one question for each.
-    let study = view.design.study;
+    let study = view.study;
     let within = *view.generations.start() as u64..=*view.generations.end() as u64;
     let mut all = Vec::new();
     for folder in conditions.chunk_by(|&a, &b| study.member_index(a) == study.member_index(b)) {
@@ -137,10 +137,10 @@ fn from_summary(
     };
     let [mean, low, high, sd] = ["mean", &low, &high, "sd"].map(|name| variable.statistic(name));
     let (factor, mut converter) =
-        (variable.factor(view, condition), Converter::new(view.design.study, view.confidence));
+        (variable.factor(view, condition), Converter::new(view.study, view.confidence));
     let most = factor * view.design.most_cells(condition);
     let columns = ["generation", "runs", &mean, &low, &high, &sd];
-    view.tables.numbers(TableName::SUMMARY, Some(condition), &columns, &mut |row| {
+    view.study.numbers(TableName::SUMMARY, Some(condition), &columns, &mut |row| {
         let (x, runs) = (row[0], row[1] as u64);
         if x > *view.generations.end() {
             return ControlFlow::Break(());

@@ -13,6 +13,7 @@ use super::styles;
 use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
+use crate::analysis::Tables;
 use crate::table::TableName;
 
 /// The most squares on a side of a picture. In a larger world, each square is the mean of a block
@@ -38,12 +39,12 @@ struct Map {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Mean {
+struct RunningMean {
     sum: f64,
     count: f64,
 }
 
-impl Mean {
+impl RunningMean {
     fn add(&mut self, value: f64) {
         self.sum += value;
         self.count += 1.0;
@@ -60,10 +61,10 @@ impl Map {
         let (width, height) = (size.width() as usize, size.height() as usize);
         let block = width.max(height).div_ceil(MAX_SQUARES);
         let (columns, rows) = (width.div_ceil(block), height.div_ceil(block));
-        let mut blocks = vec![Mean::default(); columns * rows];
-        let mut rings = vec![Mean::default(); width.min(height).div_ceil(2)];
-        let mut all = Mean::default();
-        view.tables.numbers(
+        let mut blocks = vec![RunningMean::default(); columns * rows];
+        let mut rings = vec![RunningMean::default(); width.min(height).div_ceil(2)];
+        let mut all = RunningMean::default();
+        view.study.numbers(
             TableName::OCCUPANCY,
             Some(condition),
             &["x", "y", "share"],
@@ -84,7 +85,8 @@ impl Map {
         // The innermost rings have so few cells that they would show mostly noise.
         let outermost = rings[0].count;
         rings.retain(|ring| 4.0 * ring.count >= outermost);
-        let [blocks, rings] = [blocks, rings].map(|means| means.iter().map(Mean::value).collect());
+        let [blocks, rings] =
+            [blocks, rings].map(|means| means.iter().map(RunningMean::value).collect());
         Ok(Self { width, height, block, columns, blocks, rings, mean: all.value() })
     }
 
@@ -151,7 +153,7 @@ pub(super) fn figure(view: &View) -> Result<Drawing> {
     let mut key = Key { legend: Vec::new(), gradient: Some(colours) };
     let mut panels = Vec::new();
     let has_edges = |&condition: &usize| {
-        view.design.has_dead_edges(condition) && view.design.study.runs_differ(condition)
+        view.design.has_dead_edges(condition) && view.study.runs_differ(condition)
     };
     // Several pictures need all the room, unless their blocks hide the edge.
     let wants_profile = maps.len() == 1 || maps.iter().any(|map| map.block > 1);

@@ -14,6 +14,7 @@ use super::thin::{self, Thinner};
 use super::variable::{self, Variable};
 use super::view::{Drawing, View};
 use super::{axes, difference, means, table};
+use crate::analysis::Tables;
 use crate::table::TableName;
 
 const MAX_CURVES: usize = 200;
@@ -141,7 +142,7 @@ fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec
     let most = view.options.single_runs.unwrap_or(affordable.min(USUAL_SINGLE_RUNS));
     if view.runs(condition) == 1 || most == 0 {
         return Ok(Vec::new());
-    } else if let Some(reason) = view.tables.lacks(TableName::POPULATIONS) {
+    } else if let Some(reason) = view.study.lacks(TableName::POPULATIONS) {
         view.note(format!("skipped the lines of single runs: {reason}"));
         return Ok(Vec::new());
     }
@@ -149,7 +150,7 @@ fn single_runs(view: &View, variable: &Variable, condition: usize) -> Result<Vec
     let axis = axes::generation_range(view);
     let mut runs: Vec<Thinner> = Vec::new();
     let mut current = None;
-    view.tables.numbers(
+    view.study.numbers(
         TableName::POPULATIONS,
         Some(condition),
         &["run", "generation", &variable.column],

@@ -11,7 +11,7 @@ use super::table::{self, Field};
 use super::thin::{self, Thinner};
 use super::view::{Drawing, View};
 use super::{axes, intervals};
-use crate::analysis::{MEDIAN_LIFESPAN, Statistic};
+use crate::analysis::{MEDIAN_LIFESPAN, Statistic, Tables};
 use crate::table::TableName;
 
 /// The curves cross each other, so a reader cannot follow more than this many.
@@ -37,7 +37,7 @@ struct SettledCount {
 }
 
 pub(super) fn figure(view: &View) -> Result<Drawing> {
-    let source = match (view.tables.lacks(TableName::SUMMARY), view.tables.lacks(TableName::RUNS)) {
+    let source = match (view.study.lacks(TableName::SUMMARY), view.study.lacks(TableName::RUNS)) {
         (None, _) if view.design.records_every_generation() => SettlingSource::EveryGeneration,
         (_, None) => SettlingSource::Runs,
         (None, Some(reason)) => {
@@ -111,7 +111,7 @@ impl GenerationRange {
             let mut latest = first;
             for &condition in conditions {
                 let mut before = 0.0;
-                visit_counts(view, source, condition, &mut |count| {
+                visit_counts(view, source, condition, |count| {
                     if count.settled > before {
                         latest = latest.max(count.generation);
                     }
@@ -139,7 +139,7 @@ fn shares(
         if !has_band {
             return intervals::sample(x, Statistic::new(100.0 * active / runs, None));
         }
-        let study = view.design.study;
+        let study = view.study;
         intervals::sample(
             x,
             Statistic::share(study, condition, view.confidence, [active, runs], 100.0),
@@ -158,7 +158,7 @@ fn shares(
     if source == SettlingSource::RecordedGenerations {
         let mut median =
             median(view, condition)?.filter(|median| (range.first..=range.last).contains(median));
-        visit_counts(view, source, condition, &mut |count| {
+        visit_counts(view, source, condition, |count| {
             if let Some(median) = median.take_if(|median| *median <= count.generation)
                 && median < count.generation
             {
@@ -174,7 +174,7 @@ fn shares(
     // A step is added only once the next one shows where it ends. That way the step in which the
     // range begins can be cut to start there.
     let mut step: Option<SettledCount> = None;
-    visit_counts(view, source, condition, &mut |count| {
+    visit_counts(view, source, condition, |count| {
         if count.generation > range.last || step.is_some_and(|step| step.settled == count.settled) {
             return;
         }
@@ -194,10 +194,10 @@ fn visit_counts(
     view: &View,
     source: SettlingSource,
     condition: usize,
-    visit: &mut impl FnMut(SettledCount),
+    mut visit: impl FnMut(SettledCount),
 ) -> Result<()> {
     if source != SettlingSource::Runs {
-        return view.tables.numbers(
+        return view.study.numbers(
             TableName::SUMMARY,
             Some(condition),
             &["generation", "settled", "runs"],
@@ -216,7 +216,7 @@ fn visit_counts(
     let mut runs = 0.0;
     let mut settled_at = BTreeMap::<u64, u64>::new();
     settled_at.insert(0, 0);
-    view.tables.numbers(TableName::RUNS, Some(condition), &["settled_at"], &mut |row| {
+    view.study.numbers(TableName::RUNS, Some(condition), &["settled_at"], &mut |row| {
         runs += 1.0;
         if !row[0].is_nan() {
             *settled_at.entry(row[0] as u64).or_default() += 1;
@@ -233,8 +233,8 @@ fn visit_counts(
 
 fn median(view: &View, condition: usize) -> Result<Option<f64>> {
     let mut median = None;
-    if view.tables.lacks(TableName::CONDITIONS).is_none() {
-        view.tables.numbers(
+    if view.study.lacks(TableName::CONDITIONS).is_none() {
+        view.study.numbers(
             TableName::CONDITIONS,
             Some(condition),
             &[MEDIAN_LIFESPAN],

@@ -147,7 +147,7 @@ impl Styles {
             std::mem::take(&mut settings)
         } else {
             settings.sort_by_cached_key(count);
-            settings.pop().into_iter().collect::<Vec<_>>()
+            settings.pop().into_iter().collect()
         };
         let colours = Combinations::all(coloured, conditions);
         let has_few_colours = colours.len() <= DISTINCT.len();
@@ -158,7 +158,7 @@ impl Styles {
         };
         let dashed = settings.iter().rposition(suits_dashes).filter(|_| wants_dashes);
         let dashed = Combinations::all(
-            dashed.map(|place| settings.remove(place)).into_iter().collect::<Vec<_>>(),
+            dashed.map(|place| settings.remove(place)).into_iter().collect(),
             conditions,
         );
         let panels = Combinations::all(settings, conditions);

@@ -12,7 +12,7 @@ use super::design::Design;
 use super::options::PlotOptions;
 use super::setting::SweptSetting;
 use super::table::ChartTable;
-use crate::analysis::{Method, Tables};
+use crate::analysis::{Method, Study, Tables};
 use crate::table::TableName;
 
 /// A figure, or the reason why the chart is skipped.
@@ -20,14 +20,13 @@ pub(super) type Drawing = std::result::Result<Figure, Message>;
 
 pub(super) struct View<'a> {
     pub(super) options: &'a PlotOptions,
-    pub(super) tables: &'a dyn Tables,
+    pub(super) study: &'a Study<'a>,
     pub(super) design: &'a Design<'a>,
     pub(super) stop: &'a dyn Stop,
     pub(super) progress: Progress<'a>,
     pub(super) page: Page,
     /// The conditions that are asked for and have runs, with any baseline, in rising order.
-    /// Without `conditions.csv`,
-    /// all that are asked for.
+    /// Without `conditions.csv`, they are all that are asked for.
     pub(super) conditions: Vec<usize>,
     /// The counts of each condition in `conditions`. Empty without `conditions.csv`.
     counts: Vec<RunCounts>,
@@ -55,18 +54,15 @@ impl<'a> View<'a> {
         stop: &'a dyn Stop,
         progress: Progress<'a>,
     ) -> Result<Self> {
-        let tables: &dyn Tables = design.study;
+        let study = design.study;
         let asked = options.conditions.as_ref();
         if let Some(&highest) = asked.and_then(|asked| asked.last()) {
-            design.study.check_condition(highest)?;
+            study.check_condition(highest)?;
         }
         if let Some(baseline) = options.baseline {
-            design
-                .study
-                .check_condition(baseline)
-                .map_err(|error| error.within(flag("baseline")))?;
+            study.check_condition(baseline).map_err(|error| error.within(flag("baseline")))?;
         }
-        let count = design.study.condition_count();
+        let count = study.condition_count();
         let is_asked = |condition: &usize| {
             let is_listed = asked.is_none_or(|asked| asked.binary_search(condition).is_ok());
             *condition < count && (is_listed || options.baseline == Some(*condition))
@@ -74,10 +70,10 @@ impl<'a> View<'a> {
 
         let mut conditions = Vec::new();
         let mut counts = Vec::new();
-        if tables.lacks(TableName::CONDITIONS).is_some() {
+        if study.lacks(TableName::CONDITIONS).is_some() {
             conditions.extend((0..count).filter(is_asked));
         } else {
-            tables.numbers(
+            study.numbers(
                 TableName::CONDITIONS,
                 None,
                 &["condition", "runs", "settled"],
@@ -106,7 +102,7 @@ impl<'a> View<'a> {
         let usual = design.confidence(0);
         Ok(Self {
             options,
-            tables,
+            study,
             design,
             stop,
             progress,
@@ -190,7 +186,7 @@ impl<'a> View<'a> {
 
     /// The names of a table's columns. Empty if the table cannot be read.
     pub(super) fn columns(&self, table: TableName) -> Result<Vec<String>> {
-        if self.tables.lacks(table).is_some() { Ok(Vec::new()) } else { self.tables.columns(table) }
+        if self.study.lacks(table).is_some() { Ok(Vec::new()) } else { self.study.columns(table) }
     }
 
     /// Whether the axis of generations is logarithmic.
@@ -205,7 +201,7 @@ impl<'a> View<'a> {
     /// 1.`
     pub(super) fn what_was_run(&self, conditions: &[usize]) -> String {
         let mut text = String::new();
-        let members = self.design.study.members();
+        let members = self.study.members();
         if members.iter().any(|member| !member.is_finished) {
             text += "UNFINISHED. ";
         }

@@ -57,7 +57,8 @@ impl Table {
 
     /// Gives the rows the order of the table `name`.
     pub(crate) fn sort(&mut self, name: TableName) {
-        let (keys, mut rows) = (Keys::of(self, name), (0..self.len()).collect::<Vec<_>>());
+        let keys = Keys::of(self, name);
+        let mut rows: Vec<_> = (0..self.len()).collect();
         rows.sort_unstable_by(|&a, &b| keys.compare(a, &keys, b));
         self.pick_rows(&rows);
     }

@@ -101,7 +101,7 @@ mod tests {
 
     fn normal(seed: u64, count: u64) -> Vec<f64> {
         let share = |i| ((mix(seed, i) >> 11) as f64 + 0.5) / (1u64 << 53) as f64;
-        (0..count).map(|i| distrs::Normal::ppf(share(i), 0.0, 1.0)).collect::<Vec<_>>()
+        (0..count).map(|i| distrs::Normal::ppf(share(i), 0.0, 1.0)).collect()
     }
 
     #[test]

@@ -157,10 +157,11 @@ impl Histogram {
     fn pairs(&self, mut more: Vec<u32>) -> Pairs {
         more.extend(&self.listed);
         more.sort_unstable();
-        let loose = more.chunk_by(u32::eq).map(|same| (same[0], same.len() as u32));
+        let loose: Pairs =
+            more.chunk_by(u32::eq).map(|same| (same[0], same.len() as u32)).collect();
         let mut counted = Vec::with_capacity(self.counts.len());
         counted.extend(self.counted());
-        joined(joined(counted, &self.carried), &loose.into_iter().collect::<Vec<_>>())
+        joined(joined(counted, &self.carried), &loose)
     }
 }
 

@@ -5,11 +5,11 @@
 //! statistic that moves in jumps, as a median does, hides its scatter from so small a change. Its
 //! error comes from random halves of the runs instead.
 
-use crate::splitmix::mix;
 use soupstat_message::{Error, Result, counted, refuse};
 
 use crate::estimate::Estimate;
 use crate::interval::{Confidence, Interval};
+use crate::splitmix::mix;
 
 /// More blocks would cost more calls of the statistic, and narrow the interval by about 1%.
 const MOST_BLOCKS: usize = 100;
@@ -178,8 +178,7 @@ pub fn jackknife<T>(
 ) -> Result<Jackknife> {
     let blocks = Blocks::new(vec![0; runs.len()], runs.len(), confidence)?;
     let estimates = blocks.estimates::<Error>(|subset, is_kept| {
-        let kept = runs.iter().zip(is_kept).filter_map(|(run, is_kept)| is_kept.then_some(run));
-        let kept: Vec<_> = kept.into_iter().collect();
+        let kept: Vec<_> = runs.iter().zip(is_kept).filter_map(|(run, is_kept)| is_kept.then_some(run)).collect();
         let value = statistic(&kept);
         if !value.is_finite() && subset != Subset::Half {
             refuse!(

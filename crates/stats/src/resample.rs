@@ -208,7 +208,7 @@ mod tests {
     }
 
     fn skewed(seed: u64, count: u64) -> Vec<f64> {
-        (0..count).map(|i| 1e6 + ((mix(seed, i) % 1000) as f64).powi(3) / 1e6).collect::<Vec<_>>()
+        (0..count).map(|i| 1e6 + ((mix(seed, i) % 1000) as f64).powi(3) / 1e6).collect()
     }
 
     #[test]

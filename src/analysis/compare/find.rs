@@ -80,9 +80,8 @@ pub(super) fn find(
             .notes
             .push(message!("there are more such notes; {} gives those of one", flag("condition")));
     }
-    found.notes.extend(note_on_open_ends(
-        &found.rows.iter().map(|row| row.difference).collect::<Vec<_>>(),
-    ));
+    let differences: Vec<_> = found.rows.iter().map(|row| row.difference).collect();
+    found.notes.extend(note_on_open_ends(&differences));
     found.notes.extend(closing_notes);
     Ok(found)
 }
@@ -148,7 +147,9 @@ fn conditions(
     }
     let mut runs = vec![0; count];
     study.numbers(TableName::CONDITIONS, None, &["condition", "runs"], &mut |row| {
-        runs.get_mut(row[0] as usize).into_iter().for_each(|runs| *runs = row[1] as u64);
+        if let Some(runs) = runs.get_mut(row[0] as usize) {
+            *runs = row[1] as u64;
+        }
         ControlFlow::Continue(())
     })?;
     if runs[baseline] < 2 {
@@ -211,11 +212,12 @@ fn generations(study: &Study, conditions: &[usize], asked: &NumberList) -> Resul
             let place = place_of(generation);
             if recorded.get(place) != Some(&generation) {
                 // Generation 0 is always recorded, so there is one before this place.
-                let nearest = recorded[place - 1..].iter().take(2).map(u64::to_string);
+                let nearest: Vec<_> =
+                    recorded[place - 1..].iter().take(2).map(u64::to_string).collect();
                 refuse!(message!(
                     "generation {} is not recorded in all the conditions; give {}, or run the experiment with another {}",
                     generation,
-                    nearest.into_iter().collect::<Vec<_>>().join(" or "),
+                    nearest.join(" or "),
                     flag("every")
                 ));
             }

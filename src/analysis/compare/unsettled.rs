@@ -17,7 +17,7 @@ pub(super) fn notes(study: &Study, column: &str, conditions: &[usize]) -> Result
     if column == SETTLED_AT {
         notes_on_caps(study, conditions[0], &conditions[1..])
     } else if is_final(column) {
-        Ok(note_on_final_values(study, conditions)?.into_iter().collect::<Vec<_>>())
+        Ok(note_on_final_values(study, conditions)?.into_iter().collect())
     } else {
         Ok(Vec::new())
     }

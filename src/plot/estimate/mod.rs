@@ -9,7 +9,7 @@ use soupstat_message::{Result, counted, grouped};
 pub(super) use self::kind::{column, names};
 use super::intervals;
 use super::view::View;
-use crate::analysis::{EstimateKind, FINAL, MEAN_LIFESPAN, MEDIAN_LIFESPAN, OfConditions};
+use crate::analysis::{EstimateKind, FINAL, MEAN_LIFESPAN, MEDIAN_LIFESPAN, OfConditions, Tables};
 use crate::table::TableName;
 
 /// One estimate of all the conditions, with its intervals.
@@ -26,7 +26,7 @@ impl EstimateColumn {
         let kind = kind::of(view, name)?;
         kind::check_options(kind, view, name)?;
         let mut of_conditions = OfConditions {
-            study: view.design.study,
+            study: view.study,
             conditions: &view.conditions,
             runs: view.conditions.iter().map(|&condition| view.runs(condition)).collect(),
             last_generation: view.last_generation,
@@ -109,7 +109,7 @@ pub(super) fn usual(view: &View) -> &'static [&'static str] {
     match (view.design.asks_for_lifespans(), view.is_bounded()) {
         (true, _) if has_own_intervals => &[MEAN_LIFESPAN],
         // The mean of runs that have not all settled needs their single values.
-        (true, _) if view.tables.lacks(TableName::RUNS).is_some() => &[MEDIAN_LIFESPAN],
+        (true, _) if view.study.lacks(TableName::RUNS).is_some() => &[MEDIAN_LIFESPAN],
         (true, _) => &[MEAN_LIFESPAN, MEDIAN_LIFESPAN],
         (false, true) => &["final_density", "mean_density", "mean_activity"],
         (false, false) => &["final_mean"],
