@@ -15,6 +15,7 @@ pub mod life;
 pub mod limits;
 mod obstacle;
 mod plan;
+mod plane;
 mod quantity;
 mod random_step;
 #[cfg(test)]

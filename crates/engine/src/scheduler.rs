@@ -11,7 +11,7 @@ use crate::feature::Feature;
 use crate::life::{Condition, Grid, words_per_row};
 use crate::plan::{Outline, Plan, Settling};
 use crate::supervisor::{SomeRuns, Supervisor};
-use crate::{lanes, slices, tiles};
+use crate::{lanes, plane, slices, tiles};
 
 /// The size of the sample that shows how long the runs last, and with which periods they end.
 const SAMPLE_RUNS: usize = 32;
@@ -36,7 +36,7 @@ impl Scheduler {
         match self {
             Self::Slices => slices::offers(feature),
             Self::Lanes => lanes::offers(feature),
-            Self::Plane => tiles::plane::offers(feature),
+            Self::Plane => plane::offers(feature),
             Self::Tiles => tiles::offers(feature),
         }
     }
@@ -76,7 +76,7 @@ impl Scheduler {
         match self {
             Self::Slices => slices::simulate(plan, 3 * slices::SHORTEST_ROUND, supervisor),
             Self::Lanes => lanes::simulate(plan, supervisor),
-            Self::Plane => tiles::plane::simulate(plan, supervisor),
+            Self::Plane => plane::simulate(plan, supervisor),
             Self::Tiles => tiles::simulate(plan, supervisor),
         }
     }

@@ -8,9 +8,9 @@ use soupstat_message::Result;
 use super::effort::Effort;
 use super::shape::{CellSpan, Patch, across_seam, push_word, to_cells, widen};
 use super::small_board::SmallBoard;
-use crate::Universe;
 use crate::kernel::CompiledRule;
 use crate::life::{Boundary, Cells, Grid, Point, Rect, Rule};
+use crate::tiles::Universe;
 use crate::vector::Backend;
 
 pub(super) struct Stepper {

@@ -1,7 +1,8 @@
 //! The facts about a block of 3x3 cells from which the rules of a family are decided, and the
 //! choice of those that one rule needs.
 
-use super::{CELLS, Dice, Gate, Wire, push, truth_tables};
+use super::dice::Dice;
+use super::gate::{CELLS, Gate, Wire, push, truth_tables};
 use crate::life::{Family, Rule, ones};
 
 const NORTH_WEST: Wire = 0;

@@ -6,8 +6,9 @@
 //! are all of one set is done. The third input must separate the rest, which is a smaller problem,
 //! and in each quarter it may do so either way round.
 
+use super::dice::Dice;
 use super::facts::{Cases, FactSet, Facts};
-use super::{CELLS, Dice, Gate, Wire, push};
+use super::gate::{CELLS, Gate, Wire, push};
 use crate::life::ones;
 
 /// A single gate hardly ever separates more cases than this, unless they follow a pattern.

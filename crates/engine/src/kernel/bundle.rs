@@ -5,7 +5,7 @@
 //! straight from the cells. A program uses a bundle wherever one of its results equals a wire for
 //! all 512 blocks, so a bundle can make a rule faster but never wrong.
 
-use super::add;
+use super::row::add;
 use crate::vector::Vector;
 
 /// The most results of a bundle.

@@ -9,39 +9,15 @@
 
 mod bundle;
 mod interpreter;
+mod operations;
 mod program;
+mod row;
 
-pub(crate) use self::interpreter::{Interpreter, MOST_ROWS};
+pub(crate) use self::interpreter::Interpreter;
+pub(crate) use self::program::MOST_ROWS;
+pub(crate) use self::row::{Row, Sum, add};
 use crate::life::{Family, Rule};
 use crate::vector::Vector;
-
-/// Cells, with their neighbours to either side.
-#[derive(Clone, Copy)]
-pub(crate) struct Row<V> {
-    pub(crate) west: V,
-    pub(crate) cell: V,
-    pub(crate) east: V,
-}
-
-/// A number from 0 to 3 in each bit position.
-#[derive(Clone, Copy)]
-pub(crate) struct Sum<V> {
-    pub(crate) ones: V,
-    pub(crate) twos: V,
-}
-
-/// A full adder.
-#[inline(always)]
-pub(crate) fn add<V: Vector>(a: V, b: V, c: V) -> Sum<V> {
-    if V::TERNARY {
-        // A gate overwrites one of its inputs. Computing the carry from `ones` instead of `c` saves
-        // a copy of `c`.
-        let ones = V::gate::<0x96>(a, b, c);
-        Sum { ones, twos: V::gate::<0xd4>(a, b, ones) }
-    } else {
-        Sum { ones: a ^ b ^ c, twos: a & b | (a ^ b) & c }
-    }
-}
 
 /// A row with the sums of its cells and their two neighbours.
 #[derive(Clone, Copy)]

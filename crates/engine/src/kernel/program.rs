@@ -10,17 +10,42 @@
 use std::sync::{Arc, Mutex};
 
 use super::bundle::{Bundle, RESULTS};
-use super::interpreter::{Feed, INVERT, MOST_ROWS, PLACES, TABLES};
+use super::operations::{INVERT, TABLES};
 use crate::gates::{CELLS, Gate, Gates, truth_tables};
 use crate::life::Rule;
 use crate::vector::{OneLane, Vector};
 
+/// The most rows that the interpreter steps at once (a pass). With more, the wires would not fit in the fastest cache.
+pub(crate) const MOST_ROWS: usize = 36;
+/// The number of places at which a wire may start. It is a power of two, so that a mask can stand
+/// in for a check of bounds.
+pub(super) const PLACES: usize = 2048;
 /// The vectors of one wire, with room for the two rows that a column has more than its result.
 pub(super) const SLOT: usize = MOST_ROWS + 2;
 /// The number of programs that are remembered, so that threads do not all compile the same rule.
 const REMEMBERED: usize = 64;
 /// A bundle takes about as long as this many gates.
 const GATES_OF_A_BUNDLE: usize = 2;
+
+/// How the rows of a pass lie to each other.
+#[derive(Clone, Copy)]
+pub(super) enum Feed {
+    /// Each row lies below the one before.
+    Column,
+    /// Each row comes with its own rows above and below.
+    Apart,
+}
+
+impl Feed {
+    /// Where the cell at this row and column of the first block is kept.
+    #[inline(always)]
+    pub(super) const fn place(self, row: usize, column: usize) -> usize {
+        match self {
+            Self::Column => column * SLOT + row,
+            Self::Apart => (3 * row + column) * SLOT,
+        }
+    }
+}
 
 /// One operation on many vectors. Its places are indices into the interpreter's memory.
 #[derive(Clone, Copy)]

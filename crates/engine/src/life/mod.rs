@@ -3,6 +3,7 @@
 mod cells;
 mod chance;
 mod condition;
+mod golly;
 mod grid;
 mod plain;
 mod rule;
@@ -14,11 +15,12 @@ mod timeline;
 pub use cells::{Block, Cells, RowCollector, block_bounds, ones, shifted};
 pub use chance::{Chance, Decision, Draws, Odds, gap};
 pub use condition::Condition;
+pub use golly::{GollyRule, golly_note, golly_origin};
 pub use grid::{
     Boundary, Grid, Point, Rect, Size, check_reach, checked_size, padded_cells, words_per_row,
 };
+pub use rule::Rule;
 pub(crate) use rule::{CELL, Family};
-pub use rule::{GollyRule, Rule, golly_note, golly_origin};
 pub use setup::{Purpose, Setup, Start, StartingWorlds};
 pub use soup::density_digits;
 pub use soupstat_stats::splitmix::{GAMMA, MULTIPLIERS, mix};

@@ -4,7 +4,6 @@
 pub(super) mod avalanche;
 mod damage;
 mod map;
-pub(super) mod plane;
 mod random_step;
 mod step;
 mod tile;
@@ -14,7 +13,7 @@ mod universe;
 
 use soupstat_message::{Explain, Result};
 
-use self::tiled_run::TiledRun;
+pub(crate) use self::tiled_run::TiledRun;
 pub use self::universe::Universe;
 use super::plan::Plan;
 use super::supervisor::{Order, Supervisor};

@@ -16,13 +16,13 @@ pub(super) fn differing_cells<V: Vector>(a: &Tile, b: &Tile) -> u32 {
 
 /// Where a tile keeps each of its rows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bands {
+pub(crate) struct Bands {
     pub(super) lanes: usize,
 }
 
 impl Bands {
     #[inline(always)]
-    pub(super) fn place(self, y: usize) -> usize {
+    pub(crate) fn place(self, y: usize) -> usize {
         let shift = self.lanes.trailing_zeros();
         (y << shift) % 64 + (y << shift) / 64
     }
@@ -35,7 +35,7 @@ impl Bands {
     }
 
     #[inline(always)]
-    pub(super) fn unpack(self, tile: &Tile) -> Block {
+    pub(crate) fn unpack(self, tile: &Tile) -> Block {
         std::array::from_fn(|y| tile.words()[self.place(y)])
     }
 }

@@ -10,9 +10,9 @@ use crate::plan::Plan;
 use crate::quantity::{Motion, Quantity, Reading};
 use crate::tracker::{Rewindable, Snapshot, Subject};
 
-pub(super) struct TiledRun<'a> {
+pub(crate) struct TiledRun<'a> {
     plan: &'a Plan,
-    pub(super) run: u64,
+    pub(crate) run: u64,
     own: Universe,
     twin: Option<Universe>,
     damage: Damage,
@@ -21,7 +21,7 @@ pub(super) struct TiledRun<'a> {
 }
 
 impl<'a> TiledRun<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
+    pub(crate) fn new(plan: &'a Plan) -> Self {
         let condition = plan.setup.condition;
         let empty = || {
             Universe::on(plan.backend, Grid::of(&condition), plan.rule).limited_to(plan.max_tiles)
@@ -39,7 +39,7 @@ impl<'a> TiledRun<'a> {
 
     /// Fails if a world on the plane outgrows its limit.
     #[inline]
-    pub(super) fn step(&mut self) -> Result<Reading> {
+    pub(crate) fn step(&mut self) -> Result<Reading> {
         self.own.step()?;
         let mut reading = Reading::default();
         reading[Quantity::Population] = self.own.population();
@@ -64,17 +64,17 @@ impl<'a> TiledRun<'a> {
         }
     }
 
-    pub(super) fn own(&self) -> &Universe {
+    pub(crate) fn own(&self) -> &Universe {
         &self.own
     }
 
-    pub(super) fn twin(&self) -> Option<&Universe> {
+    pub(crate) fn twin(&self) -> Option<&Universe> {
         self.twin.as_ref()
     }
 
     /// Does [`Universe::flip_row`] to the cells from `(x, y)` rightwards. `words` has the cells to
     /// flip in the run's own world and in its twin.
-    pub(super) fn flip_row(&mut self, steps_back: usize, (x, y): Point, words: [u64; 2]) {
+    pub(crate) fn flip_row(&mut self, steps_back: usize, (x, y): Point, words: [u64; 2]) {
         let [own_cells, twin_cells] = words.map(|word| u128::from(word) << (x & 63));
         for half in [0, 1] {
             let place = ((x >> 6) + half, y >> 6);
@@ -88,7 +88,7 @@ impl<'a> TiledRun<'a> {
     }
 
     /// Gives generation 0 of the run and its twin. Fails if the start cannot be read.
-    pub(super) fn start(&self) -> Result<Snapshot<Cells>> {
+    pub(crate) fn start(&self) -> Result<Snapshot<Cells>> {
         let own = self.plan.setup.cells(self.run)?.into_owned();
         Ok(Snapshot { twin: self.twin_of(&own), own })
     }

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Task, Vector};
+use super::operations::{Task, Vector};
 
 pub(super) fn is_supported() -> bool {
     is_x86_feature_detected!("avx2")

@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::{Task, Vector};
+use super::operations::{Task, Vector};
 
 pub(super) fn is_supported() -> bool {
     std::arch::is_aarch64_feature_detected!("neon")

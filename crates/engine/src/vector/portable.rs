@@ -6,7 +6,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor};
 
-use super::{MAX_LANES, Task, Vector};
+use super::operations::{MAX_LANES, Task, Vector};
 
 /// The portable back end.
 pub(super) type TwoLanes = Pair<OneLane, false>;

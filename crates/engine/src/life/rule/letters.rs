@@ -3,7 +3,7 @@
 //! Two sets of live neighbours are the same arrangement if a turn or a mirror makes one into the
 //! other. Arrangements are numbered by their count of live neighbours, and then by their letter.
 
-use super::NEIGHBOURS;
+use super::block::{CELL, NEIGHBOURS};
 
 /// The letters of the counts 0 to 4. A count n above 4 has the letters of 8 − n.
 const LETTERS: [&str; 5] = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"];
@@ -36,7 +36,7 @@ static ARRANGEMENTS: [u8; 512] = {
                 block = if image % 2 == 0 { upside_down(block) } else { transposed(block) };
                 let number = FIRST[count] as u8 + letter as u8;
                 arrangements[block as usize] = number;
-                arrangements[(block | super::CELL) as usize] = number;
+                arrangements[(block | CELL) as usize] = number;
                 image += 1;
             }
             letter += 1;

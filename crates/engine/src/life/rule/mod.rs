@@ -1,20 +1,13 @@
 //! Rules, which say how the next state of a cell follows from its neighbours.
-//!
-//! A cell with its eight neighbours is a block. Here a block is a number with a bit for each of
-//! its nine cells, in reading order, so each octal digit is one row.
 
-mod golly;
+mod block;
 mod letters;
 mod spelling;
 
 use std::fmt;
 
-pub use self::golly::{GollyRule, golly_note, golly_origin};
-
-/// The cell in the middle of a block.
-pub(crate) const CELL: u16 = 0o020;
-/// The other eight cells of a block.
-const NEIGHBOURS: u16 = 0o757;
+pub(crate) use self::block::CELL;
+use self::block::NEIGHBOURS;
 
 /// A rule for cells with two states, which looks no further than a cell's eight neighbours.
 ///

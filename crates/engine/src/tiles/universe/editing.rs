@@ -11,30 +11,24 @@ use crate::vector::Lines;
 
 /// Methods that change single cells, for ships and avalanches. Places are counted in tiles.
 impl Universe {
-    pub(in crate::tiles) fn bands(&self) -> Bands {
+    pub(crate) fn bands(&self) -> Bands {
         self.map.tiling.bands
     }
 
     /// Lists the places of the tiles that have live cells, now or one step back.
-    pub(in crate::tiles) fn live_places(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn live_places(&self) -> impl Iterator<Item = Point> {
         let tiles = self.map.sites.iter().zip(&self.counts);
         tiles.filter(|(_, counts)| counts.populations != [0, 0]).map(|(site, _)| site.position)
     }
 
-    pub(in crate::tiles) fn population_at(&self, steps_back: usize, place: Point) -> u32 {
+    pub(crate) fn population_at(&self, steps_back: usize, place: Point) -> u32 {
         self.counts[self.map.find(place) as usize].populations[self.parity() ^ steps_back]
     }
 
     /// Flips cells in one row of a tile, now or one step back. By the next step, the present
     /// generation must again be what the rule makes of the one before, or the tiles around it
     /// must be woken once more after that step.
-    pub(in crate::tiles) fn flip_row(
-        &mut self,
-        steps_back: usize,
-        place: Point,
-        y: usize,
-        cells: u64,
-    ) {
+    pub(crate) fn flip_row(&mut self, steps_back: usize, place: Point, y: usize, cells: u64) {
         if cells == 0 {
             return;
         }
@@ -64,7 +58,7 @@ impl Universe {
 
     /// Steps one block under this world's rule, as if nothing were around it. Births outside the
     /// block are lost.
-    pub(in crate::tiles) fn step_alone(&self, block: &Block) -> Block {
+    pub(crate) fn step_alone(&self, block: &Block) -> Block {
         if *block == [0; 64] {
             return *block;
         }

@@ -345,23 +345,23 @@ impl Universe {
     }
 
     /// Lists the places of the tiles that may differ from two generations ago.
-    pub(super) fn stirred_places(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn stirred_places(&self) -> impl Iterator<Item = Point> {
         let all_count = self.chance.is_some() || self.age <= 2;
         let stirred = self.stepped.iter().flatten().filter(move |tile| tile.stirred || all_count);
         stirred.map(|tile| self.map.sites[tile.number as usize].position)
     }
 
     /// The tile at a place, which is counted in tiles, now or one step back.
-    pub(super) fn tile_at(&self, steps_back: usize, place: Point) -> &Tile {
+    pub(crate) fn tile_at(&self, steps_back: usize, place: Point) -> &Tile {
         &self.tiles[self.parity() ^ steps_back][self.map.find(place) as usize]
     }
 
-    pub(super) fn awake_tiles(&self) -> usize {
+    pub(crate) fn awake_tiles(&self) -> usize {
         self.awake.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Whether the world is large and mostly in motion.
-    pub(super) fn is_turbulent(&self) -> bool {
+    pub(crate) fn is_turbulent(&self) -> bool {
         self.awake_tiles() > (self.map.len() / 2).max(64)
     }
 

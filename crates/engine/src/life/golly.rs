@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use soupstat_message::{Error, Result, excerpt, input_error};
 
-use super::Rule;
-use crate::life::{Boundary, Grid, Point, Size, checked_size};
+use super::grid::{Boundary, Grid, Point, Size, checked_size};
+use super::rule::Rule;
 
 /// A rule with Golly's optional suffix for a bounded grid: `B3/S23:T100,100`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

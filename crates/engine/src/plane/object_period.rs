@@ -12,7 +12,7 @@ use super::plane_run::PlaneRun;
 use crate::census::{Census, common_period, longest_period, period_of_all};
 use crate::life::Grid;
 use crate::plan::{Plan, Settling};
-use crate::tiles::universe::Universe;
+use crate::tiles::Universe;
 use crate::tracker::Subject;
 
 pub(super) struct ObjectPeriods<'a> {

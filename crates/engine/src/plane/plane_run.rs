@@ -12,7 +12,7 @@ use crate::life::{Cells, Family, Point, Rect};
 use crate::limits;
 use crate::plan::Plan;
 use crate::quantity::Reading;
-use crate::tiles::tiled_run::TiledRun;
+use crate::tiles::TiledRun;
 use crate::tracker::{Rewindable, Snapshot, Subject};
 
 /// The generation at which the slow searches for rare ships and periods begin. Most soups are over

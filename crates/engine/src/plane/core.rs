@@ -9,7 +9,7 @@ use super::layer::Layer;
 use crate::life::{Block, Cells, Point, Rect};
 use crate::plan::Plan;
 use crate::quantity::{Quantity, Reading};
-use crate::tiles::tiled_run::TiledRun;
+use crate::tiles::TiledRun;
 use crate::tracker::{Rewindable, Snapshot};
 
 pub(super) struct Core<'a> {

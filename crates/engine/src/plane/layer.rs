@@ -3,7 +3,7 @@
 
 use super::board::Board;
 use crate::life::{Block, Cells, Point, Rect, block_bounds};
-use crate::tiles::universe::Universe;
+use crate::tiles::Universe;
 use crate::vector::Lines;
 
 /// Read access to a layer. Places are counted in tiles, and "previous" means the generation before
