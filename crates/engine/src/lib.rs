@@ -3,7 +3,6 @@
 mod avalanches;
 pub mod census;
 mod cost;
-mod encoding;
 mod feature;
 mod fingerprint;
 mod gates;
@@ -20,6 +19,7 @@ mod quantity;
 mod random_step;
 #[cfg(test)]
 mod reference;
+mod saving;
 mod scheduler;
 mod slices;
 mod squares;

@@ -122,7 +122,9 @@ impl Outline<'_> {
     /// The memory of a finished run in a small world.
     pub(crate) fn run_bytes(&self) -> usize {
         let world = 1.2 * padded_cells(self.condition.size) / 8.0;
-        RUN_BYTES + self.series_bytes() + self.needs.worlds.len() * world as usize
+        // The sum saturates, since many large worlds may pass the limit of a 32-bit machine.
+        (RUN_BYTES + self.series_bytes())
+            .saturating_add(self.needs.worlds.len().saturating_mul(world as usize))
     }
 
     pub(crate) fn worlds_per_run(&self) -> f64 {

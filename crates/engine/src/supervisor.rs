@@ -2,54 +2,12 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use soupstat_message::{Result, Stop};
 
-use crate::encoding::{decode, encode};
 use crate::plan::{Avalanche, FinishedRun, SeriesTotals, Settling};
-use crate::quantity::Quantity;
-use crate::squares::Squares;
 
 /// Writes the state of a run that is under way.
 pub type WriteState<'a> = &'a mut dyn FnMut(&mut dyn Write) -> io::Result<()>;
-
-/// Folders of format 2 hold saved runs whose readings have this many quantities.
-const RELEASED_QUANTITIES: usize = 4;
-
-/// Gives the label under which a state of some `form` is saved. A state holds a count for each
-/// quantity, so each new quantity changes the label, and runs that were saved without it start
-/// again.
-fn label(form: &str) -> String {
-    let later = Quantity::ALL[RELEASED_QUANTITIES..].iter().map(|quantity| quantity.name());
-    [form].into_iter().chain(later).collect::<Vec<_>>().join(" ")
-}
-
-/// Saves a run's state. `form` names the state's type and meaning. Any squares follow the state, so
-/// that a run without them keeps the form that folders of format 2 hold.
-pub(crate) fn write_state(
-    form: &str,
-    state: &impl Serialize,
-    squares: &Squares,
-    to: &mut dyn Write,
-) -> io::Result<()> {
-    encode(&(label(form), state), to)?;
-    if let Some(sums) = &squares.0 {
-        encode(sums, to)?;
-    }
-    Ok(())
-}
-
-/// Reads what [`write_state`] wrote. Gives None if the state has another form or cannot be decoded.
-pub(crate) fn read_state<T: DeserializeOwned>(form: &str, bytes: &[u8]) -> Option<(T, Squares)> {
-    let (saved_as, state) = decode::<&str>(bytes)?;
-    if saved_as != label(form) {
-        return None;
-    }
-    let (state, rest) = decode(state)?;
-    let squares = if rest.is_empty() { None } else { Some(decode(rest)?.0) };
-    Some((state, Squares(squares)))
-}
 
 /// How many avalanches are handed to the supervisor at a time. Unit tests use a lower limit.
 pub const AVALANCHES_AT_ONCE: usize = if cfg!(test) { 7 } else { 1 << 12 };
@@ -202,19 +160,5 @@ impl Supervisor for SomeRuns<'_> {
 
     fn saved(&mut self, run: u64) -> Result<Option<Vec<u8>>> {
         self.supervisor.saved(run)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_state_without_squares_has_the_released_form() {
-        let mut bytes = Vec::new();
-        write_state("form", &FinishedRun::default(), &Squares::default(), &mut bytes).unwrap();
-        // A number, four series, four sums, worlds, a settling, its world and three totals.
-        assert_eq!(bytes, [&b"\x04form"[..], &[0; 15]].concat());
-        assert_eq!(read_state("form", &bytes), Some((FinishedRun::default(), Squares::default())));
     }
 }

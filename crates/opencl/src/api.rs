@@ -89,7 +89,7 @@ type List = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> i32;
 
 /// Calls such a function twice, first for the count and then for the handles. OpenCL reports an
 /// empty list as an error, so any error gives an empty list.
-pub(crate) fn list(call: &dyn Fn(u32, *mut Handle, *mut u32) -> i32) -> Vec<Handle> {
+pub(crate) fn list(call: impl Fn(u32, *mut Handle, *mut u32) -> i32) -> Vec<Handle> {
     let mut count = 0;
     if call(0, null_mut(), &mut count) != 0 {
         return Vec::new();
@@ -101,7 +101,7 @@ pub(crate) fn list(call: &dyn Fn(u32, *mut Handle, *mut u32) -> i32) -> Vec<Hand
 /// Calls a function that gives a value of any length, first for the length and then for the bytes.
 pub(crate) fn bytes(
     function: &'static str,
-    call: &dyn Fn(usize, *mut u8, *mut usize) -> i32,
+    call: impl Fn(usize, *mut u8, *mut usize) -> i32,
 ) -> Result<Vec<u8>> {
     let mut length = 0;
     check(function, call(0, null_mut(), &mut length))?;
@@ -129,13 +129,13 @@ pub(crate) fn load(name: &OsStr) -> Option<(&'static Api, Vec<Handle>)> {
     let (api, platforms) = unsafe {
         if let Some(api) = Api::new(&|_, name| exported(name)) {
             let platforms = transmute::<*const c_void, Option<List>>(exported("clGetPlatformIDs"))?;
-            (api, list(&|room, handles, count| platforms(room, handles, count)))
+            (api, list(|room, handles, count| platforms(room, handles, count)))
         } else {
             type Find = unsafe extern "system" fn(*const c_char) -> Option<List>;
             let find = exported("clGetExtensionFunctionAddress");
             let find = transmute::<*const c_void, Option<Find>>(find)?;
             let platforms = find(c"clIcdGetPlatformIDsKHR".as_ptr())?;
-            let platforms = list(&|room, handles, count| platforms(room, handles, count));
+            let platforms = list(|room, handles, count| platforms(room, handles, count));
             let table = *platforms.first()?.0.cast::<*const *const c_void>();
             (Api::new(&|place, _| *table.add(place))?, platforms)
         }

@@ -62,7 +62,7 @@ impl Device {
     fn new(api: &'static Api, platform: Handle, handle: Handle) -> Result<Self> {
         let property = |key| {
             // SAFETY: the handle is a device's, and `bytes` gives room for `length` bytes.
-            api::bytes("clGetDeviceInfo", &|length, to, needed| unsafe {
+            api::bytes("clGetDeviceInfo", |length, to, needed| unsafe {
                 (api.clGetDeviceInfo)(handle, key, length, to, needed)
             })
         };
@@ -131,7 +131,7 @@ fn find_all() -> Vec<Device> {
         let known = found.len();
         for platform in platforms {
             // SAFETY: the handle is a platform's, and `list` gives room for `room` handles.
-            let handles = api::list(&|room, handles, count| unsafe {
+            let handles = api::list(|room, handles, count| unsafe {
                 (api.clGetDeviceIDs)(platform, ALL_TYPES, room, handles, count)
             });
             // A device that cannot describe itself is left out, so that it hides no other.
@@ -143,7 +143,6 @@ fn find_all() -> Vec<Device> {
             }
         }
     }
-    let rank = |device: &Device| if device.is_cpu { 2 } else { u8::from(device.is_built_in) };
-    let of_rank = |wanted| found.iter().filter(move |device| rank(device) == wanted).cloned();
-    (0..3).flat_map(of_rank).collect()
+    found.sort_by_key(|device| if device.is_cpu { 2 } else { u8::from(device.is_built_in) });
+    found
 }

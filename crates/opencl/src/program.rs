@@ -74,7 +74,7 @@ impl Context {
             unsafe { (api.clBuildProgram)(program.handle, 1, &device, c"-w".as_ptr(), None, None) };
         if code == BUILD_FAILURE {
             // SAFETY: `bytes` gives room for `length` bytes.
-            let log = api::bytes("clGetProgramBuildInfo", &|length, to, needed| unsafe {
+            let log = api::bytes("clGetProgramBuildInfo", |length, to, needed| unsafe {
                 (api.clGetProgramBuildInfo)(program.handle, device, BUILD_LOG, length, to, needed)
             })?;
             return Err(Error::Compiler(api::text(&log)));

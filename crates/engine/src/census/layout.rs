@@ -3,6 +3,7 @@
 //! If the object is in pieces and the torus is tight, there can be several ways to do that, and
 //! some show only in one phase.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use soupstat_message::Result;
@@ -152,10 +153,8 @@ fn loops_around(joined: &Patch, stepper: &mut Stepper) -> bool {
 /// Unrolls positions on a circle of length `side`, once for each gap at which the circle can be cut
 /// open. With no gap, or more than [`MAX_CUTS`], the positions are returned as they are.
 fn cuts(positions: &[i64], side: i64) -> Vec<Vec<i64>> {
-    let mut taken: Vec<i64> = positions.iter().map(|p| p.rem_euclid(side)).collect();
-    taken.sort_unstable();
-    taken.dedup();
-    let follows_gap = |start: &i64| taken.binary_search(&(start - 1).rem_euclid(side)).is_err();
+    let taken: BTreeSet<i64> = positions.iter().map(|p| p.rem_euclid(side)).collect();
+    let follows_gap = |start: &i64| !taken.contains(&(start - 1).rem_euclid(side));
     let starts: Vec<i64> = taken.iter().copied().filter(follows_gap).collect();
     if starts.is_empty() || starts.len() > MAX_CUTS {
         return vec![positions.to_vec()];

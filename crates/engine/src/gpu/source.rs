@@ -8,7 +8,7 @@ use soupstat_opencl::Device;
 use super::layout::Layout;
 use super::shared::{RUNS_IN_TOTAL, SLOTS};
 use crate::gates::Gates;
-use crate::life::{Boundary, Condition, Rule};
+use crate::life::{Boundary, Condition, Decision, Odds, Rule};
 use crate::plan::Plan;
 use crate::quantity::Quantity;
 
@@ -42,6 +42,8 @@ impl Recipe {
     pub(super) fn new(plan: &Plan, device: &Device) -> Self {
         let condition = &plan.setup.condition;
         let layout = Layout::of(condition, device);
+        let odds = Odds::new(condition);
+        let can_fail = |decision| odds.bound(decision).is_some();
         let constants = [
             ("WIDTH", condition.size.width as usize),
             ("HEIGHT", condition.size.height as usize),
@@ -57,11 +59,11 @@ impl Recipe {
             ("RUNS_IN_TOTAL", RUNS_IN_TOTAL),
             ("COUNTS_ACTIVITY", plan.needs.includes(Quantity::Activity).into()),
             ("RANDOM_STEPS", condition.has_random_steps().into()),
-            ("ASYNCHRONOUS", (condition.synchrony < 1.0).into()),
+            ("ASYNCHRONOUS", can_fail(Decision::Synchrony).into()),
             ("NOISE", (condition.noise > 0.0).into()),
-            ("BIRTHS_HAPPEN", (condition.birth_chance > 0.0).into()),
-            ("BIRTHS_FAIL", (condition.birth_chance < 1.0).into()),
-            ("SURVIVALS_FAIL", (condition.survival_chance < 1.0).into()),
+            ("BIRTHS_HAPPEN", odds.allows_births().into()),
+            ("BIRTHS_FAIL", can_fail(Decision::Birth).into()),
+            ("SURVIVALS_FAIL", can_fail(Decision::Survival).into()),
         ];
         Self { rule: condition.rule, constants }
     }

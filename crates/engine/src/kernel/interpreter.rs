@@ -1,8 +1,8 @@
 //! Applies a rule that has no circuit of its own, by interpreting its list of gates.
 //!
 //! The caller copies some dozens of rows in, and each instruction then handles all of them (a
-//! pass). So finding the next instruction costs little, and the loops are compiled only once for
-//! each back end, whatever the rule and the scheduler.
+//! pass). So finding the next instruction costs little, and the same loops serve every rule
+//! and every scheduler.
 
 use std::cell::Cell;
 use std::ops::Range;

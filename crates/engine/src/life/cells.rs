@@ -228,12 +228,12 @@ impl Serialize for Cells {
 
 impl<'de> Deserialize<'de> for Cells {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut cells = Self::default();
-        for (place, rows) in Vec::<(Point, Box<[u64]>)>::deserialize(deserializer)? {
-            let block = rows.try_into().map_err(|_| de::Error::custom("a block has 64 rows"))?;
-            cells.blocks.insert(place, block);
-        }
-        Ok(cells)
+        let block = |(place, rows): (Point, Box<[u64]>)| match rows.try_into() {
+            Ok(block) => Ok((place, block)),
+            Err(_) => Err(de::Error::custom("a block has 64 rows")),
+        };
+        let blocks = Vec::deserialize(deserializer)?.into_iter().map(block);
+        Ok(Self { blocks: blocks.collect::<Result<_, _>>()? })
     }
 }
 

@@ -62,6 +62,11 @@ impl Odds {
         self.bounds[decision as usize]
     }
 
+    /// Whether a birth has any chance.
+    pub fn allows_births(&self) -> bool {
+        self.allows_births
+    }
+
     /// Whether any decision has a chance below 1.
     pub fn has_decisions(&self) -> bool {
         self.bounds.iter().any(Option::is_some)

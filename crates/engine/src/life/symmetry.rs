@@ -102,12 +102,12 @@ impl Symmetry {
 
     /// Makes a symmetric soup by giving each cell the state of the first of its images. `next_row`
     /// draws the rows of a plain soup in turn. Returns all rows, one after the other.
-    pub(super) fn apply(self, size: Size, mut next_row: impl FnMut(&mut [u64])) -> Vec<u64> {
+    pub(super) fn apply(self, size: Size, next_row: impl FnMut(&mut [u64])) -> Vec<u64> {
         debug_assert!(size.width == size.height || !self.needs_a_square());
         if size.width < 64 {
             self.apply_by_cells(size, next_row)
         } else {
-            self.apply_by_words(size, &mut next_row)
+            self.apply_by_words(size, next_row)
         }
     }
 
@@ -123,7 +123,7 @@ impl Symmetry {
     }
 
     /// Draws only the originals, and then adds the image of all cells so far under each generator.
-    fn apply_by_words(self, size: Size, next_row: &mut dyn FnMut(&mut [u64])) -> Vec<u64> {
+    fn apply_by_words(self, size: Size, mut next_row: impl FnMut(&mut [u64])) -> Vec<u64> {
         let words = words_per_row(size);
         let mut rows = vec![0; words * size.height as usize];
         for (y, row) in (0..).zip(rows.chunks_mut(words)) {
@@ -254,10 +254,7 @@ mod tests {
                     move |row: &mut [u64]| row.fill_with(|| words.next().unwrap())
                 };
                 let by_cells = symmetry.apply_by_cells(size, soup());
-                assert!(
-                    symmetry.apply_by_words(size, &mut soup()) == by_cells,
-                    "{symmetry} {size}"
-                );
+                assert!(symmetry.apply_by_words(size, soup()) == by_cells, "{symmetry} {size}");
             }
         }
     }

@@ -22,7 +22,7 @@ use self::record::Record;
 pub(super) use self::subject::{Rewindable, Snapshot, Subject};
 use super::plan::{FinishedRun, Plan, Settling};
 use super::quantity::{Quantity, Reading};
-use super::supervisor::{read_state, write_state};
+use super::saving::{read_state, write_state};
 use crate::life::{Boundary, Cells};
 
 /// The shortest interval between marks. The common periods of ash divide it, so they show as two

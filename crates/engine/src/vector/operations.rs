@@ -51,8 +51,8 @@ pub(crate) unsafe trait Vector:
     /// Moves each word to the lane before, and puts `word` in the last lane.
     fn push_back(self, word: u64) -> Self;
 
-    /// Runs a task with this back end, in a function that is never inlined. The task is then
-    /// compiled only once, however many inlined kernels call it.
+    /// Runs a task with this back end, in a function that is never inlined. All inlined kernels
+    /// then share one copy of the task's code.
     #[inline(never)]
     fn run_outlined<T: Task>(task: T) -> T::Output {
         task.run::<Self>()

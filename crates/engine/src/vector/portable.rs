@@ -1,8 +1,6 @@
 //! The vector operations in plain Rust, which the compiler vectorises as far as it can.
 //!
-//! A wider vector is a pair of narrower ones, so no operation has a loop. The kernel inlines these
-//! operations thousands of times, and a loop in each made this crate take half as long again to
-//! compile.
+//! A wider vector is a pair of narrower ones, so no operation has a loop.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor};
 

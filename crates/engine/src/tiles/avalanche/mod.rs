@@ -18,7 +18,8 @@ use soupstat_message::Result;
 use self::flipped_world::{FlippedWorld, SavedWorld, TouchedTiles};
 use crate::life::Cells;
 use crate::plan::{Avalanche, AvalancheEnd, FinishedRun, Plan, Settling};
-use crate::supervisor::{AVALANCHES_AT_ONCE, Order, Supervisor, read_state, write_state};
+use crate::saving::{read_state, write_state};
+use crate::supervisor::{AVALANCHES_AT_ONCE, Order, Supervisor};
 use crate::tracker::{BASE_INTERVAL, CycleSearch, Sought, Verdict};
 
 /// Names the form of a saved chain. Change it with the types that are saved.

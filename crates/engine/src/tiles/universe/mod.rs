@@ -11,6 +11,7 @@ mod editing;
 
 use std::sync::atomic::AtomicBool;
 
+use rayon::prelude::*;
 use soupstat_message::{Explain, Result, grouped, system_error};
 
 use super::map::{TileMap, VOID};
@@ -213,7 +214,11 @@ impl Universe {
             _ => backend.run(range),
         };
         if is_busy {
-            step_in_parallel(step, 0, to, &mut self.stepped, &step_range);
+            // Each range is a task of its own, since sleeping tiles make their costs very uneven.
+            let ranges = to.par_chunks_mut(TILES_PER_RANGE).zip(&mut self.stepped).with_max_len(1);
+            ranges.enumerate().for_each(|(index, (to, stepped))| {
+                step_range(TileRange { step, first: index * TILES_PER_RANGE, to, stepped });
+            });
         } else {
             step_range(TileRange { step, first: 0, to, stepped: &mut self.stepped[0] });
         }
@@ -399,27 +404,6 @@ impl Universe {
     ) -> u64 {
         self.backend.run(Fingerprint(&self.map.tiling.keys, salt, &mut tiles))
     }
-}
-
-/// Steps the tiles from number `first` on into `to`, in ranges that idle threads may take over.
-/// `stepped` has a list for each range.
-fn step_in_parallel(
-    step: TileStep,
-    first: usize,
-    to: &mut [Tile],
-    stepped: &mut [Vec<SteppedTile>],
-    step_range: &(dyn Fn(TileRange) + Sync),
-) {
-    if let [stepped] = stepped {
-        return step_range(TileRange { step, first, to, stepped });
-    }
-    let (early_lists, late_lists) = stepped.split_at_mut(stepped.len() / 2);
-    let (early, late) = to.split_at_mut(early_lists.len() * TILES_PER_RANGE);
-    let middle = first + early.len();
-    rayon::join(
-        || step_in_parallel(step, first, early, early_lists, step_range),
-        || step_in_parallel(step, middle, late, late_lists, step_range),
-    );
 }
 
 /// The sum of the fingerprints of some tiles, each with its place.
