@@ -1,7 +1,7 @@
 //! What some runs will cost a thread, and how many runs the thread should be given at a time.
 //!
 //! A job plans its memory and its ranges of runs (units) from these answers alone, so it needs no
-//! change for a new way of stepping worlds (a scheduler).
+//! change for a new scheduler.
 
 use soupstat_message::Result;
 

@@ -1,5 +1,4 @@
-//! The things that a request to the engine (a plan) can ask of a way of stepping worlds (a
-//! scheduler).
+//! The things that a plan can ask of a scheduler.
 //!
 //! Each scheduler answers for every [`Feature`] in a `match` without a wildcard. A new feature
 //! therefore does not compile until all schedulers have said whether they offer it, and a scheduler

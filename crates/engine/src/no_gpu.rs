@@ -1,5 +1,5 @@
-//! Takes the place of `gpu/` without the feature `gpu`. There are no devices then, and the types have
-//! no values, so callers compile unchanged.
+//! Takes the place of `gpu/` without the feature `gpu`. There are no devices then, and the types
+//! have no values, so callers compile unchanged.
 
 use std::convert::Infallible;
 use std::sync::Arc;

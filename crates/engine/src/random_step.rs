@@ -173,8 +173,9 @@ struct Test {
 
 /// Room for the half words whose draws are still to be made. Nothing in it outlasts a step.
 ///
-/// Each array has a vector's worth of spare words, since whole vectors are stored at its end. Indices
-/// are taken modulo [`CAPACITY`], which changes none of them, but spares a check of the bounds.
+/// Each array has a vector's worth of spare words, since whole vectors are stored at its end.
+/// Indices are taken modulo [`CAPACITY`], which changes none of them, but spares a check of the
+/// bounds.
 pub(crate) struct DrawList {
     entries: [u64; CAPACITY + MAX_LANES],
     /// For each entry, the state of SplitMix64 that gives the draw of its bit 0.
@@ -203,8 +204,8 @@ impl DrawList {
         length + count::<V>(chosen)
     }
 
-    /// Makes the draw for the lowest cell of each of the first `length` entries, and flips that cell
-    /// in `words` if it fails. Gives the number of entries that have more cells.
+    /// Makes the draw for the lowest cell of each of the first `length` entries, and flips that
+    /// cell in `words` if it fails. Gives the number of entries that have more cells.
     #[inline(always)]
     fn pass<V: Vector>(&mut self, length: usize, test: Test, words: &mut [u64]) -> usize {
         // The work is split in two loops, so that neither has a long chain of dependent steps.

@@ -2,8 +2,7 @@
 //!
 //! Large worlds and the plane are cut into squares (tiles). Small worlds get a 64-bit word of each
 //! vector (lanes). Many small worlds get one bit of each vector (slices), if a sample of the runs
-//! in lanes shows that slices would be faster. All schedulers
-//! give the same results.
+//! in lanes shows that slices would be faster. All schedulers give the same results.
 
 use soupstat_message::{Result, refuse};
 

@@ -22,7 +22,7 @@ use crate::life::{
 };
 use crate::plan::Settling;
 use crate::quantity::Reading;
-use crate::tracker::{Rewindable, Snapshot, Subject, Tracker};
+use crate::tracker::{Rewindable, Snapshot, TrackedWorld, Tracker};
 use crate::vector::Backend;
 use crate::*;
 
@@ -63,7 +63,8 @@ fn without(mut plan: Plan, bits: u64) -> Plan {
     plan
 }
 
-/// Opens the first device. Without one it says what is left out, or fails if SOUPSTAT_NEEDS_GPU is set.
+/// Opens the first device. Without one it says what is left out, or fails if SOUPSTAT_NEEDS_GPU is
+/// set.
 fn first_gpu(test: &str) -> Option<Arc<Gpu>> {
     let device = devices().unwrap().first();
     if device.is_none() {
@@ -385,7 +386,7 @@ impl Rewindable for Muddled {
     }
 }
 
-impl Subject for Muddled {
+impl TrackedWorld for Muddled {
     const SAVED_AS: &'static str = "";
 
     fn restart(&mut self) -> Result<Reading> {

@@ -220,8 +220,8 @@ impl Splitter {
     }
 
     /// Gives a cell's component if the cell is alive in the next phase, and unites the components
-    /// around it if this pass calls for that. `block` has a bit for each live cell of the 3x3 square
-    /// that the rule looks at, and `components` has their components at the same indices.
+    /// around it if this pass calls for that. `block` has a bit for each live cell of the 3x3
+    /// square that the rule looks at, and `components` has their components at the same indices.
     fn visit(&mut self, block: u16, components: &[u32; 9]) -> Option<u32> {
         let is_alive = block & CELL != 0;
         if !is_alive && block.count_ones() < self.fewest_parents {

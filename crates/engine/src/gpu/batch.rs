@@ -7,8 +7,8 @@ use soupstat_opencl::{Buffer, Context, Device, Queue};
 
 use super::gaps;
 use super::kernels::{Failure, Kernels};
-use super::shape::Shape;
 use super::shared::{Course, NONE, Outcome, SLOTS, Settings};
+use super::sizes::Sizes;
 use crate::life::{Decision, Odds, Purpose, Rect, Start, density_digits, words_per_row};
 use crate::plan::Plan;
 use crate::supervisor::{Supervisor, poll_without_saving};
@@ -56,7 +56,7 @@ pub(super) struct Batch<'a> {
     pub(super) plan: &'a Plan,
     pub(super) kernels: &'a Kernels,
     pub(super) numbers: &'a [u64],
-    pub(super) shape: Shape,
+    pub(super) sizes: Sizes,
     pub(super) queue: &'a Queue,
     pub(super) buffers: &'a mut Buffers,
 }
@@ -69,7 +69,7 @@ impl<'a> Batch<'a> {
         numbers: &'a [u64],
         Memory { queue, buffers }: &'a mut Memory,
     ) -> Self {
-        Self { plan, kernels, numbers, shape: Shape::new(&plan.outline(), device), queue, buffers }
+        Self { plan, kernels, numbers, sizes: Sizes::new(&plan.outline(), device), queue, buffers }
     }
 
     /// Leaves each run's outcome, series and wanted world on the device.
@@ -83,7 +83,7 @@ impl<'a> Batch<'a> {
             let arguments = [settings.into(), numbers.into(), digits.into(), rows.into()];
             kernels.draw_soups.run(queue, runs, &arguments, supervisor.stop())?;
         }
-        let words = runs * self.plan.setup.condition.size.height as usize * self.shape.layout.words;
+        let words = runs * self.plan.setup.condition.size.height as usize * self.sizes.layout.words;
         let arguments = [settings.into(), rows.into(), worlds.into(), flips.into()];
         kernels.place_starts.run(queue, words, &arguments, supervisor.stop())?;
         let arguments = [settings.into(), (&live[0]).into(), courses.into(), outcomes.into()];
@@ -99,26 +99,26 @@ impl<'a> Batch<'a> {
             recorded.into(),
             series.into(),
         ];
-        kernels.fill_series.run(queue, runs * self.shape.columns, &arguments, supervisor.stop())
+        kernels.fill_series.run(queue, runs * self.sizes.columns, &arguments, supervisor.stop())
     }
 
     /// Does rounds until no run needs another.
     fn step_all(&self, supervisor: &mut dyn Supervisor) -> Result<(), Failure> {
-        let (kernels, queue, shape) = (self.kernels, self.queue, &self.shape);
+        let (kernels, queue, sizes) = (self.kernels, self.queue, &self.sizes);
         let Buffers { settings, numbers, courses, outcomes, worlds, flips, .. } = &*self.buffers;
         let Buffers { gap_limits, listed, history, marks, recorded, series, .. } = &*self.buffers;
         let [mut live, mut still_live] = self.buffers.live.each_ref();
         let (mut runs, mut listed_before) = (self.numbers.len(), 0u32);
         while runs > 0 {
             let of_runs = [settings.into(), numbers.into(), live.into(), courses.into()];
-            if shape.flips > 0 {
+            if sizes.flips > 0 {
                 let arguments = [&of_runs[..], &[gap_limits.into(), flips.into()]].concat();
-                kernels.draw_flips.run(queue, runs * shape.round, &arguments, supervisor.stop())?;
+                kernels.draw_flips.run(queue, runs * sizes.round, &arguments, supervisor.stop())?;
             }
             let arguments = [&of_runs[..], &[worlds.into(), flips.into(), history.into()]].concat();
             kernels.step_round.run(
                 queue,
-                runs * shape.layout.bands,
+                runs * sizes.layout.bands,
                 &arguments,
                 supervisor.stop(),
             )?;
@@ -137,7 +137,7 @@ impl<'a> Batch<'a> {
                 series.into(),
             ];
             kernels.end_round.run(queue, runs, &arguments, supervisor.stop())?;
-            poll_without_saving(supervisor, (runs * shape.round) as u32)?;
+            poll_without_saving(supervisor, (runs * sizes.round) as u32)?;
 
             let listed_now = queue.read(listed, 0, 1)?[0];
             let still = listed_now.wrapping_sub(listed_before) as usize;
@@ -150,19 +150,19 @@ impl<'a> Batch<'a> {
     }
 
     fn reserve(&mut self) -> Result<(), Failure> {
-        let (queue, buffers, shape, runs) =
-            (self.queue, &mut *self.buffers, &self.shape, self.numbers.len());
+        let (queue, buffers, sizes, runs) =
+            (self.queue, &mut *self.buffers, &self.sizes, self.numbers.len());
         for list in &mut buffers.live {
             queue.reserve(list, runs)?;
         }
         queue.reserve(&mut buffers.courses, runs)?;
         queue.reserve(&mut buffers.outcomes, runs)?;
-        queue.reserve(&mut buffers.rows, runs * shape.plain_words)?;
-        queue.reserve(&mut buffers.worlds, runs * SLOTS * shape.layout.world_words())?;
-        queue.reserve(&mut buffers.flips, runs * shape.flips)?;
-        queue.reserve(&mut buffers.history, runs * shape.history)?;
-        queue.reserve(&mut buffers.marks, runs * shape.marks)?;
-        Ok(queue.reserve(&mut buffers.series, runs * shape.columns)?)
+        queue.reserve(&mut buffers.rows, runs * sizes.plain_words)?;
+        queue.reserve(&mut buffers.worlds, runs * SLOTS * sizes.layout.world_words())?;
+        queue.reserve(&mut buffers.flips, runs * sizes.flips)?;
+        queue.reserve(&mut buffers.history, runs * sizes.history)?;
+        queue.reserve(&mut buffers.marks, runs * sizes.marks)?;
+        Ok(queue.reserve(&mut buffers.series, runs * sizes.columns)?)
     }
 
     fn write_inputs(&mut self) -> Result<(), Failure> {
@@ -210,7 +210,7 @@ impl<'a> Batch<'a> {
                 let words = words_per_row(size);
                 let word =
                     |index| cells.word((64 * (index % words) as i64, (index / words) as i64));
-                return Ok((size.rect(), (0..self.shape.plain_words).map(word).collect()));
+                return Ok((size.rect(), (0..self.sizes.plain_words).map(word).collect()));
             }
         };
         Ok((Rect { x: setup.place.x, y: setup.place.y, ..size.rect() }, rows))
@@ -218,7 +218,7 @@ impl<'a> Batch<'a> {
 
     /// All settings but those that describe the lists and the starts.
     fn settings(&self) -> Settings {
-        let (Plan { setup, timeline, needs, .. }, shape) = (self.plan, &self.shape);
+        let (Plan { setup, timeline, needs, .. }, sizes) = (self.plan, &self.sizes);
         let (condition, odds) = (&setup.condition, Odds::new(&setup.condition));
         let key = |purpose| {
             let key = setup.key(purpose);
@@ -230,7 +230,7 @@ impl<'a> Batch<'a> {
             Start::Pattern(_) | Start::Stack(_) => 1,
         };
         let has_one_start = matches!(setup.start, Start::Pattern(_));
-        let past_the_end = if shape.marks > 0 { 1 << shape.mark_shift } else { 0 };
+        let past_the_end = if sizes.marks > 0 { 1 << sizes.mark_shift } else { 0 };
         let mut settings = Settings {
             soup_key: key(Purpose::Soup),
             synchrony_key: key(Purpose::Synchrony),
@@ -241,9 +241,9 @@ impl<'a> Batch<'a> {
             survival_bound: bound(Decision::Survival),
             last: timeline.last,
             recorded_count: timeline.len() as u32,
-            history_length: shape.history as u32,
-            mark_shift: shape.mark_shift,
-            mark_count: shape.marks as u32,
+            history_length: sizes.history as u32,
+            mark_shift: sizes.mark_shift,
+            mark_count: sizes.marks as u32,
             search_end: timeline.last + 1 + past_the_end,
             start_count: if has_one_start { 1 } else { self.numbers.len() as u32 },
             moves,

@@ -11,14 +11,14 @@ use soupstat_opencl::{self as opencl, Context, Device};
 use super::batch::Memory;
 use super::kernels::Failure;
 use super::programs::Programs;
-use super::shape::Shape;
+use super::sizes::Sizes;
 use super::turns::{Turns, lock};
 
 /// The batches that step at once are sized for this part of a device's memory. As much again may be
 /// held by threads that are reading their results.
 const MEMORY_SHARE: u64 = 4;
-/// This many batches fill each other's pauses. With more, each would only end later, and a stop would
-/// lose more work.
+/// This many batches fill each other's pauses. With more, each would only end later, and a stop
+/// would lose more work.
 const STEPPING_AT_ONCE: usize = 3;
 /// Spare buffers keep the size of their largest batch, so only a few sets are kept.
 const MOST_SPARE: usize = 2 * STEPPING_AT_ONCE;
@@ -69,8 +69,8 @@ impl Gpu {
     }
 
     /// The most runs in a batch, which falls when the device proves to have less room.
-    pub(super) fn most_runs(&self, shape: &Shape) -> usize {
-        shape.most_runs(self.batch_bytes.load(Relaxed))
+    pub(super) fn most_runs(&self, sizes: &Sizes) -> usize {
+        sizes.most_runs(self.batch_bytes.load(Relaxed))
     }
 
     /// Lets fewer threads hold a batch at once, after the device had no room for another.

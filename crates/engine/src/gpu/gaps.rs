@@ -1,9 +1,9 @@
 //! Lets a device find the gaps between the flips of noise without a logarithm.
 //!
 //! A gap follows from a draw of 53 bits, and the smaller the draw, the longer the gap. So for each
-//! length there is a limit, and just the draws below it give at least that gap. An exponential gives
-//! the limit to within 3, and the rounding of the CPU's logarithm moves it by less than 2 more. The
-//! CPU's own function then decides among the draws in between.
+//! length there is a limit, and just the draws below it give at least that gap. An exponential
+//! gives the limit to within 3, and the rounding of the CPU's logarithm moves it by less than 2
+//! more. The CPU's own function then decides among the draws in between.
 
 use crate::life::gap;
 

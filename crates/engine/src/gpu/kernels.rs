@@ -64,8 +64,9 @@ impl Kernel {
             let most_groups = self.most_groups.load(Relaxed);
             let groups = (items - first).div_ceil(self.group_size).min(most_groups);
             let all = [&[first.into(), items.into()], arguments].concat();
-            // SAFETY: only this module's neighbours call this, with buffers that a `Shape` has sized
-            // for the program's constants. CI runs all kernels under Oclgrind, which checks every access.
+            // SAFETY: only this module's neighbours call this, with buffers whose `Sizes` agree
+            // with the program's constants. CI runs all kernels under Oclgrind, which checks every
+            // access.
             let time = unsafe { queue.launch(&self.kernel, &all, groups, self.group_size) }?;
             if time > LONG_LAUNCH {
                 self.most_groups.store((groups / 2).max(self.least_groups), Relaxed);
@@ -108,7 +109,7 @@ impl Kernels {
                 kernel: program.kernel(name)?,
                 group_size,
                 least_groups,
-                // A first launch of one group makes the check of the program meet a further launch too.
+                // The first launch has one group, so that even the short check needs a second one.
                 most_groups: AtomicUsize::new(1),
             })
         };

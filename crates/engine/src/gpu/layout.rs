@@ -2,7 +2,8 @@
 //!
 //! A world is cut into bands of whole rows, and a work-item keeps one band in its registers. Tall
 //! bands swap fewer rows with their neighbours, but need more registers. A card steps 32 or 64
-//! work-items (a warp) as one, so a work-group should fill its warps, and is fastest as a single warp.
+//! work-items (a warp) as one, so a work-group should fill its warps, and is fastest as a single
+//! warp.
 
 use soupstat_opencl::Device;
 

@@ -17,8 +17,8 @@ mod layout;
 mod on_cpu;
 mod programs;
 mod results;
-mod shape;
 mod shared;
+mod sizes;
 mod source;
 mod turns;
 
@@ -30,7 +30,7 @@ pub use self::device::{Gpu, devices};
 use self::kernels::Failure;
 #[cfg(test)]
 pub(crate) use self::programs::totals_of;
-use self::shape::Shape;
+use self::sizes::Sizes;
 use crate::life::Start;
 use crate::obstacle::Obstacle;
 use crate::plan::{Outline, Plan};
@@ -40,8 +40,8 @@ use crate::supervisor::Supervisor;
 const ITEMS_TO_FILL: u64 = 256;
 
 impl Gpu {
-    /// Makes the device ready for a plan, and fails if it disagrees with the CPU about the first few
-    /// of `runs` runs. A plan that meets an [`Obstacle`] needs no check.
+    /// Makes the device ready for a plan, and fails if it disagrees with the CPU about the first
+    /// few of `runs` runs. A plan that meets an [`Obstacle`] needs no check.
     pub fn check(&self, plan: &Plan, runs: u64, stop: &dyn Stop) -> Result<()> {
         if Obstacle::of(&plan.outline()).is_some() {
             return Ok(());
@@ -57,38 +57,38 @@ impl Gpu {
 
     /// How many runs keep the whole device busy.
     pub(crate) fn runs_to_fill(&self, outline: &Outline) -> u64 {
-        let shape = Shape::new(outline, self.device());
-        let runs = self.device().compute_units * ITEMS_TO_FILL / shape.layout.bands as u64;
-        runs.clamp(1, self.most_runs(&shape) as u64)
+        let sizes = Sizes::new(outline, self.device());
+        let runs = self.device().compute_units * ITEMS_TO_FILL / sizes.layout.bands as u64;
+        runs.clamp(1, self.most_runs(&sizes) as u64)
     }
 
     /// The host's memory for a thread's batch, which has at most `runs` runs.
     pub(crate) fn host_bytes(&self, outline: &Outline, runs: u64) -> usize {
-        let shape = Shape::new(outline, self.device());
-        shape.host_bytes(self.most_runs(&shape).min(runs as usize))
+        let sizes = Sizes::new(outline, self.device());
+        sizes.host_bytes(self.most_runs(&sizes).min(runs as usize))
     }
 
     /// Simulates all runs of a plan that meets no [`Obstacle`].
     pub(crate) fn simulate(&self, plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
-        let mut shape = Shape::new(&plan.outline(), self.device());
-        shape.has_worlds_on_host |= matches!(plan.setup.start, Start::Stack(_));
+        let mut sizes = Sizes::new(&plan.outline(), self.device());
+        sizes.has_worlds_on_host |= matches!(plan.setup.start, Start::Stack(_));
         let mut numbers = Vec::new();
         loop {
-            let more = self.most_runs(&shape).saturating_sub(numbers.len());
+            let more = self.most_runs(&sizes).saturating_sub(numbers.len());
             numbers.extend(std::iter::from_fn(|| supervisor.next_run()).take(more));
             if numbers.is_empty() {
                 return Ok(());
             }
-            let runs = numbers.len().min(self.most_runs(&shape));
-            let bytes = shape.device_bytes(runs);
+            let runs = numbers.len().min(self.most_runs(&sizes));
+            let bytes = sizes.device_bytes(runs);
             let turn = self.memory_turns.wait(bytes, supervisor.stop())?;
             // Another thread may have found too little room meanwhile.
-            let runs = runs.min(self.most_runs(&shape));
+            let runs = runs.min(self.most_runs(&sizes));
             match self.simulate_batch(plan, &numbers[..runs], supervisor) {
                 Ok(()) => drop(numbers.drain(..runs)),
                 // Other programs may hold a part of the device's memory.
                 Err(Failure::NoRoom(_)) if !turn.is_alone => self.hold_fewer_batches(),
-                Err(Failure::NoRoom(_)) if runs > 1 => self.use_less_than(shape.device_bytes(runs)),
+                Err(Failure::NoRoom(_)) if runs > 1 => self.use_less_than(sizes.device_bytes(runs)),
                 Err(failure) => return Err(self.explain(failure)),
             }
         }

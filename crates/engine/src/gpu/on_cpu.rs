@@ -1,4 +1,5 @@
-//! Does a few of a GPU's runs on the CPU: those that check the device, and those that it left undecided.
+//! Does a few of a GPU's runs on the CPU: those that check the device, and those that it left
+//! undecided.
 
 use soupstat_message::{Result, Stop};
 

@@ -1,7 +1,7 @@
 //! Compiles each program once, and holds a few of its runs against the CPU before it is used.
 //!
-//! A compiler can take seconds and cannot be interrupted. So it works on a thread of its own, which a
-//! job that is stopped leaves behind.
+//! A compiler can take seconds and cannot be interrupted. So it works on a thread of its own, which
+//! a job that is stopped leaves behind.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,7 +17,7 @@ use super::batch::{Batch, Memory};
 use super::kernels::{Failure, Kernels};
 use super::layout::Layout;
 use super::on_cpu;
-use super::shape::MOST_HISTORY;
+use super::sizes::MOST_HISTORY;
 use super::source::{LOP3_GATE, PLAIN_GATE, Recipe};
 use super::turns::lock;
 use crate::life::{Every, Timeline};
@@ -61,7 +61,7 @@ impl Programs {
         let checked = self.find_or_begin(plan, numbers)?;
         loop {
             if let Some(result) = checked.get() {
-                // A lack of room says nothing about the program, so the next caller checks it afresh.
+                // A lack of room says nothing about the program, so it is checked again later.
                 if let Err(Failure::NoRoom(_)) = result {
                     lock(&self.known).retain(|(_, other)| !Arc::ptr_eq(other, &checked));
                 }

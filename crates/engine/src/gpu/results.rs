@@ -1,7 +1,7 @@
 //! Reads a finished batch from the device, and hands its runs to the supervisor.
 //!
-//! A run's series are a thousand times the size of its other results. So unless the supervisor wants
-//! each series, the device adds them up, and the host reads the totals of many runs.
+//! A run's series are a thousand times the size of its other results. So unless the supervisor
+//! wants each series, the device adds them up, and the host reads the totals of many runs.
 
 use std::ops::Range;
 
@@ -11,8 +11,8 @@ use soupstat_stats::Total;
 use super::batch::{Batch, Buffers};
 use super::kernels::Failure;
 use super::on_cpu;
-use super::shape::SERIES_BYTES_AT_ONCE;
 use super::shared::{NONE, Outcome, RUNS_IN_TOTAL};
+use super::sizes::SERIES_BYTES_AT_ONCE;
 use crate::life::{RowCollector, words_per_row};
 use crate::plan::{FinishedRun, SeriesTotals, SeriesUse, Settling};
 use crate::squares::Squares;
@@ -79,8 +79,8 @@ impl Batch<'_> {
         Ok(())
     }
 
-    /// Takes up to `most` runs from the one at `first` on, and fewer if they give the host much work.
-    /// Also gives the numbers of the undecided runs among them.
+    /// Takes up to `most` runs from the one at `first` on, and fewer if they give the host much
+    /// work. Also gives the numbers of the undecided runs among them.
     fn stretch_from(
         &self,
         outcomes: &Outcomes,
@@ -103,13 +103,13 @@ impl Batch<'_> {
 
     /// How many runs' series are read at a time.
     fn runs_at_once(&self) -> usize {
-        let bytes = 4 * self.shape.columns + self.plan.outline().run_bytes();
+        let bytes = 4 * self.sizes.columns + self.plan.outline().run_bytes();
         (SERIES_BYTES_AT_ONCE / bytes).max(1)
     }
 
     pub(super) fn read_outcomes(&self, stop: &dyn Stop) -> Result<Outcomes, Failure> {
         let Buffers { outcomes, worlds, rows, .. } = &*self.buffers;
-        let words = self.numbers.len() * self.shape.plain_words * self.plan.needs.worlds.len();
+        let words = self.numbers.len() * self.sizes.plain_words * self.plan.needs.worlds.len();
         let arguments = [outcomes.into(), worlds.into(), rows.into()];
         self.kernels.give_worlds.run(self.queue, words, &arguments, stop)?;
         Ok(Outcomes {
@@ -124,7 +124,7 @@ impl Batch<'_> {
         outcomes: &Outcomes,
         runs: Range<usize>,
     ) -> Result<Vec<FinishedRun>, Failure> {
-        let columns = self.shape.columns;
+        let columns = self.sizes.columns;
         let table =
             self.queue.read(&self.buffers.series, runs.start * columns, runs.len() * columns)?;
         let run = |(row, index)| {
@@ -159,7 +159,7 @@ impl Batch<'_> {
             }
         }
         if !needs.worlds.is_empty() {
-            let (words, mut cells) = (self.shape.plain_words, RowCollector::default());
+            let (words, mut cells) = (self.sizes.plain_words, RowCollector::default());
             let rows = &outcomes.rows[index * words..][..words];
             for (y, row) in (0..).zip(rows.chunks(words_per_row(self.plan.setup.condition.size))) {
                 cells.add((0, y), row);
@@ -188,7 +188,7 @@ impl Batch<'_> {
         runs: Range<usize>,
         stop: &dyn Stop,
     ) -> Result<Option<Vec<SeriesTotals>>, Failure> {
-        let (queue, columns) = (self.queue, self.shape.columns);
+        let (queue, columns) = (self.queue, self.sizes.columns);
         let items = runs.len().div_ceil(RUNS_IN_TOTAL) * columns;
         queue.reserve(&mut self.buffers.totals, TOTAL_WORDS * items)?;
         let Buffers { settings, outcomes, series, totals, .. } = &*self.buffers;

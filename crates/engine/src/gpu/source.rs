@@ -1,7 +1,7 @@
 //! The text of the program for one size, boundary and rule.
 //!
-//! What the innermost loop depends on is compiled in. All else, such as the density and the chances,
-//! is data, so that most sweeps need only one program.
+//! What the innermost loop depends on is compiled in. All else, such as the density and the
+//! chances, is data, so that most sweeps need only one program.
 
 use soupstat_opencl::Device;
 
@@ -25,8 +25,8 @@ const KERNELS: [&str; 5] = [
     include_str!("kernels/results.cl"),
 ];
 
-/// The most steps in a round. A longer round wastes more steps on runs that have settled. With noise,
-/// each step of a round needs a world of flips.
+/// The most steps in a round. A longer round wastes more steps on runs that have settled. With
+/// noise, each step of a round needs a world of flips.
 pub(super) fn round(condition: &Condition) -> usize {
     if condition.noise > 0.0 { 16 } else { 64 }
 }

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::bundle::{Bundle, RESULTS};
+use super::fused::{FusedLoop, RESULTS};
 use super::operations::{GROUP, operate};
 use super::program::{Feed, Instruction, MOST_ROWS, PLACES, Program, SLOT};
 use super::row::Row;
@@ -24,7 +24,8 @@ thread_local! {
 /// A rule's program, with the memory for its wires.
 pub(crate) struct Interpreter {
     program: Arc<Program>,
-    /// The wires' values. Each of their vectors gets a whole line, which is enough for any back end.
+    /// The wires' values. Each of their vectors gets a whole line, which is enough for any back
+    /// end.
     lines: Vec<Line>,
 }
 
@@ -113,17 +114,17 @@ impl Task for Pass<'_> {
         let wire = |place: usize| &vectors[place % PLACES..][..MOST_ROWS];
 
         let block = [0, 1, 2].map(|row| &vectors[feed.place(row, 0)..][..2 * SLOT + MOST_ROWS]);
-        for &(bundle, [a, b, c, d, e, f]) in &program.bundles {
+        for &(fused, [a, b, c, d, e, f]) in &program.fused_loops {
             let results = [wire(a), wire(b), wire(c), wire(d), wire(e), wire(f)];
-            // As a constant, each bundle gets a loop of its own.
-            match bundle {
-                Bundle::Count => fill(Bundle::Count, block, rows, results),
-                Bundle::Edges => fill(Bundle::Edges, block, rows, results),
-                Bundle::Corners => fill(Bundle::Corners, block, rows, results),
-                Bundle::OddSides => fill(Bundle::OddSides, block, rows, results),
-                Bundle::TwoInBends => fill(Bundle::TwoInBends, block, rows, results),
-                Bundle::Touching => fill(Bundle::Touching, block, rows, results),
-                Bundle::FullBend => fill(Bundle::FullBend, block, rows, results),
+            // Each arm passes a constant, so that its loop holds only its own gates.
+            match fused {
+                FusedLoop::Count => fill(FusedLoop::Count, block, rows, results),
+                FusedLoop::Edges => fill(FusedLoop::Edges, block, rows, results),
+                FusedLoop::Corners => fill(FusedLoop::Corners, block, rows, results),
+                FusedLoop::OddSides => fill(FusedLoop::OddSides, block, rows, results),
+                FusedLoop::TwoInBends => fill(FusedLoop::TwoInBends, block, rows, results),
+                FusedLoop::Touching => fill(FusedLoop::Touching, block, rows, results),
+                FusedLoop::FullBend => fill(FusedLoop::FullBend, block, rows, results),
             }
         }
 
@@ -136,10 +137,10 @@ impl Task for Pass<'_> {
     }
 }
 
-/// Computes a bundle's results. Each row of `block` starts with its western cells.
+/// Computes a fused loop's results. Each row of `block` starts with its western cells.
 #[inline(always)]
 fn fill<V: Vector>(
-    bundle: Bundle,
+    fused: FusedLoop,
     [above, middle, below]: [&[Cell<V>]; 3],
     rows: usize,
     results: [&[Cell<V>]; RESULTS],
@@ -149,8 +150,8 @@ fn fill<V: Vector>(
             [cells[row].get(), cells[row + SLOT].get(), cells[row + 2 * SLOT].get()]
         };
         let ([nw, n, ne], [w, cell, e], [sw, s, se]) = (three(above), three(middle), three(below));
-        let values = bundle.compute([nw, n, ne, w, cell, e, sw, s, se]);
-        for result in 0..bundle.results() {
+        let values = fused.compute([nw, n, ne, w, cell, e, sw, s, se]);
+        for result in 0..fused.results() {
             results[result][row].set(values[result]);
         }
     }

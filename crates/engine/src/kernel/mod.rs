@@ -4,10 +4,10 @@
 //! The kernel knows nothing of layouts or boundaries. Its caller hands it each row as three words,
 //! lined up so that bit i of `west` and of `east` are the neighbours of bit i of `cell`.
 //!
-//! Life-like rules have circuits that are compiled into the loop. All other rules are lists of gates,
-//! which an [`Interpreter`] applies to many rows at a time.
+//! Life-like rules have circuits that are compiled into the loop. All other rules are lists of
+//! gates, which an [`Interpreter`] applies to many rows at a time.
 
-mod bundle;
+mod fused;
 mod interpreter;
 mod operations;
 mod program;

@@ -4,18 +4,19 @@
 //! changes make that enough. A wire that is 1 in empty space is stored inverted, so that every gate
 //! makes 0 of three zeros. And a gate's inputs may be given in any order.
 //!
-//! The gates that a bundle can replace are then dropped, and each remaining wire gets a slot in the
-//! interpreter's memory.
+//! The gates that a fused loop can replace are then dropped, and each remaining wire gets a slot in
+//! the interpreter's memory.
 
 use std::sync::{Arc, Mutex};
 
-use super::bundle::{Bundle, RESULTS};
+use super::fused::{FusedLoop, RESULTS};
 use super::operations::{INVERT, TABLES};
 use crate::gates::{CELLS, Gate, Gates, truth_tables};
 use crate::life::Rule;
 use crate::vector::{OneLane, Vector};
 
-/// The most rows that the interpreter steps at once (a pass). With more, the wires would not fit in the fastest cache.
+/// The most rows that the interpreter steps at once (a pass). With more, the wires would not fit in
+/// the fastest cache.
 pub(crate) const MOST_ROWS: usize = 36;
 /// The number of places at which a wire may start. It is a power of two, so that a mask can stand
 /// in for a check of bounds.
@@ -24,8 +25,8 @@ pub(super) const PLACES: usize = 2048;
 pub(super) const SLOT: usize = MOST_ROWS + 2;
 /// The number of programs that are remembered, so that threads do not all compile the same rule.
 const REMEMBERED: usize = 64;
-/// A bundle takes about as long as this many gates.
-const GATES_OF_A_BUNDLE: usize = 2;
+/// A fused loop takes about as long as this many gates.
+const GATES_OF_A_FUSED_LOOP: usize = 2;
 
 /// How the rows of a pass lie to each other.
 #[derive(Clone, Copy)]
@@ -58,8 +59,8 @@ pub(super) struct Instruction {
 
 pub(super) struct Program {
     pub(super) rule: Rule,
-    /// The bundles, which run first, each with the places of its results.
-    pub(super) bundles: Vec<(Bundle, [usize; RESULTS])>,
+    /// The fused loops, which run first, each with the places of its results.
+    pub(super) fused_loops: Vec<(FusedLoop, [usize; RESULTS])>,
     /// The instructions for each [`Feed`].
     pub(super) instructions: [Vec<Instruction>; 2],
     /// The place of the next generation.
@@ -86,9 +87,10 @@ impl Program {
 
     fn new(rule: Rule) -> Self {
         let gates = operations(&Gates::new(rule));
-        let (bundles, remaining) = bundled(&gates);
-        // Slot 0 takes the results of bundles that nothing reads. Any other slot is used again once
-        // its wire has been read for the last time, so that the wires stay in the fastest cache.
+        let (fused_loops, remaining) = fusedd(&gates);
+        // Slot 0 takes the results of fused loops that nothing reads. Any other slot is used again
+        // once its wire has been read for the last time, so that the wires stay in the fastest
+        // cache.
         let mut needed_until = vec![usize::MAX];
         let mut places = vec![0; gates.len()];
         let mut give_place = |gate: usize, now: usize| {
@@ -103,10 +105,10 @@ impl Program {
             places[gate]
         };
         let unread = CELLS * SLOT;
-        let with_places = |(bundle, gates): (Bundle, Replaced)| {
-            (bundle, gates.map(|gate| gate.map_or(unread, |gate| give_place(gate, 0))))
+        let with_places = |(fused, gates): (FusedLoop, Replaced)| {
+            (fused, gates.map(|gate| gate.map_or(unread, |gate| give_place(gate, 0))))
         };
-        let bundles = bundles.into_iter().map(with_places).collect();
+        let fused_loops = fused_loops.into_iter().map(with_places).collect();
         for (index, &gate) in remaining.iter().enumerate() {
             give_place(gate, index + 1);
         }
@@ -123,7 +125,7 @@ impl Program {
             };
             remaining.iter().map(instruction).collect()
         });
-        Self { rule, bundles, instructions, result: places[gates.len() - 1] }
+        Self { rule, fused_loops, instructions, result: places[gates.len() - 1] }
     }
 }
 
@@ -156,39 +158,39 @@ fn operations(gates: &Gates) -> Vec<Gate> {
     operations
 }
 
-/// For each result of a bundle, the gate that it stands for, if any.
+/// For each result of a fused loop, the gate that it stands for, if any.
 type Replaced = [Option<usize>; RESULTS];
 
-/// Gives the bundles that are worth their time, and the gates that must still be interpreted.
-fn bundled(gates: &[Gate]) -> (Vec<(Bundle, Replaced)>, Vec<usize>) {
+/// Gives the fused loops that are worth their time, and the gates that must still be interpreted.
+fn fusedd(gates: &[Gate]) -> (Vec<(FusedLoop, Replaced)>, Vec<usize>) {
     let tables = truth_tables(gates);
-    let mut bundles = Vec::new();
-    let mut remaining = needed(gates, &bundles);
-    for bundle in Bundle::ALL {
+    let mut fused_loops = Vec::new();
+    let mut remaining = needed(gates, &fused_loops);
+    for fused in FusedLoop::ALL {
         let values: [_; 8] = std::array::from_fn(|word| {
-            bundle.compute(std::array::from_fn(|cell| OneLane::splat(tables[cell][word])))
+            fused.compute(std::array::from_fn(|cell| OneLane::splat(tables[cell][word])))
         });
         let replaced = std::array::from_fn(|result| {
             let table = values.map(|results| results[result].lanes()[0]);
             let same = remaining.iter().copied().find(|gate| tables[CELLS + gate] == table);
-            same.filter(|_| result < bundle.results())
+            same.filter(|_| result < fused.results())
         });
-        bundles.push((bundle, replaced));
-        match needed(gates, &bundles) {
-            fewer if fewer.len() + GATES_OF_A_BUNDLE < remaining.len() => remaining = fewer,
-            _ => _ = bundles.pop(),
+        fused_loops.push((fused, replaced));
+        match needed(gates, &fused_loops) {
+            fewer if fewer.len() + GATES_OF_A_FUSED_LOOP < remaining.len() => remaining = fewer,
+            _ => _ = fused_loops.pop(),
         }
     }
-    (bundles, remaining)
+    (fused_loops, remaining)
 }
 
-/// The gates on which the last one depends, apart from those that bundles replace.
-fn needed(gates: &[Gate], bundles: &[(Bundle, Replaced)]) -> Vec<usize> {
+/// The gates on which the last one depends, apart from those that fused loops replace.
+fn needed(gates: &[Gate], fused_loops: &[(FusedLoop, Replaced)]) -> Vec<usize> {
     let mut is_read = vec![false; CELLS + gates.len()];
     is_read[CELLS + gates.len() - 1] = true;
     let mut needed = Vec::new();
     for (index, gate) in gates.iter().enumerate().rev() {
-        let is_replaced = bundles.iter().any(|(_, replaced)| replaced.contains(&Some(index)));
+        let is_replaced = fused_loops.iter().any(|(_, replaced)| replaced.contains(&Some(index)));
         if is_read[CELLS + index] && !is_replaced {
             gate.inputs.iter().for_each(|&input| is_read[usize::from(input)] = true);
             needed.insert(0, index);
@@ -203,14 +205,14 @@ mod tests {
     use crate::life::Family;
 
     #[test]
-    fn every_bundle_is_used_and_together_they_halve_the_gates() {
+    fn every_fused_is_used_and_together_they_halve_the_gates() {
         let known = ["tlife", "Just Friends", "B3/S23-a", "B3-i/S23", "B2c3/S2-k3"];
         let known = known.map(|rule| rule.parse().unwrap());
-        let mut unused = Bundle::ALL.to_vec();
+        let mut unused = FusedLoop::ALL.to_vec();
         let (mut gates, mut instructions) = (0, 0);
         for rule in (0..10).map(|seed| Rule::random(Family::Isotropic, seed)).chain(known) {
             let program = Program::new(rule);
-            unused.retain(|&bundle| program.bundles.iter().all(|&(used, _)| used != bundle));
+            unused.retain(|&fused| program.fused_loops.iter().all(|&(used, _)| used != fused));
             gates += Gates::new(rule).list().len();
             instructions += program.instructions[0].len();
         }

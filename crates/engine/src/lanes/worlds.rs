@@ -10,7 +10,7 @@ use super::layout::LaneLayout;
 use crate::life::{Cells, Chance, mix};
 use crate::plan::Plan;
 use crate::quantity::{Motion, Quantity, Reading};
-use crate::tracker::{Rewindable, Snapshot, Subject};
+use crate::tracker::{Rewindable, Snapshot, TrackedWorld};
 use crate::vector::MAX_LANES;
 
 /// The most steps in a round.
@@ -177,7 +177,7 @@ impl Rewindable for Lane<'_, '_> {
     }
 }
 
-impl Subject for Lane<'_, '_> {
+impl TrackedWorld for Lane<'_, '_> {
     const SAVED_AS: &'static str = "lanes 1";
 
     fn restart(&mut self) -> Result<Reading> {

@@ -11,8 +11,8 @@ use soupstat_stats::splitmix::mix;
 
 use super::condition::Condition;
 
-/// Something that chance decides for single cells, after the rule has given them a new state. A cell
-/// whose draw fails gets the opposite state.
+/// Something that chance decides for single cells, after the rule has given them a new state. A
+/// cell whose draw fails gets the opposite state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
     /// Whether a birth happens.
@@ -73,7 +73,8 @@ impl Odds {
     }
 
     /// Whether a cell keeps its world from being still, given its state and the state that the rule
-    /// calls for. A still world has no death, no birth that may happen and no survival that may fail.
+    /// calls for. A still world has no death, no birth that may happen and no survival that may
+    /// fail.
     #[inline]
     pub fn can_change(&self, is_alive: bool, by_the_rule: bool) -> bool {
         match (is_alive, by_the_rule) {

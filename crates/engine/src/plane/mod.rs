@@ -5,13 +5,13 @@
 //! world. The lifted ships form the *fleet*, and each is put back before anything can reach it.
 //! What stays behind is the *core*, and only the core is stepped.
 //!
-//! Once the core repeats (`ash`), and no ship can ever meet the core or another ship (`track`), all
-//! counts of cells (readings) repeat too. The tracker then fills in the rest of the run. The proof
-//! holds for any rule.
+//! Once the core repeats (`core_cycle`), and no ship can ever meet the core or another ship
+//! (`track`), all counts of cells (readings) repeat too. The tracker then fills in the rest of the
+//! run. The proof holds for any rule.
 
-mod ash;
 mod board;
 mod core;
+mod core_cycle;
 mod fleet;
 mod layer;
 mod object_period;

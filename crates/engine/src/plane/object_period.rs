@@ -13,7 +13,7 @@ use crate::census::{Census, common_period, longest_period, period_of_all};
 use crate::life::Grid;
 use crate::plan::{Plan, Settling};
 use crate::tiles::Universe;
-use crate::tracker::Subject;
+use crate::tracker::TrackedWorld;
 
 pub(super) struct ObjectPeriods<'a> {
     plan: &'a Plan,

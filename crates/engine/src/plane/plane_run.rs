@@ -3,8 +3,8 @@
 
 use soupstat_message::Result;
 
-use super::ash::{Ash, AshSearch};
 use super::core::Core;
+use super::core_cycle::{CoreCycle, CoreCycleSearch};
 use super::fleet::{CHECK_INTERVAL, Fleet};
 use super::ship_search::{self, QuickSearch};
 use crate::census::common_period;
@@ -13,7 +13,7 @@ use crate::limits;
 use crate::plan::Plan;
 use crate::quantity::Reading;
 use crate::tiles::TiledRun;
-use crate::tracker::{Rewindable, Snapshot, Subject};
+use crate::tracker::{Rewindable, Snapshot, TrackedWorld};
 
 /// The generation at which the slow searches for rare ships and periods begin. Most soups are over
 /// by then. Unit tests begin sooner.
@@ -34,7 +34,7 @@ pub(super) struct PlaneRun<'a> {
     next_copy: u32,
     quick_search: QuickSearch,
     fleet: Fleet,
-    ash: AshSearch,
+    cycle_search: CoreCycleSearch,
     /// The period with which the core and all readings repeat for ever, once that is proved.
     period: Option<u32>,
 }
@@ -56,7 +56,7 @@ impl<'a> PlaneRun<'a> {
             next_copy: 0,
             quick_search: QuickSearch::new(is_life_like),
             fleet: Fleet::default(),
-            ash: AshSearch::default(),
+            cycle_search: CoreCycleSearch::default(),
             period: None,
         }
     }
@@ -109,7 +109,7 @@ impl<'a> PlaneRun<'a> {
             }
         }
         if self.fleet.check(&mut self.core, generation) {
-            self.ash = AshSearch::default();
+            self.cycle_search = CoreCycleSearch::default();
         }
         self.period = self.prove_period();
         if is_slow_search {
@@ -119,23 +119,23 @@ impl<'a> PlaneRun<'a> {
             // The gaps between copies of the core grow, so that any period fits in a gap in the
             // end.
             self.next_copy = generation + generation / 4;
-            self.ash.keep_copy(&self.core, generation);
+            self.cycle_search.keep_copy(&self.core, generation);
         }
     }
 
     fn prove_period(&mut self) -> Option<u32> {
-        let ash = self.ash.look(&self.core, self.generation)?;
-        if !self.fleet.escapes(ash.bounds, self.generation) {
+        let cycle = self.cycle_search.look(&self.core, self.generation)?;
+        if !self.fleet.escapes(cycle.bounds, self.generation) {
             return None;
         }
-        let period = self.fleet.periods().try_fold(ash.period, common_period)?;
+        let period = self.fleet.periods().try_fold(cycle.period, common_period)?;
         (period <= limits::GENERATIONS).then_some(period)
     }
 
     /// The periods of the ships, if none of them will ever meet another or the core, which must
     /// repeat with `core_period`.
     pub(super) fn periods_of_escaping_ships(&self, core_period: u32) -> Option<Vec<u32>> {
-        let reach = || Ash::of(&self.core, core_period).bounds;
+        let reach = || CoreCycle::of(&self.core, core_period).bounds;
         let escape = self.period.is_some() || self.fleet.escapes(reach(), self.generation);
         escape.then(|| self.fleet.periods().collect())
     }
@@ -169,7 +169,7 @@ impl Rewindable for PlaneRun<'_> {
         self.next_slow_search = FIRST_SLOW_SEARCH;
         self.next_copy = self.first_copy;
         self.fleet = Fleet::default();
-        self.ash = AshSearch::default();
+        self.cycle_search = CoreCycleSearch::default();
         self.period = None;
     }
 
@@ -188,7 +188,7 @@ impl Rewindable for PlaneRun<'_> {
     }
 }
 
-impl Subject for PlaneRun<'_> {
+impl TrackedWorld for PlaneRun<'_> {
     /// A snapshot includes the ships, so a saved run has the same form as any other run on tiles.
     const SAVED_AS: &'static str = TiledRun::SAVED_AS;
 

@@ -30,8 +30,8 @@ pub(super) struct QuickSearch {
 }
 
 impl QuickSearch {
-    /// The common ships of Life and of most Life-like rules have period 4. Other families often have
-    /// longer periods, such as 5 in tlife and 6 in Just Friends.
+    /// The common ships of Life and of most Life-like rules have period 4. Other families often
+    /// have longer periods, such as 5 in tlife and 6 in Just Friends.
     pub(super) fn new(is_life_like: bool) -> Self {
         let (max_period, memory) = if is_life_like { (4, 1) } else { (8, 7) };
         let (seen, seen_before) = Default::default();

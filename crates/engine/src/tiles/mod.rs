@@ -1,5 +1,5 @@
-//! Steps large worlds one run at a time, in squares of 64x64 cells (tiles). `plane` builds on this
-//! module, and lifts spaceships out of the world.
+//! Steps large worlds one run at a time, in squares of 64x64 cells (tiles). The scheduler for
+//! the plane builds on this one.
 
 pub(super) mod avalanche;
 mod damage;

@@ -1,5 +1,6 @@
 //! Takes a random step in a range of a world's 64x64 squares (tiles). The tiles are first stepped
-//! by the plain rule, a group at a time, and chance then acts on the group while it is in the cache.
+//! by the plain rule, a group at a time, and chance then acts on the group while it is in the
+//! cache.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -8,7 +8,7 @@ use super::universe::Universe;
 use crate::life::{Cells, Grid, Point, mix};
 use crate::plan::Plan;
 use crate::quantity::{Motion, Quantity, Reading};
-use crate::tracker::{Rewindable, Snapshot, Subject};
+use crate::tracker::{Rewindable, Snapshot, TrackedWorld};
 
 pub(crate) struct TiledRun<'a> {
     plan: &'a Plan,
@@ -133,7 +133,7 @@ impl Rewindable for TiledRun<'_> {
     }
 }
 
-impl Subject for TiledRun<'_> {
+impl TrackedWorld for TiledRun<'_> {
     const SAVED_AS: &'static str = "tiles 1";
 
     fn restart(&mut self) -> Result<Reading> {

@@ -26,7 +26,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lap::{Lap, Likeness};
-use super::subject::{Rewindable, Snapshot};
+use super::world::{Rewindable, Snapshot};
 use crate::plan::Settling;
 
 /// The most marks that are kept. At this number they are thinned out.
@@ -42,14 +42,14 @@ pub(crate) enum Sought {
     AnyRepeat,
 }
 
-/// What the search concludes from one generation. The subject is the world that it watches.
+/// What the search concludes from one generation.
 pub(crate) enum Verdict {
     Nothing,
-    /// The subject now holds this earlier generation.
+    /// The world now holds this earlier generation.
     WentBackTo(u32),
-    /// The subject must be restarted, and its generation 0 observed.
+    /// The world must be restarted, and its generation 0 observed.
     NeedsStart,
-    /// From this generation on, the subject seems to repeat.
+    /// From this generation on, the world seems to repeat.
     OnCycle {
         period: u32,
     },
@@ -131,7 +131,7 @@ impl<C: PartialEq> CycleSearch<C> {
         self.sought == Sought::AnyRepeat && !matches!(self.phase, Phase::Confirm { .. })
     }
 
-    /// Takes over the subject's rewind point, so that it is saved with the search.
+    /// Takes over the world's rewind point, so that it is saved with the search.
     pub(super) fn adopt_rewind_point(&mut self, world: &mut impl Rewindable<Cells = C>) {
         if self.may_rewind()
             && let Some(newer) = world.take_rewind_point()

@@ -6,7 +6,7 @@ mod frames;
 mod lap;
 mod population_period;
 mod record;
-mod subject;
+mod world;
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -19,7 +19,7 @@ pub(super) use self::cycle::{CycleSearch, Sought, Verdict};
 use self::frames::Frames;
 use self::population_period::{MAX_PERIOD, PopulationPeriod};
 use self::record::Record;
-pub(super) use self::subject::{Rewindable, Snapshot, Subject};
+pub(super) use self::world::{Rewindable, Snapshot, TrackedWorld};
 use super::plan::{FinishedRun, Plan, Settling};
 use super::quantity::{Quantity, Reading};
 use super::saving::{read_state, write_state};
@@ -77,15 +77,14 @@ enum Watching<C> {
     Nothing,
 }
 
-/// Follows one run. `C` is the type of the scheduler's copy of a world's cells, and "the subject"
-/// is the run's world as a [`Subject`].
+/// Follows one run. `C` is the type of the scheduler's copy of a world's cells.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tracker<C> {
     /// The generation that was observed last.
     generation: u32,
-    /// Whether the subject was just resumed, and so holds the generation before `generation`.
+    /// Whether the world was just resumed, and so holds the generation before `generation`.
     is_resuming: bool,
-    /// Whether the subject came to its generation by a step, so that the one before can be saved.
+    /// Whether the world came to its generation by a step, so that the one before can be saved.
     has_stepped: bool,
     /// The generations between marks.
     interval: u32,
@@ -112,7 +111,7 @@ struct Proof {
 
 impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
     /// Starts a run, or resumes it from what [`Tracker::save`] wrote. The run may be over at once.
-    pub(super) fn begin<S: Subject<Cells = C>>(
+    pub(super) fn begin<S: TrackedWorld<Cells = C>>(
         plan: &Plan,
         interval: u32,
         saved: Option<Vec<u8>>,
@@ -131,7 +130,7 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         plan: &Plan,
         interval: u32,
         salt: u64,
-        world: &mut impl Subject<Cells = C>,
+        world: &mut impl TrackedWorld<Cells = C>,
     ) -> Result<Self> {
         let condition = plan.setup.condition;
         let watching = match (condition.boundary, plan.needs.settling) {
@@ -168,7 +167,7 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
 
     /// Saves the tracker with the cells of the previous generation. A resumed run steps from there,
     /// since the next unrest needs both generations.
-    pub(super) fn save<S: Subject<Cells = C>>(
+    pub(super) fn save<S: TrackedWorld<Cells = C>>(
         &mut self,
         world: &mut S,
         to: &mut dyn Write,
@@ -180,12 +179,12 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         write_state(S::SAVED_AS, &(&*self, world.previous_snapshot()), &self.record.squares, to)
     }
 
-    /// The generation that the subject holds.
+    /// The generation that the world holds.
     pub(super) fn generation(&self) -> u32 {
         self.generation - u32::from(self.is_resuming)
     }
 
-    /// When the run settled. On the plane this is found when the subject reaches the last
+    /// When the run settled. On the plane this is found when the world reaches the last
     /// generation, or an earlier one in the same phase.
     pub(super) fn settling(&self) -> Option<Settling> {
         self.settling
@@ -254,14 +253,14 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         }
     }
 
-    /// Records one step and looks at the world. The subject may be put back to an earlier
+    /// Records one step and looks at the world. The world may be put back to an earlier
     /// generation.
     #[inline]
     pub(super) fn observe(
         &mut self,
         plan: &Plan,
         reading: Reading,
-        world: &mut impl Subject<Cells = C>,
+        world: &mut impl TrackedWorld<Cells = C>,
     ) -> Result<()> {
         self.has_stepped = true;
         if std::mem::take(&mut self.is_resuming) {
@@ -276,7 +275,7 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         &mut self,
         plan: &Plan,
         reading: Reading,
-        world: &mut impl Subject<Cells = C>,
+        world: &mut impl TrackedWorld<Cells = C>,
     ) -> Result<()> {
         let generation = self.generation;
         self.record.add(&plan.timeline, generation, reading);
@@ -305,13 +304,13 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
     }
 
     #[inline]
-    fn offer_frames(&mut self, plan: &Plan, world: &impl Subject) {
+    fn offer_frames(&mut self, plan: &Plan, world: &impl TrackedWorld) {
         self.frames.offer(self.generation, |index| world.cells_at(plan.needs.worlds[index]));
     }
 
     /// Declares that a world on the plane repeats from the present generation on, apart from the
     /// places of its ships. Does nothing if the run is about to end anyway.
-    pub(super) fn expect_period(&mut self, plan: &Plan, period: u32, world: &impl Subject) {
+    pub(super) fn expect_period(&mut self, plan: &Plan, period: u32, world: &impl TrackedWorld) {
         let last = plan.timeline.last;
         let compared = self.generation + MAX_PERIOD as u32 + period;
         if self.proof.is_some() || compared > last {
@@ -323,7 +322,7 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         self.offer_frames(plan, world);
     }
 
-    fn check_stillness(&mut self, plan: &Plan, reading: Reading, world: &impl Subject) {
+    fn check_stillness(&mut self, plan: &Plan, reading: Reading, world: &impl TrackedWorld) {
         // The reading tells whether the generation before could change.
         let before = self.generation - 1;
         if reading.motion.own_is_still() && plan.needs.settling {
@@ -345,7 +344,7 @@ impl<C: PartialEq + Serialize + DeserializeOwned> Tracker<C> {
         plan: &Plan,
         sought: Sought,
         verdict: Verdict,
-        world: &mut impl Subject<Cells = C>,
+        world: &mut impl TrackedWorld<Cells = C>,
     ) -> Result<()> {
         // A twin may go on changing after the run's own world has settled.
         let awaits_twin = plan.has_twin() && sought != Sought::AnyRepeat;

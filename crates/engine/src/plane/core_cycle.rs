@@ -7,16 +7,16 @@ use super::track::widened;
 use crate::life::{Cells, Rect, mix};
 use crate::tracker::Snapshot;
 
-/// A core that repeats for good, unless a ship comes near it.
+/// The cycle of a core that repeats for good, unless a ship comes near it.
 #[derive(Clone, Copy)]
-pub(super) struct Ash {
+pub(super) struct CoreCycle {
     /// A period of the core, though not always the shortest.
     pub(super) period: u32,
     /// A box that holds all phases of the core, or None if the core is empty.
     pub(super) bounds: Option<Rect>,
 }
 
-impl Ash {
+impl CoreCycle {
     /// Describes a core that is known to repeat with this period.
     pub(super) fn of(core: &Core, period: u32) -> Self {
         let bounds = core.layers().filter_map(Layer::previous_bounds).reduce(Rect::union);
@@ -36,12 +36,12 @@ struct CoreCopy {
 
 /// The search for the core's period. It must start afresh whenever the core gains or loses a ship.
 #[derive(Default)]
-pub(super) struct AshSearch {
+pub(super) struct CoreCycleSearch {
     copy: Option<CoreCopy>,
-    found: Option<Ash>,
+    found: Option<CoreCycle>,
 }
 
-impl AshSearch {
+impl CoreCycleSearch {
     /// Copies the core for later generations to be compared with, unless its period is known.
     pub(super) fn keep_copy(&mut self, core: &Core, generation: u32) {
         if self.found.is_none() {
@@ -51,10 +51,10 @@ impl AshSearch {
         }
     }
 
-    /// Gives the ash, once the core is known to repeat.
-    pub(super) fn look(&mut self, core: &Core, generation: u32) -> Option<Ash> {
+    /// Gives the core's cycle, once the core is known to repeat.
+    pub(super) fn look(&mut self, core: &Core, generation: u32) -> Option<CoreCycle> {
         if self.found.is_none() {
-            self.found = Some(Ash::of(core, self.period(core, generation)?));
+            self.found = Some(CoreCycle::of(core, self.period(core, generation)?));
         }
         self.found
     }

@@ -39,7 +39,7 @@ pub(crate) trait Rewindable {
 }
 
 /// What a tracker needs of a run's world, besides what the search for a cycle needs.
-pub(crate) trait Subject: Rewindable {
+pub(crate) trait TrackedWorld: Rewindable {
     /// Names the form of a saved run. Change it with the cells' layout, the fingerprints or the
     /// tracker's fields: a run that was saved under another name starts again.
     const SAVED_AS: &'static str;

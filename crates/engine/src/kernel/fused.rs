@@ -1,18 +1,18 @@
-//! Loops that compute several gates at once, without storing what lies between them (bundles).
+//! Fused loops, which compute several gates at once without storing what lies between them.
 //!
 //! An interpreted gate spends most of its time on loads and stores. But over half of an isotropic
-//! rule's gates compute a few facts that all such rules share, and each bundle gives some of those
-//! straight from the cells. A program uses a bundle wherever one of its results equals a wire for
-//! all 512 blocks, so a bundle can make a rule faster but never wrong.
+//! rule's gates compute a few facts that all such rules share, and each fused loop gives some of
+//! those straight from the cells. A program uses a fused loop wherever one of its results equals a
+//! wire for all 512 blocks, so a fused loop can make a rule faster but never wrong.
 
 use super::row::add;
 use crate::vector::Vector;
 
-/// The most results of a bundle.
+/// The most results of a fused loop.
 pub(super) const RESULTS: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Bundle {
+pub(super) enum FusedLoop {
     /// The digits of the number of live neighbours.
     Count,
     /// The arrangement of the four neighbours that share an edge with the cell.
@@ -30,7 +30,7 @@ pub(super) enum Bundle {
     FullBend,
 }
 
-impl Bundle {
+impl FusedLoop {
     pub(super) const ALL: [Self; 7] = [
         Self::Count,
         Self::Edges,
@@ -41,7 +41,7 @@ impl Bundle {
         Self::FullBend,
     ];
 
-    /// How many of the results that [`Bundle::compute`] gives are in use.
+    /// How many of the results that [`FusedLoop::compute`] gives are in use.
     #[inline(always)]
     pub(super) fn results(self) -> usize {
         match self {

@@ -8,8 +8,8 @@ use super::source;
 use crate::life::words_per_row;
 use crate::plan::Outline;
 
-/// The most readings in a run's history, and so the longest period that the device can find. A glider
-/// on the largest square torus has a period of 2048. Unit tests use a lower limit.
+/// The most readings in a run's history, and so the longest period that the device can find. A
+/// glider on the largest square torus has a period of 2048. Unit tests use a lower limit.
 pub(super) const MOST_HISTORY: usize = if cfg!(test) { 256 } else { 4096 };
 /// About how many marks a run has that is longer than its history.
 const MARKS: usize = 1024;
@@ -23,9 +23,9 @@ const HOST_BYTES: usize = 32 << 20;
 /// The host reads about this many bytes of series at a time.
 pub(super) const SERIES_BYTES_AT_ONCE: usize = 4 << 20;
 
-/// Each length is that for one run.
+/// The lengths of the device's buffers, each for a single run.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct Sizes {
     pub(super) layout: Layout,
     /// The most steps in a round.
     pub(super) round: usize,
@@ -44,7 +44,7 @@ pub(super) struct Shape {
     gives_worlds: bool,
 }
 
-impl Shape {
+impl Sizes {
     pub(super) fn new(outline: &Outline, device: &Device) -> Self {
         let Outline { condition, timeline, needs, .. } = *outline;
         let (layout, round) = (Layout::of(condition, device), source::round(condition));
