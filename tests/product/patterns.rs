@@ -85,7 +85,7 @@ fn every_format_reads_alike_however_it_was_saved() {
             sample.as_bytes().to_vec(),
             format!("\u{feff}{}", sample.replace('\n', "\r\n")).into(),
             sample.replace('\n', "\r").into(),
-            sample.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
             [b"#C caf\xe9\n\n", sample.as_bytes()].concat(),
             gzip(sample.as_bytes()),
         ] {
@@ -360,6 +360,8 @@ fn broken_and_ambiguous_files_name_their_cause() {
         let message = cells(file.as_bytes()).expect_err(file).to_string();
         assert!(message.contains(cause), "{file}: {message}");
     }
+    let unmarked: Vec<u8> = SAMPLES[0].encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert!(cells(&unmarked).unwrap_err().to_string().contains("in UTF-8"));
     let bomb = gzip(&vec![b'.'; 1 << 20]).repeat(10_000);
     assert!(cells(&bomb).unwrap_err().to_string().contains("limit"));
 }

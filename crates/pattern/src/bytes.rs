@@ -38,35 +38,22 @@ pub fn gunzip(bytes: Vec<u8>) -> Result<Vec<u8>> {
     unzipped.map_err(|error| error.within("unzipping"))
 }
 
-/// Turns UTF-8, UTF-16 or Latin-1 into text whose lines end in LF.
+/// Turns bytes into text whose lines end in LF. They are UTF-8, unless a byte order mark says
+/// UTF-16. An invalid byte becomes U+FFFD, so it does no harm in a comment.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes),
-        // Without a byte order mark, a drawing may start with one of Unicode's blocks and shapes.
-        [0x80..=0xff, 0x25, ..] if bytes.contains(&0) => utf16(u16::from_le_bytes),
-        [0x25, 0x80..=0xff, ..] if bytes.contains(&0) => utf16(u16::from_be_bytes),
-        _ => utf8_or_latin1(bytes),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
-        refuse!("this is not a text file; save it as plain text or CSV");
+        refuse!("this is not a text file; save it as plain text or CSV, in UTF-8");
     }
     // A doubled CR comes from writing CRLF in Windows text mode; Ctrl-Z ends a DOS file.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn utf8_or_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().copied().map(char::from));
+    let mut text = text.to_owned();
+    for line_end in ["\r\r\n", "\r\n", "\r"] {
+        if text.contains(line_end) {
+            text = text.replace(line_end, "\n");
+        }
     }
-    text
+    Ok(text)
 }
 
 #[cfg(test)]
@@ -78,11 +65,16 @@ mod tests {
         let units = || "\u{feff}é\r\nb\rc\n".encode_utf16();
         for bytes in [
             b"\xef\xbb\xbf\xc3\xa9\r\nb\rc\n".to_vec(),
-            b"\xe9\r\r\nb\nc\n\x1a".to_vec(),
+            b"\xc3\xa9\r\r\nb\nc\n\x1a".to_vec(),
             units().flat_map(u16::to_le_bytes).collect(),
             units().flat_map(u16::to_be_bytes).collect(),
         ] {
             assert_eq!(decode(&bytes).unwrap(), "é\nb\nc\n");
         }
+    }
+
+    #[test]
+    fn an_invalid_byte_spoils_only_itself() {
+        assert_eq!(decode(b"#C caf\xe9\no!").unwrap(), "#C caf\u{fffd}\no!");
     }
 }

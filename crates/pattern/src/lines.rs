@@ -60,6 +60,8 @@ pub(crate) fn is_prose(line: &str) -> bool {
         return false;
     }
     let line = line.trim();
+    // A title in another encoding has U+FFFD for each of its accented letters.
+    let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;
     let is_word = |word: &str| {
         let mut letters = word.chars().filter(|&c| mark(c).is_none());
         let first = letters.next();
@@ -67,7 +69,7 @@ pub(crate) fn is_prose(line: &str) -> bool {
     };
     let first = tokens(line).next().unwrap_or_default();
     let starts_as_row = number(first).is_some() || first.starts_with('.') || first.contains("..");
-    if starts_as_row || !line.split(|c: char| !c.is_alphabetic()).any(is_word) {
+    if starts_as_row || !line.split(|c| !is_letter(c)).any(is_word) {
         return false;
     }
     if line.contains(DELIMITERS) {
