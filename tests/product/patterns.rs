@@ -112,11 +112,17 @@ fn small_tables_are_not_misread() {
         (",0,1\n0,1,1\n1,0,1\n2,0,0\n", &[(0, 0), (1, 0), (1, 1)]),
         ("1 11\n 1\n", &[(0, 0), (2, 0), (3, 0), (1, 1)]),
         ("3\n2\n1..\n.11\n", &[(0, 0), (1, 1), (2, 1)]),
-        ("2\n1\n1;1\n", &[(0, 0), (1, 0)]),
+        ("3\n1\n1;1;1\n", &[(0, 0), (1, 0), (2, 0)]),
+        ("3\n3\nA glider\n010\n001\n111\n", &glider),
+        ("Generation 0\n101\n", &[(0, 0), (2, 0)]),
+        (",0,1\n0,,\n1,1.0,\n", &[(0, 0)]),
+        ("[\"  #\", \"#  \"]", &[(2, 0), (0, 1)]),
+        ("[\"001\", \"000\", \"001\"]", &[(0, 0), (0, 2)]),
+        ("row,col\n0;0\n0;2\n", &[(0, 0), (2, 0)]),
         ("0;1.0\n1;0.0\n2;1.0\n", &[(0, 0), (0, 2)]),
         ("```text\n#.\n.#\n```\n", &[(0, 0), (1, 1)]),
         ("(2; 5)\n(3; 6)\n;\n", &[(0, 0), (1, 1)]),
-        ("1;1;\n;;\n", &[(0, 0), (1, 0)]),
+        ("1;1;1;\n;;;\n", &[(0, 0), (1, 0), (2, 0)]),
         ("5,0\n6,0\n6,2\n", &[(0, 0), (1, 0), (1, 2)]),
         ("x,y\n0.0,1.0\n-2.0,1.0\n", &[(0, 0), (2, 0)]),
     ] {
@@ -207,7 +213,6 @@ fn a_doubtful_reading_gets_a_note_and_a_sure_one_none() {
         ("x = 2, y = 9\n2o$o", "**/*.", "cut off"),
         ("x = 2, y = 1, rule = LifeHistory\nAF!", "*", "state F"),
         ("#Life 1.05\n*\n\n*\n", "*/*", "not a dead row"),
-        ("[[1, 0], [1, 1]]", "*./**", "not as a list"),
         ("[(1, 0), (1, 1)]", "*/*", "not as a matrix"),
         ("5 2\n5 3\n", "*/*", "row,col"),
         ("4 4\n2 3\n3 3\n", "**./..*", "--size 4x4"),
@@ -223,7 +228,7 @@ fn a_doubtful_reading_gets_a_note_and_a_sure_one_none() {
         ("0,True,True\n1,False,True\n", "**/.*", ""),
         ("3 2 100\n1 0 1\n0 1 0\n", "*.*/.*.", ""),
         (",,\n,1,2\n,2,2\n", "**", "row,col"),
-        ("0,1,2\n1,5,5\n2,6,5\n", "**", "labels"),
+        ("0,1,2\n5,5,1\n6,5,1\n", "**", "labels"),
         ("0 2\n-1 -1\n", "*./../../.*", "ends the list"),
         ("x,y,v\n5,5,1\n6,5,0\n", "*", "\"v\""),
         ("x,y,age\n5,5,7\n", "*", "ignored: age"),
@@ -364,6 +369,44 @@ fn broken_and_ambiguous_files_name_their_cause() {
     assert!(cells(&unmarked).unwrap_err().to_string().contains("in UTF-8"));
     let bomb = gzip(&vec![b'.'; 1 << 20]).repeat(10_000);
     assert!(cells(&bomb).unwrap_err().to_string().contains("limit"));
+}
+
+#[test]
+fn a_file_with_two_readings_is_refused_and_both_are_named() {
+    let (matrix, pairs, triples) = ("a matrix", "a list of x and y", "a list of x, y and state");
+    let (indexed_matrix, indexed_pairs) =
+        ("a matrix with an index", "a list of x and y with an index");
+    let numbered_pairs = "a list of x and y with column numbers and an index";
+    for (file, first, second) in [
+        ("[[1, 0], [1, 1]]", matrix, pairs),
+        ("2\n1\n1;1\n", matrix, pairs),
+        ("1;1;\n;;\n", matrix, pairs),
+        ("0,0\n0,1\n1,0\n1,1\n", matrix, pairs),
+        ("0,1\n1,1\n1,1\n", matrix, "a matrix with column numbers"),
+        ("0,0\n1,0\n2,0\n", pairs, indexed_matrix),
+        ("1,0,0\n2,1,0\n", triples, indexed_matrix),
+        ("0,5,1\n1,6,1\n2,7,1\n", triples, indexed_pairs),
+        ("0,1,2\n1,5,5\n2,6,5\n", indexed_pairs, numbered_pairs),
+    ] {
+        let message = cells(file.as_bytes()).expect_err(file).to_string();
+        assert!(message.contains(&format!("could be {first}, or {second};")), "{file}: {message}");
+        // Each header that the message offers must settle the doubt.
+        for advice in message.split("put the header ").skip(1) {
+            let (header, place) = advice.split_once(' ').unwrap();
+            let rows =
+                if place.starts_with("above") { file } else { file.split_once('\n').unwrap().1 };
+            let mended = format!("{header}\n{}", rows.trim_start_matches("2\n1\n"));
+            assert!(cells(mended.as_bytes()).is_ok(), "{mended}");
+        }
+    }
+}
+
+#[test]
+fn another_encoding_is_harmless_in_a_title_and_refused_among_cells() {
+    assert_eq!(cells(b"Gr\xf6\xdfe\n.O\nO.\n").unwrap(), [(1, 0), (0, 1)]);
+    for file in [&b"\xb7O\nO\xb7\n"[..], b"OOOO\nO\xb7\xb7O\nOOOO\n", b"\xb7,O,\xb7\nO,O,O\n"] {
+        assert!(cells(file).unwrap_err().to_string().contains("save the file as UTF-8"));
+    }
 }
 
 #[test]

@@ -1,15 +1,12 @@
 //! Tells a pattern file's format from its content.
 
 use soupstat_engine::census;
-use soupstat_engine::life::GollyRule;
 use soupstat_message::{Result, refuse};
 
 use crate::contents::Contents;
-use crate::lines::{self, content, is_blank, is_comment, rule_after};
+use crate::lines::{content, is_comment};
 use crate::parser::Parser;
-use crate::placement::Origin;
-use crate::preamble::Preamble;
-use crate::{brackets, bytes, drawing, life_1, named, other_forms, pbm, rle, stack, table};
+use crate::{bytes, life_1, named, other_forms, pbm, rle, rows, stack};
 
 /// Finds a built-in pattern or decodes an apgcode, and gives the standard spelling of its name too.
 pub fn read_named(name: &str) -> Result<(String, Contents)> {
@@ -64,44 +61,7 @@ pub fn read_text(text: &str, file: &str) -> Result<Contents> {
     } else if rle::recognises(text) {
         rle::read(&mut parser)?;
     } else {
-        read_rows(&mut parser, file)?;
+        rows::read(&mut parser, file)?;
     }
     Contents::of(parser)
-}
-
-/// Reads the files that follow no standard: drawings, tables and rows in brackets.
-fn read_rows(parser: &mut Parser, file: &str) -> Result<()> {
-    let text = parser.text;
-    let lines = lines::without_comments(parser)?;
-    let Some(first) = lines.iter().find(|line| !is_blank(line)) else {
-        let what = if is_blank(text) { "nothing" } else { "only comments" };
-        refuse!("the file holds {what}, and no pattern");
-    };
-    let (preamble, rows) = Preamble::split(&lines);
-    if drawing::recognises(rows) {
-        lines::check_hash_comments(parser, rows)?;
-        drawing::read(parser, rows)?;
-        preamble.compare(parser);
-    } else if brackets::recognises(text) {
-        brackets::read(parser)?;
-    } else {
-        table::read(parser, &preamble, rows, file)?;
-        preamble.compare(parser);
-    }
-    if let Origin::Unsaid = parser.origin {
-        let cause = "no pattern found; expected RLE, Life 1.05 or 1.06, a drawing, \
-                     a matrix of 0 and 1, or a list of cells";
-        return Err(parser.fault(first, cause));
-    }
-    // Life 1.06 gives the rule after `#R`. In these files such a line may also be a remark about
-    // the language R, so it counts only if it looks like a rule.
-    for rule in text.lines().filter_map(|line| rule_after("#R", line).or(rule_after("#r", line))) {
-        let has_counts = rule.strip_prefix(['B', 'S']).is_some_and(|rest| {
-            rest.starts_with(|c: char| c.is_ascii_digit()) && !rest.contains(' ')
-        });
-        if rule.contains('/') || has_counts || rule.parse::<GollyRule>().is_ok() {
-            parser.set_rule(rule)?;
-        }
-    }
-    Ok(())
 }

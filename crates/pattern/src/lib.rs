@@ -1,55 +1,33 @@
 #![doc = include_str!("../README.md")]
 
-// Each module imports only those above it.
+// Each module imports only from the groups above its own.
+
+// Bytes, lines and fields.
 pub mod bytes;
-
+mod lines;
 mod named;
-
-mod other_forms;
-
-mod stack;
-
+mod netpbm;
 mod placement;
+mod tokeniser;
 
+// What the readers share.
+mod other_forms;
 mod parser;
+mod worlds_in_rows;
+mod write;
 
 mod contents;
-
-// The parts of a text: marks, fields, comments, and what stands above the cells.
-mod marks;
-
-mod fields;
-
-mod lines;
-
-mod preamble;
-
+mod numbers;
 mod rle_header;
+mod stack;
 
-// The readers.
-mod rle;
-
+// The readers of text.
 mod life_1;
-
 mod pbm;
-
-mod drawing;
-
-mod matrix;
-
-mod columns;
-
-mod cell_list;
-
-mod labels;
-
-mod table;
-
-mod brackets;
+mod rle;
+mod rows;
 
 mod detect;
-
-mod write;
 
 pub use self::contents::Contents;
 pub use self::detect::{read_bytes, read_named, read_text};

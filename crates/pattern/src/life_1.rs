@@ -2,8 +2,8 @@
 
 use soupstat_message::Result;
 
-use crate::fields::pair;
 use crate::lines::{is_comment, rule_after};
+use crate::numbers::pair;
 use crate::parser::Parser;
 use crate::placement::Origin;
 

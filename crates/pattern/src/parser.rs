@@ -19,6 +19,7 @@ const MAX_BLOCKS: usize = 500_000;
 pub(crate) struct Parser<'a> {
     pub(crate) text: &'a str,
     pub(crate) cells: Cells,
+    /// The bounding box of the cells that [`Parser::add`] has added, which it holds to the limit.
     bounds: Option<Rect>,
     pub(crate) rule: Option<GollyRule>,
     pub(crate) origin: Origin,
@@ -31,8 +32,14 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn of_cells(cells: Cells) -> Self {
-        let bounds = cells.bounds();
-        Self { text: "", cells, bounds, rule: None, origin: Origin::Unsaid, notes: Vec::new() }
+        Self {
+            text: "",
+            cells,
+            bounds: None,
+            rule: None,
+            origin: Origin::Unsaid,
+            notes: Vec::new(),
+        }
     }
 
     pub(crate) fn of_world(size: Size, cells: Cells) -> Self {
@@ -92,14 +99,30 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Adds a cell of a drawing or a matrix, whose dead cells count towards its size.
-    pub(crate) fn add_cell(&mut self, part: &str, x: usize, y: usize, alive: bool) -> Result<()> {
-        if x.max(y) >= limits::SIDE as usize {
-            return Err(self.too_many_rows_or_columns(part));
+    /// Adds fields of a drawing or a matrix as the cells from `(left, y)` rightwards. The dead ones
+    /// count towards its size.
+    pub(crate) fn add_row<'f>(
+        &mut self,
+        fields: &[&'f str],
+        (left, y): (usize, usize),
+        mut is_alive: impl FnMut(&Self, &'f str) -> Result<bool>,
+    ) -> Result<()> {
+        let side = limits::SIDE as usize;
+        let room = if y < side { side.saturating_sub(left) } else { 0 };
+        if let Some(outside) = fields.get(room) {
+            return Err(self.too_many_rows_or_columns(outside));
         }
-        let (width, height) = self.rows_size().unwrap_or_default();
-        self.origin = Origin::Rows(width.max(x as u32 + 1), height.max(y as u32 + 1));
-        if alive { self.add(part, (x as i64, y as i64), 1) } else { Ok(()) }
+        for (x, chunk) in (left..).step_by(64).zip(fields.chunks(64)) {
+            let mut word = 0;
+            for (bit, field) in chunk.iter().enumerate() {
+                word |= u64::from(is_alive(self, field)?) << bit;
+            }
+            self.cells.insert_word((x as i64, y as i64), word);
+            let (width, height) = self.rows_size().unwrap_or_default();
+            let right = (x + chunk.len()) as u32;
+            self.origin = Origin::Rows(width.max(right), height.max(y as u32 + 1));
+        }
+        Ok(())
     }
 
     /// The width and height of the drawing or matrix so far, or `None` for other formats.
@@ -125,7 +148,7 @@ impl<'a> Parser<'a> {
 
     pub(crate) fn placement(&self) -> Result<Placement> {
         let placement = Placement {
-            bounds: self.bounds.unwrap_or(Rect::new(0, 0, 1, 1)),
+            bounds: self.bounds.or_else(|| self.cells.bounds()).unwrap_or(Rect::new(0, 0, 1, 1)),
             origin: self.origin,
             has_grid: self.rule.is_some_and(|rule| rule.grid.is_some()),
         };

@@ -2,9 +2,10 @@
 //! has digits whose line ends mean nothing, and the raw form has eight cells to a byte.
 
 use soupstat_engine::life::{Cells, checked_size};
+use soupstat_engine::limits;
 use soupstat_message::{Result, refuse};
 
-use crate::other_forms::Netpbm;
+use crate::netpbm::Netpbm;
 use crate::parser::Parser;
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -29,20 +30,22 @@ pub(crate) fn read(parser: &mut Parser) -> Result<()> {
     let width: usize = side();
     let height: usize = side();
     let mut count = 0;
-    for digit in words.flat_map(|word| word.matches(|_| true)) {
-        if digit != "0" && digit != "1" {
-            return Err(parser.fault(digit, format!("{digit:?} is not a cell; expected 0 or 1")));
+    let mut digits = words.flat_map(|word| word.matches(|_| true));
+    for y in 0..height {
+        // One digit beyond the limit is enough for the parser to refuse the row.
+        let row: Vec<&str> = digits.by_ref().take(width.min(limits::SIDE as usize + 1)).collect();
+        parser.add_row(&row, (0, y), |parser, digit| match digit {
+            "0" | "1" => Ok(digit == "1"),
+            _ => Err(parser.fault(digit, format!("{digit:?} is not a cell; expected 0 or 1"))),
+        })?;
+        count += row.len();
+        if row.len() < width {
+            refuse!("the {width}x{height} picture ends after {count} cells; is the file cut off?");
         }
-        if count / width == height {
-            let cause =
-                format!("the picture has more than the {width}x{height} cells of its header");
-            return Err(parser.fault(digit, cause));
-        }
-        parser.add_cell(digit, count % width, count / width, digit == "1")?;
-        count += 1;
     }
-    if count / width < height {
-        refuse!("the {width}x{height} picture ends after {count} cells; is the file cut off?");
+    if let Some(digit) = digits.next() {
+        let cause = format!("the picture has more than the {width}x{height} cells of its header");
+        return Err(parser.fault(digit, cause));
     }
     Ok(())
 }

@@ -3,8 +3,8 @@
 use soupstat_engine::limits;
 use soupstat_message::Result;
 
-use crate::fields::pair;
 use crate::lines::{content, rule_after};
+use crate::numbers::pair;
 use crate::parser::Parser;
 use crate::placement::Origin;
 use crate::rle_header::{Header, is_header};

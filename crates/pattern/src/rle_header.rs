@@ -3,8 +3,8 @@
 use soupstat_engine::life::GollyRule;
 use soupstat_message::Result;
 
-use crate::fields::tokens;
 use crate::parser::Parser;
+use crate::tokeniser::words;
 
 #[derive(Default)]
 pub(crate) struct Header<'a> {
@@ -46,7 +46,7 @@ impl<'a> Header<'a> {
 
 fn check_skipped(parser: &Parser, value: &str) -> Result<()> {
     let is_rule = |word: &&str| word.contains('/') && word.parse::<GollyRule>().is_ok();
-    if let Some(rule) = tokens(value).find(is_rule) {
+    if let Some(rule) = words(value).find(is_rule) {
         return Err(parser.fault(rule, "this looks like a rule; write rule = before it"));
     }
     if value.contains('$') || value.ends_with("o!") {

@@ -10,7 +10,8 @@ use soupstat_message::{Error, Explain, Result, excerpt, flag, input_error, messa
 use super::bits::{Bits, Stray};
 use super::header::{Header, MAGIC, first_bytes, unreadable};
 use crate::bytes;
-use crate::other_forms::{refuse_images_and_archives, refuse_worlds_in_rows};
+use crate::other_forms::refuse_images_and_archives;
+use crate::worlds_in_rows::refuse_worlds_in_rows;
 
 const ZIP_MAGIC: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 /// The first bytes of a file, by which its kind is told. They hold a table's header.

@@ -13,11 +13,11 @@ const TIME_NAMES: [&str; 9] =
 /// The most columns that a list of cells may have. A wider table is a matrix.
 const MAX_COLUMNS: usize = 64;
 
-pub(crate) fn is_index_name(name: &str) -> bool {
+pub(super) fn is_index_name(name: &str) -> bool {
     INDEX_NAMES.contains(&name.to_lowercase().as_str())
 }
 
-pub(crate) fn is_time_name(name: &str) -> bool {
+pub(super) fn is_time_name(name: &str) -> bool {
     is_called(name, &TIME_NAMES)
 }
 
@@ -34,19 +34,19 @@ fn is_called(name: &str, known: &[&str]) -> bool {
 }
 
 /// Says which field of a row holds what, by the fields' indices.
-pub(crate) struct Columns<'a> {
-    pub(crate) x: usize,
-    pub(crate) y: usize,
-    pub(crate) state: Option<usize>,
+pub(super) struct Columns<'a> {
+    pub(super) x: usize,
+    pub(super) y: usize,
+    pub(super) state: Option<usize>,
     /// The index and name of each column that holds no position, state or row number.
-    pub(crate) others: Vec<(usize, &'a str)>,
-    pub(crate) count: usize,
+    pub(super) others: Vec<(usize, &'a str)>,
+    pub(super) count: usize,
 }
 
 impl<'a> Columns<'a> {
     /// Finds the columns in a header. Returns `None` unless the header names x and y, or a row and
     /// a column, once each.
-    pub(crate) fn named(names: &[&'a str]) -> Option<Self> {
+    pub(super) fn named(names: &[&'a str]) -> Option<Self> {
         if names.len() > MAX_COLUMNS {
             return None;
         }
@@ -75,7 +75,7 @@ impl<'a> Columns<'a> {
     }
 
     /// The columns of a list without a header: x, y, and a state if `count` is above 2.
-    pub(crate) fn unnamed(count: usize) -> Self {
+    pub(super) fn unnamed(count: usize) -> Self {
         Self { x: 0, y: 1, state: (count > 2).then_some(2), others: Vec::new(), count }
     }
 }

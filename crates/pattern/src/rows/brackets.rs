@@ -1,41 +1,36 @@
-//! Rows in brackets, as Python, numpy, JSON, C, MATLAB and R print them.
+//! Finds the rows in brackets, as Python, numpy, JSON, C and MATLAB write them.
 
 use soupstat_message::{Result, flag, message, refuse};
 
-use crate::cell_list::{self, are_distinct, are_numbers, are_triples};
-use crate::columns::Columns;
-use crate::drawing;
-use crate::fields::{QUOTES, Separator, tokens};
-use crate::lines::{MAX_LINES, content, is_blank, is_prose};
-use crate::marks::{Marks, is_drawn, is_value, state};
-use crate::matrix::{self, TextRows};
+use super::layout::is_bits;
+use super::marks::{is_drawn, is_value, state};
+use super::prose::is_prose;
+use super::table::{MAX_LINES, Rows};
+use crate::lines::{content, is_blank};
 use crate::parser::Parser;
+use crate::tokeniser::{QUOTES, words};
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
 
 /// Whether a line holds only numbers or cells, with no bracket.
 fn is_bare_row(line: &str) -> bool {
-    tokens(line).next().is_some() && tokens(line).all(is_value)
+    words(line).next().is_some() && words(line).all(is_value)
 }
 
 /// Whether a text holds rows in brackets, rather than a table whose title or index has some.
-pub(crate) fn recognises(text: &str) -> bool {
+pub(super) fn recognises(text: &str) -> bool {
     let lines = || content(text).map(without_comment);
     if lines().any(|line| line.contains('[')) {
         // With names above its columns, R's matrix is a table with an index.
-        return is_r_matrix(text) || !lines().any(|line| line.starts_with("[1,] "));
+        return !lines().any(|line| line.starts_with("[1,] "));
     }
     // Round and curly brackets also stand in the titles of tables.
     if !lines().any(|line| line.contains(OPENERS)) {
         return false;
     }
-    let last_row = lines().filter(|line| tokens(line).next().is_some() && !is_prose(line)).last();
+    let last_row = lines().filter(|line| words(line).next().is_some() && !is_prose(line)).last();
     last_row.is_none_or(|line| line.contains(CLOSERS) || line.contains(OPENERS))
-}
-
-fn is_r_matrix(text: &str) -> bool {
-    content(text).any(|line| line.starts_with("[,"))
 }
 
 /// Returns a line up to its first `#` or `//` outside quotes.
@@ -50,53 +45,26 @@ fn without_comment(line: &str) -> &str {
     line
 }
 
-/// Reads the rows as a list of cells, as a drawing in quoted strings, or else as a matrix.
-pub(crate) fn read(parser: &mut Parser) -> Result<()> {
-    if is_r_matrix(parser.text) {
-        return read_r_matrix(parser);
-    }
+/// Finds the rows. Returns the bracket that opens each, and the text inside each pair.
+pub(super) fn rows<'a>(parser: &mut Parser<'a>) -> Result<(char, Vec<&'a str>)> {
     let kind = row_brackets(parser.text);
-    let lines = find_rows(parser, OPENERS[kind], CLOSERS[kind])?;
-    if lines.is_empty() {
-        refuse!("the brackets hold no cells; write rows like [[0, 1], [1, 1]]");
+    let rows = find_rows(parser, OPENERS[kind], CLOSERS[kind])?;
+    if rows.is_empty() {
+        refuse!("the brackets hold no cells; write rows like [[0, 1, 0], [1, 1, 1]]");
     }
-    check_surroundings(parser, &lines)?;
-    if OPENERS[kind] == '{' && lines[0].contains(':') {
-        return cell_list::read_keyed(parser, &lines);
-    }
-    let rows = TextRows { lines: &lines, separator: Separator::SpacesAndCommas, has_index: false };
-    if let Some(columns) = Columns::named(&rows.separator.fields(lines[0])) {
-        return cell_list::read_named(parser, columns, TextRows { lines: &lines[1..], ..rows });
-    }
-    if let Some(columns) = columns_above(parser, rows) {
-        return cell_list::read_named(parser, columns, rows);
-    }
-    let are_cells = rows.are_cells();
-    let is_string = |field: &str| field.chars().count() > 1 && field.chars().all(is_drawn);
-    if !are_cells && lines[0].contains(QUOTES) && rows.filled().flatten().all(is_string) {
-        let strings: Vec<&str> = rows.filled().flatten().take(MAX_LINES).collect();
-        return drawing::read(parser, &strings);
-    }
-    // A tuple is a position far more often than a row.
-    let are_tuples = || OPENERS[kind] == '(' && are_distinct(rows);
-    if (are_numbers(rows, 2) && (!are_cells || are_tuples())) || (!are_cells && are_triples(rows)) {
-        if are_cells {
-            parser.note("this is read as a list of pairs, not as a matrix of two columns");
-        }
-        return cell_list::read_unnamed(parser, rows);
-    }
-    matrix::read(parser, rows)?;
-    cell_list::note_matrix_of_pairs(parser, rows);
-    Ok(())
+    check_surroundings(parser, &rows)?;
+    Ok((OPENERS[kind], rows))
 }
 
-/// Returns the columns, if a line or a comment such as `row,col` above the rows names them.
-fn columns_above<'a>(parser: &Parser<'a>, rows: TextRows) -> Option<Columns<'a>> {
-    let (above, _) = parser.text[..parser.offset(rows.lines[0])].rsplit_once('\n')?;
-    let line = above.lines().rfind(|line| !is_blank(line))?;
-    let names = rows.separator.fields(line.trim_matches(['#', ' ', '(', ')']));
-    Columns::named(&names)
-        .filter(|columns| columns.others.is_empty() && are_numbers(rows, columns.count))
+/// Returns the strings, if the rows hold a drawing in quotes, such as `[".O.", "..O"]`.
+pub(super) fn drawn_strings(rows: Rows<'_>) -> Option<Vec<&str>> {
+    let is_string = |field: &str| field.chars().count() > 1 && field.chars().all(is_drawn);
+    // As a field, `"  #"` or `"001"` would pass for a single cell.
+    let is_row = |field: &str| state(field).is_none() || field.contains(' ') || is_bits(field);
+    let is_drawing = rows.lines[0].contains(QUOTES)
+        && rows.filled().flatten().all(is_string)
+        && rows.filled().flatten().any(is_row);
+    is_drawing.then(|| rows.filled().flatten().take(MAX_LINES).collect())
 }
 
 /// Finds the kind of bracket that encloses the rows, as an index into `OPENERS`. It is the kind
@@ -108,8 +76,9 @@ fn row_brackets(text: &str) -> usize {
         for piece in line.split_inclusive(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)) {
             let inside = piece.trim_end_matches(OPENERS).trim_end_matches(CLOSERS);
             if let Some((_, count)) = &mut open {
-                let words = tokens(inside).flat_map(|token| token.split(':'));
-                *count += words.filter(|word| is_value(word) || word.chars().all(is_drawn)).count();
+                let inside = words(inside).flat_map(|word| word.split(':'));
+                *count +=
+                    inside.filter(|word| is_value(word) || word.chars().all(is_drawn)).count();
             }
             if let Some(kind) = OPENERS.iter().position(|&opener| piece.ends_with(opener)) {
                 open = Some((kind, 0));
@@ -194,7 +163,7 @@ fn check_surroundings(parser: &mut Parser, rows: &[&str]) -> Result<()> {
     let is_row =
         |line: &&str| is_bare_row(line.trim_end_matches(|c| CLOSERS.contains(&c) || is_gap(c)));
     if let Some(line) = outside().find(is_row) {
-        if parser.offset(line) > start || tokens(line).any(|token| state(token).is_some()) {
+        if parser.offset(line) > start || words(line).any(|word| state(word).is_some()) {
             return Err(parser.fault(line, "expected [ before this row"));
         }
         parser.note_line(line, "is skipped as a size or a count");
@@ -206,29 +175,10 @@ fn check_surroundings(parser: &mut Parser, rows: &[&str]) -> Result<()> {
         );
     }
     let is_size = |word: &str| word.parse::<u32>().is_ok_and(|number| number > 1);
-    let mut words = outside().flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
-    if rows.len() == 1 && !rows[0].contains(QUOTES) && words.any(is_size) {
+    let mut around = outside().flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
+    if rows.len() == 1 && !rows[0].contains(QUOTES) && around.any(is_size) {
         parser
             .note("the cells are read as one row; the numbers around them are not used as a size");
     }
     Ok(())
-}
-
-/// Reads a matrix as R prints it: `[,1]` above each column, `[1,]` before each row, and a wide
-/// matrix in several blocks of columns.
-fn read_r_matrix(parser: &mut Parser) -> Result<()> {
-    let mut marks = Marks::default();
-    let mut left = 0;
-    for line in content(parser.text).filter(|line| !line.starts_with('>')) {
-        let (label, rest) = line.split_once(']').unwrap_or((line, &line[line.len()..]));
-        match label.trim_matches(['[', ',', ' ']).parse::<u16>().map(usize::from) {
-            Ok(first @ 1..) if label.starts_with("[,") => left = first - 1,
-            Ok(row @ 1..) => {
-                let fields = Separator::Spaces.fields(rest);
-                matrix::add_row(parser, &mut marks, &fields, left, row - 1)?;
-            }
-            _ => return Err(parser.fault(line, "expected a row of an R matrix, like [1,] 0 1 0")),
-        }
-    }
-    marks.finish(parser)
 }
