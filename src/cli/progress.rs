@@ -10,7 +10,7 @@ use soupstat_message::{Result, grouped};
 use super::console::{duration, tell};
 use super::options::threads_or_granted;
 use crate::Progress;
-use crate::system::threads;
+use crate::review::in_own_pool;
 
 /// How long a job runs before a terminal shows the bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);
@@ -77,13 +77,11 @@ fn new_bar() -> ProgressBar {
 
 /// Runs an analysis on the threads that the command may use, and shows its progress.
 pub(crate) fn analyse<T: Send>(
-    work: impl FnOnce(soupstat_stats::Progress) -> Result<T> + Send,
+    mut work: impl FnMut(soupstat_stats::Progress) -> Result<T> + Send,
 ) -> Result<T> {
     let meter = Mutex::new(Meter::new());
     let show = |share| meter.lock().unwrap_or_else(PoisonError::into_inner).show_share(share);
-    threads::with_pool(threads::count(threads_or_granted(None))?, |pool| {
-        pool.install(|| work(soupstat_stats::Progress::new(&show)))
-    })?
+    in_own_pool(threads_or_granted(None), || work(soupstat_stats::Progress::new(&show)))
 }
 
 /// Returns the share of the runs that is done, from 0 to 1, and a line such as `5 of 20 runs (25%),

@@ -18,7 +18,7 @@ use super::results::{ResultsOrFolder, typed_columns};
 use super::waiting::BackgroundWork;
 use crate::analysis::{Groups, Member, Method, OwnColumn, Study};
 use crate::experiment::numbers;
-use crate::system::threads;
+use crate::review::in_own_pool;
 use crate::{Compare, Comparison, Experiment, cli};
 
 fn study<'a>(all: &'a [ResultsOrFolder], stop: &'a dyn Stop) -> Result<Study<'a>> {
@@ -57,7 +57,7 @@ pub(super) fn compare<'py>(
     out.as_deref().map(Comparison::check_file).transpose()?;
     let comparison = wait_showing_progress(show, move |stop, progress| {
         let comparison = request.of_study(&study(&all, stop)?, stop, progress)?;
-        out.map(|file| comparison.write_to(file)).transpose()?;
+        out.as_ref().map(|file| comparison.write_to(file)).transpose()?;
         Ok(comparison)
     })?;
     let notes = all_with_keywords(comparison.notes.messages());
@@ -104,15 +104,15 @@ pub(super) fn estimates<'py>(
 /// line of text. If that or a signal handler raises an exception, the work is asked to stop.
 fn wait_showing_progress<T: Send + 'static>(
     show: &Bound<PyAny>,
-    work: impl FnOnce(&dyn Stop, Progress) -> Result<T> + Send + 'static,
+    mut work: impl FnMut(&dyn Stop, Progress) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
     let (py, start) = (show.py(), Instant::now());
-    let threads = threads::count(cli::threads_or_granted(None))?;
+    let threads = cli::threads_or_granted(None);
     let latest = Arc::new(AtomicU64::new(0f64.to_bits()));
     let shared = latest.clone();
     let background = BackgroundWork::of_one(move |stop| {
         let keep = |share: f64| shared.store(share.to_bits(), Relaxed);
-        threads::with_pool(threads, |pool| pool.install(|| work(&**stop, Progress::new(&keep))))?
+        in_own_pool(threads, || work(&**stop, Progress::new(&keep)))
     })?;
     loop {
         if let Some(output) = background.poll(py)? {

@@ -5,9 +5,9 @@ use std::path::Path;
 use soupstat_message::Result;
 use soupstat_stats::Progress;
 
+use super::pool::in_own_pool;
 use super::table_file;
 use crate::analysis::{Compare, Comparison, Study};
-use crate::system::threads;
 
 impl Compare {
     /// Compares the conditions of results folders, which are numbered on in the order given.
@@ -18,9 +18,7 @@ impl Compare {
         let folders: Vec<_> = folders.into_iter().collect();
         let folders: Vec<_> = folders.iter().map(AsRef::as_ref).collect();
         let stop = &*self.stop;
-        threads::with_pool(threads::count(None)?, |pool| {
-            pool.install(|| self.of_study(&Study::open(&folders, stop)?, stop, Progress::hidden()))
-        })?
+        in_own_pool(None, || self.of_study(&Study::open(&folders, stop)?, stop, Progress::hidden()))
     }
 }
 

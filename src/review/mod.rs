@@ -8,9 +8,12 @@ mod compare;
 mod csv_files;
 mod occupant;
 mod plot;
+mod pool;
 mod study;
 mod table_file;
 
 pub(crate) use self::chart_files::{all_standard_files, standard_files};
 pub(crate) use self::occupant::{Occupant, note_on_old_names};
 pub use self::plot::Plotted;
+#[cfg(feature = "cli")]
+pub(crate) use self::pool::in_own_pool;

@@ -9,12 +9,12 @@ use soupstat_stats::Progress;
 
 use super::csv_files::CsvFiles;
 use super::occupant::{Occupant, note_on_old_names};
+use super::pool::in_own_pool;
 use super::{chart_files, table_file};
 use crate::analysis::{Member, Study};
 use crate::folder::Contents;
 use crate::plot::{Chart, Plot, Sketch, Sketches, nothing_to_draw};
 use crate::system::disk::{self, Draft};
-use crate::system::threads;
 
 /// The files and notes that drawing a [`Plot`] produced.
 #[derive(Clone, Debug, Default)]
@@ -49,9 +49,7 @@ impl Plot {
     ) -> Result<Plotted> {
         let folders: Vec<_> = folders.into_iter().collect();
         let folders: Vec<_> = folders.iter().map(AsRef::as_ref).collect();
-        threads::with_pool(threads::count(None)?, |pool| {
-            pool.install(|| self.draw_announcing(&folders, &Never, Progress::hidden(), || ()))
-        })?
+        in_own_pool(None, || self.draw_announcing(&folders, &Never, Progress::hidden(), || ()))
     }
 
     /// Like `draw_together`, but calls `announce` just before it writes the first file. The command
