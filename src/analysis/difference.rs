@@ -8,7 +8,7 @@ use soupstat_stats::{Estimate, Intervals, Possible, Progress, difference_ends, e
 use super::method::{Method, Resampled, means_of};
 use super::series::Series;
 
-/// What is known of one condition at some points.
+/// One side of a difference: what is known of one condition at some points.
 #[derive(Clone)]
 pub(super) struct Side {
     pub(super) condition: usize,
@@ -57,7 +57,8 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    /// With `may_pair`, the runs are paired if all have their values and two or more are common.
+    /// Subtracts the baseline from `side`. With `may_pair`, the runs are paired if all have their
+    /// values and two or more are common.
     pub(super) fn new(
         mut side: Side,
         baseline: &Side,

@@ -1,14 +1,16 @@
 //! Draws conclusions from finished tables. Nothing here simulates, and the same tables always give
-//! the same numbers. The run is the unit: its generations are never taken as independent.
+//! the same numbers. Only whole runs count as independent, never the generations of one run.
 //!
 //! ```text
 //! tables      →  study         →  over_time        →  difference  →  method
-//! CSV files,     several, with    means and series    paired, or     auto, t, z,
+//! of folders,    several, with    means and series    paired, or     auto, t, z,
 //! or in memory   one numbering    at generations      Welch's        bootstrap, band
 //! ```
 //!
-//! `compare` asks those for its rows, and `groups` takes values that are in no table. The loops
-//! that resample are in `soupstat_stats`.
+//! `compare` asks those for its rows. `of_conditions` gives one number for each condition, and
+//! `groups` takes values that are in no table. The loops that resample are in `soupstat_stats`.
+//!
+//! Nothing here opens a file. `review` supplies the tables of folders.
 
 mod columns;
 mod compare;

@@ -14,7 +14,7 @@ use super::study::Study;
 use super::tables::Tables;
 use crate::table::TableName;
 
-/// What the name of a value at the last generation starts with.
+/// The name of every value at the last generation starts with this.
 pub(crate) const FINAL: &str = "final_";
 pub(crate) const MEAN_LIFESPAN: &str = "mean_settled_at";
 pub(crate) const MEDIAN_LIFESPAN: &str = "median_settled_at";
@@ -28,7 +28,7 @@ pub(crate) enum EstimateKind {
     FinalMeasure,
     /// The runs that a column of `conditions.csv` counts, as a percentage.
     Percentage(&'static str),
-    /// The same as a fraction.
+    /// The runs that such a column counts, as a fraction.
     Share(&'static str),
     MeanLifespan,
     MedianLifespan,
@@ -76,13 +76,8 @@ impl OfConditions<'_> {
             EstimateKind::Percentage(count) | EstimateKind::Share(count) => {
                 let whole = if kind == EstimateKind::Share(count) { 1.0 } else { 100.0 };
                 self.in_table(&[count, "runs"], |condition, row| {
-                    Some(Statistic::share(
-                        self.study,
-                        condition,
-                        self.method.confidence,
-                        [row[0], row[1]],
-                        whole,
-                    ))
+                    let (confidence, counts) = (self.method.confidence, [row[0], row[1]]);
+                    Some(Statistic::share(self.study, condition, confidence, counts, whole))
                 })?
             }
             EstimateKind::Ratio => {
@@ -115,8 +110,8 @@ impl OfConditions<'_> {
         Ok(found.into_iter().map(|one| one.unwrap_or(Statistic::new(f64::NAN, None))).collect())
     }
 
-    /// Makes a statistic from some columns of each condition's row in `conditions.csv`. A column that an
-    /// older folder lacks counts as empty.
+    /// Makes a statistic from some columns of each condition's row in `conditions.csv`. A column
+    /// that an older folder lacks counts as empty.
     fn in_table(
         &self,
         wanted: &[&str],
@@ -147,7 +142,7 @@ impl OfConditions<'_> {
         Ok(found)
     }
 
-    /// Makes the statistics that are not known yet from a column of `runs.csv`, in one pass over it.
+    /// Makes the statistics that are not known yet from a column of `runs.csv`, in one pass.
     fn add_from_runs(
         &self,
         column: &str,
@@ -232,17 +227,15 @@ impl OfConditions<'_> {
         let [mean, low, high, sd] =
             ["mean", "ci_low", "ci_high", "sd"].map(|statistic| format!("{measure}_{statistic}"));
         let columns = [&mean, &low, &high, &sd, "condition", "generation"];
-        let (mut found, mut converter) =
-            (vec![None; self.conditions.len()], Converter::new(self.study, self.method.confidence));
+        let mut found = vec![None; self.conditions.len()];
+        let mut converter = Converter::new(self.study, self.method.confidence);
         self.study.numbers(TableName::SUMMARY, None, &columns, &mut |row| {
             let condition = row[4] as usize;
             if row[5] == self.last_generation as f64
                 && let Ok(place) = self.conditions.binary_search(&condition)
             {
-                let (runs, most) = (
-                    self.runs_of(condition),
-                    self.study.condition(condition).area().unwrap_or(f64::INFINITY),
-                );
+                let runs = self.runs[place];
+                let most = self.study.condition(condition).area().unwrap_or(f64::INFINITY);
                 let mean = TableMean { condition, runs, statistic: Statistic::in_row(row), most };
                 found[place] = Some(converter.with_sd(mean, row[3]));
             }

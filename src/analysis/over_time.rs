@@ -57,7 +57,8 @@ pub(crate) struct Baseline<'a> {
 }
 
 impl OverTime<'_> {
-    /// Fails if the condition has no runs, or if the method resamples and it has too few series.
+    /// Reads a condition's curve. Fails if the condition has no runs, or if the method resamples
+    /// and it has too few series.
     pub(crate) fn curve(
         &self,
         condition: usize,
@@ -76,7 +77,8 @@ impl OverTime<'_> {
         Ok(Curve { means: side.means, notes })
     }
 
-    /// Without `may_pair`, all differences from this baseline are Welch's.
+    /// Reads the condition that is subtracted from others. Without `may_pair`, all differences from
+    /// it are Welch's.
     pub(crate) fn baseline(&self, condition: usize, may_pair: bool) -> Result<Baseline<'_>> {
         let side = self.read_summary(condition)?;
         Ok(Baseline { over_time: self, side, has_read_series: false, may_pair })
@@ -134,7 +136,7 @@ impl OverTime<'_> {
         side.runs.min(self.study.experiment(side.condition).series_runs())
     }
 
-    /// Fails if the method resamples and there are too few series.
+    /// Reads a condition's series. Fails if the method resamples and there are too few.
     fn read_series(&self, side: &Side, stop: &dyn Stop, progress: Progress) -> Result<Series> {
         self.study.require(side.condition, TableName::POPULATIONS)?;
         let (points, most) = (self.generations.len(), self.most_series(side) as usize);

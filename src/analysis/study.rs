@@ -47,12 +47,13 @@ pub(crate) struct Study<'a> {
     members: Vec<Member<'a>>,
     /// The study's numbers for the conditions of each member.
     numbers: Vec<Range<usize>>,
-    /// Gives the bytes of memory that are free. Unless a caller knows better, there is no limit.
+    /// Gives the bytes of memory that are free. Only `review` can ask the system, so by default
+    /// there is no limit.
     pub(crate) available_memory: fn() -> f64,
 }
 
 impl<'a> Study<'a> {
-    /// Fails without any member.
+    /// Joins the members in this order. Fails if there is none.
     pub(crate) fn new(members: Vec<Member<'a>>) -> Result<Self> {
         if members.is_empty() {
             refuse!("there are no results to analyse; name at least one results folder");

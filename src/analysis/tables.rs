@@ -11,7 +11,7 @@ use crate::table::{Column, Table, TableName, Values};
 /// named, with NaN for an empty field, and says whether more rows are wanted.
 pub(crate) type Visitor<'a> = &'a mut dyn FnMut(&[f64]) -> ControlFlow<()>;
 
-/// A folder's CSV files, or the same tables in memory.
+/// The tables of an experiment. They may lie in memory, or be read from a folder on demand.
 pub(crate) trait Tables {
     /// Why a table cannot be read, such as `runs.csv is missing`. None if it can.
     fn lacks(&self, table: TableName) -> Option<String>;

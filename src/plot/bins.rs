@@ -2,7 +2,7 @@
 
 use super::view::View;
 
-/// What a first pass over some values finds. The bins are chosen from it.
+/// The extent of some values, which a first pass finds so that the bins can be chosen.
 pub(super) struct ValueRange {
     is_log: bool,
     least: f64,

@@ -1,14 +1,12 @@
 //! Turns the tables of an experiment into charts, in memory.
 //!
 //! ```text
-//! tables, design  →  view  →  figures  →  sketches
-//! numbers, and       what one   a file for    fitted to a page,
-//! what was run       request    each kind     then PNG or SVG
-//!                    sees       of chart
+//! study, design  →  view       →  figures      →  sketch
+//! the numbers, and  what one      a module for    fitted to a page,
+//! what was run      request sees  each chart      then PNG or SVG
 //! ```
 //!
-//! Charts read results only through `analysis`, and only `design` knows how an experiment is
-//! described.
+//! Charts read results only through `analysis`, and `review` writes them to files.
 
 mod avalanches;
 mod axes;

@@ -14,7 +14,7 @@ use super::{axes, intervals};
 use crate::analysis::{MEDIAN_LIFESPAN, Statistic, Tables};
 use crate::table::TableName;
 
-/// The curves cross each other, so a reader cannot follow more than this many.
+/// The most curves in a chart. They cross each other, so a reader cannot follow more.
 const MAX_CURVES: usize = 40;
 
 /// Where the settling times come from.

@@ -102,7 +102,8 @@ impl<const N: usize> Block<N> {
         })
     }
 
-    /// This loop takes nearly all the time. On its own, it keeps its sums in vector registers.
+    /// Draws a resample, and adds up its values and their squares. This loop takes nearly all the
+    /// time, and keeps its sums in vector registers only if it is not inlined.
     #[inline(never)]
     fn sums(&self, seed: u64) -> ([f64; N], [f64; N]) {
         let (mut sums, mut squares) = ([0.0; N], [0.0; N]);

@@ -17,7 +17,8 @@ use crate::table::TableName;
 pub(super) const DEFAULT_COLUMN: &str = "final_population";
 /// The one column whose empty fields can be compared, as "not yet by the last generation".
 pub(super) const SETTLED_AT: &str = "settled_at";
-/// This is compared like a column, and is 1 for a run whose final population is 0.
+/// `extinct` is compared like a column, though no table has it. It is 1 for
+/// a run whose final population is 0.
 pub(super) const EXTINCT: &str = "extinct";
 
 /// A column of `runs.csv`, with the baseline's values in it.
@@ -30,7 +31,8 @@ pub(super) struct OfRuns<'a> {
 }
 
 impl<'a> OfRuns<'a> {
-    /// `conditions` are all that will be compared, with the baseline first.
+    /// Reads the baseline's values. `conditions` are all that will be compared, with
+    /// the baseline first.
     pub(super) fn new(
         study: &'a Study<'a>,
         column: &str,

@@ -12,7 +12,7 @@ use crate::table::TableName;
 /// The most conditions whose own counts a note lists.
 const MOST_LISTED: usize = 4;
 
-/// `conditions` are all that were compared, with the baseline first.
+/// The notes on unsettled runs. `conditions` are all that were compared, with the baseline first.
 pub(super) fn notes(study: &Study, column: &str, conditions: &[usize]) -> Result<Vec<Message>> {
     if column == SETTLED_AT {
         notes_on_caps(study, conditions[0], &conditions[1..])
@@ -23,7 +23,8 @@ pub(super) fn notes(study: &Study, column: &str, conditions: &[usize]) -> Result
     }
 }
 
-/// Runs with noise are not counted, since no number of generations would settle them.
+/// Warns that final values may still change. Runs with noise are not counted, since no number of
+/// generations would settle them.
 fn note_on_final_values(study: &Study, conditions: &[usize]) -> Result<Option<Message>> {
     let last = study.experiment(conditions[0]).generations() - 1;
     let mut can_settle = conditions.to_vec();
