@@ -12,11 +12,8 @@ use crate::tokeniser::{QUOTES, words};
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
-
-/// Whether a line holds only numbers or cells, with no bracket.
-fn is_bare_row(line: &str) -> bool {
-    words(line).next().is_some() && words(line).all(is_value)
-}
+/// The most brackets of the rows' kind that may be open at once.
+const MAX_DEPTH: usize = 8;
 
 /// Whether a text holds rows in brackets, rather than a table whose title or index has some.
 pub(super) fn recognises(text: &str) -> bool {
@@ -71,6 +68,7 @@ pub(super) fn drawn_strings(rows: Rows<'_>) -> Option<Vec<&str>> {
 /// whose innermost pairs hold the most values.
 fn row_brackets(text: &str) -> usize {
     let mut values = [0; 3];
+    // The kind of the last opening bracket, and the count of values since, until it is closed.
     let mut open = None;
     for line in content(text).map(without_comment) {
         for piece in line.split_inclusive(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)) {
@@ -87,6 +85,7 @@ fn row_brackets(text: &str) -> usize {
             }
         }
     }
+    // The last of equals wins, so the reversal prefers square brackets.
     (0..3).rev().max_by_key(|&kind| values[kind]).unwrap_or(0)
 }
 
@@ -108,8 +107,10 @@ fn find_rows<'a>(parser: &Parser<'a>, opener: char, closer: char) -> Result<Vec<
                                  or list, in JSON too";
                     return Err(parser.fault(stray, cause));
                 }
-                if unclosed.len() == 8 || rows.len() >= MAX_LINES {
-                    let cause = "the brackets pass the limit of 8 levels, or the limit of rows";
+                if unclosed.len() == MAX_DEPTH || rows.len() >= MAX_LINES {
+                    let cause = format!(
+                        "the brackets pass the limit of {MAX_DEPTH} levels, or the limit of rows"
+                    );
                     return Err(parser.fault(here, cause));
                 }
                 unclosed.push(here);
@@ -168,17 +169,31 @@ fn check_surroundings(parser: &mut Parser, rows: &[&str]) -> Result<()> {
         }
         parser.note_line(line, "is skipped as a size or a count");
     }
-    if let Some(line) = outside().find(|line| line.to_lowercase().contains("rule")) {
+    note_unread_settings(parser, rows, outside());
+    Ok(())
+}
+
+/// Adds notes if the lines outside the rows seem to give a rule, or the size of a flat list.
+fn note_unread_settings<'a>(
+    parser: &mut Parser,
+    rows: &[&str],
+    outside: impl Iterator<Item = &'a str> + Clone,
+) {
+    if let Some(line) = outside.clone().find(|line| line.to_lowercase().contains("rule")) {
         parser.note_line(
             line,
             message!("seems to give a rule, which is not read; give it with {}", flag("rule")),
         );
     }
     let is_size = |word: &str| word.parse::<u32>().is_ok_and(|number| number > 1);
-    let mut around = outside().flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
+    let mut around = outside.flat_map(|line| line.split(|c: char| !c.is_alphanumeric()));
     if rows.len() == 1 && !rows[0].contains(QUOTES) && around.any(is_size) {
         parser
             .note("the cells are read as one row; the numbers around them are not used as a size");
     }
-    Ok(())
+}
+
+/// Whether a line holds only numbers or cells, with no bracket.
+fn is_bare_row(line: &str) -> bool {
+    words(line).next().is_some() && words(line).all(is_value)
 }

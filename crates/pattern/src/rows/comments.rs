@@ -4,10 +4,11 @@ use soupstat_message::{Result, grouped};
 
 use super::marks::{is_dead_mark, is_drawn, mark};
 use super::prose::is_prose;
+use super::sizes::{MAX_SIZES, sizes_in};
 use super::table::MAX_LINES;
 use crate::lines::{content, is_blank, is_comment};
 use crate::parser::Parser;
-use crate::tokeniser::{DELIMITERS, words};
+use crate::tokeniser::DELIMITERS;
 
 /// Whether a line holds only `#` and dead cells.
 fn is_hash_row(line: &str) -> bool {
@@ -21,24 +22,17 @@ fn draws_with_hashes(text: &str) -> bool {
         return true;
     }
     // No row has a `#` after its start, so every `#` might start a comment. `#` is then a cell only
-    // if no other mark can be the live one. Up to three sizes may stand above the rows.
-    let lines = text.lines().filter(|line| !is_blank(line));
-    let mut lines = lines.filter(|line| is_hash_row(line) || !(is_comment(line) || is_prose(line)));
-    let mut sizes = Vec::new();
-    let first_row = loop {
-        match lines.next() {
-            Some(line) if is_hash_row(line) => break line,
-            Some(line) if sizes.len() < 3 => sizes.extend(words(line).take(4)),
-            _ => return false,
-        }
-    };
-    let is_size = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit() && c != '0');
-    let mut rows = std::iter::once(first_row).chain(lines);
+    // if no other mark can be the live one.
+    let is_text = |line: &str| !is_hash_row(line) && (is_comment(line) || is_prose(line));
+    let lines = text.lines().filter(|line| !is_blank(line) && !is_text(line));
+    let sizes = lines.clone().take(MAX_SIZES).map_while(sizes_in);
+    let mut rows = lines.skip(sizes.clone().count());
+    let Some(first) = rows.clone().next() else { return false };
+    // A bare `#` above a matrix of zeros is a comment, unless it is as long as the rows.
     let is_zeros = |row: &str| !is_comment(row) && row.contains('0');
-    sizes.len() <= 3
-        && sizes.iter().all(is_size)
-        && rows.clone().any(is_comment)
-        && rows.all(|row| is_hash_row(row) && (!is_zeros(row) || first_row.len() == row.len()))
+    sizes.flatten().count() < MAX_SIZES
+        && rows.clone().all(|row| is_hash_row(row) && (!is_zeros(row) || row.len() == first.len()))
+        && rows.any(is_comment)
 }
 
 /// Whether a line is a comment in a file where `#` is a cell. Such a comment must have words, and
@@ -84,6 +78,8 @@ fn drop_borders(parser: &mut Parser, lines: &mut Vec<&str>, above: usize) {
     let below: Vec<&str> = lines[above..].iter().map(|line| line.trim_end()).collect();
     let mut rows = below.iter().filter(|row| !row.is_empty());
     let Some(&first) = rows.next() else { return };
+    // The first line below the comment is a border if it repeats one above, or if it is all `#` and
+    // the only line of its length.
     let is_bare = first.chars().all(|c| c == '#');
     let width = rows.clone().next().map_or(first.len(), |row| row.len());
     let is_odd = first.len() != width && rows.all(|row| row.len() == width);

@@ -18,11 +18,11 @@ mod table;
 
 // What stands around the rows.
 mod brackets;
-mod comments;
 mod header;
 mod labels;
 mod sizes;
 
+mod comments;
 mod margins;
 
 // The readers of rows.

@@ -18,7 +18,7 @@ const SIZE_WORDS: [&str; 14] = [
 ];
 /// The most numbers that size lines may hold: a width, a height, and counts of cells and
 /// generations.
-const MAX_SIZES: usize = 4;
+pub(super) const MAX_SIZES: usize = 4;
 
 /// The sizes that a file states. They are only checked against its rows.
 pub(super) struct Sizes<'a> {
@@ -132,12 +132,15 @@ fn cannot_be_row(line: &str, rows: Rows) -> bool {
     if matches!(rows.cut, Cut::Characters | Cut::Columns { .. }) {
         return has_other_marks() || !is_bits(line) || is_side_of(line.trim(), rows);
     }
+    if rows.are_numbers(numbers.len()) && !rows.are_cells() {
+        // The line is the first row of a list, even if a spreadsheet has padded the rows.
+        return false;
+    }
     let width = padded_width(rows);
     let labels_columns = numbers.len() > 1
         && counts_up(&numbers)
         && (numbers.len()..=numbers.len() + 1).contains(&width);
-    // A line like `3 3 100` gives sizes even above three columns of cells. Two such numbers are
-    // more likely the first row of a list of pairs.
+    // A line like `3 3 100` gives sizes even above three columns of cells.
     let is_above_cells = || numbers.len() > 2 && cells == 0 && end_in_cells(rows);
     !labels_columns && (has_other_marks() || numbers.len() != width || is_above_cells())
 }
