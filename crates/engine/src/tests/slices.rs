@@ -131,7 +131,9 @@ fn slices_are_chosen_for_many_runs_with_short_periods() {
     let round = |period, runs| {
         scheduler::round_of_slices(&plan, &[Some(Settling { at: 200, period })], runs)
     };
-    assert_eq!([round(2, 10_000), round(2, 10), round(4, 10_000)], [Some(24), None, None]);
+    // Whether runs are few depends on how many slices they would leave idle.
+    let few = slices::count(plan.backend) as u64 / 25;
+    assert_eq!([round(2, 10_000), round(2, few), round(4, 10_000)], [Some(24), None, None]);
 }
 
 /// Notes the most finished runs that ever waited for an earlier one.
