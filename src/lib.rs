@@ -25,21 +25,24 @@
 //!
 //! The library returns an [`Error`] for all that goes wrong, and never prints or exits.
 //!
-//! All that these pages show keeps working in later versions. Some types also have hidden methods,
-//! which serve soupstat's own crates and may change.
+//! On `wasm32-unknown-unknown`, with `default-features = false`, there is all that needs no disk,
+//! clock or threads: [`Experiment::run`], the tables, [`Compare`], and [`Plot::svg`].
 
 #![warn(missing_docs)]
-// A few private items serve only the command.
+// Some private items serve only the command, or only what needs an operating system.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Each module imports only those above it.
+// Each module imports only those above it. These first ones are the core, which needs no disk, clock
+// or threads.
 mod limits;
 
-mod system;
+mod shell;
 
 mod checksum;
 
 mod table;
+
+mod rows;
 
 mod world;
 
@@ -47,9 +50,7 @@ mod stack;
 
 mod pattern;
 
-mod files;
-
-mod rows;
+mod simulation;
 
 mod measure;
 
@@ -57,36 +58,63 @@ mod experiment;
 
 mod results;
 
-mod folder;
-
 mod run;
 
 mod analysis;
 
-mod frames;
-
 mod plot;
 
-mod review;
+pub use analysis::{Compare, Comparison};
+pub use experiment::{Experiment, ExperimentBuilder, Shard, Worlds};
+pub use measure::{GenerationSummary, Measure, ObjectSummary, Summary};
+pub use pattern::Pattern;
+pub use plot::{Chart, Plot};
+pub use results::{FinalPopulation, Results};
+pub use simulation::Simulation;
+pub use soupstat_engine::Engine;
+pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
+pub use soupstat_message::{Error, ErrorKind, Result};
+pub use soupstat_stats::{Estimate, Interval, Jackknife, jackknife};
+pub use table::{Column, Table, Values};
+pub use world::World;
 
-mod shell;
-mod simulation;
+// The rest needs an operating system, which WebAssembly lacks.
+cfg_if::cfg_if! {
+    if #[cfg(not(target_family = "wasm"))] {
+        mod system;
 
-mod replay;
+        mod files;
 
-mod hardware;
+        mod folder;
 
-mod budget;
+        mod review;
 
-mod runner;
+        mod replay;
 
-mod merge;
+        mod hardware;
 
-mod update;
+        mod budget;
 
-mod forecast;
+        mod runner;
 
-mod job;
+        mod merge;
+
+        mod update;
+
+        mod forecast;
+
+        mod job;
+
+        pub use files::{GifWriter, PngFrames};
+        pub use forecast::Forecast;
+        pub use job::Job;
+        pub use replay::{Frame, Replay};
+        pub use review::Plotted;
+        pub use runner::progress::Progress;
+        pub use system::device::{Device, devices};
+        pub use update::Report;
+    }
+}
 
 #[cfg(feature = "cli")]
 mod cli;
@@ -94,31 +122,8 @@ mod cli;
 #[cfg(feature = "python")]
 mod python;
 
-pub use analysis::{Compare, Comparison};
-/// Runs the command, for `main.rs`. It is not part of the stable API.
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub use cli::run as run_command;
-pub use experiment::{Experiment, ExperimentBuilder, Shard, Worlds};
-pub use forecast::Forecast;
-pub use frames::{GifWriter, PngFrames};
-pub use job::Job;
-pub use measure::{GenerationSummary, Measure, ObjectSummary, Summary};
-pub use pattern::Pattern;
-pub use plot::{Chart, Plot};
-pub use replay::{Frame, Replay};
-pub use results::{FinalPopulation, Results};
-pub use review::Plotted;
-pub use runner::progress::Progress;
-pub use simulation::Simulation;
-pub use soupstat_engine::Engine;
-pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry};
-pub use soupstat_message::{Error, ErrorKind, Result};
-pub use soupstat_stats::{Estimate, Interval, Jackknife, jackknife};
-pub use system::device::{Device, devices};
-pub use table::{Column, Table, Values};
-pub use update::Report;
-pub use world::World;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

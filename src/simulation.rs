@@ -1,14 +1,10 @@
 //! One world, stepped by the same engine as an experiment's runs.
 
-use soupstat_engine::life::{Grid, Rect, Rule, Size, Start, padded_cells};
+use soupstat_engine::life::{Grid, Rect, Rule, Setup};
 use soupstat_engine::{Engine, Universe};
-use soupstat_message::{
-    Never, Result, Stop, byte_size, flag, grouped, message, refuse, refuse_for_memory,
-};
+use soupstat_message::{Never, Result, Stop, flag, grouped, message, refuse};
 
-use crate::experiment::Experiment;
 use crate::limits;
-use crate::system::machine;
 use crate::world::World;
 
 /// One world that is stepped from generation to generation.
@@ -34,21 +30,8 @@ impl Simulation {
     /// The most generations that a simulation can have, counting generation 0.
     pub const MAX_GENERATIONS: u64 = limits::GENERATIONS as u64;
 
-    /// Starts at generation 0 of one run of one condition, exactly as the experiment runs it.
-    pub fn new(experiment: &Experiment, condition: usize, run: u64) -> Result<Self> {
-        Self::on(Engine::Auto, experiment, condition, run)
-    }
-
-    pub(crate) fn on(
-        engine: Engine,
-        experiment: &Experiment,
-        condition: usize,
-        run: u64,
-    ) -> Result<Self> {
-        let setup = experiment.setup(condition)?;
-        if matches!(setup.start, Start::Soup) {
-            check_memory(setup.condition.soup_size())?;
-        }
+    /// Starts at generation 0 of one run, and does not check that its world fits in memory.
+    pub(crate) fn of_run(engine: Engine, setup: &Setup, run: u64) -> Result<Self> {
         let mut simulation = Self::empty(engine, Grid::of(&setup.condition), setup.condition.rule)?;
         simulation.universe.load(setup.cells(run)?.as_ref(), setup.chance(run, 0));
         Ok(simulation)
@@ -149,18 +132,4 @@ impl Simulation {
         }
         Ok(end)
     }
-}
-
-/// Fails if a world of this size does not fit in memory. It takes a little over four bits a cell:
-/// two generations, the start and a copy. Small worlds are not checked, since asking the system
-/// would be too slow for them.
-fn check_memory(size: Size) -> Result<()> {
-    let needed = padded_cells(size) * 4.4 / 8.0;
-    if needed > 4e6 && needed > machine::available_memory(0) {
-        refuse_for_memory!(
-            "a {size} world needs about {} of memory, which is more than is available",
-            byte_size(needed)
-        );
-    }
-    Ok(())
 }

@@ -82,6 +82,7 @@ enum Command {
 }
 
 /// Carries out a command line, whose first word is the command's name, and gives the exit status.
+/// This is the `soupstat` command itself, and so the only function here that prints.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     run_as(&Program::Own, &args.into_iter().collect::<Vec<_>>())
 }

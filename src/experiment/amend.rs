@@ -1,36 +1,33 @@
 //! Changes an experiment file into that of another experiment, and keeps what the user wrote there.
 
-use std::path::Path;
-
 use toml::de::DeTable;
 
 use super::builder::ExperimentBuilder;
 use super::definition::Experiment;
 use super::file::{FORMAT, values_as_toml};
 use super::keys;
+use super::named_files::Files;
 use super::settings::{SETTINGS, ValueForm};
-use crate::files::text;
 
 impl Experiment {
-    /// The text that makes the file at `path` describe this experiment, or `None` if the file has
-    /// that text. It changes as little as it can, and keeps every comment.
-    pub(crate) fn amended_file(&self, path: &Path) -> Option<String> {
+    /// The text that makes the experiment file `old` describe this experiment, or `None` if that is
+    /// `old` itself. It changes as little as it can, and keeps every comment.
+    pub(crate) fn amended(&self, old: String, files: &dyn Files) -> Option<String> {
         let fresh = self.to_string();
-        let Ok(old) = text::read_file(path) else { return Some(fresh) };
         if old == fresh {
             return None;
         }
-        let mut text = self.with_new_values(old.clone(), path).unwrap_or(fresh);
+        let mut text = self.with_new_values(old.clone(), files).unwrap_or(fresh);
         let kept: Vec<_> = comments(&text).collect();
         let lost: Vec<_> = comments(&old).filter(|comment| !kept.contains(comment)).collect();
         lost.into_iter().for_each(|comment| add_line(&mut text, comment));
         (text != old).then_some(text)
     }
 
-    /// The `text` of the file at `path` with this experiment's values. Returns `None` if the user
+    /// The `text` of an experiment file with this experiment's values. Returns `None` if the user
     /// has not touched the text, or if new values are not enough.
-    fn with_new_values(&self, mut text: String, path: &Path) -> Option<String> {
-        let parse = |text: &str| ExperimentBuilder::from_text(text, path, path.parent()?).ok();
+    fn with_new_values(&self, mut text: String, files: &dyn Files) -> Option<String> {
+        let parse = |text: &str| ExperimentBuilder::from_text(text, "", files).ok();
         let read = |text: &str| parse(text)?.build().ok();
         replace_value(&mut text, &|key| key == "format", &FORMAT.to_string());
         let mut stated = read(&text)?;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use soupstat_message::{Error, Explain, Message, Result, flag, key, message};
 
 use super::given::{Assignment, Given};
+use super::named_files::Files;
 use super::settings::{SETTINGS, Setting, ValueForm};
 use super::{keys, numbers};
 
@@ -50,11 +51,9 @@ pub struct ExperimentBuilder {
 }
 
 impl ExperimentBuilder {
-    /// Sets any key of an experiment file from text, written as for the key's flag, including lists
-    /// and ranges. Fails for an unknown key, or for a pattern or worlds that cannot be read. Other
-    /// wrong values are reported by [`build`](Self::build).
-    pub fn set(mut self, key: &str, value: &str) -> Result<Self> {
-        self.read(keys::find(key)?, value, Path::new(""), None)?;
+    /// Sets a key from the text of its flag.
+    pub(crate) fn set_with(mut self, key: &str, value: &str, files: &dyn Files) -> Result<Self> {
+        self.read(keys::find(key)?, value, files, None)?;
         Ok(self)
     }
 
@@ -62,12 +61,12 @@ impl ExperimentBuilder {
         &mut self,
         setting: &Setting,
         text: &str,
-        base: &Path,
+        files: &dyn Files,
         place: Option<String>,
     ) -> Result<()> {
         let (value, note) = match setting.form {
-            ValueForm::Name => (Ok((setting.read)(text, base)?), None),
-            _ => ((setting.read)(text.trim(), base), numbers::note_on_ranges(text)),
+            ValueForm::Name => (Ok((setting.read)(text, files)?), None),
+            _ => ((setting.read)(text.trim(), files), numbers::note_on_ranges(text)),
         };
         self.entries.insert(setting.key, SettingEntry { value, place, note });
         Ok(())
@@ -77,6 +76,11 @@ impl ExperimentBuilder {
         debug_assert!(SETTINGS.iter().any(|setting| setting.key == key));
         self.entries.insert(key, SettingEntry { value, place: None, note: None });
         self
+    }
+
+    /// Marks the settings so far as those of an experiment file, which later ones override.
+    pub(crate) fn read_from(self, file: PathBuf) -> Self {
+        Self { file: Some(file), unflagged: self.entries.clone(), ..self }
     }
 
     /// Collects the values of all entries. Fails if one is wrong.

@@ -1,26 +1,20 @@
 //! Experiment files: TOML whose keys are the names of the flags.
 
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 
-use soupstat_message::{
-    Error, Explain, Never, Result, SIGNATURE, excerpt, input_error, message, refuse,
-};
+use soupstat_message::{Error, Explain, Result, SIGNATURE, excerpt, input_error, message, refuse};
 use toml::de::{DeTable, DeValue};
-use toml_writer::ToTomlValue;
 
 use super::builder::{ExperimentBuilder, SettingEntry};
 use super::definition::Experiment;
 use super::given::{Assignment, assign};
+use super::named_files::{Files, NoFiles};
 use super::settings::{SETTINGS, Setting, ValueForm};
-use super::worlds::{Content, Worlds};
+use super::worlds::Worlds;
 use super::{keys, numbers};
-use crate::files::text;
 use crate::pattern::Pattern;
-use crate::stack::Stack;
-use crate::system::disk::{self};
 
 /// The newest version of experiment files and results folders.
 pub(crate) const FORMAT: u64 = 3;
@@ -100,34 +94,22 @@ fn note_on_pair(key: &str, value: &DeValue) -> Option<String> {
     })
 }
 
-impl Experiment {
-    /// Reads an experiment file.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        ExperimentBuilder::from_file(path)?.build()
+/// Reads the text of an experiment file. It may hold a pattern, but not name a file.
+impl FromStr for Experiment {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        ExperimentBuilder::from_text(text, "the experiment", &NoFiles)?.build()
     }
 }
 
 impl ExperimentBuilder {
-    /// Starts from an experiment file, or from the experiment file in a results folder.
-    pub(crate) fn from_file_or_folder(path: PathBuf) -> Result<Self> {
-        Self::from_file(if path.is_dir() { path.join(EXPERIMENT_FILE) } else { path })
-    }
-
-    /// Starts from an experiment file, whose values later calls override.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let base = path.parent().unwrap_or(Path::new(""));
-        let read = Self::from_text(&text::read_file(path)?, path, base)?;
-        Ok(Self { file: Some(path.into()), unflagged: read.entries.clone(), ..read })
-    }
-
-    /// Starts from the text of an experiment file. `path` appears only in messages, and relative
-    /// paths in the text start from `base`.
-    pub(crate) fn from_text(text: &str, path: &Path, base: &Path) -> Result<Self> {
-        check_format(text).map_err(|error| error.within(path.display()))?;
+    /// Starts from the text of an experiment file. Messages call it `name`.
+    pub(crate) fn from_text(text: &str, name: &str, files: &dyn Files) -> Result<Self> {
+        check_format(text).map_err(|error| error.within(name))?;
         let text = lower_booleans(text);
         let line = |offset: usize| text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        let place = |offset: usize| format!("{}, line {}", path.display(), line(offset) + 1);
+        let place = |offset: usize| format!("{}, line {}", name, line(offset) + 1);
         let table = DeTable::parse(&text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let line = text.lines().nth(line(offset)).unwrap_or("").trim();
@@ -151,7 +133,7 @@ impl ExperimentBuilder {
                 key.get_ref(),
                 value.get_ref(),
                 table,
-                base,
+                files,
                 place(key.span().start),
             )?;
         }
@@ -163,7 +145,7 @@ impl ExperimentBuilder {
         key: &str,
         value: &DeValue,
         table: &DeTable,
-        base: &Path,
+        files: &dyn Files,
         place: String,
     ) -> Result<()> {
         let at_line = |error: Error| error.within(&place);
@@ -181,7 +163,7 @@ impl ExperimentBuilder {
             let name =
                 name.map(|(_, name)| as_flag(name.get_ref())).transpose().map_err(at_line)?;
             let value =
-                content(key, &text, name.map(|name| name.trim().into()), base).map_err(at_line)?;
+                content(key, &text, name.map(|name| name.trim().into()), files).map_err(at_line)?;
             self.entries.insert(
                 setting.key,
                 SettingEntry { value: Ok(value), place: Some(place), note: None },
@@ -194,7 +176,7 @@ impl ExperimentBuilder {
             }
         } else {
             let text = if setting.form == ValueForm::Name { text.trim() } else { &text };
-            let read = self.read(setting, text, base, Some(place.clone()));
+            let read = self.read(setting, text, files, Some(place.clone()));
             read.map_err(|error| {
                 error.within(message!("{}, {}", place, soupstat_message::key(setting.key)))
             })?;
@@ -210,35 +192,14 @@ fn is_content(key: &str) -> bool {
     CONTENTS.iter().any(|(own, _)| *own == key)
 }
 
-fn content(key: &str, text: &str, name: Option<String>, base: &Path) -> Result<Assignment> {
+fn content(key: &str, text: &str, name: Option<String>, files: &dyn Files) -> Result<Assignment> {
     if key == "cells" {
         let mut pattern = Pattern::parse(text)?;
         pattern.name = name.unwrap_or(pattern.name);
         return Ok(assign(Some(Arc::new(pattern)), |given| &mut given.pattern));
     }
-    let content = Content::Stack(Arc::new(Stack::saved_in(base, text)?));
-    let worlds = Worlds { name: name.unwrap_or("worlds".into()), content, may_be_image: false };
+    let worlds = Worlds::of_stack(name.unwrap_or("worlds".into()), files.stack(text)?);
     Ok(assign(Some(worlds), |given| &mut given.worlds))
-}
-
-impl Experiment {
-    /// Whether a file is just what this experiment writes. For a huge sweep, this is much quicker
-    /// than reading the file as an experiment.
-    pub(crate) fn is_written_in(&self, path: &Path) -> bool {
-        self.stack().is_none() && text::read_file(path).is_ok_and(|text| text == self.to_string())
-    }
-
-    /// Saves the experiment in a folder, under a name made from its hash, and returns the path. A
-    /// job that waits in a queue reads this copy, so later edits to the user's file cannot affect
-    /// it.
-    pub(crate) fn freeze_in(&self, folder: &Path) -> Result<PathBuf> {
-        let (text, mut hasher) = (self.to_string(), DefaultHasher::new());
-        text.hash(&mut hasher);
-        let path = folder.join(format!("submitted-{:016x}.toml", hasher.finish()));
-        disk::create_dir(folder)?;
-        self.stack().map(|stack| stack.save_in(folder, &Never)).transpose()?;
-        disk::replace(&path, text.as_bytes()).map(|()| path)
-    }
 }
 
 fn as_toml(setting: &Setting, value: &str) -> String {
@@ -250,7 +211,7 @@ fn as_toml(setting: &Setting, value: &str) -> String {
         }
         // A rule needs no escapes, and there may be 262,144 of them.
         ValueForm::Plain if setting.key == "rule" => ["\"", value, "\""].concat(),
-        ValueForm::Plain | ValueForm::Name => excerpt(value).to_toml_value(),
+        ValueForm::Plain | ValueForm::Name => toml::Value::from(excerpt(value)).to_string(),
     }
 }
 

@@ -1,6 +1,5 @@
 //! The one table of an experiment's settings. Flags, experiment files and folder names read it.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use soupstat_engine::life::{Every, GollyRule, Grid, Rule};
@@ -9,11 +8,10 @@ use soupstat_stats::Share;
 
 use super::definition::{Experiment, Series};
 use super::given::{Assignment, assign};
+use super::named_files::Files;
 use super::numbers::{self, chances, distinct, whole};
-use super::worlds::Worlds;
 use crate::limits;
 use crate::measure::Measure;
-use crate::pattern::Pattern;
 
 /// A flag, and the key of the same name in an experiment file.
 pub(crate) struct Setting {
@@ -25,8 +23,8 @@ pub(crate) struct Setting {
     pub(crate) help: &'static str,
     pub(crate) group: Group,
     pub(super) form: ValueForm,
-    /// Reads the flag's text. The path is the folder from which relative file names start.
-    pub(super) read: fn(&str, &Path) -> Result<Assignment>,
+    /// Reads the flag's text.
+    pub(super) read: fn(&str, &dyn Files) -> Result<Assignment>,
     /// Gives an experiment's values as they would be typed, or none if the setting is not in use.
     pub(super) write: fn(&Experiment) -> Vec<String>,
 }
@@ -218,8 +216,8 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         help: "Start from a named pattern, an apgcode or a file (- for standard input), not a soup",
         group: Group::World,
         form: ValueForm::Name,
-        read: |text, base| {
-            let pattern = unless(&["none"], text, |name| Pattern::find(name, base))?;
+        read: |text, files| {
+            let pattern = unless(&["none"], text, |name| files.pattern(name))?;
             Ok(assign(pattern.map(Arc::new), |given| &mut given.pattern))
         },
         write: |experiment| all(experiment.pattern.iter().map(|pattern| &pattern.name)),
@@ -230,8 +228,8 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         help: "Start run k from world k of a .npy or .npz stack, or of a folder of pattern files",
         group: Group::World,
         form: ValueForm::Name,
-        read: |text, base| {
-            let worlds = unless(&["none"], text, |name| Worlds::from_path(base.join(name)))?;
+        read: |text, files| {
+            let worlds = unless(&["none"], text, |name| files.worlds(name))?;
             Ok(assign(worlds, |given| &mut given.worlds))
         },
         write: |experiment| all(experiment.worlds.iter().map(|worlds| &worlds.name)),

@@ -12,7 +12,7 @@ use super::definition::{Experiment, NamedStack};
 use super::given::Given;
 use super::worlds::{Content, Worlds, common_rule, common_shape, stack_of, stack_of_matrices};
 use crate::pattern::Pattern;
-use crate::stack::Stack;
+use crate::stack::{Stack, Stacker};
 
 /// What the runs start from.
 enum StartKind {
@@ -59,7 +59,7 @@ impl StartKind {
             Self::Pattern(pattern) => std::slice::from_ref(&**pattern),
             Self::Worlds(worlds) => match &worlds.content {
                 Content::Stack(stack) => return Suggestion { world: Some(stack.size), ..nothing },
-                Content::Patterns(patterns) => patterns,
+                Content::Patterns(patterns, _) => patterns,
             },
         };
         let (rule, grid) = common_rule(patterns);
@@ -289,12 +289,12 @@ fn place_worlds(worlds: Worlds, given: &Given, experiment: &mut Experiment) -> R
     experiment.at = given.at.flatten();
     let stack = match worlds.content {
         Content::Stack(stack) => stack,
-        Content::Patterns(patterns) => {
+        Content::Patterns(patterns, stacker) => {
             experiment.notes.extend(notes_on_files(&patterns));
             let fits = |&shape: &Size| check_fit("", shape, experiment).is_ok();
             Arc::new(match common_shape(&patterns).filter(fits) {
-                Some(shape) => stack_of_matrices(&patterns, shape)?,
-                None => stack_as_patterns(&patterns, given, experiment)?,
+                Some(shape) => stack_of_matrices(&patterns, shape, stacker)?,
+                None => stack_as_patterns(&patterns, stacker, given, experiment)?,
             })
         }
     };
@@ -306,6 +306,7 @@ fn place_worlds(worlds: Worlds, given: &Given, experiment: &mut Experiment) -> R
 /// Stacks the files of a folder, with each placed as it would be if it were the only pattern.
 fn stack_as_patterns(
     patterns: &[Pattern],
+    stacker: Stacker,
     given: &Given,
     experiment: &mut Experiment,
 ) -> Result<Stack> {
@@ -316,7 +317,7 @@ fn stack_as_patterns(
         let size = grid.map_or(Grid::PLANE.size, |grid| grid.size);
         Ok(at.unwrap_or(pattern.size.centred_in(size)))
     };
-    let (stack, corner) = stack_of(patterns, corner)?;
+    let (stack, corner) = stack_of(patterns, corner, stacker)?;
     if grid.is_some() {
         experiment.at = Some(corner);
     }

@@ -1,16 +1,13 @@
 //! The user's own starting worlds, one for each run.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use soupstat_engine::life::{Cells, GollyRule, Grid, Point, Rect, Rule, Size};
 use soupstat_message::{Explain, Result, counted, flag, message, refuse};
 use soupstat_pattern::may_be_pixels;
 
-use crate::files::{files_in_natural_order, read_stack};
 use crate::pattern::Pattern;
-use crate::stack::{Stack, StackWriter};
-use crate::world::World;
+use crate::stack::{Stack, Stacker};
 
 /// Starting worlds of one's own: run k starts from world k.
 ///
@@ -36,56 +33,30 @@ pub struct Worlds {
 #[derive(Clone, Debug)]
 pub(super) enum Content {
     Stack(Arc<Stack>),
-    /// The files of a folder. They become a stack once the size of their world is known.
-    Patterns(Arc<[Pattern]>),
+    /// The files of a folder, and what makes them a stack once the size of their world is known.
+    Patterns(Arc<[Pattern]>, Stacker),
 }
 
-/// Adds the cells within the rectangle `part` to a stack, as one world.
-fn add_to_stack(stack: &mut StackWriter, cells: &Cells, part: Rect) -> Result<()> {
+/// The cells within the rectangle `part`, as its rows one after the other.
+pub(crate) fn rows_within(cells: &Cells, part: Rect) -> Vec<u64> {
     let row = |y| part.columns().step_by(64).map(move |x| cells.word((x, y)));
-    stack.add(Size::new(part.width, part.height)?, &part.rows().flat_map(row).collect::<Vec<_>>())
+    part.rows().flat_map(row).collect()
 }
 
 impl Worlds {
-    /// Collects bounded worlds of one size, which becomes the experiment's default size. Only their
-    /// cells are used, not their boundaries. A large stack goes to a temporary file.
-    pub fn new(worlds: impl IntoIterator<Item = World>) -> Result<Self> {
-        let mut stack = StackWriter::default();
-        for world in worlds {
-            let Some(all) = world.grid.extent() else {
-                refuse!(
-                    "a world on the plane has no size; give it edges, dead or those of a torus"
-                );
-            };
-            add_to_stack(&mut stack, &world.cells, all)?;
-        }
-        Ok(Self { may_be_image: false, ..Self::of_array(stack.finish()?) })
+    pub(crate) fn of_stack(name: String, stack: Stack) -> Self {
+        Self { name, content: Content::Stack(Arc::new(stack)), may_be_image: false }
+    }
+
+    pub(crate) fn of_patterns(name: String, patterns: Arc<[Pattern]>, stacker: Stacker) -> Self {
+        Self { name, content: Content::Patterns(patterns, stacker), may_be_image: false }
     }
 
     /// The worlds of an array of n × height × width.
-    pub(crate) fn of_array(stack: Stack) -> Self {
+    pub(crate) fn of_array(name: String, stack: Stack) -> Self {
         let (width, height) = (stack.size.width().into(), stack.size.height().into());
         let may_be_image = stack.count > 1 && may_be_pixels(width, height);
-        Self { name: "worlds".into(), content: Content::Stack(Arc::new(stack)), may_be_image }
-    }
-
-    /// Reads a `.npy` or `.npz` stack (n × height × width, or one world), gzipped or not, or a
-    /// folder of pattern files in natural order, with `w2` before `w10`.
-    ///
-    /// A stack of worlds at most 4 cells wide and at least 5 high could also be an image with colour
-    /// channels. An experiment takes it only if it is given the size of those worlds.
-    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let name = path.file_name().map_or("worlds".into(), |name| name.display().to_string());
-        if path.is_dir() {
-            let patterns = files_in_natural_order(path)?.into_iter().map(Pattern::from_file);
-            let content = Content::Patterns(patterns.collect::<Result<_>>()?);
-            return Ok(Self { name, content, may_be_image: false });
-        }
-        let mut stack = StackWriter::default();
-        read_stack(path, &mut |size, rows| stack.add(size, rows))?;
-        let stack = stack.finish().map_err(|error| error.within(path.display()))?;
-        Ok(Self { name, ..Self::of_array(stack) })
+        Self { may_be_image, ..Self::of_stack(name, stack) }
     }
 
     /// Fails if the worlds could be an image, unless their size is among those that were given.
@@ -132,13 +103,16 @@ pub(super) fn common_shape(patterns: &[Pattern]) -> Option<Size> {
     shape.filter(|_| patterns.iter().all(|pattern| pattern.matrix_size() == shape))
 }
 
-pub(super) fn stack_of_matrices(patterns: &[Pattern], shape: Size) -> Result<Stack> {
-    let mut stack = StackWriter::default();
-    for pattern in patterns {
+pub(super) fn stack_of_matrices(
+    patterns: &[Pattern],
+    shape: Size,
+    stacker: Stacker,
+) -> Result<Stack> {
+    let mut worlds = patterns.iter().map(|pattern| {
         let (x, y) = pattern.place_in_matrix();
-        add_to_stack(&mut stack, &pattern.cells, shape.rect().at((-x, -y)))?;
-    }
-    stack.finish()
+        rows_within(&pattern.cells, shape.rect().at((-x, -y)))
+    });
+    stacker(shape, &mut worlds)
 }
 
 /// Stacks patterns in the smallest box that holds each of them at its `corner`. Also returns the
@@ -146,6 +120,7 @@ pub(super) fn stack_of_matrices(patterns: &[Pattern], shape: Size) -> Result<Sta
 pub(super) fn stack_of(
     patterns: &[Pattern],
     corner: impl Fn(&Pattern) -> Result<Point>,
+    stacker: Stacker,
 ) -> Result<(Stack, Point)> {
     let mut places = Vec::new();
     for pattern in patterns {
@@ -153,15 +128,16 @@ pub(super) fn stack_of(
         places.push(pattern.size.rect().at((x, y)));
     }
     let all = places.iter().copied().reduce(Rect::union).unwrap_or(Rect::new(0, 0, 1, 1));
-    let mut stack = StackWriter::default();
-    for (pattern, place) in patterns.iter().zip(places) {
+    for pattern in patterns {
         if !pattern.cells.bounds().is_none_or(|cells| pattern.size.rect().encloses(cells)) {
             refuse!(
                 "{} is too wide for a stack of worlds; run it alone, as a pattern",
                 pattern.name
             );
         }
-        add_to_stack(&mut stack, &pattern.cells, all.at((all.x - place.x, all.y - place.y)))?;
     }
-    Ok((stack.finish()?, (all.x, all.y)))
+    let mut worlds = patterns.iter().zip(places).map(|(pattern, place)| {
+        rows_within(&pattern.cells, all.at((all.x - place.x, all.y - place.y)))
+    });
+    Ok((stacker(Size::new(all.width, all.height)?, &mut worlds)?, (all.x, all.y)))
 }

@@ -1,9 +1,14 @@
-//! The user's own files: reading patterns, stacks and text from paths, and saving worlds.
+//! The user's own files: experiments, patterns and starting worlds to read, and worlds to save.
 
+mod experiment;
+mod frames;
 mod order;
 mod pattern;
 mod save;
+mod stack;
 pub(crate) mod text;
+mod worlds;
 
-pub(crate) use order::files_in_natural_order;
-pub(crate) use pattern::read_stack;
+pub use self::frames::{GifWriter, PngFrames};
+#[cfg(feature = "python")]
+pub(crate) use self::stack::StackWriter;

@@ -160,5 +160,5 @@ impl Checkpoint {
 pub(super) fn experiment_of_growth(work_dir: &Path, folder: &Path) -> Option<Experiment> {
     let path = layout::growth_file(work_dir);
     let text = text::read_file(&path).ok()?;
-    ExperimentBuilder::from_text(&text, &path, folder).ok()?.build().ok()
+    ExperimentBuilder::from_text_in(&text, &path, folder).ok()?.build().ok()
 }

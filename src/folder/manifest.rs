@@ -1,12 +1,10 @@
 //! `manifest.toml`: a folder's experiment, its progress, and the checksums of its files.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use soupstat_message::{ErrorKind, Explain, Result, Stop, input_error, system_error};
-use toml::de::{DeTable, DeValue};
-use toml_writer::ToTomlValue;
 
 use super::layout::{Stored, state_dir};
 use crate::checksum::Checksum;
@@ -25,7 +23,7 @@ pub(crate) struct Manifest {
 }
 
 /// The state of a folder's published tables.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     /// Whether the tables hold all runs of the experiment.
     pub(crate) finished: bool,
@@ -36,68 +34,17 @@ pub(crate) struct State {
     /// The most runs in any one condition.
     pub(crate) most_runs: u64,
     /// The length and checksum of each file, by file name.
+    #[serde(rename = "seals")]
     pub(crate) checksums: BTreeMap<String, Checksum>,
 }
 
 /// A [`Manifest`] as its file stores it, with the experiment and the shard as text.
-///
-/// The file is read and written without serde, whose support in the toml crate is slow to compile.
+#[derive(Serialize, Deserialize)]
 struct ManifestFile {
+    format: u64,
     shard: Option<String>,
     experiment: String,
     state: State,
-}
-
-impl ManifestFile {
-    fn parse(text: &str) -> Option<Self> {
-        fn field<'a>(table: &'a DeValue<'a>, key: &str) -> Option<&'a DeValue<'a>> {
-            Some(table.get(key)?.get_ref())
-        }
-        fn number(table: &DeValue, key: &str) -> Option<u64> {
-            field(table, key)?.as_integer()?.as_str().parse().ok()
-        }
-
-        let file = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
-        let state = field(&file, "state")?;
-        let mut checksums = BTreeMap::new();
-        for (name, seal) in field(state, "seals")?.as_table()? {
-            let bytes = number(seal.get_ref(), "bytes")?;
-            let crc32 = number(seal.get_ref(), "crc32")?.try_into().ok()?;
-            checksums.insert(name.get_ref().to_string(), Checksum { bytes, crc32 });
-        }
-        Some(Self {
-            shard: field(&file, "shard").and_then(DeValue::as_str).map(String::from),
-            experiment: field(&file, "experiment")?.as_str()?.into(),
-            state: State {
-                finished: field(state, "finished")?.as_bool()?,
-                moving: field(state, "moving")?.as_bool()?,
-                runs: number(state, "runs")?,
-                most_runs: number(state, "most_runs")?,
-                checksums,
-            },
-        })
-    }
-}
-
-impl fmt::Display for ManifestFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let State { finished, moving, runs, most_runs, checksums } = &self.state;
-        writeln!(f, "format = {FORMAT}")?;
-        if let Some(shard) = &self.shard {
-            writeln!(f, "shard = {}", shard.to_toml_value())?;
-        }
-        writeln!(f, "experiment = {}", self.experiment.to_toml_value())?;
-        writeln!(f, "\n[state]\nfinished = {finished}\nmoving = {moving}")?;
-        writeln!(f, "runs = {runs}\nmost_runs = {most_runs}")?;
-        if checksums.is_empty() {
-            writeln!(f, "\n[state.seals]")?;
-        }
-        for (name, Checksum { bytes, crc32 }) in checksums {
-            let name = name.to_toml_value();
-            writeln!(f, "\n[state.seals.{name}]\nbytes = {bytes}\ncrc32 = {crc32}")?;
-        }
-        Ok(())
-    }
 }
 
 /// How a file compares with its checksum.
@@ -139,9 +86,9 @@ impl Manifest {
             .split_once('\n')
             .filter(|(first, body)| *first == heading(body))
             .ok_or_else(damaged)?;
-        let written = ManifestFile::parse(body).ok_or_else(damaged)?;
+        let written: ManifestFile = toml::from_str(body).map_err(|_| damaged())?;
         Ok(Some(Self {
-            experiment: ExperimentBuilder::from_text(&written.experiment, &path, folder)?
+            experiment: ExperimentBuilder::from_text_in(&written.experiment, &path, folder)?
                 .build()?,
             shard: written.shard.map(|shard| shard.parse()).transpose()?,
             state: written.state,
@@ -166,11 +113,13 @@ impl Manifest {
 
     pub(crate) fn write(&self, folder: &Path) -> Result<()> {
         let written = ManifestFile {
+            format: FORMAT,
             shard: self.shard.map(|shard| shard.to_string()),
             experiment: self.experiment.to_string(),
             state: self.state.clone(),
         };
-        let body = written.to_string();
+        let body =
+            toml::to_string(&written).expect("a manifest has only values that TOML can hold");
         disk::replace(&Self::path(folder), format!("{}\n{body}", heading(&body)).as_bytes())
     }
 
@@ -210,8 +159,8 @@ mod tests {
         let mut count = 0;
         for text in texts {
             let body = text.split_once('\n').unwrap().1;
-            let today = body.replacen("format = 2", &format!("format = {FORMAT}"), 1);
-            assert_eq!(ManifestFile::parse(body).unwrap().to_string(), today);
+            let read: ManifestFile = toml::from_str(body).unwrap();
+            assert_eq!(toml::to_string(&read).unwrap(), body);
             count += 1;
         }
         assert!(count >= 8);

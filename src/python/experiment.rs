@@ -40,7 +40,7 @@ impl Experiment {
                 builder = builder.set(key, value)?;
             }
             if let Some(stack) = stack {
-                builder = builder.worlds(Worlds::of_array(stack));
+                builder = builder.worlds(Worlds::of_array("worlds".into(), stack));
             }
             if let Some(file) = pattern {
                 builder = builder.pattern(Pattern::read(&file[..])?);
@@ -52,7 +52,8 @@ impl Experiment {
     /// Unpickles an experiment from the text of its file and the rows of its starting worlds.
     #[new]
     fn new(text: &str, rows: Option<&[u8]>) -> Result<Self> {
-        let builder = ExperimentBuilder::from_text(text, Path::new("the pickle"), Path::new(""))?;
+        let builder =
+            ExperimentBuilder::from_text_in(text, Path::new("the pickle"), Path::new(""))?;
         let mut experiment = builder.build()?;
         if let (Some(worlds), Some(rows)) = (&mut experiment.worlds, rows) {
             let size = worlds.stack.size;

@@ -9,9 +9,10 @@ use soupstat_engine::life::{Cells, Rect, Size, StartingWorlds, checked_size, wor
 use soupstat_message::{Explain, Result, all_with_keywords, refuse, system_error};
 
 use super::waiting::wait_for;
+use crate::files;
+use crate::limits;
 use crate::pattern::Pattern;
 use crate::stack::Stack;
-use crate::{limits, stack};
 
 /// Packs the cells inside `window`. Each row is padded to whole 64-bit words. The padding may hold
 /// cells from outside the window, and numpy drops it when it unpacks.
@@ -48,7 +49,7 @@ pub(super) fn to_bytes<'py>(py: Python<'py>, bytes: &[u8]) -> PyResult<Bound<'py
 #[pyclass(module = "soupstat._lib")]
 pub(super) struct StackWriter {
     size: Size,
-    stack: stack::StackWriter,
+    stack: files::StackWriter,
     /// The rows received so far of the current world.
     rows: Vec<u64>,
 }
@@ -58,7 +59,7 @@ impl StackWriter {
     #[new]
     pub(super) fn new(width: u64, height: u64) -> Result<Self> {
         let size = checked_size(width, height)?;
-        Ok(Self { size, stack: stack::StackWriter::default(), rows: Vec::new() })
+        Ok(Self { size, stack: files::StackWriter::default(), rows: Vec::new() })
     }
 
     /// Appends whole rows of ⌈width/8⌉ bytes each.

@@ -5,6 +5,7 @@ mod chunk;
 mod export;
 mod receipt;
 mod request;
+mod simulation;
 
 pub use self::chunk::Frame;
 pub use self::request::Replay;

@@ -18,9 +18,7 @@ fn parts_sent(
     test: impl FnOnce(&mut Worker, Vec<FinishedRun>),
 ) -> Vec<Range<u64>> {
     let text = "runs = 200\nsize = 12\ngenerations = 50\nquantiles = 0.5";
-    let place = std::path::Path::new("");
-    let experiment: Experiment =
-        crate::ExperimentBuilder::from_text(text, place, place).unwrap().build().unwrap();
+    let experiment: Experiment = text.parse().unwrap();
     let mut work =
         Work::new(&experiment, None, Hardware::of_cpu(Engine::Auto, 1), Destination::Folder)
             .unwrap();
