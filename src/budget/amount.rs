@@ -33,7 +33,7 @@ pub(super) struct Representative {
 }
 
 pub(super) fn representatives(experiment: &Experiment) -> impl Iterator<Item = Representative> {
-    let [_, boundaries, sizes, soups, later @ ..] = experiment.shape();
+    let [_, boundaries, sizes, soups, later @ ..] = experiment.sweep.shape();
     let (count, stride) = (boundaries * sizes * soups, later.iter().product::<usize>());
     let weight = (experiment.conditions().len() / count) as f64;
     let numbers = (0..count).map(move |index| index * stride);

@@ -38,8 +38,8 @@ pub(crate) fn most_passed(tally: &Tally) -> usize {
 
 /// Whether the runs differ no more than plain soups of Life do.
 fn is_like_life(experiment: &Experiment) -> bool {
-    experiment.rules.iter().all(|&rule| rule == Rule::LIFE)
-        && experiment.symmetries.iter().all(|&symmetry| symmetry == Symmetry::C1)
+    experiment.sweep.rules.iter().all(|&rule| rule == Rule::LIFE)
+        && experiment.sweep.symmetries.iter().all(|&symmetry| symmetry == Symmetry::C1)
         && experiment.stack().is_none()
         && !experiment.has_chance_after_the_start()
 }
@@ -135,7 +135,8 @@ impl MemoryEstimate {
 fn world_bytes(experiment: &Experiment, condition: &Condition, memory: Memory) -> f64 {
     let mut bits_per_cell = memory.bits_per_cell;
     // A start that is not a plain soup is held whole while it is put in place.
-    if experiment.start_name().is_some() || experiment.symmetries.iter().any(|&s| s != Symmetry::C1)
+    if experiment.start_name().is_some()
+        || experiment.sweep.symmetries.iter().any(|&s| s != Symmetry::C1)
     {
         bits_per_cell += 2.2;
     }

@@ -3,26 +3,9 @@
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use soupstat_message::{excerpt, flag, message, suggestion};
+use soupstat_message::{Message, excerpt, flag, message};
 
-use crate::experiment::advice_on_key;
-
-/// What other tools call some flags, in the singular. The first flag that the command has is named.
-const OTHER_NAMES: [(&[&str], &[&str]); 7] = [
-    (
-        &["o", "out", "output", "outdir", "outfile", "outputdir", "dir", "directory", "folder"],
-        &["out", "save"],
-    ),
-    (
-        &["j", "job", "njob", "core", "cpu", "worker", "proc", "nproc", "processe", "parallel"],
-        &["shards", "threads"],
-    ),
-    (&["f", "y", "ye", "overwrite", "replace", "clobber"], &["force"]),
-    (&["append", "extend", "expand"], &["grow"]),
-    (&["silent", "noprogres"], &["quiet"]),
-    (&["nochart", "nograph", "nofigure"], &["no-plot"]),
-    (&["estimate", "preview"], &["dry-run"]),
-];
+use crate::experiment::Suggester;
 
 pub(crate) fn message(
     error: &clap::Error,
@@ -42,17 +25,16 @@ pub(crate) fn message(
         return None;
     }
 
-    let did_you_mean = |name: &str| format!("did you mean --{name}?");
-    let close = suggestion(word, flags.iter().copied());
-    let same_word = close.filter(|close| word.trim_end_matches('s') == close.trim_end_matches('s'));
+    let suggester = Suggester { known: &flags, mention: |name| message!("{}", flag(name)) };
+    let misspelling = suggester.for_misspelling(word);
+    let stem = word.trim_end_matches('s');
+    let is_near = flags.iter().any(|flag| flag.trim_end_matches('s') == stem);
     let name = subcommand.map_or(String::new(), |command| format!(" {}", command.get_name()));
-    let advice = same_word
-        .map(did_you_mean)
-        .or_else(|| advice_on_setting(word, &flags))
-        .or_else(|| other_name(word, &flags).map(did_you_mean))
-        .or_else(|| other_commands(word, whole))
-        .or_else(|| close.map(did_you_mean))
-        .unwrap_or_else(|| format!("`soupstat{name} --help` lists the flags"));
+    let advice = (misspelling.clone().filter(|_| is_near))
+        .or_else(|| suggester.for_other_word(word))
+        .or_else(|| other_commands(word, whole).map(Message::from))
+        .or(misspelling)
+        .map_or(format!("`soupstat{name} --help` lists the flags"), |advice| advice.with_flags());
     Some(format!("unexpected argument '{}'; {advice}", excerpt(typed)))
 }
 
@@ -71,19 +53,6 @@ fn as_typed<'a>(reported: &'a str, args: &'a [OsString]) -> Option<&'a str> {
 fn flags_of(command: &clap::Command) -> Vec<&str> {
     let shown = command.get_arguments().filter(|flag| !flag.is_hide_set());
     shown.filter_map(clap::Arg::get_long).collect()
-}
-
-fn advice_on_setting(word: &str, flags: &[&str]) -> Option<String> {
-    let advice = advice_on_key(word)?;
-    let applies = advice.settings.iter().all(|setting| flags.contains(setting));
-    applies.then(|| advice.message(|name| message!("{}", flag(name))).with_flags())
-}
-
-fn other_name(word: &str, flags: &[&str]) -> Option<&'static str> {
-    let word = word.to_lowercase().replace(['-', '_'], "");
-    let singular = word.strip_suffix('s').unwrap_or(&word);
-    let (_, own) = OTHER_NAMES.iter().find(|(names, _)| names.contains(&singular))?;
-    own.iter().copied().find(|name| flags.contains(name))
 }
 
 /// Names the commands that do have the flag, or the command that the word itself is.

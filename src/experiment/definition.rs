@@ -4,13 +4,11 @@
 use std::sync::Arc;
 
 use soupstat_engine::Engine;
-use soupstat_engine::life::{
-    Boundary, Condition, Grid, Point, Rule, Setup, Size, Start, Symmetry, Timeline,
-};
+use soupstat_engine::life::{Condition, Grid, Point, Setup, Start, Timeline};
 use soupstat_message::{Notes, Result, refuse};
 use soupstat_stats::{Confidence, Intervals, Possible, Sums};
 
-use super::swept::SWEPT;
+use super::sweep::{SWEPT, Sweep};
 use crate::measure::{Context, Selection, Tally, Variety};
 use crate::pattern::Pattern;
 use crate::stack::Stack;
@@ -35,19 +33,7 @@ pub struct Experiment {
     pub(crate) seed: u64,
     /// Whether the seed was given as `random`.
     pub(crate) seed_is_drawn: bool,
-    pub(crate) rules: Vec<Rule>,
-    pub(crate) boundaries: Vec<Boundary>,
-    pub(crate) sizes: Vec<Size>,
-    /// The sizes of the soups. The list is empty unless `soup` was given for a bounded world.
-    pub(crate) soups: Vec<Size>,
-    /// The symmetries of the soups. The list is empty unless some were asked for.
-    pub(crate) symmetries: Vec<Symmetry>,
-    pub(crate) densities: Vec<f64>,
-    pub(crate) synchronies: Vec<f64>,
-    pub(crate) noises: Vec<f64>,
-    /// The chances of a birth, and of a survival. Each list is empty unless it was given.
-    pub(crate) birth_chances: Vec<f64>,
-    pub(crate) survival_chances: Vec<f64>,
+    pub(crate) sweep: Sweep,
     /// The pattern that replaces the soups. At most one of `pattern` and `worlds` is set.
     pub(crate) pattern: Option<Arc<Pattern>>,
     pub(crate) worlds: Option<NamedStack>,
@@ -100,53 +86,13 @@ impl Experiment {
         self.notes.with_flags()
     }
 
-    /// How many values each of the [`SWEPT`] settings takes.
-    pub(crate) fn shape(&self) -> [usize; SWEPT.len()] {
-        [
-            self.rules.len(),
-            self.boundaries.len(),
-            self.sizes.len(),
-            self.soups.len().max(1),
-            self.symmetries.len().max(1),
-            self.densities.len(),
-            self.synchronies.len(),
-            self.noises.len(),
-            self.birth_chances.len().max(1),
-            self.survival_chances.len().max(1),
-        ]
-    }
-
     /// The conditions, in the order in which they are numbered.
     pub fn conditions(&self) -> impl ExactSizeIterator<Item = Condition> {
-        (0..self.shape().iter().product()).map(|number| self.condition(number))
-    }
-
-    /// For each of the [`SWEPT`] settings, the index of the value that condition `number` has. The
-    /// last setting changes fastest.
-    pub(crate) fn indices(&self, number: usize) -> [usize; SWEPT.len()] {
-        let (mut indices, mut rest) = (self.shape(), number);
-        for index in indices.iter_mut().rev() {
-            (*index, rest) = (rest % *index, rest / *index);
-        }
-        indices
+        (0..self.sweep.shape().iter().product()).map(|number| self.condition(number))
     }
 
     pub(crate) fn condition(&self, number: usize) -> Condition {
-        let [rule, boundary, size, soup, symmetry, density, synchrony, noise, birth, survival] =
-            self.indices(number);
-        let (boundary, soup) = (self.boundaries[boundary], self.soups.get(soup).copied());
-        let mut condition = Condition::default();
-        condition.rule = self.rules[rule];
-        condition.boundary = boundary;
-        condition.size = soup.filter(|_| boundary == Boundary::Plane).unwrap_or(self.sizes[size]);
-        condition.soup = soup;
-        condition.symmetry = self.symmetries.get(symmetry).copied().unwrap_or_default();
-        condition.density = self.densities[density];
-        condition.synchrony = self.synchronies[synchrony];
-        condition.noise = self.noises[noise];
-        condition.birth_chance = self.birth_chances.get(birth).copied().unwrap_or(1.0);
-        condition.survival_chance = self.survival_chances.get(survival).copied().unwrap_or(1.0);
-        condition
+        self.sweep.condition(number)
     }
 
     /// The name of the pattern, or of the user's own worlds (a stack), that the runs start from.
@@ -217,32 +163,9 @@ impl Experiment {
 
     /// The columns of `conditions.csv` that say what was run.
     pub(crate) fn setting_columns(&self, number: usize) -> Vec<Column> {
-        let condition = self.condition(number);
-        let mut columns = vec![
-            Column::text("rule", [condition.rule]),
-            Column::text("boundary", [condition.boundary]),
-            Column::whole("width", [condition.size.width()]),
-            Column::whole("height", [condition.size.height()]),
-        ];
-        if let Some(soup) = condition.soup {
-            columns.push(Column::whole("soup_width", [soup.width()]));
-            columns.push(Column::whole("soup_height", [soup.height()]));
-        }
-        if !self.symmetries.is_empty() {
-            columns.push(Column::text("symmetry", [condition.symmetry]));
-        }
-        columns.extend([
-            Column::exact("density", [self.start_name().is_none().then_some(condition.density)]),
-            Column::exact("synchrony", [Some(condition.synchrony)]),
-            Column::exact("noise", [Some(condition.noise)]),
-        ]);
-        if !self.birth_chances.is_empty() {
-            columns.push(Column::exact("birth_chance", [Some(condition.birth_chance)]));
-        }
-        if !self.survival_chances.is_empty() {
-            columns.push(Column::exact("survival_chance", [Some(condition.survival_chance)]));
-        }
-        columns
+        let (condition, has_soups) = (self.condition(number), self.start_name().is_none());
+        let given = SWEPT.iter().filter(|setting| setting.is_given(&self.sweep));
+        given.flat_map(|setting| (setting.columns)(&condition, has_soups)).collect()
     }
 
     /// How many runs of each condition, counted from the first run, go into `populations.csv`.

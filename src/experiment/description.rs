@@ -1,16 +1,18 @@
 //! Says what was run, without the settings that had no effect.
 
-use soupstat_engine::life::{Boundary, Condition, Symmetry};
+use soupstat_engine::life::{Boundary, Condition};
 
 use super::definition::Experiment;
-use super::swept::SWEPT;
+use super::sweep::{SWEPT, Subject, Swept};
 
 impl Experiment {
     /// Whether the setting `key` can make a difference to the runs of a condition.
     pub(crate) fn takes_effect(&self, key: &str, condition: &Condition) -> bool {
         let has_soups = self.start_name().is_none();
         match key {
-            "soup" | "symmetry" | "density" => has_soups,
+            _ if Swept::named(key).is_some_and(|setting| setting.subject == Subject::Soup) => {
+                has_soups
+            }
             // On the plane, the size is that of the soup.
             "size" => has_soups || condition.boundary != Boundary::Plane,
             "seed" => {
@@ -31,15 +33,7 @@ impl Experiment {
     /// Whether a reader should be told a condition's value of a [`SWEPT`] setting: it has an
     /// effect, and it is not the value that turns the setting off.
     pub(crate) fn is_worth_naming(&self, key: &str, condition: &Condition) -> bool {
-        let is_on = match key {
-            "soup" => condition.soup.is_some(),
-            "symmetry" => condition.symmetry != Symmetry::C1,
-            "synchrony" => condition.synchrony < 1.0,
-            "noise" => condition.noise > 0.0,
-            "birth-chance" => condition.birth_chance < 1.0,
-            "survival-chance" => condition.survival_chance < 1.0,
-            _ => true,
-        };
+        let is_on = Swept::named(key).is_none_or(|setting| (setting.is_on)(condition));
         is_on && self.takes_effect(key, condition)
     }
 
@@ -47,7 +41,7 @@ impl Experiment {
     pub(crate) fn describe(&self, number: usize) -> String {
         let condition = self.condition(number);
         let mut line = format!("{} {}", condition.rule, condition.boundary);
-        for (setting, values) in SWEPT.iter().zip(self.shape()) {
+        for (setting, values) in SWEPT.iter().zip(self.sweep.shape()) {
             // In a sweep, even `noise 0` tells one condition from the others.
             let is_swept = values > 1 && self.takes_effect(setting.key, &condition);
             match setting.key {

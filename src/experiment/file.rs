@@ -233,7 +233,7 @@ impl fmt::Display for Experiment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# {SIGNATURE}. `soupstat run` on this file resumes or extends its folder.")?;
         writeln!(f, "format = {FORMAT}")?;
-        for setting @ Setting { key, write, .. } in &SETTINGS {
+        for setting @ Setting { key, write, .. } in SETTINGS {
             if let Some(value) = values_as_toml(setting, &write(self)) {
                 writeln!(f, "{key} = {value}")?;
             }

@@ -7,6 +7,7 @@ use soupstat_engine::life::{Boundary, Every, Grid, Point, Rule, Size, Symmetry};
 use soupstat_stats::{Interval, Share};
 
 use super::definition::Series;
+use super::sweep::Sweep;
 use super::worlds::Worlds;
 use crate::measure::Measure;
 use crate::pattern::Pattern;
@@ -26,10 +27,9 @@ pub(super) struct Given {
     pub(super) soups: Option<Vec<Size>>,
     pub(super) symmetries: Option<Vec<Symmetry>>,
     pub(super) densities: Option<Vec<f64>>,
-    pub(super) synchronies: Option<Vec<f64>>,
-    pub(super) noises: Option<Vec<f64>>,
-    pub(super) birth_chances: Option<Vec<f64>>,
-    pub(super) survival_chances: Option<Vec<f64>>,
+    /// The swept settings that count just as they were given. Those above must first be reconciled
+    /// with the start, and are at their defaults here.
+    pub(super) sweep: Sweep,
     pub(super) pattern: Option<Option<Arc<Pattern>>>,
     pub(super) worlds: Option<Option<Worlds>>,
     pub(super) at: Option<Option<Point>>,
@@ -55,4 +55,12 @@ pub(super) fn assign<T: Clone + Send + Sync + RefUnwindSafe + 'static>(
     field: fn(&mut Given) -> &mut Option<T>,
 ) -> Assignment {
     Arc::new(move |given| *field(given) = Some(value.clone()))
+}
+
+/// Does [`assign`] for a list in [`Given::sweep`].
+pub(super) fn assign_list<T: Clone + Send + Sync + RefUnwindSafe + 'static>(
+    values: Vec<T>,
+    list: fn(&mut Sweep) -> &mut Vec<T>,
+) -> Assignment {
+    Arc::new(move |given| list(&mut given.sweep).clone_from(&values))
 }

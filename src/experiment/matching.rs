@@ -5,7 +5,7 @@ use soupstat_stats::{Confidence, Interval};
 
 use super::definition::Experiment;
 use super::settings::{Group, SETTINGS, Setting, ValueForm, all};
-use super::swept::SWEPT;
+use super::sweep::SWEPT;
 
 /// Two experiments are equal if they write the same tables and charts.
 impl PartialEq for Experiment {
@@ -26,7 +26,7 @@ impl Experiment {
                 self.pattern.as_ref().map(|p| &p.cells) != other.pattern.as_ref().map(|p| &p.cells)
             }
             // Comparing the texts of all rules would be slow.
-            "rule" => self.rules != other.rules,
+            "rule" => self.sweep.rules != other.sweep.rules,
             "worlds" => all(self.stack()) != all(other.stack()),
             _ => (setting.write)(self) != (setting.write)(other),
         };
@@ -82,7 +82,8 @@ impl Experiment {
     }
 
     fn values_of_conditions(&self) -> Vec<String> {
-        let values = |condition| SWEPT.map(|setting| setting.text(&condition)).join("\n");
+        let values =
+            |condition| SWEPT.iter().map(|setting| setting.text(&condition) + "\n").collect();
         self.conditions().map(values).collect()
     }
 

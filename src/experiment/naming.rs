@@ -60,7 +60,7 @@ impl ExperimentBuilder {
                     if !is_z(experiment) && without.resolve().is_ok_and(|other| !is_z(&other)) => {}
                 _ if without.resolve().is_ok_and(is_same) => needed = without,
                 "rule" if has_suffix => changed.extend(["rule", "boundary", "size"]),
-                "soup" if experiment.boundaries == [Boundary::Plane] => changed.push("size"),
+                "soup" if experiment.sweep.boundaries == [Boundary::Plane] => changed.push("size"),
                 _ => changed.push(key),
             }
         }

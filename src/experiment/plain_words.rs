@@ -4,7 +4,7 @@ use soupstat_engine::life::{Boundary, Condition, Rule};
 use soupstat_message::excerpt;
 
 use super::definition::Experiment;
-use super::swept::{SWEPT, Swept};
+use super::sweep::{SWEPT, Subject, Swept};
 
 /// The rules that have a name, as people write it.
 #[rustfmt::skip]
@@ -24,7 +24,7 @@ fn with_name(rule: Rule) -> String {
 impl Experiment {
     /// The settings that have several values, or those that have one.
     fn settings(&self, are_swept: bool) -> impl Iterator<Item = &'static Swept> {
-        let settings = SWEPT.iter().zip(self.shape());
+        let settings = SWEPT.iter().zip(self.sweep.shape());
         settings.filter(move |&(_, values)| (values > 1) == are_swept).map(|(setting, _)| setting)
     }
 
@@ -48,8 +48,7 @@ impl Experiment {
         let is_told = |key: &str| shared.contains(&key) && self.is_worth_naming(key, &first);
         let rule = is_told("rule").then(|| format!("The rule is {}.", with_name(first.rule)));
         let world: Vec<_> = rule.into_iter().chain(self.world(&first, &is_told)).collect();
-        let random = ["synchrony", "noise", "birth-chance", "survival-chance"];
-        let random = SWEPT.iter().filter(|one| random.contains(&one.key) && is_told(one.key));
+        let random = SWEPT.iter().filter(|one| one.subject == Subject::Steps && is_told(one.key));
         let random: Vec<_> = random.map(|setting| setting.phrase(&first)).collect();
         let mut start = self.start(&first, &is_told);
         if !random.is_empty() {
@@ -65,7 +64,7 @@ impl Experiment {
             Boundary::Dead => Some("dead edges: the cells outside it stay dead"),
             _ => Some("is a torus: its opposite edges are joined"),
         };
-        let size = (self.sizes.len() == 1).then(|| format!("{} cells", self.sizes[0]));
+        let size = (self.sweep.sizes.len() == 1).then(|| format!("{} cells", self.sweep.sizes[0]));
         let verb = if size.is_some() || first.boundary == Boundary::Dead { "has " } else { "" };
         let facts: Vec<_> = size.as_deref().into_iter().chain(edges).collect();
         (!facts.is_empty()).then(|| format!("The world {verb}{}.", facts.join(", and ")))
@@ -77,7 +76,8 @@ impl Experiment {
             Some(name) => return format!("Each run starts from its own world of {name}."),
             None => {}
         }
-        let has_size = is_told("soup") || (self.boundaries == [Boundary::Plane] && is_told("size"));
+        let has_size =
+            is_told("soup") || (self.sweep.boundaries == [Boundary::Plane] && is_told("size"));
         let facts = [
             has_size.then(|| format!("{} cells", first.soup_size())),
             is_told("symmetry").then(|| format!("symmetry {}", first.symmetry)),
@@ -92,12 +92,12 @@ impl Experiment {
 
     /// Whether any run can settle, which none does under noise.
     pub(crate) fn can_settle(&self) -> bool {
-        self.noises.contains(&0.0)
+        self.sweep.noises.contains(&0.0)
     }
 
     /// What "settled" means in this experiment, as the end of a sentence about a run.
     pub(crate) fn meaning_of_settled(&self) -> &'static str {
-        if self.boundaries == [Boundary::Plane] {
+        if self.sweep.boundaries == [Boundary::Plane] {
             "its number of live cells stays the same, or only repeats itself"
         } else if self.conditions().all(|condition| condition.has_random_steps()) {
             "none of its cells can change any more"

@@ -2,7 +2,7 @@
 
 use rand::TryRng;
 use rand::rngs::SysRng;
-use soupstat_engine::life::{Boundary, Condition, Every, Grid, Timeline};
+use soupstat_engine::life::{Boundary, Every, Grid, Timeline};
 use soupstat_message::{Result, counted, flag, grouped, message, refuse, system_error};
 use soupstat_stats::{Confidence, Interval};
 
@@ -10,8 +10,9 @@ use super::builder::ExperimentBuilder;
 use super::definition::{Experiment, Series};
 use super::given::Given;
 use super::start;
+use super::sweep::random_setting;
 use crate::limits;
-use crate::measure::{Selection, random_setting};
+use crate::measure::Selection;
 
 impl Experiment {
     /// Starts from the defaults.
@@ -46,16 +47,7 @@ impl ExperimentBuilder {
             until_settled,
             seed: given.seed.map_or(1, Option::unwrap_or_default),
             seed_is_drawn: given.seed == Some(None),
-            rules: Vec::new(),
-            boundaries: Vec::new(),
-            sizes: Vec::new(),
-            soups: Vec::new(),
-            symmetries: Vec::new(),
-            densities: vec![Condition::default().density],
-            synchronies: given.synchronies.clone().unwrap_or(vec![Condition::default().synchrony]),
-            noises: given.noises.clone().unwrap_or(vec![Condition::default().noise]),
-            birth_chances: given.birth_chances.clone().unwrap_or_default(),
-            survival_chances: given.survival_chances.clone().unwrap_or_default(),
+            sweep: given.sweep.clone(),
             pattern: None,
             worlds: None,
             at: None,
@@ -146,7 +138,8 @@ fn runs(given: &Given, experiment: &Experiment) -> Result<u64> {
 }
 
 fn check(experiment: &Experiment) -> Result<()> {
-    let conditions = experiment.shape().iter().fold(1u64, |all, &n| all.saturating_mul(n as u64));
+    let conditions =
+        experiment.sweep.shape().iter().fold(1u64, |all, &n| all.saturating_mul(n as u64));
     if conditions > limits::CONDITIONS as u64 {
         refuse!(
             "the lists give {} conditions, past the limit of {}; shorten one",
@@ -154,15 +147,15 @@ fn check(experiment: &Experiment) -> Result<()> {
             grouped(limits::CONDITIONS as u64)
         );
     }
-    if experiment.until_settled && experiment.noises.iter().any(|&noise| noise > 0.0) {
+    if experiment.until_settled && experiment.sweep.noises.iter().any(|&noise| noise > 0.0) {
         refuse!(message!(
             "{} keeps flipping cells, so no run ever settles; leave it out, or leave out {}",
             flag("noise"),
             flag("until-settled")
         ));
     }
-    if experiment.boundaries.contains(&Boundary::Plane) {
-        experiment.rules.iter().try_for_each(|&rule| Grid::PLANE.admit(rule))?;
+    if experiment.sweep.boundaries.contains(&Boundary::Plane) {
+        experiment.sweep.rules.iter().try_for_each(|&rule| Grid::PLANE.admit(rule))?;
         if let Some(key) = experiment.conditions().find_map(|one| random_setting(&one)) {
             refuse!(message!(
                 "{} makes the steps random, and such steps cannot run on the plane; give a {}, with {} or torus",
@@ -173,5 +166,15 @@ fn check(experiment: &Experiment) -> Result<()> {
         }
     }
     let tally = experiment.tally(0);
-    experiment.conditions().try_for_each(|condition| tally.admit(&condition))
+    experiment.conditions().try_for_each(|condition| tally.admit(&condition))?;
+    if experiment.measures.avalanches.is_some()
+        && let Some(key) = experiment.conditions().find_map(|one| random_setting(&one))
+    {
+        refuse!(message!(
+            "an avalanche ends when the world repeats, but {} makes the steps random; leave out that setting, or leave out {}",
+            flag(key),
+            flag("avalanches")
+        ));
+    }
+    Ok(())
 }

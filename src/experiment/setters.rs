@@ -9,9 +9,10 @@ use soupstat_stats::Interval;
 
 use super::builder::ExperimentBuilder;
 use super::definition::Series;
-use super::given::{Given, assign};
+use super::given::{Given, assign, assign_list};
 use super::numbers::{self, in_range, nonempty, unrepeated};
 use super::settings::shares;
+use super::sweep::Sweep;
 use super::worlds::Worlds;
 use crate::limits;
 use crate::measure::Measure;
@@ -35,6 +36,15 @@ impl ExperimentBuilder {
         field: fn(&mut Given) -> &mut Option<T>,
     ) -> Self {
         self.with(key, value.map(|value| assign(value, field)))
+    }
+
+    fn put_list<T: Clone + Send + Sync + RefUnwindSafe + 'static>(
+        self,
+        key: &'static str,
+        values: Result<Vec<T>>,
+        list: fn(&mut Sweep) -> &mut Vec<T>,
+    ) -> Self {
+        self.with(key, values.map(|values| assign_list(values, list)))
     }
 
     /// Sets the runs of each condition. The default is 20, but 1 if nothing is random, one for each
@@ -136,7 +146,7 @@ impl ExperimentBuilder {
     /// Sweeps the synchrony.
     pub fn synchronies(self, synchronies: impl IntoIterator<Item = f64>) -> Self {
         let synchronies = chances(synchronies).and_then(nonempty);
-        self.put("synchrony", synchronies, |given| &mut given.synchronies)
+        self.put_list("synchrony", synchronies, |sweep| &mut sweep.synchronies)
     }
 
     /// Sets the chance that a cell flips after each step. The default is 0.
@@ -146,7 +156,7 @@ impl ExperimentBuilder {
 
     /// Sweeps the noise.
     pub fn noises(self, noises: impl IntoIterator<Item = f64>) -> Self {
-        self.put("noise", chances(noises).and_then(nonempty), |given| &mut given.noises)
+        self.put_list("noise", chances(noises).and_then(nonempty), |sweep| &mut sweep.noises)
     }
 
     /// Sets the chance that a birth which the rule calls for does happen. The default is 1.
@@ -156,7 +166,7 @@ impl ExperimentBuilder {
 
     /// Sweeps the chance of a birth.
     pub fn birth_chances(self, values: impl IntoIterator<Item = f64>) -> Self {
-        self.put("birth-chance", chances(values), |given| &mut given.birth_chances)
+        self.put_list("birth-chance", chances(values), |sweep| &mut sweep.birth_chances)
     }
 
     /// Sets the chance that a survival which the rule calls for does happen. The default is 1.
@@ -166,7 +176,7 @@ impl ExperimentBuilder {
 
     /// Sweeps the chance of a survival.
     pub fn survival_chances(self, values: impl IntoIterator<Item = f64>) -> Self {
-        self.put("survival-chance", chances(values), |given| &mut given.survival_chances)
+        self.put_list("survival-chance", chances(values), |sweep| &mut sweep.survival_chances)
     }
 
     /// Starts every run from a pattern instead of a soup.

@@ -7,7 +7,7 @@ use soupstat_message::{Result, excerpt, flag, message, refuse};
 use soupstat_stats::Share;
 
 use super::definition::{Experiment, Series};
-use super::given::{Assignment, assign};
+use super::given::{Assignment, assign, assign_list};
 use super::named_files::Files;
 use super::numbers::{self, chances, distinct, whole};
 use crate::limits;
@@ -71,7 +71,7 @@ fn list<T>(text: &str, parse: impl FnOnce(&str) -> Result<Vec<T>>) -> Result<Vec
 }
 
 /// All settings, in the order in which an experiment file has them.
-pub(crate) static SETTINGS: [Setting; 27] = [
+pub(crate) static SETTINGS: &[Setting] = &[
     Setting {
         key: "runs",
         placeholder: Some("N"),
@@ -120,7 +120,7 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         group: Group::World,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(rules(text)?, |given| &mut given.rules)),
-        write: |experiment| all(&experiment.rules),
+        write: |experiment| all(&experiment.sweep.rules),
     },
     Setting {
         key: "boundary",
@@ -131,7 +131,7 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         read: |text, _| {
             Ok(assign(distinct(text.split(','), str::parse)?, |given| &mut given.boundaries))
         },
-        write: |experiment| all(&experiment.boundaries),
+        write: |experiment| all(&experiment.sweep.boundaries),
     },
     Setting {
         key: "size",
@@ -140,7 +140,7 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         group: Group::World,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(numbers::sizes(text)?, |given| &mut given.sizes)),
-        write: |experiment| all(&experiment.sizes),
+        write: |experiment| all(&experiment.sweep.sizes),
     },
     Setting {
         key: "soup",
@@ -149,7 +149,7 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         group: Group::World,
         form: ValueForm::Plain,
         read: |text, _| Ok(assign(list(text, numbers::sizes)?, |given| &mut given.soups)),
-        write: |experiment| all(&experiment.soups),
+        write: |experiment| all(&experiment.sweep.soups),
     },
     Setting {
         key: "symmetry",
@@ -161,7 +161,7 @@ pub(crate) static SETTINGS: [Setting; 27] = [
             let symmetries = list(text, |text| distinct(text.split(','), str::parse))?;
             Ok(assign(symmetries, |given| &mut given.symmetries))
         },
-        write: |experiment| all(&experiment.symmetries),
+        write: |experiment| all(&experiment.sweep.symmetries),
     },
     Setting {
         key: "density",
@@ -171,7 +171,7 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         form: ValueForm::Real,
         read: |text, _| Ok(assign(chances(text)?, |given| &mut given.densities)),
         write: |experiment| {
-            all(experiment.densities.iter().filter(|_| experiment.start_name().is_none()))
+            all(experiment.sweep.densities.iter().filter(|_| experiment.start_name().is_none()))
         },
     },
     Setting {
@@ -180,8 +180,8 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         help: "The chance that a cell follows the rule in a step [default: 1]",
         group: Group::World,
         form: ValueForm::Real,
-        read: |text, _| Ok(assign(chances(text)?, |given| &mut given.synchronies)),
-        write: |experiment| all(&experiment.synchronies),
+        read: |text, _| Ok(assign_list(chances(text)?, |sweep| &mut sweep.synchronies)),
+        write: |experiment| all(&experiment.sweep.synchronies),
     },
     Setting {
         key: "noise",
@@ -189,8 +189,8 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         help: "The chance that a cell flips after each step [default: 0]",
         group: Group::World,
         form: ValueForm::Real,
-        read: |text, _| Ok(assign(chances(text)?, |given| &mut given.noises)),
-        write: |experiment| all(&experiment.noises),
+        read: |text, _| Ok(assign_list(chances(text)?, |sweep| &mut sweep.noises)),
+        write: |experiment| all(&experiment.sweep.noises),
     },
     Setting {
         key: "birth-chance",
@@ -198,8 +198,8 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         help: "The chance that a birth which the rule calls for does happen [default: 1]",
         group: Group::World,
         form: ValueForm::Real,
-        read: |text, _| Ok(assign(list(text, chances)?, |given| &mut given.birth_chances)),
-        write: |experiment| all(&experiment.birth_chances),
+        read: |text, _| Ok(assign_list(list(text, chances)?, |sweep| &mut sweep.birth_chances)),
+        write: |experiment| all(&experiment.sweep.birth_chances),
     },
     Setting {
         key: "survival-chance",
@@ -207,8 +207,8 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         help: "The chance that a survival which the rule calls for does happen [default: 1]",
         group: Group::World,
         form: ValueForm::Real,
-        read: |text, _| Ok(assign(list(text, chances)?, |given| &mut given.survival_chances)),
-        write: |experiment| all(&experiment.survival_chances),
+        read: |text, _| Ok(assign_list(list(text, chances)?, |sweep| &mut sweep.survival_chances)),
+        write: |experiment| all(&experiment.sweep.survival_chances),
     },
     Setting {
         key: "pattern",
@@ -246,7 +246,9 @@ pub(crate) static SETTINGS: [Setting; 27] = [
         },
         write: |experiment| match experiment.at {
             Some((x, y)) => vec![format!("{x},{y}")],
-            None if experiment.start_name().is_none() && experiment.soups.is_empty() => Vec::new(),
+            None if experiment.start_name().is_none() && experiment.sweep.soups.is_empty() => {
+                Vec::new()
+            }
             None => all(["centred"]),
         },
     },

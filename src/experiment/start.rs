@@ -82,13 +82,13 @@ pub(super) fn resolve(
     let kind = StartKind::new(builder, given)?;
     let suggestion = kind.suggestion();
     let size_is_given = choose_grid(builder, given, &suggestion, experiment)?;
-    experiment.rules = match &given.rules {
+    experiment.sweep.rules = match &given.rules {
         Some((rules, _)) => rules.clone(),
         None => vec![suggestion.rule?],
     };
     if !matches!(kind, StartKind::Soups)
-        && experiment.boundaries == [Boundary::Plane]
-        && experiment.sizes.len() > 1
+        && experiment.sweep.boundaries == [Boundary::Plane]
+        && experiment.sweep.sizes.len() > 1
     {
         experiment.notes.extend([message!(
             "{} makes no difference on the plane without a soup, so its values only repeat the runs",
@@ -108,7 +108,7 @@ pub(super) fn resolve(
             if let Some(grid) = only_grid(experiment) {
                 let notes = pattern.placement_notes(grid, size_is_given, given.at.is_some());
                 experiment.notes.extend(notes);
-            } else if given.at.is_none() && experiment.boundaries != [Boundary::Plane] {
+            } else if given.at.is_none() && experiment.sweep.boundaries != [Boundary::Plane] {
                 experiment.notes.extend(pattern.size_sweep_note());
             }
             experiment.pattern = Some(pattern);
@@ -118,7 +118,7 @@ pub(super) fn resolve(
             refuse_soup_settings(builder, given, "worlds", "the worlds take")?;
             let suffix = given.rules.as_ref().and_then(|(_, grid)| *grid);
             let is_size_given = given.sizes.is_some() || suffix.is_some();
-            worlds.check_are_meant(if is_size_given { &experiment.sizes } else { &[] })?;
+            worlds.check_are_meant(if is_size_given { &experiment.sweep.sizes } else { &[] })?;
             place_worlds(worlds, given, experiment)
         }
     }
@@ -142,10 +142,10 @@ fn choose_grid(
         None if start.pattern.is_some() && sizes.is_none() => Boundary::Plane,
         None => Boundary::Dead,
     };
-    experiment.boundaries = boundaries.unwrap_or(vec![unsaid]);
-    let unsaid = start.pattern.filter(|_| experiment.boundaries == [Boundary::Plane]);
+    experiment.sweep.boundaries = boundaries.unwrap_or(vec![unsaid]);
+    let unsaid = start.pattern.filter(|_| experiment.sweep.boundaries == [Boundary::Plane]);
     let size_is_given = sizes.is_some();
-    experiment.sizes = sizes.unwrap_or(vec![unsaid.unwrap_or(Condition::default().size)]);
+    experiment.sweep.sizes = sizes.unwrap_or(vec![unsaid.unwrap_or(Condition::default().size)]);
     Ok(size_is_given)
 }
 
@@ -175,15 +175,15 @@ fn prevailing<T: Clone + PartialEq + Display>(
 
 /// A grid of each size, with edges if any condition has them.
 fn grids(experiment: &Experiment) -> impl Iterator<Item = Grid> {
-    let bounded = experiment.boundaries.iter().find(|&&boundary| boundary != Boundary::Plane);
+    let bounded = experiment.sweep.boundaries.iter().find(|&&boundary| boundary != Boundary::Plane);
     let boundary = bounded.copied().unwrap_or(Boundary::Plane);
-    experiment.sizes.iter().map(move |&size| Grid { boundary, size })
+    experiment.sweep.sizes.iter().map(move |&size| Grid { boundary, size })
 }
 
 /// The experiment's grid, unless the size is swept. A position from a pattern's file means
 /// something only in a world of one size.
 fn only_grid(experiment: &Experiment) -> Option<Grid> {
-    grids(experiment).next().filter(|_| experiment.sizes.len() == 1)
+    grids(experiment).next().filter(|_| experiment.sweep.sizes.len() == 1)
 }
 
 /// Refuses the settings that apply only to soups, when the setting `start` replaces the soups.
@@ -238,28 +238,29 @@ fn place_soups(
     given: &Given,
     experiment: &mut Experiment,
 ) -> Result<()> {
-    experiment.densities = given.densities.clone().unwrap_or(vec![Condition::default().density]);
-    experiment.symmetries = given.symmetries.clone().unwrap_or_default();
-    experiment.soups = given.soups.clone().unwrap_or_default();
-    if experiment.boundaries == [Boundary::Plane] && !experiment.soups.is_empty() {
+    experiment.sweep.densities =
+        given.densities.clone().unwrap_or(vec![Condition::default().density]);
+    experiment.sweep.symmetries = given.symmetries.clone().unwrap_or_default();
+    experiment.sweep.soups = given.soups.clone().unwrap_or_default();
+    if experiment.sweep.boundaries == [Boundary::Plane] && !experiment.sweep.soups.is_empty() {
         let rank = builder.set_by("soup").cmp(&builder.set_by("size"));
-        let soups = std::mem::take(&mut experiment.soups);
-        if rank == Ordering::Equal && soups != experiment.sizes {
+        let soups = std::mem::take(&mut experiment.sweep.soups);
+        if rank == Ordering::Equal && soups != experiment.sweep.sizes {
             refuse!(message!(
                 "on the plane, {} is another name for {}; leave one out",
                 flag("soup"),
                 flag("size")
             ));
         } else if rank == Ordering::Greater {
-            experiment.sizes = soups;
+            experiment.sweep.sizes = soups;
         }
     }
-    if !experiment.soups.is_empty() {
+    if !experiment.sweep.soups.is_empty() {
         experiment.at = given.at.flatten();
     } else if given.at.flatten().is_some()
         && builder.set_by("at") >= builder.set_by("pattern").max(builder.set_by("worlds"))
     {
-        if given.soups.is_some() && experiment.boundaries == [Boundary::Plane] {
+        if given.soups.is_some() && experiment.sweep.boundaries == [Boundary::Plane] {
             refuse!(message!(
                 "a soup on the plane cannot be placed, since there is no larger world around it; \
                  leave {} out",
@@ -273,11 +274,20 @@ fn place_soups(
         ));
     }
     // Longer lists would be slow to check here, and the limit of conditions refuses them later.
-    if experiment.soups.len() * experiment.sizes.len() <= crate::limits::CONDITIONS {
-        experiment.soups.iter().try_for_each(|&soup| check_fit("a soup", soup, experiment))?;
+    if experiment.sweep.soups.len() * experiment.sweep.sizes.len() <= crate::limits::CONDITIONS {
+        experiment
+            .sweep
+            .soups
+            .iter()
+            .try_for_each(|&soup| check_fit("a soup", soup, experiment))?;
     }
-    let soups = if experiment.soups.is_empty() { &experiment.sizes } else { &experiment.soups };
-    if let Some(symmetry) = experiment.symmetries.iter().find(|symmetry| symmetry.needs_a_square())
+    let soups = if experiment.sweep.soups.is_empty() {
+        &experiment.sweep.sizes
+    } else {
+        &experiment.sweep.soups
+    };
+    if let Some(symmetry) =
+        experiment.sweep.symmetries.iter().find(|symmetry| symmetry.needs_a_square())
         && let Some(soup) = soups.iter().find(|soup| soup.width() != soup.height())
     {
         refuse!("the symmetry {symmetry} swaps x and y, so it needs a square soup, not {soup}");

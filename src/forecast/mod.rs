@@ -75,7 +75,7 @@ fn forecast(work: &Work, outlook: Option<&Outlook>, draws_charts: bool) -> Resul
         least_runs = least_runs.max(runs_at_once(work, &condition, &needs)?);
     }
     let busy = (runs / least_runs as f64).ceil().clamp(1.0, work.hardware.threads as f64);
-    let is_shared = work.experiment.sizes.iter().all(|size| size.cells() >= SHARED_CELLS);
+    let is_shared = work.experiment.sweep.sizes.iter().all(|size| size.cells() >= SHARED_CELLS);
     let threads = if is_shared { work.hardware.threads as f64 } else { busy };
     let amount = work.amount.capped(runs / conditions as f64);
     let bytes = TableSizes::on_disk(&work.experiment, amount).total();

@@ -62,12 +62,6 @@ impl Measurement for Avalanches {
                 flag("size"),
                 flag("boundary").set_to("dead")
             ));
-        } else if let Some(key) = random_setting(condition) {
-            refuse!(message!(
-                "an avalanche ends when the world repeats, but {} makes the steps random; leave out that setting, or leave out {}",
-                flag(key),
-                flag("avalanches")
-            ));
         }
         Ok(())
     }
@@ -135,17 +129,4 @@ impl Measurement for Avalanches {
         }
         vec![Finding { what: "Avalanches".into(), value }]
     }
-}
-
-/// The key of a setting that makes the steps of a condition random, if any does.
-pub(crate) fn random_setting(condition: &Condition) -> Option<&'static str> {
-    let settings = [
-        ("synchrony", condition.synchrony < 1.0),
-        ("noise", condition.noise > 0.0),
-        ("birth-chance", condition.birth_chance < 1.0),
-        ("survival-chance", condition.survival_chance < 1.0),
-    ];
-    let key = settings.into_iter().find_map(|(key, is_random)| is_random.then_some(key));
-    debug_assert_eq!(key.is_some(), condition.has_random_steps());
-    key
 }

@@ -20,7 +20,7 @@ mod settling;
 mod summary;
 mod tally;
 
-pub(crate) use self::avalanches::{avalanche_columns, random_setting};
+pub(crate) use self::avalanches::avalanche_columns;
 pub(crate) use self::burn_in::BurnInSums;
 pub use self::census::ObjectSummary;
 pub(crate) use self::census::{CensusSums, FirstRun, KindSums};

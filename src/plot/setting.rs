@@ -52,7 +52,7 @@ impl SettingValues {
         let mut known: HashMap<String, usize> = HashMap::new();
         for Member { experiment, .. } in members {
             // The conditions that differ from the first in this setting alone have all its values.
-            let shape = experiment.shape();
+            let shape = experiment.sweep.shape();
             let stride: usize = shape[position + 1..].iter().product();
             let examples =
                 || (0..shape[position]).map(|index| experiment.condition(index * stride));
@@ -154,7 +154,7 @@ impl<'a> SweptSetting<'a> {
         let folder = self.study.member_index(condition);
         let Some(position) = self.values.position else { return folder };
         let (member, own_number) = self.study.locate(condition);
-        let own_index = member.experiment.indices(own_number)[position];
+        let own_index = member.experiment.sweep.indices(own_number)[position];
         self.values.indices.get(folder).map_or(own_index, |indices| indices[own_index])
     }
 

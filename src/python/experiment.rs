@@ -81,7 +81,7 @@ impl Experiment {
         let file = self.0.to_string().parse::<toml::Table>();
         let file = file.map_err(|cause| system_error(cause.to_string()))?;
         let settings = PyDict::new(py);
-        for setting in &SETTINGS {
+        for setting in SETTINGS {
             if let Some(value) = file.get(setting.key) {
                 settings.set_item(keyword(setting.key), to_python(py, value)?)?;
             }

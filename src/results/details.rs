@@ -33,7 +33,7 @@ impl Details {
         if experiment.until_settled || experiment.measures.burn_in.is_some() {
             all
         } else if !experiment.measures.is_empty()
-            || experiment.boundaries.contains(&Boundary::Plane)
+            || experiment.sweep.boundaries.contains(&Boundary::Plane)
         {
             all.min(MAX_CONDITIONS_SHOWN)
         } else {

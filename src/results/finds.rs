@@ -84,7 +84,7 @@ impl Finds {
             }
         }
         let is_short = experiment.generations() < MIN_PLANE_SETTLING.into();
-        if is_short && experiment.boundaries.contains(&Boundary::Plane) {
+        if is_short && experiment.sweep.boundaries.contains(&Boundary::Plane) {
             lines.push(format!(
                 "These runs are too short to count as settled on the plane, where the population \
                  must repeat for {MIN_PLANE_SETTLING} generations."

@@ -130,7 +130,7 @@ impl Lifespans {
         if self.unsettled == 0 {
             return Vec::new();
         }
-        let is_on_the_plane = experiment.boundaries.contains(&Boundary::Plane);
+        let is_on_the_plane = experiment.sweep.boundaries.contains(&Boundary::Plane);
         let proof = if is_on_the_plane {
             format!(
                 ", as far as can be told: on the plane, that takes {MIN_PLANE_SETTLING} generations to show"

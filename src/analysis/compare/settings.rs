@@ -81,7 +81,7 @@ pub(super) fn label(study: &Study, number: usize, other: usize) -> String {
     if start != other_start {
         facts.push(start.unwrap_or("soups").into());
     }
-    for setting in &SWEPT {
+    for setting in SWEPT {
         let text = setting.text(&condition);
         match setting.key {
             _ if text == setting.text(&other_condition) => {}
