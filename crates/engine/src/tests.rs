@@ -349,6 +349,13 @@ fn stillness_counts_up_to_the_last_generation_and_waits_for_the_twin() {
 }
 
 #[test]
+#[cfg(target_family = "wasm")]
+fn webassembly_steps_with_its_vectors() {
+    assert_eq!(Backend::best(), Backend::new(Engine::Simd128).expect("compiled with +simd128"));
+}
+
+#[test]
+#[cfg_attr(target_family = "wasm", ignore = "there are no threads")]
 fn threads_share_a_large_world() {
     // The world has enough tiles for each thread to prefetch them, up to the end of its share.
     let plan = plan("B3/S23", Boundary::Torus, (3150, 2900), 5);

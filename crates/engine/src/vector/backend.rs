@@ -10,6 +10,8 @@ use soupstat_stats::SeriesSums;
 use super::neon;
 use super::operations::{Task, Vector};
 use super::portable;
+#[cfg(target_feature = "simd128")]
+use super::simd128;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 
@@ -26,6 +28,8 @@ pub enum Engine {
     Avx2,
     /// 64-bit Arm.
     Neon,
+    /// WebAssembly, if it was compiled with `-C target-feature=+simd128`.
+    Simd128,
     /// Plain Rust, for any CPU.
     Portable,
     /// A graphics card, through OpenCL. What it cannot do is done as by [`Engine::Auto`]. It
@@ -33,11 +37,12 @@ pub enum Engine {
     Gpu,
 }
 
-const NAMES: [(Engine, &str); 6] = [
+const NAMES: [(Engine, &str); 7] = [
     (Engine::Auto, "auto"),
     (Engine::Avx512, "avx512"),
     (Engine::Avx2, "avx2"),
     (Engine::Neon, "neon"),
+    (Engine::Simd128, "simd128"),
     (Engine::Portable, "portable"),
     (Engine::Gpu, "gpu"),
 ];
@@ -89,6 +94,8 @@ enum InstructionSet {
     Avx2,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
     Portable,
     /// AVX-512's lanes and circuit in plain Rust, so that any x86-64 CPU can test them.
     #[cfg(test)]
@@ -105,6 +112,8 @@ impl Backend {
             (Engine::Avx2, InstructionSet::Avx2, avx2::is_supported()),
             #[cfg(target_arch = "aarch64")]
             (Engine::Neon, InstructionSet::Neon, neon::is_supported()),
+            #[cfg(target_feature = "simd128")]
+            (Engine::Simd128, InstructionSet::Simd128, true),
             (Engine::Portable, InstructionSet::Portable, true),
         ];
         all.into_iter().filter_map(|(engine, set, works)| works.then_some((engine, Self(set))))
@@ -156,6 +165,8 @@ impl Backend {
             // SAFETY: only `supported` makes this variant, and only if the CPU has the features.
             #[cfg(target_arch = "aarch64")]
             InstructionSet::Neon => unsafe { neon::run(task) },
+            #[cfg(target_feature = "simd128")]
+            InstructionSet::Simd128 => simd128::run(task),
             InstructionSet::Portable => portable::run::<portable::TwoLanes, T>(task),
             #[cfg(test)]
             InstructionSet::PortableTernary => {

@@ -7,13 +7,14 @@
 #![allow(unsafe_code)]
 
 /// Implements `&`, `|`, `^` and `+` for a back end by its intrinsics.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! operators {
     ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {$(
         impl std::ops::$operator for $vector {
             type Output = Self;
 
             #[inline(always)]
+            #[cfg_attr(target_feature = "simd128", allow(unused_unsafe))]
             fn $method(self, other: Self) -> Self {
                 // SAFETY: the type is only handed out on a CPU that supports it.
                 Self(unsafe { $intrinsic(self.0, other.0) })
@@ -31,6 +32,8 @@ mod backend;
 mod neon;
 mod operations;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 pub(crate) use self::backend::Backend;
 pub use self::backend::{Engine, add_series};
