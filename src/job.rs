@@ -10,18 +10,19 @@ use soupstat_message::{Message, Result, flag, message, refuse};
 
 use crate::budget::Destination;
 use crate::experiment::{Experiment, Shard};
-use crate::forecast::Forecast;
-use crate::hardware::{Choice, Division};
+use crate::forecast::{Forecast, forecast};
+use crate::hardware_choice::{Choice, Division};
 use crate::measure::Summary;
 use crate::merge::{self, GivenShard, Shards};
 use crate::results::{Gatherer, Results};
 use crate::runner::in_memory::{SummarySink, TableSink};
 use crate::runner::order::{Control, Ending};
-use crate::runner::progress::Progress;
 use crate::runner::sink::Sink;
 use crate::runner::stop::JobStop;
-use crate::runner::work::Work;
+use crate::system::threads;
 use crate::update::{self, FolderStatus, Outlook, Report, Request};
+use crate::work::Progress;
+use crate::work::Work;
 
 /// An experiment, and how to carry it out. None of its options changes a result.
 ///
@@ -251,7 +252,10 @@ impl<'a> Job<'a> {
         };
         let work = outlook.as_ref().map_or(&work, |outlook| &outlook.work);
         let draws_charts = self.request.charts && work.shard.is_none();
-        Ok((Forecast::of(work, outlook.as_ref(), draws_charts)?, outlook))
+        let kept = outlook.as_ref().map_or(&[][..], |outlook| &outlook.kept);
+        let forecast =
+            threads::with_pool(1, |pool| pool.install(|| forecast(work, kept, draws_charts)));
+        Ok((forecast??, outlook))
     }
 
     /// Fails if [`Job::write_to`] would refuse a folder, and writes nothing.

@@ -64,8 +64,18 @@ mod analysis;
 
 mod plot;
 
+// These plan a job for hardware that their caller describes.
+mod hardware;
+
+mod budget;
+
+mod work;
+
+mod forecast;
+
 pub use analysis::{Compare, Comparison};
 pub use experiment::{Experiment, ExperimentBuilder, Shard, Worlds};
+pub use forecast::Forecast;
 pub use measure::{GenerationSummary, Measure, ObjectSummary, Summary};
 pub use pattern::Pattern;
 pub use plot::{Chart, Plot};
@@ -76,6 +86,7 @@ pub use soupstat_engine::life::{Boundary, Condition, Rect, Rule, Size, Symmetry}
 pub use soupstat_message::{Error, ErrorKind, Result};
 pub use soupstat_stats::{Estimate, Interval, Jackknife, jackknife};
 pub use table::{Column, Table, Values};
+pub use work::Progress;
 pub use world::World;
 
 // The rest needs an operating system, which WebAssembly lacks.
@@ -91,9 +102,7 @@ cfg_if::cfg_if! {
 
         mod replay;
 
-        mod hardware;
-
-        mod budget;
+        mod hardware_choice;
 
         mod runner;
 
@@ -101,16 +110,12 @@ cfg_if::cfg_if! {
 
         mod update;
 
-        mod forecast;
-
         mod job;
 
         pub use files::{GifWriter, PngFrames};
-        pub use forecast::Forecast;
         pub use job::Job;
         pub use replay::{Frame, Replay};
         pub use review::Plotted;
-        pub use runner::progress::Progress;
         pub use system::device::{Device, devices};
         pub use update::Report;
     }
@@ -121,6 +126,9 @@ mod cli;
 
 #[cfg(feature = "python")]
 mod python;
+
+#[cfg(feature = "web")]
+mod web;
 
 #[cfg(feature = "cli")]
 pub use cli::run as run_command;

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use soupstat_engine::{Avalanche, Engine, FinishedRun, Plan, Supervisor};
+use soupstat_engine::{Avalanche, FinishedRun, Order, Plan, Supervisor};
 use soupstat_message::{Explain, Never, Result, Stop};
 
 use crate::experiment::{Experiment, PRECISION_STEP};
 use crate::measure::Tally;
 use crate::results::{Gatherer, Part, Recorder, Recording, Results, rows};
-use crate::rows::{RowForm, Rows};
 use crate::table::TableName;
 
 /// The most runs that are simulated in one go. Finished runs wait in memory for slower ones.
@@ -29,51 +28,50 @@ impl Experiment {
         let mut gatherer = Gatherer::new(self, None);
         let at_once = if self.precision.is_some() { PRECISION_STEP } else { RUNS_AT_ONCE };
         for condition in 0..self.conditions().len() {
-            let mut tally = self.tally(condition);
+            let recording = Recording::of_all(self, condition);
+            let mut tally = recording.empty_tally();
+            let (setup, timeline) = (self.setup(condition)?, self.timeline.clone());
+            let plan = Plan::new(setup, timeline, tally.needs(), recording.engine)?;
             while !self.has_enough_runs(condition, &tally) {
                 let runs = tally.runs..self.runs.min(tally.runs + at_once);
-                let part = simulate(self, condition, runs)?;
-                tally.merge(part.tally);
-                gatherer.append(part.rows);
+                for part in simulate(&plan, recording, runs, &mut |_| ())? {
+                    tally.merge(part.tally);
+                    gatherer.append(part.rows);
+                }
             }
-            rows::of_condition(self, condition, &tally, |name, table| {
-                gatherer.append(Rows::of_table(RowForm::Typed, name, table));
-                Ok(())
-            })?;
-            gatherer.end(condition, &tally)?;
+            gatherer.end_with_rows(condition, &tally)?;
         }
         Ok(gatherer.finish(true, Vec::new()))
     }
 
     /// Whether a condition ends after the runs in `tally`, for having them all or for its precision.
-    pub(crate) fn has_enough_runs(&self, condition: usize, tally: &Tally) -> bool {
+    fn has_enough_runs(&self, condition: usize, tally: &Tally) -> bool {
         let reach = || self.reach(condition, tally.final_populations(), tally.runs);
         tally.runs == self.runs || self.runs_needed(tally.runs, reach()) == Some(tally.runs)
     }
 }
 
-/// Simulates some runs of a condition, and gives their sums and their rows.
+/// Simulates some runs of a condition, and gives their sums and their rows. `on_steps` is often told
+/// how many more generations were stepped.
 pub(crate) fn simulate(
-    experiment: &Experiment,
-    condition: usize,
+    plan: &Plan,
+    recording: Recording,
     runs: Range<u64>,
-) -> Result<Part> {
-    let (engine, series_end) = (Engine::Auto, experiment.series_runs());
-    let recording = Recording {
-        experiment,
-        condition,
-        engine,
-        row_form: RowForm::Typed,
-        series_end,
-        is_counted: true,
+    on_steps: &mut dyn FnMut(u32),
+) -> Result<Vec<Part>> {
+    let mut in_order = InOrder {
+        recorder: Recorder::new(recording, runs.start),
+        todo: runs,
+        waiting: BTreeMap::new(),
+        seeks_precision: recording.experiment.precision.is_some(),
+        parts: Vec::new(),
+        on_steps,
     };
-    let recorder = Recorder::new(recording, runs.start);
-    let (setup, needs) = (experiment.setup(condition)?, recorder.part.tally.needs());
-    let plan = Plan::new(setup, experiment.timeline.clone(), needs, engine)?;
-    let mut in_order = InOrder { todo: runs, waiting: BTreeMap::new(), recorder };
-    soupstat_engine::simulate(&plan, &mut in_order)
-        .map_err(|error| error.within(format!("condition {condition}")))?;
-    Ok(in_order.recorder.finish())
+    soupstat_engine::simulate(plan, &mut in_order)
+        .map_err(|error| error.within(format!("condition {}", recording.condition)))?;
+    let InOrder { mut parts, recorder, .. } = in_order;
+    parts.extend(Some(recorder.finish()).filter(|last| !last.runs.is_empty()));
+    Ok(parts)
 }
 
 /// Hands out a range of runs, and records them in the order of their numbers.
@@ -82,6 +80,10 @@ struct InOrder<'a> {
     /// Finished runs that cannot be recorded yet, since an earlier one is under way.
     waiting: BTreeMap<u64, FinishedRun>,
     recorder: Recorder<'a>,
+    /// Whether a part ends wherever a precision may end the condition.
+    seeks_precision: bool,
+    parts: Vec<Part>,
+    on_steps: &'a mut dyn FnMut(u32),
 }
 
 impl Supervisor for InOrder<'_> {
@@ -97,10 +99,19 @@ impl Supervisor for InOrder<'_> {
         self.todo.end - self.todo.start
     }
 
+    fn poll(&mut self, steps: u32) -> Result<Order> {
+        (self.on_steps)(steps);
+        Ok(Order::GoOn)
+    }
+
     fn finish(&mut self, run: FinishedRun) -> Result<()> {
         self.waiting.insert(run.number, run);
         while let Some(next) = self.waiting.remove(&self.recorder.next_run()) {
             self.recorder.add(next, &Never)?;
+            let end = self.recorder.next_run();
+            if self.seeks_precision && end.is_multiple_of(PRECISION_STEP) {
+                self.parts.push(self.recorder.take(end));
+            }
         }
         Ok(())
     }

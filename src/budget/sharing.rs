@@ -1,12 +1,13 @@
 //! Shares the machine's free memory out among a job's threads and its waiting results.
 
-use soupstat_message::{Result, byte_size, flag, message, refuse_for_memory};
+use soupstat_message::{
+    Explain, Result, byte_size, flag, message, refuse_for_memory, system_error,
+};
 
 use super::amount::{Amount, Destination};
 use super::memory::{BASE_MEMORY, MemoryEstimate, PART_SUMS_MEMORY};
 use crate::experiment::{Experiment, fewer_recorded};
 use crate::hardware::Hardware;
-use crate::system::machine;
 
 /// The memory of the program before a job starts.
 const PROGRAM_MEMORY: f64 = 5e6;
@@ -34,6 +35,21 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    /// Fails if a job's sums and rows have grown past the memory that is left for them.
+    pub(crate) fn check_held(&self, bytes: f64) -> Result<()> {
+        if bytes - self.max_backlog > self.max_held {
+            let cause = message!(
+                "the results have grown to {}, which is all the memory that is left for them; use {}, fewer {}, or no {}",
+                byte_size(bytes),
+                fewer_recorded(),
+                flag("runs"),
+                flag("quantiles")
+            );
+            return Err(system_error(cause).for_lack_of_memory());
+        }
+        Ok(())
+    }
+
     /// Fails if the work cannot fit in memory, even one world at a time.
     pub(crate) fn new(
         experiment: &Experiment,
@@ -41,8 +57,7 @@ impl Budget {
         amount: Amount,
         destination: Destination,
     ) -> Result<Self> {
-        let threads = hardware.threads;
-        let available = machine::available_memory(threads);
+        let Hardware { threads, memory: available, .. } = *hardware;
         let least =
             MemoryEstimate::new(experiment, hardware, amount.least(experiment), destination)?;
         if least.least() > available {

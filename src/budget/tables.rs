@@ -7,7 +7,6 @@ use soupstat_message::{Message, Result, byte_size, flag, message, refuse};
 use super::amount::{Amount, Representative, representatives, sums_bytes};
 use crate::experiment::{Experiment, fewer_recorded};
 use crate::results::rows;
-use crate::system::machine;
 use crate::table::{Column, Table, TableName, Values};
 
 /// The bytes of all tables, grouped by the setting that would shrink them.
@@ -110,10 +109,8 @@ impl TableSizes {
         }
     }
 
-    /// Fails if the tables cannot fit on the folder's disk. The job will free or reuse `own_bytes`
-    /// of what the folder takes now.
-    pub(crate) fn check_disk(self, folder: &Path, own_bytes: u64) -> Result<()> {
-        let free = machine::free_disk(folder) + own_bytes as f64;
+    /// Fails if the tables cannot fit in the `free` bytes of the folder's disk.
+    pub(crate) fn check_disk(self, folder: &Path, free: f64) -> Result<()> {
         if self.total() > free {
             refuse!(message!(
                 "the tables need about {} of disk, and {} are free at {}; use {}",

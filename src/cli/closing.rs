@@ -4,9 +4,9 @@
 use std::path::Path;
 use std::time::Instant;
 
-use soupstat_message::{counted, grouped};
+use soupstat_message::{counted, duration, grouped};
 
-use super::console::{Failure, Outcome, duration, print, quoted, tell, tell_notes};
+use super::console::{Failure, Outcome, print, quoted, tell, tell_notes};
 use super::devices::tell_about_gpu;
 use super::options::JobFlags;
 use super::progress::Meter;

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::time::Duration;
 
 use crate::ErrorKind;
 pub(crate) use crate::shell::quoted;
@@ -75,15 +74,4 @@ pub(crate) fn tell(line: impl Display) {
 
 pub(crate) fn tell_notes(notes: &[String]) {
     notes.iter().for_each(|note| tell(format!("note: {note}")));
-}
-
-/// Formats a duration in a unit that suits its length, such as `0.25 s`, `3 min` or `2.5 h`.
-pub(crate) fn duration(time: Duration) -> String {
-    match time.as_secs_f64() {
-        seconds @ ..10.0 => format!("{seconds:.2} s"),
-        seconds @ ..120.0 => format!("{seconds:.0} s"),
-        seconds @ ..7200.0 => format!("{:.0} min", seconds / 60.0),
-        seconds @ ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
-        seconds => format!("{:.0} days", seconds / 86_400.0),
-    }
 }

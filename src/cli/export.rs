@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use soupstat_engine::life::golly_note;
 use soupstat_message::counted;
+use soupstat_message::duration;
 
-use super::console::{Outcome, duration, print, tell, tell_notes};
+use super::console::{Outcome, print, tell, tell_notes};
 use super::options::{threads_or_granted, whole};
 use super::signals::Signals;
 use super::which_world::WhichWorld;

@@ -34,7 +34,7 @@ pub(crate) use self::program::Program;
 pub(crate) use self::{
     merge::expand_star,
     options::{positive, seconds, threads_or_granted},
-    progress::{describe as describe_progress, describe_share},
+    progress::describe_share,
 };
 use crate::Pattern;
 

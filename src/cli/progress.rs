@@ -5,9 +5,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use soupstat_message::{Result, grouped};
+use soupstat_message::{Result, time_left};
 
-use super::console::{duration, tell};
+use super::console::tell;
 use super::options::threads_or_granted;
 use crate::Progress;
 use crate::review::in_own_pool;
@@ -44,7 +44,7 @@ impl Meter {
     }
 
     pub(crate) fn show(&mut self, progress: Progress) {
-        self.show_if_due(|elapsed| describe(progress, elapsed));
+        self.show_if_due(|elapsed| progress.describe(elapsed));
     }
 
     /// Shows the progress of work that is not counted in runs, as a share from 0 to 1.
@@ -84,31 +84,8 @@ pub(crate) fn analyse<T: Send>(
     in_own_pool(threads_or_granted(None), || work(soupstat_stats::Progress::new(&show)))
 }
 
-/// Returns the share of the runs that is done, from 0 to 1, and a line such as `5 of 20 runs (25%),
-/// about 30 s left`. Reused runs do not count towards the speed.
-pub(crate) fn describe(progress: Progress, elapsed: Duration) -> (f64, String) {
-    let (done, all) =
-        (progress.runs_done as f64 + progress.runs_under_way, progress.runs_expected.max(1) as f64);
-    let left = elapsed.as_secs_f64() * (all - done).max(0.0) / (done - progress.runs_reused as f64);
-    let left = time_left(left);
-    let share = (done / all).min(1.0);
-    let text = format!(
-        "{} of {} runs ({:.0}%){left}",
-        grouped(progress.runs_done),
-        grouped(progress.runs_expected),
-        100.0 * share
-    );
-    (share, text)
-}
-
 /// Returns a line such as `25% analysed, about 30 s left`.
 pub(crate) fn describe_share(share: f64, elapsed: Duration) -> String {
     let left = time_left(elapsed.as_secs_f64() * (1.0 - share) / share);
     format!("{:.0}% analysed{left}", 100.0 * share)
-}
-
-/// The end of a line of progress. It is empty while there is no estimate.
-fn time_left(seconds: f64) -> String {
-    Duration::try_from_secs_f64(seconds)
-        .map_or(String::new(), |left| format!(", about {} left", duration(left)))
 }

@@ -4,13 +4,14 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use soupstat_message::{byte_size, counted, grouped};
+use soupstat_message::{byte_size, counted, duration, grouped};
 
 use super::closing::carry_out;
-use super::console::{Outcome, duration, print, tell_notes};
+use super::console::{Outcome, print, tell_notes};
 use super::devices::tell_about_gpu;
 use super::options::{JobFlags, seconds, whole};
 use super::settings::ExperimentFlags;
+use crate::forecast::Kept;
 use crate::results::MAX_CONDITIONS_SHOWN;
 use crate::update::Outlook;
 use crate::{Engine, Experiment, Forecast, Job, Shard};
@@ -108,17 +109,11 @@ fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
     let (forecast, outlook) = job.forecast_with_outlook(folder)?;
     let notes = outlook.iter().flat_map(|outlook| &outlook.notes);
     tell_notes(&notes.map(|note| note.with_flags()).collect::<Vec<_>>());
-    tell_notes(
-        &experiment
-            .note_on_recording()
-            .map(|note| note.with_flags())
-            .into_iter()
-            .collect::<Vec<_>>(),
-    );
-    let kept_runs = outlook.as_ref().map(|outlook| &outlook.kept_runs[..]);
+    tell_notes(experiment.note_on_recording().map(|note| note.with_flags()).as_slice());
+    let kept = outlook.as_ref().map(|outlook| &outlook.kept[..]);
     print(format!(
         "{}{}, {} in all, of {} each, into {}\n{}Estimate: {}, {} of disk, {} of memory",
-        list_conditions(experiment, kept_runs, io::stdout().is_terminal()),
+        list_conditions(experiment, kept, io::stdout().is_terminal()),
         counted(experiment.conditions().len() as u64, "condition"),
         counted(forecast.runs, "run"),
         counted(experiment.generations(), "generation"),
@@ -134,7 +129,7 @@ fn dry_run(job: &Job, experiment: &Experiment, folder: &Path) -> Outcome {
 
 /// Says how much of a growth is kept, and how much is computed.
 fn growth_line(experiment: &Experiment, forecast: &Forecast, outlook: &Outlook) -> String {
-    let conditions = outlook.kept_runs.iter().filter(|&&runs| runs > 0).count();
+    let conditions = outlook.kept.iter().filter(|kept| kept.runs > 0).count();
     let kept = match forecast.runs_reused {
         0 => "no runs are kept".into(),
         1 => "1 run is kept".into(),
@@ -154,11 +149,11 @@ fn growth_line(experiment: &Experiment, forecast: &Forecast, outlook: &Outlook) 
 /// both ends of a long list.
 fn list_conditions(
     experiment: &Experiment,
-    kept_runs: Option<&[u64]>,
+    kept: Option<&[Kept]>,
     is_for_terminal: bool,
 ) -> String {
     let count = experiment.conditions().len();
-    let fate = |number: usize| match kept_runs.map(|kept| kept[number]) {
+    let fate = |number: usize| match kept.map(|kept| kept[number].runs) {
         None => String::new(),
         Some(0) => ": computed".into(),
         Some(runs) => format!(": {} kept", counted(runs, "run")),

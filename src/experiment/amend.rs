@@ -47,8 +47,8 @@ impl Experiment {
     /// Writes this experiment's values into `text`, wherever they are not the `stated` ones.
     fn amend(&self, mut text: String, stated: &Self) -> Option<String> {
         for setting in SETTINGS.iter().filter(|setting| setting.form != ValueForm::Name) {
-            let values = (setting.write)(self);
-            if values != (setting.write)(stated) {
+            let values = setting.values(self);
+            if values != setting.values(stated) {
                 let is_its_key =
                     |key: &str| keys::find(key).is_ok_and(|own| own.key == setting.key);
                 let value = values_as_toml(setting, &values).unwrap_or("\"none\"".into());

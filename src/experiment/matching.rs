@@ -28,7 +28,7 @@ impl Experiment {
             // Comparing the texts of all rules would be slow.
             "rule" => self.sweep.rules != other.sweep.rules,
             "worlds" => all(self.stack()) != all(other.stack()),
-            _ => (setting.write)(self) != (setting.write)(other),
+            _ => setting.values(self) != setting.values(other),
         };
         SETTINGS.iter().filter(differs).map(|setting| setting.key).collect()
     }
@@ -53,7 +53,7 @@ impl Experiment {
         for setting in
             SETTINGS.iter().filter(|s| s.group != Group::Amount && s.form != ValueForm::Name)
         {
-            for value in (setting.write)(self) {
+            for value in setting.values(self) {
                 hasher.update(format!("{} {value}\n", setting.key).as_bytes());
             }
         }

@@ -29,8 +29,10 @@ pub use self::builder::ExperimentBuilder;
 pub use self::definition::Experiment;
 pub(crate) use self::definition::{PRECISION_STEP, Series, check_condition_number};
 pub(crate) use self::file::{EXPERIMENT_FILE, FORMAT, check_format};
-pub(crate) use self::named_files::Files;
+pub(crate) use self::named_files::{Files, NoFiles};
 pub(crate) use self::number_list::NumberList;
+#[cfg(feature = "web")]
+pub(crate) use self::plain_words::RULE_NAMES;
 pub(crate) use self::recording::fewer_recorded;
 pub(crate) use self::settings::{Group, SETTINGS, Setting, switch};
 pub use self::shard::Shard;

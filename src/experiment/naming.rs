@@ -31,7 +31,7 @@ impl ExperimentBuilder {
         let stem = self.file().and_then(Path::file_stem).map(|stem| stem.display().to_string());
         let mut parts: Vec<_> = stem.into_iter().collect();
         for setting in SETTINGS.iter().filter(|setting| changed.contains(&setting.key)) {
-            parts.push(describe(setting.key, &(setting.write)(&experiment), &experiment));
+            parts.push(describe(setting.key, &setting.values(&experiment), &experiment));
         }
         let mut name = if parts.is_empty() { "figure2".into() } else { parts.join("_") };
         if !changed.is_empty() && name.chars().count() > MAX_NAME {

@@ -8,7 +8,7 @@ use super::sweep::{SWEPT, Subject, Swept};
 
 /// The rules that have a name, as people write it.
 #[rustfmt::skip]
-const RULE_NAMES: [&str; 15] = [
+pub(crate) const RULE_NAMES: [&str; 15] = [
     "Life", "HighLife", "Seeds", "Day & Night", "Life without Death", "Replicator", "Maze", "Coral",
     "Diamoeba", "Morley", "Anneal", "2x2", "34 Life", "tlife", "Just Friends",
 ];

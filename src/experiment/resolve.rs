@@ -80,7 +80,7 @@ fn interval(given: &Given) -> Result<Interval> {
 
 fn selection(given: &Given, last: u32) -> Result<Selection> {
     let burn_in = given.burn_in.flatten();
-    if let Some(first) = burn_in.filter(|&first| first > last.into()) {
+    if let Some(first) = burn_in.filter(|&first| first > u64::from(last)) {
         refuse!(message!(
             "{} lies past the last generation, {}; lower it, or raise {}",
             first,

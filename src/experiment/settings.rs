@@ -29,6 +29,13 @@ pub(crate) struct Setting {
     pub(super) write: fn(&Experiment) -> Vec<String>,
 }
 
+impl Setting {
+    /// An experiment's values as they would be typed, or none if the setting is not in use.
+    pub(crate) fn values(&self, experiment: &Experiment) -> Vec<String> {
+        (self.write)(experiment)
+    }
+}
+
 /// What a setting is about.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Group {

@@ -24,7 +24,7 @@ pub struct Shard {
 impl Shard {
     /// Fails unless 1 ≤ `index` ≤ `count` ≤ 100,000.
     pub fn new(index: u64, count: u64) -> Result<Self> {
-        if !(1..=count).contains(&index) || count > limits::SHARDS.into() {
+        if !(1..=count).contains(&index) || count > u64::from(limits::SHARDS) {
             refuse!(
                 "there is no shard {index}/{count}; I/N needs I from 1 to N, and N up to {}",
                 limits::SHARDS

@@ -7,7 +7,7 @@ use soupstat_message::Result;
 
 use super::trial::{Extent, Trial};
 use crate::measure::Selection;
-use crate::runner::work::Work;
+use crate::work::Work;
 
 /// The most avalanches in a run of the trial. Their durations spread so widely that fewer would
 /// give a poor mean.

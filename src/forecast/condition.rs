@@ -11,7 +11,7 @@ use super::avalanches;
 use super::trial::{Extent, Trial};
 use crate::measure::Selection;
 use crate::results::rows;
-use crate::runner::work::Work;
+use crate::work::Work;
 
 /// A trial is made larger until it takes this long.
 const TRIAL_SECONDS: f64 = 0.04;

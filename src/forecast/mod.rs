@@ -11,9 +11,7 @@ use soupstat_message::Result;
 
 use self::condition::{estimate_condition, runs_at_once};
 use crate::budget::{CHART_MEMORY, CHART_THREADS, TableSizes};
-use crate::runner::work::Work;
-use crate::system::threads;
-use crate::update::Outlook;
+use crate::work::Work;
 
 /// The most conditions that are tried.
 const MAX_TRIALS: usize = 12;
@@ -43,15 +41,18 @@ pub struct Forecast {
     pub memory_bytes: u64,
 }
 
-impl Forecast {
-    /// Estimates some `work`, less the runs that a growth with this `outlook` keeps.
-    pub(crate) fn of(work: &Work, outlook: Option<&Outlook>, draws_charts: bool) -> Result<Self> {
-        // The trials get one thread, so that they time one thread's work.
-        threads::with_pool(1, |pool| pool.install(|| forecast(work, outlook, draws_charts)))?
-    }
+/// What a folder already has of one condition.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Kept {
+    /// The runs that need not be computed.
+    pub(crate) runs: u64,
+    /// The runs that the condition will have, if the kept ones tell that.
+    pub(crate) expected_runs: Option<u64>,
 }
 
-fn forecast(work: &Work, outlook: Option<&Outlook>, draws_charts: bool) -> Result<Forecast> {
+/// Estimates some `work`, less the runs that are `kept` of each condition. That list may be empty.
+/// The trials are timed as one thread's work, so any current rayon pool should have only one.
+pub(crate) fn forecast(work: &Work, kept: &[Kept], draws_charts: bool) -> Result<Forecast> {
     let conditions = work.experiment.conditions().len();
     let trials = conditions.min(MAX_TRIALS);
     let (mut runs, mut seconds, mut plane_bytes, mut least_runs) = (0.0, 0.0, 0.0, 1);
@@ -63,12 +64,12 @@ fn forecast(work: &Work, outlook: Option<&Outlook>, draws_charts: bool) -> Resul
         let number = stretch.start + (stretch.len() / 2 + trial) % stretch.len();
         let estimate = estimate_condition(work, number)?;
         for number in stretch {
-            let kept = outlook.map_or(0, |outlook| outlook.kept_runs[number]) as f64;
-            let expected = outlook.and_then(|outlook| outlook.expected_runs[number]);
-            let all = expected.map_or(estimate.runs, |runs| runs as f64);
+            let kept = kept.get(number).copied().unwrap_or_default();
+            let all = kept.expected_runs.map_or(estimate.runs, |runs| runs as f64);
+            let new = all - kept.runs as f64;
             runs += all;
-            seconds += (all - kept) * estimate.seconds_per_run + estimate.seconds_for_tables;
-            gpu_seconds += (all - kept) * estimate.gpu_seconds_per_run;
+            seconds += new * estimate.seconds_per_run + estimate.seconds_for_tables;
+            gpu_seconds += new * estimate.gpu_seconds_per_run;
         }
         plane_bytes = estimate.plane_bytes.max(plane_bytes);
         let (condition, needs) = (work.experiment.condition(number), work.tally(number).needs());
@@ -90,7 +91,7 @@ fn forecast(work: &Work, outlook: Option<&Outlook>, draws_charts: bool) -> Resul
     let chart_memory = CHART_MEMORY + more_chart_threads * CANVAS_MEMORY + memory / 2.0;
     Ok(Forecast {
         runs: runs.round() as u64,
-        runs_reused: outlook.map_or(0, |outlook| outlook.kept_runs.iter().sum()),
+        runs_reused: kept.iter().map(|kept| kept.runs).sum(),
         time: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
         disk_bytes: bytes as u64,
         memory_bytes: if draws_charts { memory.max(chart_memory) } else { memory } as u64,

@@ -1,17 +1,18 @@
 //! Times a few runs.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use soupstat_engine::life::{Boundary, Setup, Timeline};
 use soupstat_engine::{FinishedRun, Order, Plan, SeriesTotals, Supervisor};
 use soupstat_message::{Never, Result, Stop};
+use web_time::Instant;
 
 use crate::experiment::PRECISION_STEP;
 use crate::measure::{Context, Scratch, Selection, Tally};
 use crate::results::rows::ROWS_AT_ONCE;
-use crate::runner::work::Work;
 use crate::table::{Table, write_rows};
+use crate::work::Work;
 
 /// The clock is read once in so many polls, so that reading it does not slow what is timed.
 const POLLS_BETWEEN_READINGS: u64 = 64;

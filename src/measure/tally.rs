@@ -156,6 +156,17 @@ impl Tally {
         encoder.finish()
     }
 
+    /// All that [`Tally::encode`] gives.
+    pub(crate) fn to_bytes(&self, stop: &dyn Stop) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.encode(stop, &mut |piece| {
+            bytes.extend_from_slice(piece);
+            Ok(())
+        })?;
+        bytes.shrink_to_fit();
+        Ok(bytes)
+    }
+
     /// Does [`Tally::encode`] after a head, which `head` makes from the number of bytes that follow.
     /// A large tally is encoded twice, so that its bytes are never all in memory.
     pub(crate) fn encode_after(

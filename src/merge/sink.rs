@@ -15,9 +15,10 @@ use crate::measure::Tally;
 use crate::results::rows;
 use crate::rows::{RowForm, Rows};
 use crate::runner::order::{self, Control, JobEnd};
-use crate::runner::sink::{ExistingRuns, SavePoint, Sink};
-use crate::runner::work::Work;
+use crate::runner::sink::{SavePoint, Sink};
 use crate::table::{Table, TableName};
+use crate::work::ExistingRuns;
+use crate::work::Work;
 
 /// Does [`order::run`], with the runs of any `shards` taken as done.
 pub(crate) fn run(

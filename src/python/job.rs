@@ -74,7 +74,7 @@ fn watch(job: Job<'static>, out: Option<PathBuf>, show: &Bound<PyAny>) -> PyResu
         py.check_signals()?;
         let progress = *latest.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(progress) = progress {
-            show.call1(cli::describe_progress(progress, start.elapsed()))?;
+            show.call1(progress.describe(start.elapsed()))?;
         }
         PyResult::Ok(())
     };

@@ -68,7 +68,7 @@ fn describe_progress(done: f64, all: u64, seconds: f64) -> (f64, String) {
         runs_under_way: done.fract(),
         runs_expected: all,
     };
-    cli::describe_progress(progress, Duration::try_from_secs_f64(seconds).unwrap_or_default())
+    progress.describe(Duration::try_from_secs_f64(seconds).unwrap_or_default())
 }
 
 #[pymodule]

@@ -24,7 +24,7 @@ pub(super) fn replay(
             flag("avalanches")
         ));
     };
-    if number >= avalanches.into() {
+    if number >= u64::from(avalanches) {
         let most = counted(avalanches.into(), "avalanche");
         refuse!("there is no avalanche {number}; a run has up to {most}, numbered from 0");
     }

@@ -83,7 +83,7 @@ impl Finds {
                 lines.extend(finds);
             }
         }
-        let is_short = experiment.generations() < MIN_PLANE_SETTLING.into();
+        let is_short = experiment.generations() < u64::from(MIN_PLANE_SETTLING);
         if is_short && experiment.sweep.boundaries.contains(&Boundary::Plane) {
             lines.push(format!(
                 "These runs are too short to count as settled on the plane, where the population \

@@ -29,7 +29,20 @@ pub(crate) struct Recording<'a> {
     pub(crate) is_counted: bool,
 }
 
-impl Recording<'_> {
+impl<'a> Recording<'a> {
+    /// Keeps all that the experiment asks for, in typed rows.
+    pub(crate) fn of_all(experiment: &'a Experiment, condition: usize) -> Self {
+        let (engine, series_end) = (Engine::Auto, experiment.series_runs());
+        Self {
+            experiment,
+            condition,
+            engine,
+            row_form: RowForm::Typed,
+            series_end,
+            is_counted: true,
+        }
+    }
+
     pub(crate) fn empty_tally(&self) -> Tally {
         self.experiment.tally_on(self.engine, self.condition)
     }

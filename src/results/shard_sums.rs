@@ -36,12 +36,7 @@ impl ShardSums {
 
     /// Keeps the tally of a condition, which must come after all that were added before.
     pub(crate) fn add(&mut self, condition: usize, tally: &Tally) -> Result<()> {
-        let mut bytes = Vec::new();
-        tally.encode(&Never, &mut |piece| {
-            bytes.extend_from_slice(piece);
-            Ok(())
-        })?;
-        bytes.shrink_to_fit();
+        let bytes = tally.to_bytes(&Never)?;
         self.push(condition, bytes);
         Ok(())
     }

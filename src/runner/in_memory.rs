@@ -2,19 +2,20 @@
 
 use soupstat_message::Result;
 
-use super::sink::{ExistingRuns, Sink};
+use super::sink::Sink;
 use crate::measure::{Summary, Tally};
 use crate::results::Gatherer;
 use crate::rows::Rows;
+use crate::work::ExistingRuns;
 
 /// Keeps all tables.
-pub(crate) struct TableSink<'a> {
-    pub(crate) gatherer: Gatherer<'a>,
+pub(crate) struct TableSink {
+    pub(crate) gatherer: Gatherer,
     /// The condition whose rows are coming.
     pub(crate) condition: usize,
 }
 
-impl Sink for TableSink<'_> {
+impl Sink for TableSink {
     fn existing_runs(&mut self, _: usize, _: u64, empty: Tally) -> Result<ExistingRuns> {
         Ok(ExistingRuns::only(empty))
     }

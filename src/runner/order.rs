@@ -19,19 +19,18 @@ use std::sync::atomic::AtomicBool;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use soupstat_message::{Error, Explain, Result, Stop, byte_size, flag, message, system_error};
+use soupstat_message::{Error, Result, Stop};
 
-use super::progress::Progress;
-use super::queue::ConditionQueue;
 use super::sink::{SavePoint, Sink};
-use super::unit::{FromWorker, Unit};
-use super::work::Work;
-use super::worker::{self, WorkerContext};
-use crate::experiment::fewer_recorded;
+use super::worker::{self, FromWorker, WorkerContext};
 use crate::folder::PausedRuns;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::rows::Rows;
 use crate::system::threads::{self, SetOnDrop};
+use crate::work::ConditionQueue;
+use crate::work::Progress;
+use crate::work::Unit;
+use crate::work::Work;
 
 /// How often the runner looks for a stop and reports progress.
 const POLL: Duration = Duration::from_millis(50);
@@ -212,10 +211,7 @@ impl Runner<'_> {
 
     fn check_memory(&self) -> Result<()> {
         let held = self.backlog_bytes() + (self.queues[0].tally_bytes + self.sink.bytes()) as f64;
-        if held - self.work.budget.max_backlog > self.work.budget.max_held {
-            return Err(system_error(message!("the results have grown to {}, which is all the memory that is left for them; use {}, fewer {}, or no {}", byte_size(held), fewer_recorded(), flag("runs"), flag("quantiles"))).for_lack_of_memory());
-        }
-        Ok(())
+        self.work.budget.check_held(held)
     }
 
     fn give_out_units(&mut self, spawn: &dyn Fn(Unit)) -> Result<()> {
@@ -326,21 +322,7 @@ impl Runner<'_> {
     }
 
     fn progress(&self) -> Progress {
-        let experiment = &self.work.experiment;
-        let sum = |of: fn(&ConditionQueue) -> u64| self.queues.iter().map(of).sum::<u64>();
-        let runs_done = self.ended_runs + sum(ConditionQueue::runs_done);
-        let expected = self.ended_runs + sum(ConditionQueue::expected_runs);
-        // The conditions that have no queue yet are assumed to need as many runs as the others, on
-        // average.
-        let open_share = self.next_condition as f64 / experiment.conditions().len() as f64;
-        let under_way =
-            self.queues.iter().map(|queue| queue.runs_under_way(experiment.generations()));
-        let runs_reused = self.ended_runs - self.end.new_runs + sum(|queue| queue.reused_runs);
-        Progress {
-            runs_done,
-            runs_reused: runs_reused.min(runs_done),
-            runs_under_way: under_way.sum(),
-            runs_expected: ((expected as f64 / open_share).round() as u64).max(runs_done),
-        }
+        let reused = self.ended_runs - self.end.new_runs;
+        Progress::of(self.work, &self.queues, self.next_condition, self.ended_runs, reused)
     }
 }

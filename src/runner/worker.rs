@@ -21,8 +21,6 @@ use soupstat_engine::{
 use soupstat_message::{Error, Explain, Result, Stop, stop_error};
 
 use super::timetable::Timetable;
-use super::unit::{FromWorker, Unit, UnitEnd};
-use super::work::Work;
 use crate::budget::most_passed;
 use crate::experiment::PRECISION_STEP;
 use crate::folder::PausedRuns;
@@ -30,6 +28,8 @@ use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::results::{Part, Recorder};
 use crate::rows::{RowFile, Rows};
 use crate::table::TableName;
+use crate::work::Work;
+use crate::work::{Unit, UnitEnd};
 
 /// The size of a part's sums is looked at once in so many runs.
 const RUNS_BETWEEN_WEIGHINGS: u64 = 32;
@@ -37,6 +37,16 @@ const RUNS_BETWEEN_WEIGHINGS: u64 = 32;
 const LARGE_CELLS: u64 = 1 << 28;
 /// A stop does not wait to save a run whose series hold more values than this.
 const LARGE_SERIES: usize = 1 << 22;
+
+/// A worker's message to the runner. Each unit gives any number of parts, and then one `End` or
+/// `Panic`.
+pub(crate) enum FromWorker {
+    /// Finished runs. A part that covers the whole condition may come with the rows of the tables
+    /// that are made from its sums. Dropping the last field tells the worker that the part was read.
+    Part(Box<Part>, Option<Rows>, Arc<()>),
+    End(UnitEnd),
+    Panic(Box<dyn std::any::Any + Send>),
+}
 
 /// What all workers of a job share.
 pub(crate) struct WorkerContext<'a> {

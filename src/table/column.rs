@@ -7,7 +7,7 @@ use super::number::Notation;
 
 /// The values of a [`Column`]. `None` is an undefined value, which is an empty field in a CSV.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(any(feature = "python", feature = "web"), derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Values {
     /// Whole numbers.
@@ -64,7 +64,7 @@ impl Values {
 
 /// One column of a [`Table`].
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(any(feature = "python", feature = "web"), derive(serde::Serialize, serde::Deserialize))]
 pub struct Column {
     pub(crate) name: Cow<'static, str>,
     pub(crate) values: Values,
@@ -157,7 +157,7 @@ impl Column {
 
 /// One of an experiment's tables, with the rows and columns of its CSV.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(any(feature = "python", feature = "web"), derive(serde::Serialize, serde::Deserialize))]
 pub struct Table {
     pub(crate) columns: Vec<Column>,
 }

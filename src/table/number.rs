@@ -2,7 +2,7 @@
 
 /// How a real number is written. Python's pickles store the index of the variant.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(any(feature = "python", feature = "web"), derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Notation {
     /// Ten significant digits, without an exponent or trailing zeros.
     Statistic,

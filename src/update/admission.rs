@@ -18,8 +18,8 @@ use crate::folder::note_on_outdated_runs;
 use crate::folder::{Checkpoint, Contents, Folder, Goal, Held, Manifest, Stored, Unchecked};
 use crate::plot::Chart;
 use crate::review;
-use crate::runner::work::Work;
-use crate::system::disk;
+use crate::system::{disk, machine};
+use crate::work::Work;
 
 /// What a job finds in its folder.
 pub(crate) enum Admission {
@@ -76,7 +76,7 @@ fn check_room(work: &Work, path: &Path, own_bytes: u64) -> Result<()> {
     let experiment = &work.experiment;
     let copy = experiment.stack().map_or(0, |stack| disk::bytes(&stack.path_in(path)));
     TableSizes::on_disk(experiment, work.amount.least(experiment))
-        .check_disk(path, own_bytes + copy)
+        .check_disk(path, machine::free_disk(path) + (own_bytes + copy) as f64)
 }
 
 /// Replaces a drawn seed with that of an unfinished folder whose experiment is otherwise the same,
@@ -278,7 +278,10 @@ fn recheck(
     tables: Unchecked,
     notes: &mut Vec<Message>,
 ) -> Result<Admission> {
-    let goal = work.for_experiment(&contents.manifest.experiment)?.repeating(&tables).goal();
+    let goal = work
+        .for_experiment(&contents.manifest.experiment)?
+        .repeating(&tables.runs, tables.series_runs.as_deref())
+        .goal();
     let checkpoints = Checkpoint::find_all(path, |own| own == Some(goal), notes, &request.stop)?;
     Ok(Admission::Recheck { contents: contents.clone(), tables, checkpoints })
 }

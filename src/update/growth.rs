@@ -15,7 +15,8 @@ use crate::experiment::Experiment;
 use crate::folder::{
     Checkpoint, EarlierRuns, Folder, Held, Inheritance, Manifest, Source, Stored, Writer,
 };
-use crate::runner::work::Work;
+use crate::forecast::Kept;
+use crate::work::Work;
 
 /// A folder with state, which may take the job's larger experiment.
 pub(crate) struct Growth {
@@ -39,10 +40,8 @@ struct KeptCheckpoint {
 
 /// What a growth will keep, for a dry run to tell.
 pub(crate) struct Outlook {
-    /// The runs of each new condition that need not be computed.
-    pub(crate) kept_runs: Vec<u64>,
-    /// The runs that each new condition will have, where its kept runs tell that.
-    pub(crate) expected_runs: Vec<Option<u64>>,
+    /// What is kept of each new condition.
+    pub(crate) kept: Vec<Kept>,
     pub(crate) notes: Vec<Message>,
     /// The growth's work, which may keep more series than the job asked for.
     pub(crate) work: Box<Work>,
@@ -52,12 +51,7 @@ impl Outlook {
     /// The outlook for a folder whose runs must all be computed again, for the reason in `note`.
     pub(crate) fn of_nothing_kept(work: &Work, note: Message) -> Self {
         let count = work.experiment.conditions().len();
-        Self {
-            kept_runs: vec![0; count],
-            expected_runs: vec![None; count],
-            notes: vec![note],
-            work: work.clone().into(),
-        }
+        Self { kept: vec![Kept::default(); count], notes: vec![note], work: work.clone().into() }
     }
 }
 
@@ -218,19 +212,14 @@ impl Growth {
         notes: Vec<Message>,
     ) -> Result<Outlook> {
         let new = &work.experiment;
-        let mut outlook = Outlook {
-            kept_runs: Vec::new(),
-            expected_runs: Vec::new(),
-            notes,
-            work: work.clone().into(),
-        };
+        let mut outlook = Outlook { kept: Vec::new(), notes, work: work.clone().into() };
         let mut sources = self.take_sources(new, path, &mut outlook.notes, &Never)?;
         for number in 0..new.conditions().len() {
             let tally = EarlierRuns::gather(&mut sources, number, 0, new.tally(number), 0)?.tally;
             let reach = || new.reach(number, tally.final_populations(), tally.runs);
             let needed = (tally.runs > 0).then(|| new.runs_needed(tally.runs, reach()));
-            outlook.kept_runs.push(tally.runs);
-            outlook.expected_runs.push(needed.flatten().map(|runs| runs.min(new.runs)));
+            let expected_runs = needed.flatten().map(|runs| runs.min(new.runs));
+            outlook.kept.push(Kept { runs: tally.runs, expected_runs });
         }
         outlook.notes.extend(self.note_on_numbers());
         if new.may_stop_before(&self.old.experiment) && new.timeline != self.old.experiment.timeline

@@ -3,8 +3,8 @@
 use crate::experiment::{Experiment, FORMAT, Shard};
 use crate::folder::{Goal, Inheritance};
 use crate::results::rows;
-use crate::runner::work::Work;
 use crate::table::header_line;
+use crate::work::Work;
 
 impl Work {
     /// The identity in the [`Goal`] of any job for this experiment and shard, and the one that such

@@ -9,8 +9,8 @@ use crate::folder::{Contents, table_path};
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::results::{FinalPopulation, notes_on};
 use crate::runner::order::{Ending, JobEnd};
-use crate::runner::work::Work;
 use crate::table::{CsvReader, TableName};
+use crate::work::Work;
 
 /// What a results folder holds after a job.
 #[derive(Clone, Debug)]

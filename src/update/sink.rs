@@ -10,9 +10,10 @@ use crate::folder::{Ahead, EarlierRuns, PausedRuns, Source, Span, Writer};
 use crate::measure::Tally;
 use crate::results::Details;
 use crate::rows::Rows;
-use crate::runner::sink::{ExistingRuns, SavePoint, Sink};
+use crate::runner::sink::{SavePoint, Sink};
 use crate::runner::stop::JobStop;
 use crate::runner::timetable::WORK_PER_SAVE;
+use crate::work::ExistingRuns;
 
 /// After a stop, the sink goes on writing tables for this long. It then gives up, so the older
 /// tables stay and the checkpoint holds the new runs.

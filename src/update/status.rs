@@ -8,7 +8,7 @@ use super::admission::{self, Admission, note_on_lost_state};
 use super::growth::Outlook;
 use super::request::Request;
 use crate::folder::{Contents, Folder};
-use crate::runner::work::Work;
+use crate::work::Work;
 
 /// How much of a job's results a folder already holds.
 pub(crate) enum FolderStatus {

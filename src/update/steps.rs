@@ -29,11 +29,11 @@ use crate::plot::Plot;
 use crate::results::Details;
 use crate::review::{self, Occupant};
 use crate::runner::order::{Control, Ending, JobEnd};
-use crate::runner::progress::Progress;
 use crate::runner::stop::JobStop;
-use crate::runner::work::Work;
 use crate::system::{machine, threads};
 use crate::table::TableName;
+use crate::work::Progress;
+use crate::work::Work;
 
 /// After a stop, the charts are given up if reading their tables goes on past this time.
 const CHART_GRACE_PERIOD: Duration = Duration::from_millis(1400);

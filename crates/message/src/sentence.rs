@@ -157,6 +157,14 @@ impl Message {
         message
     }
 
+    /// The first setting that the message names.
+    pub fn first_setting(&self) -> Option<&str> {
+        self.0.iter().find_map(|segment| match segment {
+            Segment::Setting(setting) => Some(setting.name.as_str()),
+            Segment::Words(_) => None,
+        })
+    }
+
     /// The text for users of the command and of the Rust library.
     pub fn with_flags(&self) -> String {
         self.spelled(Mention::as_flag)

@@ -1,6 +1,7 @@
 //! Numbers and users' words, as messages show them.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 /// These words stand near the start of every picture, pattern and experiment file that soupstat
 /// writes. A file without them is the user's own, and is never replaced.
@@ -78,6 +79,23 @@ pub fn percent(share: f64, width: f64) -> String {
         rest => places_for(width, 2.0).max(places_for(rest, 1.0)),
     };
     format!("{:.places$}%", 100.0 * share)
+}
+
+/// Formats a duration in a unit that suits its length, such as `0.25 s`, `3 min` or `2.5 h`.
+pub fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ ..10.0 => format!("{seconds:.2} s"),
+        seconds @ ..120.0 => format!("{seconds:.0} s"),
+        seconds @ ..7200.0 => format!("{:.0} min", seconds / 60.0),
+        seconds @ ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
+        seconds => format!("{:.0} days", seconds / 86_400.0),
+    }
+}
+
+/// The end of a line of progress. It is empty while there is no estimate.
+pub fn time_left(seconds: f64) -> String {
+    Duration::try_from_secs_f64(seconds)
+        .map_or(String::new(), |left| format!(", about {} left", duration(left)))
 }
 
 /// Writes `1500000` as `1.5 MB`.

@@ -111,8 +111,8 @@ impl Viewport {
             // Follow the pattern. If it does not fit, the view jumps only once the median cell is a
             // quarter of the view away from the centre.
             let (x, y) = if fits(&self.zoom) { centre(all) } else { median_cell(world) };
-            let has_strayed = (x - centre(view).0).abs() > (width / 4).into()
-                || (y - centre(view).1).abs() > (height / 4).into();
+            let has_strayed = (x - centre(view).0).abs() > i64::from(width / 4)
+                || (y - centre(view).1).abs() > i64::from(height / 4);
             if fits(&self.zoom) || has_strayed {
                 view = around((x, y));
             }

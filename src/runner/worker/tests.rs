@@ -19,9 +19,13 @@ fn parts_sent(
 ) -> Vec<Range<u64>> {
     let text = "runs = 200\nsize = 12\ngenerations = 50\nquantiles = 0.5";
     let experiment: Experiment = text.parse().unwrap();
-    let mut work =
-        Work::new(&experiment, None, Hardware::of_cpu(Engine::Auto, 1), Destination::Folder)
-            .unwrap();
+    let mut work = Work::new(
+        &experiment,
+        None,
+        Hardware::of_cpu(Engine::Auto, 1, f64::INFINITY),
+        Destination::Folder,
+    )
+    .unwrap();
     work.budget.max_part_sums = max_part_sums;
     let unit = Unit {
         plan: Arc::new(work.plan(0, true).unwrap()),

@@ -8,10 +8,10 @@ use soupstat_message::{Error, Message, Result, flag, input_error, message};
 use super::{Admission, recheck, series};
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
 use crate::folder::{Contents, Folder, Held, Stored, Unchecked};
-use crate::runner::work::Work;
 use crate::update::growth::{self, Growth};
 use crate::update::losses;
 use crate::update::request::Request;
+use crate::work::Work;
 
 /// Whether a folder can grow into the job's experiment.
 pub(super) enum Verdict {

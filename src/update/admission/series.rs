@@ -6,9 +6,9 @@ use soupstat_message::{Message, Result, counted, flag, message, refuse};
 
 use crate::experiment::{Experiment, Series};
 use crate::folder::Held;
-use crate::runner::work::Work;
 use crate::update::losses;
 use crate::update::request::Request;
+use crate::work::Work;
 
 /// Gives the job as many series as the folder has, if `auto` would give it fewer. A shard stays as
 /// it is, since all shards must have the same setting.

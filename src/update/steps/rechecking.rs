@@ -19,7 +19,10 @@ impl Update<'_> {
     ) -> Result<()> {
         let (old, path) = (&contents.manifest, self.folder.path.clone());
         self.unchecked_runs = tables.runs.iter().sum();
-        let work = self.work.for_experiment(&old.experiment)?.repeating(tables);
+        let work = self
+            .work
+            .for_experiment(&old.experiment)?
+            .repeating(&tables.runs, tables.series_runs.as_deref());
         // The shards of a merge may belong to another experiment.
         let shards = self.request.shards.take();
         let inheritance = work.inheritance(None);

@@ -21,14 +21,29 @@ use soupstat_engine::Plan;
 use soupstat_message::{Error, Result};
 use soupstat_stats::Sums;
 
-use super::sink::ExistingRuns;
 use super::unit::{Unit, UnitEnd, UnitStatus};
-use super::work::Work;
+use super::wanted::Work;
 use crate::budget::UNIT_ROW_MEMORY;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::Tally;
 use crate::results::Part;
 use crate::rows::Rows;
+
+/// The runs that a condition already has when the runner gives it a queue.
+pub(crate) struct ExistingRuns {
+    /// The tally of the condition's first runs, whose rows the sink takes care of.
+    pub(crate) tally: Tally,
+    /// How many of the runs in `tally`, from the first run on, have their series.
+    pub(crate) series_runs: u64,
+    /// Parts of later runs that an earlier job saved. The queue drops any that do not fit this job.
+    pub(crate) ahead: Vec<Part>,
+}
+
+impl ExistingRuns {
+    pub(crate) fn only(tally: Tally) -> Self {
+        Self { tally, series_runs: 0, ahead: Vec::new() }
+    }
+}
 
 pub(crate) struct ConditionQueue {
     pub(crate) condition: usize,

@@ -7,7 +7,6 @@ use soupstat_message::{Result, Stop};
 
 use crate::budget::{Amount, Budget, Destination};
 use crate::experiment::{Experiment, Shard};
-use crate::folder::Unchecked;
 use crate::hardware::Hardware;
 use crate::measure::Tally;
 use crate::results::Recording;
@@ -67,9 +66,10 @@ impl Work {
         Self::new(experiment, self.shard, self.hardware.clone(), Destination::Folder)
     }
 
-    /// The work that computes exactly the runs and series in `tables`, so that they can be checked.
-    pub(crate) fn repeating(&self, tables: &Unchecked) -> Self {
-        let (fixed_runs, fixed_series) = (Some(tables.runs.clone()), tables.series_runs.clone());
+    /// The work that computes exactly so many runs and series of each condition, so that tables
+    /// which hold them can be checked.
+    pub(crate) fn repeating(&self, runs: &[u64], series: Option<&[u64]>) -> Self {
+        let (fixed_runs, fixed_series) = (Some(runs.into()), series.map(Vec::from));
         Self { fixed_runs, fixed_series, ..self.clone() }
     }
 
@@ -104,7 +104,7 @@ impl Work {
         self.experiment.tally_on(self.hardware.engine, condition)
     }
 
-    pub(super) fn recording(&self, condition: usize, is_counted: bool) -> Recording<'_> {
+    pub(crate) fn recording(&self, condition: usize, is_counted: bool) -> Recording<'_> {
         Recording {
             experiment: &self.experiment,
             condition,

@@ -1,5 +1,4 @@
-//! A range of runs with the same settings that one thread is given (a unit), and the messages that
-//! the thread sends back.
+//! A range of runs with the same settings that one thread is given (a unit).
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,9 +6,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use soupstat_engine::Plan;
 use soupstat_message::Error;
-
-use crate::results::Part;
-use crate::rows::Rows;
 
 pub(crate) struct Unit {
     pub(crate) plan: Arc<Plan>,
@@ -32,16 +28,6 @@ pub(crate) struct UnitStatus {
     pub(crate) cancelled: AtomicBool,
     /// The generations that the worker has stepped since it last sent a part.
     pub(crate) steps: AtomicU64,
-}
-
-/// A worker's message to the runner. Each unit gives any number of parts, and then one `End` or
-/// `Panic`.
-pub(crate) enum FromWorker {
-    /// Finished runs. A part that covers the whole condition may come with the rows of the tables
-    /// that are made from its sums. Dropping the last field tells the worker that the part was read.
-    Part(Box<Part>, Option<Rows>, Arc<()>),
-    End(UnitEnd),
-    Panic(Box<dyn std::any::Any + Send>),
 }
 
 /// A worker's last message about a unit.

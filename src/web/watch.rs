@@ -1,0 +1,102 @@
+//! One run of an experiment, to be watched forwards and backwards.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use soupstat_engine::Engine;
+use wasm_bindgen::prelude::*;
+
+use super::crossing::{Answer, to_js};
+use super::patterns::{Picture, middle_of};
+use super::runner::work_of;
+use crate::results::Recording;
+use crate::rows::Rows;
+use crate::run;
+use crate::simulation::Simulation;
+use crate::table::TableName;
+use crate::work::Work;
+
+/// The most copies of earlier generations that are kept, so that going back is quick.
+const MAX_COPIES: u64 = 64;
+/// The most cells in all those copies together.
+const MAX_COPIED_CELLS: u64 = 1 << 28;
+
+#[wasm_bindgen]
+pub struct Watch {
+    work: Work,
+    condition: usize,
+    run: u64,
+    /// The middle of the start, around which a large world is shown.
+    middle: (i64, i64),
+    simulation: Simulation,
+    /// The copies by their generation, which is a multiple of `spacing`.
+    copies: BTreeMap<u64, Simulation>,
+    spacing: u64,
+}
+
+#[derive(Serialize)]
+struct Curve {
+    generations: Vec<f64>,
+    populations: Vec<f64>,
+}
+
+#[derive(Serialize)]
+struct Frame {
+    generation: u64,
+    population: u64,
+    picture: Picture,
+}
+
+#[wasm_bindgen]
+impl Watch {
+    /// `toml` is the text of an experiment file.
+    #[wasm_bindgen(constructor)]
+    pub fn new(toml: &str, condition: usize, run: u32) -> Answer<Self> {
+        let work = work_of(&toml.parse()?, 1)?;
+        let setup = work.experiment.setup(condition)?;
+        let simulation = Simulation::of_run(Engine::Auto, &setup, run.into())?;
+        let copies = (MAX_COPIED_CELLS / setup.condition.size.cells()).clamp(1, MAX_COPIES);
+        Ok(Self {
+            condition,
+            run: run.into(),
+            middle: middle_of(setup.place),
+            copies: BTreeMap::from([(0, simulation.clone())]),
+            simulation,
+            spacing: work.experiment.generations().div_ceil(copies),
+            work,
+        })
+    }
+
+    /// The run's population at each recorded generation.
+    pub fn curve(&self) -> Answer {
+        let plan = self.work.plan(self.condition, false)?;
+        let recording =
+            Recording { series_end: u64::MAX, ..self.work.recording(self.condition, false) };
+        let mut parts = run::simulate(&plan, recording, self.run..self.run + 1, &mut |_| ())?;
+        let Some(Rows::Typed(rows)) = parts.pop().map(|part| part.rows) else {
+            unreachable!("a run gives a part, and the page keeps typed rows")
+        };
+        let series = &rows.0[&TableName::POPULATIONS];
+        let column = |name| (0..series.len()).filter_map(|row| series.number(name, row)).collect();
+        Ok(to_js(&Curve { generations: column("generation"), populations: column("population") }))
+    }
+
+    /// The world at a generation, or at the last one if that is earlier.
+    pub fn frame(&mut self, generation: u32) -> Answer {
+        let wanted = u64::from(generation.min(self.work.experiment.timeline.last));
+        if let Some((&copied, copy)) = self.copies.range(..=wanted).next_back()
+            && !(copied..=wanted).contains(&self.simulation.generation())
+        {
+            self.simulation = copy.clone();
+        }
+        while self.simulation.generation() < wanted {
+            self.simulation.step()?;
+            let reached = self.simulation.generation();
+            if reached.is_multiple_of(self.spacing) {
+                self.copies.entry(reached).or_insert_with(|| self.simulation.clone());
+            }
+        }
+        let picture = Picture::of_world(&self.simulation.world(), self.middle);
+        Ok(to_js(&Frame { generation: wanted, population: self.simulation.population(), picture }))
+    }
+}
