@@ -11,7 +11,7 @@ pub(super) type Answer<T = JsValue> = Result<T, Thrown>;
 /// An error as the page gets it.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Thrown {
+pub struct Thrown {
     message: String,
     /// The setting beside whose field the message belongs.
     key: Option<String>,
