@@ -224,7 +224,7 @@ pub(super) fn values_as_toml(setting: &Setting, values: &[String]) -> Option<Str
         _ if values.len() <= 8 => format!("[{}]", values.join(", ")),
         _ => {
             let lines = values.chunks(8).map(|line| format!("    {},\n", line.join(", ")));
-            format!("[\n{}]", lines.into_iter().collect::<String>())
+            format!("[\n{}]", lines.collect::<String>())
         }
     })
 }

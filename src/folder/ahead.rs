@@ -92,7 +92,7 @@ impl Ahead {
                 tally.encode_after(&head, stop, put)?;
                 let rows = rows.as_csv().0.iter().map(|(name, lines)| (name.0, lines));
                 let mut encoder = Encoder::new(stop, put);
-                encoder.add(&rows.into_iter().collect::<Vec<_>>())?;
+                encoder.add(&rows.collect::<Vec<_>>())?;
                 encoder.finish()?;
             }
             let mut encoder = Encoder::new(stop, put);

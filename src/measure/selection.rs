@@ -56,7 +56,7 @@ impl Selection {
         self.include_quantiles(&mut tally, Quantity::Population);
         for measure in self.named.iter().filter(|measure| !measure.needs_burn_in()) {
             let earlier = tally.series_columns().count();
-            measure.include_in(&mut tally, self);
+            measure.include_in(&mut tally, self.burn_in);
             let counted = tally.series_columns().nth(earlier);
             if let Some(quantity) = counted {
                 self.include_quantiles(&mut tally, quantity);
@@ -76,7 +76,7 @@ impl Selection {
         }
         // These columns come last, so that they follow the time averages and move no other column.
         for measure in self.named.iter().filter(|measure| measure.needs_burn_in()) {
-            measure.include_in(&mut tally, self);
+            measure.include_in(&mut tally, self.burn_in);
         }
         tally
     }

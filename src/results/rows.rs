@@ -91,7 +91,7 @@ fn series(condition: usize, tally: &Tally, runs: &[FinishedRun], recorded: Range
     ];
     for quantity in tally.series_columns() {
         let series = runs.iter().map(|run| &run.series(quantity)[recorded.clone()]);
-        columns.push(Column::joined(quantity.name(), &series.into_iter().collect::<Vec<_>>()));
+        columns.push(Column::joined(quantity.name(), &series.collect::<Vec<_>>()));
     }
     Table::new(columns)
 }

@@ -65,7 +65,7 @@ fn conditions(old: &Experiment, new: &Experiment) -> Option<Message> {
         let is_lacking = new.conditions().all(|condition| setting.text(&condition) != value);
         is_lacking.then(|| message!("{} for {}", value, flag(setting.key)))
     });
-    let lacking: Vec<_> = lacking.into_iter().collect();
+    let lacking: Vec<_> = lacking.collect();
     let values = if lacking.is_empty() {
         Message::default()
     } else {

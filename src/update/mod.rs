@@ -4,6 +4,7 @@
 //! has the runner make the rest, and moves the new tables into place.
 
 mod admission;
+mod charts;
 mod growth;
 mod identity;
 mod losses;

@@ -166,7 +166,7 @@ impl Sink for FolderSink<'_> {
         self.has_saved = true;
         self.saved.ahead.save(&point.ahead, &give_up)?;
         let files = point.ahead.iter().flat_map(|part| part.rows.as_csv().files());
-        self.saved.paused.remove(point.is_done, &files.into_iter().collect::<Vec<_>>())?;
+        self.saved.paused.remove(point.is_done, &files.collect::<Vec<_>>())?;
         let least_gap =
             if self.interval.is_zero() { Duration::ZERO } else { start.elapsed() * WORK_PER_SAVE };
         self.save_at = Instant::now() + self.interval.max(least_gap);

@@ -4,41 +4,26 @@
 //! tables are written condition by condition, from the runs that some folder already has and from new
 //! runs. The new tables are then published, that is, moved into the place of the old ones.
 
-mod growing;
-mod rechecking;
-
 use std::path::Path;
-use std::time::Duration;
 
-use soupstat_message::{
-    ErrorKind, Explain, Message, Result, Stop, counted, flag, grouped, message,
-};
+use soupstat_message::{ErrorKind, Explain, Message, Result, Stop, counted, flag, message};
 
-use super::admission::{self, Admission};
+use super::admission::{self, Admission, note_on_lost_state};
+use super::charts;
+use super::growth::{self, Growth};
 use super::report::Report;
 use super::request::Request;
 use super::sink::{FolderSink, SavedRuns};
-use crate::budget::{CHART_MEMORY, CHART_THREADS};
 use crate::experiment::Experiment;
 use crate::folder::{
     Ahead, Checkpoint, Contents, Folder, Inheritance, Manifest, PausedRuns, Source, State, Stored,
-    Writer,
+    Unchecked, Writer, note_on_outdated_runs,
 };
 use crate::merge;
-use crate::plot::Plot;
 use crate::results::Details;
-use crate::review::{self, Occupant};
 use crate::runner::order::{Control, Ending, JobEnd};
-use crate::runner::stop::JobStop;
-use crate::system::{machine, threads};
-use crate::table::TableName;
 use crate::work::Progress;
 use crate::work::Work;
-
-/// After a stop, the charts are given up if reading their tables goes on past this time.
-const CHART_GRACE_PERIOD: Duration = Duration::from_millis(1400);
-/// If `summary.csv` is no larger than this, the charts are drawn even after a stop.
-const QUICK_SUMMARY_BYTES: u64 = 1 << 20;
 
 /// Does the `work` that a folder still lacks. The report's own notes follow the given `notes`.
 pub(crate) fn write_to(
@@ -127,7 +112,7 @@ impl Update<'_> {
             }
             Admission::Replace(contents) => {
                 self.folder.clear(&contents, &self.work.experiment)?;
-                self.clear_charts()?;
+                charts::clear(&self.folder, &mut self.notes)?;
                 self.folder.keep_changes();
                 self.complete(None, &[], Vec::new())
             }
@@ -211,6 +196,82 @@ impl Update<'_> {
         Ok(())
     }
 
+    /// Writes the tables of a larger experiment, and publishes them only if they are complete.
+    fn grow(&mut self, mut growth: Growth) -> Result<()> {
+        let (work, path, stop) =
+            (self.work.clone(), self.folder.path.clone(), self.request.stop.clone());
+        let new = &work.experiment;
+        self.manifest = Some(growth.old.clone());
+        let continued = growth.set_aside(&work, &self.folder, self.request.shards.is_none())?;
+        let sources = match &self.request.shards {
+            Some(shards) => shards.sources(new)?,
+            None => growth.take_sources(new, &path, &mut self.notes, &stop)?,
+        };
+        let (checkpoints, inheritance) =
+            (continued.into_iter().collect(), growth.inheritance(&work));
+        let (mut writer, end) =
+            self.compute(&work, sources, checkpoints, inheritance, Purpose::Growth)?;
+        if end.ending != Ending::Complete {
+            self.end.failure = end.failure;
+            return Ok(());
+        }
+        if let Some(loss) = growth.loss_in(new, &mut writer)?.filter(|_| !self.request.force) {
+            return Err(growth::refusal(&path, vec![loss]));
+        }
+        self.publish(&growth.old, writer.finish(true)?)?;
+        self.notes.extend(growth.note_on_numbers());
+        self.end = end;
+        Ok(())
+    }
+
+    /// Computes the folder's own tables again. If they come out the same, the folder gets its state
+    /// back, and the job starts anew there.
+    fn recheck(
+        &mut self,
+        contents: &Contents,
+        tables: &Unchecked,
+        checkpoints: Vec<Checkpoint>,
+    ) -> Result<()> {
+        let (old, path) = (&contents.manifest, self.folder.path.clone());
+        self.unchecked_runs = tables.runs.iter().sum();
+        let work = self
+            .work
+            .for_experiment(&old.experiment)?
+            .repeating(&tables.runs, tables.series_runs.as_deref());
+        // The shards of a merge may belong to another experiment.
+        let shards = self.request.shards.take();
+        let inheritance = work.inheritance(None);
+        let (mut writer, end) =
+            self.compute(&work, Vec::new(), checkpoints, inheritance, Purpose::Own)?;
+        (self.request.shards, self.details) = (shards, None);
+        if end.ending != Ending::Complete {
+            self.notes.push(note_on_lost_state(&path));
+            self.end.failure = end.failure;
+            return Ok(());
+        }
+
+        let (stop, is_outdated) = (&self.request.stop, contents.has_outdated_runs(&path));
+        if let Err(error) = tables.compare(&path, is_outdated, &mut writer, stop) {
+            drop(writer);
+            if !error.is_stop() {
+                self.folder.discard_work()?;
+            }
+            return Err(error);
+        }
+        let finished = old.state.finished && tables.are_complete(&old.experiment, work.shard);
+        let state = writer.finish(finished)?;
+        let mut manifest = Manifest { experiment: work.experiment, shard: work.shard, state };
+        if is_outdated {
+            charts::clear(&self.folder, &mut self.notes)?;
+        }
+        self.folder.publish(&mut manifest)?;
+        self.notes.extend(is_outdated.then(|| note_on_outdated_runs(path.display())));
+
+        self.bring_up_to_date()?;
+        self.end.new_runs += self.unchecked_runs;
+        Ok(())
+    }
+
     /// Writes tables in the work folder. A checkpoint with the same goal is continued in place, and
     /// any other checkpoint becomes one more source of runs.
     fn compute(
@@ -270,7 +331,7 @@ impl Update<'_> {
         let is_new =
             |&file: &Stored| file != Stored::Sums && old.checksum(file) != new.checksum(file);
         if Stored::of(experiment).iter().any(is_new) {
-            self.clear_charts()?;
+            charts::clear(&self.folder, &mut self.notes)?;
         }
         self.folder.publish(&mut new)?;
         if old.experiment.confidence != new.experiment.confidence && old.state.runs > 0 {
@@ -283,24 +344,6 @@ impl Update<'_> {
             ));
         }
         self.manifest = Some(new);
-        Ok(())
-    }
-
-    /// Takes away the standard charts, which would not match new tables. Those that the user has
-    /// changed stay.
-    fn clear_charts(&mut self) -> Result<()> {
-        let mut old_names = Vec::new();
-        for file in review::all_standard_files(&self.folder.path) {
-            match Occupant::of(&file)? {
-                Occupant::Replaceable => self.folder.move_away(&file)?,
-                Occupant::Unsealed(name) => {
-                    self.folder.rename(&file, &name)?;
-                    old_names.push(name);
-                }
-                Occupant::Users(_) => {}
-            }
-        }
-        self.notes.extend(review::note_on_old_names(&old_names));
         Ok(())
     }
 
@@ -337,7 +380,7 @@ impl Update<'_> {
             && report.runs > 0
             && end.ending != Ending::Abandoned
         {
-            draw_charts(&request.stop, &work, &folder.path, &contents, &mut report)?;
+            charts::draw(&request.stop, &work, &folder.path, &contents, &mut report)?;
         }
         match end.failure {
             Some(failure) if end.ending == Ending::Abandoned => Err(failure.followed_by(format!(
@@ -354,31 +397,4 @@ impl Update<'_> {
             None => Ok(report),
         }
     }
-}
-
-fn draw_charts(
-    stop: &JobStop,
-    work: &Work,
-    path: &Path,
-    contents: &Contents,
-    report: &mut Report,
-) -> Result<()> {
-    let fitting =
-        |threads: &usize| machine::available_memory(*threads) >= CHART_MEMORY * *threads as f64;
-    let Some(threads) = (1..=work.hardware.threads.min(CHART_THREADS)).rev().find(fitting) else {
-        report.add_notes([format!(
-            "there is too little memory to draw the charts, which take {} MB; `soupstat plot` draws them later",
-            grouped((CHART_MEMORY / 1e6) as u64))]);
-        return Ok(());
-    };
-    let summary = contents.manifest.checksum(Stored::Table(TableName::SUMMARY));
-    let is_quick = summary.is_none_or(|summary| summary.bytes <= QUICK_SUMMARY_BYTES);
-    let late = stop.delayed(CHART_GRACE_PERIOD);
-    let stop = || !is_quick && late.is_asked();
-    let plotted = threads::with_pool(threads, |pool| {
-        pool.install(|| Plot::new().draw_checked(path, contents, &stop))
-    })??;
-    report.charts = plotted.files;
-    report.add_notes(plotted.messages);
-    Ok(())
 }

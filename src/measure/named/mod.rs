@@ -10,13 +10,13 @@ use soupstat_engine::Quantity;
 use soupstat_message::{Error, Result, excerpt, refuse};
 
 use super::over_time::OverTime;
-use super::selection::Selection;
 use super::tally::Tally;
 
 /// Declares [`Measure`] with its names and help, so that a new measure needs one line in the list.
-/// The list begins with the name by which its lines can refer to the experiment's [`Selection`].
+/// The list begins with the name by which its lines can refer to the first generation of any time
+/// averages.
 macro_rules! measures {
-    ($selection:ident; $($variant:ident: $name:literal, $measurement:expr, $doc:literal;)*) => {
+    ($burn_in:ident; $($variant:ident: $name:literal, $measurement:expr, $doc:literal;)*) => {
         /// Something to record besides the population. It parses from its name in lower case, and
         /// prints as that name.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,7 +43,7 @@ macro_rules! measures {
                 }
             }
 
-            pub(super) fn include_in(self, tally: &mut Tally, $selection: &Selection) {
+            pub(super) fn include_in(self, tally: &mut Tally, $burn_in: Option<u32>) {
                 match self {
                     $(Self::$variant => tally.include($measurement),)*
                 }
@@ -54,12 +54,12 @@ macro_rules! measures {
 
 // The columns of the tables follow the order of this list.
 measures! {
-    selection;
+    burn_in;
     Activity: "activity", OverTime(Quantity::Activity), "Activity counts the cells that the rule would change.";
     Unrest: "unrest", OverTime(Quantity::Unrest), "Unrest counts the cells that differ two generations later, so it leaves out still lifes and blinkers.";
     Damage: "damage", OverTime(Quantity::Damage), "Damage counts the cells that differ from a twin world, which starts with its middle cell flipped.";
     Occupancy: "occupancy", occupancy::Occupancy, "Occupancy counts, for each cell, the runs in which it is alive at the last generation.";
-    Variance: "variance", variance::Variance::of(selection), "The variance says how much a run's density and activity vary over time, after a burn-in.";
+    Variance: "variance", variance::Variance::after(burn_in), "The variance says how much a run's density and activity vary over time, after a burn-in.";
 }
 
 impl Measure {

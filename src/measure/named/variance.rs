@@ -11,7 +11,6 @@ use soupstat_stats::{Estimate, Possible, WideSums};
 use crate::measure::burn_in::{AVERAGES, BurnIn};
 use crate::measure::measurement::{Context, Estimator, Finding, Measurement, estimate_columns};
 use crate::measure::run_column::RunColumn;
-use crate::measure::selection::Selection;
 use crate::table::Column;
 
 /// The variances that go with the time averages of a burn-in.
@@ -28,8 +27,8 @@ fn spread(run: &FinishedRun, quantity: Quantity, generations: u32) -> u128 {
 }
 
 impl Variance {
-    pub(super) fn of(selection: &Selection) -> Self {
-        Self(BurnIn { first: selection.burn_in.expect("a variance is refused without a burn-in") })
+    pub(super) fn after(burn_in: Option<u32>) -> Self {
+        Self(BurnIn { first: burn_in.expect("a variance is refused without a burn-in") })
     }
 
     /// What divides a spread into the variance of a share of the cells. It is `None` on the plane.

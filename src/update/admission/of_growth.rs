@@ -5,7 +5,8 @@ use std::path::Path;
 
 use soupstat_message::{Error, Message, Result, flag, input_error, message};
 
-use super::{Admission, recheck, series};
+use super::found::{Admission, recheck};
+use super::series;
 use crate::experiment::{EXPERIMENT_FILE, Experiment};
 use crate::folder::{Contents, Folder, Held, Stored, Unchecked};
 use crate::update::growth::{self, Growth};

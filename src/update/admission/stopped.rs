@@ -4,7 +4,7 @@ use std::path::Path;
 
 use soupstat_message::{Message, Result, flag, key, message, refuse};
 
-use super::Admission;
+use super::found::Admission;
 use crate::experiment::Experiment;
 use crate::folder::StoppedGrowth;
 use crate::update::request::Request;
