@@ -56,7 +56,7 @@ struct ExpectedTime {
 #[derive(Serialize)]
 struct RunsDone {
     done: u64,
-    expected: u64,
+    share: f64,
     text: String,
 }
 
@@ -160,28 +160,25 @@ impl Job {
         Ok(self.work.budget.check_held((self.gatherer.bytes() + waiting) as f64)?)
     }
 
-    pub fn progress(&self) -> JsValue {
-        let progress =
+    /// `runs_under_way` is the work that the runners have done on their present units.
+    pub fn progress(&self, runs_under_way: f64) -> JsValue {
+        let mut progress =
             Progress::of(&self.work, &self.queues, self.next_condition, self.ended_runs, 0);
-        let (_, text) =
+        progress.runs_under_way = runs_under_way;
+        let (share, text) =
             progress.describe(self.start.map(|start| start.elapsed()).unwrap_or_default());
-        to_js(&RunsDone { done: progress.runs_done, expected: progress.runs_expected, text })
+        to_js(&RunsDone { done: progress.runs_done, share, text })
     }
 
-    #[wasm_bindgen(js_name = isComplete)]
-    pub fn is_complete(&self) -> bool {
-        self.queues.is_empty() && self.next_condition == self.work.experiment.conditions().len()
-    }
-
-    /// The chart of the population in the runs so far, or `undefined` if there is none yet.
-    pub fn preview(&self) -> Answer {
+    /// The leading chart of the runs so far at `size`, or `undefined` if there is none yet.
+    pub fn preview(&self, size: &str) -> Answer {
         let mut gatherer = self.gatherer.without_runs();
         for queue in self.queues.iter().filter(|queue| queue.runs_done() > 0) {
             let mut tally = queue.tally.clone();
             queue.parts().for_each(|part| tally.merge(part.tally.clone()));
             gatherer.end_with_rows(queue.condition, &tally)?;
         }
-        Ok(first_chart(&gatherer.finish(false, Vec::new())))
+        Ok(first_chart(&gatherer.finish(false, Vec::new()), size))
     }
 
     /// Ends the job. If it is not complete, each condition keeps its runs up to the first that is
@@ -196,6 +193,10 @@ impl Job {
 }
 
 impl Job {
+    fn is_complete(&self) -> bool {
+        self.queues.is_empty() && self.next_condition == self.work.experiment.conditions().len()
+    }
+
     fn open_queues(&mut self) {
         let conditions = self.work.experiment.conditions().len();
         while self.next_condition < conditions && self.queues.len() < self.work.budget.max_open {

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::crossing::{Answer, to_js};
 use super::patterns::Picture;
 use crate::analysis::{Compare, Member, Study};
-use crate::experiment::EXPERIMENT_FILE;
+use crate::experiment::{EXPERIMENT_FILE, Experiment};
 use crate::pattern::Pattern;
 use crate::plot::{Chart, PictureFormat, Plot, Sketch, Sketches};
 use crate::results::{FinalPopulation, MAX_CONDITIONS_SHOWN, Results, closing_lines, rows};
@@ -18,6 +18,8 @@ use crate::table::{Table, TableName, Values};
 const MAX_ROWS_SHOWN: usize = 60;
 /// How many of a condition's commonest objects are shown.
 const OBJECTS_SHOWN: usize = 12;
+/// With more conditions than this, their sweep says more than their curves.
+const MAX_CURVES_LEADING: usize = 3;
 const FORMATS: [(&str, PictureFormat); 2] =
     [("svg", PictureFormat::Svg), ("png", PictureFormat::Png)];
 
@@ -100,9 +102,34 @@ fn shown(chart: Chart, results: &Results, size: Option<&str>) -> Result<Option<S
     }))
 }
 
-/// The chart of the population, or `undefined` if the runs so far give none.
-pub(super) fn first_chart(results: &Results) -> JsValue {
-    to_js(&shown(Chart::Population, results, None).ok().flatten())
+/// Draws a chart at `size`, or at the usual size if it does not fit in that.
+fn shown_fitting(chart: Chart, results: &Results, size: &str) -> Result<Option<ShownChart>> {
+    match shown(chart, results, Some(size)) {
+        Ok(None) | Err(_) => shown(chart, results, None),
+        drawn => drawn,
+    }
+}
+
+/// The chart that best answers what an experiment asks.
+fn leading_chart(experiment: &Experiment) -> Chart {
+    let conditions = experiment.conditions().len();
+    if experiment.measures.avalanches.is_some() {
+        Chart::Avalanches
+    } else if experiment.measures.census {
+        Chart::Census
+    } else if conditions > MAX_CURVES_LEADING {
+        Chart::Sweep
+    } else if experiment.until_settled {
+        Chart::Settling
+    } else {
+        Chart::Population
+    }
+}
+
+/// The leading chart of unfinished results, or else that of the population, or else `undefined`.
+pub(super) fn first_chart(results: &Results, size: &str) -> JsValue {
+    let mut charts = [leading_chart(results.experiment()), Chart::Population].into_iter();
+    to_js(&charts.find_map(|chart| shown_fitting(chart, results, size).ok().flatten()))
 }
 
 impl Outcome {
@@ -192,10 +219,11 @@ impl Outcome {
         })
     }
 
-    /// The standard charts, at a `size` as `soupstat plot` takes it.
-    pub fn charts(&self, size: Option<String>) -> Answer {
-        let charts = self.standard.charts.iter();
-        let charts = charts.map(|sketch| shown(sketch.chart, &self.results, size.as_deref()));
+    /// The standard charts, at a `size` as `soupstat plot` takes it. The leading one is first.
+    pub fn charts(&self, size: &str) -> Answer {
+        let mut charts: Vec<_> = self.standard.charts.iter().map(|sketch| sketch.chart).collect();
+        charts.sort_by_key(|&chart| chart != leading_chart(self.results.experiment()));
+        let charts = charts.into_iter().map(|chart| shown_fitting(chart, &self.results, size));
         Ok(to_js(&charts.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?))
     }
 

@@ -50,8 +50,10 @@ pub(super) fn middle_of(rect: Rect) -> (i64, i64) {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct ReadPattern<'a> {
     cells: String,
+    has_own_rule: bool,
     notes: &'a [String],
     picture: Picture,
 }
@@ -63,19 +65,15 @@ fn rle_of(pattern: &Pattern) -> String {
     format!("x = {width}, y = {height}{rule}\n{}", pattern.to_rle())
 }
 
-fn described(pattern: &Pattern) -> JsValue {
-    let picture = Picture::of_pattern(pattern);
-    to_js(&ReadPattern { cells: rle_of(pattern), notes: pattern.notes(), picture })
-}
-
 #[wasm_bindgen(js_name = readPattern)]
 pub fn read_pattern(bytes: &[u8]) -> Answer {
-    Ok(described(&Pattern::read(bytes)?))
-}
-
-#[wasm_bindgen(js_name = patternNamed)]
-pub fn pattern_named(name: &str) -> Answer {
-    Ok(described(&Pattern::named(name)?))
+    let pattern = Pattern::read(bytes)?;
+    Ok(to_js(&ReadPattern {
+        cells: rle_of(&pattern),
+        has_own_rule: pattern.rule.is_some(),
+        notes: pattern.notes(),
+        picture: Picture::of_pattern(&pattern),
+    }))
 }
 
 /// The RLE of a drawing, which has a byte for each cell.

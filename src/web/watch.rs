@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use soupstat_engine::Engine;
+use soupstat_engine::life::Boundary;
 use wasm_bindgen::prelude::*;
 
 use super::crossing::{Answer, to_js};
@@ -20,6 +21,8 @@ use crate::work::Work;
 const MAX_COPIES: u64 = 64;
 /// The most cells in all those copies together.
 const MAX_COPIED_CELLS: u64 = 1 << 28;
+/// A curve with many more points than this would only be slower to draw.
+const MAX_CURVE_POINTS: usize = 4096;
 
 #[wasm_bindgen]
 pub struct Watch {
@@ -41,10 +44,12 @@ struct Curve {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Frame {
     generation: u64,
     population: u64,
     picture: Picture,
+    is_bounded: bool,
 }
 
 #[wasm_bindgen]
@@ -67,7 +72,7 @@ impl Watch {
         })
     }
 
-    /// The run's population at each recorded generation.
+    /// The run's population at evenly spaced recorded generations, and at the last.
     pub fn curve(&self) -> Answer {
         let plan = self.work.plan(self.condition, false)?;
         let recording =
@@ -77,7 +82,9 @@ impl Watch {
             unreachable!("a run gives a part, and the page keeps typed rows")
         };
         let series = &rows.0[&TableName::POPULATIONS];
-        let column = |name| (0..series.len()).filter_map(|row| series.number(name, row)).collect();
+        let last = series.len() - 1;
+        let rows = (0..last).step_by(series.len().div_ceil(MAX_CURVE_POINTS)).chain([last]);
+        let column = |name| rows.clone().filter_map(|row| series.number(name, row)).collect();
         Ok(to_js(&Curve { generations: column("generation"), populations: column("population") }))
     }
 
@@ -96,7 +103,12 @@ impl Watch {
                 self.copies.entry(reached).or_insert_with(|| self.simulation.clone());
             }
         }
-        let picture = Picture::of_world(&self.simulation.world(), self.middle);
-        Ok(to_js(&Frame { generation: wanted, population: self.simulation.population(), picture }))
+        let world = self.simulation.world();
+        Ok(to_js(&Frame {
+            generation: wanted,
+            population: self.simulation.population(),
+            picture: Picture::of_world(&world, self.middle),
+            is_bounded: world.boundary() != Boundary::Plane,
+        }))
     }
 }

@@ -1,0 +1,37 @@
+/** The script of every worker. */
+
+import init from "../../build/soupstat.js";
+import { asFailure } from "../failure.ts";
+import { type Api, makeApi } from "./api.ts";
+import { buffersIn, type Reply, type Request } from "./messages.ts";
+
+const api = makeApi((share) => reply({ kind: "share", share }));
+let started: Promise<unknown>;
+
+function reply(message: Reply, transfer: ArrayBuffer[] = []): void {
+  postMessage(message, { transfer });
+}
+
+/** No event tells of a worker that the browser ends, but the page sees this lock come free. */
+function holdForLife(lock: string): void {
+  navigator.locks
+    ?.request(lock, () => new Promise(() => reply({ kind: "locked" })))
+    .catch(() => {
+      // Without locks, the page notices the worker's silence instead.
+    });
+}
+
+addEventListener("message", async ({ data }: MessageEvent<Request>) => {
+  if (data.kind === "start") {
+    holdForLife(data.lock);
+    started = init({ module_or_path: data.module });
+    return;
+  }
+  try {
+    await started;
+    const value: unknown = Reflect.apply(api[data.name as keyof Api], api, data.parameters);
+    reply({ kind: "value", value }, buffersIn(Object.values(value ?? {})));
+  } catch (thrown) {
+    reply({ kind: "failure", failure: asFailure(thrown) });
+  }
+});
