@@ -47,6 +47,7 @@ fn avalanches_under_random_rules_are_as_defined() {
 }
 
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "the reference takes too long there")]
 fn avalanches_cross_tiles_and_the_seams_of_a_torus() {
     let (dead, torus) = (Boundary::Dead, Boundary::Torus);
     for (size, boundary) in [((131, 14), torus), ((14, 129), torus), ((66, 12), dead)] {
@@ -60,6 +61,7 @@ fn avalanches_cross_tiles_and_the_seams_of_a_torus() {
 
 /// With a blinker in a tile that sleeps, the world's period is twice the oscillator's.
 #[test]
+#[cfg_attr(target_family = "wasm", ignore = "the reference takes too long there")]
 fn far_oscillators_count_towards_the_period_and_the_size() {
     for (others, period) in [("xs4_33", 3), ("xp2_111", 6)] {
         let cells = |code, at| decode(code).unwrap().into_iter().collect::<Cells>().moved(at);
