@@ -3,12 +3,8 @@
 set -euo pipefail
 target=wasm32-unknown-unknown
 
-if [ ! -d "$(rustc --print target-libdir --target $target)" ]; then
-    toolchain=$PWD/target/wasm-rust
-    [ -x "$toolchain/bin/cargo" ] ||
-        micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.94 rust-std-$target=1.94
-    export PATH="$toolchain/bin:$PATH"
-fi
+# shellcheck source=/dev/null
+source .ci/wasm/toolchain.sh
 # conda-forge's Rust would look for a linker of its own for the build scripts.
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=gcc
 export CARGO_TARGET_DIR=target/wasm CARGO_INCREMENTAL=0 RUSTFLAGS="-C target-feature=+simd128"

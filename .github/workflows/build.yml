@@ -1,5 +1,5 @@
-# Builds and tests the command and the wheel on each system, and keeps them. A version tag also
-# publishes them, as docs/architecture.md describes.
+# Builds and tests the command and the wheel on each system, and the page for the browser, and keeps
+# them. A version tag also publishes them, as docs/architecture.md describes.
 name: build
 
 on:
@@ -118,6 +118,22 @@ jobs:
           name: sdist
           path: dist
 
+  page:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup target add wasm32-unknown-unknown
+      - run: cargo build --locked
+      # The runner comes with Node.js and Chrome.
+      - name: Build the page, and test it against the command
+        run: CHROMIUM=$(command -v google-chrome) SOUPSTAT=$PWD/target/debug/soupstat bash .ci/web.sh
+      - uses: actions/upload-artifact@v7
+        with:
+          name: page
+          path: web/dist/soupstat.html
+          if-no-files-found: error
+
   version:
     if: github.event_name == 'push' && github.ref_type == 'tag'
     runs-on: ubuntu-latest
@@ -132,7 +148,7 @@ jobs:
           test "$GITHUB_REF_NAME" = "v$versions"
 
   pypi:
-    needs: [version, binary, wheel, sdist]
+    needs: [version, binary, wheel, sdist, page]
     runs-on: ubuntu-latest
     timeout-minutes: 10
     environment: pypi
@@ -147,7 +163,7 @@ jobs:
       - uses: pypa/gh-action-pypi-publish@release/v1
 
   release:
-    needs: [version, binary, wheel, sdist]
+    needs: [version, binary, wheel, sdist, page]
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:
@@ -155,7 +171,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v8
         with:
-          pattern: binary-*
+          pattern: "{binary-*,page}"
           path: dist
           merge-multiple: true
       - name: Make the release
@@ -164,8 +180,32 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          sums=$(sha256sum soupstat-*)
+          sums=$(sha256sum soupstat-* soupstat.html)
           echo "$sums" >SHA256SUMS
           options=(--verify-tag --generate-notes)
           if [[ $GITHUB_REF_NAME == *-* ]]; then options+=(--prerelease); fi
-          gh release create "$GITHUB_REF_NAME" "${options[@]}" soupstat-* SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" "${options[@]}" soupstat-* soupstat.html SHA256SUMS
+
+  site:
+    needs: release
+    # A pre-release does not replace the page that classes use.
+    if: ${{ !contains(github.ref_name, '-') }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: page
+          path: site
+      - run: cp site/soupstat.html site/index.html
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
+      - id: deploy
+        uses: actions/deploy-pages@v4

@@ -11,7 +11,7 @@ const JOB_FLAGS: [&str; 8] =
 
 /// Finds the setting with a key, in any case and with `_` for `-`. The error for an unknown key
 /// suggests what was meant.
-pub(super) fn find(typed: &str) -> Result<&'static Setting> {
+pub(crate) fn find(typed: &str) -> Result<&'static Setting> {
     let wanted = typed.trim().to_lowercase().replace('_', "-");
     if let Some(setting) = SETTINGS.iter().find(|setting| setting.key == wanted) {
         return Ok(setting);

@@ -7,7 +7,7 @@ mod definition;
 mod description;
 mod file;
 mod given;
-mod keys;
+pub(crate) mod keys;
 mod matching;
 mod multiplying;
 mod named_files;

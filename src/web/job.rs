@@ -11,7 +11,7 @@ use super::commands::Commands;
 use super::crossing::{Answer, from_js, to_js};
 use super::outcome::{Outcome, first_chart};
 use super::runner::{SentUnit, unpack, work_of};
-use super::settings::{Pairs, experiment_of, values_of};
+use super::settings::{Pairs, experiment_of, respelled, values_of};
 use crate::forecast::forecast;
 use crate::results::Gatherer;
 use crate::work::{ConditionQueue, ExistingRuns, Progress, UnitEnd, Work};
@@ -65,10 +65,10 @@ impl Job {
     /// Checks the settings, and that the job fits in a browser's memory.
     #[wasm_bindgen(constructor)]
     pub fn new(pairs: JsValue, workers: usize) -> Answer<Self> {
-        let mut pairs: Pairs = from_js(pairs)?;
+        let mut pairs = respelled(from_js(pairs)?);
         let experiment = experiment_of(&pairs)?;
         if experiment.seed_is_drawn {
-            pairs.retain(|(key, _)| !key.trim().eq_ignore_ascii_case("seed"));
+            pairs.retain(|(key, _)| key != "seed");
             pairs.push(("seed".into(), experiment.seed.to_string()));
         }
         let work = work_of(&experiment, workers).map_err(|error| {

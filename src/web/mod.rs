@@ -12,6 +12,7 @@ mod crossing;
 mod job;
 mod outcome;
 mod patterns;
+mod pulse;
 mod runner;
 mod settings;
 mod watch;

@@ -8,6 +8,7 @@ use soupstat_message::{Never, Result, system_error};
 use wasm_bindgen::prelude::*;
 
 use super::crossing::{Answer, from_js};
+use super::pulse::Pulse;
 use crate::budget::Destination;
 use crate::experiment::Experiment;
 use crate::hardware::Hardware;
@@ -20,8 +21,6 @@ use crate::work::Work;
 /// The memory that a job may take. WebAssembly can address 4 GB, but the downloads need room too,
 /// and browsers close a tab that takes much more than this.
 const MEMORY_BYTES: f64 = 1.5e9;
-/// A unit tells its progress whenever another such share of it is done.
-const SHARE_BETWEEN_REPORTS: f64 = 0.01;
 
 /// The work of an experiment on so many workers. Fails if it does not fit in a browser's memory.
 pub(super) fn work_of(experiment: &Experiment, workers: usize) -> Result<Work> {
@@ -96,17 +95,9 @@ impl Runner {
             _ => self.work.plan(condition, true)?,
         };
         let all_steps = (end - first) as f64 * self.work.experiment.generations() as f64;
-        let (mut done, mut due) = (0.0, 0.0);
-        let mut on_steps = |steps: u32| {
-            done += f64::from(steps);
-            if done >= due {
-                due = done + SHARE_BETWEEN_REPORTS * all_steps;
-                // Progress that cannot be shown is no reason to give the runs up.
-                let _ = on_share.call1(&JsValue::NULL, &(done / all_steps).min(1.0).into());
-            }
-        };
+        let mut pulse = Pulse::new(on_share, all_steps);
         let recording = self.work.recording(condition, true);
-        let parts = run::simulate(&plan, recording, first..end, &mut on_steps)?;
+        let parts = run::simulate(&plan, recording, first..end, &mut |steps| pulse.add(steps))?;
         self.last = Some((condition, plan));
         Ok(pack(parts)?)
     }

@@ -7,7 +7,7 @@ use soupstat_message::excerpt;
 use wasm_bindgen::prelude::*;
 
 use super::crossing::{Answer, Thrown, to_js};
-use crate::experiment::{Experiment, NoFiles, RULE_NAMES, SETTINGS};
+use crate::experiment::{Experiment, NoFiles, RULE_NAMES, SETTINGS, keys};
 use crate::pattern::Pattern;
 
 /// Each key of an address with its text.
@@ -17,6 +17,12 @@ pub(super) type Pairs = Vec<(String, String)>;
 pub(super) const CELLS: &str = "cells";
 /// The most values of one setting that the form is told.
 const MAX_VALUES_SHOWN: usize = 200;
+
+/// Spells each known key as its flag is spelled, which is how the page's form knows it.
+pub(super) fn respelled(pairs: Pairs) -> Pairs {
+    let spelling = |key: String| keys::find(&key).map_or(key, |setting| setting.key.into());
+    pairs.into_iter().map(|(key, text)| (spelling(key), text)).collect()
+}
 
 /// Reads an address, which may be anyone's and so cannot name a file.
 pub(super) fn experiment_of(pairs: &Pairs) -> Answer<Experiment> {

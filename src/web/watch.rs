@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use super::crossing::{Answer, to_js};
 use super::patterns::{Picture, middle_of};
+use super::pulse::Pulse;
 use super::runner::work_of;
 use crate::results::Recording;
 use crate::rows::Rows;
@@ -73,11 +74,13 @@ impl Watch {
     }
 
     /// The run's population at evenly spaced recorded generations, and at the last.
-    pub fn curve(&self) -> Answer {
+    pub fn curve(&self, on_share: &js_sys::Function) -> Answer {
+        let mut pulse = Pulse::new(on_share, self.work.experiment.generations() as f64);
         let plan = self.work.plan(self.condition, false)?;
         let recording =
             Recording { series_end: u64::MAX, ..self.work.recording(self.condition, false) };
-        let mut parts = run::simulate(&plan, recording, self.run..self.run + 1, &mut |_| ())?;
+        let mut parts =
+            run::simulate(&plan, recording, self.run..self.run + 1, &mut |steps| pulse.add(steps))?;
         let Some(Rows::Typed(rows)) = parts.pop().map(|part| part.rows) else {
             unreachable!("a run gives a part, and the page keeps typed rows")
         };
@@ -89,15 +92,17 @@ impl Watch {
     }
 
     /// The world at a generation, or at the last one if that is earlier.
-    pub fn frame(&mut self, generation: u32) -> Answer {
+    pub fn frame(&mut self, generation: u32, on_share: &js_sys::Function) -> Answer {
         let wanted = u64::from(generation.min(self.work.experiment.timeline.last));
         if let Some((&copied, copy)) = self.copies.range(..=wanted).next_back()
             && !(copied..=wanted).contains(&self.simulation.generation())
         {
             self.simulation = copy.clone();
         }
+        let mut pulse = Pulse::new(on_share, (wanted - self.simulation.generation()) as f64);
         while self.simulation.generation() < wanted {
             self.simulation.step()?;
+            pulse.add(1);
             let reached = self.simulation.generation();
             if reached.is_multiple_of(self.spacing) {
                 self.copies.entry(reached).or_insert_with(|| self.simulation.clone());

@@ -31,6 +31,8 @@ export class App {
   readonly #bar = new JobBar();
   readonly #charts = new Charts();
   readonly #takeAway = new TakeAway();
+  /** The job whose settings are being checked. */
+  #candidate: Job | undefined;
   /** The job under way. It replaces the one shown only once it has results. */
   #pending: Job | undefined;
   #shown: { job: Job; plan: Plan; chartSize: string } | undefined;
@@ -70,19 +72,15 @@ export class App {
     void this.#attempt(pairs, isSameStep ? "replace" : "push");
   }
 
+  /** A job under way goes on until the new settings prove good, so a typing error costs nothing. */
   async #attempt(pairs: Pairs, history: "push" | "replace"): Promise<void> {
-    this.#pending?.close();
-    this.#charts.restore();
-    let job: Job | undefined;
+    const job = new Job(this.#program, navigator.hardwareConcurrency || 1);
+    this.#candidate?.close();
+    this.#candidate = job;
+    if (!this.#pending) this.#bar.check(() => this.#cancel());
     try {
-      job = new Job(this.#program, Math.max(1, navigator.hardwareConcurrency || 1));
-      this.#pending = job;
-      this.#bar.check(() => this.#cancel());
       const plan = await job.open(pairs);
-      clearAlert();
-      record(plan.pairs, history);
-      this.#form.show(plan.pairs, plan.values);
-      this.#examples.mark(plan.pairs);
+      this.#adopt(job, plan, history);
       await this.#consent(job);
       await this.#compute(job, plan);
     } catch (thrown) {
@@ -90,13 +88,26 @@ export class App {
       // Nothing went into the history, so the correction must not replace its last step.
       if (history === "push") this.#lastEdit.key = "";
       this.#form.blame(asFailure(thrown));
+      if (job === this.#candidate) job.close();
+      if (job === this.#pending || !this.#pending) this.#abandon();
     }
-    if (job === this.#pending) this.#abandon();
+  }
+
+  #adopt(job: Job, plan: Plan, history: "push" | "replace"): void {
+    this.#pending?.close();
+    this.#pending = job;
+    this.#candidate = undefined;
+    this.#charts.restore();
+    this.#bar.check(() => this.#cancel());
+    clearAlert();
+    record(plan.pairs, history);
+    this.#form.show(plan.pairs, plan.values);
+    this.#examples.mark(plan.pairs);
   }
 
   /** Resolves when the job may start. It never does if another job takes its place. */
   async #consent(job: Job): Promise<void> {
-    const { seconds, text } = await job.forecast();
+    const { seconds, text } = await job.forecast(LONGEST_UNASKED_SECONDS);
     if (seconds <= LONGEST_UNASKED_SECONDS) return;
     await new Promise<void>((run) =>
       this.#bar.ask(`This job will take about ${text}.`, run, () => this.#cancel()),
@@ -129,6 +140,8 @@ export class App {
     this.#shown = { job, plan, chartSize };
     this.#pending = undefined;
     this.#charts.show(charts);
+    // The guides speak of means and ribbons, which a single run does not have.
+    part("chart-guide").hidden = plan.runs === 1;
     showFindings(summary, plan.notes, plan.conditionNames);
     this.#takeAway.show(job, plan, fileNames).catch(report);
     this.#bar.close();
@@ -138,6 +151,7 @@ export class App {
 
   /** Gives up the pending job, and goes back to the settings of the results that are shown. */
   #cancel(): void {
+    this.#candidate?.close();
     this.#abandon();
     if (!this.#shown) return;
     const { pairs, values } = this.#shown.plan;

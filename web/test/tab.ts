@@ -14,7 +14,7 @@ export const TINY = "runs=4&size=16&generations=51";
 /** A job that would take hours, and yet fits in memory. */
 export const ENDLESS = "runs=1e6&size=300&generations=20001&every=200&series=0";
 /** Only a hang should ever reach this. */
-const TIMEOUT_MS = 120_000;
+const TIMEOUT_MS = 15_000;
 
 let browser: Browser;
 before(async () => {

@@ -7,6 +7,7 @@ import { Remote } from "./remote.ts";
 
 /** A menu of more conditions than this would be slow to fill, and of no use. */
 const NAMED_CONDITIONS = 2000;
+const FORECAST_MS = 800;
 const PROGRESS_PAUSE_MS = 150;
 const PREVIEW_PAUSE_MS = 600;
 /** Previews wait this many times as long as the last one took, so that they cost the job little. */
@@ -43,8 +44,18 @@ export class Job {
     };
   }
 
-  forecast(): Promise<Forecast> {
-    return this.#coordinator.call("forecast");
+  /**
+   * A browser compiles code on its first use, and optimises it only later, so early trials are far
+   * too slow. They are repeated until the job is known to take at most `seconds`, or time is up.
+   */
+  async forecast(seconds: number): Promise<Forecast> {
+    let least = await this.#coordinator.call("forecast");
+    const end = performance.now() + FORECAST_MS;
+    while (least.seconds > seconds && performance.now() < end) {
+      const next = await this.#coordinator.call("forecast");
+      if (next.seconds < least.seconds) least = next;
+    }
+    return least;
   }
 
   /** Simulates until the job is complete or stopped. */

@@ -3,8 +3,8 @@
 import type { Picture, Rectangle } from "../types.ts";
 
 /** Opaque colours as a little-endian pixel has them: alpha, blue, green, red. */
-const GRID = 0xff241a12;
-const DEAD = 0xff33261b;
+const GRID = 0xff1c140d;
+const DEAD = 0xff3b2d20;
 const ALIVE = 0xffb4e86e;
 /** Cells of at least this many pixels get a gap between them. */
 const SMALLEST_TILE = 7;

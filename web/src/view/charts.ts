@@ -8,14 +8,14 @@ import { tableBox } from "./table.ts";
 const GUIDES: Record<string, [title: string, guide: string]> = {
   population: [
     "Population",
-    "A thick line is the mean of the runs, and each thin line is one world. The ribbon shows how " +
-      "well the mean is known: the mean of all possible worlds probably lies inside it. More runs " +
-      "make it narrower.",
+    "A thick line is the mean of the runs, and any thin line is one world. A ribbon shows how well " +
+      "the mean is known: the mean of all possible worlds probably lies inside it. More runs make " +
+      "it narrower.",
   ],
   settling: [
     "Lifespans",
-    "A world has settled once it stands still or only repeats itself. The curve tells how many of " +
-      "the worlds got there by each generation.",
+    "A world has settled once it stands still or only repeats itself. The curve tells how many " +
+      "worlds have not got there yet.",
   ],
   sweep: [
     "Sweep",

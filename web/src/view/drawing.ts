@@ -31,13 +31,12 @@ export class Drawing {
     this.#onDraw = onDraw;
     this.#canvas.addEventListener("pointerdown", (event) => {
       this.#canvas.setPointerCapture(event.pointerId);
-      this.#point(event);
+      this.#moveTo(...this.#cellAt(event));
       this.#flip();
     });
     this.#canvas.addEventListener("pointermove", (event) => {
       if (!this.#canvas.hasPointerCapture(event.pointerId)) return;
-      this.#point(event);
-      this.#mark();
+      this.#drawTo(...this.#cellAt(event));
     });
     this.#canvas.addEventListener("keydown", (event) => {
       const move = MOVES[event.key];
@@ -64,9 +63,20 @@ export class Drawing {
     return this.#row * (this.#grid?.width ?? 0) + this.#column;
   }
 
-  #point({ offsetX, offsetY }: PointerEvent): void {
+  #cellAt({ offsetX, offsetY }: PointerEvent): [column: number, row: number] {
     const scale = (this.#grid?.width ?? 0) / this.#canvas.clientWidth;
-    this.#moveTo(Math.floor(offsetX * scale), Math.floor(offsetY * scale));
+    return [Math.floor(offsetX * scale), Math.floor(offsetY * scale)];
+  }
+
+  /** A quick hand skips cells between two events, and the line must not. */
+  #drawTo(column: number, row: number): void {
+    const [across, down] = [column - this.#column, row - this.#row];
+    const steps = Math.max(Math.abs(across), Math.abs(down));
+    for (let left = steps - 1; left >= 0; left--) {
+      const share = left / steps;
+      this.#moveTo(Math.round(column - share * across), Math.round(row - share * down));
+      this.#mark();
+    }
   }
 
   #moveTo(column: number, row: number): void {

@@ -5,6 +5,8 @@ import { paint, squareAround } from "./board.ts";
 import { element, grouped, paragraphs, part } from "./dom.ts";
 import { tableBox } from "./table.ts";
 
+const MOST_SENTENCES_SHOWN = 3;
+
 function objectCard({ name, apgcode, count, picture }: CensusObject): HTMLElement {
   const title = name || apgcode;
   const canvas = element("canvas", { role: "img", "aria-label": `The cells of ${title}` });
@@ -38,10 +40,16 @@ function closing(lines: string[]): HTMLElement[] {
   return blocks;
 }
 
+function comparison(sentences: string[]): HTMLElement[] {
+  if (sentences.length <= MOST_SENTENCES_SHOWN) return paragraphs(sentences);
+  const title = element("summary", {}, "How each condition differs from the first");
+  return [element("details", {}, title, ...paragraphs(sentences))];
+}
+
 export function showFindings(summary: Summary, notes: string[], conditionNames: string[]): void {
   part("stopped").hidden = summary.isFinished;
   part("closing").replaceChildren(...closing(summary.lines));
-  part("comparison").replaceChildren(...paragraphs(summary.comparison));
+  part("comparison").replaceChildren(...comparison(summary.comparison));
   part("notes").replaceChildren(...paragraphs([...new Set([...notes, ...summary.notes])]));
   part("objects").replaceChildren(...census(summary.objects, conditionNames));
   part("conditions").hidden = false;

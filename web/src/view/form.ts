@@ -23,6 +23,8 @@ const EDGES: [string, string][] = [
 ];
 /** These were chosen for the old start, so a new one begins with its own defaults. */
 const KEYS_OF_A_START = "pattern cells at density soup symmetry size boundary runs".split(" ");
+/** This setting can only name a file, which a page cannot read. */
+const KEY_OF_A_FILE = "worlds";
 const OWN_CELLS = "your own cells";
 
 export interface FormEvents {
@@ -49,7 +51,7 @@ export class Form {
       sliderField({ key: "generations", label: "Generations" }, GENERATIONS, edit),
       sliderField({ key: "size", label: "Size" }, SIZES, edit),
       sliderField(
-        { key: "density", label: "Density", hint: "The chance to start alive. Try 0.1,0.5 too." },
+        { key: "density", label: "Density", hint: "The chance to start alive. Or a list: 0.1,0.5" },
         DENSITIES,
         edit,
       ),
@@ -61,7 +63,7 @@ export class Form {
       switchField({ key: "census", label: "Count the objects left" }, edit),
     ];
     this.#more = catalogue.settings
-      .filter(({ key }) => !this.#main.some((field) => field.key === key))
+      .filter(({ key }) => key !== KEY_OF_A_FILE && !this.#main.some((field) => field.key === key))
       .map(({ key, help, placeholder }) =>
         (placeholder === null ? switchField : textField)({ key, label: key, hint: help }, edit),
       );
@@ -95,7 +97,9 @@ export class Form {
     for (const field of [...this.#main, ...this.#more]) {
       if (field.control === this.#typedIn && field.control === document.activeElement) continue;
       const isMain = this.#main.includes(field);
-      const value = this.#given.get(field.key) ?? (isMain ? values?.[field.key] : "");
+      // A switch can be turned on by several words, which only the library knows.
+      const resolved = field.control.type === "checkbox" ? values?.[field.key] : undefined;
+      const value = resolved ?? this.#given.get(field.key) ?? (isMain ? values?.[field.key] : "");
       if (value !== undefined || values) field.show(value ?? "");
     }
     if (this.cells !== undefined) this.#field("pattern")?.show(OWN_CELLS);
@@ -113,8 +117,9 @@ export class Form {
     this.#edit(key, value, 0);
   }
 
-  blame({ key, message }: Failure): void {
-    const field = this.#field(key === "cells" ? "pattern" : key);
+  blame({ key, message, isOutOfMemory }: Failure): void {
+    // No single setting is to blame for the size of a job.
+    const field = isOutOfMemory ? undefined : this.#field(key === "cells" ? "pattern" : key);
     if (field) field.box.hidden = false;
     showAlert(message, field?.box, field?.control);
   }

@@ -54,9 +54,9 @@ export function makeApi(report: (share: number) => void) {
 
     openWatch(toml: string, condition: number, run: number): T.Curve {
       watch = new library.Watch(toml, condition, run);
-      return watch.curve();
+      return watch.curve(report);
     },
-    frame: (generation: number): T.Frame => watch.frame(generation),
+    frame: (generation: number): T.Frame => watch.frame(generation, report),
   };
 }
 

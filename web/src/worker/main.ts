@@ -13,18 +13,20 @@ function reply(message: Reply, transfer: ArrayBuffer[] = []): void {
 }
 
 /** No event tells of a worker that the browser ends, but the page sees this lock come free. */
-function holdForLife(lock: string): void {
-  navigator.locks
-    ?.request(lock, () => new Promise(() => reply({ kind: "locked" })))
-    .catch(() => {
+function holdForLife(lock: string): Promise<void> {
+  return new Promise<void>((held, refused) => {
+    navigator.locks.request(lock, () => new Promise(() => held())).catch(refused);
+  }).then(
+    () => reply({ kind: "locked" }),
+    () => {
       // Without locks, the page notices the worker's silence instead.
-    });
+    },
+  );
 }
 
 addEventListener("message", async ({ data }: MessageEvent<Request>) => {
   if (data.kind === "start") {
-    holdForLife(data.lock);
-    started = init({ module_or_path: data.module });
+    started = Promise.all([init({ module_or_path: data.module }), holdForLife(data.lock)]);
     return;
   }
   try {
