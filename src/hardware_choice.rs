@@ -40,14 +40,13 @@ impl Choice {
         let division = self.division(experiment)?;
         let used = division.as_ref().filter(|division| division.first_on_device.is_some());
         let gpu = used.map(|division| self.open_gpu(division.device, threads)).transpose()?;
+        // A driver takes memory, so the free memory is read once the device is open.
+        let memory = machine::available_memory(threads);
         Ok(Hardware {
-            engine: self.engine,
-            threads,
-            // A driver takes memory, so this is asked once the device is open.
-            memory: machine::available_memory(threads),
             gpu,
             first_on_gpu: used.and_then(|division| division.first_on_device),
             notes: division.iter().flat_map(Division::notes).collect(),
+            ..Hardware::of_cpu(self.engine, threads, memory)
         })
     }
 

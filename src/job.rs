@@ -1,4 +1,5 @@
-//! A job: an experiment with the options for carrying it out. Its methods only hand the work on.
+//! A job: an experiment with the options for carrying it out. Its methods check the options, and
+//! leave the work to `runner` or `update`.
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -21,10 +22,10 @@ use crate::runner::sink::Sink;
 use crate::runner::stop::JobStop;
 use crate::system::threads;
 use crate::update::{self, FolderStatus, Outlook, Report, Request};
-use crate::work::Progress;
-use crate::work::Work;
+use crate::work::{Progress, Work};
 
-/// An experiment, and how to carry it out. None of its options changes a result.
+/// An experiment, and how to carry it out. Its options may choose the runs, as a shard does, but
+/// none changes what a run gives.
 ///
 /// ```no_run
 /// let experiment = soupstat::Experiment::builder().runs(1000).build()?;

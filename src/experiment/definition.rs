@@ -19,7 +19,7 @@ pub(crate) const PRECISION_STEP: u64 = 100;
 /// The fewest runs for which a standard deviation of zero counts as precise.
 const FLAT_RUNS: u64 = 1000;
 /// The most rows that `populations.csv` gets when the setting `series` is `auto`.
-const AUTO_SERIES_ROWS: u64 = 10_000_000;
+pub(crate) const AUTO_SERIES_ROWS: u64 = 10_000_000;
 
 /// A complete and valid description of what to run. The default is Figure 2 of Thill's post.
 ///
@@ -61,12 +61,12 @@ pub(crate) enum Series {
 }
 
 impl Experiment {
-    /// The runs of each condition. With a precision, this is the most that a condition may get.
+    /// How many runs each condition has. With a precision, this is the most that a condition may get.
     pub fn runs(&self) -> u64 {
         self.runs
     }
 
-    /// The generations of a run, counting generation 0.
+    /// How many generations a run has, counting generation 0.
     pub fn generations(&self) -> u64 {
         u64::from(self.timeline.last) + 1
     }

@@ -15,7 +15,7 @@ mod naming;
 mod number_list;
 pub(crate) mod numbers;
 mod plain_words;
-mod recording;
+mod recording_advice;
 mod resolve;
 mod setters;
 mod settings;
@@ -27,13 +27,17 @@ mod worlds;
 
 pub use self::builder::ExperimentBuilder;
 pub use self::definition::Experiment;
-pub(crate) use self::definition::{PRECISION_STEP, Series, check_condition_number};
+pub(crate) use self::definition::{
+    AUTO_SERIES_ROWS, PRECISION_STEP, Series, check_condition_number,
+};
 pub(crate) use self::file::{EXPERIMENT_FILE, FORMAT, check_format};
-pub(crate) use self::named_files::{Files, NoFiles};
+pub(crate) use self::named_files::Files;
+#[cfg(feature = "web")]
+pub(crate) use self::named_files::NoFiles;
 pub(crate) use self::number_list::NumberList;
 #[cfg(feature = "web")]
 pub(crate) use self::plain_words::RULE_NAMES;
-pub(crate) use self::recording::fewer_recorded;
+pub(crate) use self::recording_advice::fewer_recorded;
 pub(crate) use self::settings::{Group, SETTINGS, Setting, switch};
 pub use self::shard::Shard;
 pub(crate) use self::suggester::Suggester;

@@ -187,7 +187,8 @@ fn only_grid(experiment: &Experiment) -> Option<Grid> {
 }
 
 /// Refuses the settings that apply only to soups, when the setting `start` replaces the soups.
-/// Those from a file are just ignored if `start` is a flag. `subject` begins the message.
+/// If `start` is a flag, it overrides the experiment file, so the file's soup settings are ignored.
+/// `subject` begins the message.
 fn refuse_soup_settings(
     builder: &ExperimentBuilder,
     given: &Given,

@@ -4,8 +4,8 @@ use soupstat_engine::life::{Boundary, Condition, Rule, Size, Symmetry};
 
 use crate::table::Column;
 
-/// The values of each swept setting. An empty list means that the setting was not given, so it
-/// keeps its default and gets no column.
+/// The values of each swept setting. An optional setting, such as the symmetry, has an empty list
+/// if it was not given. It then keeps its default and gets no column.
 #[derive(Clone, Debug)]
 pub(crate) struct Sweep {
     pub(crate) rules: Vec<Rule>,

@@ -42,7 +42,7 @@ pub(super) struct Position {
     pub(super) checksums: BTreeMap<String, Checksum>,
     /// The condition in progress, whose rows are being written.
     pub(super) open: Extent,
-    /// The runs of all the conditions before the one in progress.
+    /// How many runs all the conditions before the one in progress have.
     pub(super) runs: u64,
     /// The most runs in any condition before the one in progress.
     pub(super) most_runs: u64,
@@ -135,7 +135,7 @@ impl Checkpoint {
         experiment_of_growth(&self.dir, folder)
     }
 
-    /// The runs of the condition that has the most.
+    /// The largest number of runs in any condition.
     pub(crate) fn most_runs(&self) -> u64 {
         self.position.most_runs.max(self.open.extent.runs)
     }

@@ -9,8 +9,7 @@ use soupstat_message::{IoContext, Result};
 use crate::experiment::Experiment;
 use crate::results::rows;
 use crate::system::disk;
-use crate::table::TableName;
-use crate::table::{Table, header_line};
+use crate::table::{Table, TableName, header_line};
 
 pub(crate) const STATE_DIR: &str = ".soupstat";
 pub(crate) const UNFINISHED_FILE: &str = "UNFINISHED.txt";

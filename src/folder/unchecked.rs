@@ -183,7 +183,7 @@ impl Unchecked {
         Ok(Self { tables, runs, series_runs: has_series.then_some(with_series) })
     }
 
-    /// The runs of the condition that has the most.
+    /// The largest number of runs in any condition.
     pub(crate) fn most_runs(&self) -> u64 {
         self.runs.iter().copied().max().unwrap_or(0)
     }

@@ -29,9 +29,9 @@ const CANVAS_MEMORY: f64 = 10e6;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The runs of all conditions. With a precision, this is an estimate.
+    /// How many runs all conditions have. With a precision, this is an estimate.
     pub runs: u64,
-    /// The runs among `runs` that a growth keeps, and that `time` leaves out.
+    /// How many of `runs` a growth keeps. `time` leaves them out.
     pub runs_reused: u64,
     /// The time from start to end, with the job's number of threads.
     pub time: Duration,
@@ -44,9 +44,9 @@ pub struct Forecast {
 /// What a folder already has of one condition.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Kept {
-    /// The runs that need not be computed.
+    /// How many runs need not be computed.
     pub(crate) runs: u64,
-    /// The runs that the condition will have, if the kept ones tell that.
+    /// How many runs the condition will have, if the kept ones tell that.
     pub(crate) expected_runs: Option<u64>,
 }
 

@@ -34,7 +34,7 @@ pub(super) struct Trial {
     /// The sums of the runs that were finished.
     pub(super) tally: Tally,
     pub(super) is_cut_off: bool,
-    /// The generations that the engine reported, in all and since a run last finished.
+    /// How many generations the engine reported, in all and since a run last finished.
     pub(super) steps: u64,
     pub(super) steps_since_finish: u64,
     /// The seconds spent in the engine.
@@ -43,7 +43,7 @@ pub(super) struct Trial {
     pub(super) without_steps: f64,
     /// The seconds spent adding runs to the tally.
     pub(super) adding: f64,
-    /// The runs that had fewer avalanches than were asked for.
+    /// How many runs had fewer avalanches than were asked for.
     pub(super) short_runs: u64,
     /// The memory of the largest final world, on the plane.
     pub(super) plane_bytes: f64,
@@ -137,7 +137,7 @@ struct Stopwatch {
     todo: Range<u64>,
     /// The most runs that the engine is told to expect.
     most_at_hand: u64,
-    /// The avalanches that each run should have.
+    /// How many avalanches each run should have.
     avalanches: u32,
     polls: u64,
     scratch: Scratch,

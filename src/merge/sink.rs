@@ -17,10 +17,10 @@ use crate::rows::{RowForm, Rows};
 use crate::runner::order::{self, Control, JobEnd};
 use crate::runner::sink::{SavePoint, Sink};
 use crate::table::{Table, TableName};
-use crate::work::ExistingRuns;
-use crate::work::Work;
+use crate::work::{ExistingRuns, Work};
 
-/// Does [`order::run`], with the runs of any `shards` taken as done.
+/// Does [`order::run`], with the runs of any `shards` taken as done. Every job starts here, and one
+/// without shards goes straight on.
 pub(crate) fn run(
     work: &Work,
     shards: Option<&Shards>,

@@ -94,9 +94,9 @@ impl Details {
 /// settled world.
 #[derive(Default)]
 struct Frozen {
-    /// The runs that settled after the first generation of the time averages.
+    /// How many runs settled after the first generation of the time averages.
     during: u64,
-    /// The runs that settled at any generation.
+    /// How many runs settled at any generation.
     all: u64,
     runs: u64,
 }

@@ -3,7 +3,7 @@
 use soupstat_message::{Message, counted, flag, grouped, message};
 
 use super::finals::FinalPopulation;
-use crate::experiment::{Experiment, Series};
+use crate::experiment::{AUTO_SERIES_ROWS, Experiment, Series};
 
 pub(crate) fn notes_on(
     experiment: &Experiment,
@@ -25,8 +25,8 @@ fn series_note(
     let most_runs = finals.iter().map(|last| last.runs).max().unwrap_or(0);
     let runs = if is_shard { experiment.runs } else { most_runs };
     (experiment.series == Series::Auto && experiment.series_runs() < runs).then(|| {
-        message!("populations.csv holds only the first {} of each condition, to stay within 10 million rows; \
-             the other tables cover all runs, and {} keeps every one", counted(experiment.series_runs(), "run"), flag("series").set_to("all"))
+        message!("populations.csv holds only the first {} of each condition, to stay within {} million rows; \
+             the other tables cover all runs, and {} keeps every one", counted(experiment.series_runs(), "run"), AUTO_SERIES_ROWS / 1_000_000, flag("series").set_to("all"))
     })
 }
 

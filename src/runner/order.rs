@@ -27,10 +27,7 @@ use crate::folder::PausedRuns;
 use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::rows::Rows;
 use crate::system::threads::{self, SetOnDrop};
-use crate::work::ConditionQueue;
-use crate::work::Progress;
-use crate::work::Unit;
-use crate::work::Work;
+use crate::work::{ConditionQueue, Progress, Unit, Work};
 
 /// How often the runner looks for a stop and reports progress.
 const POLL: Duration = Duration::from_millis(50);
@@ -60,9 +57,9 @@ pub(crate) struct JobEnd {
     pub(crate) ending: Ending,
     /// The error that stopped the job. A stop by the caller gives `None`.
     pub(crate) failure: Option<Error>,
-    /// The runs that this job simulated, in the conditions that were ended.
+    /// How many runs this job simulated, in the conditions that were ended.
     pub(crate) new_runs: u64,
-    /// The finished runs that were left out, since an earlier one was not finished.
+    /// How many finished runs were left out, since an earlier one was not finished.
     pub(crate) runs_waiting: u64,
 }
 
@@ -76,10 +73,10 @@ struct Runner<'a> {
     has_begun: bool,
     /// The first condition that has no queue yet.
     next_condition: usize,
-    /// The units that are given out and have not ended.
+    /// How many units are given out and have not ended.
     in_flight: usize,
     has_unsaved_runs: bool,
-    /// The runs of all the conditions that were ended.
+    /// How many runs the ended conditions have in all.
     ended_runs: u64,
     end: JobEnd,
 }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use soupstat_message::Stop;
 
-/// A job's stop. It remembers when it was first asked, so that saving the finished runs can take a
-/// little longer than the runs themselves.
+/// A job's stop. It remembers when it was first asked, because the runs end at once, but saving the
+/// finished ones may go on for a short while after that.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct JobStop {
     /// The caller's flag, which the job reads and never sets.

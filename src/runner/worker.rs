@@ -28,8 +28,7 @@ use crate::results::rows::{self, ROWS_AT_ONCE};
 use crate::results::{Part, Recorder};
 use crate::rows::{RowFile, Rows};
 use crate::table::TableName;
-use crate::work::Work;
-use crate::work::{Unit, UnitEnd};
+use crate::work::{Unit, UnitEnd, Work};
 
 /// The size of a part's sums is looked at once in so many runs.
 const RUNS_BETWEEN_WEIGHINGS: u64 = 32;

@@ -39,7 +39,8 @@ impl Work {
     }
 }
 
-/// Makes an experiment's identity that of a shard of its `runs`, if there is a shard.
+/// Mixes the shard, if there is one, into an experiment's identity. Which runs a shard has depends
+/// on the number of `runs`, so that is mixed in too.
 fn with_shard(identity: u32, shard: Option<Shard>, runs: u64) -> u32 {
     let shard = shard.map_or(String::new(), |shard| format!("{shard} of {runs}"));
     crc32fast::hash(format!("{identity} {shard}").as_bytes())

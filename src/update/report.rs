@@ -20,9 +20,9 @@ pub struct Report {
     pub experiment: Experiment,
     /// Whether all runs are done. If not, running the same job again continues from here.
     pub finished: bool,
-    /// The runs in the tables, over all conditions.
+    /// How many runs the tables hold, over all conditions.
     pub runs: u64,
-    /// The runs among `runs` that this job did not have to simulate.
+    /// How many of `runs` this job did not have to simulate.
     pub runs_reused: u64,
     /// The final population of each condition that has runs.
     pub finals: Vec<FinalPopulation>,

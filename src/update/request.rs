@@ -1,11 +1,11 @@
-//! What a job asks of its folder.
+//! A job's options, apart from its hardware and its shard.
 
 use std::time::Duration;
 
 use crate::merge::Shards;
 use crate::runner::stop::JobStop;
 
-/// The options of a job that concern its folder. The public methods of `Job` explain them.
+/// The public methods of `Job` explain these options. A job in memory heeds only `shards` and `stop`.
 #[derive(Clone)]
 pub(crate) struct Request {
     /// The shards that are being merged.

@@ -22,8 +22,7 @@ use crate::folder::{
 use crate::merge;
 use crate::results::Details;
 use crate::runner::order::{Control, Ending, JobEnd};
-use crate::work::Progress;
-use crate::work::Work;
+use crate::work::{Progress, Work};
 
 /// Does the `work` that a folder still lacks. The report's own notes follow the given `notes`.
 pub(crate) fn write_to(
@@ -79,11 +78,11 @@ struct Update<'a> {
     end: JobEnd,
     /// Whether the job saved any new work.
     has_saved: bool,
-    /// The runs in tables that have no manifest to count them.
+    /// How many runs are in tables that have no manifest to count them.
     unchecked_runs: u64,
-    /// The folder's manifest, if the job knows it. That of a huge sweep is slow to read back.
+    /// The folder's manifest, kept because a huge sweep's manifest is slow to read back.
     manifest: Option<Manifest>,
-    /// The closing lines, if the job has gathered them. Large sums are slow to read back.
+    /// The findings for the closing lines, kept because large sums are slow to read back.
     details: Option<Details>,
 }
 
@@ -94,7 +93,8 @@ impl Update<'_> {
         }
         let admission =
             admission::admit(&self.request, &mut self.work, &self.folder.path, &mut self.notes)?;
-        // The manifest was read before the lock was taken, so it serves only a stop until here.
+        // The manifest was read before the lock was taken, so another job may have replaced it. It
+        // was good enough to report an early stop, but nothing may be built on it.
         self.manifest = None;
         if let Some(stack) = self.work.experiment.stack() {
             stack.save_in(&self.folder.path, &self.request.stop)?;
@@ -166,7 +166,8 @@ impl Update<'_> {
             )?);
         }
         if let Some(shards) = &self.request.shards {
-            // A merge that has all runs at hand must not go on from a simulation's tables.
+            // A merge takes every run from its shards. Tables that a simulation left here would hold
+            // some of the same runs, so they are set aside.
             if !shards.are_outdated {
                 sources.truncate(usize::from(shards.earlier_runs > 0));
                 checkpoints.clear();

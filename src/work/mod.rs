@@ -3,12 +3,12 @@
 //! Nothing here starts a thread, so the threads of a job and the workers of the browser page share
 //! this code.
 
+mod decided;
 mod progress;
 mod queue;
 mod unit;
-mod wanted;
 
+pub(crate) use self::decided::Work;
 pub use self::progress::Progress;
 pub(crate) use self::queue::{ConditionQueue, ExistingRuns};
 pub(crate) use self::unit::{Unit, UnitEnd};
-pub(crate) use self::wanted::Work;

@@ -5,27 +5,28 @@ use std::time::Duration;
 
 use soupstat_message::{grouped, time_left};
 
+use super::decided::Work;
 use super::queue::ConditionQueue;
-use super::wanted::Work;
 
 /// How far a job has come. Each count covers all conditions.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The runs that are done.
+    /// How many runs are done.
     pub runs_done: u64,
-    /// The runs among `runs_done` that an earlier job had already computed.
+    /// How many of `runs_done` an earlier job had already computed.
     pub runs_reused: u64,
     /// The work spent on runs that are not yet in `runs_done`, measured in whole runs and
     /// fractions.
     pub runs_under_way: f64,
-    /// The runs that the finished job will have. With a precision, this is an estimate.
+    /// How many runs the finished job will have. With a precision, this is an estimate.
     pub runs_expected: u64,
 }
 
 impl Progress {
-    /// The progress of some `work`, of which `opened` conditions have had a queue. Those that no longer
-    /// do gave `ended_runs` runs, of which `reused` were not simulated.
+    /// Adds up the progress. The first `opened` conditions have been started, and `queues` holds
+    /// the unfinished ones. The finished conditions have `ended_runs` runs, and an earlier job
+    /// computed `reused` of those.
     pub(crate) fn of(
         work: &Work,
         queues: &VecDeque<ConditionQueue>,

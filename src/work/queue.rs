@@ -10,7 +10,8 @@
 //!
 //! Rows must be written in the order of their runs. So a finished run is *waiting* until all runs
 //! before it are finished too, and is then *ready* to be stored. For the same reason, earlier runs
-//! that lack their rows of `populations.csv` (their series) are replayed before any new run.
+//! that lack their rows of `populations.csv` (their series) are simulated again (*replayed*) before
+//! any new run.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -21,8 +22,8 @@ use soupstat_engine::Plan;
 use soupstat_message::{Error, Result};
 use soupstat_stats::Sums;
 
+use super::decided::Work;
 use super::unit::{Unit, UnitEnd, UnitStatus};
-use super::wanted::Work;
 use crate::budget::UNIT_ROW_MEMORY;
 use crate::experiment::PRECISION_STEP;
 use crate::measure::Tally;
@@ -52,7 +53,7 @@ pub(crate) struct ConditionQueue {
     pub(crate) tally: Tally,
     /// The rows of the tables that are made from the sums, if a worker has already made them.
     pub(crate) condition_rows: Option<Rows>,
-    /// The runs that this job did not have to simulate.
+    /// How many runs this job did not have to simulate.
     pub(crate) reused_runs: u64,
     /// The memory of `tally`.
     pub(crate) tally_bytes: usize,
@@ -182,7 +183,7 @@ impl ConditionQueue {
         self.tally.runs + self.parts().map(|part| part.tally.runs).sum::<u64>()
     }
 
-    /// The finished runs that wait behind an unfinished one.
+    /// How many finished runs wait behind an unfinished one.
     pub(crate) fn runs_waiting(&self) -> u64 {
         self.waiting.values().map(|part| part.tally.runs).sum()
     }
@@ -234,7 +235,7 @@ impl ConditionQueue {
         }))
     }
 
-    /// The runs of the next unit, and the seconds that they are meant to take.
+    /// How many runs the next unit gets, and how many seconds they are meant to take.
     fn unit_size(&self, work: &Work, plan: &Plan, first: u64) -> (u64, f64) {
         let (experiment, size) = (&work.experiment, work.hardware.workload_of(plan).unit_size());
         let mut runs = match self.pace {

@@ -26,7 +26,7 @@ pub(crate) struct Unit {
 pub(crate) struct UnitStatus {
     /// Set by the runner when the unit's runs are no longer wanted.
     pub(crate) cancelled: AtomicBool,
-    /// The generations that the worker has stepped since it last sent a part.
+    /// How many generations the worker has stepped since it last sent a part.
     pub(crate) steps: AtomicU64,
 }
 

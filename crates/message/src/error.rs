@@ -84,7 +84,7 @@ pub trait Explain {
     /// Adds a sentence to the end of the message.
     fn followed_by(self, sentence: impl Wording) -> Self;
 
-    /// Marks the error as one of work that does not fit in memory.
+    /// Marks the error as caused by a lack of memory, so that a caller can add its own advice.
     fn for_lack_of_memory(self) -> Self;
 }
 

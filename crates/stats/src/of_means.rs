@@ -9,7 +9,7 @@ use crate::interval::{Confidence, Interval};
 
 /// The standard deviation, as a share of the mean, up to which the interval is Student's.
 const EVEN_SPREAD: f64 = 0.35;
-/// The further spread over which it passes to that of the gamma distribution.
+/// Over so much more spread, the interval changes from Student's to the gamma distribution's.
 const PASSAGE: f64 = 0.1;
 
 /// The values that one run can give.

@@ -29,7 +29,8 @@ struct ShipPhase {
 }
 
 impl ShipPhase {
-    /// Gives None if the window is empty, or if its next generation might not fit in it.
+    /// Gives None if the window is empty, or if its cells touch the window's edge, past which
+    /// the next generation could grow.
     fn new(window: ShipWindow) -> Option<Self> {
         let bounds = window.iter().filter_map(block_bounds).reduce(Rect::union)?;
         Rect::new(1, 1, 62, 62).encloses(bounds).then_some(Self { window, bounds })

@@ -22,7 +22,7 @@ pub(super) fn recognises(text: &str) -> bool {
         // With names above its columns, R's matrix is a table with an index.
         return !lines().any(|line| line.starts_with("[1,] "));
     }
-    // Round and curly brackets also stand in the titles of tables.
+    // Only the `OPENERS` mark an array, since a table's title may have round or curly brackets.
     if !lines().any(|line| line.contains(OPENERS)) {
         return false;
     }
