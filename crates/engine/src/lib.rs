@@ -28,6 +28,7 @@ mod supervisor;
 mod tests;
 mod tiles;
 mod tracker;
+mod transpose;
 mod vector;
 
 use soupstat_message::Result;

@@ -23,7 +23,6 @@ mod history;
 mod layout;
 mod run;
 mod step;
-mod transpose;
 mod worlds;
 
 use std::collections::VecDeque;

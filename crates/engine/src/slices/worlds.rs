@@ -3,7 +3,7 @@
 use super::counter::DIGITS;
 use super::layout::{SliceLayout, Slices};
 use super::step::SliceStep;
-use super::transpose::transpose;
+use crate::transpose::transpose;
 use crate::kernel::CompiledRule;
 use crate::life::Cells;
 use crate::plan::Plan;

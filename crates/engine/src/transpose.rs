@@ -1,4 +1,4 @@
-//! Turns words of one world into bits of many, and back.
+//! Mirrors squares of 64x64 bits in their diagonal, which turns words into bit positions and back.
 
 use crate::vector::Vector;
 
@@ -7,7 +7,7 @@ use crate::vector::Vector;
 /// The square of bits is cut into quarters, and the two off the diagonal change places. Then the
 /// same is done within all quarters at once, and so on down to single bits.
 #[inline(always)]
-pub(super) fn transpose<V: Vector>(square: &mut [V; 64]) {
+pub(crate) fn transpose<V: Vector>(square: &mut [V; 64]) {
     swap_quarters::<V, 32>(square, 0x0000_0000_ffff_ffff);
     swap_quarters::<V, 16>(square, 0x0000_ffff_0000_ffff);
     swap_quarters::<V, 8>(square, 0x00ff_00ff_00ff_00ff);
