@@ -21,6 +21,7 @@ mod random_step;
 mod reference;
 mod saving;
 mod scheduler;
+mod sheet;
 mod slices;
 mod squares;
 mod supervisor;

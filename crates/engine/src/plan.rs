@@ -61,6 +61,12 @@ impl Needs {
     pub fn includes(&self, quantity: Quantity) -> bool {
         self.series.contains(&quantity) || self.sums.iter().any(|sum| sum.0 == quantity)
     }
+
+    pub(crate) fn counts_only_population(&self) -> bool {
+        Quantity::ALL
+            .into_iter()
+            .all(|other| other == Quantity::Population || !self.includes(other))
+    }
 }
 
 /// How to simulate the runs of one condition, and what to keep of them.

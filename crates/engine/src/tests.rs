@@ -6,6 +6,7 @@ mod avalanches;
 mod gpu;
 mod plane;
 mod random_steps;
+mod sheet;
 mod slices;
 mod support;
 

@@ -1,6 +1,14 @@
 //! Mirrors squares of 64x64 bits in their diagonal, which turns words into bit positions and back.
 
-use crate::vector::Vector;
+use crate::vector::{OneLane, Vector};
+
+/// Swaps bit i of word j with bit j of word i.
+#[inline(always)]
+pub(crate) fn transposed(words: &[u64; 64]) -> [u64; 64] {
+    let mut square = words.map(OneLane::splat);
+    transpose(&mut square);
+    square.map(|word| word.lanes()[0])
+}
 
 /// In each lane, swaps bit i of vector j with bit j of vector i.
 ///

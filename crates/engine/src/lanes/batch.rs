@@ -72,7 +72,7 @@ impl Batch {
         self.fingerprints = None;
         let (layout, rule) = (&self.layout, &self.rule);
         let (from, to) = (&mut self.before, &mut self.now);
-        self.backend.run(BatchStep { layout, rule, from, to, counts })
+        self.backend.run(BatchStep { layout, rule, from, to, are_worlds: true, counts })
     }
 
     /// How many cells the last step changed.

@@ -14,13 +14,11 @@ use crate::life::{Boundary, Grid, words_per_row};
 pub(super) const MAX_COLUMNS: usize = 4;
 
 #[derive(Clone, Debug)]
-pub(super) struct LaneLayout {
+pub(crate) struct LaneLayout {
     pub(super) width: usize,
-    pub(super) height: usize,
-    pub(super) columns: usize,
+    pub(crate) height: usize,
+    pub(crate) columns: usize,
     pub(super) wraps: bool,
-    /// For each column, the bits of its words that hold cells.
-    pub(super) masks: [u64; MAX_COLUMNS],
     /// The column and the bit of a row's last cell. On a torus, the seam is where that cell meets
     /// the row's first cell.
     pub(super) seam: (usize, u32),
@@ -38,38 +36,40 @@ impl LaneLayout {
             && columns * (height + 3) <= MAX_WORDS
     }
 
-    /// The layout of a grid, if the grid [`fits`](Self::fits).
-    pub(super) fn new(grid: Grid) -> Option<Self> {
-        let (columns, height) = (words_per_row(grid.size), grid.size.height as usize);
-        Self::fits(grid).then(|| {
-            let runs = |i: usize| (0..64usize).filter(move |bit| bit % (columns << i) < 1 << i);
-            let width = grid.size.width as usize;
-            let bits = |column| (column..width).step_by(columns).fold(0, |mask, _| mask << 1 | 1);
-            Self {
-                width,
-                height,
-                columns,
-                wraps: grid.boundary == Boundary::Torus,
-                masks: std::array::from_fn(bits),
-                seam: ((width - 1) % columns, ((width - 1) / columns) as u32),
-                gather: std::array::from_fn(|i| runs(i).fold(0, |mask, bit| mask | 1 << bit)),
-            }
-        })
+    /// The layout of a bounded grid. Only one that [`fits`](Self::fits) can deal and collect rows.
+    pub(crate) fn new(grid: Grid) -> Self {
+        let (width, columns) = (grid.size.width as usize, words_per_row(grid.size));
+        let runs = |i: usize| (0..64usize).filter(move |bit| bit % (columns << i) < 1 << i);
+        Self {
+            width,
+            height: grid.size.height as usize,
+            columns,
+            wraps: grid.boundary == Boundary::Torus,
+            seam: ((width - 1) % columns, ((width - 1) / columns) as u32),
+            gather: std::array::from_fn(|i| runs(i).fold(0, |mask, bit| mask | 1 << bit)),
+        }
+    }
+
+    /// The bits of a column's words that hold cells.
+    #[inline(always)]
+    pub(super) fn mask(&self, column: usize) -> u64 {
+        let (last_column, last_bit) = self.seam;
+        u64::MAX >> (63 - last_bit) >> u32::from(column > last_column)
     }
 
     /// The words in a column, with the spare rows. The height is rounded up, since the kernel steps
     /// two rows at a time.
-    pub(super) fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.height.next_multiple_of(2) + 2
     }
 
     /// The words in a world, with the spare rows.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.columns * self.stride()
     }
 
     /// The index of the word that holds row `y` of a column.
-    pub(super) fn place(&self, column: usize, y: usize) -> usize {
+    pub(crate) fn place(&self, column: usize, y: usize) -> usize {
         column * self.stride() + y + 1
     }
 
@@ -79,7 +79,7 @@ impl LaneLayout {
     }
 
     /// The places of a column's rows.
-    pub(super) fn rows(&self, column: usize) -> Range<usize> {
+    pub(crate) fn rows(&self, column: usize) -> Range<usize> {
         self.place(column, 0)..self.place(column, self.height)
     }
 

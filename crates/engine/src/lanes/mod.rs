@@ -23,7 +23,8 @@ use std::ops::Range;
 
 use soupstat_message::Result;
 
-use self::layout::LaneLayout;
+pub(crate) use self::layout::LaneLayout;
+pub(crate) use self::step::BatchStep;
 use self::worlds::{LaneWorlds, MAX_ROUND};
 use super::plan::Plan;
 use super::supervisor::{Order, Supervisor};
@@ -74,7 +75,7 @@ struct LaneScheduler<'a> {
 
 /// Simulates runs on a grid that [`fits`] a lane.
 pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
-    let layout = LaneLayout::new(Grid::of(&plan.setup.condition)).expect("the grid fits a lane");
+    let layout = LaneLayout::new(Grid::of(&plan.setup.condition));
     let mut scheduler = LaneScheduler {
         plan,
         supervisor,

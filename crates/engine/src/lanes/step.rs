@@ -6,13 +6,15 @@ use crate::kernel::{Circuit, CompiledRule, Interpreter, Row, Window, population,
 use crate::vector::{Line, Lines, MAX_LANES, Task, Vector};
 
 /// Writes the next generation of `from` into `to`, and gives each lane's population.
-pub(super) struct BatchStep<'a> {
-    pub(super) layout: &'a LaneLayout,
-    pub(super) rule: &'a CompiledRule,
-    pub(super) from: &'a mut [Line],
-    pub(super) to: &'a mut [Line],
+pub(crate) struct BatchStep<'a> {
+    pub(crate) layout: &'a LaneLayout,
+    pub(crate) rule: &'a CompiledRule,
+    pub(crate) from: &'a mut [Line],
+    pub(crate) to: &'a mut [Line],
+    /// Whether each lane is a whole world. Otherwise the caller has filled the spare rows.
+    pub(crate) are_worlds: bool,
     /// Whether to count the populations. Otherwise they are given as 0.
-    pub(super) counts: bool,
+    pub(crate) counts: bool,
 }
 
 impl Task for BatchStep<'_> {
@@ -21,7 +23,7 @@ impl Task for BatchStep<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) -> Self::Output {
         let (layout, from, to) = (self.layout, self.from.vectors_mut::<V>(), self.to.vectors_mut());
-        if layout.wraps {
+        if layout.wraps && self.are_worlds {
             wrap_rows(layout, from);
         }
         let population = with_circuit!(
@@ -63,7 +65,7 @@ fn step<V: Vector>(
             west_edge: pairs(0),
             east_edge: pairs(seam_column),
             seam_bit,
-            mask: V::splat(layout.masks[j]),
+            mask: V::splat(layout.mask(j)),
             can_spill: layout.wraps || j == layout.width % columns,
         };
         let to = &mut to[layout.place(j, 0)..][..stride - 1];
@@ -108,7 +110,7 @@ fn interpret<V: Vector>(
         let (first, last) = (j == 0, j == columns - 1);
         let across_seam = |is_at_seam| V::splat(if layout.wraps && is_at_seam { !0 } else { 0 });
         let (west_seam, east_seam) = (across_seam(first), across_seam(j == seam_column));
-        let (mask, to) = (V::splat(layout.masks[j]), &mut to[layout.rows(j)]);
+        let (mask, to) = (V::splat(layout.mask(j)), &mut to[layout.rows(j)]);
         for pass in Interpreter::passes::<V>(layout.height) {
             let rows = |column: usize| &from[column * stride..][pass.start..pass.end + 2];
             let west = rows(if first { columns - 1 } else { j - 1 });

@@ -110,6 +110,11 @@ impl Cells {
         }
     }
 
+    /// The block at a position that is counted in blocks, unless it is empty.
+    pub fn block(&self, (column, row): Point) -> Option<&Block> {
+        self.blocks.get(&(row, column)).map(|block| &**block)
+    }
+
     /// Sets the block at a position that is counted in blocks.
     pub fn insert_block(&mut self, (column, row): Point, block: &Block) {
         if *block != [0; 64] {

@@ -8,6 +8,7 @@ use soupstat_message::{Error, Result, excerpt, refuse};
 
 use super::cells::ones;
 use super::grid::{Size, words_per_row};
+use crate::transpose::transposed;
 
 /// The turns and reflections that leave a soup as it is. It parses from and prints as the names
 /// below, which are Catagolue's without their suffix for the centre.
@@ -192,21 +193,9 @@ fn mirror(row: &mut [u64], width: u32) {
 fn transpose(rows: &[u64], image: &mut [u64], words: usize) {
     for (block_y, rows) in rows.chunks(64 * words).enumerate() {
         for (block_x, image) in image.chunks_mut(64 * words).enumerate() {
-            let mut block: [u64; 64] =
-                std::array::from_fn(|y| rows.get(y * words + block_x).copied().unwrap_or(0));
-            // The quarters off the diagonal change places, and then the same within all quarters.
-            let mut low_bits = u64::from(u32::MAX);
-            for side in [32, 16, 8, 4, 2, 1] {
-                for halves in block.chunks_exact_mut(2 * side) {
-                    let (upper, lower) = halves.split_at_mut(side);
-                    for (upper, lower) in upper.iter_mut().zip(lower) {
-                        let difference = (*upper >> side ^ *lower) & low_bits;
-                        *upper ^= difference << side;
-                        *lower ^= difference;
-                    }
-                }
-                low_bits ^= low_bits << (side / 2);
-            }
+            let block = transposed(&std::array::from_fn(|y| {
+                rows.get(y * words + block_x).copied().unwrap_or(0)
+            }));
             image.chunks_mut(words).zip(block).for_each(|(row, word)| row[block_y] = word);
         }
     }

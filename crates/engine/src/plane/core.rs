@@ -8,7 +8,7 @@ use super::board::Board;
 use super::layer::Layer;
 use crate::life::{Block, Cells, Point, Rect};
 use crate::plan::Plan;
-use crate::quantity::{Quantity, Reading};
+use crate::quantity::Reading;
 use crate::tiles::TiledRun;
 use crate::tracker::{Rewindable, Snapshot};
 
@@ -22,12 +22,10 @@ pub(super) struct Core<'a> {
 
 impl<'a> Core<'a> {
     pub(super) fn new(plan: &'a Plan) -> Self {
-        let is_served =
-            |quantity| quantity == Quantity::Population || !plan.needs.includes(quantity);
         Self {
             tiles: TiledRun::new(plan),
             board: Board::new(plan.backend, plan.rule),
-            may_use_board: Quantity::ALL.into_iter().all(is_served),
+            may_use_board: plan.needs.counts_only_population(),
             is_on_board: false,
         }
     }

@@ -3,10 +3,10 @@
 use super::counter::DIGITS;
 use super::layout::{SliceLayout, Slices};
 use super::step::SliceStep;
-use crate::transpose::transpose;
 use crate::kernel::CompiledRule;
 use crate::life::Cells;
 use crate::plan::Plan;
+use crate::transpose::transpose;
 use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
 
 pub(super) struct SlicedWorlds {

@@ -1,8 +1,9 @@
-//! Steps large worlds one run at a time, in squares of 64x64 cells (tiles). The scheduler for
-//! the plane builds on this one.
+//! Steps large worlds one run at a time, in squares of 64x64 cells (tiles), or on a sheet while
+//! they are in motion nearly everywhere. The scheduler for the plane builds on this one.
 
 pub(super) mod avalanche;
 mod damage;
+mod large_run;
 mod map;
 mod random_step;
 mod step;
@@ -13,6 +14,7 @@ mod universe;
 
 use soupstat_message::{Explain, Result};
 
+use self::large_run::LargeRun;
 pub(crate) use self::tiled_run::TiledRun;
 pub use self::universe::Universe;
 use super::plan::Plan;
@@ -45,9 +47,9 @@ pub(crate) fn offers(feature: Feature) -> bool {
 /// that [`plane`] is tested against.
 pub(super) fn simulate(plan: &Plan, supervisor: &mut dyn Supervisor) -> Result<()> {
     let interval = mark_interval(plan, MAX_MARK_INTERVAL);
-    let mut world = TiledRun::new(plan);
+    let mut world = LargeRun::new(plan);
     while let Some(run) = supervisor.next_run() {
-        world.run = run;
+        world.tiles.run = run;
         let mut tracker = Tracker::begin(plan, interval, supervisor.saved(run)?, &mut world)?;
         while !tracker.is_over() {
             while let Order::Save = supervisor.poll(1)? {

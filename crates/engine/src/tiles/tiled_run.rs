@@ -8,6 +8,7 @@ use super::universe::Universe;
 use crate::life::{Cells, Grid, Point, mix};
 use crate::plan::Plan;
 use crate::quantity::{Motion, Quantity, Reading};
+use crate::sheet::Sheet;
 use crate::tracker::{Rewindable, Snapshot, TrackedWorld};
 
 pub(crate) struct TiledRun<'a> {
@@ -62,6 +63,24 @@ impl<'a> TiledRun<'a> {
             self.rewind_points[0] = self.rewind_points[1].take();
             self.rewind_points[1] = Some((generation, self.snapshot()));
         }
+    }
+
+    /// Gives the run's own cells, and frees the memory of the tiles.
+    pub(super) fn take_cells(&mut self) -> Cells {
+        let cells = self.own.cells();
+        *self = Self { run: self.run, ..Self::new(self.plan) };
+        cells
+    }
+
+    /// The fingerprint that these tiles would have with a sheet's cells, and no twin.
+    pub(super) fn fingerprint_of_sheet(&self, sheet: &Sheet, salt: u64) -> u64 {
+        let mut sum = 0u64;
+        sheet.visit_blocks(|place, block| {
+            let tile = (*block != [0; 64]).then(|| self.own.bands().pack(block));
+            sum = sum
+                .wrapping_add(self.own.fingerprint_of(salt, tile.iter().map(|tile| (place, tile))));
+        });
+        mix(sum, 0)
     }
 
     pub(crate) fn own(&self) -> &Universe {
@@ -134,7 +153,7 @@ impl Rewindable for TiledRun<'_> {
 }
 
 impl TrackedWorld for TiledRun<'_> {
-    const SAVED_AS: &'static str = "tiles 1";
+    const SAVED_AS: &'static str = "tiles 2";
 
     fn restart(&mut self) -> Result<Reading> {
         self.rewind_points = [None, None];

@@ -149,23 +149,24 @@ impl<C: PartialEq> CycleSearch<C> {
         world: &mut impl Rewindable<Cells = C>,
     ) -> Verdict {
         let (salt, with_twin) = (self.salt, self.sought == Sought::AnyRepeat);
-        let mut likeness =
-            || Likeness { population, fingerprint: world.fingerprint(salt, with_twin) };
         match self.phase {
             Phase::Search => self.search(generation, population, world),
             Phase::Lap { start } => {
-                if population == start.likeness.population && likeness() == start.likeness {
+                if population == start.likeness.population && self.matches(world, start.likeness) {
                     self.period = generation - start.generation;
                     return self.end_lap(generation, world);
                 }
-                self.lap.offer(generation, likeness);
+                self.lap.offer(generation, || Likeness {
+                    population,
+                    fingerprint: world.fingerprint(salt, with_twin),
+                });
                 // The mark that was matched is at most `start.generation` steps back.
                 let is_overdue = generation >= 2 * start.generation;
                 if is_overdue { Verdict::FalseAlarm } else { Verdict::Nothing }
             }
             Phase::Seek { unchecked } => match self.lap.expected(generation, self.period) {
                 None => Verdict::Nothing,
-                Some(lap) if population != lap.population || likeness() != lap => {
+                Some(lap) if population != lap.population || !self.matches(world, lap) => {
                     self.phase = Phase::Seek { unchecked: generation + 1 };
                     Verdict::Nothing
                 }
@@ -177,7 +178,10 @@ impl<C: PartialEq> CycleSearch<C> {
                 Some(_) => self.begin_confirming(generation, world),
             },
             Phase::SecondLap { end } => {
-                self.lap.offer(generation, likeness);
+                self.lap.offer(generation, || Likeness {
+                    population,
+                    fingerprint: world.fingerprint(salt, with_twin),
+                });
                 if generation < end { Verdict::Nothing } else { self.seek_from_start() }
             }
             Phase::Confirm { at, .. } if generation < at + self.period => Verdict::Nothing,
@@ -191,6 +195,12 @@ impl<C: PartialEq> CycleSearch<C> {
         }
     }
 
+    /// Whether the world has an earlier fingerprint.
+    fn matches(&self, world: &mut impl Rewindable<Cells = C>, earlier: Likeness) -> bool {
+        let now = world.fingerprint(self.salt, self.sought == Sought::AnyRepeat);
+        world.matches(now, earlier.fingerprint, self.salt)
+    }
+
     fn search(
         &mut self,
         generation: u32,
@@ -201,7 +211,11 @@ impl<C: PartialEq> CycleSearch<C> {
         if is_mark || self.marks.iter().any(|mark| mark.likeness.population == population) {
             let fingerprint = world.fingerprint(self.salt, self.sought == Sought::AnyRepeat);
             let mark = Mark { generation, likeness: Likeness { population, fingerprint } };
-            if self.marks.iter().any(|earlier| earlier.likeness.fingerprint == fingerprint) {
+            let is_back = |Mark { likeness: earlier, .. }: &Mark| {
+                earlier.population == population
+                    && world.matches(fingerprint, earlier.fingerprint, self.salt)
+            };
+            if self.marks.iter().any(is_back) {
                 self.adopt_rewind_point(world);
                 self.lap = Lap::thinning_from(generation);
                 self.lap.offer(generation, || mark.likeness);
@@ -241,7 +255,7 @@ impl<C: PartialEq> CycleSearch<C> {
             && let Some(on_cycle) = self.lap.expected(earlier, self.period)
         {
             world.restore(earlier, cells);
-            if world.fingerprint(self.salt, false) != on_cycle.fingerprint {
+            if !self.matches(world, on_cycle) {
                 self.phase = Phase::Seek { unchecked: earlier + 1 };
                 return Verdict::WentBackTo(earlier);
             }

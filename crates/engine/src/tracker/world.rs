@@ -36,6 +36,13 @@ pub(crate) trait Rewindable {
     fn take_rewind_point(&mut self) -> Option<(u32, Snapshot<Self::Cells>)>;
 
     fn fingerprint(&mut self, salt: u64, with_twin: bool) -> u64;
+
+    /// Whether an `earlier` fingerprint could be that of the present world, whose own is `now`. The
+    /// default suits a world whose fingerprints depend on nothing but its cells.
+    #[inline]
+    fn matches(&self, now: u64, earlier: u64, _salt: u64) -> bool {
+        now == earlier
+    }
 }
 
 /// What a tracker needs of a run's world, besides what the search for a cycle needs.
