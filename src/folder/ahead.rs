@@ -60,6 +60,10 @@ impl Ahead {
         Self { path, heading: inheritance.heading("ahead", ""), unclaimed }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.unclaimed.is_empty()
+    }
+
     /// Takes out the parts of a condition, and drops the parts of earlier conditions.
     pub(crate) fn claim(&mut self, condition: usize, empty: &Tally) -> Vec<Part> {
         let restore = |saved: SavedPart| {

@@ -80,8 +80,12 @@ impl Sink for MergeSink<'_> {
         Ok(all)
     }
 
-    fn may_have_more_runs(&self) -> bool {
-        self.sink.may_have_more_runs()
+    fn has_earlier_runs(&self) -> bool {
+        true
+    }
+
+    fn needs_all_conditions(&self) -> bool {
+        self.sink.needs_all_conditions()
     }
 
     fn begin(&mut self, condition: usize, first_run: u64) -> Result<()> {

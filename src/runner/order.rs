@@ -173,7 +173,7 @@ impl Runner<'_> {
             self.end_first()?;
             if ending == Ending::Stopped
                 && self.queues.is_empty()
-                && !self.sink.may_have_more_runs()
+                && !self.sink.needs_all_conditions()
             {
                 break;
             }
@@ -217,16 +217,19 @@ impl Runner<'_> {
         let mut index = 0;
         while self.in_flight < budget.max_in_flight {
             if index == self.queues.len() {
-                if index == budget.max_open || !(has_room || index == 0) || !self.open_next()? {
+                if index >= budget.max_open || !(has_room || index == 0) || !self.open_next()? {
                     break;
                 }
                 has_room = self.backlog_bytes() <= budget.max_backlog;
             }
-            let queue = &mut self.queues[index];
-            if !(has_room || index == 0 && queue.is_held_up()) {
+            if !(has_room || index == 0 && self.queues[0].is_held_up()) {
                 break;
+            } else if self.queues[index].runs_to_do() == 0 {
+                index += 1;
+                continue;
             }
-            match queue.next_unit(self.work)? {
+            let later_runs = self.runs_after(index)?;
+            match self.queues[index].next_unit(self.work, later_runs)? {
                 Some(unit) => {
                     self.in_flight += 1;
                     spawn(unit);
@@ -235,6 +238,25 @@ impl Runner<'_> {
             }
         }
         Ok(())
+    }
+
+    /// How many runs the conditions after a queue are known to need. An earlier job may have done
+    /// them all, and the threads must then share the runs of this queue.
+    fn runs_after(&mut self, index: usize) -> Result<u64> {
+        let budget = self.work.budget;
+        let in_queues = |runner: &Self| -> u64 {
+            runner.queues.iter().skip(index + 1).map(ConditionQueue::runs_to_do).sum()
+        };
+        if !self.sink.has_earlier_runs() {
+            return Ok(in_queues(self) + self.work.runs_from(self.next_condition));
+        }
+        let enough = self.queues[index].runs_to_do() * (self.work.hardware.threads as u64 - 1);
+        while in_queues(self) < enough
+            && self.queues.len() < budget.max_open
+            && self.backlog_bytes() <= budget.max_backlog
+            && self.open_next()?
+        {}
+        Ok(in_queues(self))
     }
 
     /// Gives the sink all parts that the first condition has ready. Returns false if no condition

@@ -34,7 +34,12 @@ pub(crate) trait Sink {
     ) -> Result<ExistingRuns>;
 
     /// Whether the conditions that `existing_runs` was not yet asked about may have runs.
-    fn may_have_more_runs(&self) -> bool {
+    fn has_earlier_runs(&self) -> bool {
+        false
+    }
+
+    /// Whether even a stopped job must go through those conditions, to bring their runs along.
+    fn needs_all_conditions(&self) -> bool {
         false
     }
 

@@ -131,7 +131,11 @@ impl Sink for FolderSink<'_> {
         Ok(ExistingRuns { tally, series_runs, ahead: intact })
     }
 
-    fn may_have_more_runs(&self) -> bool {
+    fn has_earlier_runs(&self) -> bool {
+        !self.saved.sources.is_empty() || !self.saved.ahead.is_empty()
+    }
+
+    fn needs_all_conditions(&self) -> bool {
         self.wants_cut_tables && !self.saved.sources.is_empty()
     }
 

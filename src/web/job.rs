@@ -127,7 +127,8 @@ impl Job {
         for _ in 0..self.queues.len() {
             let index = self.turns % self.queues.len();
             self.turns += 1;
-            if let Some(unit) = self.queues[index].next_unit(&self.work)? {
+            let later_runs = self.work.runs_from(self.queues[index].condition + 1);
+            if let Some(unit) = self.queues[index].next_unit(&self.work, later_runs)? {
                 let (first, end) = (unit.runs.start, unit.runs.end);
                 return Ok(to_js(&SentUnit { condition: unit.condition, first, end }));
             }

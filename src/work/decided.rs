@@ -90,6 +90,11 @@ impl Work {
             .map_or(share.clone(), |runs| share.start..share.start + runs[condition])
     }
 
+    /// About how many runs this job has of the conditions from `first` on.
+    pub(crate) fn runs_from(&self, first: usize) -> u64 {
+        ((self.experiment.conditions().len() - first) as f64 * self.amount.runs) as u64
+    }
+
     /// Whether conditions stop when they are precise enough.
     pub(crate) fn seeks_precision(&self) -> bool {
         self.experiment.precision.is_some() && self.fixed_runs.is_none()

@@ -202,9 +202,14 @@ impl ConditionQueue {
         self.in_flight.range(self.counted_from..).map(of_unit).sum()
     }
 
+    /// How many runs are not given out yet.
+    pub(crate) fn runs_to_do(&self) -> u64 {
+        self.todo.iter().map(|(start, end)| end - start).sum()
+    }
+
     /// Cuts a unit from the lowest runs that are still to do. Returns `None` if no more are wanted
-    /// for now.
-    pub(crate) fn next_unit(&mut self, work: &Work) -> Result<Option<Unit>> {
+    /// for now. `later_runs` is how many runs the later conditions are known to need.
+    pub(crate) fn next_unit(&mut self, work: &Work, later_runs: u64) -> Result<Option<Unit>> {
         let limit =
             self.failure.as_ref().map_or(u64::MAX, |failure| failure.0).min(self.expected_end);
         let Some(first) = self.todo.first_entry().filter(|first| *first.key() < limit) else {
@@ -216,7 +221,12 @@ impl ConditionQueue {
             Some(plan) => plan.clone(),
             none => none.insert(Arc::new(work.plan(self.condition, is_counted)?)).clone(),
         };
-        let (runs, seconds) = self.unit_size(work, &plan, start);
+        let (runs, seconds) = self.unit_size(
+            work,
+            &plan,
+            start,
+            self.runs_to_do() + available_end - start + later_runs,
+        );
         let end = available_end.min(limit).min(start + runs);
         if end < available_end {
             self.todo.insert(end, available_end);
@@ -235,8 +245,9 @@ impl ConditionQueue {
         }))
     }
 
-    /// How many runs the next unit gets, and how many seconds they are meant to take.
-    fn unit_size(&self, work: &Work, plan: &Plan, first: u64) -> (u64, f64) {
+    /// How many runs the next unit gets, and how many seconds they are meant to take. `runs_left`
+    /// counts those of the whole job.
+    fn unit_size(&self, work: &Work, plan: &Plan, first: u64, runs_left: u64) -> (u64, f64) {
         let (experiment, size) = (&work.experiment, work.hardware.workload_of(plan).unit_size());
         let mut runs = match self.pace {
             Some((runs_per_second, most)) => most.min((runs_per_second * size.seconds) as u64),
@@ -252,9 +263,6 @@ impl ConditionQueue {
             (runs, least_runs) = (runs.min(most_series), size.least_series_runs);
         }
         // Towards the end of the job, every thread should still find something to do.
-        let conditions_left = (experiment.conditions().len() - self.condition - 1) as u64;
-        let runs_left =
-            self.share.end - first + conditions_left * (self.share.end - self.share.start);
         runs = runs.min(runs_left.div_ceil(work.hardware.threads as u64));
         runs = runs.max(least_runs);
         if work.seeks_precision() {
