@@ -121,6 +121,22 @@ mod tests {
     }
 
     #[test]
+    fn groups_of_very_many_runs_keep_the_spread_and_the_skew() {
+        let even = tails(&normal(4, 100_003));
+        assert!((even.below - 1.96).abs() < 0.3 && (even.above - 1.96).abs() < 0.3, "{even:?}");
+        // The mean of ten rare events is as skewed among 100,000 runs as among 10,000.
+        let rare = |runs: u64| (0..runs).map(move |run| f64::from(run % (runs / 10) == 7));
+        let [few, many] = [10_000, 100_000].map(|runs| tails(&rare(runs).collect::<Vec<_>>()));
+        assert!(few.above > 2.4 && few.below < 1.9, "{few:?}");
+        assert!((many.above - few.above).abs() < 0.6 && (many.below - few.below).abs() < 0.3);
+
+        let mut values = vec![0.1; 100_003];
+        assert_eq!(tails(&values), Reach::OPEN);
+        values[50_000] = 0.7;
+        assert_eq!(tails(&values).above, f64::INFINITY);
+    }
+
+    #[test]
     fn values_that_are_too_alike_leave_an_end_open() {
         let mut values = [0.1; 20];
         assert_eq!(tails(&values), Reach::OPEN);

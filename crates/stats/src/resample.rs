@@ -5,6 +5,10 @@
 //! number of runs, so all points see the same resamples, and a point gets the same deviations
 //! whichever others are there.
 //!
+//! Very many runs are first cut into groups of consecutive runs, and the groups' means are drawn in
+//! their place. A studentised deviation of those has the same spread and the same skew, and its cost
+//! no longer grows with the runs.
+//!
 //! Eight points are copied side by side into a block that fits the cache, and one draw then serves
 //! all eight. The threads of the current rayon pool take whole blocks. Each point's sums are added
 //! in the order of the draws, so neither the threads nor the vector instructions change a bit.
@@ -23,6 +27,10 @@ use crate::splitmix::mix;
 pub const RESAMPLES: usize = 999;
 /// The seeds of the first and the second sample. A change to them changes users' intervals.
 const SEEDS: [u64; 2] = [1, 2];
+/// More runs than this are cut into groups.
+const MOST_RUNS_DRAWN: usize = 1 << 15;
+/// The number of those groups. Each has at least eight runs, so their sizes hardly differ.
+const GROUPS: usize = 1 << 12;
 const POINTS_IN_BLOCK: usize = 8;
 /// About how many runs are drawn between two reports of progress, which also look for a stop.
 const DRAWS_BETWEEN_REPORTS: usize = 1 << 20;
@@ -64,7 +72,30 @@ impl<'a> Sample<'a> {
     }
 
     fn at(self, point: usize) -> impl Iterator<Item = f64> {
-        (0..self.runs).map(move |run| self.values[run * self.strides.0 + point * self.strides.1])
+        (0..self.runs).map(move |run| self.value(run, point))
+    }
+
+    fn value(self, run: usize, point: usize) -> f64 {
+        self.values[run * self.strides.0 + point * self.strides.1]
+    }
+
+    /// The means of the groups, group by group, if the runs are too many to be drawn one by one.
+    fn group_means(self) -> Option<Vec<f64>> {
+        let start = |group: usize| (group as u64 * self.runs as u64 / GROUPS as u64) as usize;
+        let mean = |group: usize, point: usize| {
+            // Differences from one run are exact where the runs agree, so those get no spread.
+            let (runs, first) = (start(group)..start(group + 1), self.value(start(group), point));
+            let sum: f64 = runs.clone().map(|run| self.value(run, point) - first).sum();
+            first + sum / runs.len() as f64
+        };
+        let all = (0..GROUPS).flat_map(|group| (0..self.points).map(move |point| (group, point)));
+        (self.runs > MOST_RUNS_DRAWN)
+            .then(|| all.map(|(group, point)| mean(group, point)).collect())
+    }
+
+    /// This sample, or that of its [`group_means`](Self::group_means).
+    fn or_groups(self, means: &'a Option<Vec<f64>>) -> Self {
+        means.as_ref().map_or(self, |means| Self::run_by_run(means, self.points))
     }
 }
 
@@ -134,6 +165,9 @@ pub(crate) fn visit_deviations(
     progress: Progress,
     visit: impl Fn(usize, &mut [f64]) + Sync,
 ) -> Result<()> {
+    let groups = (sample.group_means(), minus.and_then(Sample::group_means));
+    let (sample, minus) =
+        (sample.or_groups(&groups.0), minus.map(|minus| minus.or_groups(&groups.1)));
     let draws = sample.runs + minus.map_or(0, Sample::runs);
     let blocks = sample.points.div_ceil(POINTS_IN_BLOCK);
     // Each block reports after every `step` resamples.
