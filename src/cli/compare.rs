@@ -81,7 +81,7 @@ pub(crate) fn compare(args: Args) -> Outcome {
         analyse(|progress| request.of_study(&Study::open(&folders, &Never)?, &Never, progress))?;
     let Some(file) = args.out else {
         // The notes come last, where thousands of sentences cannot push them off the screen.
-        let printed = comparison.sentences().iter().try_for_each(print);
+        let printed = print(comparison.sentences().join("\n"));
         tell_notes(comparison.notes());
         return printed;
     };

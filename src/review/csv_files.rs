@@ -1,5 +1,7 @@
 //! Reads the tables of a folder from its CSV files, without holding them in memory.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use soupstat_message::{Result, Stop, input_error, refuse};
@@ -8,6 +10,10 @@ use crate::analysis::{Tables, Visitor};
 use crate::folder::{Contents, Snapshot, copied, table_path};
 use crate::table::{CsvReader, Table, TableName};
 
+/// A folder with fewer conditions keeps no reader, since a study of many folders would then hold
+/// too many files open.
+const MANY_CONDITIONS: usize = 64;
+
 /// The CSV files of a results folder.
 pub(super) struct CsvFiles<'a> {
     pub(super) folder: &'a Path,
@@ -15,6 +21,8 @@ pub(super) struct CsvFiles<'a> {
     /// Whether `runs.csv` no longer matches what soupstat wrote, and so must not be read.
     has_changed_runs: bool,
     stop: &'a dyn Stop,
+    /// For each table, the reader that stands at the condition after the one that was read last.
+    kept: RefCell<BTreeMap<TableName, CsvReader>>,
 }
 
 impl<'a> CsvFiles<'a> {
@@ -31,7 +39,7 @@ impl<'a> CsvFiles<'a> {
             Err(error) if error.is_stop() => return Err(error),
             checked => checked.is_err(),
         };
-        Ok(Self { folder, snapshot, has_changed_runs, stop })
+        Ok(Self { folder, snapshot, has_changed_runs, stop, kept: RefCell::default() })
     }
 
     /// Opens a folder whose tables a job has just written or checked.
@@ -41,7 +49,7 @@ impl<'a> CsvFiles<'a> {
         stop: &'a dyn Stop,
     ) -> Result<Self> {
         let snapshot = Snapshot::of(folder, contents.clone())?;
-        Ok(Self { folder, snapshot, has_changed_runs: false, stop })
+        Ok(Self { folder, snapshot, has_changed_runs: false, stop, kept: RefCell::default() })
     }
 
     fn reader(&self, table: TableName) -> Result<CsvReader> {
@@ -85,7 +93,14 @@ impl Tables for CsvFiles<'_> {
         columns: &[&str],
         visit: Visitor,
     ) -> Result<()> {
-        self.reader(table)?.visit_numbers(condition, columns, self.stop, visit)
+        let kept = self.kept.borrow_mut().remove(&table);
+        let mut reader = kept.map_or_else(|| self.reader(table), Ok)?;
+        reader.visit_numbers(condition, columns, self.stop, visit)?;
+        let conditions = self.snapshot.contents.manifest.experiment.conditions().len();
+        if conditions >= MANY_CONDITIONS && reader.is_at_a_condition() {
+            self.kept.borrow_mut().insert(table, reader);
+        }
+        Ok(())
     }
 
     fn texts(

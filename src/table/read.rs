@@ -30,6 +30,10 @@ pub(crate) struct CsvReader {
     end: u64,
     delimiter: u8,
     is_plain: bool,
+    /// The first row of a condition, with that condition, if the last visit ended on reaching it.
+    ahead: Option<(f64, csv::ByteRecord)>,
+    /// Where the first row begins.
+    start: u64,
 }
 
 impl CsvReader {
@@ -50,6 +54,8 @@ impl CsvReader {
         let header = Table::emptied(&names.iter().map(column).collect::<Vec<_>>());
         Ok(Self {
             path: path.into(),
+            ahead: None,
+            start: reader.position().byte(),
             reader,
             header,
             end: u64::MAX,
@@ -107,7 +113,7 @@ impl CsvReader {
     /// Visits the rows of one condition, or of all, without keeping them. `visit` gets the numbers
     /// in these `columns`, with NaN for an empty field, and says whether it wants more rows.
     pub(crate) fn visit_numbers(
-        self,
+        &mut self,
         condition: Option<usize>,
         columns: &[&str],
         stop: &dyn Stop,
@@ -125,7 +131,7 @@ impl CsvReader {
 
     /// A column's text in the first `rows` rows of a condition.
     pub(crate) fn texts(
-        self,
+        &mut self,
         condition: usize,
         column: &str,
         rows: usize,
@@ -152,41 +158,60 @@ impl CsvReader {
     /// Visits the rows of one condition, or of all. `visit` returns None for a row with a field
     /// that is not a number, which fails the reading.
     fn visit_records(
-        self,
+        &mut self,
         condition: Option<usize>,
         stop: &dyn Stop,
         mut visit: impl FnMut(&csv::ByteRecord) -> Option<ControlFlow<()>>,
     ) -> Result<()> {
         let place = self.place("condition")?;
-        let Self { path, mut reader, .. } = self;
-        let not_a_number = || unreadable(&path, "a field is not a number");
         let wanted = condition.map(|condition| condition as f64);
-        if let Some(wanted) = wanted.filter(|&wanted| wanted > 0.0) {
-            let mut position = reader.position().clone();
-            let start = find_start(reader.get_mut(), place, wanted).trying_to("read", &path)?;
-            position.set_byte(start.max(position.byte()));
-            // The bisection has moved the file, so the reader must seek even to its own position.
-            let sought = reader.seek_raw(SeekFrom::Start(position.byte()), position);
-            sought.map_err(|cause| unreadable(&path, cause))?;
-        }
-        let mut record = csv::ByteRecord::new();
+        let mut record = match self.ahead.take() {
+            Some((next, record)) if Some(next) == wanted => record,
+            _ => self.first_record_near(wanted, place)?,
+        };
+        let Self { path, reader, ahead, .. } = self;
+        let not_a_number = || unreadable(path, "a field is not a number");
         let mut rows = 0u64;
-        while reader.read_byte_record(&mut record).map_err(|cause| unreadable(&path, cause))? {
+        // The record is empty at the end of the file.
+        while !record.is_empty() {
             if rows.is_multiple_of(ROWS_BETWEEN_STOP_CHECKS) {
                 stop.check()?;
             }
             rows += 1;
             let found = number(&record[place]).ok_or_else(not_a_number)?;
-            if wanted.is_some_and(|wanted| found < wanted) {
-                continue;
-            }
-            if wanted.is_some_and(|wanted| found > wanted)
-                || visit(&record).ok_or_else(not_a_number)?.is_break()
+            if wanted.is_some_and(|wanted| found > wanted) {
+                *ahead = Some((found, record));
+                break;
+            } else if wanted.is_none_or(|wanted| found == wanted)
+                && visit(&record).ok_or_else(not_a_number)?.is_break()
             {
                 break;
             }
+            reader.read_byte_record(&mut record).map_err(|cause| unreadable(path, cause))?;
         }
         Ok(())
+    }
+
+    /// Reads a row at or shortly before the first of a condition, whose number is in column `place`.
+    fn first_record_near(&mut self, wanted: Option<f64>, place: usize) -> Result<csv::ByteRecord> {
+        let Self { path, reader, start, .. } = self;
+        let found = wanted
+            .filter(|&wanted| wanted > 0.0)
+            .map(|wanted| find_start(reader.get_mut(), place, wanted));
+        let mut position = csv::Position::new();
+        position.set_byte(found.transpose().trying_to("read", path)?.unwrap_or(0).max(*start));
+        // The bisection has moved the file, so the reader must seek even to its own position.
+        let mut record = csv::ByteRecord::new();
+        let sought = reader.seek_raw(SeekFrom::Start(position.byte()), position);
+        let read = sought.and_then(|()| reader.read_byte_record(&mut record));
+        read.map_err(|cause| unreadable(path, cause))?;
+        Ok(record)
+    }
+
+    /// Whether the last visit ended at the start of a later condition, which can then be visited
+    /// without a search.
+    pub(crate) fn is_at_a_condition(&self) -> bool {
+        self.ahead.is_some()
     }
 }
 
@@ -270,17 +295,17 @@ mod tests {
             values(condition).for_each(|value| text += &format!("{value},{condition}\n"));
         }
 
-        let read = |condition: usize, stop: &dyn Stop| {
+        let file = Box::new(io::Cursor::new(text.clone()));
+        let mut reader = CsvReader::new(Path::new("runs.csv"), file, &Table::default()).unwrap();
+        let mut read = |condition: usize, stop: &dyn Stop| {
             let mut found = Vec::new();
-            let file = Box::new(io::Cursor::new(text.clone()));
-            let reader = CsvReader::new(Path::new("runs.csv"), file, &Table::default())?;
             let outcome = reader.visit_numbers(Some(condition), &["value"], stop, |row| {
                 found.push(row[0]);
                 ControlFlow::Continue(())
             });
             outcome.map(|()| found)
         };
-        for condition in 0..12 {
+        for condition in (0..12).chain([5, 5, 0, 11, 3, 4, 7]) {
             assert_eq!(read(condition, &Never).unwrap(), values(condition).collect::<Vec<_>>());
         }
         assert!(read(1, &|| true).is_err());
