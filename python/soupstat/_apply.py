@@ -13,40 +13,36 @@ from ._expand import Items
 from ._progress import ProgressBar
 
 _LABELS = ("condition", "run", "generation")
+_NUMBERS = (int, float, np.generic)
 
 
 def apply(
     function: Callable[[Cells], Any],
-    conditions: list[int],
-    replay_of: Callable[[int], _lib.Replay],
+    replay: _lib.Replay,
     is_batched: bool,
     is_expanded: bool,
     progress: bool | None,
 ) -> pd.DataFrame:
-    """Does the work of `Results.apply`. `replay_of` returns the replay of a condition."""
+    """Does the work of `Results.apply`."""
     labels: dict[str, list[int]] = {label: [] for label in _LABELS}
     values: dict[Any, list[Any]] = {}
     items = Items()
-    all_runs = sum(replay_of(condition).shape()[0] for condition in conditions)
+    all_runs, worlds_in_run, _, _ = replay.shape()
     done = 0
-    with ProgressBar(progress) as bar:
-        for condition in conditions:
-            replay = replay_of(condition)
-            worlds_in_run = replay.shape()[1]
-            with closing(batches(replay)) as each:
-                for runs, generations, worlds in each:
-                    labels["condition"] += [condition] * len(runs)
-                    labels["run"] += runs
-                    labels["generation"] += generations
-                    for argument in [worlds] if is_batched else worlds:
-                        count = len(worlds) if is_batched else None
-                        answer = function(argument)
-                        if is_expanded:
-                            items.add(answer, count)
-                        else:
-                            _add(values, answer, count)
-                        done += count or 1
-                        bar.count(done / worlds_in_run, all_runs)
+    with ProgressBar(progress) as bar, closing(batches(replay)) as each:
+        for condition, runs, generations, worlds in each:
+            labels["condition"] += [condition] * len(runs)
+            labels["run"] += runs
+            labels["generation"] += generations
+            count = len(worlds) if is_batched else None
+            for argument in [worlds] if is_batched else worlds:
+                answer = function(argument)
+                if is_expanded:
+                    items.add(answer, count)
+                else:
+                    _add(values, answer, count)
+                done += count or 1
+                bar.count(done / worlds_in_run, all_runs)
     columns = {label: pd.Series(numbers, dtype=np.int64) for label, numbers in labels.items()}
     if is_expanded:
         return items.table(pd.DataFrame(columns))
@@ -59,6 +55,10 @@ def _add(columns: dict[Any, list[Any]], answer: Any, count: int | None) -> None:
 
     `count` is the number of worlds if the function got a stack, and None if it got one world.
     """
+    # One number for each world is the usual answer, and needs none of the checks below.
+    if count is None and isinstance(answer, _NUMBERS) and len(columns) == 1 and "value" in columns:
+        columns["value"].append(answer)
+        return
     named = answer if isinstance(answer, Mapping) else {"value": answer}
     if not columns:
         if not named or any(label in named for label in _LABELS):

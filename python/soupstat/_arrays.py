@@ -97,17 +97,17 @@ def unpack(rows: bytes, width: int) -> Cells:
     return np.unpackbits(packed, axis=-1, count=width, bitorder="little").view(np.bool_)
 
 
-def batches(replay: _lib.Replay) -> Generator[tuple[list[int], list[int], Cells], None, None]:
-    """Yields the runs, generations and worlds of each batch, and stops the replay when closed."""
-    runs, generations, height, width = replay.shape()
+def batches(replay: _lib.Replay) -> Generator[tuple[int, list[int], list[int], Cells], None, None]:
+    """Yields each batch's condition, runs, generations and worlds. Closing it stops the replay."""
+    runs, generations, _, _ = replay.shape()
     left = runs * generations
     if left == 0:
         return
     with closing(replay.start()) as under_way:
         while left > 0:
-            run, generation, rows = under_way.take()
+            condition, run, generation, width, rows = under_way.take()
             left -= len(run)
-            yield run, generation, unpack(rows, width).reshape(-1, height, width)
+            yield condition, run, generation, unpack(rows, width).reshape(len(run), -1, width)
 
 
 def collect(replay: _lib.Replay, progress: bool | None) -> Cells:
@@ -117,7 +117,7 @@ def collect(replay: _lib.Replay, progress: bool | None) -> Cells:
     worlds = np.empty((runs * generations, height, width), np.bool_)
     done = 0
     with ProgressBar(progress) as bar, closing(batches(replay)) as each:
-        for _, _, batch in each:
+        for *_, batch in each:
             worlds[done : done + len(batch)] = batch
             done += len(batch)
             bar.count(done / generations, runs)

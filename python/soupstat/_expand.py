@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 
 class Items:
     """The entries and the values that a function returned for each world so far."""
 
     def __init__(self) -> None:
-        self._worlds: list[pd.Series[Any]] = []
+        self._worlds: list[pd.Series[Any] | NDArray[Any]] = []
 
     def add(self, answer: Any, count: int | None) -> None:
         """Takes one return value. `count` is the number of worlds, if the function got a stack."""
         if count is None:
-            self._worlds.append(_series(answer))
+            self._worlds.append(_items(answer))
             return
         if isinstance(answer, pd.DataFrame):
             answer = [row for _, row in answer.iterrows()]
@@ -27,18 +28,28 @@ class Items:
                 "with batch=True and expand=True the function must return a 1-D array or a Series "
                 f"for each world, but for {count} worlds it returned {found}"
             )
-        self._worlds += map(_series, answer)
+        self._worlds += map(_items, answer)
 
     def table(self, labels: pd.DataFrame) -> pd.DataFrame:
         """Repeats each world's row of `labels` for each of its items, and adds entry and value."""
         table = labels.loc[labels.index.repeat([len(world) for world in self._worlds])]
         # An empty array is left out, so that its type cannot decide that of a column.
         filled = [world for world in self._worlds if len(world)]
-        items = pd.concat(filled) if filled else pd.Series([], pd.RangeIndex(0), np.float64)
+        items = _joined(filled) if filled else pd.Series([], pd.RangeIndex(0), np.float64)
         return table.reset_index(drop=True).assign(entry=items.index, value=items.array)
 
 
-def _series(answer: Any) -> "pd.Series[Any]":
+def _joined(worlds: "list[pd.Series[Any] | NDArray[Any]]") -> "pd.Series[Any]":
+    """The items of all worlds, each labelled with its entry."""
+    # A Series for each world is slow to make, so arrays of one type are joined by numpy.
+    if all(isinstance(world, np.ndarray) and world.dtype == worlds[0].dtype for world in worlds):
+        lengths = np.array([len(world) for world in worlds])
+        starts = np.repeat(np.cumsum(lengths) - lengths, lengths)
+        return pd.Series(np.concatenate(worlds), np.arange(len(starts)) - starts)
+    return pd.concat([pd.Series(world) for world in worlds])
+
+
+def _items(answer: Any) -> "pd.Series[Any] | NDArray[Any]":
     """Copies one world's items, since a view of a world would keep its whole batch in memory."""
     if isinstance(answer, pd.Series):
         if answer.index.nlevels > 1:
@@ -57,4 +68,4 @@ def _series(answer: Any) -> "pd.Series[Any]":
             "with expand=True the function must return a 1-D array or a Series for a world, but "
             f"it returned a value of type {type(answer).__name__}{shape}"
         )
-    return pd.Series(values)
+    return values

@@ -470,14 +470,14 @@ class Results:
             raise ValueError(f"function: expected something to call, not {function!r:.40}")
         note_no_gpu("apply", engine)
         keywords = texts(
-            run=run, generation=generation, window=window, threads=threads, engine=engine
+            run=run,
+            generation=generation,
+            condition=condition,
+            window=window,
+            threads=threads,
+            engine=engine,
         )
-
-        def replay_of(number: int) -> _lib.Replay:
-            return self._results.replay(keywords | texts(condition=number))
-
-        conditions = self._results.chosen_conditions(texts(condition=condition))
-        return _apply.apply(function, conditions, replay_of, batch, expand, progress)
+        return _apply.apply(function, self._results.replay_each(keywords), batch, expand, progress)
 
     @plain_signature
     def animate(

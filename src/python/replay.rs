@@ -13,6 +13,7 @@ use super::keywords::Keywords;
 use super::packed::{pack, to_bytes};
 use super::waiting::BackgroundWork;
 use crate::experiment::{NumberList, numbers};
+use crate::replay::RunsOf;
 use crate::system::machine;
 use crate::{Simulation, limits};
 
@@ -58,39 +59,44 @@ pub(super) fn check_run(run: u64, held: &Range<u64>) -> Result<()> {
     Ok(())
 }
 
-/// Consecutive worlds of a replay: the run and generation of each, and all their packed rows.
+/// Consecutive worlds of one condition: the run and generation of each, and all their packed rows.
 #[derive(Default)]
 struct WorldBatch {
+    condition: usize,
     runs: Vec<u64>,
     generations: Vec<u64>,
+    width: u32,
     rows: Vec<u8>,
 }
 
-type PyWorldBatch<'py> = (Vec<u64>, Vec<u64>, Bound<'py, PyBytes>);
+type PyWorldBatch<'py> = (usize, Vec<u64>, Vec<u64>, u32, Bound<'py, PyBytes>);
 
-/// A checked request for worlds: which runs, at which generations, and within which window.
-#[pyclass(frozen, module = "soupstat._lib")]
-pub(super) struct Replay {
-    replay: crate::Replay,
+/// The runs that are wanted of one condition, and the window of their worlds.
+#[derive(Clone)]
+struct Wanted {
+    condition: usize,
     runs: NumberList,
-    generations: NumberList,
     window: Rect,
 }
 
+/// A checked request for worlds: which runs of which conditions, and at which generations.
+#[pyclass(frozen, module = "soupstat._lib")]
+pub(super) struct Replay {
+    replay: crate::Replay,
+    wanted: Vec<Wanted>,
+    generations: NumberList,
+}
+
 impl Replay {
-    /// Reads a request from `keywords`. The runs must be among `held`, and default to all of
-    /// `held`. The generation defaults to the experiment's last, or for `evolve` to the keyword
-    /// `steps`.
+    /// Reads a request from `keywords`, for some conditions with the runs that each holds. The runs
+    /// must be among those, and default to all of them. The generation defaults to the experiment's
+    /// last, or for `evolve` to the keyword `steps`.
     pub(super) fn of(
         experiment: &crate::Experiment,
-        condition: usize,
-        held: Range<u64>,
+        conditions: Vec<(usize, Range<u64>)>,
         keywords: &Keywords,
     ) -> Result<Self> {
-        let runs = keywords.read("run", |text| NumberList::read(text, limits::RUNS))?;
-        let runs = runs.unwrap_or(NumberList::of(&held));
-        runs.ends().try_for_each(|run| check_run(run, &held))?;
-
+        let listed = keywords.read("run", |text| NumberList::read(text, limits::RUNS))?;
         let most = Simulation::MAX_GENERATIONS - 1;
         let generations = keywords.read("generation", |text| NumberList::read(text, most))?;
         let steps = keywords.read("steps", |text| numbers::whole(text, 0..=most))?;
@@ -100,15 +106,21 @@ impl Replay {
             refuse!("generation: the list has more items than any run has generations; give fewer");
         }
 
-        let mut replay = crate::Replay::new(experiment).condition(condition);
+        let mut replay = crate::Replay::new(experiment);
         if let Some(threads) = keywords.threads()? {
             replay = replay.threads(threads);
         }
         if let Some(engine) = keywords.read("engine", str::parse)? {
             replay = replay.engine(engine);
         }
-        let window = replay.array_window(keywords.read("window", numbers::window)?)?;
-        Ok(Self { replay, runs, generations, window })
+        let window = keywords.read("window", numbers::window)?;
+        let of_condition = |(condition, held)| {
+            let runs = listed.clone().unwrap_or(NumberList::of(&held));
+            runs.ends().try_for_each(|run| check_run(run, &held))?;
+            Ok(Wanted { condition, runs, window: replay.array_window(condition, window)? })
+        };
+        let wanted = conditions.into_iter().map(of_condition).collect::<Result<_>>()?;
+        Ok(Self { replay, wanted, generations })
     }
 }
 
@@ -117,12 +129,15 @@ impl Replay {
     /// Replays the first condition of an experiment, which need not have been run.
     #[new]
     fn new(experiment: &Experiment, keywords: Keywords) -> Result<Self> {
-        Self::of(&experiment.0, 0, 0..experiment.0.runs(), &keywords)
+        Self::of(&experiment.0, vec![(0, 0..experiment.0.runs())], &keywords)
     }
 
-    /// How many runs and generations there are, and the height and width of the window.
+    /// How many runs and generations there are, and the height and width of the first window.
     fn shape(&self) -> (u64, u64, u32, u32) {
-        (self.runs.count(), self.generations.count(), self.window.height, self.window.width)
+        let runs = self.wanted.iter().map(|wanted| wanted.runs.count()).sum();
+        let first = self.wanted.first().map(|wanted| (wanted.window.height, wanted.window.width));
+        let (height, width) = first.unwrap_or_default();
+        (runs, self.generations.count(), height, width)
     }
 
     /// Fails if all worlds together do not fit in memory, at a byte a cell.
@@ -142,21 +157,37 @@ impl Replay {
 
     /// Starts the replay on a background thread.
     fn start(&self) -> Result<Batches> {
-        let (replay, window) = (self.replay.clone(), self.window);
-        let (runs, generations) = (self.runs.clone(), self.generations.clone());
-        let cells = u64::from(window.width) * u64::from(window.height);
+        let (replay, wanted) = (self.replay.clone(), self.wanted.clone());
+        let generations = self.generations.clone();
         let background = BackgroundWork::start(move |stop, sender| {
             let send = |batch| sender.send(Ok(batch)).map_err(|_| stop_error());
             let send_all = || {
-                let replay = replay.runs(runs.each()).generations(generations.each());
+                let all = wanted.iter().map(|Wanted { condition, runs, .. }| RunsOf {
+                    condition: *condition,
+                    count: runs.count(),
+                    runs: Box::new(runs.clone().each()),
+                });
                 let mut batch = WorldBatch::default();
-                replay.stop_flag(stop.clone()).replay(
-                    &|frame| (frame.run, frame.generation, pack(&frame.world.cells, window)),
-                    &mut |(run, generation, rows)| {
+                replay.generations(generations.each()).stop_flag(stop.clone()).replay_conditions(
+                    all.collect(),
+                    &|place, frame| {
+                        let wanted = &wanted[place];
+                        (
+                            wanted,
+                            frame.run,
+                            frame.generation,
+                            pack(&frame.world.cells, wanted.window),
+                        )
+                    },
+                    &mut |(&Wanted { condition, window, .. }, run, generation, rows)| {
                         let worlds = batch.runs.len();
-                        if worlds == BATCH_WORLDS || worlds as u64 * cells >= BATCH_CELLS {
+                        let cells =
+                            worlds as u64 * u64::from(window.width) * u64::from(window.height);
+                        let is_full = worlds == BATCH_WORLDS || cells >= BATCH_CELLS;
+                        if is_full || (worlds > 0 && batch.condition != condition) {
                             send(std::mem::take(&mut batch))?;
                         }
+                        (batch.condition, batch.width) = (condition, window.width);
                         batch.runs.push(run);
                         batch.generations.push(generation);
                         batch.rows.extend(rows);
@@ -179,11 +210,17 @@ pub(super) struct Batches(Option<BackgroundWork<WorldBatch>>);
 
 #[pymethods]
 impl Batches {
-    /// Waits for the next batch, and returns its runs, generations and packed rows. The caller
-    /// counts the worlds, and must not ask for a batch after the last world.
+    /// Waits for the next batch, and returns its condition, runs, generations, width and packed
+    /// rows. The caller counts the worlds, and must not ask for a batch after the last world.
     fn take<'py>(&self, py: Python<'py>) -> PyResult<PyWorldBatch<'py>> {
         let batch = self.0.as_ref().ok_or_else(stop_error)?.next(py)?;
-        Ok((batch.runs, batch.generations, to_bytes(py, &batch.rows)?))
+        Ok((
+            batch.condition,
+            batch.runs,
+            batch.generations,
+            batch.width,
+            to_bytes(py, &batch.rows)?,
+        ))
     }
 
     /// Stops the replay.

@@ -17,7 +17,7 @@ use super::replay::{Replay, check_run};
 use super::waiting::{wait_for, wait_for_pool};
 use super::{animation, figure};
 use crate::analysis::{Member, Study};
-use crate::experiment::{FORMAT, Shard};
+use crate::experiment::{FORMAT, NumberList, Shard};
 use crate::plot::PictureFormat;
 use crate::results::closing_lines;
 use crate::results::{ShardSums, rows};
@@ -65,11 +65,10 @@ impl Results {
         Member::of_results(&self.results)
     }
 
-    /// The condition that the keywords name (0 by default), and the runs of it that the tables
-    /// hold.
-    fn held_runs(&self, keywords: &Keywords) -> Result<(usize, Range<u64>)> {
+    /// A condition, with the runs of it that the tables hold.
+    fn held_runs(&self, condition: u64) -> Result<(usize, Range<u64>)> {
         let (experiment, table) = (self.results.experiment(), self.results.conditions());
-        let condition = keywords.whole("condition")?.unwrap_or(0) as usize;
+        let condition = condition as usize;
         experiment.check_condition(condition)?;
         let share = Shard::share(self.results.shard, condition, experiment.runs());
         let runs = match table.column("condition").map(|column| column.values()) {
@@ -166,25 +165,23 @@ impl Results {
         self.results.table(name).map(|table| typed_columns(py, table)).transpose()
     }
 
-    /// The conditions that the keyword `condition` lists, or all conditions if it was not given.
-    fn chosen_conditions(&self, keywords: Keywords) -> Result<Vec<u64>> {
-        let experiment = self.results.experiment();
-        let Some(chosen) = keywords
-            .read("condition", |text| crate::experiment::NumberList::read(text, u64::MAX))?
-        else {
-            return Ok((0..experiment.conditions().len() as u64).collect());
-        };
-        let checked = |number: u64| experiment.check_condition(number as usize).map(|()| number);
-        chosen.each().map(checked).collect()
+    /// Replays the one condition that the keywords name, which is 0 by default.
+    fn replay(&self, keywords: Keywords) -> Result<Replay> {
+        let held = self.held_runs(keywords.whole("condition")?.unwrap_or(0))?;
+        Replay::of(self.results.experiment(), vec![held], &keywords)
     }
 
-    fn replay(&self, keywords: Keywords) -> Result<Replay> {
-        let (condition, held) = self.held_runs(&keywords)?;
-        Replay::of(self.results.experiment(), condition, held, &keywords)
+    /// Replays the conditions that the keywords list, which are all by default.
+    fn replay_each(&self, keywords: Keywords) -> Result<Replay> {
+        let experiment = self.results.experiment();
+        let all = NumberList(vec![(0, experiment.conditions().len() as u64 - 1, 1)]);
+        let listed = keywords.read("condition", |text| NumberList::read(text, u64::MAX))?;
+        let held = listed.unwrap_or(all).each().map(|condition| self.held_runs(condition));
+        Replay::of(experiment, held.collect::<Result<_>>()?, &keywords)
     }
 
     fn gif<'py>(&self, py: Python<'py>, keywords: Keywords) -> PyResult<Bound<'py, PyBytes>> {
-        let (condition, held) = self.held_runs(&keywords)?;
+        let (condition, held) = self.held_runs(keywords.whole("condition")?.unwrap_or(0))?;
         let run = keywords.whole("run")?.unwrap_or(held.start);
         check_run(run, &held)?;
         let results = self.results.clone();

@@ -41,7 +41,7 @@ impl Replay {
             !path.is_dir() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
         };
         if is_file_name("npy") {
-            self.write_array(path, count, self.array_window(window)?)?;
+            self.write_array(path, count, self.array_window(self.condition, window)?)?;
         } else if OTHER_ENDINGS.into_iter().any(is_file_name) {
             refuse!(
                 "cannot export to {}; give a .npy, or a folder for .rle files. `soupstat show --save` writes one world",
@@ -56,8 +56,8 @@ impl Replay {
 
     /// The rectangle that an array covers: the window, or else the whole world. Fails if the window
     /// is invalid, or if there is none on the plane.
-    pub(crate) fn array_window(&self, window: Option<Rect>) -> Result<Rect> {
-        let world = Grid::of(&self.experiment.condition(self.condition)).extent();
+    pub(crate) fn array_window(&self, condition: usize, window: Option<Rect>) -> Result<Rect> {
+        let world = Grid::of(&self.experiment.condition(condition)).extent();
         let Some(window) = window.or(world) else {
             refuse!(message!(
                 "the plane has no size for an array; give a {}, like -50,-50,128x128",

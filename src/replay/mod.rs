@@ -5,7 +5,10 @@ mod chunk;
 mod export;
 mod receipt;
 mod request;
+mod sharing;
 mod simulation;
 
 pub use self::chunk::Frame;
 pub use self::request::Replay;
+#[cfg(feature = "python")]
+pub(crate) use self::sharing::RunsOf;

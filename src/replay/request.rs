@@ -1,33 +1,23 @@
-//! A request for replayed worlds, and how the threads share its runs.
+//! A request for replayed worlds.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, mpsc};
 
-use soupstat_engine::life::{Every, Timeline, padded_cells};
-use soupstat_engine::{Engine, Needs, Plan, Workload};
-use soupstat_message::{Error, Explain, Result, Stop, byte_size, grouped, input_error, refuse};
+use soupstat_engine::life::{Every, Timeline};
+use soupstat_engine::{Engine, Needs, Plan};
+use soupstat_message::{Error, Result, grouped, refuse};
 
 use super::avalanche;
-use super::chunk::{self, Frame};
+use super::chunk::Frame;
+use super::sharing::{RunsOf, Sharing};
 use crate::experiment::Experiment;
 use crate::folder::Contents;
 use crate::limits;
 use crate::simulation::Simulation;
-use crate::system::machine;
-use crate::system::threads::{self, SetOnDrop};
+use crate::system::threads;
 
-/// A chunk is the runs that one thread replays together. Its worlds take about this many bytes at
-/// most, unless one run, or the fewest runs that fill the engine's vectors, take more.
-const CHUNK_BYTES: f64 = 4e6;
-const MAX_CHUNK_RUNS: u64 = 256;
-/// If several generations of one run take more bytes than this, they are not kept together. The run
-/// is stepped from one generation to the next instead.
-const MAX_RUN_BYTES: f64 = 16e6;
-/// A guess at the fewest bytes that a world on the plane takes.
-const PLANE_BYTES: f64 = 16e3;
 /// The most runs and generations that a replay can list. Unit tests use lower limits.
 const MAX_RUNS: usize = if cfg!(test) { 1000 } else { limits::RUNS as usize };
 const MAX_GENERATIONS: usize = if cfg!(test) { 1000 } else { Simulation::MAX_GENERATIONS as usize };
@@ -214,7 +204,7 @@ impl Replay {
         Ok(())
     }
 
-    fn plan(&self) -> Result<Plan> {
+    fn plan(&self, condition: usize) -> Result<Plan> {
         let last = self.generations.iter().copied().max().unwrap_or(0);
         if last >= Simulation::MAX_GENERATIONS {
             let (last, limit) = (grouped(last), grouped(Simulation::MAX_GENERATIONS));
@@ -228,123 +218,42 @@ impl Replay {
         worlds.sort_unstable();
         worlds.dedup();
         let timeline = Timeline::new(last as u32, Every::Step(limits::GENERATIONS));
-        let setup = self.experiment.setup(self.condition)?;
+        let setup = self.experiment.setup(condition)?;
         Plan::new(setup, timeline, Needs { worlds, ..Needs::default() }, self.engine)
     }
 
     /// Replays the runs. `measure` is called in parallel, and `take` gets its values in order on
     /// the calling thread.
-    pub(crate) fn replay<T: Send, E: From<Error>>(
+    fn replay<T: Send, E: From<Error>>(
         &self,
         measure: &(dyn Fn(Frame) -> T + Sync),
         take: &mut dyn FnMut(T) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        self.replay_listed(measure, take)?;
+        let ranges = self.checked_runs()?;
+        let count = ranges.iter().map(|range| range.end - range.start).sum();
+        let runs = Box::new(ranges.into_iter().flatten());
+        let all = vec![RunsOf { condition: self.condition, count, runs }];
+        self.replay_conditions(all, &|_, frame| measure(frame), take)?;
         Ok(self.check_run_count()?)
     }
 
-    fn replay_listed<T: Send, E: From<Error>>(
+    /// Like [`Replay::replay`], but for these runs in place of the request's own. `measure` also gets
+    /// the place of a frame's condition in the list.
+    pub(crate) fn replay_conditions<T: Send, E: From<Error>>(
         &self,
-        measure: &(dyn Fn(Frame) -> T + Sync),
+        all: Vec<RunsOf>,
+        measure: &(dyn Fn(usize, Frame) -> T + Sync),
         take: &mut dyn FnMut(T) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let (runs, plan) = (self.checked_runs()?, self.plan()?);
-        let condition = plan.setup.condition;
-        let least = if condition.area().is_some() { 0.0 } else { PLANE_BYTES };
-        let world_bytes = 200.0 + (padded_cells(condition.size) / 7.0).max(least);
-        let run_bytes = world_bytes * self.generations.len() as f64;
-        let threads = threads::count(self.threads)?;
-
-        // Besides the worlds of its chunks, a thread holds about six copies of the world it steps.
-        let available = machine::available_memory(threads);
-        let each =
-            6.0 * world_bytes + 2.0 * run_bytes.clamp(CHUNK_BYTES, MAX_RUN_BYTES.max(world_bytes));
-        if each > available {
-            let (needed, available) = (byte_size(each), byte_size(available));
-            return Err(input_error(format!(
-                "replaying needs about {needed} of memory, and {available} are available; free some memory, or use a machine with more"
-            ))
-            .for_lack_of_memory()
-            .into());
-        }
-        let threads = threads.min((available / each) as usize);
-        let plan = plan.limited_to(available / threads as f64);
-        if self.generations.len() > 1 && run_bytes > MAX_RUN_BYTES {
-            return self.step_through(runs, measure, take);
-        }
-
-        let count: u64 = runs.iter().map(|range| range.end - range.start).sum();
-        let chunk_runs = ((CHUNK_BYTES / run_bytes) as u64)
-            .min(MAX_CHUNK_RUNS)
-            .min(count.div_ceil(4 * threads as u64));
-        let least_runs = Workload::of(&plan).unit_size().least_runs;
-        let chunk_runs =
-            chunk_runs.max(if run_bytes < CHUNK_BYTES { least_runs } else { 1 }) as usize;
-        let max_in_flight = if run_bytes < CHUNK_BYTES { 2 * threads } else { threads };
-
-        let (mut runs, halted) = (runs.into_iter().flatten(), AtomicBool::new(false));
-        let (plan, stop) = (&plan, &|| self.stop.is_asked() || halted.is_asked());
-        threads::with_pool(threads, |pool| {
-            pool.in_place_scope_fifo(|scope| {
-                let _halt = SetOnDrop(&halted);
-                let mut in_flight = VecDeque::new();
-                loop {
-                    while in_flight.len() < max_in_flight {
-                        let chunk: Vec<_> = runs.by_ref().take(chunk_runs).collect();
-                        if chunk.is_empty() {
-                            break;
-                        }
-                        let (sender, receiver) = mpsc::channel();
-                        in_flight.push_back(receiver);
-                        scope.spawn_fifo(move |_| {
-                            drop(sender.send(chunk::replay(
-                                plan,
-                                &chunk,
-                                &self.generations,
-                                measure,
-                                stop,
-                            )));
-                        });
-                    }
-                    // A chunk sends nothing only if `measure` panicked, which the scope passes on.
-                    let Some(Ok(values)) = in_flight.pop_front().map(|receiver| receiver.recv())
-                    else {
-                        return Ok(());
-                    };
-                    values?.into_iter().try_for_each(&mut *take)?;
-                }
-            })
-        })?
-    }
-
-    /// Replays one run after the other, holding only one world at a time.
-    fn step_through<T, E: From<Error>>(
-        &self,
-        runs: Vec<Range<u64>>,
-        measure: &dyn Fn(Frame) -> T,
-        take: &mut dyn FnMut(T) -> std::result::Result<(), E>,
-    ) -> std::result::Result<(), E> {
-        let stop = &self.stop;
-        threads::with_pool(threads::count(self.threads)?, |pool| {
-            for run in runs.into_iter().flatten() {
-                let start = || Simulation::on(self.engine, &self.experiment, self.condition, run);
-                let mut simulation = start()?;
-                for &generation in &self.generations {
-                    if generation < simulation.generation() {
-                        simulation = start()?;
-                    }
-                    pool.install(|| {
-                        stop.check()?;
-                        while simulation.generation() < generation {
-                            simulation.step().and(stop.check())?;
-                        }
-                        Ok::<(), Error>(())
-                    })?;
-                    take(measure(Frame { run, generation, world: simulation.world() }))?;
-                }
-            }
-            Ok(())
-        })?
+        let sharing = Sharing {
+            experiment: &self.experiment,
+            generations: &self.generations,
+            engine: self.engine,
+            threads: threads::count(self.threads)?,
+            stop: &*self.stop,
+            plan: &|condition| self.plan(condition),
+        };
+        sharing.replay(all, measure, take)
     }
 }
 
