@@ -2,6 +2,7 @@
 
 mod amend;
 mod builder;
+mod commands;
 mod decimal;
 mod definition;
 mod description;
@@ -26,6 +27,7 @@ mod sweep;
 mod worlds;
 
 pub use self::builder::ExperimentBuilder;
+pub(crate) use self::commands::{Commands, Pairs};
 pub use self::definition::Experiment;
 pub(crate) use self::definition::{
     AUTO_SERIES_ROWS, PRECISION_STEP, Series, check_condition_number,

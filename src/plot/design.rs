@@ -4,10 +4,10 @@
 use std::collections::HashSet;
 
 use soupstat_engine::life::{Boundary, Size};
+use soupstat_message::listed;
 use soupstat_stats::Confidence;
 
 use super::setting::{SettingValues, SweptSetting};
-use super::words::listed;
 use crate::analysis::Study;
 use crate::experiment::Experiment;
 use crate::measure::Measure;

@@ -1,13 +1,12 @@
 //! Decides which charts a request asks for, checks its options, and makes each chart's figure.
 
 use soupstat_chart::{Axis, Body, Figure, Panel};
-use soupstat_message::{Message, Result, flag, message, refuse};
+use soupstat_message::{Message, Result, flag, listed, message, refuse};
 use soupstat_stats::Interval;
 
 use super::chart::Chart;
 use super::options::{Band, PlotOptions};
 use super::view::{Drawing, View};
-use super::words::listed;
 use super::{
     avalanches, census, estimate, histogram, occupancy, over_time, ranking, settling, sweep,
     variable,

@@ -34,7 +34,6 @@ pub(crate) mod table;
 mod thin;
 mod variable;
 mod view;
-mod words;
 
 pub use self::chart::Chart;
 pub use self::request::Plot;

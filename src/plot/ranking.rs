@@ -6,13 +6,12 @@ use std::cmp::Ordering;
 use soupstat_chart::{
     Axis, Bar, Body, Curve, DISTINCT, Dash, Figure, Key, Mark, Panel, Sample, Scale,
 };
-use soupstat_message::{Result, flag, grouped, message, refuse};
+use soupstat_message::{Result, capitalised, flag, grouped, message, refuse};
 
 use super::bins::{self, ValueRange};
 use super::estimate::{self, EstimateColumn};
 use super::table::{self, Field};
 use super::view::{Drawing, View};
-use super::words::capitalised;
 use super::{axes, styles};
 
 /// A condition with its estimate.

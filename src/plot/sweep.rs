@@ -5,7 +5,7 @@ use soupstat_chart::{
     Axis, Body, Curve, DISTINCT, Dash, Figure, Image, Key, LegendEntry, MUTED, Mark, Panel, Sample,
     Scale, Swatch,
 };
-use soupstat_message::{Result, flag, message, refuse};
+use soupstat_message::{Result, capitalised, flag, listed, message, refuse};
 
 use super::axes;
 use super::chart::Chart;
@@ -15,7 +15,6 @@ use super::styles::{self, Dashes, Styles};
 use super::table::{self, Field};
 use super::thin::Thinner;
 use super::view::{Drawing, View};
-use super::words::{capitalised, listed};
 
 const MAX_CURVES: usize = 40;
 /// A chart with more dots than this is thinned, since they would only make the files large.

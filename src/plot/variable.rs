@@ -2,13 +2,12 @@
 //! of the world's cells.
 
 use soupstat_chart::{Axis, Curve, Scale};
-use soupstat_message::{Result, flag, grouped, message, refuse};
+use soupstat_message::{Result, capitalised, flag, grouped, message, refuse};
 use soupstat_stats::Share;
 
 use super::axes;
 use super::options::Band;
 use super::view::View;
-use super::words::capitalised;
 use crate::table::TableName;
 
 pub(super) struct Variable {

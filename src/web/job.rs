@@ -7,11 +7,11 @@ use soupstat_message::{Explain, Result, duration};
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
-use super::commands::Commands;
 use super::crossing::{Answer, from_js, to_js};
 use super::outcome::{Outcome, first_chart};
 use super::runner::{SentUnit, unpack, work_of};
-use super::settings::{Pairs, experiment_of, respelled, values_of};
+use super::settings::{experiment_of, respelled, values_of};
+use crate::experiment::{Commands, Pairs};
 use crate::forecast::forecast;
 use crate::results::Gatherer;
 use crate::work::{ConditionQueue, ExistingRuns, Progress, UnitEnd, Work};

@@ -7,7 +7,6 @@
 // JavaScript calls the public items here, and no Rust does.
 #![allow(unreachable_pub)]
 
-mod commands;
 mod crossing;
 mod job;
 mod outcome;

@@ -7,11 +7,8 @@ use soupstat_message::excerpt;
 use wasm_bindgen::prelude::*;
 
 use super::crossing::{Answer, Thrown, to_js};
-use crate::experiment::{Experiment, NoFiles, RULE_NAMES, SETTINGS, keys};
+use crate::experiment::{Experiment, NoFiles, Pairs, RULE_NAMES, SETTINGS, keys};
 use crate::pattern::Pattern;
-
-/// Each key of an address with its text.
-pub(super) type Pairs = Vec<(String, String)>;
 
 /// The key that holds a pattern itself, as in an experiment file. `pattern` then only names it.
 pub(super) const CELLS: &str = "cells";

@@ -1,19 +1,22 @@
-//! The command and the line of Python that run the experiment of an address.
+//! The command and the line of Python that run an experiment.
 
 use soupstat_message::keyword;
 
-use super::settings::Pairs;
-use crate::experiment::{EXPERIMENT_FILE, SETTINGS, Setting, switch};
+use super::file::EXPERIMENT_FILE;
+use super::settings::{SETTINGS, Setting, switch};
+
+/// The keys of some settings, each with the text of its flag.
+pub(crate) type Pairs = Vec<(String, String)>;
 
 /// The same experiment for the command, and for Python.
-pub(super) struct Commands {
-    pub(super) shell: String,
-    pub(super) python: String,
+pub(crate) struct Commands {
+    pub(crate) shell: String,
+    pub(crate) python: String,
 }
 
 impl Commands {
     /// Gives flags and keywords where that is safe, and otherwise refers to the experiment file.
-    pub(super) fn of(pairs: &Pairs) -> Self {
+    pub(crate) fn of(pairs: &Pairs) -> Self {
         // An address may repeat a key, and then its last value counts.
         let is_last =
             |&index: &usize| pairs[index + 1..].iter().all(|(key, _)| *key != pairs[index].0);
