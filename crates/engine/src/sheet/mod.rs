@@ -28,6 +28,7 @@ const SLAB_ROWS: usize = if cfg!(test) { 64 } else { 512 };
 /// With fewer words in the world, waking other threads costs more than it saves.
 const PARALLEL_WORDS: usize = 1 << 16;
 
+#[derive(Clone)]
 pub(crate) struct Sheet {
     backend: Backend,
     rule: CompiledRule,

@@ -10,6 +10,7 @@ use crate::lanes::{BatchStep, LaneLayout};
 use crate::life::{Grid, Size, mix};
 use crate::vector::{Backend, Line, Lines, MAX_LANES, Task, Vector};
 
+#[derive(Clone)]
 pub(super) struct Slab {
     pub(super) backend: Backend,
     /// The slab's rows in the world.

@@ -45,7 +45,7 @@ fn a_sheet_steps_any_shape_as_the_reference_does() {
 fn soups_leave_the_sheet_as_they_calm_down() {
     for boundary in BOUNDED {
         let mut plan = for_a_sheet("B3/S23", boundary, (135, 70), 150);
-        plan.setup.condition.density = 0.08;
+        plan.setup.condition.density = 0.04;
         assert!(check(&plan, 3).iter().any(Option::is_some));
     }
 }

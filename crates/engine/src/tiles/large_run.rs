@@ -22,6 +22,8 @@ const FEWEST_STEPS: u32 = if cfg!(test) { 0 } else { 64 };
 /// A world moves to the sheet only with this much more motion than would keep it there, so that it
 /// does not go back and forth.
 const MARGIN: f64 = 0.15;
+/// A sheet of more words keeps no rewind points. It is far from settling, and costly to copy.
+const MAX_REWOUND_WORDS: usize = 1 << 13;
 /// The bit of a fingerprint that is set if a sheet gave it.
 const FROM_SHEET: u64 = 1;
 
@@ -30,6 +32,8 @@ pub(super) struct LargeRun<'a> {
     pub(super) tiles: TiledRun<'a>,
     /// While there is a sheet, the tiles are empty.
     sheet: Option<Sheet>,
+    /// Copies of the sheet in two earlier generations, the older first.
+    rewind_points: [Option<(u32, Sheet)>; 2],
     may_use_sheet: bool,
     /// The steps since the cells were loaded.
     age: u32,
@@ -47,6 +51,7 @@ impl<'a> LargeRun<'a> {
             plan,
             tiles: TiledRun::new(plan),
             sheet: None,
+            rewind_points: [None, None],
             may_use_sheet,
             age: 0,
             next_choice: 0,
@@ -96,12 +101,17 @@ impl<'a> LargeRun<'a> {
 
     fn return_to_tiles(&mut self) {
         (self.sheet, self.age, self.next_choice) = (None, 0, CHOICE_GAPS.0);
+        self.rewind_points = [None, None];
     }
 
-    /// A world on a sheet is far from settling, so it needs no rewind point.
     pub(super) fn keep_rewind_point(&mut self, generation: u32) {
-        if self.sheet.is_none() {
-            self.tiles.keep_rewind_point(generation);
+        match &self.sheet {
+            None => self.tiles.keep_rewind_point(generation),
+            Some(sheet) if Sheet::words(self.grid()) <= MAX_REWOUND_WORDS => {
+                self.rewind_points =
+                    [self.rewind_points[1].take(), Some((generation, sheet.clone()))];
+            }
+            Some(_) => {}
         }
     }
 
@@ -131,7 +141,12 @@ impl Rewindable for LargeRun<'_> {
     }
 
     fn take_rewind_point(&mut self) -> Option<(u32, Snapshot<Cells>)> {
-        self.tiles.take_rewind_point()
+        let of_sheet = self.rewind_points[0].take();
+        self.tiles.take_rewind_point().or_else(|| {
+            of_sheet.map(|(generation, sheet)| {
+                (generation, Snapshot { own: sheet.cells(), twin: None })
+            })
+        })
     }
 
     fn fingerprint(&mut self, salt: u64, with_twin: bool) -> u64 {
