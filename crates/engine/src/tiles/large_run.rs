@@ -43,7 +43,9 @@ pub(super) struct LargeRun<'a> {
 impl<'a> LargeRun<'a> {
     pub(super) fn new(plan: &'a Plan) -> Self {
         let condition = &plan.setup.condition;
+        // An interpreted rule spends its time on its gates, and was measured to be faster in tiles.
         let may_use_sheet = Sheet::fits(Grid::of(condition))
+            && !matches!(plan.rule, CompiledRule::Interpreted(_))
             && plan.needs.counts_only_population()
             && !condition.has_random_steps()
             && plan.timeline.last >= FEWEST_STEPS;
