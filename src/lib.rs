@@ -18,6 +18,7 @@
 //!   [`Results`], or a [`Summary`] of each [`Condition`], or writes a results folder.
 //! - A [`Plot`] draws the charts of a results folder again, or one chart of results in memory.
 //! - A [`Compare`] says how far conditions differ from a baseline, as a [`Comparison`].
+//! - [`Results::report`] gives one page of HTML to hand in.
 //! - A [`Replay`] recreates any worlds of any runs, for a measure of your own or to save as files.
 //! - [`jackknife`] gives an error bar to a statistic of your own.
 //! - A [`Simulation`] follows one run. A [`World`] is one of its generations, and a [`Pattern`] is
@@ -63,6 +64,8 @@ mod run;
 mod analysis;
 
 mod plot;
+
+mod report;
 
 // These plan a job for hardware that their caller describes.
 mod hardware;

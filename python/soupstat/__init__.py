@@ -12,7 +12,7 @@ Contents
 run        Run an experiment.
 load       Read a results folder.
 merge      Join the shards of an experiment, from several processes or machines.
-Results    What those three return: tables as DataFrames, charts, and any world of any run.
+Results    What those three return: tables as DataFrames, charts, a report, and any world.
 evolve     Step arrays of cells forward in time.
 census     Count the objects in an array of cells.
 pattern    Get a named pattern or a pattern file as an array.
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from ._devices import devices
     from ._jackknife import jackknife
     from ._merge import merge
+    from ._report import Report
     from ._results import Results
     from ._run import load, run
     from ._statistics import summarise
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Animation",
+    "Report",
     "Results",
     "__version__",
     "census",
@@ -58,6 +60,7 @@ __all__ = [
 # loading numpy and pandas.
 _MODULES = {
     "Animation": "_animation",
+    "Report": "_report",
     "Results": "_results",
     "census": "_worlds",
     "compare": "_compare",

@@ -24,6 +24,7 @@ from ._keywords import (
     warn,
 )
 from ._progress import ProgressBar
+from ._report import Report
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -71,6 +72,8 @@ class Results:
         Measure the worlds with your own function.
     animate
         Make a GIF of one run.
+    report
+        Make one page to hand in.
 
     Examples
     --------
@@ -540,6 +543,24 @@ class Results:
             scale=scale,
         )
         return Animation(self._results.gif(keywords), shows_all=generations is not None)
+
+    def report(self) -> Report:
+        """Make one page of HTML to hand in, just as `soupstat report` does.
+
+        It has the question, the findings, the charts, a paragraph on the methods, what limits the
+        conclusion, and a command that gives the same tables again.
+
+        Returns
+        -------
+        Report
+            The page, which shows itself in a notebook. Its `save` method writes it to a file.
+
+        Examples
+        --------
+        >>> import soupstat
+        >>> soupstat.run().report().save("report.html")  # doctest: +SKIP
+        """
+        return Report(self._results.report())
 
     def _description(self) -> tuple[str, str]:
         """Returns the settings and the key figures as text."""

@@ -12,6 +12,7 @@ mod plot;
 mod plot_flags;
 mod program;
 mod progress;
+mod report;
 mod run;
 mod settings;
 mod short_help;
@@ -46,6 +47,7 @@ Examples:
   soupstat --measure unrest --quantiles 5%,95%
   soupstat run experiments/rules.toml        an experiment file
   soupstat plot results/figure2 --to 1000    a part of a chart
+  soupstat report results/figure2            a page to hand in
   soupstat show --from results/figure2 --run 11
 
 Exit status: 0 done, 1 something failed, 2 the input is wrong, 129, 130 or 143 interrupted.";
@@ -65,6 +67,7 @@ enum Command {
     Run(run::Args),
     Plot(plot::Args),
     Compare(compare::Args),
+    Report(report::Args),
     Merge(merge::Args),
     Submit(submit::Args),
     Show(show::Args),
@@ -108,6 +111,7 @@ pub(crate) fn run_as(program: &Program, args: &[OsString]) -> u8 {
         Some(Command::Run(args)) => run::run(args.file, args.options),
         Some(Command::Plot(args)) => plot::plot(args),
         Some(Command::Compare(args)) => compare::compare(args),
+        Some(Command::Report(args)) => report::report(args),
         Some(Command::Merge(args)) => merge::merge(args),
         Some(Command::Submit(args)) => submit::submit(args, program),
         Some(Command::Show(args)) => show::show(args),

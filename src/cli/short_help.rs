@@ -10,6 +10,7 @@ Usage: soupstat [OPTIONS]            run an experiment, and save it in results/
        soupstat run FILE [OPTIONS]   run the experiment in a file
        soupstat plot DIR             draw a results folder's charts again
        soupstat compare DIR          say how far its conditions differ
+       soupstat report DIR           write a page to hand in
        soupstat show [PATTERN]       watch one world
 
 Options:

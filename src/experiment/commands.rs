@@ -12,27 +12,33 @@ pub(crate) type Pairs = Vec<(String, String)>;
 pub(crate) struct Commands {
     pub(crate) shell: String,
     pub(crate) python: String,
+    /// Whether both refer to the experiment file.
+    pub(crate) needs_file: bool,
 }
 
 impl Commands {
     /// Gives flags and keywords where that is safe, and otherwise refers to the experiment file.
     pub(crate) fn of(pairs: &Pairs) -> Self {
-        // An address may repeat a key, and then its last value counts.
+        // The browser page's address may repeat a key, and then its last value counts.
         let is_last =
             |&index: &usize| pairs[index + 1..].iter().all(|(key, _)| *key != pairs[index].0);
         let last = (0..pairs.len()).filter(is_last).map(|index| &pairs[index]);
         let given: Option<Vec<_>> = last.map(|(key, text)| Given::new(key, text)).collect();
-        let Some(given) = given else {
-            return Self {
-                shell: format!("soupstat run {EXPERIMENT_FILE}"),
-                python: format!("soupstat.run(\"{EXPERIMENT_FILE}\")"),
-            };
-        };
+        let Some(given) = given else { return Self::of_file() };
         let flags: String = given.iter().map(|one| format!(" {}", one.flag())).collect();
         let keywords: Vec<_> = given.iter().map(Given::keyword).collect();
         Self {
             shell: format!("soupstat run{flags}"),
             python: format!("soupstat.run({})", keywords.join(", ")),
+            needs_file: false,
+        }
+    }
+
+    pub(crate) fn of_file() -> Self {
+        Self {
+            shell: format!("soupstat run {EXPERIMENT_FILE}"),
+            python: format!("soupstat.run(\"{EXPERIMENT_FILE}\")"),
+            needs_file: true,
         }
     }
 }

@@ -21,13 +21,16 @@ mod resolve;
 mod setters;
 mod settings;
 mod shard;
+mod shortest;
 mod start;
 mod suggester;
 mod sweep;
 mod worlds;
 
 pub use self::builder::ExperimentBuilder;
-pub(crate) use self::commands::{Commands, Pairs};
+pub(crate) use self::commands::Commands;
+#[cfg(feature = "web")]
+pub(crate) use self::commands::Pairs;
 pub use self::definition::Experiment;
 pub(crate) use self::definition::{
     AUTO_SERIES_ROWS, PRECISION_STEP, Series, check_condition_number,

@@ -1,9 +1,10 @@
 //! Says what was run, in words for a reader who has just met Life.
 
 use soupstat_engine::life::{Boundary, Condition, Rule};
-use soupstat_message::excerpt;
+use soupstat_message::{excerpt, grouped, listed};
 
 use super::definition::Experiment;
+use super::settings::SETTINGS;
 use super::sweep::{SWEPT, Subject, Swept};
 
 /// The rules that have a name, as people write it.
@@ -12,6 +13,9 @@ pub(crate) const RULE_NAMES: [&str; 15] = [
     "Life", "HighLife", "Seeds", "Day & Night", "Life without Death", "Replicator", "Maze", "Coral",
     "Diamoeba", "Morley", "Anneal", "2x2", "34 Life", "tlife", "Just Friends",
 ];
+
+/// Of more values of a swept setting than this, only the first and the last are named.
+const MAX_VALUES_NAMED: usize = 10;
 
 /// Writes a rule with its name, if it has one, as in `HighLife (B36/S23)`.
 fn with_name(rule: Rule) -> String {
@@ -26,6 +30,49 @@ impl Experiment {
     fn settings(&self, are_swept: bool) -> impl Iterator<Item = &'static Swept> {
         let settings = SWEPT.iter().zip(self.sweep.shape());
         settings.filter(move |&(_, values)| (values > 1) == are_swept).map(|(setting, _)| setting)
+    }
+
+    /// The names of the swept settings, such as `the rule and the density`.
+    pub(crate) fn swept_names(&self) -> String {
+        let names: Vec<_> = self.settings(true).map(|one| format!("the {}", one.label)).collect();
+        listed(&names, "and")
+    }
+
+    /// A sentence for each swept setting, which gives its values.
+    pub(crate) fn swept_values(&self) -> Vec<String> {
+        let sentence = |swept: &Swept| {
+            let setting = SETTINGS.iter().find(|setting| setting.key == swept.key);
+            let values = setting.map(|setting| setting.values(self)).unwrap_or_default();
+            let named = |value: &String| match (swept.key, value.as_str()) {
+                ("rule", _) => value.parse().map_or(value.clone(), with_name),
+                ("boundary", "dead") => "dead edges (the cells outside stay dead)".into(),
+                ("boundary", "torus") => "a torus (opposite edges are joined)".into(),
+                ("boundary", _) => "none (the unbounded plane)".into(),
+                _ => value.clone(),
+            };
+            let values = match &values[..] {
+                [first, .., last] if values.len() > MAX_VALUES_NAMED => {
+                    let count = grouped(values.len() as u64);
+                    format!("one of {count} values, from {} to {}", named(first), named(last))
+                }
+                _ => listed(&values.iter().map(named).collect::<Vec<_>>(), "or"),
+            };
+            format!("The {} is {values}.", swept.label)
+        };
+        self.settings(true).map(sentence).collect()
+    }
+
+    /// A sentence for each setting that makes some steps random, which says what it means.
+    pub(crate) fn meanings_of_chances(&self) -> Vec<String> {
+        let is_used = |swept: &&Swept| {
+            swept.subject == Subject::Steps && self.conditions().any(|one| (swept.is_on)(&one))
+        };
+        let meaning = |swept: &Swept| {
+            let help = SETTINGS.iter().find(|setting| setting.key == swept.key)?.help;
+            let words = help.split(" [").next()?.strip_prefix("The ")?;
+            Some(format!("The {} is the {words}.", swept.label))
+        };
+        SWEPT.iter().filter(is_used).filter_map(meaning).collect()
     }
 
     /// What tells a condition from the others of its sweep, such as `torus, density 0.3`.

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use soupstat_message::Result;
 
+use super::contents::Contents;
 use super::layout::{Stored, table_path};
+use super::manifest::Manifest;
 use super::sums::SumsReader;
 use crate::experiment::Experiment;
 use crate::results::rows::{self, ROWS_AT_ONCE};
@@ -14,17 +16,27 @@ use crate::table::{CsvReader, TableName};
 /// The most rows of `runs.csv` to search for the longest-lived run, if the sums do not name it.
 const MAX_ROWS_READ: usize = 1_000_000;
 
-impl Details {
-    /// No details yet, of results that lie in a folder.
-    pub(crate) fn in_folder(folder: &Path) -> Self {
-        Self::at(Place { folder: folder.into(), find_run })
+impl Place {
+    pub(crate) fn of(folder: &Path) -> Self {
+        Self { folder: folder.into(), find_run }
     }
+}
 
+impl Contents {
+    /// The details of a finished folder. One that has lost its sums has none, but its tables are
+    /// still of use.
+    pub(crate) fn details(&self, folder: &Path) -> Option<Details> {
+        let Manifest { experiment, state, .. } = &self.manifest;
+        (state.finished && !state.moving).then(|| Details::read(experiment, folder).ok()).flatten()
+    }
+}
+
+impl Details {
     /// Gathers the details from a folder's `sums.bin`.
     pub(crate) fn read(experiment: &Experiment, folder: &Path) -> Result<Self> {
         let path = Stored::Sums.path(folder);
         let mut sums = SumsReader::open(path.clone(), u64::MAX)?;
-        let mut details = Self::in_folder(folder);
+        let mut details = Self::default();
         for _ in 0..Self::conditions_wanted(experiment) {
             let Some(record) = sums.next()? else { break };
             let empty = experiment.tally(record.condition());

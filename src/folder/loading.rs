@@ -12,7 +12,7 @@ use super::outdated::is_outdated;
 use super::snapshot::{Snapshot, check_memory};
 use super::sums::SumsReader;
 use crate::experiment::Experiment;
-use crate::results::{Details, Results, ShardSums, rows};
+use crate::results::{Place, Results, ShardSums, rows};
 use crate::rows::TypedRows;
 use crate::system::disk;
 use crate::table::CsvReader;
@@ -29,8 +29,9 @@ impl Results {
     /// Fails for a table that was cut or edited, and for tables that cannot fit in memory.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
-        let (snapshot, (details, sums)) =
-            Snapshot::take(folder, |contents| read_sums(folder, contents))?;
+        let (snapshot, (details, sums)) = Snapshot::take(folder, |contents| {
+            Ok((contents.details(folder), read_sums(folder, contents)?))
+        })?;
         let Manifest { experiment, shard, state } = snapshot.contents.manifest.clone();
         let (finished, headers) = (state.finished, rows::headers(&experiment));
         check_memory(folder, snapshot.tables.values().map(|table| table.length).sum(), 0)?;
@@ -52,30 +53,29 @@ impl Results {
                 )),
             }
         }
+        let lines =
+            |place| details.iter().flat_map(|details| details.lines(&experiment, place)).collect();
+        let own_place = Place::of(folder);
+        let (details, details_in_folder) = (lines(None), lines(Some(&own_place)));
         let mut results = Self::new(experiment, finished, tables, notes, details);
+        results.details_in_folder = Some(details_in_folder);
         results.folder = Some(folder.into());
         results.has_outdated_runs = snapshot.contents.has_outdated_runs(folder);
         Ok(results.of_shard(shard, sums))
     }
 }
 
-/// What a finished folder's sums give: its details, and what a merge needs of a shard.
-fn read_sums(folder: &Path, contents: &Contents) -> Result<(Vec<String>, ShardSums)> {
-    let manifest @ Manifest { experiment, shard, state } = &contents.manifest;
-    if !state.finished {
-        return Ok(Default::default());
-    } else if state.moving {
+/// What a merge needs of a finished shard's sums.
+fn read_sums(folder: &Path, contents: &Contents) -> Result<ShardSums> {
+    let manifest @ Manifest { shard, state, .. } = &contents.manifest;
+    if state.finished && state.moving {
         let fault = format!("the tables of {} were being replaced", folder.display());
-        return Ok((Vec::new(), ShardSums::lacking(fault)));
+        return Ok(ShardSums::lacking(fault));
+    } else if !state.finished || shard.is_none() {
+        return Ok(ShardSums::default());
     }
-    let mut sums = ShardSums::default();
-    if shard.is_some() {
-        check_memory(folder, 0, disk::bytes(&Stored::Sums.path(folder)))?;
-        sums = ShardSums::read(folder, manifest)?;
-    }
-    // A folder that has lost its sums still has useful tables.
-    let details = Details::read(experiment, folder);
-    Ok((details.map_or(Vec::new(), |details| details.lines(experiment)), sums))
+    check_memory(folder, 0, disk::bytes(&Stored::Sums.path(folder)))?;
+    ShardSums::read(folder, manifest)
 }
 
 impl ShardSums {

@@ -17,6 +17,7 @@ mod design;
 mod difference;
 mod estimate;
 mod figures;
+mod guide;
 mod histogram;
 mod intervals;
 mod means;

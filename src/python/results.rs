@@ -123,7 +123,7 @@ impl Results {
                 results.is_finished(),
                 results.shard.map(|shard| shard.to_string()),
                 all_with_keywords(results.notes.messages()),
-                results.details().into(),
+                results.details.clone(),
                 names.filter_map(|name| Some((name.into(), results.table(name)?))).collect(),
             );
             let mut bytes = postcard::to_stdvec(&pickled);
@@ -197,6 +197,11 @@ impl Results {
             animation::gif(simulation, length, &keywords, &**stop)
         })?;
         to_bytes(py, &gif)
+    }
+
+    fn report(&self, py: Python) -> PyResult<String> {
+        let results = self.results.clone();
+        wait_for_pool(py, move |stop| results.report_until(&**stop))
     }
 
     /// Draws a chart as the command does, without matplotlib.

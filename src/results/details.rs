@@ -22,11 +22,6 @@ pub(crate) struct Details {
 }
 
 impl Details {
-    /// No details yet, of results that lie in a folder.
-    pub(crate) fn at(place: Place) -> Self {
-        Self { finds: Finds::at(place), ..Self::default() }
-    }
-
     /// How many conditions, from the first one on, the details need.
     pub(crate) fn conditions_wanted(experiment: &Experiment) -> usize {
         let all = experiment.conditions().len();
@@ -60,14 +55,15 @@ impl Details {
         }
     }
 
-    pub(crate) fn lines(self, experiment: &Experiment) -> Vec<String> {
+    /// With a `place`, a notable run comes with the command that shows it.
+    pub(crate) fn lines(&self, experiment: &Experiment, place: Option<&Place>) -> Vec<String> {
         let (mut lines, conditions) = (Vec::new(), experiment.conditions().len());
         if experiment.until_settled {
-            let setting = if self.finds.is_in_folder() { "--generations" } else { "generations" };
+            let setting = if place.is_some() { "--generations" } else { "generations" };
             lines = self.lifespans.lines(experiment, setting);
         }
         lines.extend(experiment.common_ground());
-        for (what, values) in self.findings {
+        for (what, values) in &self.findings {
             if conditions == 1 {
                 lines.push(format!("{what}: {}.", values[0].1));
             } else {
@@ -79,7 +75,7 @@ impl Details {
             }
         }
         lines.extend(experiment.measures.meanings());
-        lines.extend(self.finds.lines(experiment));
+        lines.extend(self.finds.lines(experiment, place));
         lines.extend(self.frozen.line());
         let are_alike =
             experiment.conditions().all(|one| experiment.variety(&one) == Variety::None);

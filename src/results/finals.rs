@@ -26,18 +26,23 @@ pub struct FinalPopulation {
 
 impl FinalPopulation {
     pub(crate) fn in_table(experiment: &Experiment, table: &Table) -> Vec<Self> {
-        let of_row = |row: usize| {
-            let value = |column: &str| table.number(column, row);
-            let number = value("condition")? as usize;
-            Some(Self {
-                number,
-                condition: experiment.condition(number),
-                runs: value("runs")? as u64,
-                settled: value("settled")? as u64,
-                mean: value("final_mean")?,
-                interval: value("final_ci_low").zip(value("final_ci_high")),
-            })
-        };
+        let of_row = |row| Self::of_row(experiment, |column| table.number(column, row));
         (0..table.len()).filter_map(of_row).collect()
+    }
+
+    /// `value` gives a column of one row of `conditions.csv`.
+    pub(crate) fn of_row(
+        experiment: &Experiment,
+        value: impl Fn(&str) -> Option<f64>,
+    ) -> Option<Self> {
+        let number = value("condition")? as usize;
+        Some(Self {
+            number,
+            condition: experiment.condition(number),
+            runs: value("runs")? as u64,
+            settled: value("settled")? as u64,
+            mean: value("final_mean")?,
+            interval: value("final_ci_low").zip(value("final_ci_high")),
+        })
     }
 }

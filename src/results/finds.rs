@@ -24,60 +24,65 @@ pub(crate) struct Place {
     pub(crate) find_run: fn(&Path, &Experiment, usize, u32) -> Option<u64>,
 }
 
-/// The lines about notable runs, gathered condition by condition.
+/// The notable runs, gathered condition by condition.
 #[derive(Default)]
 pub(super) struct Finds {
-    /// `None` for results in memory, whose lines give a run's number instead of a command.
-    place: Option<Place>,
-    rarest: Vec<String>,
+    /// Each rare kind of object: its condition, its name and count, and a run that has it.
+    rarest: Vec<(usize, String, Option<u64>)>,
     /// Each condition with its longest-lived run, and the number of its unsettled runs.
     longest_lived: Vec<(usize, Lifespan, u64)>,
+    /// The same for a job that asks for lifespans. Its sums have their maximum, but not the run, so
+    /// this is told only where the run can be looked up.
+    longest_to_look_up: Option<(usize, Lifespan, u64)>,
 }
 
 impl Finds {
-    pub(super) fn at(place: Place) -> Self {
-        Self { place: Some(place), ..Self::default() }
-    }
-
-    pub(super) fn is_in_folder(&self) -> bool {
-        self.place.is_some()
-    }
-
     pub(super) fn add(&mut self, experiment: &Experiment, condition: usize, tally: &Tally) {
-        let in_sweep = (experiment.conditions().len() > 1).then_some(condition);
-        let most = if in_sweep.is_some() { RAREST_IN_A_SWEEP } else { RAREST_ALONE };
-        for kind in tally.rarest_objects(most) {
+        let is_sweep = experiment.conditions().len() > 1;
+        for kind in tally.rarest_objects(if is_sweep { RAREST_IN_A_SWEEP } else { RAREST_ALONE }) {
             let name = kind.name.map_or_else(|| excerpt(&kind.apgcode), String::from);
             let what = format!("{name}, {} in all", grouped(kind.count));
-            self.rarest.push(self.line(in_sweep, &what, kind.first_run));
+            self.rarest.push((condition, what, kind.first_run));
         }
-        // A job that asks for lifespans has their maximum in any case, and its run is looked up.
-        let is_asked_for = experiment.until_settled && in_sweep.is_none() && self.is_in_folder();
-        let longest = is_asked_for.then(|| tally.fates().longest_settled).flatten();
-        let of_unknown_run = longest.map(|at| Lifespan { settled_at: at as u32, run: UNKNOWN_RUN });
-        if let Some(lifespan) = tally.longest_lived().or(of_unknown_run) {
+        if let Some(lifespan) = tally.longest_lived() {
             self.longest_lived.push((condition, lifespan, tally.unsettled_runs()));
+        } else if experiment.until_settled
+            && !is_sweep
+            && let Some(at) = tally.fates().longest_settled
+        {
+            let lifespan = Lifespan { settled_at: at as u32, run: UNKNOWN_RUN };
+            self.longest_to_look_up = Some((condition, lifespan, tally.unsettled_runs()));
         }
     }
 
-    /// A folder's tables must be in place by now.
-    pub(super) fn lines(self, experiment: &Experiment) -> Vec<String> {
+    /// The tables of a `place` must be there by now.
+    pub(super) fn lines(&self, experiment: &Experiment, place: Option<&Place>) -> Vec<String> {
+        let in_sweep = |condition| (experiment.conditions().len() > 1).then_some(condition);
+        let rarest = self
+            .rarest
+            .iter()
+            .map(|(condition, what, run)| line(place, in_sweep(*condition), what, *run));
         let describe = |&(condition, lifespan, unsettled): &(usize, Lifespan, u64)| {
             let mut what = format!("settles at generation {}", lifespan.settled_at);
             if unsettled > 0 {
                 what += &format!(", but {} may outlive it", counted(unsettled, "unsettled run"));
             }
-            let in_sweep = (experiment.conditions().len() > 1).then_some(condition);
-            match self.run_with(experiment, condition, lifespan) {
-                None => format!("{}  {what}", label(in_sweep)),
-                run => self.line(in_sweep, &what, run),
+            let look_up = || {
+                let Place { folder, find_run } = place?;
+                find_run(folder, experiment, condition, lifespan.settled_at)
+            };
+            match lifespan.run.is_exact.then_some(lifespan.run.at_least).or_else(look_up) {
+                None => format!("{}  {what}", label(in_sweep(condition))),
+                run => line(place, in_sweep(condition), &what, run),
             }
         };
-        let longest_lived: Vec<_> = self.longest_lived.iter().map(describe).collect();
+        let to_look_up = self.longest_to_look_up.iter().filter(|_| place.is_some());
+        let longest_lived = self.longest_lived.iter().chain(to_look_up).map(describe);
         let mut lines = Vec::new();
-        for (heading, finds) in
-            [("Rarest objects:", self.rarest), ("Longest-lived run:", longest_lived)]
-        {
+        for (heading, finds) in [
+            ("Rarest objects:", rarest.collect::<Vec<_>>()),
+            ("Longest-lived run:", longest_lived.collect()),
+        ] {
             if !finds.is_empty() {
                 lines.push(heading.into());
                 lines.extend(finds);
@@ -92,30 +97,18 @@ impl Finds {
         }
         lines
     }
+}
 
-    /// Formats one find. `condition` is given only in a sweep, and `run` is `None` if unknown.
-    fn line(&self, condition: Option<usize>, what: &str, run: Option<u64>) -> String {
-        let label = label(condition);
-        let flag = condition.map_or(String::new(), |number| format!(" --condition {number}"));
-        match (run, &self.place) {
-            (Some(run), Some(Place { folder, .. })) => {
-                format!(
-                    "{label}  {what}: soupstat show --from {}{flag} --run {run}",
-                    quoted(folder)
-                )
-            }
-            (Some(run), None) => format!("{label}  {what}: run {run}"),
-            (None, _) => format!("{label}  {what} (a folder of format 1 does not note the run)"),
+/// Formats one find. `condition` is given only in a sweep, and `run` is `None` if unknown.
+fn line(place: Option<&Place>, condition: Option<usize>, what: &str, run: Option<u64>) -> String {
+    let label = label(condition);
+    let flag = condition.map_or(String::new(), |number| format!(" --condition {number}"));
+    match (run, place) {
+        (Some(run), Some(Place { folder, .. })) => {
+            format!("{label}  {what}: soupstat show --from {}{flag} --run {run}", quoted(folder))
         }
-    }
-
-    /// The number of the run with this lifespan. If the sums lack it, it is looked up in `runs.csv`.
-    fn run_with(&self, experiment: &Experiment, condition: usize, span: Lifespan) -> Option<u64> {
-        if span.run.is_exact {
-            return Some(span.run.at_least);
-        }
-        let Place { folder, find_run } = self.place.as_ref()?;
-        find_run(folder, experiment, condition, span.settled_at)
+        (Some(run), None) => format!("{label}  {what}: run {run}"),
+        (None, _) => format!("{label}  {what} (a folder of format 1 does not note the run)"),
     }
 }
 

@@ -71,7 +71,7 @@ impl Gatherer {
             notes.extend(notes_on(&experiment, shard.is_some(), &finals));
         }
         let (details, sums) =
-            if is_finished { (details.lines(&experiment), sums) } else { Default::default() };
+            if is_finished { (details.lines(&experiment, None), sums) } else { Default::default() };
         Results::new(experiment, is_finished, rows, notes, details).of_shard(shard, sums)
     }
 }

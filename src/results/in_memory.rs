@@ -31,7 +31,10 @@ pub struct Results {
     finished: bool,
     tables: TypedRows,
     pub(crate) notes: Notes,
-    details: Vec<String>,
+    /// The details, which name no folder.
+    pub(crate) details: Vec<String>,
+    /// The details with commands for the folder that the results were loaded from.
+    pub(crate) details_in_folder: Option<Vec<String>>,
     /// The shard that the tables hold, unless they hold the whole experiment.
     pub(crate) shard: Option<Shard>,
     /// Empty unless the results are a finished shard.
@@ -60,6 +63,7 @@ impl Results {
             tables,
             notes,
             details,
+            details_in_folder: None,
             shard: None,
             sums,
             folder: None,
@@ -90,7 +94,7 @@ impl Results {
     /// The results in words, as in [`Report::details`](crate::Report::details). There are none
     /// until all runs are done.
     pub fn details(&self) -> &[String] {
-        &self.details
+        self.details_in_folder.as_ref().unwrap_or(&self.details)
     }
 
     /// A row for each condition and recorded generation.

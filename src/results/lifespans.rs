@@ -62,7 +62,7 @@ impl Lifespans {
     }
 
     /// `generations` is the name of that setting, as the reader would type it.
-    pub(super) fn lines(self, experiment: &Experiment, generations: &str) -> Vec<String> {
+    pub(super) fn lines(&self, experiment: &Experiment, generations: &str) -> Vec<String> {
         let mut lines = Vec::new();
         if !self.rows.is_empty() {
             let has_intervals = self.rows.iter().any(|row| row[2..].concat().contains('('));

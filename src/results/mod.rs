@@ -22,7 +22,7 @@ pub use self::finals::FinalPopulation;
 pub(crate) use self::finds::Place;
 pub(crate) use self::gatherer::Gatherer;
 pub use self::in_memory::Results;
-pub(crate) use self::notes::notes_on;
+pub(crate) use self::notes::{cap_note, notes_on};
 pub(crate) use self::part::Part;
 pub(crate) use self::recorder::{Recorder, Recording};
 pub(crate) use self::shard_sums::ShardSums;

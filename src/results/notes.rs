@@ -31,7 +31,7 @@ fn series_note(
 }
 
 /// Names the conditions that ran out of runs before they were precise.
-fn cap_note(experiment: &Experiment, finals: &[FinalPopulation]) -> Option<Message> {
+pub(crate) fn cap_note(experiment: &Experiment, finals: &[FinalPopulation]) -> Option<Message> {
     const MAX_NAMED: usize = 30;
     let precision = experiment.precision?;
     let is_precise = |last: &FinalPopulation| {

@@ -1,4 +1,4 @@
-//! Charts and comparisons of results folders, and the files that they are written to.
+//! Charts, comparisons and reports of results folders, and the files that they are written to.
 //!
 //! `analysis` and `plot` work in memory. This module hands them the tables of folders, and saves
 //! what they return without replacing a file of the user's.
@@ -9,6 +9,8 @@ mod csv_files;
 mod occupant;
 mod plot;
 mod pool;
+#[cfg(feature = "cli")]
+pub(crate) mod report;
 mod study;
 mod table_file;
 

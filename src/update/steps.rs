@@ -20,7 +20,7 @@ use crate::folder::{
     Unchecked, Writer, note_on_outdated_runs,
 };
 use crate::merge;
-use crate::results::Details;
+use crate::results::{Details, Place};
 use crate::runner::order::{Control, Ending, JobEnd};
 use crate::work::{Progress, Work};
 
@@ -309,7 +309,7 @@ impl Update<'_> {
         let saved = SavedRuns { sources, resumed, ahead, paused: &paused };
         let (stop, interval) = (self.request.stop.clone(), self.request.checkpoint_interval);
         let mut sink = FolderSink::new(writer, saved, work.series_runs, interval, &stop);
-        sink.details = is_fresh.then(|| (Details::in_folder(path), experiment));
+        sink.details = is_fresh.then(|| (Details::default(), experiment));
         sink.wants_cut_tables = purpose != Purpose::Growth;
         let shards = self.request.shards.clone();
         let control = Control {
@@ -371,7 +371,7 @@ impl Update<'_> {
         let mut report = Report::new(&work, &folder.path, contents.as_ref(), &end, notes)?;
         if report.finished {
             let details = details.map_or_else(|| Details::read(&work.experiment, &folder.path), Ok);
-            report.details = details?.lines(&work.experiment);
+            report.details = details?.lines(&work.experiment, Some(&Place::of(&folder.path)));
         }
         report.runs = report.runs.max(unchecked_runs);
         report.has_saved_new_work = has_saved;

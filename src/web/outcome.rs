@@ -8,9 +8,10 @@ use wasm_bindgen::prelude::*;
 use super::crossing::{Answer, to_js};
 use super::patterns::Picture;
 use crate::analysis::{Compare, Member, Study};
-use crate::experiment::{EXPERIMENT_FILE, Experiment};
+use crate::experiment::EXPERIMENT_FILE;
 use crate::pattern::Pattern;
 use crate::plot::{Chart, PictureFormat, Plot, Sketch, Sketches};
+use crate::report::REPORT_FILE;
 use crate::results::{FinalPopulation, MAX_CONDITIONS_SHOWN, Results, closing_lines, rows};
 use crate::table::{Table, TableName, Values};
 
@@ -18,8 +19,6 @@ use crate::table::{Table, TableName, Values};
 const MAX_ROWS_SHOWN: usize = 60;
 /// How many of a condition's commonest objects are shown.
 const OBJECTS_SHOWN: usize = 12;
-/// With more conditions than this, their sweep says more than their curves.
-const MAX_CURVES_LEADING: usize = 3;
 const FORMATS: [(&str, PictureFormat); 2] =
     [("svg", PictureFormat::Svg), ("png", PictureFormat::Png)];
 
@@ -55,6 +54,7 @@ struct ShownChart {
     name: String,
     svg: String,
     caption: String,
+    guide: &'static str,
     #[serde(flatten)]
     numbers: Rows,
 }
@@ -98,6 +98,7 @@ fn shown(chart: Chart, results: &Results, size: Option<&str>) -> Result<Option<S
         name: name_of(chart),
         svg: String::from_utf8_lossy(&sketch.encode(PictureFormat::Svg)?).into(),
         caption: sketch.figure.caption.clone(),
+        guide: chart.guide(),
         numbers: Rows::of(&table),
     }))
 }
@@ -110,25 +111,9 @@ fn shown_fitting(chart: Chart, results: &Results, size: &str) -> Result<Option<S
     }
 }
 
-/// The chart that best answers what an experiment asks.
-fn leading_chart(experiment: &Experiment) -> Chart {
-    let conditions = experiment.conditions().len();
-    if experiment.measures.avalanches.is_some() {
-        Chart::Avalanches
-    } else if experiment.measures.census {
-        Chart::Census
-    } else if conditions > MAX_CURVES_LEADING {
-        Chart::Sweep
-    } else if experiment.until_settled {
-        Chart::Settling
-    } else {
-        Chart::Population
-    }
-}
-
 /// The leading chart of unfinished results, or else that of the population, or else `undefined`.
 pub(super) fn first_chart(results: &Results, size: &str) -> JsValue {
-    let mut charts = [leading_chart(results.experiment()), Chart::Population].into_iter();
+    let mut charts = [Chart::leading(results.experiment()), Chart::Population].into_iter();
     to_js(&charts.find_map(|chart| shown_fitting(chart, results, size).ok().flatten()))
 }
 
@@ -142,17 +127,12 @@ impl Outcome {
         })
     }
 
-    /// How each condition differs from the first: in its lifespan if that was asked for, and
-    /// otherwise in its final population.
+    /// How each condition differs from the first.
     fn comparison(&self) -> Vec<String> {
         if !(2..=MAX_CONDITIONS_SHOWN).contains(&self.results.conditions().len()) {
             return Vec::new();
         }
-        let compare = match self.results.experiment().until_settled {
-            true => Compare::new().y("settled_at"),
-            false => Compare::new(),
-        };
-        match compare.of_results([&self.results]) {
+        match Compare::suiting(self.results.experiment()).of_results([&self.results]) {
             Ok(comparison) => comparison.sentences().into(),
             Err(reason) => vec![format!("The conditions cannot be compared: {reason}.")],
         }
@@ -222,7 +202,7 @@ impl Outcome {
     /// The standard charts, at a `size` as `soupstat plot` takes it. The leading one is first.
     pub fn charts(&self, size: &str) -> Answer {
         let mut charts: Vec<_> = self.standard.charts.iter().map(|sketch| sketch.chart).collect();
-        charts.sort_by_key(|&chart| chart != leading_chart(self.results.experiment()));
+        charts.sort_by_key(|&chart| chart != Chart::leading(self.results.experiment()));
         let charts = charts.into_iter().map(|chart| shown_fitting(chart, &self.results, size));
         Ok(to_js(&charts.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?))
     }
@@ -231,7 +211,9 @@ impl Outcome {
     #[wasm_bindgen(js_name = fileNames)]
     pub fn file_names(&self) -> Vec<String> {
         let tables = self.tables().map(|(name, _)| name);
-        tables
+        [REPORT_FILE.into()]
+            .into_iter()
+            .chain(tables)
             .chain(self.pictures().map(|(name, ..)| name))
             .chain([EXPERIMENT_FILE.into()])
             .collect()
@@ -240,6 +222,8 @@ impl Outcome {
     pub fn file(&self, name: &str) -> Answer<Vec<u8>> {
         if name == EXPERIMENT_FILE {
             Ok(self.results.experiment().to_string().into())
+        } else if name == REPORT_FILE {
+            Ok(self.results.report()?.into())
         } else if let Some((_, table)) = self.tables().find(|(own, _)| own == name) {
             Ok(table.to_csv().into())
         } else if let Some((_, sketch, format)) = self.pictures().find(|(own, ..)| own == name) {

@@ -31,6 +31,7 @@ mod patterns;
 #[cfg(unix)]
 mod processes;
 mod remade_tables;
+mod report;
 mod rules;
 mod search;
 mod shards;

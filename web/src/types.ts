@@ -83,6 +83,7 @@ export interface Chart extends Table {
   name: string;
   svg: string;
   caption: string;
+  guide: string;
 }
 
 export interface CensusObject {

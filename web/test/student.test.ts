@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { runCommand } from "../tools/command.ts";
+import { reportOf, runCommand } from "../tools/command.ts";
 import { ADDRESS, commandFor, ENDLESS, pageTest, TINY } from "./tab.ts";
 
 pageTest("it opens with Figure 2, in words and numbers, and credits its sources", async (tab) => {
@@ -97,6 +97,7 @@ pageTest("everything can be taken away, and does the same elsewhere", async (tab
     assert.equal((await tab.file(name.replace("svg", "png"))).toString("latin1", 1, 4), "PNG");
   }
   assert.deepEqual(await tab.download("summary.csv"), folder.files.get("summary.csv"));
+  assert.ok((await tab.download("report.html")).toString() === reportOf(command.split(" ").slice(1)));
   const inputs = { "experiment.toml": await tab.download("experiment.toml") };
   await tab.hasTablesOf(runCommand(["run", "experiment.toml", "--no-plot"], inputs));
   assert.equal(await tab.page.locator("#link").innerText(), `${ADDRESS}#${hash}`);

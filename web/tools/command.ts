@@ -8,20 +8,33 @@ export interface Folder {
   files: Map<string, Buffer>;
 }
 
-/** Runs the command that `SOUPSTAT` names, or else `soupstat`, in a folder with these `inputs`. */
-export function runCommand(flags: string[], inputs: Record<string, Buffer> = {}): Folder {
+/** Lends `work` the command that `SOUPSTAT` names, or else `soupstat`, in a new folder. */
+function inScratch<T>(work: (cwd: string, soupstat: (words: string[]) => string) => T): T {
   const cwd = mkdtempSync(join(tmpdir(), "soupstat-"));
+  const options = { cwd, encoding: "utf8", stdio: "pipe" } as const;
   try {
-    for (const [name, bytes] of Object.entries(inputs)) writeFileSync(join(cwd, name), bytes);
-    const printed = execFileSync(process.env.SOUPSTAT ?? "soupstat", [...flags, "--out", "out"], {
-      cwd,
-      encoding: "utf8",
-      stdio: "pipe",
-    });
-    const names = readdirSync(join(cwd, "out")).filter((name) => !name.startsWith("."));
-    const files = new Map(names.map((name) => [name, readFileSync(join(cwd, "out", name))]));
-    return { printed, files };
+    return work(cwd, (words) => execFileSync(process.env.SOUPSTAT ?? "soupstat", words, options));
   } finally {
     rmSync(cwd, { recursive: true });
   }
+}
+
+/** Runs a job in a folder with these `inputs`. */
+export function runCommand(flags: string[], inputs: Record<string, Buffer> = {}): Folder {
+  return inScratch((cwd, soupstat) => {
+    for (const [name, bytes] of Object.entries(inputs)) writeFileSync(join(cwd, name), bytes);
+    const printed = soupstat([...flags, "--out", "out"]);
+    const names = readdirSync(join(cwd, "out")).filter((name) => !name.startsWith("."));
+    const files = new Map(names.map((name) => [name, readFileSync(join(cwd, "out", name))]));
+    return { printed, files };
+  });
+}
+
+/** Runs a job, and gives the report of its folder. */
+export function reportOf(flags: string[]): string {
+  return inScratch((cwd, soupstat) => {
+    soupstat([...flags, "--no-plot", "--out", "out"]);
+    soupstat(["report", "out"]);
+    return readFileSync(join(cwd, "out", "report.html"), "utf8");
+  });
 }

@@ -42,5 +42,5 @@ pub fn to_png(layout: &Layout) -> std::io::Result<Vec<u8>> {
 
 /// The chart as an SVG file, with its [`seal`].
 pub fn to_svg(layout: &Layout) -> std::io::Result<Vec<u8>> {
-    output::to_svg(layout).map(seal::seal_svg)
+    output::to_svg(layout).map(seal::seal_text)
 }

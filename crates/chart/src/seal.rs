@@ -27,7 +27,8 @@ pub fn is_untouched(file: &[u8]) -> bool {
     })
 }
 
-pub(crate) fn seal_svg(mut file: Vec<u8>) -> Vec<u8> {
+/// Adds the checksum to a text, such as an SVG, that has the signature in a comment.
+pub fn seal_text(mut file: Vec<u8>) -> Vec<u8> {
     let start = make_room(&mut file);
     fill_in(&mut file, start);
     file

@@ -39,7 +39,8 @@ pub use self::cost::{MOST_PLANE_BYTES, Memory, UnitSize, Workload, plane_bytes};
 pub use self::gpu::{Device, Gpu, devices};
 pub use self::obstacle::{GPU_SIDE, Obstacle};
 pub use self::plan::{
-    Avalanche, FinishedRun, MIN_PLANE_SETTLING, Needs, Plan, SeriesTotals, SeriesUse,
+    Avalanche, FinishedRun, MAX_PLANE_PERIOD, MIN_PLANE_SETTLING, Needs, Plan, SeriesTotals,
+    SeriesUse,
 };
 pub use self::quantity::Quantity;
 pub use self::supervisor::{AVALANCHES_AT_ONCE, Order, Supervisor, WriteState};

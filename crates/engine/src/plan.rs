@@ -141,6 +141,8 @@ impl Outline<'_> {
 /// A run on the plane has settled if its population is periodic over at least this many generations
 /// at its end.
 pub const MIN_PLANE_SETTLING: u32 = 240;
+/// The longest period that such a population may have.
+pub const MAX_PLANE_PERIOD: u32 = 60;
 
 /// The generation at which a run began to repeat, and its period. On the plane, only the population
 /// is meant.

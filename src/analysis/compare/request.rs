@@ -8,9 +8,10 @@ use soupstat_stats::{Interval, Progress};
 
 use super::comparison::Comparison;
 use super::find::find;
+use super::of_runs::SETTLED_AT;
 use super::options::CompareOptions;
 use crate::analysis::study::{Member, Study};
-use crate::experiment::NumberList;
+use crate::experiment::{Experiment, NumberList};
 use crate::results::Results;
 
 /// A request to compare conditions with a baseline, from finished runs.
@@ -41,6 +42,11 @@ impl Compare {
     /// Requests the default comparison.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Compares what an experiment asks about: the lifespans, or else the final populations.
+    pub(crate) fn suiting(experiment: &Experiment) -> Self {
+        if experiment.until_settled { Self::new().y(SETTLED_AT) } else { Self::new() }
     }
 
     /// Sets an option from text, as the flag of `soupstat compare` takes it. The options are `y`,

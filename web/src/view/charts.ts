@@ -4,28 +4,12 @@ import type { Chart } from "../types.ts";
 import { button, byId, part } from "./dom.ts";
 import { tableBox } from "./table.ts";
 
-/** A tab's title, and how to read the chart. Any other chart goes by its own name and caption. */
-const GUIDES: Record<string, [title: string, guide: string]> = {
-  population: [
-    "Population",
-    "A thick line is the mean of the runs, and any thin line is one world. A ribbon shows how well " +
-      "the mean is known: the mean of all possible worlds probably lies inside it. More runs make " +
-      "it narrower.",
-  ],
-  settling: [
-    "Lifespans",
-    "A world has settled once it stands still or only repeats itself. The curve tells how many " +
-      "worlds have not got there yet.",
-  ],
-  sweep: [
-    "Sweep",
-    "Each point is the result of all runs with one value of the setting. Its interval shows how " +
-      "well that result is known.",
-  ],
-  census: [
-    "Census",
-    "Most worlds end as a scatter of small objects. A bar tells how many of one kind a world has on average.",
-  ],
+/** A tab's title. Any other chart goes by its own name. */
+const TITLES: Record<string, string> = {
+  population: "Population",
+  settling: "Lifespans",
+  sweep: "Sweep",
+  census: "Census",
 };
 
 /** Below this width a chart is drawn as for paper, whose text does not shrink with the picture. */
@@ -58,7 +42,7 @@ export class Charts {
     this.#charts = charts;
     part("chart-tabs").replaceChildren(
       ...charts.map(({ name }) =>
-        button(GUIDES[name]?.[0] ?? name.replaceAll("_", " "), () => {
+        button(TITLES[name] ?? name.replaceAll("_", " "), () => {
           this.#chosen = name;
           this.restore();
         }),
@@ -90,13 +74,12 @@ export class Charts {
     this.#shown = chart;
     this.#image.hidden = this.#numbers.hidden = !chart;
     if (!chart) return;
-    const [title, guide] = GUIDES[chart.name] ?? [chart.name, ""];
     // An SVG in an img can neither run a script nor load anything.
     const old = this.#image.src;
     this.#image.src = URL.createObjectURL(new Blob([chart.svg], { type: "image/svg+xml" }));
     URL.revokeObjectURL(old);
-    this.#image.alt = `${title} chart. ${chart.caption}`;
-    part("chart-guide").textContent = guide;
+    this.#image.alt = `${TITLES[chart.name] ?? chart.name} chart. ${chart.caption}`;
+    part("chart-guide").textContent = chart.guide;
     this.#fillNumbers();
   }
 

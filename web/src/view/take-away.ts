@@ -4,7 +4,7 @@ import { linkTo } from "../address.ts";
 import type { Job, Plan } from "../compute/job.ts";
 import { button, element, part } from "./dom.ts";
 
-const TYPES: Record<string, string> = { csv: "text/csv", svg: "image/svg+xml", png: "image/png" };
+const TYPES: Record<string, string> = { csv: "text/csv", html: "text/html", svg: "image/svg+xml", png: "image/png" };
 
 function sizeText(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
@@ -44,11 +44,13 @@ export class TakeAway {
       link: element("a", {}, name),
     }));
     const isChart = ({ ending }: { ending: string }) => ending === "svg" || ending === "png";
-    const tables = files.filter((file) => !isChart(file));
+    const reports = files.filter(({ ending }) => ending === "html");
+    const tables = files.filter((file) => !isChart(file) && !reports.includes(file));
     const charts = files.filter(isChart);
+    part("report-files").replaceChildren(...reports.map(({ link }) => link));
     part("table-files").replaceChildren(...tables.map(({ link }) => link));
     part("chart-files").replaceChildren(...charts.map(({ link }) => link));
-    for (const { name, ending, link } of [...tables, ...charts]) {
+    for (const { name, ending, link } of [...tables, ...reports, ...charts]) {
       const blob = await job.file(name, TYPES[ending] ?? "application/octet-stream");
       link.href = URL.createObjectURL(blob);
       link.download = name;

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::plan::{MIN_PLANE_SETTLING, Settling};
+use crate::plan::{MAX_PLANE_PERIOD, MIN_PLANE_SETTLING, Settling};
 
 /// The longest period of the population that counts as settling.
-pub(super) const MAX_PERIOD: usize = 60;
+pub(super) const MAX_PERIOD: usize = MAX_PLANE_PERIOD as usize;
 /// Populations are compared in batches, which is far quicker than one by one.
 const BATCH: usize = 2048;
 
