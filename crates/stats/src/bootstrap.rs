@@ -124,11 +124,15 @@ mod tests {
     fn groups_of_very_many_runs_keep_the_spread_and_the_skew() {
         let even = tails(&normal(4, 100_003));
         assert!((even.below - 1.96).abs() < 0.3 && (even.above - 1.96).abs() < 0.3, "{even:?}");
-        // The mean of ten rare events is as skewed among 100,000 runs as among 10,000.
-        let rare = |runs: u64| (0..runs).map(move |run| f64::from(run % (runs / 10) == 7));
-        let [few, many] = [10_000, 100_000].map(|runs| tails(&rare(runs).collect::<Vec<_>>()));
-        assert!(few.above > 2.4 && few.below < 1.9, "{few:?}");
-        assert!((many.above - few.above).abs() < 0.6 && (many.below - few.below).abs() < 0.3);
+        // A resample holds k of five rare events with Poisson's chances, and deviates by (k − 5)/√k.
+        // The low 2.5% point is k = 1. The high one is k = 10, or by chance a neighbour of it.
+        for runs in [10_000, 100_000] {
+            let rare: Vec<_> = (0..runs).map(|run| f64::from(run % (runs / 5) == 7)).collect();
+            let reach = tails(&rare);
+            // Groups have 24 or 25 runs, so their events differ in weight by a 24th.
+            assert!((reach.above - 4.0).abs() < 4.0 / 24.0, "{reach:?}");
+            assert!((1.3..1.85).contains(&reach.below), "{reach:?}");
+        }
 
         let mut values = vec![0.1; 100_003];
         assert_eq!(tails(&values), Reach::OPEN);

@@ -18,7 +18,7 @@ use crate::tracker::{Rewindable, Snapshot, TrackedWorld};
 /// The fewest and the most steps between two choices of the layout. Unit tests choose more often.
 const CHOICE_GAPS: (u32, u32) = if cfg!(test) { (3, 5) } else { (16, 128) };
 /// A shorter run would not win back the time that converting its world takes.
-const FEWEST_STEPS: u32 = if cfg!(test) { 0 } else { 64 };
+const FEWEST_STEPS: u32 = if cfg!(test) { 1 } else { 64 };
 /// A world moves to the sheet only with this much more motion than would keep it there, so that it
 /// does not go back and forth.
 const MARGIN: f64 = 0.15;
