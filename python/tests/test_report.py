@@ -31,7 +31,9 @@ def test_its_line_of_python_gives_the_same_tables() -> None:
 
 def test_a_notebook_shows_it_in_a_frame(tmp_path: Path) -> None:
     report = soupstat.run(runs=2, size=8, generations=9).report()
-    found = re.fullmatch(r'<div><iframe [^<>]* srcdoc="([^"]*)"></iframe></div>', report._repr_html_())
+    found = re.fullmatch(
+        r'<div><iframe [^<>]* srcdoc="([^"]*)"></iframe></div>', report._repr_html_()
+    )
     assert found
     assert html.unescape(found[1]) == report.html
     with pytest.raises(ValueError, match=r"must end in \.html"):

@@ -97,7 +97,9 @@ pageTest("everything can be taken away, and does the same elsewhere", async (tab
     assert.equal((await tab.file(name.replace("svg", "png"))).toString("latin1", 1, 4), "PNG");
   }
   assert.deepEqual(await tab.download("summary.csv"), folder.files.get("summary.csv"));
-  assert.ok((await tab.download("report.html")).toString() === reportOf(command.split(" ").slice(1)));
+  assert.ok(
+    (await tab.download("report.html")).toString() === reportOf(command.split(" ").slice(1)),
+  );
   const inputs = { "experiment.toml": await tab.download("experiment.toml") };
   await tab.hasTablesOf(runCommand(["run", "experiment.toml", "--no-plot"], inputs));
   assert.equal(await tab.page.locator("#link").innerText(), `${ADDRESS}#${hash}`);

@@ -4,7 +4,12 @@ import { linkTo } from "../address.ts";
 import type { Job, Plan } from "../compute/job.ts";
 import { button, element, part } from "./dom.ts";
 
-const TYPES: Record<string, string> = { csv: "text/csv", html: "text/html", svg: "image/svg+xml", png: "image/png" };
+const TYPES: Record<string, string> = {
+  csv: "text/csv",
+  html: "text/html",
+  svg: "image/svg+xml",
+  png: "image/png",
+};
 
 function sizeText(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
