@@ -46,7 +46,8 @@ def _joined(worlds: "list[pd.Series[Any] | NDArray[Any]]") -> "pd.Series[Any]":
         lengths = np.array([len(world) for world in worlds])
         starts = np.repeat(np.cumsum(lengths) - lengths, lengths)
         return pd.Series(np.concatenate(worlds), np.arange(len(starts)) - starts)
-    joined: pd.Series[Any] = pd.concat([pd.Series(world) for world in worlds])
+    series = [world if isinstance(world, pd.Series) else pd.Series(world) for world in worlds]
+    joined: pd.Series[Any] = pd.concat(series)
     return joined
 
 

@@ -59,6 +59,6 @@ impl JobFlags {
 pub(crate) fn threads_or_granted(asked: Option<u64>) -> Option<usize> {
     let granted = |name| std::env::var(name).ok()?.parse().ok().filter(|&cpus: &usize| cpus > 0);
     let granted = granted("SLURM_CPUS_PER_TASK").or_else(|| granted("SLURM_CPUS_ON_NODE"));
-    let usable = std::thread::available_parallelism().map_or(usize::MAX, usize::from);
-    asked.map(|threads| threads as usize).or(granted.map(|cpus| cpus.min(usable)))
+    let usable = || std::thread::available_parallelism().map_or(usize::MAX, usize::from);
+    asked.map(|threads| threads as usize).or(granted.map(|cpus| cpus.min(usable())))
 }

@@ -144,8 +144,7 @@ impl Replay {
     fn check_memory(&self) -> Result<()> {
         let (runs, generations, height, width) = self.shape();
         let needed = runs as f64 * generations as f64 * f64::from(height) * f64::from(width);
-        let available = machine::available_memory(0);
-        if needed > available {
+        if let Some(available) = machine::memory_short_of(needed) {
             refuse_for_memory!(
                 "the worlds need {} of memory, and {} are available; ask for fewer at a time, or use apply",
                 byte_size(needed),

@@ -249,7 +249,7 @@ impl Replay {
             experiment: &self.experiment,
             generations: &self.generations,
             engine: self.engine,
-            threads: threads::count(self.threads)?,
+            threads: self.threads.map(|asked| threads::count(Some(asked))).transpose()?,
             stop: &*self.stop,
             plan: &|condition| self.plan(condition),
         };

@@ -27,6 +27,10 @@ const MAX_CHUNK_RUNS: u64 = 256;
 const MAX_RUN_BYTES: f64 = 16e6;
 /// A guess at the fewest bytes that a world on the plane takes.
 const PLANE_BYTES: f64 = 16e3;
+/// A replay of fewer cell updates takes less time than starting threads does.
+const BRIEF_UPDATES: f64 = 1e7;
+/// Making a world, or handing one back, takes about as long as this many steps.
+const STEPS_FOR_A_WORLD: f64 = 32.0;
 
 /// Some runs of one condition, which must exist.
 pub(crate) struct RunsOf {
@@ -39,7 +43,8 @@ pub(super) struct Sharing<'a> {
     pub(super) experiment: &'a Experiment,
     pub(super) generations: &'a [u64],
     pub(super) engine: Engine,
-    pub(super) threads: usize,
+    /// The threads that were asked for, if any.
+    pub(super) threads: Option<usize>,
     pub(super) stop: &'a dyn Stop,
     /// Makes the engine's plan for a condition.
     pub(super) plan: &'a dyn Fn(usize) -> Result<Plan>,
@@ -55,11 +60,20 @@ struct Chunks {
 impl Sharing<'_> {
     pub(super) fn replay<T: Send, E: From<Error>>(
         &self,
-        all: Vec<RunsOf>,
+        mut all: Vec<RunsOf>,
         measure: &(dyn Fn(usize, Frame) -> T + Sync),
         take: &mut dyn FnMut(T) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let &Self { generations, threads, stop, .. } = self;
+        let &Self { generations, stop, .. } = self;
+        if let [only] = &mut all[..]
+            && self.is_brief(only)
+        {
+            let (plan, runs): (_, Vec<_>) =
+                ((self.plan)(only.condition)?, only.runs.by_ref().collect());
+            let values = chunk::replay(&plan, &runs, generations, &|one| measure(0, one), stop)?;
+            return values.into_iter().try_for_each(take);
+        }
+        let threads = threads::count(self.threads)?;
         let (available, all_runs) =
             (machine::available_memory(threads), all.iter().map(|some| some.count).sum());
         let halted = AtomicBool::new(false);
@@ -70,7 +84,7 @@ impl Sharing<'_> {
                 let mut in_flight = VecDeque::new();
                 for (place, RunsOf { condition, mut runs, .. }) in all.into_iter().enumerate() {
                     let measure = move |frame| measure(place, frame);
-                    let Some(chunks) = self.chunks(condition, all_runs, available)? else {
+                    let Some(chunks) = self.chunks(condition, all_runs, threads, available)? else {
                         take_until(0, &mut in_flight, take)?;
                         self.step_through(pool, condition, runs, &mut |frame| {
                             take(measure(frame))
@@ -101,9 +115,26 @@ impl Sharing<'_> {
         })?
     }
 
+    /// Whether the calling thread should do these runs itself, as for a loop that asks for one step
+    /// at a time. Several runs never are, since the caller's measure may be slow.
+    fn is_brief(&self, some: &RunsOf) -> bool {
+        let condition = self.experiment.condition(some.condition);
+        let last = self.generations.iter().max().map_or(0.0, |&last| last as f64);
+        let steps = last + STEPS_FOR_A_WORLD * (1 + self.generations.len()) as f64;
+        some.count == 1
+            && condition.area().is_some()
+            && padded_cells(condition.size) * steps < BRIEF_UPDATES
+    }
+
     /// Gives None if a condition's runs are too large for chunks. Fails if not even one fits in the
     /// `available` memory.
-    fn chunks(&self, condition: usize, all_runs: u64, available: f64) -> Result<Option<Chunks>> {
+    fn chunks(
+        &self,
+        condition: usize,
+        all_runs: u64,
+        threads: usize,
+        available: f64,
+    ) -> Result<Option<Chunks>> {
         let plan = (self.plan)(condition)?;
         let condition = plan.setup.condition;
         let least = if condition.area().is_some() { 0.0 } else { PLANE_BYTES };
@@ -122,7 +153,7 @@ impl Sharing<'_> {
         } else if self.generations.len() > 1 && run_bytes > MAX_RUN_BYTES {
             return Ok(None);
         }
-        let busy = self.threads.min((available / each) as usize);
+        let busy = threads.min((available / each) as usize);
         let is_small = run_bytes < CHUNK_BYTES;
         let least_runs = if is_small { Workload::of(&plan).unit_size().least_runs } else { 1 };
         let runs = ((CHUNK_BYTES / run_bytes) as u64)
@@ -132,7 +163,7 @@ impl Sharing<'_> {
             plan: Arc::new(plan.limited_to(available / busy as f64)),
             runs_in_each: runs.max(least_runs) as usize,
             // A chunk that waits for a thread keeps the threads busy, if all of them may work.
-            max_in_flight: if is_small && busy == self.threads { 2 * busy } else { busy },
+            max_in_flight: if is_small && busy == threads { 2 * busy } else { busy },
         }))
     }
 

@@ -29,11 +29,10 @@ impl Simulation {
 }
 
 /// Fails if a world of this size does not fit in memory. It takes a little over four bits a cell:
-/// two generations, the start and a copy. Small worlds are not checked, since asking the system
-/// would be too slow for them.
+/// two generations, the start and a copy.
 fn check_memory(size: Size) -> Result<()> {
     let needed = padded_cells(size) * 4.4 / 8.0;
-    if needed > 4e6 && needed > machine::available_memory(0) {
+    if machine::memory_short_of(needed).is_some() {
         refuse_for_memory!(
             "a {size} world needs about {} of memory, which is more than is available",
             byte_size(needed)

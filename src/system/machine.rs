@@ -65,6 +65,12 @@ pub(crate) fn available_memory(threads: usize) -> f64 {
     all.into_iter().flatten().fold(f64::INFINITY, f64::min).max(0.0)
 }
 
+/// The available memory, if it is less than `needed`. A small need is not checked, since asking the
+/// system would take longer than the work.
+pub(crate) fn memory_short_of(needed: f64) -> Option<f64> {
+    (needed > 4e6).then(|| available_memory(0)).filter(|&available| available < needed)
+}
+
 /// The memory that is left under the tightest limit of the process's control groups and their
 /// parent groups. Containers and Slurm set such limits. `groups` is the text of
 /// `/proc/self/cgroup`. Cached files on a disk do not count as used, since the kernel frees them when needed.
