@@ -1,4 +1,4 @@
-"""Prints the table of docs/python.md: the installed package against the command and numpy.
+"""Prints the table for Python in docs/speed.md: the package against the command and numpy.
 
     pip install . && python3 benches/python.py
 
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from harness import ram_disk
@@ -78,12 +79,57 @@ def evolve_against_numpy() -> None:
     row("`evolve`, 1000 worlds for 100 steps", ours, compared)
 
 
-def worlds_against_their_runs() -> None:
-    theirs = best(lambda: soupstat.run(runs=10_000, series=0, progress=False), 3)
-    results = soupstat.run(runs=10_000, series=0, progress=False)
-    ours = best(lambda: results.worlds(progress=False), 3)
-    ratio = ours / theirs
-    row("`worlds` of 10,000 runs", ours, f"{ratio:.2f} × running them")
+def one_step_against_numpy() -> None:
+    world = soupstat.run(runs=1, generations=1).worlds()
+    theirs = best(lambda: numpy_evolve(world, 1), 1000)
+    ours = best(lambda: soupstat.evolve(world, 1), 1000)
+    row("`evolve`, one world for one step", ours, f"{ours / theirs:.1f} × as long as numpy")
+
+
+def against_simulating(
+    work: str, analyse: Callable[[soupstat.Results], object], **settings: Any
+) -> None:
+    """Times an analysis of some results against the job that gave them."""
+    job = {"series": 0, "progress": False, **settings}
+    theirs = best(lambda: soupstat.run(**job), 3)
+    results = soupstat.run(**job)
+    ours = best(lambda: analyse(results), 3)
+    row(work, ours, f"{ours / theirs:.2f} × as long as `run`")
+
+
+def analyses() -> None:
+    against_simulating("`worlds` of 10,000 runs", lambda r: r.worlds(progress=False), runs=10_000)
+    for runs in (10**5, 10**6):
+        against_simulating(
+            f"a bootstrap over {runs:,} runs of 8x8",
+            lambda r: soupstat.summarise(r.runs, "final_population", interval="bootstrap"),
+            runs=runs,
+            size=8,
+            generations=101,
+        )
+    small = {"generations": 101, "every": 100}
+    against_simulating(
+        "`compare` on 100,000 conditions",
+        soupstat.compare,
+        runs=4,
+        size="5:24:1",
+        density="0.0002:1:0.0002",
+        **small,
+    )
+    against_simulating(
+        "`apply` over 1000 conditions of 16x16",
+        lambda r: r.apply(np.sum, progress=False),
+        size=16,
+        density="0.001:1:0.001",
+        **small,
+    )
+
+
+def expanding() -> None:
+    results = soupstat.run(runs=50_000, size=16, generations=101, series=0, progress=False)
+    theirs = best(lambda: results.apply(lambda w: w.mean(axis=1)[0], progress=False), 3)
+    ours = best(lambda: results.apply(lambda w: w.mean(axis=1), expand=True, progress=False), 3)
+    row("`apply(expand=True)` on 50,000 worlds", ours, f"{ours / theirs:.1f} × without `expand`")
 
 
 def importing() -> None:
@@ -99,5 +145,7 @@ if __name__ == "__main__":
     print("| work | time | compared |\n| --- | --- | --- |")
     run_against_the_command()
     evolve_against_numpy()
-    worlds_against_their_runs()
+    one_step_against_numpy()
+    analyses()
+    expanding()
     importing()

@@ -40,26 +40,27 @@ def scale(runs: int, folder: Path) -> str:
     return f"| {runs:,} | {cell(whole, runs)} | {cell(resumed, runs)} | {cell(merged, runs)} |"
 
 
-def growth(flags: str, fifth: str, folder: Path) -> str:
-    """Compares the best times of four densities, and of growing their folder by a fifth."""
+def growth(flags: str, fifth: float, folder: Path) -> str:
+    """Compares the best times of one density alone, and of growing a folder of four by it."""
+    four = [0.2, 0.3, 0.4, 0.5]
+    before, after = (",".join(map(str, sorted(some))) for some in (four, [*four, fifth]))
     times = []
     for _ in range(5):
         shutil.rmtree(folder / "sweep", ignore_errors=True)
-        four = measure(f"{flags} --density 0.2,0.3,0.4,0.5 --out sweep", folder)
-        grown = measure(f"run sweep --density {fifth} --grow", folder)
-        times.append((four.seconds, grown.seconds))
-    before, after = (min(column) for column in zip(*times, strict=True))
-    return f"| `{flags}` | {fifth} | {before:.2f} s | {after:.2f} s | {after / before:.2f} |"
+        measure(f"{flags} --density {before} --out sweep", folder)
+        times.append(measure(f"run sweep --density {after} --grow", folder).seconds)
+    alone = fastest(f"{flags} --density {fifth}", folder, 5, one_core=False).seconds
+    return f"{min(times) / alone:.2f} ×"
 
 
 def main() -> None:
     build()
-    print("| job | grown to | four densities | the fifth | ratio |\n|" + " --- |" * 5)
+    print("| job | the fifth comes last | in the middle | first |\n|" + " --- |" * 4)
     with tempfile.TemporaryDirectory(dir=PROJECT / "target") as name:
-        for flags in ("--runs 20000", "--runs 5000", "--runs 5000 --series 0"):
-            # A density at the front gives every old row a new number.
-            for fifth in ("0.2,0.3,0.4,0.5,0.6", "0.35,0.2,0.3,0.4,0.5"):
-                print(growth(flags, fifth, Path(name)), flush=True)
+        for flags in ("--runs 8000 --series 0", "--runs 8000", "--runs 40000"):
+            # The old rows behind the new density all get a new number.
+            ratios = [growth(flags, fifth, Path(name)) for fifth in (0.6, 0.35, 0.15)]
+            print(f"| `{flags}` | {' | '.join(ratios)} |", flush=True)
     print()
     print(
         "| runs | running | resuming from halfway | merging 4 shards |\n| --- | --- | --- | --- |"

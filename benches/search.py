@@ -1,4 +1,4 @@
-"""Prints the table of docs/soup-search.md: the soup search against the yardstick.
+"""Prints the table of docs/speed.md for the soup search, against the yardstick.
 
     python3 benches/search.py [SOUPS]
 

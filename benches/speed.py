@@ -171,20 +171,33 @@ def own_worlds(folder: Path) -> None:
     (folder / "starts.npy").unlink()
 
 
-def large_worlds(plain: float, folder: Path) -> None:
-    for work, side, boundary, steps in [
-        ("one 8192x8192 soup, 201 generations", 8192, "dead", 200),
-        ("one 2048x2048 torus, 30,001 generations", 2048, "torus", 30000),
+def large_worlds(plains: dict[str, float], folder: Path) -> None:
+    """Prints the speed of large worlds in units of the plain rate, on each engine."""
+    print(f"\n| × the plain rate | {' | '.join(plains)} |\n|{' --- |' * (1 + len(plains))}")
+    for width, height, flags, steps in [
+        (256, 256, "", 2000),
+        (257, 257, "", 2000),
+        (512, 512, "", 2000),
+        (1024, 1024, "--boundary torus", 2000),
+        (3000, 300, "", 2000),
+        (100, 3000, "", 2000),
+        (8192, 8192, "", 2000),
+        (8192, 8192, "--generations 201", 200),
+        (2048, 2048, "--boundary torus --generations 30001", 30000),
+        (512, 512, "--boundary torus --rule B1358/S0247", 2000),
     ]:
-        cost = alone(
-            f"--size {side} --boundary {boundary} --generations {steps + 1} --runs 1", folder
-        )
-        rate = side * side * steps / cost.seconds * plain / CELLS_PER_PLAIN
-        row(work, rate, "× the plain rate")
-    huge = "--size 16384 --generations 201 --runs 1"
+        job, updates = f"--size {width}x{height} {flags}".strip(), width * height * steps
+        runs = math.ceil(1e11 / updates)
+        rates = [
+            runs * updates / alone(f"{job} --runs {runs} --engine {engine}", folder).seconds
+            for engine in plains
+        ]
+        figures = [r * p / CELLS_PER_PLAIN for r, p in zip(rates, plains.values(), strict=True)]
+        print(f"| `{job}` | {' | '.join(f'{figure:.2f}' for figure in figures)} |", flush=True)
+    huge = "--size 8192 --runs 1"
     one, two = alone(huge, folder), fastest(f"{huge} {QUIET} --threads 2", folder, one_core=False)
-    row("one 16384x16384 soup on two threads", one.seconds / two.seconds, "× as fast")
-    row("its memory", one.megabytes * 8e6 / 16384**2, "bits a cell")
+    row("one 8192x8192 soup on two threads", one.seconds / two.seconds, "× as fast")
+    row("its memory", one.megabytes * 8e6 / 8192**2, "bits a cell")
 
 
 def main() -> None:
@@ -199,7 +212,6 @@ def main() -> None:
         default = small_worlds(plain, folder)
         measures(folder)
         own_worlds(folder)
-        large_worlds(plain, folder)
         plane = alone(f"{soups} --generations 6000 --runs 1000", folder).seconds / 1000
         speedup = golly_seconds(soups, 1000, 6000, folder) / plane
         row("1000 soups of 20x20 on the plane", speedup, "× as fast as `bgolly`")
@@ -212,6 +224,7 @@ def main() -> None:
         ]:
             print(f"| {program} | {seconds * 1e6:,.0f} | {seconds / default:.0f} × |")
         isotropic_against_golly(folder)
+        large_worlds(plains, folder)
 
 
 if __name__ == "__main__":
