@@ -172,18 +172,23 @@ fn lines_alone(tally: &Tally, fates: &Fates) -> Vec<String> {
             format!("Population at generation {generation}: {last}{fate}."),
         ];
     }
-    let so_far = if fates.unsettled() > 0 { " so far" } else { "" };
-    vec![
+    let of_all = |count| format!("{} of {}", grouped(count), counted(fates.runs, "run"));
+    let mut lines = vec![
         format!("Mean lifespan in generations: {mean}."),
         format!("Median lifespan, by which half of the runs had settled: {median}."),
         format!("Longest lifespan: {longest}."),
-        format!(
-            "Died out{so_far}: {} of {}, or {extinct}.",
-            grouped(fates.extinct),
-            counted(fates.runs, "run")
-        ),
-        format!("Mean population at generation {generation}: {last}."),
-    ]
+    ];
+    let mut so_far = "";
+    if fates.unsettled() > 0 {
+        let settled = &fates.settled_share;
+        let ends = settled.interval.map(|(low, high)| (1.0 - high, 1.0 - low));
+        let (count, share) = (of_all(fates.unsettled()), share(1.0 - settled.mean, ends, &level));
+        lines.push(format!("Lived past generation {generation}: {count}, or {share}."));
+        so_far = " so far";
+    }
+    lines.push(format!("Died out{so_far}: {}, or {extinct}.", of_all(fates.extinct)));
+    lines.push(format!("Mean population at generation {generation}: {last}."));
+    lines
 }
 
 /// The mean, the median and the longest lifespan, and the share that died out. `before_ends` may
@@ -193,19 +198,27 @@ fn figures(tally: &Tally, fates: &Fates, before_ends: [&str; 2]) -> [String; 4] 
     let or_later = |generation: Option<u64>| {
         generation.map_or(format!("more than {}", context.timeline.last), |at| at.to_string())
     };
-    let with_ends = |value: String, ends: Option<[String; 2]>| match ends {
-        Some([low, high]) => format!("{value} ({}{low} to {high})", before_ends[1]),
-        None => value,
-    };
     let mean = match fates.mean() {
         Some(mean) => context.mean_in_words(fates.runs, (mean.mean, mean.interval), before_ends[0]),
         None => format!("more than {}", plain(fates.least_mean.mean)),
     };
     let (median, (low, high)) = tally.median_lifespan();
     let has_ends = low.is_some() && context.variety != Variety::None;
-    let median = with_ends(or_later(median), has_ends.then(|| [low, high].map(or_later)));
-    let (share, ends) = (fates.extinct_share.mean, fates.extinct_share.interval);
-    let in_percent = |share| percent(share, ends.map_or(0.0, |(low, high)| high - low));
-    let extinct = with_ends(in_percent(share), ends.map(|(low, high)| [low, high].map(in_percent)));
+    let median =
+        with_ends(or_later(median), has_ends.then(|| [low, high].map(or_later)), before_ends[1]);
+    let extinct = share(fates.extinct_share.mean, fates.extinct_share.interval, before_ends[1]);
     [mean, median, or_later(fates.longest()), extinct]
+}
+
+/// A share of the runs in percent, with as many digits as its interval calls for.
+fn share(share: f64, ends: Option<(f64, f64)>, before_ends: &str) -> String {
+    let in_percent = |share| percent(share, ends.map_or(0.0, |(low, high)| high - low));
+    with_ends(in_percent(share), ends.map(|(low, high)| [low, high].map(in_percent)), before_ends)
+}
+
+fn with_ends(value: String, ends: Option<[String; 2]>, before_ends: &str) -> String {
+    match ends {
+        Some([low, high]) => format!("{value} ({before_ends}{low} to {high})"),
+        None => value,
+    }
 }

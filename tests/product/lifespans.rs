@@ -97,6 +97,7 @@ fn the_closing_lines_answer_in_words() {
     let closing = scratch.run("--size 20 --rule seeds --until-settled --generations 500 --no-plot");
     for line in [
         "Mean lifespan in generations: more than 499.",
+        "Lived past generation 499: 20 of 20 runs, or 100% (95% interval 83% to 100%).",
         "Died out so far: 0 of 20 runs",
         "20 of 20 runs never settled by generation 499, as far as can be told",
         "Try more --generations, or a smaller world.",
