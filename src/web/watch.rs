@@ -24,6 +24,8 @@ const MAX_COPIES: u64 = 64;
 const MAX_COPIED_CELLS: u64 = 1 << 28;
 /// A curve with many more points than this would only be slower to draw.
 const MAX_CURVE_POINTS: usize = 4096;
+/// Even a run that settles at once is shown for this long, so that its oscillators can be seen.
+const GENERATIONS_AT_REST: u64 = 30;
 
 #[wasm_bindgen]
 pub struct Watch {
@@ -73,17 +75,26 @@ impl Watch {
         })
     }
 
-    /// The run's population at evenly spaced recorded generations, and at the last.
+    /// The run's population at evenly spaced recorded generations, and at the last. A run that is
+    /// followed until it settles ends soon after that, since nothing new comes later.
     pub fn curve(&self, on_share: &js_sys::Function) -> Answer {
         let mut pulse = Pulse::new(on_share, self.work.experiment.generations() as f64);
-        let plan = self.work.plan(self.condition, false)?;
-        let recording =
-            Recording { series_end: u64::MAX, ..self.work.recording(self.condition, false) };
+        // Only a run that is counted gets its row in `runs.csv`, which has its lifespan.
+        let until_settled = self.work.experiment.until_settled;
+        let plan = self.work.plan(self.condition, until_settled)?;
+        let recording = Recording {
+            series_end: u64::MAX,
+            ..self.work.recording(self.condition, until_settled)
+        };
         let mut parts =
             run::simulate(&plan, recording, self.run..self.run + 1, &mut |steps| pulse.add(steps))?;
         let Some(Rows::Typed(rows)) = parts.pop().map(|part| part.rows) else {
             unreachable!("a run gives a part, and the page keeps typed rows")
         };
+        if until_settled && let Some(lifespan) = rows.0[&TableName::RUNS].number("settled_at", 0) {
+            let end = (lifespan * 1.25) as u64 + GENERATIONS_AT_REST;
+            return self.curve_to(end.min(self.work.experiment.timeline.last.into()), on_share);
+        }
         let series = &rows.0[&TableName::POPULATIONS];
         let last = series.len() - 1;
         let rows = (0..last).step_by(series.len().div_ceil(MAX_CURVE_POINTS)).chain([last]);
@@ -115,5 +126,22 @@ impl Watch {
             picture: Picture::of_world(&world, self.middle),
             is_bounded: world.boundary() != Boundary::Plane,
         }))
+    }
+}
+
+impl Watch {
+    /// The run's population at evenly spaced generations up to `end`, recorded or not.
+    fn curve_to(&self, end: u64, on_share: &js_sys::Function) -> Answer {
+        let (mut simulation, mut pulse) =
+            (self.copies[&0].clone(), Pulse::new(on_share, end as f64));
+        let mut curve = Curve { generations: Vec::new(), populations: Vec::new() };
+        let gap = (end as usize).div_ceil(MAX_CURVE_POINTS).max(1);
+        for generation in (0..end).step_by(gap).chain([end]) {
+            pulse.add((generation - simulation.generation()) as u32);
+            simulation.advance_to(generation)?;
+            curve.generations.push(generation as f64);
+            curve.populations.push(simulation.population() as f64);
+        }
+        Ok(to_js(&curve))
     }
 }

@@ -39,6 +39,14 @@ pageTest("any run can be played, stepped and scrubbed", async (tab) => {
   await isAt(Number(await tab.field("Generation shown").inputValue()));
 });
 
+pageTest("a run that is followed until it settles is watched for little longer", async (tab) => {
+  await tab.open("pattern=r_pentomino&until-settled");
+  await tab.shows("Lifespan in generations: 1103.");
+  await tab.reads("#curve-end", "1,408");
+  await tab.field("Generation shown").fill("1408");
+  await tab.reads("#population", "116");
+});
+
 pageTest("a named pattern replaces the soup, and plays", async (tab) => {
   await tab.open("runs=3&density=0.3&generations=151");
   await tab.shows("density 0.3");
@@ -47,7 +55,7 @@ pageTest("a named pattern replaces the soup, and plays", async (tab) => {
   await tab.shows("diehard");
   await tab.reads("#generation", "150");
   await tab.reads("#population", "0");
-  await tab.field("Start from").selectOption("a random soup");
+  await tab.field("Start from").selectOption("a soup");
   await tab.shows("density 0.5");
 });
 

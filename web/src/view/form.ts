@@ -178,7 +178,7 @@ export class Form {
 
   #startField(patterns: Catalogue["patterns"]): Field {
     const choices: [string, string][] = [
-      ["", "a random soup"],
+      ["", "a soup"],
       ...patterns.map(({ name, description }): [string, string] => [
         name,
         `${name}: ${description}`,
