@@ -1,5 +1,5 @@
 # Builds and tests the command and the wheel on each system, and the page for the browser, and keeps
-# them. A version tag also publishes them, as docs/architecture.md describes.
+# them. A version tag also publishes them, as docs/contributing.md describes.
 name: build
 
 on:

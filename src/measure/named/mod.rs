@@ -1,4 +1,4 @@
-//! The measures that a user asks for by name. `docs/architecture.md` says how to add one.
+//! The measures that a user asks for by name. `docs/contributing.md` says how to add one.
 
 mod occupancy;
 mod variance;
