@@ -15,7 +15,7 @@ impl Chart {
             Self::Census
         } else if experiment.conditions().len() > MAX_CURVES_LEADING {
             Self::Sweep
-        } else if experiment.until_settled {
+        } else if experiment.until_settled && experiment.runs > 1 {
             Self::Settling
         } else {
             Self::Population
@@ -40,14 +40,16 @@ impl Chart {
             }
             Self::Census => {
                 "Most worlds end as a scatter of small objects. A bar tells how many of one kind a \
-                 world has on average."
+                 world has on average. Cells that are “still active” keep changing, and those “held \
+                 by the edge” last only thanks to it."
             }
             Self::Avalanches => {
                 "An avalanche is what follows when one cell of a settled world is flipped. Both axes \
                  are logarithmic, so a straight line would be a power law."
             }
             Self::AvalancheSizes => {
-                "An avalanche's size adds up the cells that it keeps in motion, over all its generations."
+                "An avalanche's size adds up the cells that it keeps in motion (its unrest), over all \
+                 its generations."
             }
             _ => "",
         }

@@ -1,6 +1,6 @@
 //! What a report says of one experiment: its question, its findings, and how to repeat it.
 
-use soupstat_message::{counted, grouped};
+use soupstat_message::{counted, excerpt, grouped};
 
 use super::estimates::ConditionRows;
 use super::methods;
@@ -42,7 +42,7 @@ impl Account {
         details: &[String],
     ) -> Self {
         let experiment = &member.experiment;
-        let mut asked = methods::design(experiment, rows);
+        let mut asked = methods::design(member, rows);
         if name.is_some() {
             asked.push(format!(
                 "In the charts and the tables, this folder's conditions are numbered from {}.",
@@ -64,7 +64,7 @@ impl Account {
             question: question(experiment),
             asked: asked.join(" "),
             found: blocks(found).into_iter().map(|block| with_names(experiment, block)).collect(),
-            methods: methods::paragraph(experiment, rows),
+            methods: methods::paragraph(member, rows),
             repeat: Repeat::of(member),
         }
     }
@@ -89,7 +89,8 @@ pub(super) fn question(experiment: &Experiment) -> String {
     } else if experiment.measures.census {
         format!("Which objects are left after {last}")
     } else if experiment.until_settled {
-        "How long does a world live".into()
+        let pattern = experiment.pattern.as_ref().map(|pattern| excerpt(&pattern.name));
+        format!("How long does {} live", pattern.as_deref().unwrap_or("a world"))
     } else {
         format!("How many cells are alive after {last}")
     };
@@ -110,7 +111,8 @@ impl Repeat {
             shell += &format!(" --shard {shard}");
         }
         let file = needs_file.then(|| experiment.to_string());
-        let tables = if member.is_finished { "the same tables" } else { "the complete tables" };
+        let tables =
+            if member.is_finished { "the same tables" } else { "the tables of the finished job" };
         let mut lead = match &file {
             None => format!("With soupstat installed, this command gives {tables} on any machine"),
             Some(file) if file.len() > MAX_FILE_BYTES => format!(

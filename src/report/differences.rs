@@ -13,7 +13,9 @@ const MAX_SENTENCES: usize = 3;
 #[derive(Default)]
 pub(super) struct Differences {
     pub(super) table: Option<Listing>,
-    /// The differences in words if they are few, and then any notes.
+    /// The notes on that table.
+    pub(super) notes: Vec<String>,
+    /// Few differences are told in words instead, with their notes, and stand among the findings.
     pub(super) sentences: Vec<String>,
 }
 
@@ -27,11 +29,16 @@ impl Differences {
         let mut found = Self::default();
         match compare.of_study(study, stop, Progress::hidden()) {
             Ok(comparison) => {
+                let notes = comparison.notes.messages().iter().map(sentence).collect();
                 match comparison.sentences() {
-                    few if few.len() <= MAX_SENTENCES => found.sentences = few.into(),
-                    _ => found.table = Some(listing(study, baseline, &comparison)),
+                    few if few.len() <= MAX_SENTENCES => {
+                        found.sentences = [few.into(), notes].concat()
+                    }
+                    _ => {
+                        (found.table, found.notes) =
+                            (Some(listing(study, baseline, &comparison)), notes)
+                    }
                 }
-                found.sentences.extend(comparison.notes.messages().iter().map(sentence));
             }
             Err(error) if error.kind() == ErrorKind::Input => {
                 found.sentences.push(format!("There is no comparison: {error}."));
@@ -67,9 +74,11 @@ fn listing(study: &Study, baseline: usize, comparison: &Comparison) -> Listing {
     };
     let experiment = study.experiment(baseline);
     let subject = if experiment.until_settled { "lifespan" } else { "final population" };
+    let has_pairs = (0..table.len()).any(|row| table.number("paired", row) == Some(1.0));
+    let pairs = if has_pairs { " Paired runs start from the same worlds." } else { "" };
     Listing {
         lead: format!(
-            "Each row is a condition's mean {subject} minus that of condition {baseline} ({}), with the {} of that difference. If the interval holds 0, these runs cannot tell which is higher. Each interval holds by itself, so among many rows a few may miss by chance. Paired runs start from the same worlds.",
+            "Each row is a condition's mean {subject} minus that of condition {baseline} ({}), with the {} of that difference. If the interval holds 0, these runs cannot tell which is higher. Each interval holds by itself, so among many rows a few may miss by chance.{pairs}",
             name_of(study, baseline),
             experiment.interval_name()
         ),

@@ -70,6 +70,13 @@ pub(super) struct Listing {
     pub(super) rows: Vec<ListedRow>,
 }
 
+impl Listing {
+    /// Whether the rows need their conditions, which a single row without a name does not.
+    pub(super) fn has_conditions(&self) -> bool {
+        self.rows.iter().any(|row| row.condition > 0 || !row.name.is_empty())
+    }
+}
+
 pub(super) struct ListedRow {
     pub(super) condition: usize,
     /// What tells the condition from the others.
@@ -167,9 +174,10 @@ pub(super) fn listing(study: &Study, all: &[ConditionRows], shown: &[usize]) -> 
     };
 
     let count: usize = all.iter().map(|rows| rows.finals.len()).sum();
-    let mut lead = String::from(
-        "A run's lifespan is the generation at which it settled. Any confidence interval stands below its value.",
-    );
+    let mut lead = String::from("Any confidence interval stands below its value.");
+    if used.iter().any(|&(column, _)| column == MEDIAN_LIFESPAN) {
+        lead += " A run's lifespan is the generation at which it settled.";
+    }
     if shown.len() < count {
         lead += &format!(
             " Of the {} conditions, {} evenly spaced ones are listed, and conditions.csv has all.",

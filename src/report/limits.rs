@@ -42,6 +42,14 @@ pub(super) fn of_member(member: &Member, rows: &ConditionRows) -> Vec<String> {
         ));
     }
 
+    if !experiment.timeline.records_all() {
+        limits.push(format!(
+            "Only {} of the {} generations are recorded, so a curve over time can miss a peak between them.",
+            grouped(experiment.timeline.len() as u64),
+            grouped(experiment.generations())
+        ));
+    }
+
     let is_sample = |last: &&FinalPopulation| experiment.variety(&last.condition) != Variety::None;
     match finals.iter().filter(is_sample).map(|last| last.runs).min() {
         Some(1) => {
@@ -50,7 +58,7 @@ pub(super) fn of_member(member: &Member, rows: &ConditionRows) -> Vec<String> {
         Some(fewest) => {
             let (_, share) = experiment.confidence.share_interval(0, fewest);
             limits.push(format!(
-                "With {}, a kind of run that makes up as much as {} of all possible ones could have been missed.",
+                "An outcome that was never seen in {} could still have a chance of up to {}.",
                 counted(fewest, "run"),
                 percent(share, share)
             ));
@@ -73,7 +81,7 @@ pub(super) fn of_any_sample(study: &Study) -> Vec<String> {
     }
     [
         "An interval covers only the luck of the runs. It says nothing of a larger world, other edges or a later generation.",
-        "A ribbon holds at each generation by itself, so the true curve may leave it here and there.",
+        "A ribbon's level applies to each generation separately, so the true curve may leave the ribbon here and there.",
     ]
     .map(String::from)
     .into()

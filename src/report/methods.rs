@@ -1,15 +1,17 @@
 //! The paragraph on the methods, which can be pasted into a paper.
 
-use soupstat_engine::life::{Boundary, Condition};
+use soupstat_engine::life::{Boundary, Condition, Rule};
 use soupstat_engine::{MAX_PLANE_PERIOD, MIN_PLANE_SETTLING};
 use soupstat_message::{counted, grouped};
 use soupstat_stats::Interval;
 
 use super::estimates::ConditionRows;
+use crate::analysis::Member;
 use crate::experiment::Experiment;
 
 /// Sentences on what was run: the rule, the world, the start, the conditions and the runs.
-pub(super) fn design(experiment: &Experiment, rows: &ConditionRows) -> Vec<String> {
+pub(super) fn design(member: &Member, rows: &ConditionRows) -> Vec<String> {
+    let experiment = &member.experiment;
     let mut sentences = experiment.common_ground();
     if let Some((x, y)) = experiment.at {
         sentences.push(format!("The top left corner of the start lies at {x},{y}."));
@@ -17,7 +19,16 @@ pub(super) fn design(experiment: &Experiment, rows: &ConditionRows) -> Vec<Strin
     sentences.extend(experiment.swept_values());
     sentences.extend(experiment.meanings_of_chances());
 
-    let runs = || rows.finals.iter().map(|last| last.runs);
+    if experiment.sweep.rules != [Rule::LIFE] {
+        sentences.push(
+            "In a rule, the digits after B say how many live neighbours give birth, and those after S how many let a cell survive.".into(),
+        );
+    }
+
+    // A condition without runs has no row.
+    let is_partial = !member.is_finished || member.shard.is_some();
+    let has_empty_condition = is_partial && rows.finals.len() < experiment.conditions().len();
+    let runs = || rows.finals.iter().map(|last| last.runs).chain(has_empty_condition.then_some(0));
     let (least, most) =
         runs().min().zip(runs().max()).unwrap_or((experiment.runs, experiment.runs));
     let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
@@ -30,15 +41,20 @@ pub(super) fn design(experiment: &Experiment, rows: &ConditionRows) -> Vec<Strin
             grouped(conditions)
         ),
     });
+    sentences.extend(experiment.measures.avalanches.map(|most| format!(
+        "Each settled world then gets up to {}: a random cell that is alive or has a live neighbour is flipped, and the world is followed until it has settled again. That is one avalanche, and the time it takes is its duration.",
+        counted(most.into(), "flip")
+    )));
     sentences
 }
 
-pub(super) fn paragraph(experiment: &Experiment, rows: &ConditionRows) -> String {
+pub(super) fn paragraph(member: &Member, rows: &ConditionRows) -> String {
+    let experiment = &member.experiment;
     let mut sentences = vec![format!(
         "We simulate a two-state cellular automaton on a square grid with soupstat {}.",
         env!("CARGO_PKG_VERSION")
     )];
-    sentences.extend(design(experiment, rows));
+    sentences.extend(design(member, rows));
     if let Some(cells) = experiment.precision {
         sentences.push(format!(
             "Runs are added, up to {}, until the interval of the final mean population reaches at most {cells} cells to either side.",
@@ -59,8 +75,13 @@ fn randomness(experiment: &Experiment) -> String {
         return "No random numbers are used.".into();
     }
     let has_random_steps = experiment.conditions().any(|one| one.has_random_steps());
+    let pairs = if experiment.conditions().len() > 1 && experiment.start_name().is_none() {
+        " Conditions whose soups have the same size and density share those soups, so their runs are compared in pairs."
+    } else {
+        ""
+    };
     format!(
-        "Random numbers come from the generator ChaCha8 with seed {}, and each run has an independent stream{}.",
+        "Random numbers come from the generator ChaCha8 with seed {}, and each run of a condition has an independent stream{}.{pairs}",
         experiment.seed,
         if has_random_steps { ", which seeds SplitMix64 for the draws of each step" } else { "" }
     )
@@ -93,12 +114,8 @@ fn measures(experiment: &Experiment) -> Vec<String> {
         measures.burn_in.map(|first| format!("The time averages start at generation {first}.")),
     );
     sentences.extend(measures.census.then(|| {
-        "Each last world is split into objects that do not affect each other, which are told apart by their apgcodes.".into()
+        "Each last world is split into objects that do not affect each other, which are told apart by their shapes (apgcodes).".into()
     }));
-    sentences.extend(measures.avalanches.map(|most| format!(
-        "Each settled world then gets up to {}: a random cell that is alive or has a live neighbour is flipped, and the world is followed until it has settled again. That is one avalanche, and the time it takes is its duration.",
-        counted(most.into(), "flip")
-    )));
     sentences
 }
 

@@ -135,6 +135,15 @@ fn conditions_are_compared_in_words_or_in_a_table() {
 }
 
 #[test]
+fn a_report_claims_no_runs_and_no_generations_that_the_tables_lack() {
+    let scratch = Scratch::new();
+    let flags = "--size 8 --density 0.2,0.5,0.8 --runs 1 --every 500 --shard 1/3";
+    let text = text_of(&report(&scratch, flags));
+    assert!(text.contains("There are 3 of them, and each has 0 to 1 run,"), "{text}");
+    assert!(text.contains("Only 5 of the 2,001 generations are recorded"), "{text}");
+}
+
+#[test]
 fn several_folders_need_a_file_of_their_own() {
     let scratch = Scratch::new();
     scratch.run("--size 16 --generations 51 --no-plot --out a");
@@ -183,7 +192,7 @@ fn folders_of_every_format_have_a_report_and_keep_their_files() {
             let text = text_of(&scratch.read("report.html"));
             assert!(text.contains("soupstat run") && before == scratch.files("old"), "{folder:?}");
             assert_eq!(
-                text.contains("is unfinished"),
+                text.split("What was asked").next().unwrap().contains("is unfinished"),
                 before.contains_key("UNFINISHED.txt"),
                 "{folder:?}"
             );
