@@ -108,8 +108,9 @@ impl Measurement for Avalanches {
         let mut value = grouped(sums.count);
         if let Some(mean) = sums.mean_duration(estimator) {
             let (mean, ends) = rounded(mean.mean, mean.interval);
-            value += &format!(", of mean duration {mean}");
-            value.extend(ends.map(|[low, high]| format!(" ({low} to {high})")));
+            value += &format!(", of mean duration {mean} generations");
+            let level = estimator.context.confidence;
+            value.extend(ends.map(|[low, high]| format!(" ({level} {low} to {high})")));
         }
         if sums.unsettled > 0 {
             value += &format!(

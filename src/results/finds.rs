@@ -48,6 +48,7 @@ impl Finds {
             self.longest_lived.push((condition, lifespan, tally.unsettled_runs()));
         } else if experiment.until_settled
             && !is_sweep
+            && experiment.runs > 1
             && let Some(at) = tally.fates().longest_settled
         {
             let lifespan = Lifespan { settled_at: at as u32, run: UNKNOWN_RUN };

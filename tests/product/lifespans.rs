@@ -107,6 +107,15 @@ fn the_closing_lines_answer_in_words() {
 }
 
 #[test]
+fn a_comparison_of_final_populations_says_how_to_compare_lifespans() {
+    let scratch = Scratch::new();
+    scratch.run("--size 12 --boundary dead,torus --until-settled --no-plot --out o");
+    let advice = "--y settled_at compares the lifespans";
+    assert!(scratch.notes("compare o").contains(advice));
+    assert!(!scratch.notes("compare o --y final_population").contains(advice));
+}
+
+#[test]
 fn a_sweep_names_the_longest_lived_of_all_its_conditions_and_draws_them() {
     let scratch = Scratch::new();
     let closing = scratch.run("--size 3:32:1 --until-settled --out o");

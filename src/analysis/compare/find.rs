@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use soupstat_message::{Explain, Message, Result, Stop, counted, excerpt, flag, message, refuse};
 use soupstat_stats::{Confidence, Progress};
 
-use super::of_runs::{DEFAULT_COLUMN, OfRuns};
+use super::of_runs::{DEFAULT_COLUMN, OfRuns, SETTLED_AT};
 use super::options::CompareOptions;
 use super::rows::Rows;
 use super::{stretches, unsettled};
@@ -72,6 +72,13 @@ pub(super) fn find(
             found.add(study, condition, of_runs.difference(condition, stop, progress)?, &[])?;
             progress.report(1.0);
             stop.check()?;
+        }
+        if options.y.is_none() && study.experiment(options.baseline).until_settled {
+            let lifespans = flag("y").set_to(SETTLED_AT);
+            found.notes.push(message!(
+                "these are final populations; {} compares the lifespans",
+                lifespans
+            ));
         }
         unsettled::notes(study, &found.y, &involved)?
     };

@@ -47,7 +47,7 @@ fn notes_on_caps(study: &Study, baseline: usize, others: &[usize]) -> Result<Vec
                 message!("this is a restricted mean: {}, and each counts as settling then", runs)
             }
             None => message!(
-                "no run was capped for this restricted mean, since all had settled by generation {}",
+                "every run had settled by generation {}, so no run was capped",
                 grouped(cap)
             ),
         });

@@ -122,13 +122,12 @@ fn refuse_ellipsis(parser: &Parser, rows: Rows) -> Result<()> {
 type Fit<'a> = (&'a Reading, Table<'a>);
 
 fn ambiguous(parser: &Parser, table: Table, first: Fit, second: Fit) -> Error {
-    let cause = format!(
-        "this could be {}, or {}; for the first, {}, and for the second, {}",
-        description(first),
-        description(second),
-        remedy(first),
-        remedy(second)
-    );
+    let advice = match (remedy(first), remedy(second)) {
+        (one, other) if one == other => format!("for either, {one}"),
+        (one, other) => format!("for the first, {one}, and for the second, {other}"),
+    };
+    let cause =
+        format!("this could be {}, or {}; {advice}", description(first), description(second));
     parser.fault(table.rows.top().unwrap_or(parser.text), cause)
 }
 
