@@ -43,6 +43,9 @@ def answer(section: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         place, blocks = Path(name), list(BLOCK.finditer(section))
         assert blocks, f"{question} has no recipe"
+        # A reader may be in the checkout, whose folders hold other experiments.
+        for folder in re.findall(r"--out (results/\S+)", section):
+            assert not (DOCS.parent / folder).exists(), f"{question} would meet {folder}"
         for block in blocks:
             if block[1] == "text":
                 file = re.findall(r"as `(\S+)`:", section[: block.start()])[-1]
