@@ -1,7 +1,7 @@
 """Runs the manual's recipes as they stand, each in an empty folder, and checks what they give.
 
 In docs/how-to.md, every figure in bold must be printed by its recipe. The recipes of
-docs/long-jobs.md must give the tables of one whole job. Dask's starts a real cluster on this machine.
+docs/long-jobs.md must give the tables of one whole job. Dask's starts a real local cluster.
 """
 
 import os
