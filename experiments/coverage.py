@@ -51,6 +51,7 @@ def column(name: str, weight: str = "runs") -> Reader:
 
 def objects(name: str) -> Reader:
     def read(results: soupstat.Results) -> Answer:
+        assert results.census is not None
         rows = results.census[results.census["name"] == name].assign(runs=len(results.runs))
         # An object that no run holds has no row, and so no interval.
         absent = Answer(0, np.nan, np.nan, len(results.runs))
@@ -158,7 +159,7 @@ def of_means(settings: dict[str, Any], readers: dict[str, Reader], share: float)
     for runs in GROUPS:
         for seed in seeds(runs, share):
             for kind in ["auto", "t"]:
-                given = {"every": 100, "series": 0} | settings
+                given: dict[str, Any] = {"every": 100, "series": 0} | settings
                 results = soupstat.run(runs=runs, seed=seed, interval=kind, **given)
                 rows += [(name, runs, kind, *read(results)) for name, read in readers.items()]
     everything = pd.DataFrame(rows, columns=["name", "runs", "kind", *Answer._fields])
