@@ -13,10 +13,11 @@ fn reused(closing: &str) -> u64 {
 
 #[test]
 fn a_long_run_goes_on_from_where_it_was_saved() {
+    // Each run must far outlast three saves, 50 ms apart, and the delays of their signals.
     for (world, name) in [
         ("--size 90 --noise 0.002 --synchrony 0.9 --birth-chance 0.99 --generations 15000", "KILL"),
-        ("--size 300x100 --boundary torus --rule B1358/S0247 --generations 15000", "TERM"),
-        ("--size 4 --boundary plane --rule B2/S --density 0.4 --generations 1400", "HUP"),
+        ("--size 300x100 --boundary torus --rule B1358/S0247 --generations 60000", "TERM"),
+        ("--size 4 --boundary plane --rule B2/S --density 0.4 --generations 1700", "HUP"),
     ] {
         let scratch = Scratch::new();
         let job = format!(
