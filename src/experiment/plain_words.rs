@@ -4,7 +4,7 @@ use soupstat_engine::life::{Boundary, Condition, Rule};
 use soupstat_message::{excerpt, grouped, listed};
 
 use super::definition::Experiment;
-use super::settings::SETTINGS;
+use super::keys;
 use super::sweep::{SWEPT, Subject, Swept};
 
 /// The rules that have a name, as people write it.
@@ -41,7 +41,7 @@ impl Experiment {
     /// A sentence for each swept setting, which gives its values.
     pub(crate) fn swept_values(&self) -> Vec<String> {
         let sentence = |swept: &Swept| {
-            let setting = SETTINGS.iter().find(|setting| setting.key == swept.key);
+            let setting = keys::find(swept.key);
             let values = setting.map(|setting| setting.values(self)).unwrap_or_default();
             let named = |value: &String| match (swept.key, value.as_str()) {
                 ("rule", _) => value.parse().map_or(value.clone(), with_name),
@@ -68,7 +68,7 @@ impl Experiment {
             swept.subject == Subject::Steps && self.conditions().any(|one| (swept.is_on)(&one))
         };
         let meaning = |swept: &Swept| {
-            let help = SETTINGS.iter().find(|setting| setting.key == swept.key)?.help;
+            let help = keys::find(swept.key).ok()?.help;
             let words = help.split(" [").next()?.strip_prefix("The ")?;
             Some(format!("The {} is the {words}.", swept.label))
         };

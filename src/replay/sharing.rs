@@ -183,13 +183,8 @@ impl Sharing<'_> {
                 if generation < simulation.generation() {
                     simulation = start()?;
                 }
-                pool.install(|| {
-                    stop.check()?;
-                    while simulation.generation() < generation {
-                        simulation.step().and(stop.check())?;
-                    }
-                    Ok::<(), Error>(())
-                })?;
+                stop.check()?;
+                pool.install(|| simulation.advance_until_stopped(generation, stop))?;
                 visit(Frame { run, generation, world: simulation.world() })?;
             }
         }

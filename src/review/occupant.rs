@@ -1,4 +1,4 @@
-//! What lies where a chart should go, and whether it may be replaced.
+//! What lies where a chart or a report should go, and whether it may be replaced.
 
 use std::fs;
 use std::path::{Path, PathBuf};

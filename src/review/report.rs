@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use soupstat_chart::seal;
-use soupstat_message::{IoContext, Result, Stop, refuse};
+use soupstat_message::{Result, Stop, refuse};
 
 use super::csv_files::CsvFiles;
+use super::occupant::Occupant;
 use crate::analysis::{Member, Study};
 use crate::folder::Manifest;
 use crate::report;
@@ -41,8 +41,7 @@ fn check_file(file: &Path) -> Result<()> {
     }
     disk::check_dir(file.parent().unwrap_or(Path::new("")))?;
     disk::refuse_if_foreign(file)?;
-    if disk::is_signed(file)? && !seal::is_untouched(&std::fs::read(file).trying_to("read", file)?)
-    {
+    if !matches!(Occupant::of(file)?, Occupant::Replaceable) {
         refuse!(
             "{} was changed since soupstat wrote it, so it is not replaced; move it, or choose another place",
             file.display()
