@@ -2,9 +2,8 @@
 
 import base64
 import bisect
-import pathlib
 
-from ._keywords import Path, path, plain_signature
+from ._keywords import Path, file_path, plain_signature
 
 # A notebook stores what it shows, as text that is a third longer. This many bytes stay under 2 MB.
 _MOST_BYTES_SHOWN = 1_400_000
@@ -33,10 +32,7 @@ class Animation:
         file : str or path
             A name that ends in ".gif". An existing file is overwritten.
         """
-        place = pathlib.Path(path("file", file))
-        if place.suffix.lower() != ".gif":
-            raise ValueError(f"an animation is a GIF, so {place.name} must end in .gif")
-        place.write_bytes(self._gif)
+        file_path(file, "an animation is a GIF", ".gif").write_bytes(self._gif)
 
     def __repr__(self) -> str:
         return f"<soupstat.Animation: a GIF of {len(self._gif):,} bytes>"

@@ -3,6 +3,7 @@
 import inspect
 import numbers
 import os
+import pathlib
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Set
@@ -118,6 +119,14 @@ def path(key: str, value: object) -> str:
     if not isinstance(value, str | bytes | os.PathLike) or not os.fspath(value):
         raise ValueError(f"{key}: expected a path, not {value!r:.40}")
     return os.path.expanduser(os.fsdecode(value))  # noqa: PTH111 (pathlib fails on "~name")
+
+
+def file_path(value: object, kind: str, *endings: str) -> pathlib.Path:
+    """Checks the `file` of a method `save`. `kind` says why it needs one of these endings."""
+    place = pathlib.Path(path("file", value))
+    if place.suffix.lower() not in endings:
+        raise ValueError(f"{kind}, so {place.name} must end in {endings[0]}")
+    return place
 
 
 def warn(notes: Iterable[str]) -> None:

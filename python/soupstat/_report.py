@@ -1,9 +1,8 @@
 """A report, as one page of HTML."""
 
 import html
-import pathlib
 
-from ._keywords import Path, path, plain_signature
+from ._keywords import Path, file_path, plain_signature
 
 
 class Report:
@@ -30,10 +29,7 @@ class Report:
         file : str or path
             A name that ends in ".html". An existing file is overwritten.
         """
-        place = pathlib.Path(path("file", file))
-        if place.suffix.lower() not in (".html", ".htm"):
-            raise ValueError(f"a report is a web page, so {place.name} must end in .html")
-        place.write_bytes(self.html.encode())
+        file_path(file, "a report is a web page", ".html", ".htm").write_bytes(self.html.encode())
 
     def __repr__(self) -> str:
         return f"<soupstat.Report: a page of {len(self.html.encode()):,} bytes>"

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use soupstat_message::{Result, grouped, percent, plain, rounded};
+use soupstat_message::{Result, grouped, percents, plain, rounded};
 
 use crate::analysis::{MEAN_LIFESPAN, MEDIAN_LIFESPAN, Member, Study, interval_columns};
 use crate::results::FinalPopulation;
@@ -154,8 +154,8 @@ pub(super) fn listing(study: &Study, all: &[ConditionRows], shown: &[usize]) -> 
                 Some(Cell::new(or_later(value), has_ends.then(|| [low, high].map(or_later))))
             }
             EXTINCT => {
-                let words = |share| percent(share, ends.map_or(0.0, |(low, high)| high - low));
-                Some(Cell::new(words(value?), ends.map(|(low, high)| [low, high].map(words))))
+                let (share, ends) = percents(value?, ends);
+                Some(Cell::new(share, ends))
             }
             _ => Some(Cell::mean(value?, ends)),
         }

@@ -3,7 +3,7 @@
 
 use soupstat_engine::MIN_PLANE_SETTLING;
 use soupstat_engine::life::Boundary;
-use soupstat_message::{counted, grouped, percent, plain};
+use soupstat_message::{counted, grouped, percents, plain};
 
 use crate::experiment::Experiment;
 use crate::measure::{Fates, Tally, Variety};
@@ -212,8 +212,8 @@ fn figures(tally: &Tally, fates: &Fates, before_ends: [&str; 2]) -> [String; 4] 
 
 /// A share of the runs in percent, with as many digits as its interval calls for.
 fn share(share: f64, ends: Option<(f64, f64)>, before_ends: &str) -> String {
-    let in_percent = |share| percent(share, ends.map_or(0.0, |(low, high)| high - low));
-    with_ends(in_percent(share), ends.map(|(low, high)| [low, high].map(in_percent)), before_ends)
+    let (share, ends) = percents(share, ends);
+    with_ends(share, ends, before_ends)
 }
 
 fn with_ends(value: String, ends: Option<[String; 2]>, before_ends: &str) -> String {

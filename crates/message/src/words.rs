@@ -96,6 +96,12 @@ pub fn percent(share: f64, width: f64) -> String {
     format!("{:.places$}%", 100.0 * share)
 }
 
+/// Writes a share and the two ends of its interval, each as a [`percent`].
+pub fn percents(share: f64, interval: Option<(f64, f64)>) -> (String, Option<[String; 2]>) {
+    let words = |share| percent(share, interval.map_or(0.0, |(low, high)| high - low));
+    (words(share), interval.map(|(low, high)| [low, high].map(words)))
+}
+
 /// Formats a duration in a unit that suits its length, such as `0.25 s`, `3 min` or `2.5 h`.
 pub fn duration(time: Duration) -> String {
     match time.as_secs_f64() {
