@@ -35,12 +35,14 @@ pub struct Job {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Description<'a> {
     pairs: &'a Pairs,
     values: BTreeMap<&'static str, String>,
     toml: String,
     command: String,
     python: String,
+    needs_file: bool,
     conditions: usize,
     runs: u64,
     generations: u64,
@@ -100,6 +102,7 @@ impl Job {
             toml: experiment.to_string(),
             command: commands.shell,
             python: commands.python,
+            needs_file: commands.needs_file,
             conditions: experiment.conditions().len(),
             runs: experiment.runs,
             generations: experiment.generations(),

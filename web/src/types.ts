@@ -49,6 +49,7 @@ export interface Description {
   toml: string;
   command: string;
   python: string;
+  needsFile: boolean;
   conditions: number;
   runs: number;
   generations: number;

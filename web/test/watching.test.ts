@@ -47,6 +47,15 @@ pageTest("a run that is followed until it settles is watched for little longer",
   await tab.reads("#population", "116");
 });
 
+pageTest("only a command that needs the experiment file says so", async (tab) => {
+  await tab.open("pattern=glider&generations=5");
+  await tab.shows("starts from glider");
+  assert.ok(await tab.page.locator("#needs-file").isHidden());
+  await tab.open("cells=3o!&generations=7");
+  await tab.shows("generation 6");
+  await tab.page.locator("#needs-file").waitFor();
+});
+
 pageTest("a named pattern replaces the soup, and plays", async (tab) => {
   await tab.open("runs=3&density=0.3&generations=151");
   await tab.shows("density 0.3");

@@ -37,7 +37,7 @@ export class TakeAway {
   async show(job: Job, plan: Plan, names: string[]): Promise<void> {
     for (const url of this.#urls.splice(0)) URL.revokeObjectURL(url);
     part("take-away").hidden = false;
-    part("needs-file").hidden = !plan.command.includes("experiment.toml");
+    part("needs-file").hidden = !plan.needsFile;
     part("recipes").replaceChildren(
       recipe("link", "A link to this experiment", linkTo(plan.pairs)),
       recipe("command", "The same in a terminal", plan.command),
