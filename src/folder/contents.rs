@@ -157,7 +157,7 @@ impl Contents {
         format.is_some_and(|format| !outdated::conditions(format, experiment).is_empty())
     }
 
-    /// How many runs of a condition are in the tables. If `conditions.csv` is missing or cannot
+    /// Which runs of a condition are in the tables. If `conditions.csv` is missing or cannot
     /// tell, this is all the runs that the condition should have.
     pub(crate) fn runs_of(&self, folder: &Path, condition: usize) -> Result<Range<u64>> {
         let Manifest { experiment, shard, .. } = &self.manifest;

@@ -148,7 +148,6 @@ impl<C: PartialEq> CycleSearch<C> {
         population: u32,
         world: &mut impl Rewindable<Cells = C>,
     ) -> Verdict {
-        let (salt, with_twin) = (self.salt, self.sought == Sought::AnyRepeat);
         match self.phase {
             Phase::Search => self.search(generation, population, world),
             Phase::Lap { start } => {
@@ -156,10 +155,7 @@ impl<C: PartialEq> CycleSearch<C> {
                     self.period = generation - start.generation;
                     return self.end_lap(generation, world);
                 }
-                self.lap.offer(generation, || Likeness {
-                    population,
-                    fingerprint: world.fingerprint(salt, with_twin),
-                });
+                self.offer_to_lap(generation, population, world);
                 // The mark that was matched is at most `start.generation` steps back.
                 let is_overdue = generation >= 2 * start.generation;
                 if is_overdue { Verdict::FalseAlarm } else { Verdict::Nothing }
@@ -178,21 +174,31 @@ impl<C: PartialEq> CycleSearch<C> {
                 Some(_) => self.begin_confirming(generation, world),
             },
             Phase::SecondLap { end } => {
-                self.lap.offer(generation, || Likeness {
-                    population,
-                    fingerprint: world.fingerprint(salt, with_twin),
-                });
+                self.offer_to_lap(generation, population, world);
                 if generation < end { Verdict::Nothing } else { self.seek_from_start() }
             }
             Phase::Confirm { at, .. } if generation < at + self.period => Verdict::Nothing,
             Phase::Confirm { at, ref cells } => {
-                if world.is_like(cells, with_twin) {
+                if world.is_like(cells, self.sought == Sought::AnyRepeat) {
                     Verdict::Confirmed(Settling { at, period: self.period })
                 } else {
                     Verdict::FalseAlarm
                 }
             }
         }
+    }
+
+    fn offer_to_lap(
+        &mut self,
+        generation: u32,
+        population: u32,
+        world: &mut impl Rewindable<Cells = C>,
+    ) {
+        let (salt, with_twin) = (self.salt, self.sought == Sought::AnyRepeat);
+        self.lap.offer(generation, || Likeness {
+            population,
+            fingerprint: world.fingerprint(salt, with_twin),
+        });
     }
 
     /// Whether the world has an earlier fingerprint.
